@@ -1,0 +1,30 @@
+"""Find the collocations and terms in a corpus, and see how far the ranking can be trusted."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from collex.errors import CollexError as CollexError
+from collex.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from collex.table import Table as Table
+
+# Loaded on first use, so that `collex --help` does not wait for Polars.
+_HOMES = {
+    "Table": "collex.table",
+}
+
+__all__ = ["CollexError", "__version__"]
+__all__ += list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'collex' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,3 @@
+from collex.cli import main
+
+main()

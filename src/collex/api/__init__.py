@@ -1,0 +1,1 @@
+"""The public verbs. Each joins the packages below it in a few lines."""

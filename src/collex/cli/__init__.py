@@ -1,0 +1,66 @@
+"""The command line: options to library calls, results to the terminal."""
+
+from __future__ import annotations
+
+import io
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from collex.cli.terminal import show_messages
+from collex.errors import CollexError
+from collex.version import __version__
+
+# Each is the function `command` of the module of that name, in the order that --help shows.
+COMMANDS = []
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"collex {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _collex(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find the collocations and terms in a corpus, and see how far the ranking can be trusted."""
+
+
+for _name in COMMANDS:
+    app.command(_name)(import_module(f"collex.cli.{_name}").command)
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command and return its exit code."""
+    try:
+        with show_messages():
+            app(arguments, prog_name="collex")
+    except CollexError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2
+    except SystemExit as ending:
+        if ending.code == 130:
+            print("Interrupted. No output was left half-written.", file=sys.stderr)
+        return int(ending.code or 0)
+    return 0
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Being terminated cleans up just as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # collex does no large matrix products, and BLAS threads only slow its start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,89 @@
+"""Messages, progress and tables on the terminal."""
+
+from __future__ import annotations
+
+import logging
+import re
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from collex.messages import Advance, log, progress_display
+
+_SECONDS_BETWEEN_LINES = 10
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Corpus text must not be able to send escape sequences to the terminal."""
+    return _CONTROL_CHARACTERS.sub("\ufffd", text)
+
+
+class _Stderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + printable(record.getMessage()), file=sys.stderr)
+
+
+@contextmanager
+def _progress_bar(label: str, total: float) -> Iterator[Advance]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda amount: bar.advance(task, amount)
+
+
+@contextmanager
+def _progress_lines(label: str, total: float) -> Iterator[Advance]:
+    done, last_shown = 0.0, time.monotonic()
+
+    def advance(amount: float) -> None:
+        nonlocal done, last_shown
+        done += amount
+        if time.monotonic() - last_shown > _SECONDS_BETWEEN_LINES:
+            last_shown = time.monotonic()
+            log.info(f"{label}: {min(done / max(total, 1), 1):.0%}")
+
+    yield advance
+
+
+@contextmanager
+def show_messages() -> Iterator[None]:
+    handler, level = _Stderr(), log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    display = progress_display.set(_progress_bar if sys.stderr.isatty() else _progress_lines)
+    try:
+        yield
+    finally:
+        progress_display.reset(display)
+        log.setLevel(level)
+        log.removeHandler(handler)
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    return f"{value:,}" if type(value) is int else printable(str(value))
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]], title: str | None = None) -> None:
+    """Numbers are aligned right, and text is never read as markup."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, title=Text(title, "bold") if title else None, title_justify="left")
+    for column, name in enumerate(header):
+        numeric = any(isinstance(row[column], int | float) for row in rows)
+        table.add_column(Text(name), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(_cell(value)) for value in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)

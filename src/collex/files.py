@@ -1,0 +1,168 @@
+"""Opening, decoding and safely replacing files."""
+
+from __future__ import annotations
+
+import bz2
+import codecs
+import gzip
+import lzma
+import os
+import secrets
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from collex import limits
+from collex.errors import CollexError
+
+PathLike = str | os.PathLike[str]
+
+COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+_CODE_PAGES = {
+    "cp1250": "bs cs hr hu pl ro sk sl sq",
+    "cp1251": "be bg mk ru sr uk",
+    "cp1253": "el",
+    "cp1254": "tr",
+    "cp1255": "he",
+    "cp1256": "ar fa ur",
+    "cp1257": "et lt lv",
+}
+_CODE_PAGE_OF = {lang: page for page, langs in _CODE_PAGES.items() for lang in langs.split()}
+
+
+def is_compressed(path: Path) -> bool:
+    return path.suffix.lower() in COMPRESSIONS
+
+
+def content_suffix(path: Path) -> str:
+    """The lower-case extension under any compression: ".ds" for "pairs.DS.gz"."""
+    return (path.with_suffix("") if is_compressed(path) else path).suffix.lower()
+
+
+@contextmanager
+def open_binary(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file, unpacking it as it is read. A failure to read becomes a clear error."""
+    try:
+        with COMPRESSIONS.get(path.suffix.lower(), open)(path, "rb") as stream:
+            yield stream
+    except FileNotFoundError:
+        raise CollexError(f"{path} does not exist. Check the name and the folder.") from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CollexError(
+            f"{path} cannot be read: {cause}. Check that it is a whole, readable file."
+        ) from None
+
+
+def read_bytes(path: Path) -> bytes:
+    """A whole file, unpacked. Also refuses a zip container (xlsx, docx) that unpacks past the limit."""
+    pieces, size = [], 0
+    with open_binary(path) as stream:
+        while size <= limits.MAX_UNPACKED_BYTES and (piece := stream.read(2**24)):
+            pieces.append(piece)
+            size += len(piece)
+    if pieces and pieces[0].startswith(b"PK\x03\x04") and not is_compressed(path):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+        except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
+            raise CollexError(f"{path} is damaged ({error}). Save it again.") from None
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise CollexError(
+            f"{path} unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES / 2**30:g} GB. "
+            "Split it into smaller files."
+        )
+    return b"".join(pieces)
+
+
+def encoding_of(data: bytes, path: PathLike, encoding: str | None = None, lang: str | None = None) -> str:
+    """Python's name for the encoding that the user named, or else the one that chardet finds."""
+    if encoding is None:
+        import chardet
+
+        allowed = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+        allowed.append(_CODE_PAGE_OF.get(lang or "", "cp1252"))
+        encoding = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=allowed)["encoding"]
+        if encoding is None:
+            raise CollexError(f"{path} is not a text file. If it is, name its encoding with --encoding.")
+    try:
+        "".encode(encoding)
+    except (LookupError, UnicodeError):
+        raise CollexError(f"There is no encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from None
+    return codecs.lookup(encoding).name
+
+
+def decode(data: bytes, path: PathLike, encoding: str | None = None, lang: str | None = None) -> str:
+    """The text of a file that someone saved, without a byte order mark."""
+    encoding = encoding_of(data, path, encoding, lang)
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise wrong_encoding(path, data.count(b"\n", 0, error.start) + 1, encoding) from None
+
+
+def wrong_encoding(path: PathLike, line: int, encoding: str) -> CollexError:
+    return CollexError(
+        f"{path}, line {line}: this is not valid {encoding}. "
+        "Name the file's encoding with --encoding, or save it as UTF-8."
+    )
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".collex-{secrets.token_hex(6)}{path.suffix}")
+
+
+def _unwritable(path: Path, error: OSError) -> CollexError:
+    return CollexError(
+        f"{path} cannot be written: {error.strerror or error}. Free some space or choose another place."
+    )
+
+
+def check_writable(path: PathLike) -> None:
+    """Fail now, before the long work, if the result could not be saved at `path`."""
+    path = Path(path)
+    if path.is_dir():
+        raise CollexError(f"{path} is a folder. Name a file to write.")
+    if not path.parent.is_dir():
+        raise CollexError(f"{path} cannot be written: there is no folder {path.parent}. Create it first.")
+    try:
+        draft = _draft_of(path)
+        draft.touch()
+        draft.unlink()
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    try:
+        if path.exists():
+            path.open("r+b").close()
+    except OSError:
+        raise CollexError(
+            f"{path} is read-only or open in another program, such as Excel. Close it or choose another name."
+        ) from None
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """A draft to write to, which takes the place of `path` only when it is whole."""
+    path = Path(path)
+    target = path.resolve()  # write through a link, not over it
+    draft = _draft_of(target)
+    try:
+        yield draft
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        try:
+            draft.replace(target)
+        except PermissionError:
+            rescued = target.with_name(f"{target.stem}-{secrets.token_hex(2)}{target.suffix}")
+            draft.replace(rescued)
+            raise CollexError(
+                f"{path} is open in another program, such as Excel. The result is saved as {rescued}."
+            ) from None
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,53 @@
+"""What identifies a candidate, and the stable order among candidates that tie."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+# A cell of the columns `variants` and `supplements` reads "T cells (12) | T-cell (3)".
+LIST_SEPARATOR = " | "
+NO_SUPPLEMENT = "∅"
+
+
+def normalised(text: pl.Expr) -> pl.Expr:
+    """Text as keys hold it: NFC, lower case, single spaces."""
+    return text.str.normalize("NFC").str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars(" ")
+
+
+def counted_entry(text: pl.Expr, count: pl.Expr) -> pl.Expr:
+    return pl.format("{} ({})", text, count)
+
+
+def listed_texts(cell: pl.Expr) -> pl.Expr:
+    """The texts of a `variants` or `supplements` cell, as a list without the counts."""
+    return cell.str.extract_all(r"(?s).+? \(\d+\)( \| |$)").list.eval(
+        pl.element().str.replace(r" \(\d+\)( \| )?$", "")
+    )
+
+
+def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """SplitMix64's finaliser (Steele, Lea & Flood 2014)."""
+    values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return values ^ (values >> np.uint64(31))
+
+
+def tie_hash(keys: pl.Series, seed: int = 0) -> NDArray[np.uint64]:
+    """A hash of each key and the seed that no version or machine changes. Ties are ordered by it.
+
+    It starts from mix(mix(seed) + length in bytes), and mixes in the UTF-8 bytes eight at a time.
+    """
+    keys = keys.fill_null("")
+    left = keys.str.len_bytes().to_numpy().astype(np.int64)
+    data = keys.str.join("").cast(pl.Binary).item() + bytes(8)
+    words = np.ndarray(len(data) - 7, dtype="<u8", buffer=data, strides=(1,))
+    masks = np.array([2 ** (8 * size) - 1 for size in range(9)], dtype=np.uint64)
+    hashes = mix(mix(np.array([seed % 2**64], dtype=np.uint64)) + left.astype(np.uint64))
+    rows, offsets = np.arange(len(keys)), np.cumsum(left) - left
+    while len(rows):
+        hashes[rows] = mix(hashes[rows] ^ (words[offsets] & masks[np.minimum(left, 8)]))
+        longer = np.flatnonzero(left > 8)
+        rows, offsets, left = rows[longer], offsets[longer] + 8, left[longer] - 8
+    return hashes
