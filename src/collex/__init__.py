@@ -9,10 +9,12 @@ from collex.errors import CollexError as CollexError
 from collex.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from collex.measures import register_measure as register_measure
     from collex.table import Table as Table
 
 # Loaded on first use, so that `collex --help` does not wait for Polars.
 _HOMES = {
+    "register_measure": "collex.measures",
     "Table": "collex.table",
 }
 

@@ -1,0 +1,73 @@
+"""Measures of the 2×2 table: a candidate's last word against everything before it."""
+
+from __future__ import annotations
+
+import polars as pl
+from polars import Expr
+
+from collex.measures.fisher import fisher_scores
+from collex.measures.registry import measure, on_arrays
+
+
+def _excess(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
+    """O11 − E11. Every other cell is off by the same amount."""
+    return (f * N - f1 * f2) / N
+
+
+def _signed(score: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
+    """0 for a table with an empty row or column. Empty where f = 0 leaves the score undefined."""
+    degenerate = (f1 == 0) | (f2 == 0) | (f1 == N) | (f2 == N)
+    return pl.when(degenerate).then(0.0).when(score.is_finite()).then(score)
+
+
+@measure("f", "The baseline that every other measure has to beat. Hard to beat on small corpora.")
+def frequency(f: Expr) -> Expr:
+    return f.cast(pl.Int64)
+
+
+@measure("log2(f / E)", "Exclusive pairs. It overrates rare ones, so use it with a high cut-off.")
+def mi(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
+    return _signed((f * N / (f1 * f2)).log(2), f1, f2, N)
+
+
+@measure("(f − E) / √f", "Frequent, typical combinations. It ranks much as frequency does.")
+def t_score(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
+    return _signed(_excess(f, f1, f2, N) / f.sqrt(), f1, f2, N)
+
+
+@measure("2 Σ Oij ln(Oij / Eij), negated where f < E", "The usual choice when counts are all you have.")
+def log_likelihood(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
+    excess = _excess(f, f1, f2, N)
+
+    def cell(observed: Expr, row: Expr, column: Expr, off_by: Expr) -> Expr:
+        # log1p keeps the digits that ln(O / E) loses in the large cells, where O is close to E.
+        return pl.when(observed > 0).then(observed * (off_by * N / (row * column)).log1p()).otherwise(0.0)
+
+    diagonal = cell(f, f1, f2, excess) + cell(N - f1 - f2 + f, N - f1, N - f2, excess)
+    others = cell(f1 - f, f1, N - f2, -excess) + cell(f2 - f, N - f1, f2, -excess)
+    return _signed(2 * (diagonal + others).abs() * excess.sign(), f1, f2, N)
+
+
+@measure(
+    "Σ (Oij − Eij)² / Eij, negated where f < E", "For comparison with older work. It overrates rare pairs."
+)
+def chi_squared(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
+    cross = f * N - f1 * f2
+    return _signed(N * cross * cross.abs() / ((f1 * (N - f1)) * (f2 * (N - f2))), f1, f2, N)
+
+
+@measure("14 + log2(2f / (f1 + f2))", "A word's collocates. Scores compare across corpora of any size.")
+def log_dice(f: Expr, f1: Expr, f2: Expr) -> Expr:
+    return pl.when(f > 0).then(14 + (2 * f / (f1 + f2)).log(2))
+
+
+@measure(
+    "f / f1 − (f2 − f) / (N − f1)", "How well the first part predicts the last word. It has a direction."
+)
+def delta_p(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
+    return _signed(f / f1 - (f2 - f) / (N - f1), f1, f2, N)
+
+
+@measure("−log10 P(X ≥ f), X hypergeometric", "The exact test that log_likelihood approximates.")
+def fisher(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
+    return on_arrays(fisher_scores, f, f1, f2, N)

@@ -1,0 +1,48 @@
+"""Scores to an order."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from collex.keys import tie_hash
+from collex.measures.registry import MEASURES
+from collex.measures.scoring import parse_measure
+
+SIGNIFICANT_DIGITS = 12
+
+
+def tie_rounded(scores: NDArray[Any]) -> NDArray[np.float64]:
+    """Scores cut to the digits that count, so that those which tie are equal."""
+    scores = np.asarray(scores, dtype=np.float64)
+    with np.errstate(all="ignore"):
+        shift = SIGNIFICANT_DIGITS - 1 - np.floor(np.log10(np.abs(scores)))
+        # Two factors, since 10^shift alone overflows for the smallest p-values.
+        first, second = 10.0 ** np.clip(shift, -300, 300), 10.0 ** (shift - np.clip(shift, -300, 300))
+        rounded = np.round(scores * first * second) / second / first
+    return np.where(np.isfinite(rounded), rounded, scores)
+
+
+def rank_order(frame: pl.DataFrame, measure: str, seed: int = 0) -> NDArray[np.intp]:
+    """Row indices, best first. Rows without a score come last, and a hash of the key orders ties."""
+    name, ascending = parse_measure(measure)
+    scores = tie_rounded(frame[name].cast(pl.Float64).to_numpy())
+    _, level = np.unique(scores if ascending else -scores, return_inverse=True)  # NaN sorts last
+    hashes = tie_hash(frame["candidate"], seed)
+    place_in_tie = np.empty(len(frame), dtype=np.int64)
+    place_in_tie[np.argsort(hashes)] = np.arange(len(frame))
+    return np.argsort(level * len(frame) + place_in_tie)
+
+
+def ranked(frame: pl.DataFrame, measure: str, seed: int = 0) -> pl.DataFrame:
+    """The rows, best first. A measure that compares within one length ranks each length apart."""
+    rows = frame[rank_order(frame, measure, seed)]
+    return rows.sort("length", maintain_order=True) if ranks_each_length(frame, measure) else rows
+
+
+def ranks_each_length(frame: pl.DataFrame, measure: str) -> bool:
+    name, _ = parse_measure(measure)
+    return name in MEASURES and MEASURES[name].per_length and "length" in frame.columns

@@ -1,0 +1,95 @@
+"""Every measure is declared once, here. Help, validation and the docs table follow from that."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from collex.errors import CollexError
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A column expression and what it reads: counts, evidence from a corpus, or other measures."""
+
+    needs: tuple[str, ...]
+    expression: Callable[..., pl.Expr]
+
+    def build(self) -> pl.Expr:
+        # Floating point from the start: a product of two 64-bit counts overflows.
+        return self.expression(*(pl.col(name).cast(pl.Float64) for name in self.needs))
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    formula: str
+    use: str
+    formulas: tuple[Formula, ...]  # the first whose needs are met applies
+    per_length: bool = False  # its scores compare only within one length
+    part: bool = False  # a part of `combined`: shown with it, evaluated only when named
+    built_in: bool = True
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self.formulas[-1].needs
+
+
+MEASURES: dict[str, Measure] = {}
+
+Expression = Callable[..., pl.Expr]
+
+
+def formula_of(expression: Expression) -> Formula:
+    """The formula that reads the columns which the function's parameters name."""
+    return Formula(tuple(inspect.signature(expression).parameters), expression)
+
+
+def measure(formula: str, use: str, **traits: bool) -> Callable[[Expression], Expression]:
+    """Declare the decorated function as a measure of the same name."""
+
+    def declare(expression: Expression) -> Expression:
+        name = expression.__name__
+        MEASURES[name] = Measure(name, formula, use, (formula_of(expression),), **traits)
+        return expression
+
+    return declare
+
+
+def register_measure(
+    name: str, function: Callable[..., Any], *, formula: str = "", use: str = "Your own measure."
+) -> None:
+    """Add a measure to those that `extract`, `score` and `evaluate` know.
+
+    The function's parameters name the columns that it reads. It gets them whole, as NumPy arrays
+    of floats, and returns a score for each row, higher for better:
+
+        collex.register_measure("mi3", lambda f, f1, f2, N: np.log2(f**3 * N / (f1 * f2)))
+    """
+    if name in MEASURES and MEASURES[name].built_in:
+        raise CollexError(f"{name!r} is a built-in measure. Give yours another name.")
+    parameters = inspect.signature(function).parameters.values()
+    needs = tuple(parameter.name for parameter in parameters if parameter.default is parameter.empty)
+    if not needs:
+        raise CollexError(
+            f"The function for {name!r} reads no column. Give it parameters such as f, f1, f2, N."
+        )
+
+    def expression(*columns: pl.Expr) -> pl.Expr:
+        return on_arrays(function, *columns)
+
+    MEASURES[name] = Measure(name, formula, use, (Formula(needs, expression),), built_in=False)
+
+
+def on_arrays(function: Callable[..., Any], *columns: pl.Expr) -> pl.Expr:
+    """A NumPy function of whole columns as an expression. NaN stands for empty, in and out."""
+
+    def apply(series: Any) -> pl.Series:
+        scores = function(*(column.to_numpy() for column in series))
+        return pl.Series(scores).cast(pl.Float64).fill_nan(None)
+
+    return pl.map_batches(list(columns), apply, return_dtype=pl.Float64)

@@ -1,0 +1,114 @@
+"""Which measures a table allows, and adding them to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+
+import polars as pl
+
+from collex.errors import CollexError, unknown_name
+from collex.measures.registry import MEASURES, Formula
+
+COUNTS = ("f", "f1", "f2", "N")
+
+
+def parse_measure(text: str) -> tuple[str, bool]:
+    """The column's name, and whether low scores rank first ("NAME:asc")."""
+    name, _, direction = text.rpartition(":")
+    if name and direction.lower() in ("asc", "desc"):
+        return name, direction.lower() == "asc"
+    return text, False
+
+
+def _formula(name: str, columns: Collection[str]) -> Formula | None:
+    for formula in MEASURES[name].formulas if name in MEASURES else ():
+        if all(need in columns or (need != name and _formula(need, columns)) for need in formula.needs):
+            return formula
+    return None
+
+
+def computable(columns: Collection[str]) -> list[str]:
+    """The measures, parts aside, that these columns hold or give."""
+    whole = (name for name, measure in MEASURES.items() if not measure.part)
+    return [name for name in whole if name in columns or _formula(name, columns)]
+
+
+def inputs_of(name: str, columns: Collection[str]) -> list[str]:
+    """All that a measure reads when it is computed from these columns, other measures included."""
+    formula = None if name in columns else _formula(name, columns)
+    return [each for need in (formula.needs if formula else ()) for each in (*inputs_of(need, columns), need)]
+
+
+def _filled_columns(frame: pl.DataFrame) -> list[str]:
+    numeric = (column for column in frame if column.dtype.is_numeric())
+    return [column.name for column in numeric if column.null_count() < len(column) or frame.is_empty()]
+
+
+def default_measures(frame: pl.DataFrame) -> list[str]:
+    return computable(_filled_columns(frame))
+
+
+def default_ranking(frame: pl.DataFrame) -> str:
+    available = default_measures(frame)
+    for name in ("combined", "lsm", "c_value", "log_likelihood", "frequency", *available):
+        if name in available:
+            return name
+    raise CollexError(
+        "The table has neither counts (f, f1, f2, N) nor a known measure. Name a column with --measure."
+    )
+
+
+def _lacking(name: str, columns: Collection[str]) -> CollexError:
+    def missing(formula: Formula) -> list[str]:
+        return [need for need in formula.needs if need not in columns and not _formula(need, columns)]
+
+    gaps = [missing(formula) for formula in MEASURES[name].formulas]
+    from_corpus = MEASURES[name].built_in and not any(set(gap) <= set(COUNTS) for gap in gaps)
+    next_step = (
+        "Only a corpus gives that evidence: run `collex extract` with a pattern that the measure fits."
+        if from_corpus
+        else "Add that to the table, or choose another measure."
+    )
+    listed = "; or else ".join(dict.fromkeys(", ".join(gap) for gap in gaps))
+    return CollexError(f"The measure {name} needs what this table lacks: {listed}. {next_step}")
+
+
+def add_measures(frame: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
+    """The frame with a numeric column for each name. Columns that it has are left as they are."""
+    for name, _ in map(parse_measure, names):
+        if name in frame.columns:
+            if not frame[name].dtype.is_numeric():
+                raise CollexError(
+                    f"The column {name!r} does not hold numbers, so it cannot rank. Choose another."
+                )
+            continue
+        if name not in MEASURES:
+            raise unknown_name("measure or column", name, dict.fromkeys([*MEASURES, *_filled_columns(frame)]))
+        formula = _formula(name, frame.columns)
+        if formula is None:
+            raise _lacking(name, frame.columns)
+        frame = add_measures(frame, formula.needs)
+        frame = frame.with_columns(formula.build().alias(name))
+    return frame
+
+
+def check_counts(frame: pl.DataFrame, where: Callable[[int], str]) -> None:
+    """Refuse counts that no 2×2 table has. `where` names a row by its index."""
+    f, f1, f2, N = map(pl.col, COUNTS)
+    rules = {
+        "f is negative": f < 0,
+        "f is greater than f1": f > f1,
+        "f is greater than f2": f > f2,
+        "f is greater than N": f > N,
+        "N is less than f1 + f2 − f, so a cell is negative": N - f1 - f2 + f < 0,
+    }
+    for fault, broken in rules.items():
+        if set(broken.meta.root_names()) <= set(frame.columns):
+            rows = frame.select(pl.arg_where(broken)).to_series()
+            if len(rows):
+                counts = ", ".join(
+                    f"{name} = {frame[name][rows[0]]}" for name in COUNTS if name in frame.columns
+                )
+                raise CollexError(
+                    f"{where(rows[0])}: impossible counts ({counts}): {fault}. Correct that row."
+                )
