@@ -1,0 +1,40 @@
+"""The frame that every tagger returns: a row per token."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+SCHEMA = pl.Schema(
+    {
+        "doc": pl.UInt32,
+        "sentence": pl.UInt32,
+        "form": pl.String,
+        "lemma": pl.String,
+        "upos": pl.String,
+        "xpos": pl.String,
+        "space_after": pl.Boolean,
+        "head": pl.Int32,
+        "deprel": pl.String,
+    }
+)
+
+
+class TokenFrame:
+    """Collects sentences. A column that a sentence lacks is null."""
+
+    def __init__(self) -> None:
+        self._columns: dict[str, list[Any]] = {name: [] for name in SCHEMA}
+        self._sentences = 0
+
+    def add(self, doc: int, **columns: Sequence[Any]) -> None:
+        size = len(columns["form"])
+        columns |= {"doc": [doc] * size, "sentence": [self._sentences] * size}
+        for name, values in self._columns.items():
+            values += columns.get(name) or [None] * size
+        self._sentences += 1
+
+    def frame(self) -> pl.DataFrame:
+        return pl.DataFrame(self._columns, schema=SCHEMA)

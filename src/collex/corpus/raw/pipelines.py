@@ -1,0 +1,135 @@
+"""spaCy pipelines and their Docs."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from collex.corpus.raw.frames import TokenFrame
+from collex.corpus.raw.plain import clean_characters
+from collex.corpus.raw.sentences import PARAGRAPH_END, STOPS, check_token, chunks
+from collex.errors import CollexError, missing_extra
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc, Token
+
+# A parser needs about 1 GB for 100,000 characters at once.
+_PIECE = 10_000
+
+
+def pipeline_folder(model: str) -> Path:
+    """Where an installed or saved pipeline is, found without the seconds that importing spaCy takes."""
+    if find_spec("spacy") is None:
+        raise missing_extra("--model", "spacy")
+    spec = find_spec(model) if model.isidentifier() else None
+    for folder in [*((spec and spec.submodule_search_locations) or []), model]:
+        if Path(folder, "meta.json").is_file():
+            return Path(folder)
+    raise CollexError(
+        f"The spaCy pipeline {model!r} is not installed, and is no folder with a pipeline. "
+        f"Install it with: python -m spacy download {model}"
+    )
+
+
+def pipeline_meta(model: str) -> dict[str, Any]:
+    path = pipeline_folder(model) / "meta.json"
+    try:
+        meta = dict(json.loads(path.read_bytes()))
+        return {"lang": str(meta["lang"]), "version": meta.get("version")}
+    except (OSError, ValueError, TypeError, KeyError):
+        raise CollexError(f"{path} does not describe a spaCy pipeline. Name a pipeline's folder.") from None
+
+
+@cache
+def _load(model: str, fingerprint: str) -> Language:
+    import spacy
+
+    try:
+        return spacy.load(model, exclude=["ner", "entity_linker", "textcat", "textcat_multilabel"])
+    except (OSError, ValueError, ImportError) as error:
+        raise CollexError(f"The spaCy pipeline {model!r} does not load: {error}") from None
+
+
+def tag_with_pipeline(model: str, fingerprint: str, texts: list[str]) -> pl.DataFrame:
+    nlp, tokens = _load(model, fingerprint), TokenFrame()
+    pieces = ((piece, index) for index, text in enumerate(texts) for piece in _pieces(text))
+    for doc, index in nlp.pipe(pieces, as_tuples=True, batch_size=32):
+        _add_doc(tokens, index, doc)
+    return tokens.frame()
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Paragraphs, since a pipeline ignores blank lines. Long ones are cut, at a space if need be."""
+    for paragraph in PARAGRAPH_END.split(text):
+        for chunk in chunks(paragraph, _PIECE):
+            words = chunk.split()
+            check_token(max(words, key=len, default=""))
+            step = max(1, len(words) * 3 * _PIECE // len(chunk))
+            yield from (" ".join(words[start : start + step]) for start in range(0, len(words), step))
+
+
+def frame_from_docs(docs: Iterable[Doc]) -> tuple[pl.DataFrame, str | None]:
+    """The tokens of spaCy Docs, and their language."""
+    tokens, langs = TokenFrame(), set()
+    for index, doc in enumerate(docs):
+        langs.add(doc.lang_)
+        _add_doc(tokens, index, doc)
+    langs -= {"", "xx"}
+    if len(langs) > 1:
+        raise CollexError(
+            f"The Docs are in several languages ({', '.join(sorted(langs))}). Pass one at a time."
+        )
+    return tokens.frame(), next(iter(langs), None)
+
+
+def _add_doc(tokens: TokenFrame, index: int, doc: Doc) -> None:
+    parsed = doc.has_annotation("DEP")
+    for words in _sentences(doc):
+        number = {word.i: position for position, word in enumerate(words, 1)}
+        heads = [_head(word, number) for word in words] if parsed else []
+        tokens.add(
+            index,
+            form=[_cleaned(word.text) for word in words],
+            lemma=[_cleaned(word.lemma_) or None for word in words],
+            upos=[word.pos_ or None for word in words],
+            xpos=[word.tag_ or None for word in words],
+            space_after=[
+                bool(word.whitespace_) or word.i + 1 == len(doc) or doc[word.i + 1].is_space for word in words
+            ],
+            head=heads,
+            deprel=[word.dep_ or None for word in words] if parsed else [],
+        )
+
+
+def _cleaned(text: str) -> str:
+    return text if text.isascii() else clean_characters(text).strip() or text
+
+
+def _sentences(doc: Doc) -> Iterator[list[Token]]:
+    """The Doc's sentences without white space. A blank line ends one, and so does a stop if none are marked."""
+    marked = doc.has_annotation("SENT_START")
+    words: list[Token] = []
+    for token in doc:
+        if marked:
+            starts = bool(token.is_sent_start)
+        else:
+            starts = bool(words) and words[-1].text in STOPS and not token.is_punct
+        if words and (starts or (token.is_space and token.text.count("\n") > 1)):
+            yield words
+            words = []
+        if not token.is_space:
+            words.append(token)
+    if words:
+        yield words
+
+
+def _head(word: Token, number: dict[int, int]) -> int:
+    """The position of the nearest ancestor that is no white space, or 0 if it is not in the sentence."""
+    return next((number.get(above.i, 0) for above in word.ancestors if not above.is_space), 0)

@@ -1,0 +1,177 @@
+"""Clean text to sentences of tokens.
+
+Every decision looks only at the sentence so far and the next word, so text can be cut at a sentence end.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import regex
+
+from collex import limits
+from collex.corpus.raw.languages import BUILT_IN, Language, language
+from collex.errors import CollexError
+
+BULLETS = "•◦▪▫■□●○‣⁃►▶➢➤✓✔"
+STOPS = ".!?…।॥。！？؟۔։።"
+PARAGRAPH_END = regex.compile(r"\n[^\S\n]*+\n\s*+")
+ADDRESS = regex.compile(r"""(?:https?://|ftp://|www\.)[^\s<>"]*[\w/]|[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)+""")
+_COUNTER = r"(?:\d{1,3}[a-z]?|[a-zA-Z]|aa|bb|cc|dd|[ivx]{2,5})"
+LIST_MARKER = regex.compile(
+    rf"\({_COUNTER}\)|{_COUNTER}\)|(?:\d{{1,3}}[a-z]?|[a-z]|[IVX]{{2,5}})\.|(?:\d+\.){{2,6}}"
+)
+
+_TOKEN = regex.compile(
+    rf"""{ADDRESS.pattern}
+    | \({_COUNTER}\)                                      # (1), (a)
+    | (?:\p{{L}}{{1,2}}\.){{1,5}}\p{{L}}\.(?!\w)          # e.g., i.V.m., Ph.D.
+    | (?:(?<![^\s/(])-(?=\p{{Ll}}{{3}}))?                 # Wareneingang und -ausgang
+      \w++ (?: (?: [-'&·] | (?<=\d)[.,:/](?=\d) | (?<=\w\w)\.(?=\p{{Ll}}{{2,4}}\b) | [*:](?=in(?:nen)?\b)
+                 | (?<=\w\w)\.-(?=\p{{L}}) ) \w++ )*+
+      (?: -(?=[,/)]|$) | \+{{1,2}}(?![\w+]) )?            # Ein- und Ausfuhr, CD4+
+    | \.{{2,}}+ | [!?]++ | -{{2,}}+ | §++ | \S""",
+    regex.VERBOSE,
+)
+_ELISION = regex.compile(r"(?i)(\p{L}{1,2}'|\p{L}*(?:qu|ll)')(\p{L}.*)")
+_CLOSERS = frozenset("\"')]}”“’‘»«›‹")
+_ROMAN = regex.compile(r"[IVX]{2,6}")
+# A sentence end in every language, unless the word is an abbreviation.
+_SURE_END = regex.compile(r"(?<=\s(\p{L}[\p{L}\p{M}]{4,40}))[.!?]\s++(?=\p{L})|[।。]\s++(?=\p{Lo})")
+
+
+class Sentence(NamedTuple):
+    forms: list[str]
+    space_after: list[bool]
+
+
+def sentences(text: str, lang: Language) -> Iterator[Sentence]:
+    for paragraph in PARAGRAPH_END.split(text):
+        forms, spaces = _tokens(paragraph, lang)
+        yield from _split(forms, spaces, lang)
+
+
+def chunks(text: str, size: int) -> Iterator[str]:
+    """Pieces of about `size` characters, cut where a sentence ends anyway, a paragraph if one is near."""
+    start, size = 0, max(size, 1)
+    while start < len(text):
+        paragraph = PARAGRAPH_END.search(text, start + size, start + 2 * size)
+        if paragraph:
+            end = paragraph.end()
+        else:
+            end = len(text) if len(text) - start <= 2 * size else _next_end(text, start + size)
+        yield text[start:end]
+        start = end
+
+
+def _next_end(text: str, position: int) -> int:
+    for match in _any_end().finditer(text, position):
+        word = match[1]
+        if not any(word in language(code).abbreviations for code in BUILT_IN) and not _ROMAN.fullmatch(
+            word or ""
+        ):
+            return int(match.end())
+    return len(text)
+
+
+@cache
+def _any_end() -> regex.Pattern[str]:
+    return regex.compile(f"{PARAGRAPH_END.pattern}|{_SURE_END.pattern}")
+
+
+def check_token(form: str) -> None:
+    if len(form) > limits.MAX_TOKEN_CHARACTERS:
+        raise CollexError(
+            f"The word that starts {form[:30]!r} is longer than the limit of "
+            f"{limits.MAX_TOKEN_CHARACTERS:,} characters. Remove it from the text."
+        )
+
+
+def _tokens(paragraph: str, lang: Language) -> tuple[list[str], list[bool]]:
+    forms: list[str] = []
+    spaces: list[bool] = []
+    for piece in paragraph.split():
+        check_token(piece)
+        if piece.isalpha() or piece in lang.elided:
+            forms.append(piece)
+        else:
+            parts = _TOKEN.findall(piece)
+            if "'" in piece:
+                parts = [word for part in parts for word in _without_clitic(part, lang)]
+            forms += parts
+            spaces += [False] * (len(parts) - 1)
+        spaces.append(True)
+    return forms, spaces
+
+
+def _without_clitic(word: str, lang: Language) -> tuple[str, ...]:
+    for size in (3, 2):
+        if len(word) > size and word[-size:].lower() in lang.clitics:
+            return word[:-size], word[-size:]
+    if lang.code in ("fr", "it", "ca") and (match := _ELISION.fullmatch(word)):
+        return match[1], match[2]
+    return (word,)
+
+
+def _split(forms: list[str], spaces: list[bool], lang: Language) -> Iterator[Sentence]:
+    """Gives full stops back to abbreviations and ordinals, and ends sentences at the other ones."""
+    words: list[str] = []
+    gaps: list[bool] = []
+    ending = False
+    for index, (form, space) in enumerate(zip(forms, spaces, strict=True)):
+        following = forms[index + 1] if index + 1 < len(forms) else ""
+        if form in BULLETS and words:
+            yield Sentence(words, gaps)
+            words, gaps, ending = [], [], False
+        attached = bool(words) and not gaps[-1]
+        if attached and (
+            (form == "." and _keeps_stop(words, following, lang))
+            or (form == ")" and len(words) == 1 and LIST_MARKER.fullmatch(words[0] + form))
+        ):
+            words[-1] += form
+            gaps[-1] = space
+        else:
+            words.append(form)
+            gaps.append(space)
+        last = words[-1]
+        if last[0] in STOPS:
+            # A short word before a lower-case one or a number may be an abbreviation that no list has.
+            doubtful = len(words) < 2 or len(words[-2]) < 5 or len(last) > 1 or last == "…"
+            ending = not (doubtful and (following.islower() or following[:1].isdigit()))
+        elif last[-1] == ".":
+            ending = len(words) > 1 and following != "A" and lang.opens_sentence(following)
+        elif ending:
+            ending = last in _CLOSERS and not following.islower()
+        if ending and (space or last in "。！？") and following not in (",", ";", ")"):
+            yield Sentence(words, gaps)
+            words, gaps, ending = [], [], False
+        elif len(words) > limits.MAX_SENTENCE_TOKENS:
+            raise CollexError(
+                f"The sentence that starts {' '.join(words[:6])!r} is longer than the limit of "
+                f"{limits.MAX_SENTENCE_TOKENS:,} tokens. For a sentence a line, use --format tokens."
+            )
+    if words:
+        yield Sentence(words, gaps)
+
+
+def _keeps_stop(words: list[str], following: str, lang: Language) -> bool:
+    """Whether the full stop after the last word is a part of it."""
+    word, before = words[-1], words[-2] if len(words) > 1 else ""
+    if word in lang.abbreviations and not (word.isupper() and lang.opens_sentence(following)):
+        return not word.isupper() or bool(following)
+    if (
+        word in lang.before_number
+        and len(word) < 5
+        and (following[:1].isdigit() or _ROMAN.fullmatch(following))
+    ):
+        return True
+    if not before and LIST_MARKER.fullmatch(word + "."):
+        return True
+    goes_on = bool(following) and not lang.opens_sentence(following)
+    if len(word) == 1 and (word.islower() or word.isupper()):  # an initial, or a part of "z. B."
+        return goes_on or (len(before) == 2 and before[1] == ".") or following == "A"
+    if lang.before_ordinal and goes_on and ((word.isdigit() and len(word) < 4) or _ROMAN.fullmatch(word)):
+        return before.lower() in lang.before_ordinal or following in lang.after_ordinal or following.islower()
+    return False

@@ -1,0 +1,83 @@
+"""The choice of a tagger: HanTa, a spaCy pipeline, or only sentences and tokens."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import polars as pl
+
+from collex.corpus.raw.frames import TokenFrame
+from collex.corpus.raw.hanta import hanta
+from collex.corpus.raw.languages import BUILT_IN, language
+from collex.corpus.raw.pipelines import frame_from_docs, pipeline_folder, pipeline_meta, tag_with_pipeline
+from collex.corpus.raw.sentences import sentences
+from collex.errors import CollexError
+
+__all__ = ["Tagger", "frame_from_docs", "tagger_for"]
+
+
+@dataclass(frozen=True)
+class Tagger:
+    lang: str | None
+    name: str
+    tagged: bool
+    fingerprint: str  # changes whenever the output could
+    memory: int  # bytes that one process needs
+    model: str | None = None
+
+    def tag(self, texts: list[str]) -> pl.DataFrame:
+        """A row per token of clean texts, in which a blank line ends a sentence."""
+        if self.model:
+            return tag_with_pipeline(self.model, self.fingerprint, texts)
+        tokens = TokenFrame()
+        for doc, text in enumerate(texts):
+            for forms, spaces in sentences(text, language(self.lang)):
+                if self.tagged:
+                    lemma, upos, xpos = zip(*hanta(self.lang).tag(forms), strict=True)
+                    tokens.add(doc, form=forms, space_after=spaces, lemma=lemma, upos=upos, xpos=xpos)
+                else:
+                    tokens.add(doc, form=forms, space_after=spaces)
+        return tokens.frame()
+
+
+def tagger_for(lang: str | None, model: str | None) -> Tagger:
+    if model:
+        return _pipeline_tagger(lang, str(model))
+    memory = language(lang).memory_mb * 2**20
+    if lang in BUILT_IN:
+        return Tagger(lang, "HanTa", True, _fingerprint(lang, "HanTa", "wordfreq"), memory)
+    return Tagger(lang, "the plain tokeniser", False, _fingerprint(str(lang)), memory)
+
+
+def _pipeline_tagger(lang: str | None, model: str) -> Tagger:
+    folder, own = pipeline_folder(model), pipeline_meta(model)["lang"]
+    if own != "xx" and lang not in (None, own):
+        raise CollexError(
+            f"The pipeline {model} is for {own!r}, not {lang!r}. Leave out --lang, or name another."
+        )
+    files = _files(folder)
+    memory = 900 * 2**20 + 2 * sum(file.stat().st_size for file in files)
+    lang = lang if own == "xx" else own
+    return Tagger(lang, f"spaCy {model}", True, _fingerprint(_digest(files), "spacy"), memory, model)
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
+
+
+def _digest(files: list[Path]) -> str:
+    digest = hashlib.sha256()
+    for file in files:
+        with file.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
+@cache
+def _fingerprint(model: str, *libraries: str) -> str:
+    versions = (f"{name}{version(name)}" for name in ("regex", *libraries))
+    return "-".join([model, *versions, _digest(_files(Path(__file__).parent))])

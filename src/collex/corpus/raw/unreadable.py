@@ -1,0 +1,14 @@
+"""The error for a file that holds no text."""
+
+from collex.errors import CollexError
+
+
+class Unreadable(CollexError):
+    """A file that a run over a folder skips and names. `reason` is a few words, such as "a scanned PDF"."""
+
+    def __init__(self, path: object, reason: str, advice: str = "") -> None:
+        super().__init__(path, reason, advice)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return "{} is {}. {}".format(*self.args).strip()
