@@ -8,3 +8,7 @@ MAX_CANDIDATE_WORDS = 10
 MAX_UNPACKED_BYTES = 2 * 2**30
 # One judgement with its note, or any other request of the review page.
 MAX_REVIEW_REQUEST_BYTES = 2**20
+MAX_TABLE_COLUMNS = 2_000
+# Rows times columns of a text table or worksheet, empty cells included.
+MAX_TABLE_CELLS = 400_000_000
+MAX_WORKSHEET_CELLS = 50_000_000

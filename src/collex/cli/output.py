@@ -1,0 +1,103 @@
+"""Where a command's table goes: to a file, a pipe or the terminal."""
+
+from __future__ import annotations
+
+import errno
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from collex.cli.terminal import print_table
+from collex.errors import CollexError
+from collex.messages import counted, log
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_USUAL_ROWS = 25
+_GAP = 3  # between two columns
+_LEAST_TEXT_WIDTH = 20
+
+
+def emit(table: pl.DataFrame, output: Path | None) -> None:
+    """Write the table to `output`. Without one, a terminal gets the top rows and a pipe all, as TSV."""
+    from collex.tables import write_table
+
+    if output is not None:
+        write_table(table, output)
+        log.info(f"Wrote {counted(len(table), 'candidate')} to {output}.")
+    elif sys.stdout.isatty():
+        _show_top(table)
+    else:
+        _pipe(table)
+
+
+def _pipe(table: pl.DataFrame) -> None:
+    from collex.tables import write_tsv
+
+    try:
+        sys.stdout.flush()
+        write_tsv(table, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python flushes again as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # a closed pipe, on Unix and on Windows
+            raise CollexError(f"The output cannot be written: {error.strerror}. Use -o FILE.") from None
+
+
+def _width(column: pl.Series) -> int:
+    if column.dtype.is_float():
+        return max(len(column.name), 9)
+    cells = (f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in column.drop_nulls())
+    return max(len(column.name), *map(len, cells), 0)
+
+
+def _fitting(top: pl.DataFrame, ranked_by: str, named: list[str], room: int) -> pl.DataFrame:
+    """The words, the ranking, and as much of the rest as the width allows, in order of importance."""
+    from collex.keys import LIST_SEPARATOR
+
+    words = "form" if "form" in top.columns and not top["form"].has_nulls() else "candidate"
+    filled = [name for name in top.columns if top[name].null_count() < len(top)]
+    wanted = dict.fromkeys([words, "f", ranked_by, "docs", *named])
+    chosen: list[str] = []
+    for name in (name for name in wanted if name in filled and not (name == "frequency" and "f" in filled)):
+        needed = min(_width(top[name]), 45) + _GAP
+        if needed <= room or name in (words, ranked_by):
+            chosen.append(name)
+            room -= needed
+    shown = top.select(top[name] for name in dict.fromkeys([words, "f", "docs", *chosen]) if name in chosen)
+    extra = next((name for name in ("examples", "supplements", "variants") if name in filled), None)
+    if extra is None or room - _GAP < _LEAST_TEXT_WIDTH:
+        return shown
+    cells = [_shortened(cell or "", room - _GAP, LIST_SEPARATOR) for cell in top[extra]]
+    return shown.with_columns(type(top[extra])(extra, cells))
+
+
+def _shortened(text: str, width: int, separator: str) -> str:
+    if len(text) <= width:
+        return text
+    whole_entries = text[: width + 1].rpartition(separator)[0]
+    return (whole_entries or text)[: width - 2] + " …"
+
+
+def _show_top(table: pl.DataFrame) -> None:
+    from collex.measures import parse_measure
+    from collex.table import settings_of
+
+    settings = settings_of(table)
+    top = table if settings.get("top") else table.head(_USUAL_ROWS)
+    if table.is_empty():
+        log.info("The table has no rows.")
+        return
+    ranked_by = parse_measure(settings.get("ranked_by") or "")[0]
+    named = [parse_measure(name)[0] for name in settings.get("measures") or []]
+    shown = _fitting(top, ranked_by, named, min(shutil.get_terminal_size().columns, 120) - 2)
+    print_table(shown.columns, shown.rows())
+    if len(top) < len(table):
+        log.info(
+            f"These are the first {len(top)} of {counted(len(table), 'candidate')}. "
+            "For all rows and columns, add -o FILE.xlsx (or .tsv, .csv, .parquet)."
+        )

@@ -1,0 +1,180 @@
+"""Text with tabs, commas or semicolons between its cells, in and out."""
+
+from __future__ import annotations
+
+import io
+import re
+from typing import IO
+
+import polars as pl
+
+from collex import limits
+from collex.errors import CollexError
+from collex.tables.names import known_names
+from collex.tables.rows import (
+    HEAD_ROWS,
+    Rows,
+    find_header,
+    first_true,
+    header_index,
+    under_header,
+    without_blanks,
+)
+
+_ONE_COLUMN = "\x00"  # a separator that no text holds
+_SEPARATORS = "\t;,|"
+_QUOTED = r'"(?:[^"]|"")*"'
+_FORMULA_START = r"[=+\-@']"
+_ROWS_AT_ONCE = 200_000
+
+
+def _head(text: str) -> list[tuple[int, str]]:
+    lines = enumerate(text[: 2**20].split("\n"), 1)
+    return [(number, line) for number, line in lines if line.strip(" \t;,")][:HEAD_ROWS]
+
+
+def _separator(text: str, csv: bool) -> str:
+    """The separator that makes a header of some line, else the one that most lines hold."""
+    head = _head(text)
+    if head and (named := re.fullmatch(r'"?sep=([\t;,|])"?', head[0][1])):
+        return named[1]
+    bare = [re.sub(_QUOTED, "", line) for _, line in head]
+    best, best_score = _ONE_COLUMN, (0, 0.0)
+    for separator in _SEPARATORS:
+        cells = [[cell.strip(' "') for cell in line.split(separator)] for _, line in head]
+        at = header_index(cells, [number for number, _ in head])
+        names = known_names(cells[at]) if at is not None and len(cells[at]) > 1 else 0
+        # Outside a .csv file, "neoplasms, breast" and "1,25-dihydroxyvitamin" are entries.
+        mark = (
+            r"(?<!\d),(?! )|,(?![\d ])" if separator == "," and not (csv or names) else re.escape(separator)
+        )
+        lines = bare[at if names else 0 :]
+        share = sum(re.search(mark, line) is not None for line in lines) / max(len(lines), 1)
+        if names > 1 or (separator == "\t" and share) or share > (0.5 if csv or names else 0.75):
+            score = (names, share + 0.5 * (separator == "\t"))
+            best, best_score = (separator, score) if score > best_score else (best, best_score)
+    return best
+
+
+def _is_quoted(text: str, separator: str, csv: bool) -> bool:
+    """Whether the quotes are a spreadsheet's, as opposed to parts of words."""
+    whole, end = pl.Series([text]), rf"\n\x{ord(separator):02x}"
+    cell = rf'(?:{_QUOTED}|[^"{end}]*)'
+    if not whole.str.contains(rf"\A{cell}(?:[{end}]{cell})*\z").item():
+        return False
+    if separator in ",;":
+        return True
+    if whole.str.contains(rf'(?m)(?:^|[{end}])"(?:[{end}]|$)').item():
+        return False  # the word "
+    # A program quotes either every text, and then the first, or the cells that need it.
+    needless = whole.str.contains(rf'(?m)(?:^|[{end}])"[^",;\t\n]+"(?:[{end}]|$)').item()
+    first = next((line for _, line in _head(text) if separator in line or separator == _ONE_COLUMN), '"')
+    return csv or not needless or '"' in first
+
+
+def _split(data: bytes, separator: str, width: int, quoted: bool) -> pl.DataFrame:
+    return pl.read_csv(
+        b"\n" + data,  # Polars would unpack text that happens to start like a compressed file
+        has_header=False,
+        separator=separator,
+        quote_char='"' if quoted else None,
+        schema={str(column): pl.String for column in range(width)},
+        missing_columns="insert",
+        raise_if_empty=False,
+    )[1:]
+
+
+def _split_as_typed(lines: pl.Series, separator: str, width: int) -> pl.DataFrame:
+    """For CSV that breaks the rules: only a cell that is quoted as a whole loses its quotes."""
+    cells = (lines + separator).str.extract_all(f" *{_QUOTED} *{separator}|[^{separator}]*{separator}")
+    cell = pl.element().str.strip_suffix(separator).str.strip_chars(" ")
+    inner = cell.str.strip_prefix('"').str.strip_suffix('"').str.replace_all('""', '"', literal=True)
+    cells = cells.list.eval(pl.when(cell.str.contains(f"^{_QUOTED}$")).then(inner).otherwise(cell))
+    return pl.DataFrame({str(at): cells.list.get(at, null_on_oob=True) for at in range(width)})
+
+
+def read_delimited(text: str, source: str, *, csv: bool, plain_tabs: bool = False) -> Rows:
+    """The rows of a text. `plain_tabs` says that it is known to be TSV without quoting."""
+    if "\r" in text:
+        text = re.sub(r"\r\r?\n?", "\n", text) if "\r\r\n" in text else text.replace("\r\n", "\n")
+        text = text.replace("\r", "\n")
+    text = text.removesuffix("\x1a")
+    if _ONE_COLUMN in text:
+        line = text.count("\n", 0, text.index(_ONE_COLUMN)) + 1
+        raise CollexError(f"{source}, line {line}: this is not text. If it is, give its --encoding.")
+    separator = "\t" if plain_tabs else _separator(text, csv)
+    has_quotes = '"' in text and not plain_tabs
+    quoted = has_quotes and _is_quoted(text, separator, csv)
+    data = text.encode()
+    lines = _split(data, _ONE_COLUMN, 1, quoted=False).to_series().fill_null("")
+    places = pl.int_range(1, len(lines) + 1, eager=True)
+    if quoted and (odd := lines.str.count_matches('"', literal=True) % 2).sum():
+        starts = odd.cum_sum().shift(1, fill_value=0) % 2 == 0  # the other lines continue a cell
+        places = places.filter(starts)
+        records = lines.to_frame("line").group_by(starts.cum_sum(), maintain_order=True)
+        lines = records.agg(pl.col("line").str.join(""))["line"]
+    widths = (lines.str.replace_all(_QUOTED, "") if quoted else lines).str.count_matches(
+        separator, literal=True
+    )
+    widest = widths.arg_max() or 0
+    width = widths[widest] + 1 if len(widths) else 1
+    if width > limits.MAX_TABLE_COLUMNS or width * len(lines) > limits.MAX_TABLE_CELLS:
+        raise CollexError(
+            f"{source}, line {places[widest]}: {width:,} columns in {len(lines):,} rows are past the "
+            f"limit of {limits.MAX_TABLE_COLUMNS:,} columns or {limits.MAX_TABLE_CELLS:,} cells. Remove some."
+        )
+    if has_quotes and not quoted and separator in ",;":
+        frame = _split_as_typed(lines, separator, width)
+    else:
+        frame = _split(data, separator, width, quoted)
+    if has_quotes:
+        frame = frame.select(pl.all().replace("", None))
+    rows = without_blanks(Rows(source, frame, places, "line"))
+    at = find_header(rows)
+    if at is not None and known_names(rows.frame.row(at)) > 1:
+        _check_no_overflow(rows.after(at), widths[places.search_sorted(rows.places[at])] + 1)
+    return under_header(rows, at)
+
+
+def _check_no_overflow(body: Rows, header_width: int) -> None:
+    """A cell past the header's last means that the ones before it may be in the wrong columns."""
+    for column in body.frame:
+        if int(column.name) >= header_width and (row := first_true(column.str.contains(r"\S"))) is not None:
+            raise CollexError(
+                f"{body.where(row)}: this row has more cells than the header's {header_width}. "
+                "Name every column, and put quotes around a cell that holds the separator."
+            )
+
+
+def unescaped(frame: pl.DataFrame) -> pl.DataFrame:
+    """Take off the apostrophes that `write_delimited` put on, unless the words show that it did not."""
+    if "candidate" not in frame.columns:
+        return frame
+    if frame["candidate"].str.contains(r"^(?:[=+\-@]|'[^=+\-@']|'$)").any():
+        return frame
+    marked = [column for column in frame if column.str.starts_with("'").any()]
+    frame = frame.with_columns(column.str.replace(f"^'({_FORMULA_START})", "$1") for column in marked)
+    return frame.rename(lambda name: re.sub(f"^'(?={_FORMULA_START})", "", name))
+
+
+def write_delimited(frame: pl.DataFrame, stream: IO[bytes], *, csv: bool) -> None:
+    """CSV for spreadsheets, where no word may become a formula, or else TSV for programs."""
+    if csv:
+        unsafe, safe = f"^({_FORMULA_START})", "'${1}"
+        frame = frame.rename(lambda name: re.sub(unsafe, r"'\1", name))
+    else:
+        unsafe, safe = r"[\t\r\n]", " "
+        frame = frame.rename(lambda name: re.sub(unsafe, safe, name))
+    texts = [column for column in frame if column.dtype == pl.String and column.str.contains(unsafe).any()]
+    frame = frame.with_columns(column.str.replace_all(unsafe, safe) for column in texts)
+    # Through Python's stream, so that a full disk or a closed pipe is an ordinary OSError.
+    for start in range(0, max(len(frame), 1), _ROWS_AT_ONCE):
+        buffer = io.BytesIO()
+        frame.slice(start, _ROWS_AT_ONCE).write_csv(
+            buffer,
+            include_bom=csv and start == 0,  # Excel needs it to read UTF-8
+            include_header=start == 0,
+            separator="," if csv else "\t",
+            quote_style="necessary" if csv else "never",
+        )
+        stream.write(buffer.getbuffer())

@@ -1,0 +1,62 @@
+"""A gold list names the true candidates. Every other candidate is false."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from collex.errors import CollexError
+from collex.messages import counted, log, some
+from collex.table import settings_of
+from collex.tables.lists import distinct_entries, list_rows
+from collex.tables.matching import matches
+from collex.tables.truth import truth_columns
+
+
+@dataclass(frozen=True)
+class GoldMatch:
+    labels: pl.Series  # true or false for each row of the table
+    entries: int
+    matched: int  # the entries that found a row
+
+
+def no_match(source: str, entries: pl.Series, table: pl.DataFrame) -> CollexError:
+    def examples(texts: pl.Series) -> str:
+        return some([repr(text[:60]) for text in texts.head(3)]) or "none"
+
+    return CollexError(
+        f"None of the {counted(len(entries), 'entry', 'entries')} in {source} matches a candidate. Entries: "
+        f"{examples(entries)}. Candidates: {examples(table['candidate'])}. Check that it is the right file."
+    )
+
+
+def gold_labels(
+    table: pl.DataFrame, gold: Any, *, lang: str | None = None, encoding: str | None = None
+) -> GoldMatch:
+    """Label a table by a gold list, given as a path or as its entries."""
+    lang = lang or settings_of(table).get("lang")
+    rows = list_rows(gold, encoding, lang)
+    if truth_columns(rows) or (
+        isinstance(gold, dict) and any(isinstance(each, bool) for each in gold.values())
+    ):
+        raise CollexError(
+            f"{rows.source} has a true/false column, so it is a label file: give it as --labels. "
+            "As a gold list, its false entries would count as true."
+        )
+    entries = distinct_entries(rows)
+    if entries.is_empty():
+        raise CollexError(f"{rows.source} has no entries. List the true candidates, one a line.")
+    pairs = matches(table, entries, lang)
+    if pairs.is_empty():
+        raise no_match(rows.source, entries, table)
+    labels = (
+        pl.repeat(False, len(table), eager=True).scatter(pairs["row"].unique().sort(), True).alias("label")
+    )
+    match = GoldMatch(labels, len(entries), pairs["entry"].n_unique())
+    log.info(
+        f"{rows.source}: {match.matched:,} of {counted(match.entries, 'entry', 'entries')} matched, "
+        f"which makes {labels.sum():,} of {counted(len(table), 'candidate')} true."
+    )
+    return match

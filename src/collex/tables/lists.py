@@ -1,0 +1,68 @@
+"""Lists of words and phrases: gold lists, stop lists and known terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from collex.errors import CollexError
+from collex.keys import normalised
+from collex.tables.rows import Rows, is_blank, numbered
+from collex.tables.sources import as_text, candidates_of, is_frame, is_path, read_source, tidy
+
+
+def list_rows(source: Any, encoding: str | None, lang: str | None = None) -> Rows:
+    if is_path(source) or is_frame(source):
+        rows = read_source(source, encoding, lang).rows
+        return rows if candidates_of(rows) is not None else _headless(rows)
+    if not isinstance(source, Iterable):
+        raise CollexError(f"Expected a path or a list of words, not {type(source).__name__}.")
+    entries = [_as_entry(entry) for entry in source]
+    return numbered("the list", pl.DataFrame({"0": entries}, schema={"0": pl.String}))
+
+
+def _as_entry(entry: Any) -> str | None:
+    if isinstance(entry, tuple | list):
+        return " ".join(map(str, entry))
+    return None if entry is None or entry != entry else str(entry)  # NaN is pandas' empty cell
+
+
+def _headless(rows: Rows) -> Rows:
+    """The rows with their entries in the first column."""
+    frame = rows.frame
+    if rows.headed or frame.width < 2:
+        return replace(rows, headed=False)
+    filled = pl.DataFrame([~is_blank(column) for column in frame])
+    if (filled.sum_horizontal() == 1).all():  # one column, with some entries indented
+        cells = (
+            column.zip_with(keep, column.clear(len(column)))
+            for column, keep in zip(frame, filled, strict=True)
+        )
+        return replace(rows, frame=pl.select(pl.coalesce(*cells)))
+    return rows
+
+
+def entries_of(rows: Rows) -> pl.Series:
+    """Each row's entry as written: from the column headed `term` or `candidate`, else the first."""
+    entries = candidates_of(rows) if rows.headed else None
+    if entries is not None:
+        return entries
+    if rows.frame.width == 0:
+        return pl.Series("candidate", [], pl.String)
+    return tidy(as_text(rows, rows.frame.columns[0])).alias("candidate")
+
+
+def as_keys(texts: pl.Series) -> pl.Series:
+    return texts.to_frame().select(normalised(pl.first())).to_series()
+
+
+def distinct_entries(rows: Rows) -> pl.Series:
+    return as_keys(entries_of(rows)).drop_nulls().unique(maintain_order=True)
+
+
+def read_word_list(source: Any, *, encoding: str | None = None, lang: str | None = None) -> list[str]:
+    """The distinct entries of a file or an iterable, in NFC and lower case with single spaces."""
+    return distinct_entries(list_rows(source, encoding, lang)).to_list()

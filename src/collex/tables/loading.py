@@ -1,0 +1,115 @@
+"""Anyone's candidate table, as a frame that the rest of collex can rely on."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from collex.errors import CollexError
+from collex.measures import check_counts
+from collex.messages import counted, log, some
+from collex.table import Table
+from collex.tables import records
+from collex.tables.names import COUNTS, is_text, word_columns
+from collex.tables.numbers import whole_counts, with_numbers
+from collex.tables.rows import Rows, first_true
+from collex.tables.sources import Source, as_text, candidates_of, read_source, tidy
+from collex.tables.spelling import spelling_of, with_spelling
+
+
+def _no_candidates(rows: Rows) -> CollexError:
+    if rows.frame.width == 0:
+        return CollexError(
+            f"{rows.source} is empty. Give a table with a header and a row for each candidate."
+        )
+    start = rows.source if rows.headed else rows.where(0)
+    cells = rows.frame.columns if rows.headed else [cell[:30] for cell in rows.frame.row(0) if cell]
+    return CollexError(
+        f"{start}: no column names the candidates (found: {some(cells)}). A table needs a header with "
+        "`candidate`, or with `w1` and `w2`. To make a table from a corpus, run `collex extract`."
+    )
+
+
+def _with_words(source: Source) -> Rows:
+    rows = source.rows
+    rows = rows.with_columns(as_text(rows, name) for name in rows.frame.columns if is_text(name))
+    if not source.untouched:
+        rows = rows.with_columns(tidy(column) for column in rows.frame if is_text(column.name))
+    if "candidate" not in rows.frame.columns:
+        candidates = candidates_of(rows)
+        if candidates is None:
+            raise _no_candidates(rows)
+        rows = replace(rows, frame=pl.DataFrame([candidates, *rows.frame]))
+    if (row := first_true(rows.frame["candidate"].is_null())) is not None:
+        raise CollexError(f"{rows.where(row)}: the candidate is missing. Fill it in or delete the row.")
+    return rows
+
+
+def _with_types(rows: Rows, source: Source) -> Rows:
+    texts = [name for name, dtype in rows.frame.schema.items() if dtype == pl.String]
+    if source.typed:
+        return with_numbers(rows, [name for name in texts if name in COUNTS])
+    for name in (name for name in texts if name in source.record.get("boolean_columns", [])):
+        cells = rows.frame[name].str.to_lowercase()
+        if cells.is_in(["true", "false"]).all():
+            rows = rows.with_columns(cells == "true")
+            texts = [other for other in texts if other != name]
+    words = source.record.get("text_columns", [])
+    # A column that was written empty may have been filled in since.
+    return with_numbers(rows, [name for name in texts if name not in words or name in COUNTS])
+
+
+def _check_complete(rows: Rows) -> None:
+    """A row has f, and either all of f1, f2 and N or, like a single word, neither f1 nor f2."""
+    frame = rows.frame
+    present = [name for name in ("f", "f1", "f2", "N") if name in frame.columns]
+    marginals = [frame[name].is_not_null() for name in present if name in ("f1", "f2")]
+    for name in (name for name in present if frame[name].has_nulls()):
+        needed = pl.select(pl.any_horizontal(name == "f", *marginals)).to_series()
+        if (row := first_true(frame[name].is_null() & needed)) is not None:
+            raise CollexError(
+                f"{rows.where(row)}: the count {name} is missing. Fill it in or delete the row."
+            )
+
+
+def _without_repeats(rows: Rows) -> Rows:
+    """A row that is there twice counts once. Two different rows for one candidate are a mistake."""
+    if rows.frame["candidate"].n_unique() == len(rows.frame):
+        return rows
+    plain = [column for column in rows.frame if not (column.dtype.is_nested() or column.dtype == pl.Object)]
+    distinct = rows.filter(pl.DataFrame(plain).to_struct().is_first_distinct())
+    # "a b" + "c" and "a" + "b c" read alike, but are two candidates.
+    keys = distinct.frame.select("candidate", *word_columns(rows.frame.columns)).to_struct()
+    if (second := first_true(~keys.is_first_distinct())) is not None:
+        candidates = distinct.frame["candidate"]
+        first = first_true(candidates == candidates[second]) or 0
+        raise CollexError(
+            f"{distinct.both(first, second)}: {candidates[second]!r} has two rows that differ. "
+            "Keep one, or make their candidates differ."
+        )
+    if repeats := len(rows.frame) - len(distinct.frame):
+        log.warning(f"{rows.source}: left out {counted(repeats, 'row')} that only repeated another.")
+    return distinct
+
+
+def load_table(source: Any, *, encoding: str | None = None) -> Table:
+    """Read a candidate table from a file, or check one that is a Polars or pandas frame.
+
+    It has a text column `candidate`, its counts are possible, and its recorded settings are restored.
+    """
+    found = read_source(source, encoding)
+    cells = _with_words(found)
+    rows = whole_counts(_with_types(cells, found))
+    _check_complete(rows)
+    check_counts(rows.frame, rows.where)
+    frame = _without_repeats(rows).frame
+    settings = found.record.get("settings", {})
+    if found.sidecar_for and not records.describes(found.record, frame, found.sidecar_for):
+        settings, frame = {}, _without_repeats(whole_counts(_with_types(cells, Source(cells)))).frame
+    if found.typed:
+        return with_spelling(frame, settings, spelling_of(source))
+    numbers = (name for name, dtype in frame.schema.items() if dtype.is_numeric() and name not in COUNTS)
+    written = [] if found.untouched else [cells.frame[name] for name in numbers]
+    return with_spelling(frame, settings, pl.DataFrame([cells.frame["candidate"], *written]))

@@ -1,0 +1,40 @@
+"""The count files of the Ngram Statistics Package (count.pl)."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+import polars as pl
+
+from collex import limits
+from collex.errors import CollexError
+from collex.tables.rows import Rows, first_true
+
+_START = re.compile(r"(?:\s*@count\.[^\r\n]*[\r\n])*\s*(\d+)[ \t]*[\r\n]\s*(?=[^\r\n]*<>)")
+
+
+def is_nsp(text: str) -> bool:
+    return _START.match(text[: 2**16]) is not None
+
+
+def read_nsp(text: str, source: str) -> Rows:
+    """Line 1 is N. Each other is "a<>b<>" and the counts of every subset of the words, smallest first."""
+    start = _START.match(text)
+    assert start is not None
+    lines = pl.Series("line", [text[start.end() :]]).str.split("\n").explode().str.strip_chars()
+    places = pl.int_range(len(lines), eager=True) + start[0].count("\n") + 1
+    rows = Rows(source, lines.to_frame(), places, "line", headed=True).filter(lines != "")
+    parts = rows.frame["line"].str.replace("^@@", "@").str.split("<>")
+    counts = parts.list.last().str.extract_all(r"\S+")
+    length = min(len(parts[0]) - 1, limits.MAX_CANDIDATE_WORDS)
+    subsets = 2**length - 1
+    if (row := first_true((parts.list.len() != length + 1) | (counts.list.len() != subsets))) is not None:
+        raise CollexError(
+            f"{rows.where(row)}: expected {length} words, each followed by <>, and {subsets} counts. "
+            "Use the output of count.pl, made without --set_freq_combo."
+        )
+    columns = {f"w{at + 1}": parts.list.get(at) for at in range(length)} | {"f": counts.list.get(0)}
+    if length > 1:
+        columns |= {"f1": counts.list.get(subsets - length), "f2": counts.list.get(length)}
+    return replace(rows, frame=pl.DataFrame(columns).with_columns(N=pl.lit(start[1])))

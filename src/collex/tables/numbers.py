@@ -1,0 +1,136 @@
+"""Text cells to numbers, with decimal points or commas, and never by a guess."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+import polars as pl
+
+from collex.errors import CollexError
+from collex.measures import MEASURES
+from collex.messages import log
+from collex.tables.names import COUNTS, is_text
+from collex.tables.rows import Rows, first_true
+
+_MISSING = ["", "na", "n/a", "#n/a", "#nv", "nan", "null", "none", "-", "–"]
+_OTHER_MARK = {".": ",", ",": "."}
+_EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+
+
+def _bare(cells: pl.Series) -> pl.Series:
+    """Without padding and the thousands marks that can mean nothing else."""
+    cells = cells.str.strip_chars().str.replace("−", "-", literal=True)
+    spaced = cells.str.contains(r"^[+-]?\d{1,3}(?:[\s'’]\d{3})+(?:[.,]\d+)?$")
+    if spaced.any():
+        cells = cells.str.replace_all(r"[\s'’]", "").zip_with(spaced, cells)
+    return cells.set(cells.str.to_lowercase().is_in(_MISSING), None)
+
+
+def _plain(cells: pl.Series, decimal: str) -> pl.Series:
+    """Each cell as Polars reads a number, given the decimal mark. Null where it is none."""
+    group = _OTHER_MARK[decimal]
+    grouped = rf"^[+-]?[1-9]\d{{0,2}}(?:{re.escape(group)}\d{{3}})+(?:{re.escape(decimal)}\d*)?$"
+    if (marked := cells.str.contains(group, literal=True)).any():
+        cells = cells.set(marked & ~cells.str.contains(grouped), None).str.replace_all(
+            group, "", literal=True
+        )
+    cells = cells.str.replace(",", ".", literal=True)
+    return cells.set(cells.cast(pl.Float64, strict=False).is_null(), None)
+
+
+def _cast(cells: pl.Series) -> pl.Series | None:
+    """The column as whole numbers or else as floats, if every cell is one."""
+    for dtype in (pl.Int64, pl.Float64):
+        for part in (cells.head(50), cells):  # text shows in the first rows
+            numbers = part.cast(dtype, strict=False)
+            if numbers.null_count() > part.null_count():
+                break
+        else:
+            return numbers
+    return None
+
+
+def _readings(cells: pl.Series) -> dict[str, pl.Series]:
+    """The column under each decimal mark that makes numbers of all of it. "" where it has no mark."""
+    numbers = _cast(cells)
+    if numbers is not None and numbers.dtype == pl.Int64:
+        return {"": numbers}
+    if numbers is not None and cells.head(50).str.contains(r"\.(?:\d{1,2}|\d{4,})$").any():
+        return {".": numbers}
+    if not _bare(cells.drop_nulls().head(50)).str.contains(r"(?i)^[+-]?(?:[\d.,]|inf)").all():
+        return {}
+    cells = _bare(cells)
+    plain = {mark: _plain(cells, mark) for mark in (".," if cells.str.contains("[.,]").any() else ".")}
+    readings = {
+        mark if len(plain) > 1 else "": numbers
+        for mark, column in plain.items()
+        if column.null_count() == cells.null_count() and (numbers := _cast(column)) is not None
+    }
+    return readings
+
+
+def _not_a_number(rows: Rows, cells: pl.Series) -> CollexError:
+    bare = _bare(cells)
+    wrong = [_plain(bare, mark).is_null() & bare.is_not_null() for mark in ".,"]
+    row = first_true(wrong[0] & wrong[1])
+    fault = "is not a number"
+    if row is None:
+        row, fault = first_true(min(wrong, key=pl.Series.sum)) or 0, "has another decimal mark than the rest"
+    return CollexError(f"{rows.where(row)}: {cells[row]!r} in the column {cells.name} {fault}. Correct it.")
+
+
+def _unclear(rows: Rows, cells: pl.Series) -> str:
+    row = first_true(_bare(cells).str.contains(_EITHER_WAY)) or 0
+    return (
+        f"{rows.where(row)}: {cells[row]!r} in the column {cells.name} may hold a decimal mark or a "
+        "thousands separator. Save the table without thousands separators."
+    )
+
+
+def with_numbers(rows: Rows, names: Collection[str]) -> Rows:
+    """Turn those of these text columns that hold numbers into numbers. Counts and measures must."""
+    readings = {}
+    for cells in (rows.frame[name] for name in names if not is_text(name)):
+        required = cells.name in COUNTS or cells.name in MEASURES
+        found = _readings(cells) if required or not cells.str.contains(r"^\s*0\d").any() else {}
+        if required and not found:
+            raise _not_a_number(rows, cells)
+        if required or any(numbers.null_count() < len(cells) for numbers in found.values()):
+            readings[cells.name] = found
+    shown = {mark for found in readings.values() if len(found) == 1 for mark in found} - {""}
+    for name, found in readings.items():
+        if len(found) == 1:
+            (numbers,) = found.values()
+        elif len(shown) == 1:  # the file's other columns settle it
+            numbers = found[next(iter(shown))]
+        elif name in COUNTS:
+            raise CollexError(_unclear(rows, rows.frame[name]))
+        elif not rows.frame[name].str.contains(",", literal=True).any():
+            numbers = found["."]
+        elif name in MEASURES:
+            raise CollexError(_unclear(rows, rows.frame[name]))
+        else:
+            log.warning(_unclear(rows, rows.frame[name]) + " The column is read as text.")
+            continue
+        rows = rows.with_columns(
+            numbers.cast(pl.Float64) if numbers.null_count() == len(numbers) else numbers
+        )
+    return rows
+
+
+def whole_counts(rows: Rows) -> Rows:
+    """The count columns as 64-bit integers."""
+    for column in (rows.frame[name] for name in COUNTS if name in rows.frame.columns):
+        if column.dtype == pl.Int64:
+            continue
+        if not (column.dtype.is_numeric() or column.dtype == pl.Null):
+            raise CollexError(f"{rows.source}: the column {column.name} does not hold numbers. Rename it.")
+        values = column.cast(pl.Float64).fill_nan(None)
+        if (row := first_true((values != values.floor()) | (values.abs() >= 2.0**63))) is not None:
+            raise CollexError(
+                f"{rows.where(row)}: {column.name} is {column[row]}, but a count is a whole number. Correct "
+                "it, or save the table without thousands separators."
+            )
+        rows = rows.with_columns((column if column.dtype.is_integer() else values).cast(pl.Int64))
+    return rows

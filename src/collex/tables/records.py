@@ -1,0 +1,99 @@
+"""The record of how a table was made, which is stored in its file or beside it."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from collex import files
+from collex.errors import CollexError
+from collex.keys import tie_hash
+from collex.messages import log
+from collex.table import settings_of
+from collex.tables.names import is_text
+from collex.version import __version__
+
+FORMAT_VERSION = 1
+
+Record = dict[str, Any]
+
+
+def record_of(table: pl.DataFrame) -> Record:
+    """The settings, and the columns whose type a text file would not show."""
+    return {
+        "format_version": FORMAT_VERSION,
+        "settings": {"collex": __version__, **settings_of(table)},
+        "text_columns": [
+            name
+            for name, dtype in table.schema.items()
+            if not (is_text(name) or dtype.is_numeric() or dtype == pl.Boolean)
+        ],
+        "boolean_columns": [name for name, dtype in table.schema.items() if dtype == pl.Boolean],
+    }
+
+
+def as_json(value: Any, indent: int | None = None) -> str:
+    return json.dumps(value, indent=indent, default=str)
+
+
+def _damaged(source: object) -> CollexError:
+    return CollexError(f"{source}: the recorded settings are damaged. Remove them, or write the file again.")
+
+
+def from_json(text: str | bytes, source: object) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise _damaged(source) from None
+
+
+def checked(record: Any, source: object) -> Record:
+    """A stored record, once it is known that this version can read it."""
+    if not isinstance(record, dict) or not isinstance(record.get("format_version"), int):
+        raise _damaged(source)
+    if record["format_version"] > FORMAT_VERSION:
+        raise CollexError(
+            f"{source} has format version {record['format_version']}, and this collex reads up to "
+            f"{FORMAT_VERSION}. Install a newer collex."
+        )
+    lists = (value for key, value in record.items() if key.endswith("_columns"))
+    if not isinstance(record.get("settings"), dict) or not all(isinstance(each, list) for each in lists):
+        raise _damaged(source)
+    return record
+
+
+def sidecar_of(path: Path) -> Path:
+    """The whole name is kept, so that terms.tsv and terms.csv each have their own."""
+    return path.with_name(f"{path.name}.settings.json")
+
+
+def read_sidecar(path: Path) -> Record:
+    sidecar = sidecar_of(path)
+    return checked(from_json(files.read_bytes(sidecar), sidecar), sidecar) if sidecar.is_file() else {}
+
+
+def checksum(data: bytes | memoryview, before: int = 0) -> int:
+    return zlib.crc32(data, before)
+
+
+def fingerprint(frame: pl.DataFrame) -> str:
+    """Tells one table from another, whatever the order of its rows or the columns added to it."""
+    if "candidate" not in frame.columns:
+        return ""
+    hashes = tie_hash(frame["candidate"].cast(pl.String))
+    totals = [
+        frame[name].cast(pl.Float64, strict=False).sum() for name in ("f", "N") if name in frame.columns
+    ]
+    return "-".join([str(len(frame)), f"{int(hashes.sum()):016x}", *(f"{total:.10g}" for total in totals)])
+
+
+def describes(record: Record, frame: pl.DataFrame, path: Path) -> bool:
+    """Whether a sidecar belongs to the table that now stands beside it."""
+    if record.get("rows") == fingerprint(frame):
+        return True
+    log.warning(f"{sidecar_of(path)} was written for other rows than {path} holds now, so it is ignored.")
+    return False

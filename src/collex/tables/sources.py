@@ -1,0 +1,145 @@
+"""Any file or frame to rows. The content, not the name, says what format a file has."""
+
+from __future__ import annotations
+
+import io
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from collex import files
+from collex.errors import CollexError
+from collex.table import settings_of
+from collex.tables import records
+from collex.tables.delimited import read_delimited, unescaped
+from collex.tables.names import usual_names, word_columns
+from collex.tables.nsp import is_nsp, read_nsp
+from collex.tables.rows import Rows, numbered
+from collex.tables.ucs import read_ucs
+from collex.tables.workbook import read_workbook
+
+PARQUET_KEY = "collex"
+
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "is an old or password-protected Office file. Save it as .xlsx without a password",
+    b"SQLite format 3\x00": "is a label store. Give it as --labels",
+    b"%PDF-": "is a PDF file. Give a table or list as text, .csv or .xlsx",
+    b"{\\rtf": "is an RTF file. Save it as plain text",
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    rows: Rows
+    record: records.Record = field(default_factory=dict)
+    typed: bool = False  # its columns have types of their own, and are not all text
+    untouched: bool = False  # it is just as collex made it
+    sidecar_for: Path | None = None  # the record comes from beside this file, and may be another table's
+
+
+def is_path(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def is_frame(source: object) -> bool:
+    return isinstance(source, pl.DataFrame | pl.LazyFrame) or (
+        hasattr(source, "reset_index") and hasattr(source, "columns")
+    )
+
+
+def _from_pandas(frame: Any) -> pl.DataFrame:
+    """Column by column, since Polars' own conversion needs pyarrow."""
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index()
+    if not frame.columns.is_unique:
+        raise CollexError("Two columns of the frame have the same name. Rename one of them.")
+    columns = []
+    for name, column in frame.items():
+        values = column.to_numpy()
+        if values.dtype.kind in "biuf":
+            columns.append(pl.Series(str(name), values, nan_to_null=True))
+        else:
+            values = column.astype(object).where(column.notna(), None).tolist()
+            columns.append(pl.Series(str(name), values, strict=False))
+    return pl.DataFrame(columns)
+
+
+def _typed(name: str, frame: pl.DataFrame, record: records.Record, untouched: bool) -> Source:
+    columns = zip(frame, usual_names(frame.columns), strict=True)
+    frame = pl.DataFrame([column.alias(usual) for column, usual in columns])
+    return Source(numbered(name, frame, headed=True), record, typed=True, untouched=untouched)
+
+
+def _read_parquet(data: bytes, path: Path) -> Source:
+    try:
+        recorded = pl.read_parquet_metadata(io.BytesIO(data)).get(PARQUET_KEY)
+        frame = pl.read_parquet(data)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError):
+        raise CollexError(f"{path} is a damaged Parquet file. Write it again.") from None
+    record = records.checked(records.from_json(recorded, path), path) if recorded else {}
+    return _typed(str(path), frame, record, untouched=bool(record))
+
+
+def _read_text(data: bytes, path: Path, encoding: str | None, lang: str | None) -> Source:
+    suffix, record = files.content_suffix(path), records.read_sidecar(path)
+    untouched = bool(record) and record.get("crc32") == records.checksum(data)
+    text = files.decode(data, path, "utf-8" if untouched or not data else encoding, lang)
+    if is_nsp(text):
+        return Source(read_nsp(text, str(path)))
+    if suffix == ".ds" or text.startswith("##::"):
+        return Source(*read_ucs(text, str(path)))
+    csv = suffix == ".csv"
+    rows = read_delimited(text, str(path), csv=csv, plain_tabs=untouched and not csv)
+    if csv:
+        rows = replace(rows, frame=unescaped(rows.frame))
+    return Source(rows, record, untouched=untouched, sidecar_for=path if record and not untouched else None)
+
+
+def read_source(source: Any, encoding: str | None = None, lang: str | None = None) -> Source:
+    if is_frame(source):
+        if isinstance(source, pl.LazyFrame):
+            source = source.collect()
+        frame = source if isinstance(source, pl.DataFrame) else _from_pandas(source)
+        settings = settings_of(frame)
+        return _typed("the frame", frame, {"settings": settings}, untouched=bool(settings))
+    if not is_path(source):
+        raise CollexError(f"Expected a path or a Polars or pandas frame, not {type(source).__name__}.")
+    path = Path(source)
+    data = files.read_bytes(path)
+    for start, advice in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise CollexError(f"{path} {advice}.")
+    if data.startswith(b"PK\x03\x04"):
+        return Source(*read_workbook(data, path))
+    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\x00" in data):  # PAR1 is a gene too
+        return _read_parquet(data, path)
+    return _read_text(data, path, encoding, lang)
+
+
+def as_text(rows: Rows, name: str) -> pl.Series:
+    try:
+        return rows.frame[name].cast(pl.String)
+    except pl.exceptions.PolarsError:
+        raise CollexError(f"{rows.source}: the column {name} does not hold text. Rename it.") from None
+
+
+def tidy(words: pl.Series) -> pl.Series:
+    """Words as written, but in NFC and without stray spaces. An empty cell is null."""
+    if not words.str.contains(r"[^ -~\u00a1-\u02ff]|^ | $|  |^$").any():
+        return words
+    words = words.str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars(" \u200b\ufeff")
+    return words.replace("", None)
+
+
+def candidates_of(rows: Rows) -> pl.Series | None:
+    """The column `candidate`, else the words joined by spaces, else `form`."""
+    names = rows.frame.columns
+    parts = ["candidate"] if "candidate" in names else word_columns(names) or {"form"} & set(names)
+    if not parts:
+        return None
+    words = pl.DataFrame([tidy(as_text(rows, name)) for name in parts])
+    joined = words.select(candidate=pl.concat_str(pl.all(), separator=" ", ignore_nulls=True))
+    return joined.to_series().replace("", None)

@@ -1,0 +1,47 @@
+"""The data sets of Evert's UCS toolkit (.ds)."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import IO
+
+import polars as pl
+
+from collex.tables.delimited import read_delimited, write_delimited
+from collex.tables.names import word_columns
+from collex.tables.records import Record, as_json, checked, from_json
+from collex.tables.rows import Rows
+
+_COMMENTS = re.compile(r"(?:#[^\r\n]*[\r\n]+)*")
+
+
+def read_ucs(text: str, source: str) -> tuple[Rows, Record]:
+    comments = match[0] if (match := _COMMENTS.match(text)) else ""
+    recorded = re.search(r"(?m)^##:: collex = (\{.*\})", comments)
+    record = checked(from_json(recorded[1], source), source) if recorded else {}
+    body = "\n" * len(comments.splitlines()) + text[len(comments) :]
+    # UCS never quotes. A quoted header or another separator shows that a spreadsheet saved the file.
+    header = re.match(r"\s*([^\r\n]*)", body)
+    plain = header is not None and "\t" in header[1] and '"' not in header[1]
+    rows = read_delimited(body, source, csv=False, plain_tabs=plain)
+    added = record.get("added_columns", [])
+    kept = [column for column in rows.frame if column.name not in added]
+    return replace(rows, frame=pl.DataFrame(kept)), record
+
+
+def write_ucs(frame: pl.DataFrame, record: Record, stream: IO[bytes]) -> None:
+    """UCS needs id, l1 and l2. As in the 2×2 table, l2 is the last word and l1 all before it."""
+    added = {"id": pl.int_range(1, pl.len() + 1)}
+    words = word_columns(frame.columns)
+    if words == ["w1", "w2"] and not {"l1", "l2"} & set(frame.columns):
+        frame = frame.rename({"w1": "l1", "w2": "l2"})
+    elif words:
+        listed = pl.concat_list(words).list.drop_nulls()
+        added["l1"] = listed.list.head(listed.list.len().cast(pl.Int64) - 1).list.join(" ")
+        added["l2"] = listed.list.last()
+    added = {name: column for name, column in added.items() if name not in frame.columns}
+    frame = frame.select(*(column.alias(name) for name, column in added.items()), pl.all())
+    recorded = as_json({**record, "added_columns": list(added)})
+    stream.write(f"##:: size = {len(frame)}\n##:: collex = {recorded}\n".encode())
+    write_delimited(frame, stream, csv=False)

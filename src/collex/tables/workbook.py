@@ -1,0 +1,185 @@
+"""Excel workbooks, in and out."""
+
+from __future__ import annotations
+
+import io
+import math
+import re
+import tempfile
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from collex import limits
+from collex.errors import CollexError
+from collex.messages import log, progress
+from collex.tables.names import DESIGN
+from collex.tables.records import Record, as_json, checked, from_json
+from collex.tables.rows import Rows, find_header, numbered, under_header, without_blanks
+
+MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767  # Excel's, less the header
+_SETTINGS_SHEET = "collex settings"
+_PIECE = 30_000
+
+
+def _check_extent(data: bytes, path: Path) -> None:
+    """The reader fills the rectangle around all values, so one far cell would exhaust the memory."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
+            raise CollexError(f"{path} unpacks to more than the limit. Save it as CSV.")
+        for name in (name for name in archive.namelist() if "sheets/" in name):
+            xml = archive.read(name)
+            columns = set(re.findall(rb' r="([A-Z]{2,9})\d+"[^<>/]*>', xml))
+            width = max(
+                (sum((c - 64) * 26**at for at, c in enumerate(each[::-1])) for each in columns), default=26
+            )
+            height = max(
+                map(int, re.findall(rb' r="(?:[A-Z]+(?=\d{8}))?(\d{1,18})"[^<>/]*>', xml)), default=1
+            )
+            if width * height > limits.MAX_WORKSHEET_CELLS or width > limits.MAX_TABLE_COLUMNS:
+                raise CollexError(
+                    f"{path} has a worksheet of {height:,} rows and {width:,} columns, which is past the "
+                    f"limit of {limits.MAX_WORKSHEET_CELLS:,} cells or {limits.MAX_TABLE_COLUMNS:,} columns. "
+                    "Delete stray cells, or save it as CSV."
+                )
+
+
+def _cells(book: Any, name: str, dtype: str) -> pl.DataFrame:
+    frame: pl.DataFrame = book.load_sheet(name, header_row=None, skip_rows=0, dtypes=dtype).to_polars()
+    return frame.rename({column: str(at) for at, column in enumerate(frame.columns)})
+
+
+def _exact_cells(book: Any, name: str, texts: pl.DataFrame) -> pl.DataFrame:
+    """As text the reader rounds numbers to nine decimals, so those are read again as numbers."""
+    columns = []
+    for text, number in zip(texts, _cells(book, name, "float"), strict=True):
+        rounded = (text.cast(pl.Float64, strict=False) != number) | (number.abs() > 1e19)
+        columns.append(number.cast(pl.String).zip_with(rounded.fill_null(False), text))
+    return pl.DataFrame(columns)
+
+
+def _record(book: Any, path: Path) -> Record:
+    if _SETTINGS_SHEET not in book.sheet_names:
+        return {}
+    record: Record = {"settings": {}}
+    for key, *pieces in _cells(book, _SETTINGS_SHEET, "string").rows():
+        if key:
+            holder = record if key == "format_version" or key.endswith("_columns") else record["settings"]
+            holder[key] = from_json("".join(filter(None, pieces)), path)
+    return checked(record, path)
+
+
+def _table_rows(book: Any, path: Path) -> Rows:
+    """The first visible worksheet that has a header, else the first that holds anything."""
+    filled = []
+    for name in book.sheet_names:
+        if name != _SETTINGS_SHEET and book.load_sheet(name, n_rows=0).visible == "visible":
+            texts = _cells(book, name, "string")
+            rows = without_blanks(numbered(str(path), texts))
+            if len(rows.frame):
+                filled.append((find_header(rows) is None, name, texts))
+    if not filled:
+        return numbered(str(path), pl.DataFrame())
+    _, name, texts = min(filled, key=lambda sheet: sheet[0])
+    rows = without_blanks(numbered(str(path), _exact_cells(book, name, texts)))
+    if len(filled) > 1:
+        log.info(f"{path} has {len(filled)} worksheets. Reading {name!r}.")
+        rows = replace(rows, source=f"{path}, worksheet {name!r}")
+    return under_header(rows, find_header(rows))
+
+
+def read_workbook(data: bytes, path: Path) -> tuple[Rows, Record]:
+    import fastexcel
+
+    try:
+        _check_extent(data, path)
+        book = fastexcel.read_excel(data)
+        return _table_rows(book, path), _record(book, path)
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        cause = str(error).partition("\n")[0]
+        raise CollexError(f"{path} is not a workbook that can be read ({cause}). Save it as .xlsx.") from None
+
+
+def misfit(frame: pl.DataFrame) -> str | None:
+    """Why the table does not fit in a worksheet, if it does not."""
+    if len(frame) > MOST_ROWS or frame.width > MOST_COLUMNS:
+        return f"a worksheet holds {MOST_ROWS:,} rows of {MOST_COLUMNS:,} columns, and the table is larger"
+    for column in frame:
+        if column.dtype == pl.String and (column.str.len_chars() > MOST_CHARACTERS).any():
+            return (
+                f"a cell holds {MOST_CHARACTERS:,} characters, and one in the column {column.name} is longer"
+            )
+    return None
+
+
+class _Exact(float):
+    """XlsxWriter formats numbers with 16 digits, and a float needs up to 17."""
+
+    def __format__(self, spec: str) -> str:
+        return float.__repr__(self)
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
+    if isinstance(value, bool):
+        sheet.write_boolean(row, column, value)
+    elif isinstance(value, float) and math.isfinite(value):
+        sheet.write_number(row, column, _Exact(value))
+    elif isinstance(value, int) and abs(value) <= 2**53:
+        sheet.write_number(row, column, value)
+    elif (text := str(value)).startswith("<r>") and text.endswith("</r>"):
+        sheet.write_rich_string(row, column, "<", "r", text[2:])  # whole, XlsxWriter takes it for markup
+    else:
+        sheet.write_string(row, column, text)
+
+
+def _write_table(book: Any, frame: pl.DataFrame) -> None:
+    sheet, bold = book.add_worksheet("candidates"), book.add_format({"bold": True})
+    as_text = book.add_format({"num_format": "@"})  # a word stays text when its cell is edited
+    for at, column in enumerate(frame):
+        is_text = column.dtype == pl.String
+        longest = max((len(text or "") for text in column.head(200)), default=0) if is_text else 10
+        width = max(min(longest, 60), len(column.name) + 2) + 2
+        sheet.set_column(at, at, 16 if column.name == DESIGN else width, as_text if is_text else None)
+        _write_cell(sheet, 0, at, column.name)
+    sheet.set_row(0, None, bold)
+    sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, len(frame), max(frame.width - 1, 0))
+    with progress("Writing the workbook", len(frame)) as advance:
+        for row, values in enumerate(frame.iter_rows(), 1):
+            for at, value in enumerate(values):
+                if value is not None:
+                    _write_cell(sheet, row, at, value)
+            if row % 1000 == 0:
+                advance(1000)
+
+
+def _write_record(book: Any, record: Record) -> None:
+    sheet = book.add_worksheet(_SETTINGS_SHEET)
+    sheet.set_column(0, 0, 20)
+    entries = {**record["settings"], **record}
+    del entries["settings"]
+    for row, (key, value) in enumerate(entries.items()):
+        text = as_json(value)
+        for at, cell in enumerate(
+            [key, *(text[start : start + _PIECE] for start in range(0, len(text), _PIECE))]
+        ):
+            _write_cell(sheet, row, at, cell)
+
+
+def write_workbook(frame: pl.DataFrame, record: Record | None, path: Path) -> None:
+    import xlsxwriter
+    from xlsxwriter.exceptions import FileCreateError
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, path.open("wb") as stream:
+        book = xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        _write_table(book, frame)
+        if record:
+            _write_record(book, record)
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
