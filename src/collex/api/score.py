@@ -1,0 +1,70 @@
+"""Scores for a table of candidates."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from collex.errors import CollexError
+from collex.measures import add_measures, default_measures, default_ranking, ranked
+from collex.messages import counted, log
+from collex.table import Settings, Table, settings_of
+from collex.tables import align_labels, load_table
+from collex.tables.spelling import spelling_of, with_spelling
+from collex.version import __version__
+
+
+def _learned(table: Table, labels: Any, seed: int, encoding: str | None) -> tuple[pl.Series, Settings]:
+    from collex.api.labels import label_sets
+    from collex.evaluation import combined_labels
+    from collex.review.learner import cross_validated
+
+    sets = label_sets(labels, encoding=encoding)
+    known = (
+        combined_labels([align_labels(table, each) for each in sets]) if sets else pl.Series([], dtype=bool)
+    )
+    true, false = int(known.sum()), int((~known).sum())
+    if not (true and false):
+        raise CollexError(
+            f"The labels make {counted(true, 'candidate')} of the table true and {false:,} false. "
+            "Learning needs some of each: check that they belong to this table, or label more."
+        )
+    log.info(f"Learning from {true:,} true and {false:,} false candidates.")
+    learned = cross_validated(table.drop("learned", strict=False), known, seed)
+    return learned.alias("learned"), {"labels": true + false, "biased": any(each.biased for each in sets)}
+
+
+def score(
+    table: Any,
+    *,
+    measures: str | Sequence[str] | None = None,
+    labels: Any = None,
+    seed: int = 0,
+    encoding: str | None = None,
+) -> Table:
+    """Add measures to a table, and rank it by the first one named.
+
+    `table` is a path, or a Polars or pandas frame. Without `measures`, all that its counts allow are
+    added. Columns that it has stay as they are. With `labels` (a label file, sheet, store, frame or
+    dict) it gains `learned`: the cross-validated probability that a candidate is true.
+    """
+    loaded = load_table(table, encoding=encoding)
+    named = [measures] if isinstance(measures, str) else list(measures or [])
+    settings = settings_of(loaded)
+    earlier = {key: settings[key] for key in ("collex", "measures", "ranked_by", "seed") if key in settings}
+    if "ranked_by" in earlier:  # which decided the rows that a --top kept
+        settings.setdefault("first_ranking", earlier)
+    if isinstance(table, str | os.PathLike):
+        settings["table"] = os.fspath(table)
+    frame: pl.DataFrame = loaded
+    if labels is not None:
+        learned, settings["learned"] = _learned(loaded, labels, seed, encoding)
+        frame = frame.with_columns(learned)
+    ranking = named[0] if named else "learned" if labels is not None else default_ranking(frame)
+    added = named or list(dict.fromkeys([*default_measures(frame), ranking]))
+    frame = ranked(add_measures(frame, added), ranking, seed)
+    settings |= {"collex": __version__, "measures": added, "ranked_by": ranking, "seed": seed}
+    return with_spelling(frame, settings, spelling_of(loaded))
