@@ -28,6 +28,8 @@ class Language:
     after_ordinal: Words = frozenset()
     clitics: Words = frozenset()
     elided: Words = frozenset()
+    verb_prefixes: Words = frozenset()
+    rarely_new: Words = frozenset()
     forced: dict[str, str] = field(default_factory=dict)
     upos: dict[str, str] = field(default_factory=dict)
 

@@ -118,7 +118,9 @@ def _wrap_range(breaks: list[tuple[str, str]], lang: Language) -> tuple[int, int
         longest = max((len(line) for pair in breaks for line in pair), default=0)
         return (max(longest, 50), longest) if longest <= 100 else (0, 0)
     reaches = sorted(_reach(*pair) for pair in sure)
-    least, most = reaches[len(sure) // 10], reaches[len(sure) // 2] * 5 // 4
+    middle = reaches[len(sure) // 2]
+    reaches = [reach for reach in reaches if reach >= 0.8 * middle]
+    least, most = reaches[len(reaches) // 25], middle * 5 // 4
     if len(sure) < 10:
         least = least * 9 // 10
     long_lines = sum(_reach(*pair) >= least for pair in breaks)

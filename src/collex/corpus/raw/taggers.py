@@ -49,7 +49,7 @@ def tagger_for(lang: str | None, model: str | None) -> Tagger:
         return _pipeline_tagger(lang, str(model))
     memory = language(lang).memory_mb * 2**20
     if lang in BUILT_IN:
-        return Tagger(lang, "HanTa", True, _fingerprint(lang, "HanTa", "wordfreq"), memory)
+        return Tagger(lang, "HanTa", True, _fingerprint(lang, "HanTa", "simplemma"), memory)
     return Tagger(lang, "the plain tokeniser", False, _fingerprint(str(lang)), memory)
 
 
