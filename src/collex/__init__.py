@@ -11,12 +11,14 @@ from collex.version import __version__ as __version__
 if TYPE_CHECKING:
     from collex.api.score import score as score
     from collex.measures import register_measure as register_measure
+    from collex.review.learner import Learner as Learner
     from collex.table import Table as Table
     from collex.tables import load_table as load_table
     from collex.tables import write_table as write_table
 
 # Loaded on first use, so that `collex --help` does not wait for Polars.
 _HOMES = {
+    "Learner": "collex.review.learner",
     "register_measure": "collex.measures",
     "Table": "collex.table",
     "load_table": "collex.tables",

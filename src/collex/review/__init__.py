@@ -1,0 +1,1 @@
+"""Judging candidates: the label store, the learner, the server and its page."""

@@ -1,0 +1,92 @@
+"""A logistic regression that starts from a ranking, and moves away from it as far as the labels warrant."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import expit, ndtri
+
+from collex.review.features import bags, numbers, split_keys
+
+Rows = NDArray[np.intp]
+Floats = NDArray[np.float64]
+
+_PRIOR_SLOPE, _PRIOR_LOG_ODDS = 0.5, -1.0
+_LINEAR_VARIANCE, _SMOOTH_VARIANCE, _KERNEL_SHARPNESS = 1.5, 4.0, 0.5
+_LANDMARKS = 300
+_ROWS_AT_ONCE = 20_000
+
+
+class Weights(NamedTuple):
+    dense: Floats
+    of_members: list[Floats]
+
+
+class Model:
+    """For a table whose rows are sorted, best first. `ranked` is false where that order means nothing."""
+
+    def __init__(self, table: pl.DataFrame, *, ranked: bool) -> None:
+        size = len(table)
+        prior = ndtri((size - np.arange(size) - 0.5) / size) * ranked
+        words = split_keys(table)
+        self._offset = _PRIOR_SLOPE * prior + _PRIOR_LOG_ODDS
+        self._numbers = numbers(table, words, prior)
+        self._numbers = self._numbers / np.float32(np.sqrt(max(self._numbers.shape[1], 1)))
+        self._bags = bags(words)
+        # Scores interact, so an RBF kernel joins them (Nyström's method), most finely near the top.
+        places = (np.linspace(0, 1, _LANDMARKS) ** 2 * (size - 1)).astype(np.intp)
+        self._landmarks = self._numbers[np.unique(places)]
+        spread, axes = np.linalg.eigh(self._likeness(self._landmarks).astype(np.float64))
+        self._whitening = axes[:, spread > 1e-3] * np.sqrt(_SMOOTH_VARIANCE / spread[spread > 1e-3])
+
+    def _likeness(self, points: NDArray[np.float32]) -> NDArray[np.float32]:
+        closeness: NDArray[np.float32] = points @ (2 * self._landmarks.T)
+        closeness -= (points**2).sum(axis=1)[:, None]
+        closeness -= (self._landmarks**2).sum(axis=1)
+        closeness *= _KERNEL_SHARPNESS
+        return np.exp(closeness, out=closeness)
+
+    def fit(self, rows: Rows, labels: NDArray[np.bool_]) -> Weights:
+        """The most probable weights under a standard normal prior. It needs no label of either kind."""
+        points = self._numbers[rows]
+        dense = np.hstack(
+            [
+                np.ones((len(rows), 1)),
+                points * _LINEAR_VARIANCE**0.5,
+                self._likeness(points) @ self._whitening,
+            ]
+        )
+        words = sparse.hstack([bag.members[rows] @ bag.traits for bag in self._bags], format="csr")
+        seen, columns = np.unique(words.indices, return_inverse=True)
+        few = sparse.csr_array((words.data.astype(np.float64), columns, words.indptr), (len(rows), len(seen)))
+        few_turned, offset, width = few.T.tocsr(), self._offset[rows], dense.shape[1]
+
+        def loss(weights: Floats) -> tuple[float, Floats]:
+            odds = offset + dense @ weights[:width] + few @ weights[width:]
+            errors = expit(odds) - labels
+            value = np.logaddexp(0, odds).sum() - odds[labels].sum() + weights @ weights / 2
+            return value, np.concatenate([errors @ dense, few_turned @ errors]) + weights
+
+        best = minimize(loss, np.zeros(width + len(seen)), jac=True, method="L-BFGS-B", tol=1e-6).x
+        of_traits = np.zeros(words.shape[1])
+        of_traits[seen] = best[width:]
+        pieces = np.split(of_traits, np.cumsum([bag.traits.shape[1] for bag in self._bags])[:-1])
+        return Weights(
+            best[:width], [bag.traits @ piece for bag, piece in zip(self._bags, pieces, strict=True)]
+        )
+
+    def log_odds(self, weights: Weights, rows: Rows) -> Floats:
+        intercept, linear, smooth = np.split(weights.dense, [1, 1 + self._numbers.shape[1]])
+        linear, of_landmarks = linear * _LINEAR_VARIANCE**0.5, (self._whitening @ smooth).astype(np.float32)
+        odds: Floats = self._offset[rows] + intercept
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            points = self._numbers[rows[start : start + _ROWS_AT_ONCE]]
+            odds[start : start + _ROWS_AT_ONCE] += points @ linear + self._likeness(points) @ of_landmarks
+        for bag, of_members in zip(self._bags, weights.of_members, strict=True):
+            odds += bag.members[rows] @ of_members
+        return odds
