@@ -1,0 +1,84 @@
+"""The review page."""
+
+from __future__ import annotations
+
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from collex.api.export import accepted_terms, finish, lines_finder
+from collex.api.labels import annotator_name
+from collex.errors import CollexError
+from collex.files import PathLike, check_writable, is_compressed
+from collex.measures import add_measures
+from collex.messages import counted, log
+from collex.review.server import listen, serve
+from collex.review.store import Store
+from collex.review.workbench import Workbench
+from collex.tables import load_table
+from collex.tables.sources import is_path
+
+
+def _store_path(table: Any, store: PathLike | None) -> Path:
+    if store is not None:
+        return Path(store)
+    if not is_path(table):
+        raise CollexError("Name the file that is to keep the labels, as store='labels.db'.")
+    path = Path(table)
+    path = (path.with_suffix("") if is_compressed(path) else path).with_suffix(".labels.db")
+    try:
+        check_writable(path)
+    except CollexError as error:
+        raise CollexError(f"{error} --store names the file for the labels.") from None
+    return path
+
+
+def review(
+    table: Any,
+    *,
+    corpus: Any = None,
+    store: PathLike | None = None,
+    annotator: str | None = None,
+    port: int | None = None,
+    measure: str | None = None,
+    seed: int = 0,
+    browser: bool = True,
+    announce: Callable[[str], object] = print,
+    **reading: Any,
+) -> None:
+    """Serve the review page on this machine until interrupted. `announce` gets its address.
+
+    Labels go to `store`, by default NAME.labels.db beside the table. `reading` says how to read `corpus`.
+    """
+    annotator = annotator_name(annotator)
+    loaded = load_table(table, encoding=reading.get("encoding"))
+    if loaded.is_empty():
+        raise CollexError("The table has no candidates to judge. Extract with a lower --min-freq.")
+    add_measures(loaded.clear(), [measure] if measure else [])  # a wrong name fails before a store is made
+    path = _store_path(table, store)
+
+    def ready(address: str, one_time_address: str) -> None:
+        log.info(
+            f"{counted(len(loaded), 'candidate')}. The labels of {annotator} go to {path}. Ctrl-C stops."
+        )
+        announce(address)
+        if browser:  # in a thread, since some browsers return only when they are closed
+            threading.Thread(target=webbrowser.open, args=(one_time_address,), daemon=True).start()
+
+    with listen(port) as listener:
+        find_lines = lines_finder(corpus, loaded, reading)
+        title = Path(table).name if is_path(table) else "table"
+
+        def export(output: Path) -> None:
+            finish(accepted_terms(loaded, [opened]), output, find_lines, reading.get("lang"))
+
+        with Store(path, write=True) as opened, suppress(KeyboardInterrupt):
+            bench = Workbench(
+                loaded, opened, annotator, title=title, find_lines=find_lines, measure=measure, seed=seed
+            )
+            with closing(bench):
+                serve(bench, export, listener, ready)
+    log.info(f"Stopped. All that the page confirmed is in {path}.")

@@ -1,0 +1,77 @@
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from collex.cli.terminal import print_table
+from collex.errors import CollexError
+from collex.messages import counted
+
+_STATISTICS = {"cohen_kappa": "Cohen's κ", "krippendorff_alpha": "Krippendorff's α"}
+
+
+def _sample_row(sample: dict[str, Any]) -> list[Any]:
+    estimate = sample["estimate"]
+    left = f"{estimate['least']:,} to {estimate['most']:,}" if estimate else "unfinished"
+    return [
+        sample["annotator"],
+        sample["time"][:10],
+        sample["population"],
+        sample["size"],
+        sample["judged"],
+        left,
+    ]
+
+
+def _disagreement_row(candidate: str, votes: list[dict[str, str]]) -> list[str]:
+    sides = (
+        [vote["annotator"] for vote in votes if vote["decision"] == side] for side in ("accepted", "rejected")
+    )
+    return [candidate, *map(", ".join, sides)]
+
+
+def _show(summary: dict[str, Any], disagreements: bool) -> None:
+    header = ["annotator", "accepted", "rejected", "skipped", "random"]
+    print_table(header, [[each[name] for name in header] for each in summary["annotators"]])
+    if samples := summary["samples"]:
+        header = ["annotator", "drawn", "pool", "size", "judged", "true ones left (95 %)"]
+        print_table(header, [_sample_row(sample) for sample in samples], "Random samples")
+    if agreement := summary["agreement"]:
+        value = "not defined" if agreement["value"] is None else f"{agreement['value']:.3f}"
+        shared = counted(agreement["shared"], "shared candidate")
+        print(
+            f"{_STATISTICS[agreement['statistic']]}: {value}, on {shared}; {agreement['disputed']:,} in dispute."
+        )
+    if disagreements and summary["disagreements"]:
+        rows = [_disagreement_row(**each) for each in summary["disagreements"]]
+        print_table(["candidate", "accepted by", "rejected by"], rows)
+
+
+def command(
+    store: Annotated[Path, Argument(help="A label store, as `collex review` makes it.")],
+    more: Annotated[list[Path] | None, Argument(metavar="[FILE]...", help="Further files for --add.")] = None,
+    add: Annotated[
+        list[Path] | None,
+        Option(help="Stores to merge in, and label sheets to import. They stay as they are."),
+    ] = None,
+    annotator: Annotated[
+        str | None, Option(help="Whose labels an imported sheet holds.", show_default="the file's name")
+    ] = None,
+    encoding: Annotated[str | None, Option(help="The encoding of a sheet, if it is not recognised.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the summary as JSON.")] = False,
+) -> None:
+    """Show a store's labels, agreement and disagreements, or add other stores and sheets to it."""
+    from collex.api.labels import add_labels, label_summary
+
+    if add:
+        add_labels(store, [*add, *(more or [])], annotator=annotator, encoding=encoding)
+    elif more or annotator:
+        raise CollexError("Name the files to bring in with --add: collex labels STORE --add FILE...")
+    summary = label_summary(store)
+    if as_json:
+        print(json.dumps(summary, ensure_ascii=False))
+    else:
+        _show(summary, disagreements=not add)

@@ -1,0 +1,102 @@
+"""The slow work behind the page: retraining and concordances. Judging waits for neither."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+
+import polars as pl
+
+from collex.errors import CollexError
+from collex.messages import log
+from collex.review.learner import Learner
+
+FindLines = Callable[[list[str], int], pl.DataFrame]
+Lines = list[dict[str, str]]
+
+LINES_PER_CANDIDATE = 25
+_CANDIDATES_AHEAD = 300
+_CANDIDATES_CACHED = 5_000
+
+
+class _Worker:
+    """Runs `_work` in a thread of its own, once for any number of wake-ups."""
+
+    def __init__(self) -> None:
+        self.error: str | None = None
+        self._lock = threading.Lock()
+        self._awake = threading.Event()
+        self._closed = False
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def _work(self) -> None:
+        raise NotImplementedError
+
+    def _run(self) -> None:
+        while self._awake.wait() and not self._closed:
+            self._awake.clear()
+            try:
+                self._work()
+                self.error = None
+            except Exception as error:  # judging goes on, and the page shows what failed
+                message = str(error) if isinstance(error, CollexError) else repr(error)
+                if message != self.error and not self._closed:
+                    log.warning(message)
+                self.error = message
+
+    def close(self) -> None:
+        self._closed = True
+        self._awake.set()
+
+
+class Trainer(_Worker):
+    """Keeps `best`, the learner's latest choice, up to date with the labels."""
+
+    def __init__(self, learner: Learner) -> None:
+        super().__init__()
+        self.best: list[str] = []
+        self.labels_learned = 0
+        self._learner = learner
+        self._news: dict[str, bool | None] = {}
+        self._passed_over = 0
+
+    def tell(self, labels: dict[str, bool | None], passed_over: int) -> None:
+        """`passed_over` is how many unlabelled candidates the page will not serve."""
+        with self._lock:
+            self._news |= labels
+            self._passed_over = passed_over
+        self._awake.set()
+
+    def _work(self) -> None:
+        with self._lock:
+            news, self._news = self._news, {}
+        self._learner.teach(news)
+        self.best = self._learner.next(_CANDIDATES_AHEAD + self._passed_over)
+        self.labels_learned = self._learner.judged
+
+
+class Concordances(_Worker):
+    """A cache of concordance lines. One scan of the corpus serves all the candidates that may come next."""
+
+    def __init__(self, find: FindLines) -> None:
+        super().__init__()
+        self._find = find
+        self._cache: dict[str, Lines] = {}
+        self._wanted: list[str] = []
+
+    def lines(self, keys: list[str], upcoming: Callable[[int], Iterable[str]]) -> dict[str, Lines]:
+        """Those that are ready. The others are looked for."""
+        with self._lock:
+            ready = {key: self._cache[key] for key in keys if key in self._cache}
+        if len(ready) < len(set(keys)):
+            self._wanted = [*keys, *upcoming(_CANDIDATES_AHEAD)]
+            self._awake.set()
+        return ready
+
+    def _work(self) -> None:
+        found: dict[str, Lines] = {key: [] for key in self._wanted if key not in self._cache}
+        if found:
+            for line in self._find(list(found), LINES_PER_CANDIDATE).iter_rows(named=True):
+                found[line.pop("candidate")].append(line)
+            with self._lock:
+                self._cache = dict([*self._cache.items(), *found.items()][-_CANDIDATES_CACHED:])

@@ -1,0 +1,108 @@
+// One candidate with its evidence.
+
+import { about, call } from "./api.js";
+import { $, badge, element, fill, number } from "./dom.js";
+import { judgementOf, save } from "./outbox.js";
+
+const SEPARATOR = " | ";
+const NAMES = { f: "frequency", docs: "documents" };
+const lines = new Map();
+let shown = null;
+let wanted = [];
+let asking = false;
+let problem = null;
+
+export const columnName = (name) => NAMES[name] ?? name;
+export const hasEvidence = (card) => !about.corpus || lines.has(card.key);
+
+// Asks until the server has the lines of all these cards.
+export async function prefetch(cards) {
+  wanted = cards.map((card) => card.key);
+  if (asking || !about.corpus) return;
+  asking = true;
+  for (let keys; (keys = wanted.filter((key) => !lines.has(key))).length; ) {
+    const answer = await call("lines", { keys }).catch(() => ({ lines: {}, error: problem }));
+    const awaited = shown && !lines.has(shown.key);
+    Object.entries(answer.lines).forEach(([key, found]) => lines.set(key, found));
+    problem = answer.error;
+    if (awaited && (problem || lines.has(shown.key))) showEvidence();
+    if (keys.some((key) => !lines.has(key))) await new Promise((resume) => setTimeout(resume, problem ? 5000 : 200));
+  }
+  asking = false;
+}
+
+function concordanceLine({ document: source, left, match, right }) {
+  return element(
+    "li",
+    { dir: "auto", title: `${left} ${match} ${right}` },
+    element("span", { class: "left" }, element("span", {}, left)),
+    element("span", { class: "right" }, element("mark", {}, match), " ", right),
+    element("span", { class: "source", title: source }, String(source ?? "").split(/[\\/]/).at(-1)),
+  );
+}
+
+function showEvidence() {
+  const found = lines.get(shown.key) ?? [];
+  const examples = found.length || !shown.examples ? [] : shown.examples.split(SEPARATOR);
+  let hint = problem ?? "Searching the corpus…";
+  if (!about.corpus) hint = "Start collex review with --corpus to see each candidate in its context.";
+  else if (lines.has(shown.key)) hint = "The corpus has no lines for this candidate.";
+  fill(
+    $("evidence"),
+    found.length > 0 && element("ol", { class: "concordance", lang: about.lang }, found.map(concordanceLine)),
+    examples.map((text) => element("p", { class: "example", lang: about.lang, dir: "auto" }, text)),
+    !found.length && !examples.length && element("p", { class: "hint" }, hint),
+  );
+  $("evidence").scrollTop = 0;
+}
+
+// A cell such as "T cells (12) | T-cell (3)".
+function usage(title, cell) {
+  const chip = (entry) => {
+    const [, text, count] = entry.match(/^(.*) \((\d+)\)$/s) ?? [null, entry, ""];
+    const times = count && element("small", {}, number(Number(count)));
+    return element("span", { class: "chip" }, text === "∅" ? element("i", {}, "nothing") : text, " ", times);
+  };
+  return cell && [element("dt", {}, title), element("dd", {}, cell.split(SEPARATOR).slice(0, 12).map(chip))];
+}
+
+export function showCard(card, origin) {
+  const same = card?.key === shown?.key;
+  if (!same) saveFields();
+  shown = card;
+  $("card").hidden = !card;
+  if (!card) return;
+  const { decision, form, note } = judgementOf(card);
+  const figures = [...new Set(["f", "docs", about.measure])].filter((name) => name in card.numbers);
+  const figure = (name, value) => element("span", {}, `${name} `, element("b", {}, number(value)));
+  fill($("origin"), origin, decision !== "open" && card.drawn !== "random" && badge(decision));
+  fill($("numbers"), figures.map((name) => figure(columnName(name), card.numbers[name])), card.rank && figure("rank", card.rank));
+  if (same && document.activeElement.matches("input")) return;
+  $("form").value = $("form").defaultValue = form;
+  $("note").value = $("note").defaultValue = note;
+  if (same) return;
+  $("term").textContent = $("form").placeholder = card.form;
+  fill($("usage"), usage("Variants", card.variants), usage("In between", card.supplements));
+  showEvidence();
+}
+
+// A form or note is saved as soon as its field is left, with or without a decision.
+export function saveFields() {
+  const edited = [$("form"), $("note")].filter((field) => field.value !== field.defaultValue);
+  if (!shown || !edited.length) return;
+  const texts = Object.fromEntries(edited.map((field) => [field.id, field.value.trim().toWellFormed()]));
+  if (texts.form === shown.form) texts.form = "";
+  edited.forEach((field) => (field.value = field.defaultValue = texts[field.id]));
+  const now = judgementOf(shown);
+  if (Object.keys(texts).some((name) => texts[name] !== now[name])) save(shown, { ...texts, drawn: "list", sample: null });
+}
+
+export function editForm() {
+  $("form").value ||= shown.form;
+  $("form").focus();
+}
+
+$("form").addEventListener("blur", saveFields);
+$("note").addEventListener("blur", saveFields);
+addEventListener("pagehide", saveFields);
+if (about.lang) $("term").lang = about.lang;

@@ -1,0 +1,148 @@
+// The views that show many candidates: the whole table, and those that annotators dispute.
+
+import { about, reader } from "./api.js";
+import { columnName } from "./card.js";
+import { DECISION_KEYS, decide, undo } from "./decisions.js";
+import { $, badge, counted, element, fill, number } from "./dom.js";
+import { judgementOf } from "./outbox.js";
+
+// A table with one selected row, on which the keys act. A column is [title, class, content of a card].
+function selectable(container, inspect, emptyText) {
+  let [cards, columns, place] = [[], [], 0];
+
+  function select(wanted, focus = true) {
+    place = Math.max(0, Math.min(wanted, cards.length - 1));
+    container.querySelectorAll("tbody tr").forEach((row, index) => {
+      row.setAttribute("aria-selected", index === place);
+      row.tabIndex = index === place ? 0 : -1;
+      if (index === place && focus) row.focus();
+    });
+  }
+
+  function draw() {
+    const focused = container.contains(document.activeElement) || document.activeElement.matches("body, main");
+    const heads = columns.map(([title, kind]) => element("th", { class: kind, scope: "col" }, title));
+    const rows = cards.map((card, index) =>
+      element(
+        "tr",
+        { click: () => (select(index), inspect(card)) },
+        columns.map(([, kind, content]) => element("td", { class: kind }, content(card))),
+      ),
+    );
+    const parts = [element("thead", {}, element("tr", {}, heads)), element("tbody", {}, rows)];
+    const scrolled = container.scrollTop;
+    fill(container, cards.length ? element("table", { role: "grid" }, parts) : element("p", { class: "hint" }, emptyText));
+    container.scrollTop = scrolled;
+    select(place, focused);
+  }
+
+  return {
+    show(freshCards, freshColumns) {
+      // The selection follows its candidate, so that a late answer cannot redirect the next key.
+      const followed = freshCards.findIndex((card) => card.key === cards[place]?.key);
+      if (followed >= 0) place = followed;
+      [cards, columns] = [freshCards, freshColumns];
+      draw();
+    },
+    clear() {
+      [cards, place, container.scrollTop] = [[], 0, 0];
+    },
+    press(key) {
+      if (key === "arrowdown" || key === "arrowup") select(place + (key === "arrowup" ? -1 : 1));
+      else if (key === "u") (undo(), draw());
+      else if (!cards.length) return false;
+      else if (key === "enter") inspect(cards[place]);
+      else if (key in DECISION_KEYS) (decide(cards[place++], DECISION_KEYS[key]), draw());
+      else return false;
+      return true;
+    },
+  };
+}
+
+function termOf(card) {
+  const { form } = judgementOf(card);
+  return element("bdi", {}, form ? [form, " ", element("s", {}, card.form)] : card.form);
+}
+
+export function listView(inspect) {
+  const filters = $("filters");
+  const table = selectable($("rows"), inspect, "No candidate matches.");
+  let page = 0;
+  let lastPage = 0;
+
+  const read = reader("rows", (answer) => {
+    const figures = [...new Set(["f", "docs", about.measure, filters.sort.value])];
+    table.show(answer.cards, [
+      ["rank", "number", (card) => number(card.rank)],
+      ["candidate", "term", termOf],
+      ["decision", null, (card) => badge(judgementOf(card).decision)],
+      ...figures
+        .filter((name) => about.columns.includes(name))
+        .map((name) => [columnName(name), "number", (card) => number(card.numbers[name])]),
+      ["note", "note", (card) => judgementOf(card).note],
+    ]);
+    [page, lastPage] = [answer.page, Math.ceil(answer.total / answer.size) - 1];
+    const first = page * answer.size;
+    const range = `${number(first + 1)}–${number(first + answer.cards.length)} of ${number(answer.total)}`;
+    $("range").textContent = answer.total ? range : "none";
+  });
+
+  function refresh() {
+    const { search, decision, sort, descending, min_freq, length } = Object.fromEntries(new FormData(filters));
+    const limits = { min_freq: Math.ceil(min_freq), length: Math.ceil(length) };
+    read({ search: search.toWellFormed(), decision, sort, descending: Boolean(descending), ...limits, page });
+  }
+
+  function turnTo(wanted) {
+    page = wanted;
+    table.clear();
+    refresh();
+  }
+
+  filters.sort.append(...about.columns.map((name) => element("option", { value: name }, columnName(name))));
+  filters.addEventListener("submit", (event) => event.preventDefault());
+  filters.addEventListener("input", ({ target }) => {
+    if (target === filters.sort) filters.descending.value = ["rank", "candidate"].includes(target.value) ? "" : "yes";
+    turnTo(0);
+  });
+
+  return {
+    section: "list",
+    refresh,
+    press(key) {
+      if (key !== "pageup" && key !== "pagedown") return table.press(key);
+      const wanted = page + (key === "pageup" ? -1 : 1);
+      if (wanted >= 0 && wanted <= lastPage) turnTo(wanted);
+      return true;
+    },
+  };
+}
+
+function agreementText(agreement) {
+  if (!agreement) return "Agreement needs a second annotator: another --annotator on this store, or a store merged in with collex labels --add.";
+  const { statistic, value, shared, disputed } = agreement;
+  const name = statistic === "cohen_kappa" ? "Cohen's κ" : "Krippendorff's α";
+  const figure = element("b", {}, value === null ? `${name} is not defined yet` : `${name} = ${value.toFixed(2)}`);
+  return [figure, ` on ${counted(shared, "shared candidate")}, of which ${number(disputed)} in dispute.`];
+}
+
+export function annotatorsView(inspect) {
+  const table = selectable($("disputes"), inspect, "No disagreements.");
+  const vote = (each) => element("div", {}, badge(each.decision), ` ${each.annotator}`, each.note && `: ${each.note}`);
+  const refresh = reader("annotators", ({ annotators, agreement, cards }) => {
+    const tally = (each) => `${each.annotator}: ${number(each.accepted)} accepted, ${number(each.rejected)} rejected`;
+    fill(
+      $("agreement"),
+      element("h2", {}, "Annotators"),
+      element("ul", {}, annotators.map((each) => element("li", {}, tally(each)))),
+      element("p", {}, agreementText(agreement)),
+      agreement?.disputed > cards.length && element("p", {}, "The first are shown here. collex labels lists all."),
+    );
+    table.show(cards, [
+      ["in dispute", "term", termOf],
+      ["yours", null, (card) => badge(judgementOf(card).decision)],
+      ["others", "note", (card) => card.votes.filter((each) => each.annotator !== about.annotator).map(vote)],
+    ]);
+  });
+  return { section: "annotators", refresh, press: table.press };
+}
