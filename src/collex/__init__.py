@@ -9,9 +9,12 @@ from collex.errors import CollexError as CollexError
 from collex.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from collex.api.estimate import estimate as estimate
+    from collex.api.evaluate import evaluate as evaluate
     from collex.api.export import export as export
     from collex.api.labels import add_labels as add_labels
     from collex.api.labels import label_summary as label_summary
+    from collex.api.result import Evaluation as Evaluation
     from collex.api.score import score as score
     from collex.measures import register_measure as register_measure
     from collex.review.learner import Learner as Learner
@@ -21,6 +24,9 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that `collex --help` does not wait for Polars.
 _HOMES = {
+    "Evaluation": "collex.api.result",
+    "estimate": "collex.api.estimate",
+    "evaluate": "collex.api.evaluate",
     "add_labels": "collex.api.labels",
     "export": "collex.api.export",
     "label_summary": "collex.api.labels",

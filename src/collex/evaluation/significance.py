@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +64,14 @@ TESTS: dict[str, Callable[[Contrast], Floats]] = {
     "chi_squared": _chi_squared,
     "mcnemar": _mcnemar,
 }
+
+
+def stretches(a: Ranking, b: Ranking, n: Counts, test: str) -> list[tuple[int, int, bool]]:
+    """The runs of these n at which the lists differ: the first n, the last, and whether A is ahead."""
+    lists = contrast(a, b, n)
+    side = np.sign(lists.true_a - lists.true_b) * (TESTS[test](lists) < LEVEL)
+    edges = np.flatnonzero(np.diff(side, prepend=0, append=0))
+    return [(int(n[at]), int(n[end - 1]), bool(side[at] > 0)) for at, end in pairwise(edges) if side[at]]
 
 
 def baseline_p(ranking: Ranking, n: ArrayLike) -> Floats:

@@ -1,0 +1,99 @@
+"""One label, or none, for each row of a table: from a gold list, label files or a column."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from collex.api.labels import label_sets
+from collex.errors import CollexError
+from collex.evaluation import agreement, combined_labels
+from collex.messages import counted, log, some
+from collex.tables import LabelSet, align_labels, column_labels, gold_labels
+
+
+@dataclass(frozen=True)
+class Judgements:
+    """`about["bias"]` says why the labels support no test, if that is so."""
+
+    labels: pl.Series
+    about: dict[str, Any]
+    design: dict[str, Any] | None = None
+
+
+def source_name(source: Any) -> str | None:
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else None
+
+
+def common_design(sets: Sequence[LabelSet]) -> dict[str, Any] | None:
+    """How the sample was drawn, if all annotators judged the same one."""
+    design = sets[0].design
+    return design if design and "pool" in design and all(each.design == design for each in sets) else None
+
+
+def judgements(
+    table: pl.DataFrame,
+    gold: Any,
+    labels: Any,
+    column: str | None,
+    rule: str,
+    lang: str | None,
+    encoding: str | None,
+) -> Judgements:
+    if sum(source is not None for source in (gold, labels, column)) > 1:
+        raise CollexError("Give only one of --gold, --labels and --label-column.")
+    if gold is not None:
+        match = gold_labels(table, gold, lang=lang, encoding=encoding)
+        about = {"kind": "gold", "entries": match.entries, "matched": match.matched, "bias": None}
+        return Judgements(match.labels, about)
+    if labels is not None:
+        return _from_annotators(table, label_sets(labels, encoding=encoding), rule)
+    own = column_labels(table, column)
+    if not own.count():
+        raise CollexError(f"The column {column or own.name} holds no labels. Fill in 1 or 0, or use --gold.")
+    return Judgements(own, {"kind": "column", "bias": None})
+
+
+def _from_annotators(table: pl.DataFrame, sets: Sequence[LabelSet], rule: str) -> Judgements:
+    if not any(len(each.labels) for each in sets):
+        raise CollexError("No candidate has a label yet. Mark some as true (1) and some as false (0).")
+    aligned = [align_labels(table, each) for each in sets]
+    for each, labels in zip(sets, aligned, strict=True):
+        if len(each.labels) and not labels.count():
+            judged, held = (some(rows["candidate"].head(3).to_list()) for rows in (each.labels, table))
+            raise CollexError(
+                f"None of the labels in {each.annotator!r} ({judged}) matches a candidate ({held}). "
+                "Check that they belong to this table."
+            )
+        log.info(f"{each.annotator}: {labels.count():,} of {counted(len(each.labels), 'label')} matched.")
+    labels = combined_labels(aligned, rule)
+    about = {
+        "kind": "labels",
+        "entries": pl.concat([each.labels["candidate"] for each in sets]).n_unique(),
+        "matched": labels.count(),
+        "bias": _bias(sets),
+        "annotators": [each.annotator for each in sets],
+    }
+    if len(sets) > 1:
+        about |= {"rule": rule, "agreement": agreement(aligned)}
+    return Judgements(labels, about, common_design(sets))
+
+
+def open_rows(sets: Sequence[LabelSet]) -> list[str]:
+    """The sampled candidates that nobody judged."""
+    others = [set(each.open_rows) for each in sets[1:]]
+    return [key for key in sets[0].open_rows if all(key in rows for rows in others)]
+
+
+def _bias(sets: Sequence[LabelSet]) -> str | None:
+    if any(each.biased for each in sets):
+        return "labels from the top of a list, or chosen by the learner, are biased towards some measures."
+    if common_design(sets) and (left := open_rows(sets)):
+        return f"the sample has {counted(len(left), 'row')} left open, and is random only if judged in full."
+    if any(each.design and each.design.get("top") for each in sets):
+        return "the sample covers only the top of the lists. That cannot rank the measures as a whole."
+    return None

@@ -1,0 +1,108 @@
+"""What `collex.evaluate` returns."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from collex import files
+from collex.errors import CollexError, unknown_name
+from collex.evaluation.study import Study
+from collex.messages import progress
+from collex.report.findings import findings
+from collex.report.sections import layout
+
+if TYPE_CHECKING:
+    from collex.report.exhibits import Section
+
+
+def check_report_path(path: files.PathLike) -> None:
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise CollexError(
+            f"The report is a web page: end {path} in .html. For other files, use --figures or --json."
+        )
+    files.check_writable(path)
+
+
+def check_figures_folder(folder: files.PathLike) -> None:
+    """The folder is made when it is needed, but its parent must be there."""
+    folder = Path(folder)
+    if folder.exists() and not folder.is_dir():
+        raise CollexError(f"{folder} is a file. Name a folder for the figures.")
+    files.check_writable(folder / "measures.csv" if folder.is_dir() else folder)
+
+
+class Evaluation:
+    """How well each measure ranks the true candidates. It shows its report in a notebook."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+
+    def to_dict(self) -> dict[str, Any]:
+        """All figures at full precision, as `collex evaluate --json` prints them."""
+        return self.study.to_dict()
+
+    @property
+    def findings(self) -> list[str]:
+        """The sentences that open the report."""
+        return ["".join(sentence) for sentence in findings(self.study)]
+
+    def curve(self, measure: str, length: int | None = None) -> pl.DataFrame:
+        """The precision and recall of a measure's n-best list at every n."""
+        if length is not None and length not in self.study.lengths:
+            raise unknown_name("list of length", str(length), map(str, self.study.lengths))
+        scope = self.study.whole if length is None else self.study.lengths[length]
+        if measure not in scope.rankings:
+            raise unknown_name("evaluated measure", measure, scope.rankings)
+        n, ranking = np.arange(1, scope.size + 1), scope.rankings[measure]
+        return pl.DataFrame({"n": n, "precision": ranking.precision(n), "recall": ranking.recall(n)})
+
+    def to_html(self) -> str:
+        import vl_convert
+
+        from collex.report.page import render
+
+        vega = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub lacks the default
+        return render(
+            "evaluation.html", page=self._layout, source=self.study.settings["table"] or "", vega=vega
+        )
+
+    def save(self, path: files.PathLike) -> None:
+        """Write the report: one HTML file that opens offline."""
+        from collex.report.page import write_page
+
+        check_report_path(path)
+        write_page(self.to_html(), path)
+
+    def save_figures(self, folder: files.PathLike) -> list[Path]:
+        """Write every chart as PDF, SVG and PNG and every table as CSV and LaTeX, and return the paths."""
+        check_figures_folder(folder)
+        exhibits = list(self._layout.exhibits())
+        contents: dict[Path, bytes] = {}
+        with progress("Drawing figures", len(exhibits)) as advance:
+            for exhibit in exhibits:
+                contents |= {
+                    Path(folder, f"{exhibit.name}.{kind}"): data for kind, data in exhibit.files().items()
+                }
+                advance(1)
+        Path(folder).mkdir(exist_ok=True)
+        for path, content in contents.items():
+            with files.replacing(path) as draft:
+                draft.write_bytes(content)
+        return list(contents)
+
+    @cached_property
+    def _layout(self) -> Section:
+        return layout(self.study)
+
+    def _repr_html_(self) -> str:
+        from collex.report.page import in_frame
+
+        return in_frame(self.to_html())
+
+    def __repr__(self) -> str:
+        return "\n".join(self.findings)

@@ -1,0 +1,182 @@
+"""A set of labelled rows under every measure: the whole table, one length, or one stratum."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from collex import limits
+from collex.evaluation.bootstrap import holm
+from collex.evaluation.criteria import four_criteria
+from collex.evaluation.ranking import Flags, Floats, Ranking
+from collex.evaluation.significance import baseline_p
+from collex.evaluation.strata import FrequencyRange, sensible_strata
+from collex.evaluation.verdict import FEWEST_OF_EACH_LABEL, REFERENCE, Verdict, verdict_on
+from collex.keys import tie_hash
+from collex.measures import parse_measure, ranks_each_length
+
+SUPPLEMENT_BINS = (1, 2, 3, 4, 5, 6, 11, 21)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to compute. `tested` is false for biased labels, which support no test."""
+
+    n: Sequence[int]
+    strata: Sequence[FrequencyRange] | None
+    compare: Sequence[tuple[str, str]]
+    test: str
+    seed: int
+    tested: bool
+
+
+def usual_sizes(size: int) -> list[int]:
+    """The n-best lists to show where none are asked for."""
+    if size > 1000:
+        return [100, 500, 1000, *([10_000] if size >= 50_000 else [])]
+    return [n for n in (5, 10, 20, 50, 100, 500, 1000) if n <= size][-3:] or [size]
+
+
+@dataclass(frozen=True)
+class Scope:
+    """`frequency` is the yardstick, whether or not it is one of the measures."""
+
+    rows: pl.DataFrame
+    labels: Flags
+    rankings: dict[str, Ranking]
+    frequency: Ranking | None
+    plan: Plan
+
+    @property
+    def size(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def positives(self) -> int:
+        return int(np.count_nonzero(self.labels))
+
+    @property
+    def baseline(self) -> float:
+        return self.positives / (self.size or np.nan)
+
+    def among(self, chosen: Flags) -> Scope:
+        rankings = {name: ranking.among(chosen) for name, ranking in self.rankings.items()}
+        frequency = self.frequency and (rankings.get(REFERENCE) or self.frequency.among(chosen))
+        return Scope(self.rows.filter(chosen), self.labels[chosen], rankings, frequency, self.plan)
+
+    @cached_property
+    def standings(self) -> dict[str, Ranking]:
+        """The measures that score any of these rows, best first. Frequency wins a draw."""
+
+        def standing(name: str) -> tuple[float, bool]:
+            return -round(np.nan_to_num(self.rankings[name].average_precision), 12), name != REFERENCE
+
+        scored = (name for name, ranking in self.rankings.items() if ranking.unscored < self.size)
+        return {name: self.rankings[name] for name in sorted(scored, key=standing)}
+
+    @property
+    def can_differ(self) -> bool:
+        return bool(self.standings) and 0 < self.positives < self.size
+
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        enough = min(self.positives, self.size - self.positives) >= FEWEST_OF_EACH_LABEL
+        if not (self.plan.tested and enough and self.standings):
+            return None
+        return verdict_on(self.standings, self.frequency, self.plan.seed)
+
+    @cached_property
+    def pairs(self) -> list[tuple[str, str]]:
+        """The measures whose n-best lists are tested: those asked for, else the best against the others."""
+        if not self.plan.tested:
+            return []
+        if self.plan.compare:
+            return [pair for pair in self.plan.compare if set(pair) <= set(self.rankings)]
+        best, *others = self.standings if self.can_differ else [""]
+        return [(best, other) for other in others]
+
+    @cached_property
+    def strata(self) -> dict[FrequencyRange, Scope]:
+        if "f" not in self.rows.columns:
+            return {}
+        f = self.rows["f"].to_numpy()
+        ranges = sensible_strata(f) if self.plan.strata is None else self.plan.strata
+        return {stratum: self.among(stratum.holds(f)) for stratum in ranges}
+
+    @property
+    def top_tenth(self) -> int:
+        return -(-self.size // 10)
+
+    @cached_property
+    def baseline_tests(self) -> dict[str, float]:
+        """Holm-corrected p of each measure's top tenth against the baseline."""
+        tested = self.standings if self.plan.tested else {}
+        p: Floats = holm([baseline_p(ranking, self.top_tenth) for ranking in tested.values()])
+        return dict(zip(tested, p.tolist(), strict=True))
+
+    @cached_property
+    def criteria(self) -> dict[str, dict[str, Any]]:
+        if self.frequency is None:
+            return {}
+        rankings = {REFERENCE: self.frequency, **self.standings}
+        ranks = self.frequency.ranks
+        return {name: four_criteria(ranks, ranking.ranks, self.labels) for name, ranking in rankings.items()}
+
+    @cached_property
+    def supplements(self) -> dict[str, Any] | None:
+        """How many true and false triples have each number of distinct supplements."""
+        column = self.rows.get_column("n_supplements", default=None)
+        if column is None or not column.dtype.is_integer() or not (column >= 1).any():
+            return None
+        known, distinct = (column >= 1).fill_null(False).to_numpy(), column.to_numpy()
+        bins = np.searchsorted(SUPPLEMENT_BINS, distinct, side="right") - 1
+        counts = {
+            name: np.bincount(bins[known & members], minlength=len(SUPPLEMENT_BINS)).tolist()
+            for name, members in (("true", self.labels), ("false", ~self.labels))
+        }
+        return {"from": list(SUPPLEMENT_BINS), **counts}
+
+
+def table_lengths(table: pl.DataFrame) -> list[int]:
+    """The lengths in words. A column `length` that counts something else gives none."""
+    if "length" not in table.columns or not table["length"].dtype.is_integer():
+        return []
+    lengths = table["length"].drop_nulls().unique().sort().to_list()
+    return lengths if all(1 <= length <= limits.MAX_CANDIDATE_WORDS for length in lengths) else []
+
+
+def compares_across(table: pl.DataFrame, measure: str) -> bool:
+    """Can this measure rank the whole table in one list?"""
+    return not (ranks_each_length(table, measure) and len(table_lengths(table)) > 1)
+
+
+def scopes_of(
+    table: pl.DataFrame, labels: pl.Series, measures: Sequence[str], plan: Plan
+) -> tuple[Scope, dict[int, Scope]]:
+    """The labelled rows as a whole and, where the table has several lengths, for each length."""
+    labelled = np.flatnonzero(labels.is_not_null().to_numpy())
+    # In this order, tied rows fall as they do in every written list, however the table was sorted.
+    order = labelled[np.argsort(tie_hash(table["candidate"].gather(labelled), plan.seed))]
+    true = labels.gather(order).to_numpy()
+
+    def ranking(measure: str) -> Ranking:
+        column, ascending = parse_measure(measure)
+        scores = table[column].cast(pl.Float64).to_numpy()[order]
+        return Ranking.by(-scores if ascending else scores, true)
+
+    rankings = {measure: ranking(measure) for measure in measures}
+    counted = [name for name in (REFERENCE, "f") if name in table.columns and table[name].dtype.is_numeric()]
+    frequency = rankings.get(REFERENCE) or (ranking(counted[0]) if counted else None)
+    kept = (name for name in ("candidate", "form", "length", "f", "n_supplements") if name in table.columns)
+    everything = Scope(table.select(kept)[order], true, rankings, frequency, plan)
+    if len(table_lengths(table)) < 2:
+        return everything, {}
+    length = everything.rows["length"].to_numpy()
+    lengths = {each: everything.among(length == each) for each in table_lengths(everything.rows)}
+    across = {name: each for name, each in rankings.items() if compares_across(table, name)}
+    return Scope(everything.rows, true, across, frequency, plan), lengths

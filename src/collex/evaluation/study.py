@@ -1,0 +1,143 @@
+"""Everything that one evaluation found, and the same as JSON values."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import isnan
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from collex.evaluation.ranking import Floats
+from collex.evaluation.sampling import SampledCurves
+from collex.evaluation.scope import Scope
+from collex.evaluation.significance import TESTS, baseline_p, contrast
+from collex.evaluation.verdict import REFERENCE, Verdict, leaders
+
+
+@dataclass(frozen=True)
+class Study:
+    """`labels` says where the labels came from, `base` what the table was drawn from."""
+
+    whole: Scope
+    lengths: dict[int, Scope]
+    labels: dict[str, Any]
+    base: dict[str, Any]
+    sampled: SampledCurves | None
+    sampled_n: Sequence[int]
+    settings: dict[str, Any]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `collex evaluate --json` prints. A figure that is undefined is None."""
+        lengths = {str(length): _scope(scope) for length, scope in self.lengths.items()}
+        return {
+            **_scope(self.whole),
+            "lengths": lengths,
+            "estimates": self.sampled and _estimates(self.sampled, self.sampled_n),
+            "labels": self.labels,
+            "base": self.base,
+            "settings": self.settings,
+        }
+
+
+def base_data(table: pl.DataFrame, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The counts before the cut-off as extraction recorded them, else what the table itself tells."""
+    base: dict[str, Any] = {"rows": len(table)}
+    if "f" in table.columns and table["f"].count():
+        base |= {"lowest_f": table["f"].min(), "row_tokens": table["f"].sum()}
+        base["row_hapaxes"] = (table["f"] == 1).sum()
+    if "N" in table.columns and table["N"].n_unique() == 1 and table["N"].count():
+        base["tokens"] = table["N"][0]
+    return base | dict(settings.get("base") or {})
+
+
+def _defined(value: float) -> float | None:
+    return None if isnan(value) else float(value)
+
+
+def _at(n: Sequence[int], values: Floats) -> dict[str, float | None]:
+    return {str(each): _defined(value) for each, value in zip(n, values, strict=True)}
+
+
+def _figures(scope: Scope) -> dict[str, Any]:
+    n, measures = scope.plan.n, {}
+    for name, ranking in scope.rankings.items():
+        figures: dict[str, Any] = {
+            "average_precision": _defined(ranking.average_precision),
+            "precision_at": _at(n, ranking.precision(n)),
+            "recall_at": _at(n, ranking.recall(n)),
+            "unscored": ranking.unscored,
+        }
+        if name in scope.baseline_tests:
+            figures["baseline_p_at"] = _at(n, baseline_p(ranking, n))
+            hits = int(ranking.real_hits(np.array(scope.top_tenth)))
+            figures["baseline_test"] = {"n": scope.top_tenth, "true": hits, "p": scope.baseline_tests[name]}
+        measures[name] = figures
+    baseline = _defined(scope.baseline)
+    return {
+        "candidates": scope.size,
+        "positives": scope.positives,
+        "baseline": baseline,
+        "measures": measures,
+    }
+
+
+def comparisons(scope: Scope) -> list[dict[str, Any]]:
+    found = []
+    for a, b in scope.pairs:
+        lists = contrast(scope.rankings[a], scope.rankings[b], scope.plan.n)
+        for at, p in enumerate(TESTS[scope.plan.test](lists).tolist()):
+            counts = {name: int(values[at]) for name, values in lists._asdict().items() if name != "n"}
+            found.append({"a": a, "b": b, "n": scope.plan.n[at], "test": scope.plan.test, "p": p, **counts})
+    return found
+
+
+def _verdict(scope: Scope, verdict: Verdict) -> dict[str, Any]:
+    measures: dict[str, dict[str, Any]] = {}
+    for name in scope.standings:
+        measures[name] = {"interval": list(verdict.bootstrap.average_precision(name)[1:])}
+        if name in verdict.p_against_best:
+            measures[name]["p_against_best"] = verdict.p_against_best[name]
+        if name in verdict.p_against_frequency:
+            gain, low, high = verdict.bootstrap.difference(name, REFERENCE)
+            measures[name] |= {"gain": gain, "gain_interval": [low, high]}
+            measures[name]["p_against_frequency"] = verdict.p_against_frequency[name]
+    return {
+        "best": verdict.best,
+        "beats_frequency": scope.frequency and verdict.beats_frequency(verdict.best),
+        "rivals": verdict.rivals,
+        "leaders": [{"measure": name, "from": a, "to": b} for name, a, b in leaders(scope.standings)],
+        "measures": measures,
+    }
+
+
+def _scope(scope: Scope) -> dict[str, Any]:
+    return {
+        **_figures(scope),
+        "lengths": {},
+        "strata": [{**stratum._asdict(), **_figures(part)} for stratum, part in scope.strata.items()],
+        "comparisons": comparisons(scope),
+        "criteria": scope.criteria,
+        "verdict": scope.verdict and _verdict(scope, scope.verdict),
+        "supplements": scope.supplements,
+    }
+
+
+def _estimates(sampled: SampledCurves, n: Sequence[int]) -> dict[str, Any]:
+    measures = {}
+    for name, curve in sampled.curves.items():
+        columns = curve.at(n)._asdict()
+        measures[name] = {
+            str(each): {
+                key: None if isnan(values[at]) else values[at].item() for key, values in columns.items()
+            }
+            for at, each in enumerate(n)
+        }
+    return {
+        "population": sampled.population,
+        "sample": sampled.size,
+        "confidence": 0.95,
+        "measures": measures,
+    }

@@ -1,0 +1,273 @@
+"""The tables of a report. The terminal shows some of them too."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from collex.evaluation.sampling import SampledCurves
+from collex.evaluation.scope import Scope
+from collex.evaluation.significance import LEVEL
+from collex.evaluation.study import Study, comparisons
+from collex.evaluation.verdict import REFERENCE
+from collex.messages import counted
+from collex.report import numbers
+from collex.report.exhibits import Column, Grid
+from collex.report.numbers import count_column, decimal_column, p_column, percent_column
+
+MEASURE = Column("measure")
+CRITERIA = {
+    "1": "1. true kept up",
+    "2": "2. false kept down",
+    "3": "3. false demoted",
+    "4": "4. true promoted",
+}
+TEST_NAMES = {
+    "fisher": "Fisher's exact test on the members that only one list has",
+    "chi_squared": "The χ² test on the whole lists",
+    "mcnemar": "McNemar's exact test on the candidates that only one list gets right",
+}
+TOP_SHOWN, LONGEST_SHOWN = 20, 60
+
+
+def forms(scope: Scope, rows: Any) -> list[str]:
+    chosen = scope.rows[rows]
+    written = chosen.get_column("form", default=chosen["candidate"]).cast(str).fill_null(chosen["candidate"])
+    return [text if len(text) <= LONGEST_SHOWN else text[: LONGEST_SHOWN - 1] + "…" for text in written]
+
+
+def size_of(scope: Scope) -> str:
+    share = f" ({numbers.percent(scope.baseline)})" if scope.size else ""
+    return f"{counted(scope.size, 'candidate')}, {scope.positives:,} true{share}"
+
+
+def standings(scope: Scope, wide: bool = True) -> Grid:
+    n, verdict, rankings = scope.plan.n, scope.verdict, scope.standings
+    recall_n = n if wide else n[-1:] if len(n) < 4 else []
+    columns = [MEASURE, decimal_column("AP")]
+    columns += [
+        decimal_column(f"{figure}@{each}") for figure, sizes in (("P", n), ("R", recall_n)) for each in sizes
+    ]
+    rows: list[list[Any]] = [
+        [name, ranking.average_precision, *ranking.precision(n), *ranking.recall(recall_n)]
+        for name, ranking in rankings.items()
+    ]
+    caption = "AP is average precision; P@n and R@n are the precision and recall of the n best."
+    extras: list[tuple[Column, dict[str, Any]]] = []
+    if verdict:
+        caption += " The p-values are those of AP in the paired bootstrap, Holm-corrected."
+        gains = {
+            name: verdict.bootstrap.difference(name, REFERENCE).value for name in verdict.p_against_frequency
+        }
+        extras.append((Column("vs frequency", numbers.signed_decimal, "number"), gains))
+        extras.append((p_column("p vs frequency", "p"), verdict.p_against_frequency))
+        extras.append((p_column("p vs best"), verdict.p_against_best if wide else {}))
+    if any(ranking.unscored for ranking in rankings.values()):
+        caption += " Unscored candidates tie last."
+        extras.append((count_column("unscored"), {name: each.unscored for name, each in rankings.items()}))
+    for column, values in extras:
+        if values:
+            columns.append(column)
+            rows = [[*row, values.get(row[0])] for row in rows]
+    return Grid("measures", "The measures, highest average precision first", caption, columns, rows)
+
+
+def top_candidates(scope: Scope, measure: str, name: str) -> Grid:
+    top = scope.rankings[measure].order[:TOP_SHOWN]
+    columns = [
+        count_column("rank", ""),
+        Column("true", lambda true: "✓" if true else "✗", "mark", ""),
+        Column("candidate"),
+    ]
+    rows = list(zip(range(1, TOP_SHOWN + 1), scope.labels[top].tolist(), forms(scope, top), strict=False))
+    return Grid(name, measure, "", columns, rows)
+
+
+def list_tests(scope: Scope) -> Grid:
+    columns = [Column("A"), Column("B")]
+    for n in scope.plan.n:
+        columns += [count_column(f"A@{n}"), count_column(f"B@{n}"), p_column(f"p@{n}")]
+    rows: dict[tuple[str, str], list[Any]] = {pair: list(pair) for pair in scope.pairs}
+    for each in comparisons(scope):
+        rows[each["a"], each["b"]] += [each["true_a"], each["true_b"], each["p"]]
+    caption = (
+        f"A@n and B@n are the true candidates among the n best. {TEST_NAMES[scope.plan.test]}, uncorrected."
+    )
+    return Grid("list-tests", "Pairs of n-best lists", caption, columns, list(rows.values()), grouped=True)
+
+
+def stratum_figures(scope: Scope) -> Grid:
+    n = scope.top_tenth
+    columns = [MEASURE, decimal_column("AP"), decimal_column(f"P@{n}")]
+    rows: list[list[Any]] = [
+        [name, each.average_precision, float(each.precision(n))] for name, each in scope.standings.items()
+    ]
+    caption = ""
+    if scope.baseline_tests:
+        caption = f"The top tenth (n = {n:,}) against the baseline: hypergeometric, Holm-corrected."
+        columns += [p_column("p"), Column("against the baseline")]
+        for row in rows:
+            p, hits = scope.baseline_tests[row[0]], scope.rankings[row[0]].real_hits(np.array(n))
+            row += [
+                p,
+                "could be chance" if p >= LEVEL else "better" if hits > n * scope.baseline else "worse",
+            ]
+    return Grid("measures", "The measures and the baseline", caption, columns, rows)
+
+
+def strata_overview(scope: Scope) -> Grid:
+    parts = {str(stratum): part for stratum, part in scope.strata.items()}
+    columns = [
+        Column("stratum"),
+        count_column("candidates"),
+        count_column("true"),
+        percent_column("baseline"),
+    ]
+    columns += [Column("highest AP"), decimal_column("AP")]
+    rows = []
+    for name, part in parts.items():
+        best, ranking = next(iter(part.standings.items())) if part.can_differ else (None, None)
+        rows.append(
+            [name, part.size, part.positives, part.baseline, best, ranking and ranking.average_precision]
+        )
+    return Grid("strata", "Frequency strata", "", columns, rows)
+
+
+def criteria_shares(counts: dict[str, Any]) -> list[float | None]:
+    """The share of each criterion's group that ends in the half where it belongs."""
+    wanted = {"1": slice(3), "2": slice(3, 6), "3": slice(3, 6), "4": slice(3)}
+    return [
+        sum(counts[key][half]) / sum(counts[key]) if any(counts[key]) else None
+        for key, half in wanted.items()
+    ]
+
+
+def criteria_overview(scope: Scope) -> Grid:
+    columns = [MEASURE, *map(percent_column, CRITERIA.values()), Column("net gain", numbers.signed, "number")]
+    rows = [[name, *criteria_shares(counts), counts["net"]] for name, counts in scope.criteria.items()]
+    caption = (
+        "The share of each group that ends in the right half. A random ranking scores 50% on criteria 3 "
+        "and 4, so read them with the net gain: how many more true candidates the upper half holds than "
+        f"under {REFERENCE}."
+    )
+    return Grid("criteria", "The four criteria and the net gain", caption, columns, rows)
+
+
+def criteria_sixths(scope: Scope) -> Grid:
+    columns = [Column("criterion"), MEASURE]
+    for sixth in ("1st", "2nd", "3rd", "4th", "5th", "6th"):
+        columns += [count_column(sixth), Column(f"{sixth} share", numbers.percent, "number share", "")]
+    rows = [
+        [
+            criterion,
+            name,
+            *(cell for count in counts[key] for cell in (count, count / (sum(counts[key]) or np.nan))),
+        ]
+        for key, criterion in CRITERIA.items()
+        for name, counts in scope.criteria.items()
+    ]
+    caption = "How many of each group fall into each sixth of a measure's list, and their share of the group."
+    return Grid("criteria-sixths", "The four criteria in sixths", caption, columns, rows, grouped=True)
+
+
+def supplement_bins(supplements: dict[str, Any]) -> list[str]:
+    starts = supplements["from"]
+    closed = [f"{a}–{b - 1}" if b > a + 1 else str(a) for a, b in pairwise(starts)]
+    return [*closed, f"{starts[-1]}+"]
+
+
+def supplement_counts(supplements: dict[str, Any]) -> Grid:
+    columns = [Column("distinct supplements"), count_column("true triples"), count_column("false triples")]
+    rows = list(zip(supplement_bins(supplements), supplements["true"], supplements["false"], strict=True))
+    return Grid("supplement-counts", "The same in numbers", "", columns, rows)
+
+
+def estimates(sampled: SampledCurves, n: Sequence[int]) -> Grid:
+    columns = [
+        MEASURE,
+        *map(count_column, ("n", "true", "sampled")),
+        *map(decimal_column, ("precision", "from", "to")),
+    ]
+    rows = [
+        [name, *row]
+        for name, curve in sampled.curves.items()
+        for row in zip(n, *(values.tolist() for values in curve.at(n)), strict=True)
+    ]
+    caption = (
+        "The share of true candidates among a list's sampled members, with its exact 95% interval. "
+        "It is empty where a list has no sampled member or reaches outside the pool."
+    )
+    return Grid("estimates", "Estimated precision of the n best", caption, columns, rows, grouped=True)
+
+
+def base_data(study: Study) -> Grid:
+    base, whole = study.base, study.whole
+    types = base.get("types")
+    # A table that starts above f = 1 says nothing about the candidates seen once.
+    hapaxes = base.get("hapaxes", base["row_hapaxes"] if base.get("lowest_f") == 1 else None)
+    lines = [
+        ("Documents", base.get("documents"), None),
+        ("Sentences", base.get("sentences"), None),
+        ("Corpus tokens", base.get("corpus_tokens"), None),
+        ("Candidate tokens (all occurrences)", base.get("tokens"), None),
+        ("Candidate types", types, None),
+        ("Types seen once", hapaxes, types or base["rows"]),
+        ("Types that pass the cut-off", base.get("passed"), types),
+        ("Types in the table", base["rows"], types),
+        ("Their occurrences", base.get("row_tokens"), base.get("tokens")),
+        ("Their lowest frequency", base.get("lowest_f"), None),
+        ("Labelled", whole.size, base["rows"]),
+        ("True, of the labelled", whole.positives, whole.size),
+    ]
+    rows = [
+        [name, count, count / of if of and count <= of else None]
+        for name, count, of in lines
+        if count is not None
+    ]
+    caption = "" if types else "The table does not record the candidates below its cut-off."
+    return Grid(
+        "base-data",
+        "The base data",
+        caption,
+        [Column("what", label=""), count_column("count"), percent_column("share")],
+        rows,
+    )
+
+
+def settings(study: Study) -> Grid:
+    def shown(value: Any) -> str:
+        if isinstance(value, list):
+            return ", ".join(map(shown, value[:50])) + (
+                f" and {len(value) - 50:,} more" if value[50:] else ""
+            )
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+    own = {name: value for name, value in study.settings.items() if name != "table_settings"}
+    rows = [
+        [step, name, shown(value)]
+        for step, chosen in (("evaluation", own), ("table", study.settings["table_settings"]))
+        for name, value in chosen.items()
+        if name != "base" and value not in (None, [], "") and len(chosen) > 1
+    ]
+    return Grid(
+        "settings", "Settings", "", [Column("of the"), Column("setting"), Column("value")], rows, grouped=True
+    )
+
+
+def terminal_grids(study: Study) -> Iterator[Grid]:
+    """The main tables, narrow enough for a terminal. Strata and tests come where they were asked for."""
+    if study.sampled:
+        yield estimates(study.sampled, study.sampled_n)
+    lengths = ((counted(length, "word"), scope) for length, scope in study.lengths.items())
+    for name, scope in (("All", study.whole), *lengths):
+        if scope.standings:
+            yield replace(standings(scope, wide=False), title=f"{name}: {size_of(scope)}")
+        for stratum, part in scope.strata.items() if scope.plan.strata else ():
+            yield replace(stratum_figures(part), title=f"{name}, {stratum}: {size_of(part)}")
+        if scope.plan.compare and scope.pairs:
+            yield replace(list_tests(scope), title=f"{name}: {scope.plan.test} test at single n")

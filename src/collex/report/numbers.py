@@ -1,0 +1,45 @@
+"""How figures are written for people."""
+
+from __future__ import annotations
+
+from collex.report.exhibits import Column
+
+
+def percent(share: float) -> str:
+    return f"{share * 100:.2g}%" if 0 < share < 0.001 else f"{share:.1%}"
+
+
+def decimal(value: float) -> str:
+    return f"{value:.{5 if 0 < abs(value) < 0.01 else 3}f}".replace("-", "−")
+
+
+def p_value(p: float) -> str:
+    return "< 0.0001" if p < 0.0001 else f"{p:.{5 if p < 0.001 else 4 if p < 0.01 else 3}f}"
+
+
+def p_clause(p: float) -> str:
+    return f"p {'' if p < 0.0001 else '= '}{p_value(p)}"
+
+
+def signed(number: int) -> str:
+    return f"{number:+,}".replace("-", "−") if number else "0"
+
+
+def signed_decimal(value: float) -> str:
+    return f"{value:+.3f}".replace("-", "−")
+
+
+def count_column(name: str, label: str | None = None) -> Column:
+    return Column(name, "{:,}".format, "number", label)
+
+
+def decimal_column(name: str, label: str | None = None) -> Column:
+    return Column(name, decimal, "number", label)
+
+
+def percent_column(name: str) -> Column:
+    return Column(name, percent, "number")
+
+
+def p_column(name: str, label: str | None = None) -> Column:
+    return Column(name, p_value, "number", label)

@@ -1,0 +1,43 @@
+"""The shell of every page: one HTML file that needs no network. A page's template extends base.html."""
+
+from __future__ import annotations
+
+from functools import cache
+from html import escape
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from collex.files import PathLike, replacing
+from collex.version import __version__
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("collex.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    # The filter `tojson` writes < as \u003c, so that data cannot close the script that holds it.
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return environment
+
+
+def render(template: str, **context: Any) -> str:
+    return _environment().get_template(template).render(version=__version__, **context)
+
+
+def write_page(html: str, path: PathLike) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(html.encode("utf-8", "replace"))
+
+
+def in_frame(html: str) -> str:
+    """A page for a notebook cell, kept apart from the notebook's own styles and scripts."""
+    return (
+        f'<iframe srcdoc="{escape(html)}" sandbox="allow-scripts allow-downloads allow-modals" '
+        'title="collex" style="width: 100%; height: 46rem; border: 0"></iframe>'
+    )
