@@ -7,10 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from collex import files
-from collex.corpus.raw import markup
-from collex.corpus.raw.plain import plain_text
+from collex.corpus.raw import columns, markup
+from collex.corpus.raw.detection import other_language
+from collex.corpus.raw.languages import language
+from collex.corpus.raw.pdf import pdf_paragraphs
+from collex.corpus.raw.plain import joined, plain_text
 from collex.corpus.raw.sentences import chunks
 from collex.corpus.raw.unreadable import Unreadable
+from collex.errors import CollexError
 
 __all__ = [
     "COLUMN_SUFFIXES",
@@ -29,6 +33,12 @@ _MARKUP = {
 DOCUMENT_SUFFIXES = frozenset({".txt", ".text", ".docx", ".pdf", *_MARKUP})
 COLUMN_SUFFIXES = frozenset({".csv", ".tsv", ".jsonl", ".ndjson", ".parquet"})
 
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Office file",
+    b"{\\rtf": "an RTF file",
+    b"PK\x03\x04": "an archive or a kind of document that collex does not read",
+}
+
 
 @dataclass(frozen=True)
 class Document:
@@ -43,16 +53,46 @@ def read_documents(
     encoding: str | None = None,
     text_column: str | None = None,
 ) -> Iterator[Document]:
+    """The file as one document, or one for each row of its text column."""
     path = Path(path)
     data, suffix = files.read_bytes(path), files.content_suffix(path)
-    if suffix == ".docx":
-        text = "\n\n".join(markup.docx_paragraphs(data, path))
+    if suffix not in COLUMN_SUFFIXES:
+        yield Document(str(path), _whole_text(data, path, lang, encoding))
+        return
+    if suffix == ".parquet":
+        texts = columns.parquet_texts(data, path, text_column)
+    elif suffix in (".csv", ".tsv"):
+        texts = columns.delimited_texts(
+            _decoded(data, path, lang, encoding), path, text_column, tabs=suffix == ".tsv"
+        )
     else:
-        text = files.decode(data, path, encoding, lang)
-        if suffix in _MARKUP:
-            text = "\n\n".join(_MARKUP[suffix](text))
-    yield Document(str(path), plain_text(text, lang))
+        texts = columns.json_texts(_decoded(data, path, lang, encoding), path, text_column)
+    for number, cell in texts.items():
+        if text := plain_text(cell, lang):
+            yield Document(f"{path}:{number}", text)
 
 
-def other_language(text: str, lang: str | None) -> str | None:
-    return None
+def _whole_text(data: bytes, path: Path, lang: str | None, encoding: str | None) -> str:
+    suffix = files.content_suffix(path)
+    if suffix == ".pdf" or data.startswith(b"%PDF-"):
+        return joined(pdf_paragraphs(data, path, language(lang)), lang)
+    if suffix == ".docx":
+        return plain_text("\n\n".join(markup.docx_paragraphs(data, path)), lang)
+    text = _decoded(data, path, lang, encoding)
+    if suffix not in _MARKUP and text[:1000].lstrip().lower().startswith(("<!doctype html", "<html")):
+        suffix = ".html"
+    return plain_text("\n\n".join(_MARKUP[suffix](text)) if suffix in _MARKUP else text, lang)
+
+
+def _decoded(data: bytes, path: Path, lang: str | None, encoding: str | None) -> str:
+    for start, kind in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise Unreadable(path, kind, "Save its text as .docx, .pdf or .txt.")
+    if data and encoding is None:
+        try:
+            encoding = files.encoding_of(data, path, lang=lang)
+        except CollexError:
+            raise Unreadable(
+                path, "not a text file", "If it is, name its encoding with --encoding."
+            ) from None
+    return files.decode(data, path, encoding, lang) if data else ""

@@ -24,7 +24,7 @@ class Language:
     before_number: Words = frozenset()
     function_words: Words = frozenset()
     conjunctions: Words = frozenset()
-    before_ordinal: Words = frozenset()
+    articles: Words = frozenset()
     after_ordinal: Words = frozenset()
     clitics: Words = frozenset()
     elided: Words = frozenset()

@@ -14,18 +14,21 @@ from collex.errors import missing_extra
 _NO_TEXT = (
     "head, script, style, noscript, template, svg, math, iframe, object, nav, button, select, textarea, rt, "
     "del, [hidden], [role=navigation], [role=banner], [role=contentinfo], [role=search], "
-    "[style*='display:none'], [style*='display: none'], pre:has(code), sup:has(a), .headerlink, .mw-editsection"
+    "[style*='display:none'], [style*='display: none'], pre:has(code), "
+    "sup:has(a), .headerlink, .mw-editsection"
 )
-_INLINE = frozenset(
-    "a abbr b bdi bdo big cite data del dfn em font i img ins label mark nobr q ruby s small span strike "
-    "strong sub sup time u wbr".split()
+_INLINE = re.compile(
+    "a|abbr|b|bdi|bdo|big|cite|data|del|dfn|em|font|i|img|ins|label|mark|nobr|q|ruby|s|small|span|strike"
+    "|strong|sub|sup|time|u|wbr"
 )
 _CODE = frozenset({"code", "kbd", "samp", "tt", "var"})
 # Stands for code within a sentence, so that the words around it do not become neighbours.
-_OMITTED = "…"
+_OMITTED = "⟨⟩"
+_IN_PLACE_OF = {"math": _OMITTED, "rt": "", "script": "", "style": "", "svg": ""}
+_SOURCE_SPACE = re.compile(r"(?<![-\xad\s])\s+")  # a line break after a hyphen may be within a word
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=]).*?\n(\1|\.\.\.)[ \t]*\n", re.DOTALL)
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_WORD_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "footnoteReference": ""}
+_WORD_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
 def html_paragraphs(html: str) -> list[str]:
@@ -46,15 +49,15 @@ def html_paragraphs(html: str) -> list[str]:
             parts.append("\0")
         elif node.is_text_node:
             text = node.text_content or ""
-            parts.append(text if preformatted else re.sub(r"\s+", " ", text))
+            parts.append(text if preformatted else _SOURCE_SPACE.sub(" ", text))
         elif not node.is_element_node:
             continue
         elif node.mem_id in dropped:
-            parts.append("" if node.tag in _INLINE or node.tag == "rt" else _OMITTED * (node.tag == "math"))
+            parts.append(_IN_PLACE_OF.get(node.tag, "" if _INLINE.fullmatch(node.tag) else "\0"))
         elif node.tag in _CODE or node.tag == "br":
             parts.append("\n" if node.tag == "br" else _OMITTED)
         else:
-            if node.tag not in _INLINE:
+            if not _INLINE.fullmatch(node.tag):
                 parts.append("\0")
                 stack.append((None, False))
             inside = preformatted or node.tag == "pre"
@@ -65,19 +68,22 @@ def html_paragraphs(html: str) -> list[str]:
 def markdown_paragraphs(text: str) -> list[str]:
     from markdown_it import MarkdownIt
 
-    text = _FRONT_MATTER.sub("", text.replace("\r\n", "\n"))
+    text = _FRONT_MATTER.sub("", re.sub("\r\n?", "\n", text))
     return html_paragraphs(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text))
 
 
 def docx_paragraphs(data: bytes, path: Path) -> list[str]:
-    """The body with its tables and text boxes, tracked changes accepted, without page headers."""
+    """The body with its tables, text boxes and notes, tracked changes accepted, without page headers."""
     try:
         import docx
+        from docx.oxml import parse_xml
     except ImportError:
         raise missing_extra(f"Reading {path}", "documents") from None
     try:
-        body = docx.Document(io.BytesIO(data)).element.body
-        return ["".join(_docx_text(paragraph)) for paragraph in _docx_blocks(body)]
+        document = docx.Document(io.BytesIO(data))
+        notes = (link.target_part for link in document.part.rels.values() if link.reltype.endswith("notes"))
+        parts = [document.element, *(parse_xml(part.blob) for part in notes)]
+        return ["".join(_docx_text(paragraph)) for part in parts for paragraph in _docx_blocks(part)]
     except Exception:  # zipfile, zlib, lxml and python-docx each have their own errors
         raise Unreadable(path, "a damaged or encrypted Word file", "Save it again as .docx.") from None
 

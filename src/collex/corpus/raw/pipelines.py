@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 # A parser needs about 1 GB for 100,000 characters at once.
-_PIECE = 10_000
+_PIECE = 4_000
 
 
 def pipeline_folder(model: str) -> Path:
@@ -113,7 +113,7 @@ def _cleaned(text: str) -> str:
 
 
 def _sentences(doc: Doc) -> Iterator[list[Token]]:
-    """The Doc's sentences without white space. A blank line ends one, and so does a stop if none are marked."""
+    """Sentences without white space. A blank line ends one, and so does a stop if none are marked."""
     marked = doc.has_annotation("SENT_START")
     words: list[Token] = []
     for token in doc:

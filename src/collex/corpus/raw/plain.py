@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from itertools import pairwise
 
 import regex
@@ -12,7 +11,6 @@ import regex
 from collex.corpus.raw.languages import Language, language
 from collex.corpus.raw.sentences import BULLETS, LIST_MARKER, STOPS
 
-SOFT_HYPHEN = "\u00ad"
 _REPLACEMENTS = {
     **dict.fromkeys("’ʼ", "'"),
     **dict.fromkeys("‐‑", "-"),
@@ -21,18 +19,20 @@ _REPLACEMENTS = {
     **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆĳĲſ"},
     "\r\n": "\n",
     "\u2029": "\n\n",
-    "\f": "\n",
+    **dict.fromkeys(("\f", "\n\f", "\r\n\f"), "\n"),
     "‘": "'",
     "“": '"',
     "”": '"',
     "„": '"',
 }
-_ODD = regex.compile(rf"\r\n|[{''.join(_REPLACEMENTS)}\p{{Cc}}\p{{Cs}}\p{{Co}}\p{{Zs}}](?<![ \n\t])")
+_ODD = regex.compile(rf"\r?\n\f|\r\n|[{''.join(_REPLACEMENTS)}\p{{Cc}}\p{{Cs}}\p{{Co}}\p{{Zs}}](?<![ \n\t])")
 _INVISIBLE = regex.compile(
-    rf"{SOFT_HYPHEN}(?:[ \t]*+\n[ \t]*+(?=\p{{Ll}}))?|(?<=\p{{Latin}})[\u200c\u200d]|[\u202a-\u202e\u2066-\u2069]"
+    r"\xad(?:[ \t]*+\n[ \t]*+(?=\p{Ll}))?"  # a soft hyphen, and the line break that it caused
+    r"|(?<=\p{Latin})[\u200c\u200d]|[\u202a-\u202e\u2066-\u2069]"  # other scripts spell with the joiners
 )
 _ACCENT_AS_APOSTROPHE = regex.compile(r"(?<=\p{L})[´`](?=(?:s|t|re|ve|ll|d|m)\b)")
 _WORD = regex.compile(r"\w++(?:-\w++)*+")
+_LOOSE_HYPHEN = regex.compile(r"\b(\p{L}{2,}+)- (?=(\p{L}++))")
 _PUNCTUATED = regex.compile(rf"""[{STOPS}:;]["')\]»«]*$""")
 _SENTENCE_MARK = regex.compile(rf"[{STOPS}](?!\w)")
 _WIDEST_WRAP = 200
@@ -53,15 +53,22 @@ def clean_characters(text: str) -> str:
 def joined(paragraphs: list[list[str]], lang: str | None) -> str:
     """The text of paragraphs given as lines, with the words that a line end broke made whole."""
     counts: Counter[str] = Counter()
-    if any(line.endswith("-") for lines in paragraphs for line in lines[:-1]):
+    if any(line.endswith("-") or "- " in line for lines in paragraphs for line in lines):
         counts.update(word for lines in paragraphs for line in lines for word in _WORD.findall(line.lower()))
-    texts = (
-        "".join(
-            _line_end(line, following, counts, language(lang)) for line, following in pairwise([*lines, ""])
-        )
-        for lines in paragraphs
-    )
-    return "\n\n".join(filter(None, (" ".join(text.split()) for text in texts)))
+    known = language(lang)
+
+    def rejoined(match: regex.Match[str]) -> str:
+        """A word whose lines another program joined is mended if the text has it whole elsewhere."""
+        start, rest = match[1].lower(), match[2].lower()
+        is_attested = counts[start + rest] or counts[f"{start}-{rest}"]
+        return str(_line_end(match[1] + "-", match[2], counts, known) if is_attested else match[0])
+
+    texts = []
+    for lines in paragraphs:
+        text = "".join(_line_end(line, after, counts, known) for line, after in pairwise([*lines, ""]))
+        text = " ".join(text.split())
+        texts.append(_LOOSE_HYPHEN.sub(rejoined, text) if "- " in text else text)
+    return "\n\n".join(filter(None, texts))
 
 
 def _line_end(line: str, following: str, counts: Counter[str], lang: Language) -> str:
@@ -69,7 +76,7 @@ def _line_end(line: str, following: str, counts: Counter[str], lang: Language) -
     if not (line.endswith("-") and line[-2:-1].isalnum() and (word := _WORD.match(following))):
         return line + " "
     start, rest = _WORD.findall(line[-100:])[-1], word[0]
-    if rest in lang.conjunctions and not counts[(start + rest).lower()]:
+    if rest in lang.conjunctions and not (lang.code == "en" and counts[(start + rest).lower()]):  # mot-or
         return line + " "
     whole, hyphenated = (start + rest).lower(), f"{start}-{rest}".lower()
     if counts[whole] != counts[hyphenated]:
@@ -94,8 +101,13 @@ def runs_on(line: str, following: str, lang: Language) -> bool:
     first = following.split(maxsplit=1)[0]
     if first in BULLETS or first in "-*–—" or LIST_MARKER.fullmatch(first) or _PUNCTUATED.search(line[-8:]):
         return False
-    last = line.rsplit(maxsplit=1)[-1]
-    return (first[0].islower() and first.islower()) or last in lang.function_words or last[-1] in ",-"
+    return (first[0].islower() and first.islower()) or _is_unfinished(line, lang)
+
+
+def _is_unfinished(line: str, lang: Language) -> bool:
+    *_, before, last = "", *line.rsplit(maxsplit=2)
+    is_adjective = before.lower() in lang.articles and last.islower()  # a German noun may follow
+    return line[-1] in ",-" or last in lang.function_words or is_adjective
 
 
 def starts_anew(line: str, following: str, lang: Language) -> bool:
@@ -110,8 +122,9 @@ def _reach(line: str, following: str) -> int:
     return len(line) + 1 + len(following.split(maxsplit=1)[0])
 
 
-def _wrap_range(breaks: list[tuple[str, str]], lang: Language) -> tuple[int, int]:
+def _wrap_range(lines: list[str], lang: Language) -> tuple[int, int]:
     """The least reach of a full line and the greatest length of one, if the text is hard-wrapped."""
+    breaks = [pair for pair in pairwise(lines) if all(pair)]
     sure = [pair for pair in breaks if runs_on(*pair, lang) and len(pair[0]) <= _WIDEST_WRAP]
     if not sure:
         # Too little to go by: a line is full if it is about the longest, and too long for a heading.
@@ -124,11 +137,12 @@ def _wrap_range(breaks: list[tuple[str, str]], lang: Language) -> tuple[int, int
     if len(sure) < 10:
         least = least * 9 // 10
     long_lines = sum(_reach(*pair) >= least for pair in breaks)
-    return (least, most) if len(sure) >= 0.25 * long_lines else (0, 0)
+    too_long = sum(len(line) > most for line in lines)
+    return (least, most) if len(sure) >= max(long_lines / 4, too_long) else (0, 0)
 
 
 def _paragraphs(lines: list[str], lang: Language) -> list[list[str]]:
-    least, most = _wrap_range([pair for pair in pairwise(lines) if all(pair)], lang)
+    least, most = _wrap_range(lines, lang)
     paragraphs: list[list[str]] = []
     for line, following in pairwise(["", *lines]):
         if not following:
@@ -144,14 +158,20 @@ def _paragraphs(lines: list[str], lang: Language) -> list[list[str]]:
             paragraphs[-1].append(following)
         else:
             paragraphs.append([following])
-    return [item for lines in paragraphs for item in _list_items(lines)]
+    return [item for lines in paragraphs for item in _list_items(lines, lang)]
 
 
-def _list_items(lines: list[str]) -> Iterator[list[str]]:
-    """Takes apart lines that only seem to run on: a word list, or sentences without punctuation."""
-    is_list = (
-        len(lines) > 2
-        and (len(lines) > 20 or max(map(len, lines)) < 40)
-        and sum(bool(_SENTENCE_MARK.search(line)) for line in lines) <= len(lines) // 50
-    )
-    yield from ([line] for line in lines) if is_list else [lines]
+def _list_items(lines: list[str], lang: Language) -> list[list[str]]:
+    """Takes apart lines that only seem to run on: a list in lower case, or sentences without punctuation."""
+    if len(lines) < 3 or sum(bool(_SENTENCE_MARK.search(line)) for line in lines) > len(lines) // 50:
+        return [lines]
+    longest = max(map(len, lines))
+    if len(lines) < 60 and longest > 25 and all(_reach(*pair) > 0.9 * longest for pair in pairwise(lines)):
+        return [lines]  # every line is full
+    items = [[lines[0]]]
+    for line, following in pairwise(lines):
+        if " " in line and _is_unfinished(line, lang):
+            items[-1].append(following)
+        else:
+            items.append([following])
+    return items

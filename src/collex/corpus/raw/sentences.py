@@ -6,7 +6,6 @@ Every decision looks only at the sentence so far and the next word, so text can 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -39,7 +38,10 @@ _ELISION = regex.compile(r"(?i)(\p{L}{1,2}'|\p{L}*(?:qu|ll)')(\p{L}.*)")
 _CLOSERS = frozenset("\"')]}”“’‘»«›‹")
 _ROMAN = regex.compile(r"[IVX]{2,6}")
 # A sentence end in every language, unless the word is an abbreviation.
-_SURE_END = regex.compile(r"(?<=\s(\p{L}[\p{L}\p{M}]{4,40}))[.!?]\s++(?=\p{L})|[।。]\s++(?=\p{Lo})")
+_SURE_END = regex.compile(
+    rf"{PARAGRAPH_END.pattern}|(?<=\s(\p{{L}}{{2,40}}))[.!?]\s++(?=\p{{Lu}})"
+    r"|(?<=\s(\p{L}[\p{L}\p{M}]{4,40}))[.!?]\s++(?=\p{L})|(?:।\s++|。\s*+)(?=\p{Lo})"
+)
 
 
 class Sentence(NamedTuple):
@@ -67,18 +69,14 @@ def chunks(text: str, size: int) -> Iterator[str]:
 
 
 def _next_end(text: str, position: int) -> int:
-    for match in _any_end().finditer(text, position):
-        word = match[1]
-        if not any(word in language(code).abbreviations for code in BUILT_IN) and not _ROMAN.fullmatch(
-            word or ""
-        ):
+    for match in _SURE_END.finditer(text, position):
+        word = match[1] or match[2] or ""
+        is_listed = any(
+            word in lang.abbreviations or word in lang.before_number for lang in map(language, BUILT_IN)
+        )
+        if not (is_listed or _ROMAN.fullmatch(word)):
             return int(match.end())
     return len(text)
-
-
-@cache
-def _any_end() -> regex.Pattern[str]:
-    return regex.compile(f"{PARAGRAPH_END.pattern}|{_SURE_END.pattern}")
 
 
 def check_token(form: str) -> None:
@@ -93,7 +91,6 @@ def _tokens(paragraph: str, lang: Language) -> tuple[list[str], list[bool]]:
     forms: list[str] = []
     spaces: list[bool] = []
     for piece in paragraph.split():
-        check_token(piece)
         if piece.isalpha() or piece in lang.elided:
             forms.append(piece)
         else:
@@ -103,6 +100,7 @@ def _tokens(paragraph: str, lang: Language) -> tuple[list[str], list[bool]]:
             forms += parts
             spaces += [False] * (len(parts) - 1)
         spaces.append(True)
+    check_token(max(forms, key=len, default=""))
     return forms, spaces
 
 
@@ -171,7 +169,10 @@ def _keeps_stop(words: list[str], following: str, lang: Language) -> bool:
         return True
     goes_on = bool(following) and not lang.opens_sentence(following)
     if len(word) == 1 and (word.islower() or word.isupper()):  # an initial, or a part of "z. B."
+        goes_on = goes_on and (
+            word.isupper() or lang.code == "de" or not following[1:].islower() or following.islower()
+        )
         return goes_on or (len(before) == 2 and before[1] == ".") or following == "A"
-    if lang.before_ordinal and goes_on and ((word.isdigit() and len(word) < 4) or _ROMAN.fullmatch(word)):
-        return before.lower() in lang.before_ordinal or following in lang.after_ordinal or following.islower()
+    if lang.articles and goes_on and ((word.isdigit() and len(word) < 4) or _ROMAN.fullmatch(word)):
+        return before.lower() in lang.articles or following in lang.after_ordinal or following.islower()
     return False

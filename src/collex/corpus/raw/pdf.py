@@ -1,0 +1,172 @@
+"""The paragraphs of a PDF, which itself knows only characters and their places."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from collex.corpus.raw.languages import Language
+from collex.corpus.raw.plain import clean_characters, runs_on, starts_anew
+from collex.corpus.raw.unreadable import Unreadable
+from collex.errors import missing_extra
+
+_HYPHEN_MARKS = "\x02\ufffe\u00ad"  # PDFium's marks for a hyphen that ends a line
+_LINE = re.compile(rf"\S[^\r\n{_HYPHEN_MARKS}]*[{_HYPHEN_MARKS}]?")
+_NOTE_NUMBER = re.compile(r"(?<=[^\W\d_]{3})\d{1,3}\b|(?<=[^\W\d_]{3}[.,])\d{1,3}\b")
+_PAGE_NUMBER = re.compile(
+    r"(?i)\W*(?:(?:page|seite|pagina|blz|[ps])\W*)?(?:\d+|[ivx]+)(?:\W+(?:\w{2,3} )?\d+)?\W*"
+)
+_MARGIN_LINES = 4
+_NEAR_PAGES = 2  # left and right pages may have different headers
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    left: float
+    right: float
+    height: float  # of the baseline on the page
+    size: float
+
+
+def pdf_paragraphs(data: bytes, path: Path, lang: Language) -> list[list[str]]:
+    pages = _pages(data, path)
+    # A scan may have a page number or a stamp as text.
+    letters = sum(sum(map(str.isalpha, line.text)) for page in pages for line in page)
+    lines = _without_margins(pages)
+    if not lines or letters < 3 * len(pages):
+        raise Unreadable(
+            path, "a PDF without text, such as a scan", "Run text recognition (OCR) on it first."
+        )
+    pitch = _line_pitch(pages)
+    paragraphs = [[lines[0].text]]
+    for index, (line, following) in enumerate(pairwise(lines)):
+        if _goes_on(line, following, lines[max(0, index - 4) : index + 5], pitch, lang):
+            paragraphs[-1].append(following.text)
+        else:
+            paragraphs.append([following.text])
+    return paragraphs
+
+
+def _pages(data: bytes, path: Path) -> list[list[Line]]:
+    try:
+        import pypdfium2
+    except ImportError:
+        raise missing_extra(f"Reading {path}", "documents") from None
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            pages = []
+            for page in document:
+                pages.append(list(_lines(page.get_textpage())))
+                page.close()
+            return pages
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            raise Unreadable(path, "an encrypted PDF", "Save a copy without a password.") from None
+        raise Unreadable(path, "a damaged PDF", "Save or fetch it again.") from None
+
+
+def _lines(page: Any) -> Iterator[Line]:
+    from ctypes import c_double
+
+    from pypdfium2 import raw
+
+    def height(index: int) -> float:
+        x, y = c_double(), c_double()
+        raw.FPDFText_GetCharOrigin(page, index, x, y)
+        return y.value
+
+    # A character at a time, because the page's text as a whole does not keep the characters' numbers.
+    text = "".join(
+        chr(min(raw.FPDFText_GetUnicode(page, index), 0x10FFFF)) for index in range(page.count_chars())
+    )
+    for match in _LINE.finditer(text):
+        start, words = match.start(), match[0].rstrip()
+        middle = next((start + at for at in range(len(words) // 2, len(words)) if words[at].isalpha()), start)
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(page, middle, matrix)
+        size = abs(raw.FPDFText_GetFontSize(page, middle)) * math.hypot(matrix.c, matrix.d) or 1.0
+        left, right = page.get_charbox(start)[0], page.get_charbox(start + len(words) - 1)[2]
+        for note in reversed(list(_NOTE_NUMBER.finditer(words))):
+            if height(start + note.start()) > height(start + note.start() - 1) + 0.15 * size:
+                words = words[: note.start()] + words[note.end() :]  # raised, so a footnote's number
+        if words[-1] in _HYPHEN_MARKS:
+            words = words[:-1] + "-"
+        if words := clean_characters(
+            words.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        ).strip():
+            yield Line(words, left, right, height(middle), size)
+
+
+def _line_pitch(pages: list[list[Line]]) -> float:
+    """The usual distance between lines, in font sizes."""
+    steps = (round((a.height - b.height) / a.size, 1) for page in pages for a, b in pairwise(page))
+    usual = Counter(step for step in steps if 0.8 < step < 3)
+    return min((step for step, count in usual.items() if 2 * count >= max(usual.values())), default=1.2)
+
+
+def _is_apart(upper: Line, lower: Line, pitch: float) -> bool:
+    small, large = sorted((upper.size, lower.size))
+    return large > 1.12 * small or upper.height - lower.height > 1.3 * pitch * large
+
+
+def _without_margins(pages: list[list[Line]]) -> list[Line]:
+    """Drops page numbers, and lines at a page's edge that a page nearby has at the same place."""
+    pitch = _line_pitch(pages)
+    edges = [{line: _signature(line) for line in _edge_lines(page, pitch)} for page in pages]
+    kept = []
+    for number, page in enumerate(pages):
+        near = edges[max(0, number - _NEAR_PAGES) : number] + edges[number + 1 : number + 1 + _NEAR_PAGES]
+        repeated = [pair for edge in near for pair in edge.items()]
+        margin = {
+            line
+            for line, signature in edges[number].items()
+            if _PAGE_NUMBER.fullmatch(line.text[:60])
+            or any(
+                signature == same and abs(line.height - other.height) < line.size for other, same in repeated
+            )
+        }
+        kept += [line for line in page if line not in margin]
+    return kept
+
+
+def _signature(line: Line) -> str:
+    return "".join(filter(str.isalpha, line.text.lower()))
+
+
+def _edge_lines(page: list[Line], pitch: float) -> Iterator[Line]:
+    """The few lines that stand apart at the top and bottom, or else the outermost if it is no sentence."""
+    downwards = sorted(page, key=lambda line: -line.height)
+    for inwards in (downwards, downwards[::-1]):
+        pairs = enumerate(pairwise(inwards[: _MARGIN_LINES + 1]), 1)
+        apart = [
+            count
+            for count, (one, other) in pairs
+            if _is_apart(one, other, pitch) or _is_apart(other, one, pitch)
+        ]
+        margin = inwards[: apart[0]] if apart else []
+        if len(margin) == 1 and len(apart) > 1 and _PAGE_NUMBER.fullmatch(margin[0].text[:60]):
+            margin = inwards[: apart[1]]
+        if margin and (len(margin) == 1 or len(page) > 3 * len(margin)):
+            yield from margin
+        elif inwards and inwards[0].text[-1] not in ".,-" and not inwards[0].text[0].islower():
+            yield inwards[0]
+
+
+def _goes_on(line: Line, following: Line, around: list[Line], pitch: float, lang: Language) -> bool:
+    if _is_apart(line, following, pitch):
+        return line.text[-1] == "-" and following.text[0].islower()
+    if runs_on(line.text, following.text, lang):
+        return True
+    # The line is full if the next word would not have fitted in its column.
+    column = max(
+        other.right for other in around if abs(other.left - line.left) <= 4 * line.size or other is line
+    )
+    word = (following.right - following.left) * (len(following.text.split()[0]) + 3) / len(following.text)
+    return line.right + 1.2 * word >= column and not starts_anew(line.text, following.text, lang)

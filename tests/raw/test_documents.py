@@ -1,0 +1,258 @@
+import gzip
+import io
+import json
+import pickle
+import random
+
+import docx
+import polars as pl
+import pytest
+
+from collex.corpus.raw.documents import Unreadable, other_language, read_documents
+from collex.errors import CollexError
+
+
+@pytest.fixture
+def read(tmp_path):
+    def texts(name, content, lang="en", **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return [document.text for document in read_documents(path, lang=lang, **options)]
+
+    return texts
+
+
+def pdf(*pages, trailer=""):
+    """A page is a list of (height, font size, text), with the left edge as a fourth if it is not 72."""
+    kids = " ".join(f"{4 + 2 * at} 0 R" for at in range(len(pages)))
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+    ]
+    for page in pages:
+        stream = "\n".join(
+            f"BT /F {size} Tf {left[0] if left else 72} {height} Td ({text}) Tj ET"
+            for height, size, text, *left in page
+        )
+        objects += [
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
+            f"/Contents {len(objects) + 2} 0 R>>",
+            f"<</Length {len(stream)}>>stream\n{stream}\nendstream",
+        ]
+    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R{trailer}>>\n%%EOF".encode("cp1252")
+
+
+def word_file():
+    document, stream = docx.Document(), io.BytesIO()
+    document.sections[0].header.paragraphs[0].text = "Company secret"
+    document.add_heading("Heat pumps")
+    paragraph = document.add_paragraph("the heat pu")
+    paragraph.add_run("mp works").bold = True
+    cells = document.add_table(1, 3).rows[0].cells
+    cells[0].merge(cells[1]).text, cells[2].text = "rotor blade", "tower"
+    document.add_paragraph("The end.")
+    document.save(stream)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings_and_compression(read, encoding):
+    data = "Die große Tür\r\nist „schön“.".encode(encoding)
+    assert (
+        read("a.txt", data, "de")
+        == read("a.TXT.gz", gzip.compress(data), "de")
+        == ['Die große Tür ist "schön".']
+    )
+
+
+def test_an_empty_file_has_no_text(read):
+    assert read("a.txt", "") == read("a.html", "") == read("a.md", "") == [""]
+    assert read("a.csv", "") == read("a.jsonl", "") == []
+
+
+def test_html(read):
+    page = """<html><head><title>Site</title><style>p {}</style></head><body><header>Logo</header>
+        <nav><a>Home</a></nav><article><header><h1>Heat pumps</h1></header><p>A <b>he</b>at
+        Pump<sup><a href="#n">[1]</a></sup> &amp; a tur-\nbine<script>x()</script></p><!-- note -->
+        <ul><li>rotor</li><li>blade</li></ul><table><tr><td>wind<td>speed</table>
+        <pre><code>import os</code></pre></article><footer>Imprint</footer>"""
+    expected = "Heat pumps\n\nA heat Pump & a turbine\n\nrotor\n\nblade\n\nwind\n\nspeed"
+    assert read("a.html", page) == read("a.txt", page) == [expected]
+    assert read("a.html", "<div>" * 3000 + "deep") == ["deep"]
+
+
+def test_markdown(read):
+    text = (
+        "---\ntitle: Hidden\n---\n# Heat *pumps*\nThe [heat\nPump](http://a.org) has `x` parts.![alt](a.png)\n\n"
+        "```python\nimport os\n```\n- rotor\n- blade\n\n| wind | speed |\n|-|-|\n"
+    )
+    assert read("a.md", text) == [
+        "Heat pumps\n\nThe heat Pump has ⟨⟩ parts.\n\nrotor\n\nblade\n\nwind\n\nspeed"
+    ]
+
+
+def test_docx(read):
+    assert read("a.docx", word_file()) == [
+        "Heat pumps\n\nthe heat pump works\n\nrotor blade\n\ntower\n\nThe end."
+    ]
+
+
+@pytest.mark.parametrize("top", [800, 734])
+def test_pdf_loses_headers_page_numbers_and_hyphenation(read, top):
+    bodies = [
+        [
+            "Die Betreiber der Anlagen stellen die notwendigen",
+            "Unterlagen bereit und melden jede größere Stö-",
+        ],
+        ["rung sofort der Behörde, die über Ein- und Aus-", "fuhr entscheidet."],
+        ["Gebühren", "Kosten entstehen dem Betreiber dadurch nicht."],
+    ]
+    pages = [
+        [
+            (top, 11, f"Jahresbericht 2020, Blatt {number}"),
+            (720, 11, first),
+            (706, 11, second),
+            (40, 9, f"- {number} -"),
+        ]
+        for number, (first, second) in enumerate(bodies, 1)
+    ]
+    assert read("a.pdf", pdf(*pages), "de") == [
+        "Die Betreiber der Anlagen stellen die notwendigen Unterlagen bereit und melden jede größere Störung "
+        "sofort der Behörde, die über Ein- und Ausfuhr entscheidet.\n\nGebühren\n\n"
+        "Kosten entstehen dem Betreiber dadurch nicht."
+    ]
+
+
+def test_pdf_headings_columns_and_note_numbers(read):
+    page = [
+        (760, 16, "Design of the modern rotor blade"),
+        (740, 11, "blades drive the wind"),
+        (726, 11, "turbine"),
+        (730, 7, "12", 106),
+        (740, 11, "and its generator.", 320),
+    ]
+    assert read("a.pdf", pdf(page)) == [
+        "Design of the modern rotor blade\n\nblades drive the wind turbine and its generator."
+    ]
+
+
+def test_pdf_keeps_body_text_that_repeats(read):
+    page = [(720 - 14 * line, 11, "The rotor blade turns in the wind.") for line in range(3)]
+    assert read("a.pdf", pdf(page, page, page))[0].count("rotor blade") == 9
+
+
+LOCK = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'1' * 64}>/U<{'2' * 64}>>>"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("a.pdf", pdf([], [(40, 9, "2")]), "scan"),
+        ("a.pdf", pdf([(700, 11, "Secret text")], trailer=LOCK), "encrypted"),
+        ("a.pdf", b"no PDF", "damaged"),
+        ("a.docx", b"no zip", "damaged"),
+        ("a.txt", bytes(range(256)) * 9, "not a text file"),
+        ("a.rtf", rb"{\rtf1 text}", "RTF"),
+        ("a.tsv", "candidate\tf\texamples\nheat pump\t2\tThe heat pump is very new.\n", "candidates"),
+        ("a.csv", "id,size\n1,big\n", "without running text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
+)
+def test_files_without_text_are_named(read, name, content, reason):
+    with pytest.raises(Unreadable, match=reason) as caught:
+        read(name, content)
+    assert name in str(pickle.loads(pickle.dumps(caught.value)))
+
+
+ROWS = ['The "big" rotor, they say, turns.', "A heat pump warms the house."]
+QUOTED = '"The ""big"" rotor, they say, turns."'
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", f"id,body\n1,{QUOTED}\n2,{ROWS[1]}\n"),
+        ("a.csv", f"My export;\r\n\r\nID;Text\r\n1;{QUOTED}\r\n;\r\n2;{ROWS[1]}"),
+        ("a.csv", f"text\n{ROWS[0]}\n{ROWS[1]}\n"),
+        ("a.csv", f"1,{QUOTED}\n2,{ROWS[1]}\n"),
+        ("a.csv", f'text,label\n{QUOTED},1\n"A heat\npump warms the house.",0\n'),
+        ("a.tsv", f'id\ttext\n"1\t{ROWS[0]}\n2\t{ROWS[1]}\n'),
+        ("a.jsonl", "\n\n".join(json.dumps({"id": 1, "body": row}) for row in [*ROWS, None])),
+    ],
+)
+def test_a_text_column_is_found(read, name, content):
+    assert read(name, content) == ROWS
+
+
+def test_several_text_columns_need_a_name(read):
+    stream = io.BytesIO()
+    pl.DataFrame({"id": [1, 2], "first": ROWS, "Second": ROWS[::-1]}).write_parquet(stream)
+    with pytest.raises(CollexError, match=r"first, Second.*--text-column"):
+        read("a.parquet", stream.getvalue())
+    assert read("a.parquet", stream.getvalue(), text_column="second") == ROWS[::-1]
+    with pytest.raises(CollexError, match="no column 'third'"):
+        read("a.parquet", stream.getvalue(), text_column="third")
+    with pytest.raises(CollexError, match="holds no text"):
+        read("a.parquet", stream.getvalue(), text_column="id")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "id,text\n1,fine\n2,one, two\n"),
+        ("a.csv", 'id,text\n1,fine\n2,"open\n3,more\n'),
+        ("a.jsonl", '{"text": "fine"}\n\n{"text": \n'),
+    ],
+)
+def test_a_broken_row_is_named(read, name, content):
+    with pytest.raises(CollexError, match="line 3"):
+        read(name, content)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html", "a.csv", "a.jsonl", "a.pdf", "a.docx"])
+def test_damaged_files_give_clean_text_or_a_clear_error(read, name):
+    whole = {
+        "a.pdf": pdf([(720, 11, "A wind tur-"), (706, 11, "bine turns.")]),
+        "a.docx": word_file(),
+        "a.jsonl": json.dumps({"text": ROWS[0]}).encode(),
+    }.get(name, f"id,text\n1,{QUOTED}\n2,<p>*a*-\n".encode())
+    draw = random.Random(0)
+    for _ in range(30):
+        data = bytearray(whole)
+        for _ in range(draw.randint(1, 4)):
+            at = draw.randrange(len(data))
+            data[at : at + draw.randint(0, 3)] = draw.choice([draw.randbytes(1), b'"', b"\n", b"-", b","])
+        try:
+            assert not any("\r" in text or "\0" in text for text in read(name, bytes(data)))
+        except CollexError as error:
+            assert name in str(error)
+
+
+GERMAN = (
+    "Die Behörde stellt dem Betreiber die Unterlagen zur Verfügung, wenn er sie nicht schon hat und das "
+    "Gesetz es verlangt. Auch ein Dritter kann sich auf diese Regel berufen, aber nur mit einem Antrag. "
+)
+ENGLISH = (
+    "The rotor of a wind turbine turns when the wind is strong enough, and it drives a generator that is "
+    "housed in the nacelle. They have been built for many years, but not all of them are at sea. "
+)
+
+
+def test_only_a_clearly_foreign_text_is_in_another_language():
+    assert other_language(GERMAN, "en") == other_language(GERMAN, "nl") == "de"
+    assert other_language(ENGLISH, "de") == "en"
+    assert other_language(GERMAN, "de") is None
+    assert other_language(GERMAN[:60], "en") is None
+    assert other_language(ENGLISH + GERMAN, "en") is None
+    assert other_language("Haus Hof Baum Rotor Blatt " * 50, "en") is None
+    assert other_language(GERMAN, None) is None
+
+
+def test_no_reference_text_is_taken_for_foreign(data):
+    folders = {folder: folder.name[-2:] for folder in (data / "corpora" / "acter").iterdir()}
+    for folder, lang in (folders | {data / "corpora" / "gesetze-raw": "de"}).items():
+        assert not [
+            path for path in folder.iterdir() if other_language(path.read_text(encoding="utf-8"), lang)
+        ]
