@@ -24,7 +24,9 @@ def _learned(table: Table, labels: Any, seed: int, encoding: str | None) -> tupl
 
     sets = label_sets(labels, encoding=encoding)
     known = (
-        combined_labels([align_labels(table, each) for each in sets]) if sets else pl.Series([], dtype=bool)
+        combined_labels([align_labels(table, each) for each in sets])
+        if sets
+        else pl.Series([], dtype=pl.Boolean)
     )
     true, false = int(known.sum()), int((~known).sum())
     if not (true and false):

@@ -19,4 +19,12 @@ def command() -> None:
     for measure in sorted(MEASURES.values(), key=lambda measure: measure.part):
         print(f"\n{measure.name}{' (a part of combined)' if measure.part else ''}")
         for label, text in (("Formula:", measure.formula), ("Use:", measure.use)):
-            print(textwrap.fill(text, width, initial_indent=f"  {label:9}", subsequent_indent=" " * 11))
+            print(
+                textwrap.fill(
+                    text,
+                    width,
+                    initial_indent=f"  {label:9}",
+                    subsequent_indent=" " * 11,
+                    break_on_hyphens=False,
+                )
+            )

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 _USUAL_ROWS = 25
 _GAP = 3  # between two columns
-_LEAST_TEXT_WIDTH = 20
+_MOST_WIDTH = 45  # longer words wrap
+_LEAST_USAGE_WIDTH = 22
+_FEW_MEASURES = 4
 
 
 def emit(table: pl.DataFrame, output: Path | None) -> None:
@@ -49,37 +51,43 @@ def _pipe(table: pl.DataFrame) -> None:
 
 
 def _width(column: pl.Series) -> int:
-    if column.dtype.is_float():
-        return max(len(column.name), 9)
-    cells = (f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in column.drop_nulls())
-    return max(len(column.name), *map(len, cells), 0)
+    spec = ",.0f" if column.dtype.is_numeric() else ""
+    cells = (format(cell, spec) for cell in column.drop_nulls())
+    return max(len(column.name), 9 if column.dtype.is_float() else 0, *map(len, cells))
 
 
 def _fitting(top: pl.DataFrame, ranked_by: str, named: list[str], room: int) -> pl.DataFrame:
     """The words, the ranking, and as much of the rest as the width allows, in order of importance."""
+    import polars as pl
+
+    filled = [name for name in top.columns if top[name].count()]
+    words = "form" if "form" in filled and not top["form"].has_nulls() else "candidate"
+    usage = [name for name in ("examples", "supplements", "variants") if name in filled][:1]
+    # A few measures were named by the user. Many are merely all that apply.
+    rest = [*named, *usage] if len(named) <= _FEW_MEASURES else [*usage, *named]
+    chosen = []
+    for name in dict.fromkeys([words, ranked_by, "f", "docs", *rest]):
+        if name in filled and not (name == "frequency" and "f" in filled):
+            needed = min(_width(top[name]), _LEAST_USAGE_WIDTH if name in usage else _MOST_WIDTH) + _GAP
+            if needed <= room or name in (words, ranked_by):
+                chosen.append(name)
+                room -= needed
+    order = dict.fromkeys([words, "f", "docs", ranked_by, *named, *usage])
+    shown = pl.DataFrame([top[name] for name in order if name in chosen])
+    width = _LEAST_USAGE_WIDTH + room
+    return shown.with_columns(
+        pl.Series(name, [_shortened(cell or "", width) for cell in top[name]])
+        for name in usage
+        if name in chosen
+    )
+
+
+def _shortened(text: str, width: int) -> str:
     from collex.keys import LIST_SEPARATOR
 
-    words = "form" if "form" in top.columns and not top["form"].has_nulls() else "candidate"
-    filled = [name for name in top.columns if top[name].null_count() < len(top)]
-    wanted = dict.fromkeys([words, "f", ranked_by, "docs", *named])
-    chosen: list[str] = []
-    for name in (name for name in wanted if name in filled and not (name == "frequency" and "f" in filled)):
-        needed = min(_width(top[name]), 45) + _GAP
-        if needed <= room or name in (words, ranked_by):
-            chosen.append(name)
-            room -= needed
-    shown = top.select(top[name] for name in dict.fromkeys([words, "f", "docs", *chosen]) if name in chosen)
-    extra = next((name for name in ("examples", "supplements", "variants") if name in filled), None)
-    if extra is None or room - _GAP < _LEAST_TEXT_WIDTH:
-        return shown
-    cells = [_shortened(cell or "", room - _GAP, LIST_SEPARATOR) for cell in top[extra]]
-    return shown.with_columns(type(top[extra])(extra, cells))
-
-
-def _shortened(text: str, width: int, separator: str) -> str:
     if len(text) <= width:
         return text
-    whole_entries = text[: width + 1].rpartition(separator)[0]
+    whole_entries = text[: width + 1].rpartition(LIST_SEPARATOR)[0]
     return (whole_entries or text)[: width - 2] + " …"
 
 

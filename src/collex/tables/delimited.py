@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import io
 import re
-from typing import IO
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import IO, Any
 
 import polars as pl
 
 from collex import limits
 from collex.errors import CollexError
-from collex.tables.names import known_names
+from collex.tables.names import known_names, usual_names
 from collex.tables.rows import (
     HEAD_ROWS,
     Rows,
     find_header,
     first_true,
     header_index,
+    is_blank,
     under_header,
     without_blanks,
 )
@@ -24,6 +27,8 @@ from collex.tables.rows import (
 _ONE_COLUMN = "\x00"  # a separator that no text holds
 _SEPARATORS = "\t;,|"
 _QUOTED = r'"(?:[^"]|"")*"'
+# Outside a .csv file, "neoplasms, breast" and "1,25-dihydroxyvitamin" are entries, unlike "pump, yes".
+_SEPARATING_COMMA = r"(?i)(?<!\d),(?! )|,(?![\d ])|, ?(?:[01]|true|false|yes|no) *$"
 _FORMULA_START = r"[=+\-@']"
 _ROWS_AT_ONCE = 200_000
 
@@ -38,16 +43,13 @@ def _separator(text: str, csv: bool) -> str:
     head = _head(text)
     if head and (named := re.fullmatch(r'"?sep=([\t;,|])"?', head[0][1])):
         return named[1]
-    bare = [re.sub(_QUOTED, "", line) for _, line in head]
+    bare = [re.sub(rf"{_QUOTED}|\([^()\t]*\)", "", line) for _, line in head]
     best, best_score = _ONE_COLUMN, (0, 0.0)
     for separator in _SEPARATORS:
         cells = [[cell.strip(' "') for cell in line.split(separator)] for _, line in head]
         at = header_index(cells, [number for number, _ in head])
         names = known_names(cells[at]) if at is not None and len(cells[at]) > 1 else 0
-        # Outside a .csv file, "neoplasms, breast" and "1,25-dihydroxyvitamin" are entries.
-        mark = (
-            r"(?<!\d),(?! )|,(?![\d ])" if separator == "," and not (csv or names) else re.escape(separator)
-        )
+        mark = _SEPARATING_COMMA if separator == "," and not (csv or names) else re.escape(separator)
         lines = bare[at if names else 0 :]
         share = sum(re.search(mark, line) is not None for line in lines) / max(len(lines), 1)
         if names > 1 or (separator == "\t" and share) or share > (0.5 if csv or names else 0.75):
@@ -73,8 +75,9 @@ def _is_quoted(text: str, separator: str, csv: bool) -> bool:
 
 
 def _split(data: bytes, separator: str, width: int, quoted: bool) -> pl.DataFrame:
+    """`data` starts with an added line break, or Polars would unpack text that starts like an archive."""
     return pl.read_csv(
-        b"\n" + data,  # Polars would unpack text that happens to start like a compressed file
+        data,
         has_header=False,
         separator=separator,
         quote_char='"' if quoted else None,
@@ -94,18 +97,14 @@ def _split_as_typed(lines: pl.Series, separator: str, width: int) -> pl.DataFram
 
 
 def read_delimited(text: str, source: str, *, csv: bool, plain_tabs: bool = False) -> Rows:
-    """The rows of a text. `plain_tabs` says that it is known to be TSV without quoting."""
-    if "\r" in text:
-        text = re.sub(r"\r\r?\n?", "\n", text) if "\r\r\n" in text else text.replace("\r\n", "\n")
-        text = text.replace("\r", "\n")
-    text = text.removesuffix("\x1a")
+    """The rows of a text with Unix line ends. `plain_tabs` says that it is TSV without quoting."""
     if _ONE_COLUMN in text:
         line = text.count("\n", 0, text.index(_ONE_COLUMN)) + 1
         raise CollexError(f"{source}, line {line}: this is not text. If it is, give its --encoding.")
     separator = "\t" if plain_tabs else _separator(text, csv)
     has_quotes = '"' in text and not plain_tabs
     quoted = has_quotes and _is_quoted(text, separator, csv)
-    data = text.encode()
+    data = b"\n" + text.encode()
     lines = _split(data, _ONE_COLUMN, 1, quoted=False).to_series().fill_null("")
     places = pl.int_range(1, len(lines) + 1, eager=True)
     if quoted and (odd := lines.str.count_matches('"', literal=True) % 2).sum():
@@ -131,41 +130,57 @@ def read_delimited(text: str, source: str, *, csv: bool, plain_tabs: bool = Fals
         frame = frame.select(pl.all().replace("", None))
     rows = without_blanks(Rows(source, frame, places, "line"))
     at = find_header(rows)
-    if at is not None and known_names(rows.frame.row(at)) > 1:
-        _check_no_overflow(rows.after(at), widths[places.search_sorted(rows.places[at])] + 1)
+    if at is not None:
+        header_width = widths[places.search_sorted(rows.places[at])] + 1
+        body = rows.after(at)
+        past = (first_true(~is_blank(column)) for column in body.frame if int(column.name) >= header_width)
+        rows = replace(
+            rows, overflow=min((body.places[row] for row in past if row is not None), default=None)
+        )
     return under_header(rows, at)
 
 
-def _check_no_overflow(body: Rows, header_width: int) -> None:
-    """A cell past the header's last means that the ones before it may be in the wrong columns."""
-    for column in body.frame:
-        if int(column.name) >= header_width and (row := first_true(column.str.contains(r"\S"))) is not None:
-            raise CollexError(
-                f"{body.where(row)}: this row has more cells than the header's {header_width}. "
-                "Name every column, and put quotes around a cell that holds the separator."
-            )
+def read_own(data: bytes, source: str, *, csv: bool) -> Rows:
+    """The rows of a file that is byte for byte what `write_delimited` wrote, so nothing is in doubt."""
+    dialect: dict[str, Any] = {} if csv else {"separator": "\t", "quote_char": None}
+    frame = pl.read_csv(data, infer_schema=False, raise_if_empty=False, **dialect)
+    frame = _unescaped(frame) if csv else frame
+    frame.columns = usual_names(frame.columns)
+    return Rows(source, frame, pl.int_range(2, len(frame) + 2, eager=True), "line", headed=True)
 
 
-def unescaped(frame: pl.DataFrame) -> pl.DataFrame:
+def unescaped_if_ours(frame: pl.DataFrame) -> pl.DataFrame:
     """Take off the apostrophes that `write_delimited` put on, unless the words show that it did not."""
     if "candidate" not in frame.columns:
         return frame
     if frame["candidate"].str.contains(r"^(?:[=+\-@]|'[^=+\-@']|'$)").any():
         return frame
+    return _unescaped(frame)
+
+
+def _unescaped(frame: pl.DataFrame) -> pl.DataFrame:
     marked = [column for column in frame if column.str.starts_with("'").any()]
     frame = frame.with_columns(column.str.replace(f"^'({_FORMULA_START})", "$1") for column in marked)
     return frame.rename(lambda name: re.sub(f"^'(?={_FORMULA_START})", "", name))
 
 
-def write_delimited(frame: pl.DataFrame, stream: IO[bytes], *, csv: bool) -> None:
-    """CSV for spreadsheets, where no word may become a formula, or else TSV for programs."""
+def write_delimited(
+    frame: pl.DataFrame, stream: IO[bytes], *, csv: bool, numbers: Sequence[pl.Series] = ()
+) -> None:
+    """CSV for spreadsheets, where no word may become a formula, or else TSV for programs.
+
+    `numbers` are columns of numbers that are already spelled out.
+    """
+    frame = frame.with_columns(numbers)
+    spelled = {frame.get_column_index(column.name) for column in numbers}
     if csv:
         unsafe, safe = f"^({_FORMULA_START})", "'${1}"
         frame = frame.rename(lambda name: re.sub(unsafe, r"'\1", name))
     else:
         unsafe, safe = r"[\t\r\n]", " "
         frame = frame.rename(lambda name: re.sub(unsafe, safe, name))
-    texts = [column for column in frame if column.dtype == pl.String and column.str.contains(unsafe).any()]
+    texts = [column for at, column in enumerate(frame) if column.dtype == pl.String and at not in spelled]
+    texts = [column for column in texts if column.str.contains(unsafe).any()]
     frame = frame.with_columns(column.str.replace_all(unsafe, safe) for column in texts)
     # Through Python's stream, so that a full disk or a closed pipe is an ordinary OSError.
     for start in range(0, max(len(frame), 1), _ROWS_AT_ONCE):

@@ -10,8 +10,8 @@ import polars as pl
 from collex.errors import CollexError
 from collex.messages import counted, log, some
 from collex.table import settings_of
-from collex.tables.lists import distinct_entries, list_rows
-from collex.tables.matching import matches
+from collex.tables.lists import entries_of, list_rows
+from collex.tables.matching import as_entries, matches
 from collex.tables.truth import truth_columns
 
 
@@ -45,7 +45,7 @@ def gold_labels(
             f"{rows.source} has a true/false column, so it is a label file: give it as --labels. "
             "As a gold list, its false entries would count as true."
         )
-    entries = distinct_entries(rows)
+    entries = as_entries(entries_of(rows).drop_nulls()).unique(maintain_order=True)
     if entries.is_empty():
         raise CollexError(f"{rows.source} has no entries. List the true candidates, one a line.")
     pairs = matches(table, entries, lang)

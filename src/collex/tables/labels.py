@@ -10,8 +10,9 @@ from typing import Any
 import polars as pl
 
 from collex.errors import CollexError, unknown_name
-from collex.tables.lists import as_keys, entries_of, list_rows
-from collex.tables.matching import matches
+from collex.messages import log
+from collex.tables.lists import entries_of, list_rows
+from collex.tables.matching import as_entries, as_keys, matches
 from collex.tables.names import DESIGN, LABELS
 from collex.tables.rows import Rows, first_true, numbered
 from collex.tables.sheets import read_stamps
@@ -48,13 +49,20 @@ def _below_unknown_header(rows: Rows, name: str) -> Rows:
     """A header in other words, such as "Begriff" and "Urteil", is the first thing in the label column."""
     known = is_truth(rows, name)
     first = first_true(known.is_not_null())
-    return rows if rows.headed or first is None or known[first] else rows.after(first)
+    if rows.headed or first is None or known[first] or any(map(str.isdigit, rows.frame[name][first])):
+        return rows
+    log.warning(
+        f"{rows.where(first)}: {rows.frame[name][first]!r} is not a label, so this row is the header."
+    )
+    return rows.after(first)
 
 
 def _label_set(rows: Rows, annotator: str, design: dict[str, Any] | None) -> LabelSet:
     """From rows of `candidate` and `label`."""
     frame = rows.frame.with_row_index("row")
-    frame = frame.with_columns(key=frame["candidate"] if design is not None else as_keys(frame["candidate"]))
+    frame = frame.with_columns(
+        key=frame["candidate"] if design is not None else as_entries(frame["candidate"])
+    )
     judged = frame.drop_nulls("label")
     first = judged.unique("key", keep="first", maintain_order=True)
     pairs = judged.join(first, on="key", suffix="_first", maintain_order="left")
@@ -86,7 +94,7 @@ def read_labels(source: Any, *, encoding: str | None = None) -> list[LabelSet]:
     labels = truth_values(rows, column)
     if (row := first_true(candidates.is_null() & labels.is_not_null())) is not None:
         raise CollexError(f"{rows.where(row)}: this label has no candidate. Fill it in or delete the row.")
-    name = Path(source).name.partition(".")[0] if is_path(source) else "labels"
+    name = Path(source).stem if is_path(source) else "labels"
     annotators = pl.repeat(name, len(labels), eager=True)
     if "annotator" in rows.frame.columns and design is None:
         annotators = tidy(as_text(rows, "annotator")).fill_null(name)
@@ -115,9 +123,10 @@ def align_labels(table: pl.DataFrame, label_set: LabelSet) -> pl.Series:
     keys, judged = as_keys(table["candidate"]), as_keys(labels["candidate"])
     aligned = aligned.fill_null(by(keys, judged))
     strays = ~judged.is_in(keys.implode())
-    # Someone who types terms may type the plural. A triple's form, though, may be another triple's key.
-    if strays.any() and "supplements" not in table.columns:
-        pairs = matches(table, judged.filter(strays))
+    if strays.any():
+        # Someone who types terms may type the plural. A triple's form, though, may be another triple's key.
+        spellings = table.select("candidate") if "supplements" in table.columns else table
+        pairs = matches(spellings, labels["candidate"].filter(strays))
         pairs = pairs.with_columns(label=labels["label"].filter(strays).gather(pairs["entry"]))
         agreed = pairs.unique(["row", "label"]).unique("row", keep="none").sort("row")
         aligned = aligned.fill_null(aligned.clear(len(table)).scatter(agreed["row"], agreed["label"]))

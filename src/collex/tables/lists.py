@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from collex.errors import CollexError
-from collex.keys import normalised
+from collex.tables.matching import as_keys, may_hide_sharp_s
 from collex.tables.rows import Rows, is_blank, numbered
 from collex.tables.sources import as_text, candidates_of, is_frame, is_path, read_source, tidy
 
@@ -55,14 +55,10 @@ def entries_of(rows: Rows) -> pl.Series:
     return tidy(as_text(rows, rows.frame.columns[0])).alias("candidate")
 
 
-def as_keys(texts: pl.Series) -> pl.Series:
-    return texts.to_frame().select(normalised(pl.first())).to_series()
-
-
-def distinct_entries(rows: Rows) -> pl.Series:
-    return as_keys(entries_of(rows)).drop_nulls().unique(maintain_order=True)
-
-
 def read_word_list(source: Any, *, encoding: str | None = None, lang: str | None = None) -> list[str]:
     """The distinct entries of a file or an iterable, in NFC and lower case with single spaces."""
-    return distinct_entries(list_rows(source, encoding, lang)).to_list()
+    entries = entries_of(list_rows(source, encoding, lang)).drop_nulls()
+    keys = as_keys(entries)
+    if lang == "de":
+        keys = pl.concat([keys, keys.filter(may_hide_sharp_s(entries)).str.replace_all("ss", "ß")])
+    return keys.unique(maintain_order=True).to_list()

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import polars as pl
 
 from collex.errors import CollexError
-from collex.measures import check_counts
+from collex.measures import MEASURES, check_counts
 from collex.messages import counted, log, some
 from collex.table import Table
 from collex.tables import records
@@ -17,6 +19,8 @@ from collex.tables.numbers import whole_counts, with_numbers
 from collex.tables.rows import Rows, first_true
 from collex.tables.sources import Source, as_text, candidates_of, read_source, tidy
 from collex.tables.spelling import spelling_of, with_spelling
+
+_TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|ergebnis|totaal)?:?\s*")
 
 
 def _no_candidates(rows: Rows) -> CollexError:
@@ -32,8 +36,31 @@ def _no_candidates(rows: Rows) -> CollexError:
     )
 
 
+def _without_total(rows: Rows) -> Rows:
+    """Without a last row that only sums up the others, as a spreadsheet adds it."""
+    frame = rows.frame
+    if len(frame) < 3 or "f" not in frame.columns:
+        return rows
+    words = [str(frame[name][-1] or "") for name in frame.columns if is_text(name)]
+    if not _TOTAL.fullmatch("".join(words)):
+        return rows
+    counts = with_numbers(rows, [name for name in COUNTS if frame.schema.get(name) == pl.String]).frame
+    sums = (counts[name] for name in ("f", "f1", "f2") if name in frame.columns and frame[name][-1])
+    if not frame["f"][-1] or any(column[-1] != column[:-1].sum() for column in sums):
+        return rows
+    log.info(f"{rows.where(len(frame) - 1)}: left out the row of totals.")
+    return replace(rows, frame=frame[:-1], places=rows.places[:-1])
+
+
 def _with_words(source: Source) -> Rows:
     rows = source.rows
+    if rows.overflow is not None:  # its cells may be in the wrong columns
+        raise CollexError(
+            f"{rows.source}, line {rows.overflow}: this row has more cells than the header. "
+            "Name every column, and put quotes around a cell that holds the separator."
+        )
+    if not (source.untouched or source.typed):
+        rows = _without_total(rows)
     rows = rows.with_columns(as_text(rows, name) for name in rows.frame.columns if is_text(name))
     if not source.untouched:
         rows = rows.with_columns(tidy(column) for column in rows.frame if is_text(column.name))
@@ -41,9 +68,13 @@ def _with_words(source: Source) -> Rows:
         candidates = candidates_of(rows)
         if candidates is None:
             raise _no_candidates(rows)
+        for before, word in pairwise(rows.frame[name] for name in word_columns(rows.frame.columns)):
+            candidates = candidates.set(before.is_null() & word.is_not_null(), None)
         rows = replace(rows, frame=pl.DataFrame([candidates, *rows.frame]))
     if (row := first_true(rows.frame["candidate"].is_null())) is not None:
-        raise CollexError(f"{rows.where(row)}: the candidate is missing. Fill it in or delete the row.")
+        raise CollexError(
+            f"{rows.where(row)}: the candidate, or a word of it, is missing. Fill it in or delete the row."
+        )
     return rows
 
 
@@ -57,8 +88,11 @@ def _with_types(rows: Rows, source: Source) -> Rows:
             rows = rows.with_columns(cells == "true")
             texts = [other for other in texts if other != name]
     words = source.record.get("text_columns", [])
-    # A column that was written empty may have been filled in since.
-    return with_numbers(rows, [name for name in texts if name not in words or name in COUNTS])
+    rows = with_numbers(rows, [name for name in texts if name not in words or name in COUNTS])
+    floats = (column for column in rows.frame if column.name in source.record.get("float_columns", []))
+    return rows.with_columns(
+        column.cast(pl.Float64) for column in floats if column.dtype.is_integer() or not column.count()
+    )
 
 
 def _check_complete(rows: Rows) -> None:
@@ -102,14 +136,16 @@ def load_table(source: Any, *, encoding: str | None = None) -> Table:
     found = read_source(source, encoding)
     cells = _with_words(found)
     rows = whole_counts(_with_types(cells, found))
+    if found.sidecar_for and not records.describes(found.record, rows.frame, found.sidecar_for):
+        found = Source(found.rows)
+        rows = whole_counts(_with_types(cells, found))
+    floats = (column for column in rows.frame if column.dtype.is_float() and column.is_nan().any())
+    rows = rows.with_columns(column.fill_nan(None) for column in floats)
     _check_complete(rows)
     check_counts(rows.frame, rows.where)
-    frame = _without_repeats(rows).frame
-    settings = found.record.get("settings", {})
-    if found.sidecar_for and not records.describes(found.record, frame, found.sidecar_for):
-        settings, frame = {}, _without_repeats(whole_counts(_with_types(cells, Source(cells)))).frame
+    frame, settings = _without_repeats(rows).frame, found.record.get("settings", {})
     if found.typed:
         return with_spelling(frame, settings, spelling_of(source))
-    numbers = (name for name, dtype in frame.schema.items() if dtype.is_numeric() and name not in COUNTS)
-    written = [] if found.untouched else [cells.frame[name] for name in numbers]
+    numbers = (name for name, dtype in frame.schema.items() if dtype.is_numeric())
+    written = [cells.frame[name] for name in numbers if name not in COUNTS and name not in MEASURES]
     return with_spelling(frame, settings, pl.DataFrame([cells.frame["candidate"], *written]))

@@ -13,20 +13,28 @@ _TEXT = pl.col("text")
 _PLAIN_MARKS = {"’": "'", "‘": "'", "\u2010": "-", "\u2011": "-", "\u00ad": ""}
 
 
-def keys_of(table: pl.DataFrame) -> pl.DataFrame:
-    return table.select(text=normalised(pl.col("candidate"))).with_row_index("row")
+def as_keys(texts: pl.Series) -> pl.Series:
+    return texts.to_frame().select(normalised(pl.first())).to_series()
+
+
+def may_hide_sharp_s(texts: pl.Series) -> pl.Series:
+    """In capitals, ß is SS: STRASSE may be "straße", but Masse is never "maße"."""
+    return texts.str.contains("SS", literal=True) & ~texts.str.contains(r"\p{Ll}")
+
+
+def as_entries(texts: pl.Series) -> pl.Series:
+    """As keys, but still in capitals where those may hide a ß."""
+    return texts.zip_with(may_hide_sharp_s(texts).fill_null(False), as_keys(texts))
 
 
 def _spellings(table: pl.DataFrame) -> pl.DataFrame:
     """Each row's key, form and variants."""
-    spellings = [keys_of(table)]
-    if "form" in table.columns:
-        spellings.append(table.select(text="form").with_row_index("row"))
+    names = [name for name in ("candidate", "form") if name in table.columns]
+    spellings = [table.select(text=name).with_row_index("row") for name in names]
     if "variants" in table.columns:
         cells = table.select(text="variants").with_row_index("row").drop_nulls()
         spellings.append(cells.with_columns(listed_texts(_TEXT)).explode("text"))
-    others = [frame.with_columns(normalised(_TEXT)) for frame in spellings[1:]]
-    return pl.concat([spellings[0], *others]).drop_nulls()
+    return pl.concat(spellings).drop_nulls().with_columns(normalised(_TEXT))
 
 
 def _lemmatised(entries: pl.DataFrame, lang: str, capital: bool) -> pl.DataFrame:
@@ -56,17 +64,20 @@ def _open(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def matches(table: pl.DataFrame, entries: pl.Series, lang: str | None = None) -> pl.DataFrame:
-    """Pairs of `entry` and `row`, as indices, for normalised entries.
+    """Pairs of `entry` and `row`, as indices.
 
     An entry is matched as it is. Only one that finds nothing is tried in the next, looser way.
     """
     settings = settings_of(table)
     lang = lang or settings.get("lang")
-    left = entries.to_frame("text").with_row_index("entry")
+    left = pl.DataFrame({"text": as_keys(entries), "capitals": may_hide_sharp_s(entries)})
+    left = left.with_row_index("entry")
 
     def attempts() -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
         spellings = _spellings(table)
         yield left, spellings
+        if left["capitals"].any():
+            yield left.filter("capitals"), spellings.with_columns(_TEXT.str.replace_all("ß", "ss"))
         for loosen in (_plain, _open) if settings.get("pattern") == "terms" else (_plain,):
             spellings = loosen(spellings)
             yield loosen(_plain(left)), spellings

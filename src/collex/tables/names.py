@@ -17,7 +17,7 @@ _ENTRIES = ("candidate", "term", "candidates", "terms")
 
 
 def folded(name: str | None) -> str:
-    return (name or "").strip().lower()
+    return "_".join((name or "").lower().split())
 
 
 def is_word(name: str) -> bool:
@@ -30,7 +30,7 @@ def is_text(name: str) -> bool:
 
 def _usual(name: str | None) -> str | None:
     name = folded(name)
-    if word := re.fullmatch(r"(?:w|word)[ _]?([1-9]\d?)", name):
+    if word := re.fullmatch(r"(?:w|word)_?([1-9]\d?)", name):
         return f"w{word[1]}"
     return "candidate" if name in _ENTRIES else _KNOWN.get(name)
 
@@ -38,6 +38,8 @@ def _usual(name: str | None) -> str | None:
 def known_names(cells: Sequence[str | None]) -> int:
     """How many known columns a row names. None count unless it says where the candidates are."""
     names = {_usual(cell) for cell in cells} - {None}
+    if "f1" not in names:
+        names.discard("N")  # which may be a word class
     keyed = "candidate" in names or {"w1", "w2"} <= names or {"l1", "l2"} <= names
     return len(names) if keyed or (names & {"form", "w1"} and len(names) > 1) else 0
 

@@ -11,7 +11,7 @@ from collex import limits
 from collex.errors import CollexError
 from collex.tables.rows import Rows, first_true
 
-_START = re.compile(r"(?:\s*@count\.[^\r\n]*[\r\n])*\s*(\d+)[ \t]*[\r\n]\s*(?=[^\r\n]*<>)")
+_START = re.compile(r"(?:\s*+@count\..*+\n)*+\s*+(\d++)[ \t]*+\n\s*+(?=.*<>)")
 
 
 def is_nsp(text: str) -> bool:

@@ -13,7 +13,7 @@ from collex.messages import log
 from collex.tables.names import COUNTS, is_text
 from collex.tables.rows import Rows, first_true
 
-_MISSING = ["", "na", "n/a", "#n/a", "#nv", "nan", "null", "none", "-", "–"]
+_MISSING = ["", "na", "n/a", "nan", "null", "none", "-", "–", "#n/a", "#nv", "#div/0!", "#num!", "#value!"]
 _OTHER_MARK = {".": ",", ",": "."}
 _EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
@@ -58,26 +58,30 @@ def _readings(cells: pl.Series) -> dict[str, pl.Series]:
         return {"": numbers}
     if numbers is not None and cells.head(50).str.contains(r"\.(?:\d{1,2}|\d{4,})$").any():
         return {".": numbers}
-    if not _bare(cells.drop_nulls().head(50)).str.contains(r"(?i)^[+-]?(?:[\d.,]|inf)").all():
+    if not _bare(cells.drop_nulls().head(50)).str.contains(r"(?i)^[+-]?(?:[0-9.,]|inf)").all():
         return {}
     cells = _bare(cells)
     plain = {mark: _plain(cells, mark) for mark in (".," if cells.str.contains("[.,]").any() else ".")}
-    readings = {
+    return {
         mark if len(plain) > 1 else "": numbers
         for mark, column in plain.items()
         if column.null_count() == cells.null_count() and (numbers := _cast(column)) is not None
     }
-    return readings
 
 
-def _not_a_number(rows: Rows, cells: pl.Series) -> CollexError:
+def _mostly_numbers(cells: pl.Series) -> bool:
+    first = _bare(cells.drop_nulls().head(50)).drop_nulls()
+    return len(first) > 3 and max(_plain(first, mark).count() for mark in ".,") >= 0.75 * len(first)
+
+
+def _not_a_number(rows: Rows, cells: pl.Series) -> str:
     bare = _bare(cells)
     wrong = [_plain(bare, mark).is_null() & bare.is_not_null() for mark in ".,"]
     row = first_true(wrong[0] & wrong[1])
     fault = "is not a number"
     if row is None:
         row, fault = first_true(min(wrong, key=pl.Series.sum)) or 0, "has another decimal mark than the rest"
-    return CollexError(f"{rows.where(row)}: {cells[row]!r} in the column {cells.name} {fault}. Correct it.")
+    return f"{rows.where(row)}: {cells[row]!r} in the column {cells.name} {fault}."
 
 
 def _unclear(rows: Rows, cells: pl.Series) -> str:
@@ -93,16 +97,22 @@ def with_numbers(rows: Rows, names: Collection[str]) -> Rows:
     readings = {}
     for cells in (rows.frame[name] for name in names if not is_text(name)):
         required = cells.name in COUNTS or cells.name in MEASURES
-        found = _readings(cells) if required or not cells.str.contains(r"^\s*0\d").any() else {}
+        if not required and cells.str.contains(r"^\s*0\d").any():
+            continue  # codes such as 007
+        found = _readings(cells)
         if required and not found:
-            raise _not_a_number(rows, cells)
+            raise CollexError(f"{_not_a_number(rows, cells)} Correct it.")
+        if not found and _mostly_numbers(cells):
+            log.warning(f"{_not_a_number(rows, cells)} So the column is text, and cannot be a measure.")
         if required or any(numbers.null_count() < len(cells) for numbers in found.values()):
             readings[cells.name] = found
+    # What is ambiguous in one column, the file's other columns may settle. In a workbook, though,
+    # a number has a decimal point whatever the text beside it has.
     shown = {mark for found in readings.values() if len(found) == 1 for mark in found} - {""}
     for name, found in readings.items():
         if len(found) == 1:
             (numbers,) = found.values()
-        elif len(shown) == 1:  # the file's other columns settle it
+        elif len(shown) == 1 and (shown == {"."} or rows.unit == "line" or name in COUNTS):
             numbers = found[next(iter(shown))]
         elif name in COUNTS:
             raise CollexError(_unclear(rows, rows.frame[name]))

@@ -30,8 +30,9 @@ def record_of(table: pl.DataFrame) -> Record:
         "text_columns": [
             name
             for name, dtype in table.schema.items()
-            if not (is_text(name) or dtype.is_numeric() or dtype == pl.Boolean)
+            if not (is_text(name) or dtype.is_numeric() or dtype == pl.Boolean) and table[name].count()
         ],
+        "float_columns": [name for name, dtype in table.schema.items() if dtype.is_float()],
         "boolean_columns": [name for name, dtype in table.schema.items() if dtype == pl.Boolean],
     }
 

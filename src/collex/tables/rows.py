@@ -28,6 +28,7 @@ class Rows:
     places: pl.Series
     unit: str = "row"
     headed: bool = False
+    overflow: int | None = None  # the place of the first row that has more cells than the header
 
     def place(self, index: int) -> str:
         return f"{self.unit} {self.places[index]}"

@@ -18,7 +18,7 @@ from collex import files
 from collex.errors import CollexError
 from collex.table import with_settings
 from collex.tables import records
-from collex.tables.lists import as_keys
+from collex.tables.matching import as_keys
 from collex.tables.names import DESIGN
 from collex.tables.rows import Rows, first_true
 from collex.tables.sources import as_text

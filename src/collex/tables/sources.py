@@ -14,7 +14,7 @@ from collex import files
 from collex.errors import CollexError
 from collex.table import settings_of
 from collex.tables import records
-from collex.tables.delimited import read_delimited, unescaped
+from collex.tables.delimited import read_delimited, read_own, unescaped_if_ours
 from collex.tables.names import usual_names, word_columns
 from collex.tables.nsp import is_nsp, read_nsp
 from collex.tables.rows import Rows, numbered
@@ -83,19 +83,29 @@ def _read_parquet(data: bytes, path: Path) -> Source:
     return _typed(str(path), frame, record, untouched=bool(record))
 
 
+def _plain_lines(text: str) -> str:
+    """With Unix line ends, and without DOS's end mark or a Markdown fence around it all."""
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        text = text[text.index("\n") : text.rindex("```")]
+    return text.removesuffix("\x1a")
+
+
 def _read_text(data: bytes, path: Path, encoding: str | None, lang: str | None) -> Source:
     suffix, record = files.content_suffix(path), records.read_sidecar(path)
-    untouched = bool(record) and record.get("crc32") == records.checksum(data)
-    text = files.decode(data, path, "utf-8" if untouched or not data else encoding, lang)
+    csv = suffix == ".csv"
+    if record and record.get("crc32") == records.checksum(data):
+        return Source(read_own(data, str(path), csv=csv), record, untouched=True)
+    text = _plain_lines(files.decode(data, path, encoding if data else "utf-8", lang))
     if is_nsp(text):
         return Source(read_nsp(text, str(path)))
     if suffix == ".ds" or text.startswith("##::"):
         return Source(*read_ucs(text, str(path)))
-    csv = suffix == ".csv"
-    rows = read_delimited(text, str(path), csv=csv, plain_tabs=untouched and not csv)
+    rows = read_delimited(text, str(path), csv=csv)
     if csv:
-        rows = replace(rows, frame=unescaped(rows.frame))
-    return Source(rows, record, untouched=untouched, sidecar_for=path if record and not untouched else None)
+        rows = replace(rows, frame=unescaped_if_ours(rows.frame))
+    return Source(rows, record, sidecar_for=path if record else None)
 
 
 def read_source(source: Any, encoding: str | None = None, lang: str | None = None) -> Source:

@@ -18,10 +18,11 @@ class ReadTable(Table):
 
 def with_spelling(frame: pl.DataFrame, settings: Mapping[str, Any], written: pl.DataFrame | None) -> Table:
     table = with_settings(frame, settings)
-    if written is not None and written.width > 1:
-        table = ReadTable(frame)
-        table._settings, table.written = with_settings(frame, settings).settings, written
-    return table
+    if written is None or written.width == 1:
+        return table
+    spelled = ReadTable(frame)
+    spelled._settings, spelled.written = table.settings, written
+    return spelled
 
 
 def spelling_of(table: pl.DataFrame) -> pl.DataFrame | None:
@@ -39,5 +40,7 @@ def as_written(table: pl.DataFrame) -> list[pl.Series]:
         cells
         for cells in written.drop("candidate")
         if cells.name in table.columns
-        and cells.cast(table[cells.name].dtype, strict=False).equals(table[cells.name])
+        and cells.cast(pl.Float64, strict=False)
+        .fill_nan(None)
+        .equals(table[cells.name].cast(pl.Float64, strict=False))
     ]

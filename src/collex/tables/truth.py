@@ -17,7 +17,8 @@ _UNKNOWN = ["", "?", "na", "n/a", "#n/a", "nan", "null"]
 
 
 def _spelled(rows: Rows, name: str) -> pl.Series:
-    cells = as_text(rows, name).str.strip_chars().str.to_lowercase().str.replace(r"^([01])[.,]0+$", "$1")
+    cells = as_text(rows, name).str.normalize("NFKC").str.strip_chars().str.to_lowercase()
+    cells = cells.str.replace(r"^([01])(?:[.,]0+)?(?:e\+?0+)?$", "$1").str.strip_suffix(".")
     return cells.set(cells.is_in(_UNKNOWN), None)
 
 
@@ -38,27 +39,32 @@ def truth_values(rows: Rows, name: str) -> pl.Series:
     return cells.replace_strict(_MEANING, default=None, return_dtype=pl.Boolean).alias("label")
 
 
-def _holds_labels(rows: Rows, name: str) -> bool:
+def _holds_labels(rows: Rows, name: str, wanted: bool) -> bool:
     if rows.frame[name].dtype.is_nested():
         return False
     cells = _spelled(rows, name).drop_nulls()
     known = cells.is_in(list(_MEANING))
-    if name in LABELS:
+    if name in LABELS or (wanted and len(cells)):
         return known.sum() * 2 >= len(cells)
     # Not counts that are mostly 1, nor N for noun or f for feminine.
     numbers = cells.filter(~known).cast(pl.Float64, strict=False).is_not_null().any()
     return known.sum() * 2 >= len(cells) and not numbers and not cells.is_in(["n", "f"]).all()
 
 
-def truth_columns(rows: Rows) -> list[str]:
-    """The columns beside the entries that hold true and false."""
+def truth_columns(rows: Rows, *, wanted: bool = False) -> list[str]:
+    """The columns beside the entries that hold true and false. Where one is `wanted`, most cells will do."""
     names = rows.frame.columns if rows.headed else rows.frame.columns[1:]
-    return [name for name in names if not is_text(name) and name not in COUNTS and _holds_labels(rows, name)]
+    return [
+        name
+        for name in names
+        if not is_text(name) and name not in COUNTS and _holds_labels(rows, name, wanted)
+    ]
 
 
 def label_column(rows: Rows) -> str:
     """`label` or `b.TP`, else the only column of true and false."""
-    names = [name for name in LABELS if name in rows.frame.columns][:1] or truth_columns(rows)
+    names = [name for name in LABELS if name in rows.frame.columns][:1]
+    names = names or truth_columns(rows) or truth_columns(rows, wanted=True)
     if not names:
         raise CollexError(
             f"{rows.source} has no column of labels. It needs the columns `candidate` and `label`. "

@@ -13,16 +13,16 @@ from collex.tables.names import word_columns
 from collex.tables.records import Record, as_json, checked, from_json
 from collex.tables.rows import Rows
 
-_COMMENTS = re.compile(r"(?:#[^\r\n]*[\r\n]+)*")
+_COMMENTS = re.compile(r"(?:#.*\n+)*+")
 
 
 def read_ucs(text: str, source: str) -> tuple[Rows, Record]:
     comments = match[0] if (match := _COMMENTS.match(text)) else ""
     recorded = re.search(r"(?m)^##:: collex = (\{.*\})", comments)
     record = checked(from_json(recorded[1], source), source) if recorded else {}
-    body = "\n" * len(comments.splitlines()) + text[len(comments) :]
+    body = "\n" * comments.count("\n") + text[len(comments) :]
     # UCS never quotes. A quoted header or another separator shows that a spreadsheet saved the file.
-    header = re.match(r"\s*([^\r\n]*)", body)
+    header = re.match(r"\s*(.*)", body)
     plain = header is not None and "\t" in header[1] and '"' not in header[1]
     rows = read_delimited(body, source, csv=False, plain_tabs=plain)
     added = record.get("added_columns", [])

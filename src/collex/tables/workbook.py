@@ -57,7 +57,7 @@ def _exact_cells(book: Any, name: str, texts: pl.DataFrame) -> pl.DataFrame:
     """As text the reader rounds numbers to nine decimals, so those are read again as numbers."""
     columns = []
     for text, number in zip(texts, _cells(book, name, "float"), strict=True):
-        rounded = (text.cast(pl.Float64, strict=False) != number) | (number.abs() > 1e19)
+        rounded = (text.cast(pl.Float64, strict=False) != number) & number.is_finite()
         columns.append(number.cast(pl.String).zip_with(rounded.fill_null(False), text))
     return pl.DataFrame(columns)
 

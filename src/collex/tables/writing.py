@@ -72,7 +72,7 @@ def _flat(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def write_tsv(table: pl.DataFrame, stream: IO[bytes]) -> None:
-    write_delimited(_flat(table).with_columns(as_written(table)), stream, csv=False)
+    write_delimited(_flat(table), stream, csv=False, numbers=as_written(table))
 
 
 class _Checksummed:
@@ -115,8 +115,6 @@ def write_table(table: pl.DataFrame, path: files.PathLike, *, sidecar: bool = Tr
     frame = table if suffix == ".parquet" else _flat(table)
     if suffix == ".xlsx" and (reason := misfit(frame)):
         raise _rescue(table, path, reason)
-    if suffix in _TEXT_FORMATS:
-        spelled = frame.with_columns(as_written(table))
     with files.replacing(path) as draft:
         if suffix == ".parquet":
             _write_parquet(table, record, draft)
@@ -125,9 +123,9 @@ def write_table(table: pl.DataFrame, path: files.PathLike, *, sidecar: bool = Tr
         else:
             with _text_stream(draft, path) as stream:
                 if suffix == ".ds":
-                    write_ucs(spelled, record, stream)
+                    write_ucs(frame.with_columns(as_written(table)), record, stream)
                 else:
-                    write_delimited(spelled, stream, csv=suffix == ".csv")
+                    write_delimited(frame, stream, csv=suffix == ".csv", numbers=as_written(table))
     if suffix in _WITH_SIDECAR and sidecar:
         record |= {"crc32": stream.crc32, "rows": records.fingerprint(frame)}
         with files.replacing(records.sidecar_of(path)) as draft:

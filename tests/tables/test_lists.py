@@ -1,0 +1,143 @@
+import logging
+import unicodedata
+
+import polars as pl
+import pytest
+
+from collex import CollexError
+from collex.table import with_settings
+from collex.tables import gold_labels, read_word_list
+
+ENTRIES = ["große tür", "1,25-dihydroxyvitamin d3", "term", "t(15;17)", "café crème"]
+LINES = "\n".join(ENTRIES) + "\n"
+
+
+def cells(template):
+    return "".join(template.format(entry) + "\n" for entry in ENTRIES)
+
+
+@pytest.mark.parametrize("name", ["list.txt", "list.csv"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        LINES,
+        LINES.encode("utf-16"),
+        LINES.encode("cp1252"),
+        unicodedata.normalize("NFD", LINES.title()),
+        LINES.replace(" ", "\u00a0 ").replace("\n", " \r\n\r\n").replace("\r\n\r\nterm", "\r\nterm"),
+        LINES + LINES,
+        LINES.replace("\nt", "\n\tt"),
+        "TERM\n" + LINES,
+        "Our gold list, 2nd draft\n\nterm\n" + LINES,
+        "Gold list\nterm\n" + LINES,
+        cells('"{}"'),
+        cells("{}\tSpecific_Term"),
+        cells("{}\tN"),
+        cells('"{}",Specific_Term'),
+        cells('"{}";Specific_Term'),
+        "id;Candidate;note\n" + cells('12;"{}";'),
+        "Terms\nkind\tterm\n" + cells("noun\t{}"),
+    ],
+    ids=lambda content: ascii(content)[:40],
+)
+def test_a_list_as_people_save_it(saved, content, name):
+    assert read_word_list(saved(content, name)) == ENTRIES
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        ['"', "x", "#", "null", "007", "'tis", "=1+1"],
+        ['"adult" pattern', 'dra "octamer"', 'illegitimate" activity', "46,x,-y,t(y;15)"],
+        ["neoplasms, breast", "neoplasms, lung"],
+        ["inv(16)(p13;q22)"],
+        ["par1"],
+        ["x^2"],
+        [],
+    ],
+)
+def test_entries_keep_their_marks(saved, entries):
+    assert read_word_list(saved("\n".join(entries), "list.txt")) == entries
+
+
+def test_lists_in_workbooks_and_in_memory(workbook):
+    assert read_word_list(workbook([["Heat pump", "x"], [], [7]])) == ["heat pump", "7"]
+    assert read_word_list(iter(["Heat  pump", "", None, ("a", "b")])) == ["heat pump", "a b"]
+    assert read_word_list(pl.DataFrame({"words": ["A"], "n": [3]})) == ["a"]
+    assert read_word_list(["AUSSER", "Masse"], lang="de") == ["ausser", "masse", "außer"]
+
+
+def test_the_real_lists_are_read_whole(data):
+    lists = [path for path in (data / "gold").iterdir() if "labels" not in path.name]
+    assert len(lists) == 8
+    for path in lists:
+        lines = path.read_text(encoding="utf-8").splitlines()
+        assert read_word_list(path) == [" ".join(line.split("\t")[0].split()) for line in lines]
+
+
+def true_rows(gold, keys, **settings):
+    table = with_settings(
+        keys if isinstance(keys, pl.DataFrame) else pl.DataFrame({"candidate": keys}), settings
+    )
+    return table["candidate"].filter(gold_labels(table, gold).labels).to_list()
+
+
+def test_an_entry_matches_the_key_the_form_or_a_variant(caplog):
+    caplog.set_level(logging.INFO, "collex")
+    table = pl.DataFrame(
+        {
+            "candidate": ["Heat pump", "personenbezogen datum", "t cell", "other"],
+            "form": [None, "personenbezogene Daten", "T cells", "other"],
+            "variants": [None, None, "T cells (12) | T-cell (3)", None],
+        }
+    )
+    match = gold_labels(table, ["heat PUMP", "Personenbezogene Daten", "t-cell", "T cells", "absent"])
+    assert (match.labels.to_list(), match.entries, match.matched) == ([True, True, True, False], 5, 4)
+    assert "4 of 5 entries matched" in caplog.text
+
+
+def test_only_an_unmatched_entry_is_lemmatised():
+    keys = ["heat pump", "wind turbine", "wind turbines", "mouse"]
+    assert true_rows(["heat pumps", "wind turbines", "mice"], keys, lang="en") == [keys[0], keys[2], "mouse"]
+    for lang in (None, "zz"):
+        assert true_rows(["heat pumps", "wind turbines"], keys, lang=lang) == ["wind turbines"]
+
+
+def test_german_nouns_and_capitals():
+    keys = ["in frage stellen", "weg", "recht", "große straße", "maße"]
+    gold = ["in Frage stellte", "WEGE", "rechte", "GROSSE STRASSE", "Masse"]
+    assert true_rows(gold, keys, lang="de") == keys[:4]
+
+
+def test_a_hyphen_is_a_space_only_for_terms_and_as_a_last_resort():
+    keys = ["t cell", "x-ray", "x ray", "il 2", "a b c", "crohn's disease"]
+    gold = ["T-cells", "x-ray", "IL-2", "a-b-c", "Crohn’s disease"]
+    assert true_rows(gold, keys, pattern="terms", lang="en") == ["t cell", "x-ray", "a b c", keys[-1]]
+    assert true_rows(gold, keys, pattern="chunks", lang="en") == ["x-ray", keys[-1]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "candidate\tlabel\na\t1\n",
+        "a;WAHR\nb;FALSCH\n",
+        "Begriff,ok\na,ja\nb,\nc,nein\n",
+        "a, yes\nb, no\n",
+        "term,label\na,\n",
+    ],
+)
+def test_a_label_file_is_no_gold_list(saved, text):
+    with pytest.raises(CollexError, match="--labels"):
+        true_rows(saved(text, "gold.txt"), ["a", "b"])
+
+
+@pytest.mark.parametrize("text", ["a\t1\nb\t1\nc\t5\n", "term\tlabel\na\tOOD_Term\n", "term\tf\na\t1\n"])
+def test_other_columns_are_no_labels(saved, text):
+    assert true_rows(saved(text, "gold.txt"), ["a", "z"]) == ["a"]
+
+
+def test_a_list_that_matches_nothing_shows_both_sides(saved):
+    with pytest.raises(CollexError, match=r"gold\.txt matches a candidate. Entries: 'x'. Candidates: 'a'"):
+        true_rows(saved("x\n", "gold.txt"), ["a"])
+    with pytest.raises(CollexError, match="has no entries"):
+        true_rows(saved("\n", "gold.txt"), ["a"])
