@@ -42,9 +42,8 @@ def _show(summary: dict[str, Any], disagreements: bool) -> None:
     if agreement := summary["agreement"]:
         value = "not defined" if agreement["value"] is None else f"{agreement['value']:.3f}"
         shared = counted(agreement["shared"], "shared candidate")
-        print(
-            f"{_STATISTICS[agreement['statistic']]}: {value}, on {shared}; {agreement['disputed']:,} in dispute."
-        )
+        name = _STATISTICS[agreement["statistic"]]
+        print(f"{name}: {value}, on {shared}; {agreement['disputed']:,} in dispute.")
     if disagreements and summary["disagreements"]:
         rows = [_disagreement_row(**each) for each in summary["disagreements"]]
         print_table(["candidate", "accepted by", "rejected by"], rows)

@@ -78,11 +78,9 @@ def _evidence(table: pl.DataFrame) -> list[pl.Series]:
 
 def numbers(table: pl.DataFrame, words: pl.DataFrame, prior: NDArray[np.float64]) -> NDArray[np.float32]:
     """Standardised scores of each candidate, and of the company that its head and its rest keep."""
-    counts = table.select(
-        pl.col(name).cast(pl.Float64) if name in table.columns else pl.lit(None, pl.Float64).alias(name)
-        for name in COUNTS
-    )
-    frame = words.with_columns(add_measures(counts, ["mi", "t_score", "log_likelihood"]).get_columns()[:7])
+    empty = pl.repeat(None, len(table), eager=True)
+    counts = [table.get_column(name, default=empty).cast(pl.Float64).alias(name) for name in COUNTS]
+    frame = add_measures(words.with_columns(counts), ["mi", "t_score", "log_likelihood"])
     f, f1, f2, mi = map(pl.col, ("f", "f1", "f2", "mi"))
     columns = [f.log(), f1.log(), f2.log(), mi, f / f1, (f / f1).log(), (f / f2).log()]
     columns += [score.sign() * score.abs().log1p() for score in map(pl.col, ("t_score", "log_likelihood"))]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit, ndtri
+from threadpoolctl import ThreadpoolController
 
 from collex.review.features import bags, numbers, split_keys
 
@@ -19,7 +20,8 @@ Floats = NDArray[np.float64]
 _PRIOR_SLOPE, _PRIOR_LOG_ODDS = 0.5, -1.0
 _LINEAR_VARIANCE, _SMOOTH_VARIANCE, _KERNEL_SHARPNESS = 1.5, 4.0, 0.5
 _LANDMARKS = 300
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 5_000
+_THREADS = ThreadpoolController()
 
 
 class Weights(NamedTuple):
@@ -72,7 +74,8 @@ class Model:
             value = np.logaddexp(0, odds).sum() - odds[labels].sum() + weights @ weights / 2
             return value, np.concatenate([errors @ dense, few_turned @ errors]) + weights
 
-        best = minimize(loss, np.zeros(width + len(seen)), jac=True, method="L-BFGS-B", tol=1e-6).x
+        with _THREADS.limit(limits=1, user_api="blas"):  # on products this small, threads only wait
+            best = minimize(loss, np.zeros(width + len(seen)), jac=True, method="L-BFGS-B", tol=1e-6).x
         of_traits = np.zeros(words.shape[1])
         of_traits[seen] = best[width:]
         pieces = np.split(of_traits, np.cumsum([bag.traits.shape[1] for bag in self._bags])[:-1])

@@ -53,8 +53,9 @@ class Conflict(Exception):
 
 
 _FIELDS = ", ".join(Judgement._fields)
-_INSERT = f"INSERT OR IGNORE INTO judgements ({_FIELDS}) VALUES ({', '.join('?' * len(Judgement._fields))})"
-_INSERT_SAMPLE = "INSERT OR IGNORE INTO samples VALUES (?, ?, ?, ?, ?)"
+_ONCE = "ON CONFLICT (id) DO NOTHING"
+_INSERT = f"INSERT INTO judgements ({_FIELDS}) VALUES ({', '.join('?' * len(Judgement._fields))}) {_ONCE}"
+_INSERT_SAMPLE = f"INSERT INTO samples VALUES (?, ?, ?, ?, ?) {_ONCE}"
 
 
 def new_id() -> str:

@@ -171,9 +171,8 @@ class Workbench:
 
     def judge(self, **fields: Any) -> Json:
         judgement = Judgement(annotator=self._annotator, source=None, **fields)
-        if judgement.decision not in DECISIONS or not all(
-            isinstance(field, str | None) for field in judgement
-        ):
+        texts = (judgement.id, judgement.candidate, judgement.form, judgement.note)
+        if judgement.decision not in DECISIONS or not all(isinstance(text, str) for text in texts):
             raise ValueError("that is no judgement")
         if judgement.drawn == "random":
             own_samples = (each for each in self.store.samples() if each.annotator == self._annotator)

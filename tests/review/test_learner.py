@@ -1,0 +1,92 @@
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
+
+import collex
+from collex.review import learner as learner_module
+from collex.review.learner import cross_validated
+
+
+def served(table, truth, count, **options):
+    learner, keys = collex.Learner(table, **options), []
+    while len(keys) < count and (batch := learner.next(10)):
+        learner.teach({key: truth[key] for key in batch})
+        keys += batch
+    return keys
+
+
+@pytest.fixture(scope="module")
+def truth(pairs):
+    return dict(pairs.select("candidate", "truth").rows())
+
+
+def test_it_starts_from_the_default_ranking(pairs):
+    assert collex.Learner(pairs, seed=3).next(400) == collex.score(pairs, seed=3)["candidate"].to_list()
+    assert collex.Learner(pairs, measure="f:asc").next(1)[0] in pairs.filter(f=pairs["f"].min())["candidate"]
+
+
+@pytest.mark.parametrize("shortlist", [20_000, 100])
+def test_it_learns_the_words_and_serves_each_once(pairs, truth, shortlist, monkeypatch):
+    monkeypatch.setattr(learner_module, "_SHORTLIST", shortlist)
+    keys = served(pairs, truth, 1000)
+    assert sorted(keys) == sorted(truth)
+    assert sum(truth[key] for key in keys[:120]) == 60  # the ranking alone would find 18
+
+
+def test_label_columns_and_row_order_change_nothing(pairs, truth):
+    plain = pairs.drop("truth")
+    leaks = dict.fromkeys(["label", "b.TP", "learned", "mine"], pl.col("truth").cast(pl.Float64))
+    leaky = pairs.with_columns(**leaks).sort("truth")
+    pandas = pytest.importorskip("pandas").DataFrame(plain.to_dict(as_series=False))
+    assert served(plain, truth, 50) == served(leaky, truth, 50) == served(pandas, truth, 50)
+
+
+def test_a_judgement_can_be_taken_back_and_mistakes_are_named(pairs):
+    learner = collex.Learner(pairs)
+    first = learner.next(3)
+    learner.teach({first[0].upper(): np.True_})
+    assert first[0] not in learner.next(400)
+    learner.teach({first[0]: None})
+    assert learner.next(3) == first
+    with pytest.raises(collex.CollexError, match="no candidate 'x'"):
+        learner.teach({first[0]: True, "x": True})
+    with pytest.raises(collex.CollexError, match="True, False or None"):
+        learner.teach({first[0]: "no"})
+    assert learner.next(3) == first
+
+
+@given(
+    st.lists(
+        st.text("ab :%é", max_size=6).map(lambda text: " ".join(text.split())).filter(bool),
+        unique=True,
+        max_size=14,
+    ),
+    st.booleans(),
+)
+def test_any_keys_with_one_kind_of_label(keys, label):
+    table = pl.DataFrame({"candidate": keys}, schema={"candidate": pl.String})
+    assert sorted(served(table, dict.fromkeys(keys, label), 99)) == sorted(keys)
+    assert cross_validated(table, pl.Series([label] * len(keys), dtype=pl.Boolean)).is_between(0, 1).all()
+
+
+def test_a_row_never_sees_its_own_label(pairs):
+    labels = pairs["truth"].clone().scatter(range(300, 400), None)
+    learned = cross_validated(pairs, labels)
+    flipped = cross_validated(pairs, labels.clone().scatter(0, not labels[0]))
+    assert flipped[0] == learned[0]
+    assert flipped[300] != learned[300]
+    assert roc_auc_score(pairs["truth"], learned) > 0.99
+
+
+def test_random_labels_cannot_be_learned(pairs):
+    noise = pl.Series(np.random.default_rng(0).random(400) < 0.5)
+    assert roc_auc_score(noise, cross_validated(pairs, noise)) < 0.6
+
+
+def test_krenn_80_percent_within_750_judgements(data):
+    path = data / "tables" / "krenn_pp_verb.ds"
+    truth = {key: bool(label) for key, label in collex.load_table(path).select("candidate", "b.TP").rows()}
+    assert sum(truth[key] for key in served(path, truth, 750)) >= 453

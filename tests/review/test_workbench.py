@@ -1,0 +1,105 @@
+import threading
+import time
+from contextlib import ExitStack, closing
+
+import polars as pl
+import pytest
+from scipy.stats import binomtest
+
+from collex import CollexError
+from collex.review.store import Store, new_id
+from collex.review.workbench import Workbench
+
+
+@pytest.fixture
+def bench_of(tmp_path):
+    with ExitStack() as stack:
+
+        def start(table, **options):
+            store = stack.enter_context(Store(tmp_path / "s.db", write=True))
+            return stack.enter_context(closing(Workbench(table, store, "a", title="t", **options)))
+
+        yield start
+
+
+def decide(bench, card, decision):
+    fields = {"candidate": card["key"], "drawn": card["drawn"], "sample": card.get("sample")}
+    replaces = card["judgement"] and card["judgement"]["id"]
+    return bench.call("judge", {"id": new_id(), "decision": decision, "replaces": replaces, **fields})[
+        "status"
+    ]
+
+
+def eventually(find):
+    for _ in range(3000):
+        if found := find():
+            return found
+        time.sleep(0.02)
+    pytest.fail("the background work never ended")
+
+
+def test_the_queue_learns_and_labels_carry_over_to_another_table(bench_of, pairs, judge, tmp_path):
+    for key, truth in pairs.head(60).select("candidate", "truth").rows():
+        judge(tmp_path / "s.db", "a", key, "accepted" if truth else "rejected")
+    bench = bench_of(pairs.slice(1).with_columns(pl.col("candidate").str.to_uppercase()))
+    eventually(lambda: bench.call("status", {})["learned"] == 59)
+    cards = bench.call("queue", {})["cards"][:20]
+    assert {card["key"] for card in cards} <= set(pairs.slice(60).filter("truth")["candidate"])
+    assert {card["drawn"] for card in cards} == {"learner"}
+    assert [card["key"] for card in bench.call("rows", {"decision": "elsewhere"})["cards"]] == [
+        "adj0 nounaaa"
+    ]
+
+
+def test_only_a_whole_sample_of_random_labels_gives_an_estimate(bench_of, pairs):
+    bench = bench_of(pairs)
+    judged = bench.call("queue", {})["cards"]
+    for card in judged:
+        decide(bench, card, "rejected")
+    with pytest.raises(CollexError, match="350 candidates are left"):
+        bench.call("draw", {"size": 351})
+    bench.call("draw", {"size": 40})
+    *cards, last = bench.call("queue", {"random": True})["cards"]
+    members = {card["key"] for card in (*cards, last)}
+    assert len(members) == 40
+    assert not members & {card["key"] for card in judged + bench.call("queue", {})["cards"]}
+    assert not any(card["numbers"] or "rank" in card for card in cards)
+
+    for number, card in enumerate(cards):
+        assert decide(bench, card, "accepted" if number < 10 else "rejected")["sample"]["estimate"] is None
+    assert decide(bench, last | {"drawn": "list", "sample": None}, "rejected")["sample"]["estimate"] is None
+    (last,) = bench.call("queue", {"random": True})["cards"]
+    estimate = decide(bench, last, "rejected")["sample"]["estimate"]
+    low, high = binomtest(10, 40).proportion_ci()
+    assert (estimate["least"], estimate["most"]) == (int(low * 350) + 1 - 10, int(high * 350) - 10)
+
+
+def test_a_slow_corpus_never_holds_up_judging(bench_of, pairs):
+    done, scans = threading.Event(), []
+
+    def find(keys, limit):
+        scans.append(keys)
+        done.wait()
+        return pl.DataFrame({"candidate": keys, "match": keys})
+
+    bench = bench_of(pairs, find_lines=find)
+    first, second, *_ = bench.call("queue", {})["cards"]
+    eventually(lambda: scans)
+    assert bench.call("lines", {"keys": [second["key"]]})["lines"] == {}
+    assert decide(bench, first, "skipped")["counts"]["skipped"] == 1
+    done.set()
+    lines = eventually(lambda: bench.call("lines", {"keys": [second["key"]]})["lines"])
+    assert lines == {second["key"]: [{"match": second["key"]}]}
+    assert second["key"] in scans[0]
+
+
+def test_the_list_filters_and_sorts(bench_of, pairs):
+    bench = bench_of(pairs)
+    asked = {"search": "NOUNAAA  adj1", "min_freq": 30, "length": 2, "sort": "f", "descending": True}
+    wanted = [
+        f for key, f in pairs.select("candidate", "f").rows() if "adj1" in key and "aaa" in key and f >= 30
+    ]
+    assert [card["numbers"]["f"] for card in bench.call("rows", asked)["cards"]] == sorted(
+        wanted, reverse=True
+    )
+    assert bench.call("rows", {"search": ".*"})["total"] == bench.call("rows", {"length": 3})["total"] == 0
