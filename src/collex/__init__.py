@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from collex.api.estimate import estimate as estimate
     from collex.api.evaluate import evaluate as evaluate
     from collex.api.export import export as export
+    from collex.api.extract import extract as extract
+    from collex.api.index import index as index
+    from collex.api.kwic import kwic as kwic
     from collex.api.labels import add_labels as add_labels
     from collex.api.labels import label_summary as label_summary
     from collex.api.result import Evaluation as Evaluation
@@ -24,6 +27,9 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that `collex --help` does not wait for Polars.
 _HOMES = {
+    "kwic": "collex.api.kwic",
+    "index": "collex.api.index",
+    "extract": "collex.api.extract",
     "Evaluation": "collex.api.result",
     "estimate": "collex.api.estimate",
     "evaluate": "collex.api.evaluate",

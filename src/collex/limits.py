@@ -4,6 +4,8 @@ MAX_LINE_BYTES = 64 * 2**20
 MAX_TOKEN_CHARACTERS = 10_000
 MAX_SENTENCE_TOKENS = 100_000
 MAX_CANDIDATE_WORDS = 10
+MAX_PATTERN_WORDS = 64
+MAX_PAIRS_IN_SENTENCE = 100_000
 MAX_MEASURES = 500  # in one evaluation
 # For files that are read whole: a document, table, list or workbook. Corpus files stream.
 MAX_UNPACKED_BYTES = 2 * 2**30

@@ -16,7 +16,18 @@ from collex.errors import CollexError
 from collex.version import __version__
 
 # Each is the function `command` of the module of that name, in the order that --help shows.
-COMMANDS = ["score", "evaluate", "estimate", "review", "labels", "export", "measures"]
+COMMANDS = [
+    "extract",
+    "index",
+    "kwic",
+    "score",
+    "evaluate",
+    "estimate",
+    "review",
+    "labels",
+    "export",
+    "measures",
+]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 

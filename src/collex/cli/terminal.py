@@ -87,3 +87,27 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]], title: str
     for row in rows:
         table.add_row(*(Text(_cell(value)) for value in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def print_concordance(lines: Sequence[Sequence[str]]) -> None:
+    """Rows of document, left, match and right, with the matches one below the other."""
+    from rich.cells import cell_len, set_cell_size
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(soft_wrap=True, width=None if sys.stdout.isatty() else 160)
+    name_width = min(max((cell_len(line[0]) for line in lines), default=0), 20)
+    room = max(console.width - name_width - 3, 30)
+    left_width = room * 2 // 5
+
+    def end_of(text: str, width: int) -> str:
+        kept = set_cell_size(printable(text)[::-1], width)
+        return kept[::-1]
+
+    for document, left, match, right in lines:
+        line = Text.assemble((end_of(document, name_width), "dim"), "  ", end_of(left, left_width), " ")
+        line.append(printable(match), "bold cyan")
+        line.append(printable(right if right[:1] in ",.;:!?)" else " " + right))
+        if sys.stdout.isatty():
+            line.truncate(console.width, overflow="ellipsis")
+        console.print(line)

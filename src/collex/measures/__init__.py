@@ -1,6 +1,6 @@
 """Counts to scores: pure column expressions in one registry."""
 
-from collex.measures import association, linguistic  # noqa: F401  (importing declares the measures)
+from collex.measures import association, keyness, linguistic  # noqa: F401  (importing declares the measures)
 from collex.measures.ranking import rank_order, ranked, ranks_each_length, tie_rounded
 from collex.measures.registry import MEASURES, Measure, register_measure
 from collex.measures.scoring import (
@@ -11,6 +11,7 @@ from collex.measures.scoring import (
     default_ranking,
     inputs_of,
     parse_measure,
+    preferred,
 )
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "default_ranking",
     "inputs_of",
     "parse_measure",
+    "preferred",
     "rank_order",
     "ranked",
     "ranks_each_length",

@@ -49,8 +49,12 @@ def default_measures(frame: pl.DataFrame) -> list[str]:
 
 
 def default_ranking(frame: pl.DataFrame) -> str:
-    available = default_measures(frame)
-    for name in ("combined", "lsm", "c_value", "log_likelihood", "frequency", *available):
+    return preferred(default_measures(frame))
+
+
+def preferred(available: list[str]) -> str:
+    """The measure to rank by where the user names none."""
+    for name in ("keyness", "combined", "lsm", "c_value", "log_likelihood", "frequency", *available):
         if name in available:
             return name
     raise CollexError(

@@ -1,0 +1,1 @@
+"""Token batches to occurrences, and those to counts or concordance lines."""

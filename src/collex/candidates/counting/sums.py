@@ -1,0 +1,107 @@
+"""The second pass: sums over all candidates, the rarest included, for those that passed the cut-off."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from collex.arrays import Groups, Ints
+from collex.running.scratch import Columns, Stored, loaded
+
+WILDCARDS, CONTAINERS = "wildcard_log_ratio", "container_mean_f"
+
+
+class Sum(NamedTuple):
+    """For each row of one length: f summed over candidates that agree with it.
+
+    They agree in these `slots`; or, with no slots, they are longer and contain it.
+    """
+
+    length: int
+    slots: tuple[int, ...] = ()
+    of_types: bool = False  # count the candidates, not their f
+
+
+def _proper_subsets(length: int) -> list[tuple[int, ...]]:
+    return [slots for size in range(1, length) for slots in combinations(range(length), size)]
+
+
+def _marginals(length: int) -> dict[str, Sum]:
+    return (
+        {"f1": Sum(length, tuple(range(length - 1))), "f2": Sum(length, (length - 1,))} if length > 1 else {}
+    )
+
+
+def sums_needed(lengths: Iterable[int], evidence: frozenset[str]) -> list[Sum]:
+    needed: list[Sum] = []
+    for length in lengths:
+        needed += _marginals(length).values()
+        if WILDCARDS in evidence:
+            needed += [Sum(length, slots) for slots in _proper_subsets(length)]
+        if CONTAINERS in evidence:
+            needed += [Sum(length), Sum(length, of_types=True)]
+    return list(dict.fromkeys(needed))
+
+
+def columns_from(sums: dict[Sum, Ints], length: int, f: Ints, N: int) -> dict[str, NDArray[np.generic]]:
+    """f1, f2 and the evidence for LPM and C-value, as far as the sums allow."""
+    columns: dict[str, NDArray[np.generic]] = {name: sums[each] for name, each in _marginals(length).items()}
+    fits = [Sum(length, slots) for slots in _proper_subsets(length)]
+    if all(each in sums for each in fits):
+        columns[WILDCARDS] = sum((np.log(f / sums[each]) for each in fits), np.log(f / N))
+    if Sum(length) in sums:
+        columns[CONTAINERS] = sums[Sum(length)] / np.maximum(sums[Sum(length, of_types=True)], 1)
+    return columns
+
+
+def _matched_sums(targets: Columns, sources: Columns, weights: list[Ints]) -> list[Ints]:
+    """For each target, the weights of the sources that equal it."""
+    words = int(max(targets.max(initial=0), sources.max(initial=0))) + 1
+    if len(targets) == 1:  # floats hold sums exactly up to 2^53
+        return [np.bincount(sources[0], each, words).take(targets[0]).astype(np.int64) for each in weights]
+    possible = np.ones(sources.shape[1], dtype=bool)
+    for target, source in zip(targets, sources, strict=True):
+        occurs = np.zeros(words, dtype=bool)
+        occurs[target] = True
+        possible &= occurs.take(source)
+    rows, none = np.flatnonzero(possible), np.zeros(targets.shape[1], dtype=np.int64)
+    groups = Groups(list(np.hstack([targets, sources.take(rows, axis=1)])))
+    of_targets = groups.of_rows()[: len(none)]
+    return [groups.sum(np.concatenate([none, each.take(rows)])).take(of_targets) for each in weights]
+
+
+def _inner_stretches(keys: Columns, length: int) -> tuple[Columns, Ints]:
+    """The distinct stretches of one length in each key, and the key that each is from."""
+    stretches, owners = [], []
+    for start in range(len(keys) - length + 1):
+        stretch = keys[start : start + length]
+        new = np.ones(keys.shape[1], dtype=bool)
+        for earlier in range(start):
+            new &= (stretch != keys[earlier : earlier + length]).any(axis=0)
+        owners.append(np.flatnonzero(new))
+        stretches.append(stretch.take(owners[-1], axis=1))
+    return np.hstack(stretches), np.concatenate(owners)
+
+
+def partial_sums(
+    parts: list[Stored], needed: list[Sum], get_targets: Callable[[], dict[int, Columns]]
+) -> dict[Sum, Ints]:
+    """What some of the candidates of one length add to each sum."""
+    table, targets = loaded(parts), get_targets()
+    keys, f = table[:-2], table[-2] + (table[-1].astype(np.int64) << 32)
+    sums = {}
+    for each in needed:
+        slots = list(each.slots)
+        if slots and each.length == len(keys):
+            [sums[each]] = _matched_sums(targets[each.length][slots], keys[slots], [f])
+        elif not slots and not each.of_types and each.length < len(keys):
+            stretches, owners = _inner_stretches(keys, each.length)
+            weights = [f.take(owners), np.ones(len(owners), dtype=np.int64)]
+            sums[each], sums[each._replace(of_types=True)] = _matched_sums(
+                targets[each.length], stretches, weights
+            )
+    return sums

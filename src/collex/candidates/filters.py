@@ -1,0 +1,42 @@
+"""Filters remove finished rows, so they never change a score or make false neighbours."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from collex.candidates.occurrences import Query
+from collex.keys import listed_texts, normalised
+
+
+def _word(slot: int, query: Query) -> pl.Expr:
+    """The key word in a slot; −1 is the last, wherever that is."""
+    return (
+        pl.col(f"w{slot + 1}")
+        if slot >= 0
+        else pl.coalesce(f"w{n}" for n in range(max(query.lengths), 0, -1))
+    )
+
+
+def without_stop_words(rows: pl.DataFrame, stop_words: list[str], query: Query) -> pl.DataFrame:
+    """A stop word may stand inside a term (*cup of tea*), but not at its edge, as a lemma or as written."""
+    words = [_word(slot, query) for slot in query.pattern.stop_slots]
+    if query.pattern.stop_slots == (0, -1):
+        written = normalised(pl.col("form"))
+        # As written, *in-house* and *follow-up* are words of their own.
+        edges = [written.str.extract(r"^(\S+)"), written.str.extract(r"(\S+)$")]
+        words = [
+            pl.when(~edge.str.contains("-")).then(word) for word, edge in zip(words, edges, strict=True)
+        ] + edges
+    return rows.filter(
+        ~pl.any_horizontal(word.is_in(stop_words).fill_null(False) for word in [*words, pl.col("candidate")])
+    )
+
+
+def spelled_as(rows: pl.DataFrame, texts: list[str]) -> pl.Expr:
+    """Whether a row's key or any of its spellings is among these normalised texts."""
+    matches = pl.col("candidate").is_in(texts) | normalised(pl.col("form")).is_in(texts)
+    if "variants" in rows:
+        matches |= (
+            listed_texts(normalised(pl.col("variants"))).list.eval(pl.element().is_in(texts)).list.any()
+        )
+    return matches.fill_null(False)

@@ -1,0 +1,67 @@
+"""From a phrase as a user types it to the pattern and the key that it stands for."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Ints, Mask, marked
+from collex.candidates.occurrences import Query, key_texts
+from collex.corpus import Corpus
+from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
+from collex.keys import normalised
+from collex.running.runner import Runner
+
+Meaning = tuple[int, str]  # the number of a query, and a key
+
+
+def _promising(batch: Batch, text: str) -> Batch:
+    """The sentences that hold a word of the text, judged by its longest two: one may be a verb in two parts."""
+    words = sorted(set(text.replace("-", " ").split()), key=len)[-2:]
+    holds = pl.any_horizontal(
+        each.str.contains(word, literal=True) for each in (FORM_KEY, LEMMA_KEY) for word in words
+    )
+    hits = np.flatnonzero(batch.where(holds))
+    return batch.with_sentences(marked(batch.sentences.take(hits), len(batch.sentence_starts)))
+
+
+def _meanings(batch: Batch, queries: Sequence[Query], text: str) -> Counter[Meaning]:
+    meanings = Counter[Meaning]()
+    if len(text.split()) > 1 and all(word.isalpha() for word in text.split()):
+        batch = _promising(batch, text)
+    for number, query in enumerate(queries):
+        for found in query.find(batch):
+            rows = np.arange(len(found.first)) if found.listed is None else np.flatnonzero(found.listed)
+            pieces = found.spellings(rows).pieces
+            words = batch.lexicon.words()
+            in_text = (
+                pl.select(pl.lit(text).str.contains(words.str.to_lowercase(), literal=True))
+                .to_series()
+                .to_numpy()
+            )
+            rows = rows[_all(in_text, pieces) | _all(in_text, [key.take(rows) for key in found.keys])]
+            keys = key_texts([key.take(rows) for key in found.keys], words)
+            forms = pl.select(normalised(pl.lit(found.spellings(rows).texts(words)))).to_series()
+            meanings.update((number, key) for key in keys.filter((keys == text) | (forms == text)))
+    return meanings
+
+
+def _all(fits: Mask, columns: Sequence[Ints]) -> Mask:
+    return np.asarray(np.logical_and.reduce([fits.take(column) for column in columns]))
+
+
+def identify(corpus: Corpus, queries: Sequence[Query], text: str, runner: Runner) -> tuple[Query, str] | None:
+    """The first query that has a candidate keyed or spelled as the text, and that candidate's key."""
+    found = Counter[Meaning]()
+    with_parse = any(query.with_parse for query in queries)
+    for meanings, _ in corpus.scan(runner, "Searching", _meanings, queries, text, with_parse=with_parse):
+        found += meanings
+    if not found:
+        return None
+    number, key = min(
+        found, key=lambda meaning: (meaning[0], meaning[1] != text, -found[meaning], meaning[1])
+    )
+    return queries[number], key

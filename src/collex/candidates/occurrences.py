@@ -1,0 +1,95 @@
+"""What a pattern is asked, and what it finds. Counts, concordance and evidence all come from this one stream."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from collex.arrays import Ints, Mask
+from collex.corpus.batch import Batch
+from collex.corpus.lexicon import WordIds
+
+# What stands between two words of a spelling; two bits each, the first pair lowest.
+SPACE, NOTHING, HYPHEN = 0, 1, 2
+_JOINTS = pl.Series([" ", "", "-", " "])
+
+
+@dataclass(frozen=True)
+class Spellings:
+    pieces: list[WordIds]  # an empty one is left out, with its joint
+    joints: Ints
+
+    @classmethod
+    def spaced(cls, *pieces: WordIds) -> Spellings:
+        return cls(list(pieces), np.zeros(len(pieces[0]), dtype=np.uint32))
+
+    def texts(self, words: pl.Series) -> pl.Series:
+        parts = [pl.lit(words.gather(self.pieces[0]))]
+        for gap, piece in enumerate(self.pieces[1:]):
+            joints = np.where(piece, self.joints >> 2 * gap & 3, NOTHING)
+            parts += [pl.lit(_JOINTS.gather(joints)), pl.lit(words.gather(piece))]
+        return pl.select(pl.concat_str(parts).str.strip_prefix(" ")).to_series()
+
+
+def key_texts(keys: Sequence[Ints], words: pl.Series) -> pl.Series:
+    return pl.select(pl.concat_str((pl.lit(words.gather(key)) for key in keys), separator=" ")).to_series()
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """The occurrences of one length in a batch, in the order of their sentences. Ids are the batch's."""
+
+    keys: list[WordIds]
+    first: Ints  # the positions of the leftmost and the rightmost token
+    last: Ints
+    # The spellings of some rows; None where each is spelled just as its key.
+    spell: Callable[[Ints], Spellings] | None
+    # By name, a count or flag for each occurrence, to be summed by key. Computed only on demand.
+    evidence: Mapping[str, Callable[[], NDArray[Any]]] = field(default_factory=dict)
+    # By name, some rows and a word for each. A key's commonest word becomes a column of the table.
+    notes: Mapping[str, Callable[[], tuple[Ints, WordIds]]] = field(default_factory=dict)
+    # False for occurrences that count towards f1, f2 and N but make no row.
+    listed: Mask | None = None
+
+    def spellings(self, rows: Ints) -> Spellings:
+        return self.spell(rows) if self.spell else Spellings.spaced(*(key.take(rows) for key in self.keys))
+
+
+@dataclass(frozen=True)
+class Pattern:
+    summary: str
+    find: Callable[[Batch, Query], Iterator[Occurrences]]
+    lengths: tuple[int, ...]  # by default
+    any_length: bool = False
+    needs_tags: bool = True
+    uses_parse: bool = False  # where there is one
+    evidence: tuple[str, ...] = ()  # the columns that it can give for measures to read
+    stop_slots: tuple[int, ...] = (0, -1)  # where a stop word rules a candidate out
+    supplement_piece: int | None = None  # the piece of its spellings that is a supplement
+
+
+@dataclass(frozen=True)
+class Query:
+    """A pattern with all that decides what it finds."""
+
+    name: str
+    pattern: Pattern
+    lengths: tuple[int, ...]
+    lang: str | None
+    with_parse: bool = False
+    pairing: str | None = None
+    node: str | None = None
+    span: tuple[int, int] | None = None
+
+    def find(self, batch: Batch) -> Iterator[Occurrences]:
+        return self.pattern.find(batch, self)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        own = {"pairing": self.pairing, "node": self.node, "span": self.span and list(self.span)}
+        return {"pattern": self.name, "lengths": list(self.lengths)} | {k: v for k, v in own.items() if v}

@@ -1,0 +1,71 @@
+"""Candidates whose tokens stand side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Ints, Mask, preceding, shifted
+from collex.candidates.occurrences import NOTHING, Occurrences, Query, Spellings
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class
+
+_SURFACE = pl.col("surface")
+
+
+def _spellings(batch: Batch, starts: Ints, length: int) -> Spellings:
+    positions = [starts + slot for slot in range(length)]
+    pieces = [batch.words_at(at, FORM) for at in positions]
+    if batch.types["surface"].null_count() < len(batch.types):
+        # A fused token (*zur*) shows as such only where all its words are inside.
+        goes_on = batch.where(_SURFACE == "")
+        first_inside = ~goes_on.take(starts)
+        cut_token = np.where(
+            shifted(goes_on, 1).take(positions[-1]),
+            preceding(np.flatnonzero(~goes_on), positions[-1]),
+            len(batch),
+        )
+        for slot, at in enumerate(positions):
+            first_inside |= ~goes_on.take(at)
+            whole = first_inside & (at < cut_token)
+            pieces[slot] = np.where(whole, batch.words_at(at, _SURFACE.fill_null(FORM)), pieces[slot])
+    joints = np.zeros(len(starts), dtype=np.uint32)
+    if batch.glued is not None:
+        for gap, at in enumerate(positions[:-1]):
+            joints |= batch.glued.take(at) * np.uint32(NOTHING << 2 * gap)
+    return Spellings(pieces, joints)
+
+
+def stretches(batch: Batch, starts: Ints, length: int, key: pl.Expr) -> Occurrences:
+    words = batch.type_words(key)
+    as_written = np.array_equal(words, batch.type_words(FORM)) and (
+        batch.glued is None or not batch.glued.any()
+    )
+    as_written &= batch.types["surface"].null_count() == len(batch.types)
+    by_token = words.take(batch.tokens)
+    return Occurrences(
+        [by_token[slot:].take(starts) for slot in range(length)],
+        starts,
+        starts + (length - 1),
+        None if as_written else lambda rows: _spellings(batch, starts.take(rows), length),
+    )
+
+
+def sequence_starts(batch: Batch, *slots: Mask) -> Ints:
+    """Where a token that fits the first mask is followed in its sentence by ones that fit the rest."""
+    fits = slots[0]
+    for offset, slot in enumerate(slots[1:], 1):
+        fits = fits & shifted(slot & ~batch.opens_sentence, offset)
+    return np.flatnonzero(fits)
+
+
+def ngrams(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    is_word = batch.where(~has_class("PUNCT"))
+    for length in query.lengths:
+        yield stretches(batch, sequence_starts(batch, *[is_word] * length), length, FORM_KEY)
+
+
+def adjective_noun(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    starts = sequence_starts(batch, batch.where(has_class("ADJ")), batch.where(has_class("NOUN")))
+    yield stretches(batch, starts, 2, LEMMA_KEY)

@@ -1,0 +1,185 @@
+"""A user's own pattern, such as NOUN "of" ADJ* NOUN.
+
+The pattern becomes a position automaton (Glushkov 1961), which runs from all tokens at once for
+at most the longest length. So matching is linear in the corpus, whatever the pattern.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+import numpy as np
+import polars as pl
+
+from collex import limits
+from collex.candidates.occurrences import Occurrences, Query
+from collex.candidates.patterns.adjacent import stretches
+from collex.corpus.batch import LEMMA_KEY, Batch, has_class
+from collex.corpus.tagsets import BUILT_IN, UPOS, built_in
+from collex.errors import CollexError
+
+_TOKEN = re.compile(r"""\s*(["“„”][^"“”]+["“”]|'[^']+'|\[[^\]]+\]|[\w$]+|\S)""")
+
+
+@dataclass(frozen=True)
+class _Part:
+    """Sets of atoms as bits: those that can come first and last in this part."""
+
+    first: int
+    last: int
+    optional: bool
+
+
+@dataclass(frozen=True)
+class Automaton:
+    atoms: tuple[tuple[str, str], ...]  # what to compare ("class", "lemma" or "tag"), and with what
+    first: int
+    last: int
+    follows: tuple[int, ...]  # for each atom, those that may come next
+
+    @property
+    def needs_tags(self) -> bool:
+        return any(kind != "lemma" for kind, _ in self.atoms)
+
+    def shortest(self) -> int:
+        states, length = self.first, 1
+        while not states & self.last:
+            states, length = self._after(states), length + 1
+        return length
+
+    def _after(self, states: int) -> int:
+        following = 0
+        for atom, follows in enumerate(self.follows):
+            following |= follows if states >> atom & 1 else 0
+        return following
+
+    def __call__(self, batch: Batch, query: Query) -> Iterator[Occurrences]:
+        of_types = np.zeros(len(batch.types), dtype=np.uint64)
+        for atom, (kind, value) in enumerate(self.atoms):
+            of_types |= batch.of_types(_condition(kind, value).fill_null(False)) * np.uint64(1 << atom)
+        fits = of_types.take(batch.tokens)
+        starts = np.flatnonzero(fits & np.uint64(self.first))
+        states = fits.take(starts) & np.uint64(self.first)
+        # Past the end of its sentence, a match finds nothing that fits.
+        onward = np.append(np.where(batch.opens_sentence, np.uint64(0), fits), np.uint64(0))
+        for length in range(1, max(query.lengths) + 1):
+            if length in query.lengths:
+                yield stretches(batch, starts[states & np.uint64(self.last) != 0], length, LEMMA_KEY)
+            distinct, place = np.unique(states, return_inverse=True)
+            allowed = np.array([self._after(int(each)) for each in distinct], dtype=np.uint64)
+            states = allowed.take(place) & onward.take(starts + length)
+            starts, states = starts[states != 0], states[states != 0]
+
+
+def _condition(kind: str, value: str) -> pl.Expr:
+    if kind == "class":
+        return has_class(value)
+    if kind == "lemma":
+        return LEMMA_KEY.eq(pl.lit(value))
+    wildcards = ".*".join(map(pl.escape_regex, value.upper().split("*")))
+    return pl.col("tag").str.to_uppercase().str.contains(f"^{wildcards}$")
+
+
+class _Parser:
+    def __init__(self, text: str, other_names: list[str]) -> None:
+        self._text, self._other_names = text, other_names
+        self._tokens = [(match.start(1), match[1]) for match in _TOKEN.finditer(text)] + [(len(text), "")]
+        self._at = 0
+        self._atoms: list[tuple[str, str]] = []
+        self._follows: list[int] = []
+
+    def automaton(self) -> Automaton:
+        if len(self._tokens) > 4 * limits.MAX_PATTERN_WORDS:
+            raise self._too_long()
+        whole = self._alternatives()
+        if self._next:
+            raise self._error("this closes no bracket")
+        return Automaton(tuple(self._atoms), whole.first, whole.last, tuple(self._follows))
+
+    @property
+    def _next(self) -> str:
+        return self._tokens[self._at][1]
+
+    def _too_long(self) -> CollexError:
+        return CollexError(
+            f"The pattern is longer than the limit of {limits.MAX_PATTERN_WORDS} words. Split it."
+        )
+
+    def _error(self, fault: str) -> CollexError:
+        column, token = self._tokens[self._at]
+        return CollexError(
+            f"In the pattern, {fault}.\n  {self._text}\n  {' ' * column}{'^' * max(len(token), 1)}"
+        )
+
+    def _link(self, before: int, after: int) -> None:
+        self._follows = [old | after if before >> atom & 1 else old for atom, old in enumerate(self._follows)]
+
+    def _alternatives(self) -> _Part:
+        part = self._sequence()
+        while self._next == "|":
+            self._at += 1
+            other = self._sequence()
+            part = _Part(part.first | other.first, part.last | other.last, part.optional or other.optional)
+        return part
+
+    def _sequence(self) -> _Part:
+        part = self._repeated()
+        while self._next not in ("", "|", ")"):
+            other = self._repeated()
+            self._link(part.last, other.first)
+            first = part.first | (other.first if part.optional else 0)
+            last = other.last | (part.last if other.optional else 0)
+            part = _Part(first, last, part.optional and other.optional)
+        return part
+
+    def _repeated(self) -> _Part:
+        part = self._single()
+        while self._next in ("?", "*", "+"):
+            if self._next != "?":
+                self._link(part.last, part.first)
+            part = _Part(part.first, part.last, part.optional or self._next != "+")
+            self._at += 1
+        return part
+
+    def _single(self) -> _Part:
+        if self._next == "(":
+            self._at += 1
+            part = self._alternatives()
+            if not self._next:
+                raise self._error("a closing bracket is missing")
+        else:
+            if len(self._atoms) == limits.MAX_PATTERN_WORDS:
+                raise self._too_long()
+            part = _Part(1 << len(self._atoms), 1 << len(self._atoms), optional=False)
+            self._atoms.append(self._atom(self._next))
+            self._follows.append(0)
+        self._at += 1
+        return part
+
+    def _atom(self, token: str) -> tuple[str, str]:
+        if token.upper() in UPOS:
+            return "class", token.upper()
+        if len(token) > 2 and token[0] in "\"'“„”":
+            return "lemma", unicodedata.normalize("NFC", token[1:-1]).lower()
+        if len(token) > 2 and token[0] == "[":
+            return "tag", token[1:-1].strip()
+        if any(rule.tag == token for name in BUILT_IN for rule in built_in(name).rules):
+            return "tag", token
+        if token in ('"', "'", "[", "“", "„"):
+            raise self._error("this is never closed")
+        if not token[:1].isalnum():
+            raise self._error('a word class, a "lemma" or a [TAG] should stand here')
+        close = get_close_matches(token.upper(), UPOS, 1) or get_close_matches(token, self._other_names, 1)
+        hint = f"Did you mean {close[0]}? " if close else ""
+        raise self._error(
+            f"{token} is no word class or built-in pattern. {hint}A lemma goes in quotes, and a fine tag in [ ]. "
+            f"The classes are {', '.join(UPOS)}, and the patterns {', '.join(self._other_names)}"
+        )
+
+
+def parse_expression(text: str, other_names: list[str]) -> Automaton:
+    return _Parser(text, other_names).automaton()

@@ -1,0 +1,45 @@
+"""Noun phrases: whole ones (`chunks`), and every stretch of one that could be a term (`terms`)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+import numpy as np
+
+from collex.arrays import Ints, shifted
+from collex.candidates.occurrences import Occurrences, Query, Spellings
+from collex.candidates.patterns.abbreviations import definitions, notes_on
+from collex.candidates.patterns.runs import Runs, plain_runs, term_runs
+from collex.corpus.batch import Batch
+
+
+def _occurrences(runs: Runs, starts: Ints, length: int, **extras: object) -> Occurrences:
+    def spell(rows: Ints) -> Spellings:
+        at = starts.take(rows)
+        joints = np.zeros(len(at), dtype=np.uint32)
+        for gap in range(length - 1):
+            joints |= runs.joints[gap:].take(at) << np.uint32(2 * gap)
+        return Spellings([runs.spelled[slot:].take(at) for slot in range(length)], joints)
+
+    keys = [runs.first_keys.take(starts)] * (length > 1)
+    keys += [runs.inner_keys[slot:].take(starts) for slot in range(1, length - 1)]
+    keys.append((runs.last_keys if length > 1 else runs.lemma_keys)[length - 1 :].take(starts))
+    first, last = runs.positions.take(starts), runs.positions[length - 1 :].take(starts)
+    return Occurrences(keys, first, last, spell, **extras)  # type: ignore[arg-type]
+
+
+def chunks(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    runs = plain_runs(batch, query.lang)
+    starts, ends = runs.whole_phrases
+    for length in query.lengths:
+        yield _occurrences(runs, starts[ends - starts + 1 == length], length)
+
+
+def terms(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    runs = term_runs(batch, query.lang)
+    defined = cache(partial(definitions, batch, runs))
+    for length in query.lengths:
+        in_one_run = runs.numbers == shifted(runs.numbers, length - 1, -1)
+        starts = np.flatnonzero(runs.can_start & shifted(runs.can_end, length - 1) & in_one_run)
+        yield _occurrences(runs, starts, length, notes=notes_on(defined, starts, length))

@@ -1,0 +1,157 @@
+"""Grammatical relations: from the parse where there is one, else from word order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from collex.arrays import Ints, changes, following, marked, preceding
+from collex.candidates.occurrences import Occurrences, Query, Spellings
+from collex.candidates.patterns.adjacent import sequence_starts, stretches
+from collex.candidates.patterns.syntax import Syntax
+from collex.candidates.patterns.triples import opening_and_supplement
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class, has_role
+from collex.corpus.languages import GERMAN_LIKE
+from collex.corpus.lexicon import WordIds
+
+# Positions, their keys and their spellings.
+Slot = tuple[Ints, WordIds, WordIds]
+
+
+def _syntax(batch: Batch, query: Query) -> Syntax:
+    return Syntax(batch, query.lang, batch.parse if query.with_parse else None)
+
+
+def _word(batch: Batch, positions: Ints) -> Slot:
+    return positions, batch.words_at(positions, LEMMA_KEY), batch.words_at(positions, FORM)
+
+
+def _verb(syntax: Syntax, positions: Ints) -> Slot:
+    keys = syntax.verb_keys(positions)
+    return positions, keys, keys
+
+
+def _pairs(one: Slot, other: Slot) -> Occurrences:
+    return Occurrences(
+        [one[1], other[1]],
+        np.minimum(one[0], other[0]),
+        np.maximum(one[0], other[0]),
+        lambda rows: Spellings.spaced(one[2].take(rows), other[2].take(rows)),
+    )
+
+
+def _arguments(syntax: Syntax, *labels: str) -> tuple[Ints, Ints]:
+    assert syntax.parse is not None
+    nouns = np.flatnonzero(syntax.is_noun & syntax.parse.has(*labels, subtypes=False))
+    return nouns, syntax.main_verbs(syntax.parse.heads.take(nouns))
+
+
+def _bare_nouns(syntax: Syntax) -> Ints:
+    """Nouns that are neither in a prepositional phrase nor attached to the noun before."""
+    nouns = np.flatnonzero(syntax.is_noun)
+    bound = np.concatenate([syntax.flat_phrases.nouns, syntax.noun_after(nouns)])
+    return nouns[~marked(bound[bound >= 0], len(syntax.batch)).take(nouns)]
+
+
+def _word_before(syntax: Syntax, verbs: Ints) -> Ints:
+    """The word before each verb's auxiliaries, adverbs and negation, in its clause; or −1."""
+    others = np.flatnonzero(~syntax.batch.where(has_class("AUX", "ADV", "PART")))
+    before = preceding(others, verbs - 1)
+    return np.where(syntax.together(before, verbs, syntax.clauses), before, -1)
+
+
+def verb_object(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    syntax = _syntax(batch, query)
+    if syntax.parse:
+        nouns, verbs = _arguments(syntax, "obj", "dobj", "oa")
+    else:
+        verbs = syntax.verbs
+        nouns = syntax.noun_after(verbs)
+        if query.lang in GERMAN_LIKE:  # a verb at the end of its clause follows its object
+            before = _word_before(syntax, verbs)
+            bare = marked(_bare_nouns(syntax), len(batch))
+            nouns = np.where(nouns >= 0, nouns, np.where(bare.take(before), before, -1))
+            nouns[(nouns < verbs) & batch.where(has_role("finite")).take(verbs)] = -1
+    found = (nouns >= 0) & (verbs >= 0)
+    verb, noun = _verb(syntax, verbs[found]), _word(batch, nouns[found])
+    yield _pairs(noun, verb) if query.lang in GERMAN_LIKE else _pairs(verb, noun)
+
+
+def subject_verb(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    syntax = _syntax(batch, query)
+    if syntax.parse:
+        nouns, verbs = _arguments(syntax, "nsubj", "sb")
+    elif query.lang in GERMAN_LIKE:  # the first bare noun of a clause, unless a pronoun comes before it
+        nominals = np.union1d(_bare_nouns(syntax), np.flatnonzero(batch.where(has_class("PRON"))))
+        nouns = nominals[changes(syntax.clauses.take(nominals))]
+        nouns = nouns[syntax.is_noun.take(nouns)]
+        verbs = following(syntax.verbs, nouns, -1)
+        verbs[~syntax.together(nouns, verbs, syntax.clauses)] = -1
+    else:
+        verbs = syntax.verbs[batch.where(~has_role("participle", "gerund")).take(syntax.verbs)]
+        nouns = _word_before(syntax, verbs)
+        in_phrase = marked(syntax.flat_phrases.nouns, len(batch))
+        nouns[~syntax.is_noun.take(nouns) | in_phrase.take(nouns)] = -1
+    found = (nouns >= 0) & (verbs >= 0)
+    yield _pairs(_word(batch, nouns[found]), _verb(syntax, verbs[found]))
+
+
+def adverb_adjective(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    is_adverb = batch.where(has_class("ADV") | (has_class("ADJ") & has_role("predicative")))
+    is_adjective = batch.where(has_class("ADJ") | has_role("predicative"))
+    if query.with_parse and batch.parse:
+        adverbs = np.flatnonzero(is_adverb & batch.parse.has("advmod", "mo"))
+        adjectives = batch.parse.heads.take(adverbs)
+        found = is_adjective.take(adjectives) & (adjectives != adverbs)
+        yield _pairs(_word(batch, adverbs[found]), _word(batch, adjectives[found]))
+    else:
+        yield stretches(batch, sequence_starts(batch, is_adverb, is_adjective), 2, LEMMA_KEY)
+
+
+def verb_particle(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    verbs, particles = _syntax(batch, query).particles
+    particle_keys = batch.words_at(particles, FORM_KEY)
+    yield _pairs(_word(batch, verbs), (particles, particle_keys, particle_keys))
+
+
+def noun_phrase_with_preposition(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    syntax = _syntax(batch, query)
+    if syntax.parse:
+        phrases, heads = syntax.governed_phrases()
+    else:
+        phrases = syntax.flat_phrases
+        heads = phrases.prepositions - 1
+    found = syntax.together(heads, phrases.nouns, batch.sentences) & syntax.is_noun.take(heads)
+    found &= heads < phrases.prepositions
+    phrases, heads = phrases[found], heads[found]
+
+    def spell(rows: Ints) -> Spellings:
+        opening, supplement = opening_and_supplement(batch, phrases[rows])
+        return Spellings.spaced(
+            batch.words_at(heads[rows], FORM), opening, supplement, batch.words_at(phrases.nouns[rows], FORM)
+        )
+
+    keys = [batch.words_at(at, LEMMA_KEY) for at in (heads, phrases.prepositions, phrases.nouns)]
+    yield Occurrences(keys, heads, phrases.nouns, spell)
+
+
+def noun_noun(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    """English compounds; in German and Dutch, a noun with the one that follows it, mostly a genitive."""
+    syntax = _syntax(batch, query)
+    if query.lang not in GERMAN_LIKE:
+        yield stretches(batch, sequence_starts(batch, syntax.is_noun, syntax.is_noun), 2, LEMMA_KEY)
+        return
+    heads = sequence_starts(batch, syntax.is_noun, batch.where(has_class("DET")))
+    nouns = syntax.noun_after(heads)
+    found = nouns >= 0
+    if syntax.parse:
+        found &= syntax.parse.heads.take(nouns) == heads
+    heads, nouns = heads[found], nouns[found]
+    keys = [batch.words_at(at, LEMMA_KEY) for at in (heads, nouns)]
+    yield Occurrences(
+        keys,
+        heads,
+        nouns,
+        lambda rows: Spellings.spaced(*(batch.words_at(at[rows], FORM) for at in (heads, heads + 1, nouns))),
+    )

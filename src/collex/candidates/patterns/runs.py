@@ -1,0 +1,130 @@
+"""The runs of adjectives and nouns that noun phrases are cut from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Ints, Mask, changes, ranges, shifted
+from collex.candidates.occurrences import HYPHEN, NOTHING, SPACE
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA, LEMMA_KEY, Batch, has_class, has_role
+from collex.corpus.languages import GERMAN_LIKE, LINKING_WORDS
+from collex.corpus.lexicon import WordIds
+
+NOMINAL = has_class("NOUN", "PROPN")
+_ADJECTIVE = has_class("ADJ")
+_HYPHENATED = r"^\p{L}+(-\p{L}+){1,3}$"
+
+
+@dataclass(frozen=True)
+class Runs:
+    """A row for each word of each run. A hyphenated token may give several."""
+
+    positions: Ints
+    numbers: Ints  # of the run
+    can_start: Mask
+    can_end: Mask
+    spelled: WordIds
+    joints: Ints  # to the next word
+    # A word's key as the first, an inner, the last and the only word of a candidate.
+    first_keys: WordIds
+    inner_keys: WordIds
+    last_keys: WordIds
+    lemma_keys: WordIds
+
+    @cached_property
+    def whole_phrases(self) -> tuple[Ints, Ints]:
+        """The first and last row of each run, cut back to words that can start and end a phrase."""
+        starts, ends = np.flatnonzero(self.can_start), np.flatnonzero(self.can_end)
+        starts = starts[changes(self.numbers.take(starts))]
+        ends = ends[shifted(changes(self.numbers.take(ends)), 1, True)]
+        end_of_run = np.full(len(self.numbers) + 1, -1)
+        end_of_run[self.numbers.take(ends)] = ends
+        ends = end_of_run.take(self.numbers.take(starts))
+        return starts[ends >= starts], ends[ends >= starts]
+
+
+def _runs(batch: Batch, lang: str | None, member: Mask, bridged: Mask | None = None) -> Runs:
+    """`bridged` marks the tokens that a hyphen token joins to the word after it."""
+    positions = np.flatnonzero(member)
+    types = batch.tokens.take(positions)
+    joints = np.full(len(positions), SPACE, dtype=np.uint32)
+    if batch.glued is not None:
+        joints[batch.glued.take(positions)] = NOTHING
+    step = np.ones(len(positions), dtype=np.intp)
+    if bridged is not None:
+        joints[bridged.take(positions)] = HYPHEN
+        step += bridged.take(positions)
+    opens = (positions != shifted(positions + step, -1, -1)) | batch.opens_sentence.take(positions)
+
+    def words(word: pl.Expr) -> WordIds:
+        return batch.type_words(word).take(types)
+
+    def are(condition: pl.Expr) -> Mask:
+        return batch.of_types(condition).take(types)
+
+    lemmas = words(LEMMA_KEY)
+    if lang in LINKING_WORDS:  # the head comes first, and the adjectives after it agree with it
+        inner = words(pl.when(_ADJECTIVE).then(LEMMA_KEY).otherwise(FORM_KEY).str.replace(r"^d['’]$", "de"))
+        can_start, can_end, first, last = are(NOMINAL), are(NOMINAL | _ADJECTIVE), lemmas, inner
+    else:
+        inner = words(
+            pl.when(_ADJECTIVE).then(LEMMA_KEY).otherwise(FORM_KEY) if lang in GERMAN_LIKE else FORM_KEY
+        )
+        can_start, can_end, first, last = np.ones(len(positions), dtype=bool), are(NOMINAL), inner, lemmas
+    return Runs(
+        positions, np.cumsum(opens), can_start, can_end, words(FORM), joints, first, inner, last, lemmas
+    )
+
+
+def _members(batch: Batch, lang: str | None) -> Mask:
+    links = has_class("ADP", "DET") & FORM_KEY.is_in(LINKING_WORDS.get(lang or "", ()))
+    return batch.where(NOMINAL | _ADJECTIVE | links if lang in LINKING_WORDS else NOMINAL | _ADJECTIVE)
+
+
+def plain_runs(batch: Batch, lang: str | None) -> Runs:
+    return _runs(batch, lang, _members(batch, lang))
+
+
+def term_runs(batch: Batch, lang: str | None) -> Runs:
+    """As `plain_runs`, but where compounds are written apart, *T-cell*, *T - cell* and *T cell* are alike."""
+    member = _members(batch, lang)
+    if lang in GERMAN_LIKE or lang in LINKING_WORDS:
+        return _runs(batch, lang, member)
+    wordlike = batch.where(FORM.str.contains(r"[\p{L}\p{N}]"))
+    hyphens = batch.where((FORM == "-") & has_role("hyphen")) & ~batch.opens_sentence
+    if batch.glued is not None:
+        hyphens |= batch.where(FORM == "-") & batch.glued & shifted(batch.glued, -1) & ~batch.opens_sentence
+    bridged = wordlike & shifted(hyphens, 1) & shifted(wordlike & ~batch.opens_sentence, 2)
+    runs = _split_at_hyphens(batch, _runs(batch, lang, member | bridged | shifted(bridged, -2), bridged))
+    # No term starts or ends inside a hyphenated word.
+    inside = runs.joints == HYPHEN
+    return replace(runs, can_start=runs.can_start & ~shifted(inside, -1), can_end=runs.can_end & ~inside)
+
+
+def _split_at_hyphens(batch: Batch, runs: Runs) -> Runs:
+    parts = (
+        batch.types.select(FORM, LEMMA)
+        .with_row_index("type")
+        .filter(FORM.str.contains(_HYPHENATED))
+        .select("type", form=FORM.str.split("-"), lemma=LEMMA.str.extract(r"([^-]+)$").fill_null(LEMMA))
+        .explode("form")
+    )
+    counts = np.bincount(parts["type"].to_numpy(), minlength=len(batch.types))
+    types = batch.tokens.take(runs.positions)
+    own = counts.take(types)
+    rows, part = ranges((np.cumsum(counts) - counts).take(types), np.maximum(own, 1))
+    split = np.flatnonzero(own.take(rows))
+
+    def words(whole: WordIds, word: pl.Expr) -> WordIds:
+        result = whole.take(rows)
+        result[split] = batch.lexicon.ids(parts.select(word).to_series()).take(part.take(split))
+        return result
+
+    keys, lemmas = words(runs.inner_keys, FORM_KEY), words(runs.lemma_keys, LEMMA_KEY)
+    joints = np.where(rows == shifted(rows, 1, -1), np.uint32(HYPHEN), runs.joints.take(rows))
+    kept = (array.take(rows) for array in (runs.positions, runs.numbers, runs.can_start, runs.can_end))
+    return Runs(*kept, words(runs.spelled, FORM), joints, keys, keys, lemmas, lemmas)

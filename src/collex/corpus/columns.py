@@ -1,0 +1,157 @@
+"""Which column of a tagged file holds what, and in which tagset."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from collex.corpus.languages import language_of
+from collex.corpus.tagsets import Tagset, best_tagset, built_in
+from collex.errors import CollexError, unknown_name
+from collex.messages import some
+
+Rows = list[list[str]]
+
+IGNORED = "-"
+_SYNONYMS = {
+    "form": "word form token",
+    "lemma": "lemma baseform",
+    "lempos": "lempos",
+    "tag": "tag pos xpos xpostag postag",
+    "upos": "upos upostag",
+    "id": "id ref",
+    "head": "head dephead",
+    "deprel": "deprel dep",
+    "misc": "misc",
+    IGNORED: "- _ skip",
+}
+_ROLE_OF = {name: role for role, names in _SYNONYMS.items() for name in names.split()}
+_LEAST_COVERAGE = 0.9
+_ENOUGH_TOKENS = 200
+
+
+@dataclass(frozen=True)
+class Columns:
+    roles: tuple[str, ...]
+    tagset: Tagset | None = None  # of the column "tag"
+    lang: str | None = None
+
+    @property
+    def tagged(self) -> bool:
+        return "tag" in self.roles or "upos" in self.roles
+
+    @property
+    def parsed(self) -> bool:
+        return "head" in self.roles and "deprel" in self.roles
+
+    def fit(self, rows: Rows) -> bool:
+        """Whether another file's tags are of the same kind, in the same places."""
+        tagsets = {"tag": self.tagset, "upos": built_in("upos")}
+        checks = [(tagsets[role], _values(rows, at)) for at, role in enumerate(self.roles) if role in tagsets]
+        return bool(checks) and all(
+            tagset and tagset.coverage(tags) >= (1 if tags.total() < _ENOUGH_TOKENS else 0.99)
+            for tagset, tags in checks
+        )
+
+
+def declared_roles(names: list[str]) -> tuple[str, ...]:
+    """Roles for the column names in a file's header. Of two columns with one role, the first counts."""
+    roles = [_ROLE_OF.get(name.lower(), IGNORED) for name in names]
+    return tuple(role if roles.index(role) == at else IGNORED for at, role in enumerate(roles))
+
+
+def option_roles(option: str) -> tuple[str, ...]:
+    names = [name.strip().lower() or IGNORED for name in re.split(r"\s*,\s*|\s+", option.strip())]
+    for name in names:
+        if name not in _ROLE_OF:
+            raise unknown_name("--columns name", name, [known.split()[0] for known in _SYNONYMS.values()])
+    return declared_roles(names)
+
+
+def width_of(rows: Rows) -> int:
+    return Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
+
+
+def _values(rows: Rows, column: int) -> Counter[str]:
+    return Counter(row[column].strip() for row in rows if len(row) > column)
+
+
+def tag_coverage(rows: Rows, column: int, tagset: Tagset | None) -> tuple[Tagset, float]:
+    tags = _values(rows, column)
+    if len(tags) > 600:  # words; no tagset has that many in one sample
+        return tagset or built_in("upos"), 0.0
+    return best_tagset(tags, tagset and (tagset, built_in("upos")))
+
+
+def guessed_roles(rows: Rows, tagset: Tagset | None) -> tuple[str, ...]:
+    width = width_of(rows)
+    rows = [row for row in rows if len(row) >= width]
+    roles = [IGNORED] * width
+    numbered = width > 2 and all(row[0].isdigit() for row in rows)
+    word = int(numbered)
+    roles[word] = "form"
+
+    def resembles_word(column: int) -> bool:
+        return sum(row[column].lower()[:2] == row[word].lower()[:2] for row in rows) >= 0.4 * len(rows)
+
+    others = range(word + 1, width)
+    fits = {column: tag_coverage(rows, column, tagset) for column in others if not resembles_word(column)}
+    for column, (found, share) in sorted(fits.items(), key=lambda item: -round(item[1][1], 1)):
+        role = "upos" if found == built_in("upos") else "tag"
+        if share >= _LEAST_COVERAGE and role not in roles:
+            roles[column] = role
+    if fits and not {"tag", "upos"} & set(roles):  # so that the error can show the unknown tags
+        roles[max(fits, key=lambda column: fits[column][1])] = "tag"
+    # A lemma column merges words; one with the word in lower case does not.
+    variety = {c: len({row[c].lower() for row in rows}) for c in others if c not in fits}
+    if len(rows) >= _ENOUGH_TOKENS:
+        variety = {
+            c: n for c, n in variety.items() if any(row[c].lower() != row[word].lower() for row in rows)
+        }
+    if variety:
+        lemma = next(column for column, n in variety.items() if n <= 1.02 * min(variety.values()))
+        suffixed = sum(bool(re.search(r".-[a-z]$", row[lemma])) for row in rows) >= 0.9 * len(rows)
+        roles[lemma] = "lempos" if suffixed else "lemma"
+    return tuple(roles)
+
+
+def unknown_tags_error(where: object, tags: Counter[str]) -> CollexError:
+    shown = some([tag or "(empty)" for tag, _ in tags.most_common()], 8)
+    return CollexError(
+        f"{where} has unknown tags: {shown}. Map them to UPOS in a file and name it with --tagset, "
+        "or say which column holds what with --columns (such as word,tag,lemma)."
+    )
+
+
+def settled(roles: tuple[str, ...], rows: Rows, tagset: Tagset | None, path: str) -> Columns:
+    """Check the roles against a sample: unfilled columns drop out, and the tags show which is UPOS."""
+    if "form" not in roles:
+        raise CollexError(
+            f"{path}: no column holds the word. Name them with --columns, such as word,tag,lemma."
+        )
+    checked = list(roles)
+    found, unknown = None, Counter[str]()
+    tag_columns = [roles.index(role) for role in ("upos", "tag") if role in roles]
+    for column, role in enumerate(roles):
+        if role in ("upos", "tag") or (
+            role in ("head", "deprel") and not set(_values(rows, column)) - {"_", ""}
+        ):
+            checked[column] = IGNORED
+    for column in tag_columns:
+        fitting, share = tag_coverage(rows, column, tagset)
+        role = "upos" if fitting == built_in("upos") else "tag"
+        if share < _LEAST_COVERAGE:
+            unknown += Counter(
+                {t: n for t, n in _values(rows, column).items() if t != "_" and not fitting.base_tag(t)}
+            )
+        elif role == "tag" or role not in checked:
+            checked = [IGNORED if other == role else other for other in checked]
+            checked[column] = role
+            found = fitting if role == "tag" else found
+    if unknown and not {"tag", "upos"} & set(checked):
+        raise unknown_tags_error(path, unknown)
+    while checked[-1] == IGNORED:
+        checked.pop()
+    words = _values(rows, roles.index("form")).elements()
+    return Columns(tuple(checked), found, language_of(words) or (found and found.lang))

@@ -1,0 +1,225 @@
+"""An open corpus: what it offers, and a way to run a function on each of its batches."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, replace
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from collex.arrays import packs
+from collex.corpus.batch import Batch
+from collex.corpus.formats import FORMATS
+from collex.corpus.languages import language_code
+from collex.corpus.manifest import SHARDS
+from collex.corpus.options import Reading
+from collex.corpus.reading import TextBlock
+from collex.corpus.recognition import TokenFile
+from collex.corpus.shards import ShardBlock
+from collex.corpus.sources import Index, RawFile, Source, find_sources
+from collex.corpus.spans import Span, spans
+from collex.corpus.totals import Outline, Place, Totals
+from collex.errors import CollexError
+from collex.files import PathLike
+from collex.messages import counted, log, progress, some
+from collex.running.runner import Runner
+
+if TYPE_CHECKING:
+    from collex.corpus.tagging import Tagging
+
+Result = TypeVar("Result")
+CorpusLike = PathLike | Iterable[Any]  # paths, or spaCy Docs
+
+_MOST_SKIPPED_NAMED = 50
+_SHARD_EXPANSION = 8  # a shard holds about as many tokens as this many times its size in CoNLL-U
+
+
+class Block(Protocol):
+    """A task's share of the corpus."""
+
+    @property
+    def share(self) -> float: ...
+
+    def read(self, with_parse: bool) -> Batch: ...
+
+
+def _on_batch(
+    block: Block, with_parse: bool, function: Callable[..., Result], *arguments: Any
+) -> tuple[Result, Outline]:
+    batch = block.read(with_parse)
+    return function(batch, *arguments), Outline.of(batch)
+
+
+class Corpus:
+    def __init__(self, corpus: CorpusLike, reading: Reading) -> None:
+        self.reading = replace(reading, lang=reading.lang and language_code(reading.lang))
+        single = isinstance(corpus, str | os.PathLike) or hasattr(corpus, "has_annotation")
+        given: list[Any] = [corpus] if single else list(corpus)  # type: ignore[arg-type]
+        self.totals = Totals()  # known after the first scan
+        self._docs, self.paths = None, []
+        if given and all(hasattr(each, "has_annotation") for each in given):
+            from collex.corpus.tagging import block_of_docs
+
+            self._docs = block_of_docs(given, self.reading.lang)
+        elif given and all(isinstance(each, str | os.PathLike) for each in given):
+            self.paths = [Path(each) for each in given]
+        else:
+            raise CollexError("A corpus is a path, a list of paths or a list of spaCy Docs.")
+        self.name = some([str(path) for path in self.paths], 3) or "The list of Docs"
+        found = find_sources(self.paths, self.reading)
+        self.sources, self._skipped = found.found, found.skipped
+        offers = [self._offer(source) for source in self.sources if not _is_blank(source)]
+        if self._docs:
+            offers.append(("spaCy Docs", self._docs.lang, self._docs.tagged, self._docs.parsed))
+        self.lang = self._language({lang for _, lang, _, _ in offers if lang})
+        self.tagged = all(tagged for _, _, tagged, _ in offers)
+        self.parsed = bool(offers) and all(parsed for _, _, _, parsed in offers)
+        self._contents = Counter(description for description, _, _, _ in offers)
+
+    def _language(self, found: set[str]) -> str | None:
+        if self.reading.lang or len(found) < 2:
+            return self.reading.lang or next(iter(found), None)
+        raise CollexError(f"{self.name} mixes languages ({', '.join(sorted(found))}). Name one with --lang.")
+
+    def _offer(self, source: Source) -> tuple[str, str | None, bool, bool]:
+        """A description, the language, and whether there are tags and a parse."""
+        if isinstance(source, Index):
+            return "index", source.manifest.lang, source.manifest.tagged, source.manifest.parsed
+        if isinstance(source, RawFile):
+            tagger = self.tagging.tagger
+            return f"raw text through {tagger.name}", tagger.lang, tagger.tagged, self.tagging.parses
+        columns = source.layout.columns
+        tagsets = ["UPOS"] * ("upos" in columns.roles) + ([columns.tagset.title] if columns.tagset else [])
+        facts = [FORMATS[source.layout.format].title, f"{' and '.join(tagsets) or 'no'} tags"]
+        facts += ["lemmas"] * bool({"lemma", "lempos"} & set(columns.roles)) + ["parsed"] * columns.parsed
+        return ", ".join(facts), columns.lang, columns.tagged, columns.parsed
+
+    @cached_property
+    def tagging(self) -> Tagging:
+        from collex.corpus.tagging import Tagging
+
+        return Tagging(self.reading, self._skipped)
+
+    @property
+    def raw_files(self) -> list[RawFile]:
+        return [source for source in self.sources if isinstance(source, RawFile)]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What it takes to read the corpus the same way again."""
+        given = {name: value for name, value in asdict(self.reading).items() if value}
+        given |= {"tagset": str(self.reading.tagset)} if self.reading.tagset else {}
+        return {"corpus": [str(path) for path in self.paths], **given, "lang": self.lang}
+
+    def require_tags(self, purpose: str) -> None:
+        if self.tagged:
+            return
+        if self.raw_files and not self.tagging.tagger.tagged:
+            raise CollexError(
+                f"{self.raw_files[0].name} is raw text, and {purpose} needs word classes. Name its language with "
+                "--lang de, en or nl, or a spaCy pipeline with --model. For a sentence a line, see --format tokens."
+            )
+        raise CollexError(
+            f"{self.name} has text without tags, and {purpose} needs word classes. "
+            "Use --pattern ngrams or window, or have it tagged with --format text --lang LANGUAGE."
+        )
+
+    def announce(self) -> None:
+        kinds = "; ".join(
+            f"{kind} ({counted(n, 'file')})" if n > 1 else kind for kind, n in self._contents.items()
+        )
+        log.info(f"Reading {self.name}: {kinds or 'no text'}; language {self.lang or 'unknown'}.")
+        for index in (source for source in self.sources if isinstance(source, Index)):
+            if changed := [each.path for each in index.manifest.files if each.has_changed()]:
+                log.warning(f"Changed since it was indexed: {some(changed)}. Run `collex index` again.")
+
+    def report_skipped(self) -> None:
+        if self._skipped:
+            named = some([f"\n  {each}" for each in sorted(self._skipped)], _MOST_SKIPPED_NAMED)
+            log.warning(f"Skipped:{named}")
+
+    def blocks_of(self, sources: Iterable[Source], size: int) -> Iterator[Block]:
+        """Small neighbours of one layout share a block, and a large file makes many."""
+
+        def sort_of(source: Source) -> object:
+            return source.layout if isinstance(source, TokenFile) else type(source)
+
+        for _, group in groupby(sources, sort_of):
+            alike = list(group)
+            if isinstance(alike[0], TokenFile):
+                layout = alike[0].layout
+                end = FORMATS[layout.format].sentence_end(layout)
+                files = (each.file for each in alike if isinstance(each, TokenFile))
+                pieces: Iterator[Span] = (span for file in files for span in spans(file, end, size))
+                for pack in packs(pieces, lambda span: span.size, size / 2):
+                    yield TextBlock(pack, layout, self.lang, self.reading.skip_bad)
+            elif isinstance(alike[0], RawFile):
+                yield from self.tagging.blocks([each for each in alike if isinstance(each, RawFile)], size)
+            else:
+                shards = (path for each in alike if isinstance(each, Index) for path in _shards(each))
+                for paths in packs(shards, _size, size / _SHARD_EXPANSION):
+                    yield ShardBlock(paths, sum(map(_size, paths)))
+
+    def scan(
+        self,
+        runner: Runner,
+        label: str,
+        function: Callable[..., Result],
+        *arguments: Any,
+        with_parse: bool = False,
+    ) -> Iterator[tuple[Result, Place]]:
+        """`function(batch, *arguments)` for each batch, in the order of the corpus."""
+        first = not self.totals.tokens
+        if first:
+            self.announce()
+            if self.raw_files:
+                self.tagging.prepare(self.raw_files, runner)
+            self.report_skipped()
+        totals, shares = Totals(), []
+
+        def tasks() -> Iterator[tuple[Any, ...]]:
+            for block in [self._docs] if self._docs else self.blocks_of(self.sources, runner.block_size):
+                shares.append(block.share)
+                yield block, with_parse, function, *arguments
+
+        with progress(label, self.size) as advance:
+            for number, (result, outline) in enumerate(runner.map(_on_batch, tasks())):
+                yield result, totals.add(outline)
+                advance(shares[number])
+        if first:
+            self.check(totals)
+        self.totals = totals
+
+    def check(self, totals: Totals) -> None:
+        totals.report_flaws(self.name)
+        if not totals.tokens:
+            raise CollexError(
+                f"{self.name} is empty: it has no words, so no candidates. Name files that hold text."
+            )
+
+    @cached_property
+    def size(self) -> int:
+        """Bytes on disk."""
+        return sum(_size(path) for source in self.sources for path in files_of(source))
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
+
+
+def _shards(index: Index) -> list[Path]:
+    return [index.path / SHARDS / name for file in index.manifest.files for name in file.shards]
+
+
+def files_of(source: Source) -> list[Path]:
+    if isinstance(source, Index):
+        return _shards(source)
+    return [source.file.path if isinstance(source, TokenFile) else source.path]
+
+
+def _is_blank(source: Source) -> bool:
+    return isinstance(source, TokenFile) and source.blank

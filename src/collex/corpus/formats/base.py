@@ -1,0 +1,105 @@
+"""What a format provides: how to recognise it, where its sentences end, and how to read a block of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from collex.arrays import Ints, Mask, factorize
+from collex.corpus.columns import Columns, Rows
+
+
+class Kind(IntEnum):
+    WORD = 0
+    IGNORED = 1
+    GLUE = 2
+    BROKEN = 3
+    SENTENCE_END = 4
+    DOCUMENT = 5
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What the first lines of a file show."""
+
+    rows: Rows  # the fields of its tokens
+    roles: tuple[str, ...] | None  # None where they have to be guessed
+    traits: tuple[str, ...] = ()  # the format's own notes on the markup
+
+
+@dataclass(frozen=True)
+class Layout:
+    """All that is needed to read any part of a file."""
+
+    format: str
+    columns: Columns
+    traits: tuple[str, ...] = ()
+
+
+@dataclass
+class Items:
+    """A block cut into items, which are its lines unless `line_ends` says otherwise."""
+
+    types: pl.DataFrame  # form, and any of lemma, upos, tag and surface
+    ids: Ints
+    kinds: NDArray[np.uint8]
+    expected: str  # what a broken line should have been
+    line_ends: Mask | None = None
+    document_names: list[str | None] = field(default_factory=list)
+    opens_sentence: Mask | None = None
+    glued: Mask | None = None
+    heads: Ints | None = None  # counted from 1 in the sentence; 0 for a root, −1 for none
+    relations: tuple[Ints, pl.Series] | None = None
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    suffixes: tuple[str, ...]
+    recognises: Callable[[list[str]], bool]
+    sample: Callable[[list[str]], Sample]
+    sentence_end: Callable[[Layout], bytes]  # a pattern for whole lines, after which a file may be cut
+    read: Callable[[bytes, Layout, bool], Items]
+
+
+def any_line_end(layout: Layout) -> bytes:
+    return rb"\n"
+
+
+def distinct_items(data: bytes, end: str) -> tuple[Ints, pl.DataFrame]:
+    """The pieces between the `end` characters: an id for each, and the distinct ones as "item"."""
+    # A header of our own keeps Polars from taking the data for a compressed file or dropping empty lines.
+    items = pl.read_csv(
+        b"item" + end.encode() + data,
+        separator="\0",
+        eol_char=end,
+        quote_char=None,
+        schema={"item": pl.String},
+        empty_string_is_null=False,
+    )
+    return factorize(items)
+
+
+def spaced_items(data: bytes) -> tuple[Ints, pl.DataFrame]:
+    """As `distinct_items`, split at white space. Each line end is an item."""
+    for space in (b"\r", b"\t"):
+        if space in data:
+            data = data.replace(space, b" ")
+    ids, types = distinct_items(data.replace(b"\n", b" \n "), " ")
+    rare_spaces = types.select(pl.col("item").str.extract_all(r"[\s&&[^\n]]").explode().drop_nulls().unique())
+    if rare_spaces.is_empty():
+        return ids, types
+    for rare in rare_spaces["item"]:
+        data = data.replace(rare.encode(), b" ")
+    return spaced_items(data)
+
+
+def kinds_of(types: pl.DataFrame, ids: Ints, *cases: tuple[pl.Expr, Kind]) -> NDArray[np.uint8]:
+    """Each item's kind: that of the first case which its type meets, or else WORD."""
+    kind = pl.coalesce(*(pl.when(condition).then(int(kind)) for condition, kind in cases), int(Kind.WORD))
+    return types.select(kind.cast(pl.UInt8)).to_series().to_numpy().take(ids)

@@ -1,0 +1,143 @@
+"""A token a line, with structure on lines of its own: CWB, Sketch Engine, Korp, TreeTagger."""
+
+from __future__ import annotations
+
+import re
+
+import polars as pl
+
+from collex.arrays import shifted
+from collex.corpus.columns import IGNORED, Rows, declared_roles, tag_coverage, width_of
+from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, distinct_items, kinds_of
+
+_MARKUP = r"^<(?:[?!].*|[^\t]+>)$"
+_ELEMENT = r"^<(/?[\w:.-]+)"
+_KORP_HEADER = re.compile(r"<!--\s*#vrt positional-attributes:(.*?)-->")
+_SENTENCES = ("s", "sentence")
+_DOCUMENTS = ("doc", "text")
+_BLOCKS = (*_SENTENCES, *_DOCUMENTS, "p", "paragraph", "head", "title")
+_FINAL_PUNCTUATION = [".", "!", "?"]
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&apos;": "'"}
+
+# Traits: how sentences end, whether spaces stand for tabs, and "<doc>" where that, not <text>, is a document.
+_BY_MARKUP, _BY_BLANK_LINES, _BY_PUNCTUATION, _SPACES, _DOC = "<s>", "blank", "final", "spaces", "<doc>"
+
+
+def _elements(lines: list[str]) -> set[str]:
+    found = (re.match(_ELEMENT, line.strip()) for line in lines if re.match(_MARKUP, line.strip()))
+    return {match[1].lower() for match in found if match}
+
+
+def _rows(lines: list[str]) -> tuple[Rows, bool]:
+    """The fields of the token lines, and whether spaces separate them."""
+    tokens = [line.strip() for line in lines if line.strip() and not re.match(_MARKUP, line.strip())]
+    spaced = not any("\t" in line for line in tokens)
+    return [line.split(None if spaced else "\t") for line in tokens], spaced
+
+
+def _recognises(lines: list[str]) -> bool:
+    rows, spaced = _rows(lines)
+    width = width_of(rows)
+    regular = [row for row in rows if len(row) >= width and all(field.count(" ") < 4 for field in row[:2])]
+    if not rows or width > 100 or len(regular) < 0.6 * len(rows):
+        return False
+    marked_up = bool(_elements(lines) & set(_SENTENCES))
+    if width == 1:
+        return marked_up and sum(len(row) == 1 for row in rows) > 0.9 * len(rows)
+    if any(tag_coverage(regular, column, None)[1] >= 0.9 for column in range(1, min(width, 8))):
+        return not spaced or sum(len(row) == width for row in rows) > 0.9 * len(rows)
+    # Tags that no tagset knows still look like tags.
+    return not spaced and (marked_up or sum(" " not in row[1] for row in regular) > 0.9 * len(rows))
+
+
+def _sample(lines: list[str]) -> Sample:
+    rows, spaced = _rows(lines)
+    elements = _elements(lines)
+    blank_lines = sum(not line.strip() for line in "\n".join(lines).strip().split("\n"))
+    if elements & set(_SENTENCES):
+        ending = _BY_MARKUP
+    elif 2 * blank_lines > sum(row[0] in _FINAL_PUNCTUATION for row in rows):
+        ending = _BY_BLANK_LINES
+    else:
+        ending = _BY_PUNCTUATION
+    traits = {ending, *[_SPACES] * (spaced and width_of(rows) > 1), *[_DOC] * ("doc" in elements)}
+    header = next(filter(None, map(_KORP_HEADER.match, lines)), None)
+    roles = declared_roles([name.rstrip("/") for name in header[1].split()]) if header else None
+    if rows and sum(row[0].isdigit() for row in rows) > len(rows) / 2:
+        rows = [row for row in rows if not row[0].startswith("#")]
+    return Sample(rows, roles, tuple(sorted(traits)))
+
+
+def _final(layout: Layout) -> tuple[str, list[str]]:
+    """The column that shows the end of a sentence in a file without markup, and its values there."""
+    tagset = layout.columns.tagset
+    return ("tag", tags) if tagset and (tags := tagset.tags_with("final")) else ("form", _FINAL_PUNCTUATION)
+
+
+def _sentence_end(layout: Layout) -> bytes:
+    ends = [rf"</?(?:{'|'.join(_BLOCKS)})(?: [^\t\n]*)?>[ \r]*"]
+    if _BY_MARKUP not in layout.traits:
+        ends.append(r"[ \t\r]*")
+    if _BY_PUNCTUATION in layout.traits:
+        role, values = _final(layout)
+        gap = " " if _SPACES in layout.traits else r"\t"
+        before = rf"(?:[^{gap}\n]+{gap}){{{layout.columns.roles.index(role)}}}"
+        ends.append(rf"{before}(?:{'|'.join(map(re.escape, values))})(?:[{gap}\r][^\n]*)?")
+    return rf"(?i)\n[ \t]*(?:{'|'.join(ends)})\n".encode()
+
+
+def _with_fields(types: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+    roles, line = layout.columns.roles, pl.col("item")
+    if _SPACES in layout.traits:
+        line = line.str.replace_all(" +", "\t")
+    fields = pl.when(~pl.col("markup")).then(line).str.split_exact("\t", len(roles) - 1)
+    types = types.with_columns(fields=fields).with_columns(
+        pl.col("fields").struct[at].str.strip_chars().alias(role)
+        for at, role in enumerate(roles)
+        if role != IGNORED
+    )
+    if "lempos" in roles and "lemma" not in roles:
+        types = types.with_columns(lemma=pl.col("lempos").str.replace(r"-[a-z]$", ""))
+    return types.with_columns(pl.col("^(form|lemma)$").str.replace_many(_ENTITIES))
+
+
+def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
+    ids, types = distinct_items(data, "\n")
+    line, element, roles = pl.col("item"), pl.col("element"), layout.columns.roles
+    types = types.with_columns(line.str.strip_chars_start(" ").str.strip_chars_end())
+    types = types.with_columns(markup=line.str.contains(_MARKUP))
+    types = types.with_columns(element=pl.when("markup").then(line).str.extract(_ELEMENT).str.to_lowercase())
+    types = _with_fields(types, layout)
+    # A missing lemma is supplied, and a missing relation only leaves a word unattached.
+    needed = [role for role in roles if role in ("form", "tag", "upos")]
+    kinds = kinds_of(
+        types,
+        ids,
+        (line == "", Kind.IGNORED if _BY_MARKUP in layout.traits else Kind.SENTENCE_END),
+        (element.is_in(["doc"] if _DOC in layout.traits else _DOCUMENTS), Kind.DOCUMENT),
+        (element.str.strip_prefix("/").is_in(_BLOCKS), Kind.SENTENCE_END),
+        (element == "g", Kind.GLUE),
+        (pl.col("markup") | (line.str.starts_with("#") & (roles[0] != "form")), Kind.IGNORED),
+        (pl.any_horizontal(pl.col(needed).fill_null("") == ""), Kind.BROKEN),
+    )
+    names = (
+        types["item"].gather(ids[kinds == Kind.DOCUMENT]).str.extract(r"""\b(?:id|title|file)=["']([^"']*)""")
+    )
+    items = Items(
+        types.select("^(form|lemma|upos|tag)$"),
+        ids,
+        kinds,
+        f"a tag such as <s>, or the columns {', '.join(roles)}, separated by tabs",
+        document_names=names.str.replace_many(_ENTITIES).to_list(),
+    )
+    if _BY_PUNCTUATION in layout.traits:
+        role, values = _final(layout)
+        final = types[role].str.to_uppercase().is_in(values).fill_null(False)
+        items.opens_sentence = shifted(final.to_numpy().take(ids), -1)
+    if with_parse:
+        items.heads = types["head"].cast(pl.Int32, strict=False).fill_null(-1).to_numpy().take(ids)
+        items.relations = ids, types["deprel"]
+    return items
+
+
+VERTICAL = Format("vertical", (".vrt", ".vert"), _recognises, _sample, _sentence_end, _read)

@@ -1,0 +1,60 @@
+"""word/TAG: a sentence a line, or a token a line with a line of = or a blank one between sentences."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import shifted
+from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of, spaced_items
+
+_TOKEN_A_LINE = "a token a line"
+_RULE = r"^={3,}$"
+# The tag follows the last slash, but for TreeTagger's IN/that.
+_WORD_AND_TAG = r"^(?P<form>.+?)/(?P<tag>IN/that|[^/]+)$"
+
+
+def _items(lines: list[str]) -> list[str]:
+    return [item for line in lines for item in line.split() if not re.match(_RULE, item)]
+
+
+def _recognises(lines: list[str]) -> bool:
+    items = _items(lines)
+    tagged = sum(bool(re.search(r"./[^/]{1,40}$", item[-50:])) and "://" not in item for item in items)
+    return tagged > 0.7 * len(items)
+
+
+def _sample(lines: list[str]) -> Sample:
+    rows = [item.rsplit("/", 1) for item in _items(lines) if "/" in item]
+    single = sum(len(line.split()) > 1 for line in lines) <= len(rows) / 100
+    return Sample(rows, ("form", "tag"), (_TOKEN_A_LINE,) if single else ())
+
+
+def _sentence_end(layout: Layout) -> bytes:
+    return rb"\n(?:={3,})?[ \t\r]*\n" if _TOKEN_A_LINE in layout.traits else rb"\n"
+
+
+def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
+    ids, types = spaced_items(data)
+    item = pl.col("item")
+    types = types.with_columns(item.str.extract_groups(_WORD_AND_TAG).struct.unnest())
+    line_ends = (types["item"] == "\n").to_numpy().take(ids)
+    kinds = kinds_of(
+        types,
+        ids,
+        (item.is_in(["", "\n"]), Kind.IGNORED),
+        (item.str.contains(_RULE), Kind.SENTENCE_END),
+        (pl.col("tag").is_null(), Kind.BROKEN),
+    )
+    ends = np.flatnonzero(line_ends)
+    if _TOKEN_A_LINE in layout.traits:
+        words_so_far = np.cumsum(kinds == Kind.WORD)[ends]
+        ends = ends[words_so_far == shifted(words_so_far, -1, 0)]
+    kinds[ends] = Kind.SENTENCE_END
+    words = types.select("form", pl.col("tag").alias(layout.columns.roles[-1]))
+    return Items(words, ids, kinds, "word/TAG for every word", line_ends=line_ends)
+
+
+WORDTAG = Format("word/TAG", (), _recognises, _sample, _sentence_end, _read)

@@ -1,0 +1,165 @@
+"""From spans of a tagged or tokenised file to a batch."""
+
+from __future__ import annotations
+
+import codecs
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from collex import limits
+from collex.arrays import Ints, marked
+from collex.corpus.batch import Batch, Flaws, parse_from
+from collex.corpus.formats import FORMATS
+from collex.corpus.formats.base import Items, Kind, Layout
+from collex.corpus.spans import Span
+from collex.corpus.word_types import annotated
+from collex.errors import CollexError
+
+
+@dataclass(frozen=True)
+class TextBlock:
+    """One span of a large file, or several small files of one layout."""
+
+    spans: tuple[Span, ...]
+    layout: Layout
+    lang: str | None
+    skip_bad: bool
+
+    @property
+    def share(self) -> float:
+        return sum(span.share for span in self.spans)
+
+    def read(self, with_parse: bool) -> Batch:
+        pieces = [span.read().removeprefix(codecs.BOM_UTF8) for span in self.spans]
+        first_lines = np.cumsum([0, *(piece.count(b"\n") for piece in pieces[:-1])])
+        data = b"".join(pieces)
+        items, undecodable = self._items(data, with_parse and self.layout.columns.parsed)
+        faults = self._faults(items, undecodable)
+        if faults and not self.skip_bad:
+            item = min(faults)
+            line = item if items.line_ends is None else int(items.line_ends[:item].sum())
+            raise self._error(
+                line, first_lines, f"{faults[item]}. Correct it, or leave it out with --skip-bad"
+            )
+        items.kinds[list(faults)] = Kind.BROKEN
+        return self._batch(items, first_lines)
+
+    def _error(self, line: int, first_lines: Ints, message: str) -> CollexError:
+        which = _span_of(line, first_lines)
+        span = self.spans[which]
+        return CollexError(
+            f"{span.file.name}, line {span.file.line_at(span.offset) + line - first_lines[which]}: {message}."
+        )
+
+    def _items(self, data: bytes, with_parse: bool) -> tuple[Items, list[int]]:
+        """The items, and the lines that are not text."""
+        read = FORMATS[self.layout.format].read
+        if b"\0" not in data:
+            try:
+                return read(data, self.layout, with_parse), []
+            except pl.exceptions.ComputeError:
+                pass  # Polars does not say where the invalid UTF-8 is
+        lines = data.split(b"\n")
+        undecodable = [
+            n
+            for n, line in enumerate(lines)
+            if b"\0" in line or line.decode(errors="ignore").encode() != line
+        ]
+        for number in undecodable:
+            lines[number] = b"?"
+        return read(b"\n".join(lines), self.layout, with_parse), undecodable
+
+    def _faults(self, items: Items, undecodable: list[int]) -> dict[int, str]:
+        faults = dict.fromkeys(
+            np.flatnonzero(items.kinds == Kind.BROKEN).tolist(), f"expected {items.expected}"
+        )
+        sizes = items.types["form"].str.len_bytes().fill_null(0)
+        if (sizes > limits.MAX_TOKEN_CHARACTERS).any():
+            too_long = (
+                items.types["form"].str.len_chars().fill_null(0) > limits.MAX_TOKEN_CHARACTERS
+            ).to_numpy()
+            message = f"a token is longer than the limit of {limits.MAX_TOKEN_CHARACTERS:,} characters"
+            faults |= dict.fromkeys(np.flatnonzero(too_long[items.ids]).tolist(), message)
+        message = "this is not text in the encoding that the file starts in (--encoding names another)"
+        return faults | dict.fromkeys(_first_items(items, np.array(undecodable, dtype=int)).tolist(), message)
+
+    def _batch(self, items: Items, first_lines: Ints) -> Batch:
+        # Few items are not words, so their places among the words come from counting those few.
+        is_word = items.kinds == Kind.WORD
+        others = np.flatnonzero(~is_word)
+        kinds, size = items.kinds[others], len(is_word) - len(others)
+
+        def place(at: Ints) -> Ints:
+            return at - np.searchsorted(others, at)
+
+        places = others - np.arange(len(others))
+        openings = [
+            (at, 0, span.file.name)
+            for at, span in zip(_first_items(items, first_lines), self.spans, strict=True)
+            if not span.offset
+        ]
+        for at, name in zip(others[kinds == Kind.DOCUMENT], items.document_names, strict=False):
+            openings.append((at, 1, name or self.spans[_span_of(at, first_lines)].file.name))
+        openings.sort()
+        document_starts = place(np.array([at for at, _, _ in openings], dtype=np.intp))
+        starts = [[0], places[kinds >= Kind.SENTENCE_END], document_starts]
+        if items.opens_sentence is not None:
+            starts.append(place(np.flatnonzero(items.opens_sentence)))
+        sentence_starts = np.flatnonzero(marked(np.concatenate(starts), size))
+        glued = None if items.glued is None else items.glued[is_word]
+        if (kinds == Kind.GLUE).any():
+            glued = marked(places[(kinds == Kind.GLUE) & (places > 0)] - 1, size)
+        types, unknown = annotated(items.types, self.layout.columns.tagset, self.lang)
+        batch = Batch(
+            types,
+            items.ids[is_word],
+            sentence_starts,
+            document_starts,
+            [name for _, _, name in openings],
+            glued,
+        )
+        if items.line_ends is None and (batch.sentence_sizes > limits.MAX_SENTENCE_TOKENS).any():
+            start = sentence_starts[np.argmax(batch.sentence_sizes > limits.MAX_SENTENCE_TOKENS)]
+            message = f"a sentence is longer than the limit of {limits.MAX_SENTENCE_TOKENS:,} tokens. Mark where sentences end"
+            raise self._error(int(np.flatnonzero(is_word)[start]), first_lines, message)
+        if items.heads is not None and items.relations is not None:
+            relations, labels = items.relations
+            batch = replace(batch, parse=parse_from(batch, items.heads[is_word], relations[is_word], labels))
+        if (kinds == Kind.BROKEN).any():
+            batch = _without_broken(batch, items, others[kinds == Kind.BROKEN])
+        return replace(batch, flaws=batch.flaws + Flaws(_counted_tags(batch, unknown)))
+
+
+def _span_of(line: int, first_lines: Ints) -> int:
+    return int(np.searchsorted(first_lines, line, side="right")) - 1
+
+
+def _first_items(items: Items, lines: Ints) -> Ints:
+    """The first item of each of these lines."""
+    if items.line_ends is None or not lines.any():
+        return lines
+    return np.append(0, np.flatnonzero(items.line_ends) + 1)[lines]
+
+
+def _without_broken(batch: Batch, items: Items, broken: Ints) -> Batch:
+    """Leave out each sentence with a broken line: closing the gap would make false neighbours."""
+    stretch = np.cumsum(
+        (items.kinds >= Kind.SENTENCE_END) | (False if items.opens_sentence is None else items.opens_sentence)
+    )
+    spoiled = np.isin(stretch[items.kinds == Kind.WORD][batch.sentence_starts], stretch[broken])
+    rest = batch.with_sentences(~spoiled)
+    lines = broken if items.line_ends is None else np.cumsum(items.line_ends)[broken]
+    return replace(rest, flaws=Flaws({}, len(np.unique(lines)), len(batch) - len(rest)))
+
+
+def _counted_tags(batch: Batch, tags: pl.Series) -> dict[str, int]:
+    if tags.null_count() == len(tags):
+        return {}
+    counts = Counter[str]()
+    occurrences = pl.DataFrame({"tag": tags, "n": np.bincount(batch.tokens, minlength=len(tags))})
+    for tag, count in occurrences.drop_nulls().filter(pl.col("n") > 0).iter_rows():
+        counts[tag] += count
+    return counts

@@ -1,0 +1,116 @@
+"""Telling from its first lines what kind of file this is."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from collex.corpus.columns import Columns, guessed_roles, option_roles, settled, width_of
+from collex.corpus.formats import FORMATS, RAW
+from collex.corpus.formats.base import Layout, Sample
+from collex.corpus.options import Reading
+from collex.corpus.raw.unreadable import Unreadable
+from collex.corpus.spans import TextFile
+from collex.corpus.tagsets import Tagset, named_tagset
+from collex.errors import CollexError, unknown_name
+from collex.files import content_suffix, encoding_of, open_binary
+
+_HEAD_BYTES = 2**17
+_SAMPLE_LINES = 3000
+_ALWAYS_DOCUMENTS = {".html", ".htm", ".xhtml", ".docx", ".pdf", ".csv", ".jsonl", ".ndjson", ".parquet"}
+TABLE_SUFFIXES = {".xlsx", ".ds", ".cnt"}
+_TABLE_COLUMNS = {"candidate", "w1", "l1", "word1", "f", "f1", "b.tp"}
+
+
+@dataclass(frozen=True)
+class TokenFile:
+    file: TextFile
+    layout: Layout
+    blank: bool  # without words, so it says nothing about tags or language
+
+
+def head_of(path: Path, reading: Reading) -> tuple[list[str], str | None]:
+    """The first whole lines, and the encoding if the file cannot be read as it is."""
+    with open_binary(path) as stream:
+        head = stream.read(_HEAD_BYTES)
+    try:
+        encoding = encoding_of(head, path, reading.encoding, reading.lang)
+    except CollexError as error:
+        raise (
+            error if reading.encoding else Unreadable(path, "not text", "If it is, name its --encoding.")
+        ) from None
+    text = codecs.getincrementaldecoder(encoding)("replace").decode(head).removeprefix("\ufeff")
+    lines = re.split(r"\r*\n|\r", text)
+    if len(head) == _HEAD_BYTES and len(lines) > 1:
+        lines.pop()
+    as_it_is = encoding in ("utf-8", "utf-8-sig", "ascii") and ("\n" in text or "\r" not in text)
+    return lines[:_SAMPLE_LINES], None if as_it_is else encoding
+
+
+def is_table(lines: list[str]) -> bool:
+    """A candidate table, by its header, or NSP's counts."""
+    cells = (set(re.split(r'["\t,;]', line.strip().lower())) for line in lines[:20])
+    return any(
+        len(header & _TABLE_COLUMNS) >= 2 or {"candidate", "label"} <= header for header in cells
+    ) or any(re.search(r"<>.+<>\d+ \d+", line[:1000]) for line in lines[:5])
+
+
+@dataclass
+class Recogniser:
+    """Files that agree with an earlier one share its columns, so a tiny file is not judged alone."""
+
+    reading: Reading
+    tagset: Tagset | None = None
+    _known: dict[object, list[Columns]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.reading.format not in (None, RAW, *FORMATS):
+            raise unknown_name("format", str(self.reading.format), [*FORMATS, RAW])
+        if self.reading.tagset is not None:
+            self.tagset = named_tagset(self.reading.tagset)
+
+    def recognise(self, path: Path, name: str) -> TokenFile | None:
+        """A tagged or tokenised file with its layout, or None for a document of raw text."""
+        suffix, named = content_suffix(path), self.reading.format
+        if named == RAW or (named is None and suffix in _ALWAYS_DOCUMENTS):
+            return None
+        not_a_corpus = Unreadable(
+            name, "a table, not a corpus", "`collex score` and `collex evaluate` read tables."
+        )
+        if suffix in TABLE_SUFFIXES:
+            raise not_a_corpus
+        lines, encoding = head_of(path, self.reading)
+        if named is None and is_table(lines):
+            raise not_a_corpus
+        found = named or self._format_of(suffix, lines)
+        if found is None:
+            return None
+        sample = FORMATS[found].sample(lines)
+        layout = Layout(found, self._columns(found, sample, name), sample.traits)
+        blank = not sample.rows and (found != "tokens" or not "".join(lines).strip())
+        return TokenFile(TextFile(path, name, encoding), layout, blank)
+
+    def _format_of(self, suffix: str, lines: list[str]) -> str | None:
+        if not any(line.strip() for line in lines):
+            return "tokens"  # which needs no language to find nothing
+        by_content = (name for name, each in FORMATS.items() if each.recognises(lines))
+        by_suffix = (name for name, each in FORMATS.items() if suffix in each.suffixes)
+        by_option = "vertical" if self.reading.columns else None
+        return next(by_content, None) or next(by_suffix, by_option)
+
+    def _columns(self, found: str, sample: Sample, name: str) -> Columns:
+        if not sample.rows:
+            return Columns(sample.roles or ("form",))
+        known = self._known.setdefault((found, sample.roles, width_of(sample.rows)), [])
+        for columns in known:
+            if columns.fit(sample.rows):
+                return columns
+        roles = sample.roles
+        if self.reading.columns and found == "vertical":
+            roles = option_roles(self.reading.columns)
+        columns = settled(roles or guessed_roles(sample.rows, self.tagset), sample.rows, self.tagset, name)
+        if columns.tagged and columns not in known:
+            known.append(columns)
+        return columns

@@ -1,0 +1,80 @@
+"""A batch as one Parquet file. docs/corpora.md describes the columns."""
+
+from __future__ import annotations
+
+import io
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from collex.corpus.batch import TYPE_COLUMNS, Batch, Flaws, Parse, concatenated
+from collex.errors import CollexError
+from collex.files import replacing
+
+
+def write_shard(batch: Batch, path: Path) -> None:
+    columns = {
+        "type": batch.tokens.astype(np.uint32),
+        "opens_sentence": batch.opens_sentence,
+        "glued": np.zeros(len(batch), dtype=bool) if batch.glued is None else batch.glued,
+    }
+    labels: list[str | None] = []
+    if batch.parse:
+        labels = batch.parse.labels.unique(maintain_order=True).to_list()
+        numbers = batch.parse.labels.replace_strict(labels, range(len(labels)), return_dtype=pl.UInt32)
+        columns["head"] = (batch.parse.heads - np.arange(len(batch))).astype(np.int32)
+        columns["relation"] = numbers.to_numpy().take(batch.parse.relations)
+    rows = max(len(batch), len(batch.types))
+    parts = (pl.DataFrame(columns), batch.types)
+    frame = pl.DataFrame(
+        [column.extend_constant(None, rows - len(column)) for part in parts for column in part]
+    )
+    facts = {
+        "tokens": len(batch),
+        "types": len(batch.types),
+        "relations": labels,
+        "document_starts": batch.document_starts.tolist(),
+        "document_names": batch.document_names,
+        "flaws": asdict(batch.flaws),
+    }
+    buffer = io.BytesIO()  # so that a full disk is an OSError of Python's own
+    frame.write_parquet(buffer, statistics=False, metadata={"collex": json.dumps(facts)})
+    with replacing(path) as draft:
+        draft.write_bytes(buffer.getbuffer())
+
+
+def read_shard(path: Path, with_parse: bool) -> Batch:
+    try:
+        data = path.read_bytes()
+        facts = json.loads(pl.read_parquet_metadata(data)["collex"])
+        types = pl.read_parquet(data, columns=list(TYPE_COLUMNS), n_rows=facts["types"], rechunk=True)
+        wanted = ["type", "opens_sentence", "glued", *(["head", "relation"] if with_parse else [])]
+        tokens = pl.read_parquet(data, columns=wanted, n_rows=facts["tokens"])
+    except (OSError, KeyError, ValueError, pl.exceptions.PolarsError):
+        raise CollexError(f"{path} is missing or damaged. Delete it, and run `collex index` again.") from None
+    parse = None
+    if with_parse:
+        heads = tokens["head"].to_numpy() + np.arange(len(tokens))
+        parse = Parse(heads, tokens["relation"].to_numpy(), pl.Series(facts["relations"], dtype=pl.String))
+    return Batch(
+        types,
+        tokens["type"].to_numpy().astype(np.intp),
+        np.flatnonzero(tokens["opens_sentence"].to_numpy()),
+        np.array(facts["document_starts"], dtype=np.intp),
+        facts["document_names"],
+        tokens["glued"].to_numpy(),
+        parse,
+        Flaws(**facts["flaws"]),
+    )
+
+
+@dataclass(frozen=True)
+class ShardBlock:
+    paths: tuple[Path, ...]
+    share: float
+
+    def read(self, with_parse: bool) -> Batch:
+        return concatenated([read_shard(path, with_parse) for path in self.paths])

@@ -1,0 +1,141 @@
+"""From the paths that a user names to the files that make up the corpus."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from collex.corpus.formats import FORMATS
+from collex.corpus.manifest import Manifest, is_index, read_manifest
+from collex.corpus.options import Reading
+from collex.corpus.raw.unreadable import Unreadable
+from collex.corpus.recognition import TABLE_SUFFIXES, Recogniser, TokenFile, head_of, is_table
+from collex.errors import CollexError
+from collex.files import PathLike, content_suffix
+
+_ABOUT_THE_FOLDER = re.compile(r"(?i)(.*[-_])?(readme|licen[cs]e|copying)(\.\w+)?|.*\.settings\.json")
+
+
+@dataclass(frozen=True)
+class RawFile:
+    path: Path
+    name: str
+    in_folder: bool
+
+
+@dataclass(frozen=True)
+class Index:
+    path: Path
+    manifest: Manifest
+
+
+Source = TokenFile | RawFile | Index
+
+
+@dataclass
+class Sources:
+    found: list[Source] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+
+def is_corpus(path: PathLike) -> bool:
+    """Whether a command that takes either should read this as a corpus, and not as a table."""
+    path = Path(path)
+    if path.is_dir():
+        return True
+    suffix = content_suffix(path)
+    if suffix in (*TABLE_SUFFIXES, ".parquet", ".csv"):
+        return False
+    if suffix in (".pdf", ".docx"):
+        return True
+    lines = head_of(path, Reading())[0]
+    return not is_table(lines) and (
+        suffix != ".tsv" or any(each.recognises(lines) for each in FORMATS.values())
+    )
+
+
+def _files_below(folder: Path, skipped: list[str], seen: set[Path]) -> Iterator[Path]:
+    seen.add(folder.resolve())
+    try:
+        entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
+    except OSError as error:
+        raise CollexError(f"{folder} cannot be read: {error.strerror}. Check its permissions.") from None
+    for entry in entries:
+        if entry.name.startswith((".", "~$")) or entry.resolve() in seen:
+            continue
+        if is_index(entry):
+            skipped.append(f"{entry} (an index)")
+        elif entry.is_dir():
+            yield from _files_below(entry, skipped, seen)
+        elif entry.is_file():
+            yield entry
+        else:
+            skipped.append(f"{entry} (not a file)")
+
+
+def _name(path: Path) -> str:
+    return os.fsencode(path).decode(errors="replace")
+
+
+def _is_document(path: Path) -> bool:
+    from collex.corpus.raw.documents import COLUMN_SUFFIXES, DOCUMENT_SUFFIXES
+
+    suffix = content_suffix(path)
+    return suffix in DOCUMENT_SUFFIXES | COLUMN_SUFFIXES or not suffix[1:].isalpha()
+
+
+def _recognised(
+    paths: list[Path], in_folder: bool, recogniser: Recogniser, skipped: list[str]
+) -> list[Source]:
+    found: dict[Path, Source] = {}
+    reading = recogniser.reading
+    # The largest first, since they show best what the columns are.
+    for path in sorted(paths, key=lambda path: -path.stat().st_size):
+        name = _name(path)
+        try:
+            if in_folder and _ABOUT_THE_FOLDER.fullmatch(path.name):
+                raise Unreadable(name, "about the folder")
+            if tokenised := recogniser.recognise(path.resolve(), name):
+                found[path] = tokenised
+            elif not in_folder or reading.format or _is_document(path):
+                found[path] = RawFile(path.resolve(), name, in_folder)
+            else:
+                raise Unreadable(name, "an unknown kind of file")
+        except Unreadable as error:
+            if not in_folder:
+                raise
+            skipped.append(f"{name} ({error.reason})")
+    tagged = any(isinstance(each, TokenFile) and each.layout.columns.tagged for each in found.values())
+    if in_folder and tagged and not (reading.lang or reading.model):
+        for path in [path for path, each in found.items() if isinstance(each, RawFile)]:
+            skipped.append(f"{_name(path)} (raw text among tagged files; --lang takes it in)")
+            del found[path]
+    return [found[path] for path in paths if path in found]
+
+
+def find_sources(paths: Sequence[Path], reading: Reading) -> Sources:
+    """Each file counts once, however often it is named."""
+    sources, recogniser, seen = Sources(), Recogniser(reading), set[Path]()
+    for path in paths:
+        if not path.exists():
+            raise CollexError(f"{path} does not exist. Check the name and the folder.")
+        if path.resolve() in seen:
+            continue
+        if is_index(path):
+            manifest = read_manifest(path)
+            if not manifest.complete:
+                raise CollexError(f"The index {path} is unfinished. Run `collex index` again to finish it.")
+            sources.found.append(Index(path.resolve(), manifest))
+            seen.add(path.resolve())
+        elif path.is_dir() or path.is_file():
+            files = []
+            for file in _files_below(path, sources.skipped, seen) if path.is_dir() else [path]:
+                files.append(file)
+                seen.add(file.resolve())
+            sources.found += _recognised(files, path.is_dir(), recogniser, sources.skipped)
+        else:
+            raise CollexError(f"{path} is a pipe or a device. Save its text to a file, and name that.")
+    return sources

@@ -1,0 +1,123 @@
+"""Cutting a file into spans of whole sentences."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from collex import limits
+from collex.errors import CollexError
+from collex.files import is_compressed, open_binary
+
+_LOOK_AHEAD = 2**16
+_USUAL_COMPRESSION = 8
+
+
+@dataclass(frozen=True)
+class TextFile:
+    path: Path
+    name: str  # as the user knows it
+    encoding: str | None  # None for UTF-8 with \n or \r\n, which is read as it is
+
+    @contextmanager
+    def reader(self) -> Iterator[Callable[[int], bytes]]:
+        """A function that reads on, in UTF-8."""
+        with open_binary(self.path) as stream:
+            if self.encoding is None:
+                yield stream.read
+                return
+            text = io.TextIOWrapper(stream, self.encoding, errors="replace")
+            yield lambda size: text.read(size).replace("\ufffd", "\0").encode()  # found later, with its line
+
+    def line_at(self, offset: int) -> int:
+        """Only an error needs a line number, so only an error pays for counting."""
+        line = 1
+        with self.reader() as read:
+            while offset > 0 and (data := read(min(offset, 2**24))):
+                line += data.count(b"\n", 0, offset)
+                offset -= len(data)
+        return line
+
+
+@dataclass(frozen=True)
+class Span:
+    file: TextFile
+    offset: int
+    size: int
+    data: bytes | None = None  # held where the file cannot be read from the middle
+    share: float = 0  # of the file's size on disk, for showing progress
+
+    def read(self) -> bytes:
+        data = self.data
+        if data is None:
+            with open_binary(self.file.path) as stream:
+                stream.seek(self.offset)
+                data = stream.read(self.size)
+        return data if data.endswith(b"\n") else data + b"\n"
+
+
+def _too_long(file: TextFile, offset: int) -> CollexError:
+    return CollexError(
+        f"{file.name}, line {file.line_at(offset)}: a line or sentence goes on past the limit of "
+        f"{limits.MAX_LINE_BYTES // 2**20} MB. Check --format, or mark where sentences end."
+    )
+
+
+def _to_sentence_end(
+    read: Callable[[int], bytes], end: re.Pattern[bytes], file: TextFile, offset: int
+) -> tuple[bytes, int]:
+    """Read on to the next end of a sentence: the bytes read, and how many of them lie before the cut."""
+    data = b""
+    while more := read(max(_LOOK_AHEAD, len(data))):
+        data += more
+        match = end.search(data)
+        if (match.end() if match else len(data)) > limits.MAX_LINE_BYTES:
+            raise _too_long(file, offset)
+        if match:
+            return data, match.end()
+    return data, len(data)
+
+
+def spans(file: TextFile, sentence_end: bytes, size: int) -> Iterator[Span]:
+    split = _streamed if is_compressed(file.path) or file.encoding else _in_place
+    return split(file, re.compile(sentence_end), size)
+
+
+def _in_place(file: TextFile, end: re.Pattern[bytes], size: int) -> Iterator[Span]:
+    total, start = file.path.stat().st_size, 0
+    while total - start > size:
+        with open_binary(file.path) as stream:
+            stream.seek(start + size)
+            length = size + _to_sentence_end(stream.read, end, file, start + size)[1]
+        yield Span(file, start, length, share=length)
+        start += length
+    if start < total:
+        yield Span(file, start, total - start, share=total - start)
+
+
+def _streamed(file: TextFile, end: re.Pattern[bytes], size: int) -> Iterator[Span]:
+    offset, left_over = 0, io.BytesIO()
+    # How far a compressed file unpacks is unknown, so each span stands for a part of what is left.
+    unread = float(file.path.stat().st_size)
+    with file.reader() as read_file:
+
+        def read(count: int) -> bytes:
+            return left_over.read(count) or read_file(count)
+
+        while data := read(size):
+            data += read(size - len(data)) if len(data) < size else b""
+            tail, cut = _to_sentence_end(read, end, file, offset + len(data))
+            left_over = io.BytesIO(tail[cut:] + left_over.read())
+            data += tail[:cut]
+            share = (
+                min(len(data) / (_USUAL_COMPRESSION if is_compressed(file.path) else 1), unread / 2)
+                if tail
+                else unread
+            )
+            yield Span(file, offset, len(data), data, share)
+            unread -= share
+            offset += len(data)

@@ -1,0 +1,76 @@
+"""The size of a corpus and the numbers of its documents, gathered batch by batch."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from collex.arrays import Ints
+from collex.corpus.batch import Batch, Flaws
+from collex.corpus.columns import unknown_tags_error
+from collex.messages import counted, log, some
+
+# Real corpora have a few stray tags. More than this share means that the tagset is not the assumed one.
+_MOST_UNKNOWN_TAGS = 0.01
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What the totals need of a batch."""
+
+    sentences: int
+    document_sizes: Ints
+    document_names: list[str]
+    flaws: Flaws
+
+    @classmethod
+    def of(cls, batch: Batch) -> Outline:
+        return cls(len(batch.sentence_starts), batch.document_sizes, batch.document_names, batch.flaws)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a batch stands: the number in the corpus of its document 0, and its documents' names."""
+
+    first_document: int
+    document_names: list[str]
+
+
+@dataclass
+class Totals:
+    tokens: int = 0
+    sentences: int = 0
+    documents: int = 0  # that have tokens
+    flaws: Flaws = field(default_factory=Flaws)
+    _open_number: int = 0
+    _open_name: str = ""
+    _open_has_tokens: bool = False
+
+    def add(self, outline: Outline) -> Place:
+        place = Place(self._open_number, [self._open_name, *outline.document_names])
+        filled = outline.document_sizes > 0
+        self.documents += int(np.sum(filled)) - int(filled[0] and self._open_has_tokens)
+        self._open_has_tokens = bool(filled[-1] or (len(filled) == 1 and self._open_has_tokens))
+        self._open_number += len(outline.document_names)
+        self._open_name = place.document_names[-1]
+        self.tokens += int(outline.document_sizes.sum())
+        self.sentences += outline.sentences
+        self.flaws += outline.flaws
+        return place
+
+    def report_flaws(self, corpus: str) -> None:
+        flaws = self.flaws
+        unknown = Counter(dict(sorted(flaws.unknown_tags.items())))
+        if unknown.total() > _MOST_UNKNOWN_TAGS * self.tokens:
+            raise unknown_tags_error(corpus, unknown)
+        if unknown:
+            tags = some([tag for tag, _ in unknown.most_common()])
+            log.warning(f"No word class for {counted(unknown.total(), 'token')} with a stray tag: {tags}.")
+        if flaws.skipped_lines:
+            lines, tokens = (
+                counted(flaws.skipped_lines, "broken line"),
+                counted(flaws.skipped_tokens, "token"),
+            )
+            log.warning(f"Skipped {lines}, and {tokens} in the same sentences.")

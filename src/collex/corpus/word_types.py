@@ -1,0 +1,76 @@
+"""From the words and tags that a file gives to the classes, roles and lemmas that patterns read."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA, TYPE_COLUMNS, has_class, has_role
+from collex.corpus.languages import FUSED_PREPOSITIONS
+from collex.corpus.lemmas import lemma_of
+from collex.corpus.tagsets import Tagset, built_in
+
+_NO_LEMMA = ("", "_", "|")
+_SAME_AS_FORM = ("--", "<unknown>", "@card@", "@ord@")
+_INFLECTING = ("NOUN", "PROPN", "ADJ", "VERB")
+
+
+def _classified(types: pl.DataFrame, tagset: Tagset | None) -> pl.DataFrame:
+    lower = types["form"].str.to_lowercase()
+    upos = built_in("upos").classify(types["upos"], lower)[0]
+    if tagset is None:
+        return types.with_columns(upos=upos, role=pl.lit(""))
+    from_tag, role = tagset.classify(types["tag"], lower)
+    return types.with_columns(upos=upos.fill_null(from_tag), role=role)
+
+
+def _given_lemma() -> pl.Expr:
+    # TreeTagger lists alternatives as a|b, and Korp a set as |a|b|.
+    first = (
+        pl.when(FORM.str.contains("|", literal=True)).then(LEMMA).otherwise(LEMMA.str.extract(r"^\|?([^|]+)"))
+    )
+    given = pl.when(~LEMMA.is_in(_NO_LEMMA)).then(first.str.strip_chars().str.normalize("NFC"))
+    return pl.when(LEMMA.is_in(_SAME_AS_FORM)).then(FORM).otherwise(given)
+
+
+def _with_lemmas_supplied(types: pl.DataFrame, lang: str) -> pl.DataFrame:
+    lacking = types.with_row_index().filter(LEMMA.is_null() & has_class(*_INFLECTING))
+    lemmas = [lemma_of(*row, lang) for row in lacking.select("form", "upos", "role").iter_rows()]
+    return types.with_columns(types["lemma"].scatter(lacking["index"], pl.Series(lemmas, dtype=pl.String)))
+
+
+def annotated(types: pl.DataFrame, tagset: Tagset | None, lang: str | None) -> tuple[pl.DataFrame, pl.Series]:
+    """The columns of `Batch.types` from `form` and any of `lemma`, `upos`, `tag` and `surface`.
+
+    Also gives, for each type that no tagset classifies, its tag.
+    """
+    absent = [name for name in TYPE_COLUMNS if name not in types.columns]
+    types = types.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
+    types = types.with_columns(
+        FORM.fill_null("").str.normalize("NFC"), pl.col("surface").str.normalize("NFC")
+    )
+    if "upos" in absent and "tag" in absent:
+        types = types.with_columns(upos=pl.lit("X"), role=pl.lit(""), lemma=_given_lemma().fill_null(FORM))
+        return types.select(TYPE_COLUMNS), types["tag"]
+    written_tag = types.select(pl.coalesce("upos", "tag")).to_series()
+    types = _classified(types, tagset)
+    unknown = types.select(pl.when(pl.col("upos").is_null()).then(written_tag)).to_series()
+    letterless = has_class("ADJ", "NOUN", "PROPN") & ~FORM.str.contains(r"\p{L}")
+    true_class = (
+        pl.when(FORM.str.contains(r"\p{N}"))
+        .then(pl.lit("NUM"))
+        .when(FORM.str.contains(r"""^[.,;:!?()\[\]"'…–—-]+$"""))
+        .then(pl.lit("PUNCT"))
+        .otherwise(pl.lit("SYM"))
+    )
+    types = types.with_columns(
+        upos=pl.when(letterless).then(true_class).otherwise("upos").fill_null("X"), lemma=_given_lemma()
+    )
+    if lang:
+        types = _with_lemmas_supplied(types, lang)
+    if fused := FUSED_PREPOSITIONS.get(lang or ""):
+        is_fused = has_class("ADP") & has_role("", "fused") & FORM_KEY.is_in(list(fused))
+        types = types.with_columns(
+            lemma=pl.when(is_fused).then(FORM_KEY.replace(fused)).otherwise(LEMMA),
+            role=pl.when(is_fused).then(pl.lit("fused")).otherwise("role"),
+        )
+    return types.with_columns(LEMMA.fill_null(FORM)).select(TYPE_COLUMNS), unknown

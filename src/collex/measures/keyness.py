@@ -1,0 +1,30 @@
+"""How much commoner a candidate is here than in a reference corpus."""
+
+from __future__ import annotations
+
+import polars as pl
+from polars import Expr
+
+from collex.measures.association import log_likelihood
+from collex.measures.registry import measure
+
+# Stands in for a count of 0, whose logarithm is infinite (Hardie 2014).
+_ABSENT = 0.5
+
+
+@measure(
+    "log_likelihood of f in this corpus against f_reference in the other, over their tokens",
+    "What is special about a domain, given --reference. Favours the frequent.",
+)
+def keyness(f: Expr, f_reference: Expr, corpus_size: Expr, reference_size: Expr) -> Expr:
+    # A pattern that pairs words can have more occurrences than a tiny corpus has tokens.
+    here, there = pl.max_horizontal(corpus_size, f), pl.max_horizontal(reference_size, f_reference)
+    return log_likelihood(f, f + f_reference, here, here + there)
+
+
+@measure(
+    f"log2((f / corpus size) / (f_reference / reference size)), with {_ABSENT} for an f_reference of 0",
+    "How many doublings commoner than in --reference. Use it with a cut-off.",
+)
+def log_ratio(f: Expr, f_reference: Expr, corpus_size: Expr, reference_size: Expr) -> Expr:
+    return (f * reference_size / (f_reference.clip(lower_bound=_ABSENT) * corpus_size)).log(2)

@@ -1,0 +1,1 @@
+"""Who runs the tasks, and where their partial results wait."""

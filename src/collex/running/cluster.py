@@ -1,0 +1,132 @@
+"""Runs the same tasks on Dask distributed, over a shared file system."""
+
+from __future__ import annotations
+
+import logging
+import pickle
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from collex.errors import CollexError, missing_extra
+from collex.messages import counted, log
+from collex.running.runner import Arguments, Resources, Result, Runner, in_order
+from collex.running.scratch import Scratch
+from collex.version import __version__
+
+try:
+    import distributed
+except ImportError:
+    raise missing_extra("--scheduler", "cluster") from None
+
+_SECONDS_TO_CONNECT = 5
+_SECONDS_WITHOUT_WORKERS = 30
+
+
+def _unpickled(path: Path) -> Any:
+    return pickle.loads(path.read_bytes())
+
+
+_unpickled_once = lru_cache(maxsize=2)(_unpickled)
+
+
+def _run(path: Path, version: str) -> Any:
+    """On a worker. A user's mistake is returned, not raised, so that Dask logs no traceback."""
+    if version != __version__:
+        return CollexError(
+            f"A worker has collex {__version__}, not {version}. Install the same version on all."
+        )
+    if not path.exists():
+        return CollexError(f"A worker cannot see {path.parent}. Name a folder that all share with --scratch.")
+    function, arguments = _unpickled(path)
+    try:
+        return function(*arguments)
+    except CollexError as error:
+        return error
+
+
+@dataclass
+class _Task:
+    future: Any
+    file: Path
+    check_workers: Callable[[], object]
+
+    def done(self) -> bool:
+        return bool(self.future.done())
+
+    def result(self) -> Any:
+        while True:
+            try:
+                result = self.future.result(timeout=_SECONDS_TO_CONNECT)
+                break
+            except TimeoutError:
+                self.check_workers()
+        self.future.release()  # first, or Dask would compute it again if its worker died
+        self.file.unlink()
+        if isinstance(result, CollexError):
+            raise result
+        return result
+
+
+class ClusterRunner(Runner):
+    def __init__(self, resources: Resources, cleanup: ExitStack) -> None:
+        super().__init__(replace(resources, scratch=resources.scratch or Path.cwd()), cleanup)
+        self.scratch = Scratch(self.scratch.folder, None)
+        self._address = resources.scheduler
+        dask_log = logging.getLogger("distributed")
+        cleanup.callback(dask_log.setLevel, dask_log.level)
+        dask_log.setLevel(logging.CRITICAL + 1)
+        try:
+            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                self._address, timeout=_SECONDS_TO_CONNECT, set_as_default=False
+            )
+        except (OSError, ValueError):
+            raise CollexError(
+                f"No Dask scheduler answers at {self._address}. Check the address, and that `dask scheduler` runs."
+            ) from None
+        cleanup.callback(self._close)
+        self.workers = self._worker_threads()
+        log.info(f"Running on {counted(self.workers, 'worker thread')} at {self._address}.")
+
+    def _close(self) -> None:
+        with suppress(OSError):
+            self._client.close(timeout=_SECONDS_TO_CONNECT)
+
+    def _worker_threads(self) -> int:
+        deadline = time.monotonic() + _SECONDS_WITHOUT_WORKERS
+        while not (threads := sum(self._client.nthreads().values())):
+            if time.monotonic() > deadline:
+                raise CollexError(
+                    f"The scheduler has no workers. Start some with: dask worker {self._address}"
+                )
+            time.sleep(0.2)
+        return int(threads)
+
+    def map(self, function: Callable[..., Result], tasks: Iterable[Arguments]) -> Iterator[Result]:
+        def submit(arguments: Arguments) -> _Task:
+            # Arguments travel as files, which keeps blocks of text away from the scheduler.
+            file = self.scratch.pickled((function, arguments))
+            return _Task(self._client.submit(_run, file, __version__, pure=False), file, self._worker_threads)
+
+        from distributed.client import ClosedClientError, FutureCancelledError
+
+        try:
+            yield from in_order(submit, tasks, 2 * self.workers)
+        except distributed.KilledWorker:
+            raise CollexError(
+                "Several workers died on the same task, perhaps for lack of memory. Give each about 1 GB a thread."
+            ) from None
+        except (OSError, ClosedClientError, FutureCancelledError, distributed.CancelledError) as error:
+            raise CollexError(f"The run on {self._address} broke off ({error}). Check the cluster.") from None
+
+    def shared(self, value: Result) -> Callable[[], Result]:
+        return partial(_unpickled_once, self.scratch.pickled(value))
+
+    def map_in_processes(
+        self, function: Callable[..., Result], tasks: Iterable[Arguments], memory_each: int, most: int
+    ) -> Iterator[Result]:
+        return self.map(function, tasks)

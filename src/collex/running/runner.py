@@ -1,0 +1,154 @@
+"""Runs tasks on this machine. Polars and NumPy release the GIL, so threads do; tagging takes processes."""
+
+from __future__ import annotations
+
+import os
+import re
+import signal
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import psutil
+
+from collex.errors import CollexError
+from collex.files import PathLike
+from collex.running.scratch import Scratch
+
+Result = TypeVar("Result")
+Arguments = tuple[Any, ...]
+
+MB = 2**20
+_DEFAULT_MEMORY_PER_WORKER = 1000 * MB
+_LEAST_MEMORY_PER_WORKER = 250 * MB
+_LARGEST_BLOCK = 16 * MB
+_SMALLEST_BLOCK = 64 * 2**10
+# A task needs about this many times its block of text.
+_WORKING_SET = 32
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a run may use. None of it changes a result."""
+
+    workers: int | None = None
+    memory: int | str | None = None
+    scheduler: str | None = None
+    scratch: PathLike | None = None
+    block_size: int | None = None
+
+
+def _bytes_of(size: int | str) -> int:
+    if isinstance(size, int):
+        return size
+    match = re.fullmatch(r"(\d+(?:[.,]\d+)?) *([kmgt])(?:i?b)?", size.strip().lower())
+    if not match:
+        raise CollexError(f"--memory {size!r} is not a size. Give a number and a unit, such as 500MB or 4GB.")
+    return int(float(match[1].replace(",", ".")) * 1024 ** ("kmgt".index(match[2]) + 1))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_order(submit: Callable[[Arguments], Any], tasks: Iterable[Arguments], ahead: int) -> Iterator[Any]:
+    """Results in the order of the tasks, with no more than `ahead` of them waiting in memory."""
+    pending: deque[Any] = deque()
+    for task in tasks:
+        pending.append(submit(task))
+        while len(pending) > ahead or (pending and pending[0].done()):
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def _start_worker_process(parent: int) -> None:
+    """Ctrl-C is the parent's to handle, and a worker must not outlive it even if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def leave_with_parent() -> None:
+        try:
+            psutil.Process(parent).wait()
+        finally:
+            os._exit(1)
+
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+
+
+class Runner:
+    def __init__(self, resources: Resources, cleanup: ExitStack) -> None:
+        self._cleanup = cleanup
+        self._most_processes = resources.workers or _cores()
+        if resources.memory is None:
+            memory = min(
+                self._most_processes * _DEFAULT_MEMORY_PER_WORKER, psutil.virtual_memory().available // 2
+            )
+        else:
+            memory = _bytes_of(resources.memory)
+        self.workers = resources.workers or max(1, min(_cores(), memory // _LEAST_MEMORY_PER_WORKER))
+        block = memory // self.workers // _WORKING_SET
+        self.block_size = resources.block_size or min(max(block, _SMALLEST_BLOCK), _LARGEST_BLOCK)
+        self.scratch = Scratch(self._temporary_folder(resources.scratch), memory // 6)
+        self._threads = ThreadPoolExecutor(self.workers)
+        cleanup.callback(self._threads.shutdown, cancel_futures=True)
+
+    def _temporary_folder(self, parent: PathLike | None) -> Path:
+        try:
+            folder = tempfile.TemporaryDirectory(prefix=".collex-", dir=parent, ignore_cleanup_errors=True)
+        except OSError as error:
+            raise CollexError(
+                f"Temporary files cannot be written in {parent or 'the usual folder'}: {error.strerror}. "
+                "Name another folder with --scratch."
+            ) from None
+        return Path(self._cleanup.enter_context(folder)).resolve()
+
+    def map(self, function: Callable[..., Result], tasks: Iterable[Arguments]) -> Iterator[Result]:
+        return in_order(lambda task: self._threads.submit(function, *task), tasks, self.workers + 1)
+
+    def shared(self, value: Result) -> Callable[[], Result]:
+        """A large value that many tasks read, sent to each worker once."""
+        return lambda: value
+
+    def map_in_processes(
+        self, function: Callable[..., Result], tasks: Iterable[Arguments], memory_each: int, most: int
+    ) -> Iterator[Result]:
+        """For work in pure Python: on as many cores as memory allows, and at most `most`."""
+        processes = min(
+            self._most_processes, most, int(psutil.virtual_memory().available * 0.8) // memory_each
+        )
+        if processes <= 1:
+            yield from (function(*task) for task in tasks)
+            return
+        # Unlike multiprocessing, loky does not run the user's script again in each worker.
+        from loky import ProcessPoolExecutor
+
+        pool = ProcessPoolExecutor(processes, initializer=_start_worker_process, initargs=(os.getpid(),))
+        self._cleanup.callback(pool.shutdown, kill_workers=True)
+        try:
+            yield from in_order(lambda task: pool.submit(function, *task), tasks, 4 * processes)
+        except BrokenExecutor:
+            raise CollexError(
+                "A worker process was killed, perhaps for lack of memory. What was tagged so far is cached: "
+                "run the command again, with fewer --workers if this recurs."
+            ) from None
+        pool.shutdown()
+
+
+@contextmanager
+def running(resources: Resources) -> Iterator[Runner]:
+    """A runner that leaves no worker and no temporary file behind, however the block ends."""
+    if resources.workers is not None and resources.workers < 1:
+        raise CollexError("--workers must be at least 1.")
+    with ExitStack() as cleanup:
+        if resources.scheduler is None:
+            yield Runner(resources, cleanup)
+        else:
+            from collex.running.cluster import ClusterRunner
+
+            yield ClusterRunner(resources, cleanup)

@@ -1,0 +1,97 @@
+"""Partial results: in memory while the budget lasts, then in a temporary folder."""
+
+from __future__ import annotations
+
+import pickle
+import secrets
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from collex.errors import CollexError
+
+Columns = NDArray[np.uint32]  # one array row for each column of a table
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A range of the rows of a table that is in memory or in a file."""
+
+    held: Columns | Path
+    shape: tuple[int, ...]
+    start: int
+    stop: int
+
+    def __len__(self) -> int:
+        return self.stop - self.start
+
+    def part(self, start: int, stop: int) -> Stored:
+        return Stored(self.held, self.shape, start, stop)
+
+    def copy_to(self, columns: Columns) -> None:
+        if not isinstance(self.held, Path):
+            columns[:] = self.held[:, self.start : self.stop]
+            return
+        with self.held.open("rb") as file:
+            for number, column in enumerate(columns):
+                file.seek(column.itemsize * (number * self.shape[1] + self.start))
+                if file.readinto(column.data) != column.nbytes:
+                    raise CollexError(f"The temporary file {self.held} was cut short. Run the command again.")
+
+
+def loaded(parts: Sequence[Stored]) -> Columns:
+    """The parts one below the other."""
+    if len(parts) == 1 and not isinstance(held := parts[0].held, Path):
+        return held[:, parts[0].start : parts[0].stop]
+    columns = np.empty((parts[0].shape[0], sum(map(len, parts))), dtype=np.uint32)
+    filled = 0
+    for part in filter(len, parts):
+        part.copy_to(columns[:, filled : filled + len(part)])
+        filled += len(part)
+    return columns
+
+
+class Scratch:
+    def __init__(self, folder: Path, budget: int | None) -> None:
+        """Without a budget all goes to files, as it must where tasks run in other processes."""
+        self.folder = folder
+        self._free = budget
+        self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scratch, (self.folder, None)
+
+    def keep(self, columns: Columns, *, briefly: bool = False) -> Stored:
+        """What the very next task takes is kept `briefly`: it is not worth a file."""
+        with self._lock:
+            if self._free is not None and (briefly or columns.nbytes <= self._free):
+                self._free -= columns.nbytes
+                return Stored(columns, columns.shape, 0, columns.shape[1])
+        return Stored(self._write(columns.ravel().data), columns.shape, 0, columns.shape[1])
+
+    def release(self, stored: Stored) -> None:
+        """Give back the room of a table that nobody will read again."""
+        with self._lock:
+            if isinstance(stored.held, Path):
+                stored.held.unlink()
+            elif self._free is not None:
+                self._free += stored.held.nbytes
+
+    def pickled(self, value: object) -> Path:
+        return self._write(pickle.dumps(value, protocol=5))
+
+    def _write(self, data: bytes | memoryview) -> Path:
+        path = self.folder / secrets.token_hex(12)
+        try:
+            path.write_bytes(data)
+        except OSError as error:
+            raise CollexError(
+                f"Temporary files cannot be written in {self.folder.parent}: {error.strerror}. "
+                "Free some space there, or name another folder with --scratch."
+            ) from None
+        return path
