@@ -66,7 +66,7 @@ class Totals:
         if unknown.total() > _MOST_UNKNOWN_TAGS * self.tokens:
             raise unknown_tags_error(corpus, unknown)
         if unknown:
-            tags = some([tag for tag, _ in unknown.most_common()])
+            tags = some([tag or "(empty)" for tag, _ in unknown.most_common()])
             log.warning(f"No word class for {counted(unknown.total(), 'token')} with a stray tag: {tags}.")
         if flaws.skipped_lines:
             lines, tokens = (

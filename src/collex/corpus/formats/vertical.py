@@ -87,9 +87,9 @@ def _sentence_end(layout: Layout) -> bytes:
 
 
 def _with_fields(types: pl.DataFrame, layout: Layout) -> pl.DataFrame:
-    roles, line = layout.columns.roles, pl.col("item")
+    roles, line = layout.columns.roles, pl.col("written")
     if _SPACES in layout.traits:
-        line = line.str.replace_all(" +", "\t")
+        line = pl.col("item").str.replace_all(" +", "\t")
     fields = pl.when(~pl.col("markup")).then(line).str.split_exact("\t", len(roles) - 1)
     types = types.with_columns(fields=fields).with_columns(
         pl.col("fields").struct[at].str.strip_chars().alias(role)
@@ -104,11 +104,11 @@ def _with_fields(types: pl.DataFrame, layout: Layout) -> pl.DataFrame:
 def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     ids, types = distinct_items(data, "\n")
     line, element, roles = pl.col("item"), pl.col("element"), layout.columns.roles
-    types = types.with_columns(line.str.strip_chars_start(" ").str.strip_chars_end())
+    types = types.with_columns(line.str.strip_chars_start(" ").str.strip_chars_end(), written=line)
     types = types.with_columns(markup=line.str.contains(_MARKUP))
     types = types.with_columns(element=pl.when("markup").then(line).str.extract(_ELEMENT).str.to_lowercase())
     types = _with_fields(types, layout)
-    # A missing lemma is supplied, and a missing relation only leaves a word unattached.
+    # An empty tag is an unknown one, a missing lemma is supplied, and a missing head attaches nothing.
     needed = [role for role in roles if role in ("form", "tag", "upos")]
     kinds = kinds_of(
         types,
@@ -118,7 +118,7 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
         (element.str.strip_prefix("/").is_in(_BLOCKS), Kind.SENTENCE_END),
         (element == "g", Kind.GLUE),
         (pl.col("markup") | (line.str.starts_with("#") & (roles[0] != "form")), Kind.IGNORED),
-        (pl.any_horizontal(pl.col(needed).fill_null("") == ""), Kind.BROKEN),
+        (pl.any_horizontal(pl.col(needed).is_null(), pl.col("form") == ""), Kind.BROKEN),
     )
     names = (
         types["item"].gather(ids[kinds == Kind.DOCUMENT]).str.extract(r"""\b(?:id|title|file)=["']([^"']*)""")

@@ -6,8 +6,9 @@ import re
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from collex.arrays import shifted
+from collex.arrays import Ints, shifted
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of, spaced_items
 
 _TOKEN_A_LINE = "a token a line"
@@ -36,6 +37,18 @@ def _sentence_end(layout: Layout) -> bytes:
     return rb"\n(?:={3,})?[ \t\r]*\n" if _TOKEN_A_LINE in layout.traits else rb"\n"
 
 
+def _with_split_words_joined(types: pl.DataFrame, ids: Ints, kinds: NDArray[np.uint8]) -> pl.DataFrame:
+    """GENIA has words with a space in them: `HIV- 1/NN`. A plain word without a tag stays a broken line."""
+    halves = np.flatnonzero((kinds == Kind.BROKEN) & shifted(kinds == Kind.WORD, 1))
+    halves = halves[types["item"].gather(ids[halves]).str.contains(r"^[^/]*[\d-][^/]*$").to_numpy()]
+    whole = types[ids[halves + 1]].with_columns(
+        form=pl.lit(types["item"].gather(ids[halves])) + " " + pl.col("form")
+    )
+    ids[halves + 1] = len(types) + np.arange(len(halves))
+    kinds[halves] = Kind.IGNORED
+    return pl.concat([types, whole])
+
+
 def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     ids, types = spaced_items(data)
     item = pl.col("item")
@@ -48,6 +61,7 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
         (item.str.contains(_RULE), Kind.SENTENCE_END),
         (pl.col("tag").is_null(), Kind.BROKEN),
     )
+    types = _with_split_words_joined(types, ids, kinds)
     ends = np.flatnonzero(line_ends)
     if _TOKEN_A_LINE in layout.traits:
         words_so_far = np.cumsum(kinds == Kind.WORD)[ends]
