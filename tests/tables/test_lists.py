@@ -24,7 +24,7 @@ def cells(template):
         LINES.encode("utf-16"),
         LINES.encode("cp1252"),
         unicodedata.normalize("NFD", LINES.title()),
-        LINES.replace(" ", "\u00a0 ").replace("\n", " \r\n\r\n").replace("\r\n\r\nterm", "\r\nterm"),
+        LINES.replace(" ", "\u00a0 ").replace("\n", " \r\n\r\n"),
         LINES + LINES,
         LINES.replace("\nt", "\n\tt"),
         "TERM\n" + LINES,

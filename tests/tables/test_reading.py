@@ -117,6 +117,7 @@ def test_a_column_that_is_not_clearly_numbers_stays_text_with_a_warning(saved, c
         ("candidate,f,f\na,1,2\n", "line 1: two columns are named 'f'"),
         ("Just some text.\n", "line 1: no column names the candidates.*collex extract"),
         ("", "is empty"),
+        (" ", "is empty"),
         ("candidate" + ",x" * limits.MAX_TABLE_COLUMNS, "line 1: .* past the limit"),
         ("9\na<>b<>1 2 3\nc<>d<>1 0.5 1 2 3\n", "line 3: expected 2 words.*count.pl"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as .xlsx"),
@@ -165,6 +166,11 @@ def test_ucs_with_a_stale_size_and_latin_1(saved):
 )
 def test_nsp_sets_the_last_word_against_the_rest(saved, text, row):
     assert load_table(saved(text, "t.cnt")).rows() == [row]
+
+
+def test_a_column_name_is_never_a_pattern(saved):
+    table = load_table(saved("candidate,*,^.*$\na,1,x\n", "t.csv"))
+    assert table.to_dict(as_series=False) == {"candidate": ["a"], "*_": [1], "^.*$_": ["x"]}
 
 
 def test_frames():

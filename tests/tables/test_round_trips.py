@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from collex import CollexError
 from collex.table import with_settings
-from collex.tables import check_destination, load_table, workbook, write_table
+from collex.tables import check_destination, load_table, write_table
 
 FORMATS = ["tsv", "csv", "xlsx", "parquet", "ds", "ds.gz", "tsv.xz", "CSV.bz2"]
 WORDS = [
@@ -100,6 +100,13 @@ def test_another_programs_apostrophes_stay(saved):
     assert load_table(saved("candidate,f\n'tis,1\n'',2\n", "t.csv"))["candidate"].to_list() == ["'tis", "''"]
 
 
+def test_our_csv_saved_as_a_workbook(workbook):
+    assert load_table(workbook([["candidate"], ["'=1+1"], ["''tis"]]))["candidate"].to_list() == [
+        "=1+1",
+        "'tis",
+    ]
+
+
 def test_a_workbook_holds_words_as_text(tmp_path):
     write_table(hard_table(), tmp_path / "t.xlsx")
     cells = next(openpyxl.load_workbook(tmp_path / "t.xlsx").active.iter_cols(min_row=2))
@@ -154,7 +161,7 @@ def test_a_damaged_sidecar_is_named(saved, content):
 
 
 def test_a_table_too_long_for_a_worksheet_is_saved_as_tsv(tmp_path, saved, monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_ROWS", 2)
+    monkeypatch.setattr("collex.tables.workbook.MOST_ROWS", 2)
     other = saved("someone's work", "t.tsv")
     with pytest.raises(CollexError, match=r"a worksheet holds 2 rows.*saved as .*t-2\.tsv"):
         write_table(small("de", "a", "b", "c"), tmp_path / "t.xlsx")

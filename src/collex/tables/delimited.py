@@ -149,19 +149,21 @@ def read_own(data: bytes, source: str, *, csv: bool) -> Rows:
     return Rows(source, frame, pl.int_range(2, len(frame) + 2, eager=True), "line", headed=True)
 
 
-def unescaped_if_ours(frame: pl.DataFrame) -> pl.DataFrame:
+def unescaped_if_ours(rows: Rows) -> Rows:
     """Take off the apostrophes that `write_delimited` put on, unless the words show that it did not."""
-    if "candidate" not in frame.columns:
-        return frame
-    if frame["candidate"].str.contains(r"^(?:[=+\-@]|'[^=+\-@']|'$)").any():
-        return frame
-    return _unescaped(frame)
+    words = rows.frame.get_column("candidate", default=None)
+    if words is None or words.str.contains(r"^(?:[=+\-@]|'[^=+\-@']|'$)").any():
+        return rows
+    return replace(rows, frame=_unescaped(rows.frame))
 
 
 def _unescaped(frame: pl.DataFrame) -> pl.DataFrame:
     marked = [column for column in frame if column.str.starts_with("'").any()]
     frame = frame.with_columns(column.str.replace(f"^'({_FORMULA_START})", "$1") for column in marked)
-    return frame.rename(lambda name: re.sub(f"^'(?={_FORMULA_START})", "", name))
+    names = [re.sub(f"^'(?={_FORMULA_START})", "", name) for name in frame.columns]
+    return (
+        frame.rename(dict(zip(frame.columns, names, strict=True))) if len(set(names)) == len(names) else frame
+    )
 
 
 def write_delimited(

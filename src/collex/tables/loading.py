@@ -24,7 +24,7 @@ _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|ergebnis|tot
 
 
 def _no_candidates(rows: Rows) -> CollexError:
-    if rows.frame.width == 0:
+    if (rows.frame.is_empty() and not rows.headed) or rows.frame.width == 0:
         return CollexError(
             f"{rows.source} is empty. Give a table with a header and a row for each candidate."
         )
@@ -57,7 +57,7 @@ def _with_words(source: Source) -> Rows:
     if rows.overflow is not None:  # its cells may be in the wrong columns
         raise CollexError(
             f"{rows.source}, line {rows.overflow}: this row has more cells than the header. "
-            "Name every column, and put quotes around a cell that holds the separator."
+            "Name every column (in R: row.names = FALSE), and quote a cell that holds the separator."
         )
     if not (source.untouched or source.typed):
         rows = _without_total(rows)

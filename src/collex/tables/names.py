@@ -65,6 +65,11 @@ def usual_names(written: Sequence[str]) -> list[str]:
     # Someone's own "MI" need not be our mi. It is taken so only where the whole header has capitals.
     if not any(name.islower() for name in written):
         usual = [name if name in MEASURES else new for name, new in zip(lower, usual, strict=True)]
+    # Polars would read such a name as a pattern for other columns.
+    usual = [
+        f"{name}_" if re.fullmatch(r"\*|\^.*\$", name) else new
+        for name, new in zip(written, usual, strict=True)
+    ]
     names, taken = [], set(written)
     for name, new in zip(written, usual, strict=True):
         names.append(new if new and new not in taken else name)

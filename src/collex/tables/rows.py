@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import polars as pl
 
 from collex.errors import CollexError
+from collex.messages import log
 from collex.tables.names import known_names, usual_names
 
 HEAD_ROWS = 200  # a header is looked for this far down
@@ -91,7 +93,8 @@ def header_index(head: Sequence[Cells], places: Sequence[int]) -> int | None:
         width, above = len(_filled(head[index])), [_filled(cells) for cells in head[:index]]
         if not score or (found is not None and width <= len(_filled(head[found]))):
             continue
-        set_apart = index == 0 or places[index] - places[index - 1] > 1
+        gaps = [after - before > 1 for before, after in pairwise(places[: index + 2])]
+        set_apart = 0 < index <= 2 and gaps[index - 1] and not any(gaps[index:])
         if set_apart or all(len(cells) < width or _is_title(cells, head[index + 1 :]) for cells in above):
             found = index
     return found
@@ -113,6 +116,8 @@ def under_header(rows: Rows, index: int | None) -> Rows:
     if index is None:
         return rows
     header, body = rows.frame.row(index), rows.after(index)
+    if index and known_names(header) == 1:
+        log.info(f"{rows.where(index)} is read as the header, and what stands above it as a title.")
     if len(_filled(header)) > 1:  # files that were joined repeat their header
         again = (pl.nth(at).eq_missing(cell) for at, cell in enumerate(header))
         body = body.filter(~body.frame.select(pl.all_horizontal(again)).to_series())

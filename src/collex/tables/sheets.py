@@ -108,6 +108,7 @@ def read_stamps(rows: Rows, shown: pl.Series) -> tuple[dict[str, Any], pl.Series
 
 def _check_aligned(rows: Rows, shown: pl.Series, drawn: pl.Series) -> None:
     """Sorting only some columns parts the labels from their stamps."""
+    shown, drawn = (words.str.strip_chars_start("'") for words in (shown, drawn))
     unshown = drawn.filter(shown.ne_missing(drawn))
     if (row := first_true((shown != drawn) & shown.is_in(unshown.implode()))) is not None:
         raise CollexError(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -103,9 +103,7 @@ def _read_text(data: bytes, path: Path, encoding: str | None, lang: str | None) 
     if suffix == ".ds" or text.startswith("##::"):
         return Source(*read_ucs(text, str(path)))
     rows = read_delimited(text, str(path), csv=csv)
-    if csv:
-        rows = replace(rows, frame=unescaped_if_ours(rows.frame))
-    return Source(rows, record, sidecar_for=path if record else None)
+    return Source(unescaped_if_ours(rows) if csv else rows, record, sidecar_for=path if record else None)
 
 
 def read_source(source: Any, encoding: str | None = None, lang: str | None = None) -> Source:
@@ -123,7 +121,9 @@ def read_source(source: Any, encoding: str | None = None, lang: str | None = Non
         if data.startswith(start):
             raise CollexError(f"{path} {advice}.")
     if data.startswith(b"PK\x03\x04"):
-        return Source(*read_workbook(data, path))
+        rows, record = read_workbook(data, path)
+        # Without a record, it may be our CSV file that was opened and saved as a workbook.
+        return Source(rows if record else unescaped_if_ours(rows), record)
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\x00" in data):  # PAR1 is a gene too
         return _read_parquet(data, path)
     return _read_text(data, path, encoding, lang)
