@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from collex.api.kwic import kwic as kwic
     from collex.api.labels import add_labels as add_labels
     from collex.api.labels import label_summary as label_summary
+    from collex.api.profile import profile as profile
     from collex.api.result import Evaluation as Evaluation
+    from collex.api.sample import sample as sample
     from collex.api.score import score as score
     from collex.measures import register_measure as register_measure
     from collex.review.learner import Learner as Learner
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that `collex --help` does not wait for Polars.
 _HOMES = {
+    "profile": "collex.api.profile",
     "kwic": "collex.api.kwic",
     "index": "collex.api.index",
     "extract": "collex.api.extract",
@@ -40,6 +43,7 @@ _HOMES = {
     "register_measure": "collex.measures",
     "Table": "collex.table",
     "load_table": "collex.tables",
+    "sample": "collex.api.sample",
     "score": "collex.api.score",
     "write_table": "collex.tables",
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,11 +13,9 @@ from collex import files
 from collex.errors import CollexError, unknown_name
 from collex.evaluation.study import Study
 from collex.messages import progress
+from collex.report.exhibits import Section, vega_script
 from collex.report.findings import findings
 from collex.report.sections import layout
-
-if TYPE_CHECKING:
-    from collex.report.exhibits import Section
 
 
 def check_report_path(path: files.PathLike) -> None:
@@ -62,13 +60,13 @@ class Evaluation:
         return pl.DataFrame({"n": n, "precision": ranking.precision(n), "recall": ranking.recall(n)})
 
     def to_html(self) -> str:
-        import vl_convert
-
         from collex.report.page import render
 
-        vega = vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub lacks the default
         return render(
-            "evaluation.html", page=self._layout, source=self.study.settings["table"] or "", vega=vega
+            "evaluation.html",
+            page=self._layout,
+            source=self.study.settings["table"] or "",
+            vega=vega_script(),
         )
 
     def save(self, path: files.PathLike) -> None:

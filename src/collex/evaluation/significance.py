@@ -33,12 +33,14 @@ def contrast(a: Ranking, b: Ranking, n: ArrayLike) -> Contrast:
     return Contrast(n, a.real_hits(n), b.real_hits(n), n - shared, true_shared)
 
 
-def _hypergeometric(hits: ArrayLike, size: ArrayLike, positives: ArrayLike, drawn: ArrayLike) -> Floats:
+def _hypergeometric(hits: Counts, size: Counts | int, positives: Counts | int, drawn: Counts) -> Floats:
     """Twice the smaller tail."""
     from scipy.stats import hypergeom  # takes most of a second to load
 
-    chance = (np.maximum(size, 1), positives, drawn)
-    tail = np.minimum(hypergeom.cdf(hits, *chance), hypergeom.sf(np.subtract(hits, 1), *chance))
+    # Too many true rows are too few false ones, so one call gives either tail.
+    few = hits * size <= drawn * positives
+    found, among = np.where(few, hits, drawn - hits), np.where(few, positives, size - positives)
+    tail = hypergeom.cdf(found, np.maximum(size, 1), among, drawn)
     return np.asarray(np.minimum(2 * tail, 1.0))
 
 

@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from math import isnan
 from typing import Any, ClassVar, NamedTuple
 
@@ -126,6 +127,14 @@ class Chart:
             "svg": svg.encode(),
             "png": vl_convert.svg_to_png(svg, scale=3),
         }
+
+
+@cache
+def vega_script() -> str:
+    """The JavaScript that draws charts on a page. It comes with vl-convert, not from the network."""
+    import vl_convert
+
+    return vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub lacks the default
 
 
 @dataclass

@@ -45,7 +45,8 @@ def _about_base(base: dict[str, Any]) -> list[str]:
         return []
     return [
         f"The corpus gave {base['tokens']:,} occurrences of {counted(base['types'], 'candidate')}: "
-        f"{percent(base['hapaxes'] / base['types'])} were seen once, and {base['passed']:,} passed the cut-off."
+        f"{percent(base['hapaxes'] / base['types'])} were seen once, "
+        f"and {base['passed']:,} passed the cut-off."
     ]
 
 
