@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _USUAL_ROWS = 25
 _GAP = 3  # between two columns
 _MOST_WIDTH = 45  # longer words wrap
-_LEAST_USAGE_WIDTH = 22
+_LEAST_USAGE_WIDTH = 12
 _FEW_MEASURES = 4
 
 
@@ -64,7 +64,7 @@ def _fitting(top: pl.DataFrame, ranked_by: str, named: list[str], room: int) -> 
     words = "form" if "form" in filled and not top["form"].has_nulls() else "candidate"
     usage = [name for name in ("examples", "supplements", "variants") if name in filled][:1]
     # A few measures were named by the user. Many are merely all that apply.
-    rest = [*named, *usage] if len(named) <= _FEW_MEASURES else [*usage, *named]
+    rest = [*named, *usage] if len(named) <= _FEW_MEASURES else usage or named
     chosen = []
     for name in dict.fromkeys([words, ranked_by, "f", "docs", *rest]):
         if name in filled and not (name == "frequency" and "f" in filled):
