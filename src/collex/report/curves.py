@@ -77,9 +77,14 @@ def _lines(fields: Mapping[str, str], styles: Styles, y: Spec, small: bool) -> S
     }
 
 
+def _tooltip_title(name: str) -> str:
+    """Vega-Lite pastes it into an expression, and escapes only the quotes."""
+    # The last space keeps a measure called "n", "title" or "image" from meaning something to the tooltip.
+    return " ".join(name.split()).replace("\\", "\\\\") + "\u00a0"
+
+
 def _hover(fields: Mapping[str, str]) -> Spec:
-    # The space keeps a measure called "n", "title" or "image" from meaning something to the tooltip.
-    values = [number(field, title=f"{name}\u00a0", format=".1%") for field, name in fields.items()]
+    values = [number(field, title=_tooltip_title(name), format=".1%") for field, name in fields.items()]
     nearest = {"type": "point", "fields": ["n"], "nearest": True, "on": "pointerover", "clear": "pointerout"}
     return {
         "params": [{"name": "hover", "select": nearest}],

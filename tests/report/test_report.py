@@ -1,0 +1,178 @@
+import csv
+import io
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import polars as pl
+import pytest
+
+import collex
+from collex.report.exhibits import Column, Grid
+
+MARKUP = "</script><b>"
+ODD_NAME = 'a.b[0] "x" \'y\' \\" </script><i>\\'
+
+
+def table_of(size=120, **changes):
+    random = np.random.default_rng(0)
+    true = random.random(size) < 0.4
+    columns = {
+        "candidate": [MARKUP, "=1+1", "<!--<script>", *(f"w {number}" for number in range(size))][:size]
+    }
+    columns |= {
+        "f": np.arange(size, 0, -1) // 4 + 1,
+        "label": true,
+        ODD_NAME: 2 * true + random.normal(size=size),
+    }
+    columns[ODD_NAME][:3] = 9
+    return pl.DataFrame(columns).with_columns(**changes)
+
+
+@pytest.fixture(scope="module")
+def opened(browser, tmp_path_factory):
+    """Opens a page offline, and fails on any error or request that it causes."""
+    context, faults = browser.new_context(offline=True, viewport={"width": 1100, "height": 1400}), []
+
+    def open_page(html):
+        path = tmp_path_factory.mktemp("page") / "report.html"
+        path.write_text(html, encoding="utf-8")
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith("http") and faults.append(request.url))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    context.close()
+    assert not faults
+
+
+@pytest.fixture(scope="module")
+def page(opened):
+    table = table_of(length=2 + pl.int_range(120) % 2, n_supplements=pl.int_range(120) % 9 + 1)
+    page = opened(collex.evaluate(table, strata="1-15,16-").to_html())
+    page.wait_for_selector("body[data-drawn]")
+    return page
+
+
+def downloaded(page, figure, button):
+    with page.expect_download() as download:
+        page.locator(f"#{figure}").get_by_role("button", name=button).click()
+    return download.value.path().read_bytes()
+
+
+def test_every_chart_is_drawn_and_folded_ones_when_opened(page):
+    assert page.locator(".chart:visible").count() == page.locator(".chart > svg").count() == 8
+    page.get_by_text("2 words: 60 candidates").click()
+    page.wait_for_selector("#length-2-precision svg")
+
+
+def test_markup_stays_text(page):
+    assert page.locator("td", has_text=MARKUP).count() >= 2
+    assert page.locator("td b, main i").count() == 0
+    assert ODD_NAME in page.locator(".findings").first.inner_text()
+    points = page.locator("[id^=ranks-1] .mark-symbol.role-mark path")
+    marked = points.evaluate_all(
+        "(all, key) => all.findIndex(each => each.__data__.datum.candidate == key)", MARKUP
+    )
+    points.nth(marked).hover(force=True)
+    page.wait_for_selector("#vg-tooltip-element.visible")
+    assert page.locator("#vg-tooltip-element b").count() == 0
+
+
+def test_hovering_shows_every_measure(page):
+    page.locator("#recall svg").hover(position={"x": 300, "y": 100})
+    tooltip = page.locator("#vg-tooltip-element.visible", has_text="%").inner_text()
+    assert ODD_NAME in tooltip and "frequency" in tooltip
+
+
+def test_the_legend_toggles_lines(page):
+    def visible_lines():
+        lines = page.locator("#precision .mark-line.role-mark path[stroke-dasharray]")
+        return lines.evaluate_all("all => all.filter(each => each.getAttribute('opacity') != 0).length")
+
+    name = page.locator("#precision .role-legend-label text", has_text="frequency")
+    for expected in (1, 2):
+        name.click(force=True)
+        assert visible_lines() == expected
+
+
+def test_the_log_scale_stretches_the_top(page):
+    page.locator("#precision").get_by_role("button", name="log scale").click()
+    page.locator("#precision .role-axis-label text").get_by_text("1%", exact=True).wait_for()
+
+
+def test_buttons_save_charts_and_tables(page):
+    assert ElementTree.fromstring(downloaded(page, "precision", "SVG")).tag.endswith("svg")
+    assert downloaded(page, "precision", "PNG").startswith(b"\x89PNG")
+    assert b"\\toprule" in downloaded(page, "criteria", "LaTeX")
+    rows = list(csv.reader(io.StringIO(downloaded(page, "top-2-frequency", "CSV").decode("utf-8-sig"))))
+    assert {MARKUP, "'=1+1"} <= {row[2] for row in rows}
+
+
+def test_the_pdf_button_prints_the_chart_alone(page):
+    pdfium = pytest.importorskip("pypdfium2")
+    page.evaluate("window.print = () => {}")
+    page.locator("#recall").get_by_role("button", name="PDF").click()
+    page.wait_for_selector("#printed", state="attached")
+    [sheet] = pdfium.PdfDocument(page.pdf(prefer_css_page_size=True))
+    text = sheet.get_textpage().get_text_range()
+    assert "Part of the list" in text and "ranks best" not in text
+
+
+def test_a_notebook_shows_the_report(opened):
+    page = opened("<meta charset=utf-8>" + collex.evaluate(table_of(30))._repr_html_())
+    assert "Recall" in page.frame_locator("iframe").locator("#recall svg").text_content()
+
+
+def test_figures_are_saved_in_every_format(cli, tmp_path):
+    collex.write_table(table_of(30), tmp_path / "t.parquet")
+    assert cli("evaluate", tmp_path / "t.parquet", "--figures", tmp_path / "out").code == 0
+    starts = {"pdf": b"%PDF", "svg": b"<svg", "png": b"\x89PNG", "csv": "\ufeff".encode(), "tex": b"%"}
+    saved = {kind: list((tmp_path / "out").glob(f"*.{kind}")) for kind in starts}
+    assert [len(paths) for paths in saved.values()][:3] == [3, 3, 3]
+    assert len(saved["csv"]) == len(saved["tex"]) > 5
+    assert all(path.read_bytes().startswith(starts[kind]) for kind in starts for path in saved[kind])
+
+
+def test_latex_is_escaped():
+    grid = Grid("t", "a\nb", "", [Column("t_score")], [["[1] 50% & \\input{x} $^~#"]])
+    assert r"t\_score \\" in grid.latex()
+    assert (
+        r"{[}1{]} 50\% \& \textbackslash{}input\{x\} \$\textasciicircum{}\textasciitilde{}\# \\"
+        in grid.latex()
+    )
+    assert grid.latex().startswith("% a b.")
+
+
+ODD_TABLES = {
+    "one row": (table_of(1), "so no ranking is better"),
+    "two rows": (table_of(2, label=pl.Series([True, False])), "Too few labels"),
+    "all true": (table_of(label=True), "Every labelled candidate is true"),
+    "none true": (table_of(label=False), "No labelled candidate is true"),
+    "all tied": (table_of(f=1, **{ODD_NAME: 0.0}), "No measure beats frequency"),
+    "perfect": (
+        table_of(perfect=pl.col("label").cast(int)),
+        "perfect ranks best, with an average precision of 1.000",
+    ),
+    "not finite": (table_of(odd=pl.Series([np.inf, -np.inf, np.nan, None] * 30), empty=np.nan), "ranks best"),
+    "no counts": (table_of().drop("f"), "no test against frequency"),
+    "only lpm": (
+        table_of(length=2 + pl.int_range(120) % 2).drop("f").rename({ODD_NAME: "lpm"}),
+        "each length",
+    ),
+    "many measures": (table_of(**{f"m{k}": pl.int_range(120) * k % 121 for k in range(100)}), "ranks best"),
+}
+
+
+@pytest.mark.parametrize("case", ODD_TABLES)
+def test_odd_tables_give_valid_json_and_a_page(case):
+    table, sentence = ODD_TABLES[case]
+    result = collex.evaluate(table, strata="1-3,900-" if "f" in table.columns else None)
+    assert json.loads(json.dumps(result.to_dict(), allow_nan=False))["candidates"] == len(table)
+    assert sentence in repr(result)
+    html = result.to_html()
+    assert "NaN" not in html[: html.index("</main>")]
+    assert len(html) < 3e6
