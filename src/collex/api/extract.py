@@ -11,12 +11,12 @@ import polars as pl
 from collex.api.measure_plan import plan_measures
 from collex.api.options import CorpusOptions, opened, require_at_least
 from collex.candidates import examples as sentences
-from collex.candidates.concordance import Search
 from collex.candidates.counting import Counts, Request, count
 from collex.candidates.filters import without_stop_words
 from collex.candidates.occurrences import Query
 from collex.candidates.patterns import Choice
 from collex.candidates.reference import comparable, reference_corpus, with_reference
+from collex.candidates.search import Search
 from collex.corpus import Corpus, CorpusLike
 from collex.files import PathLike
 from collex.measures import (
@@ -55,8 +55,8 @@ def extract(
     """
     require_at_least(0, min_freq=min_freq, min_docs=min_docs, examples=examples)
     require_at_least(1, top=top)
-    stop_words, known_terms = _entries(stoplist), _entries(known)
     with opened(corpus, options) as (source, runner):
+        stop_words, known_terms = _entries(stoplist, source.lang), _entries(known, source.lang)
         query = Choice(pattern, length, pairing, node, span).query(source)
         other = None if reference is None else reference_corpus(reference, source, query)
         if other:
@@ -92,12 +92,12 @@ def extract(
     return with_settings(rows, settings | {"filtered": filtered, "base": _base_data(counts, source)})
 
 
-def _entries(source: WordList | None) -> list[str]:
+def _entries(source: WordList | None, lang: str | None) -> list[str]:
     if source is None:
         return []
     from collex.tables import read_word_list
 
-    return read_word_list(source)
+    return read_word_list(source, lang=lang)
 
 
 def _recorded(source: WordList | None, entries: list[str]) -> Any:

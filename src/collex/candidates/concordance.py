@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 import polars as pl
 
 from collex.arrays import Ints, joined, ranges, shifted
-from collex.candidates.counting import Focus
-from collex.candidates.occurrences import Query, key_texts
+from collex.candidates.search import Search
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch
 from collex.running.runner import Runner
@@ -19,44 +15,8 @@ CONTEXT_TOKENS = 20
 _LONGEST_MATCH = 60  # tokens; beyond that the middle is left out
 
 
-@dataclass(frozen=True)
-class Search:
-    query: Query
-    candidates: pl.Series
-
-    @cached_property
-    def focus(self) -> Focus:
-        """A key's words, and any adjacent ones together, since a word may hold a space."""
-        words = self.candidates.str.split(" ")
-        stretches = [
-            words.list.slice(start, size).list.join(" ")
-            for size in (1, 2, 3)
-            for start in range(words.list.len().max() or 0)
-        ]  # type: ignore[arg-type]
-        return Focus(pl.concat([self.candidates, *stretches]).unique(), in_every_slot=True)
-
-    def hits(self, batch: Batch) -> pl.DataFrame:
-        """A row for each counted occurrence: its candidate, and its first and last token."""
-        frames = []
-        for found in self.query.find(batch):
-            rows = np.flatnonzero(
-                self.focus.on(batch, found) & (True if found.listed is None else found.listed)
-            )
-            keys = key_texts([key.take(rows) for key in found.keys], batch.lexicon.words())
-            frames.append(
-                pl.DataFrame(
-                    {"candidate": keys, "first": found.first.take(rows), "last": found.last.take(rows)}
-                )
-            )
-        return (
-            pl.concat(frames)
-            .filter(pl.col("candidate").is_in(self.candidates.implode()))
-            .sort("first", "last", "candidate")
-        )
-
-
 def running_text(batch: Batch, starts: Ints, stops: Ints) -> pl.Series:
-    """Stretches of tokens as a reader would see them. Punctuation clings even where the file does not say so."""
+    """Stretches of tokens as text. Punctuation clings even where the file does not say so."""
     owners, positions = ranges(starts, stops - starts)
     words = batch.types[batch.tokens.take(positions)].select(pl.coalesce("surface", FORM)).to_series()
     glued = words.is_in(["(", "["]).to_numpy() | shifted(words.is_in(["", *",.;:!?)]"]).to_numpy(), 1)
@@ -77,6 +37,7 @@ def first_of_each(limit: int | None) -> pl.Expr:
 
 
 def _lines(batch: Batch, search: Search, limit: int | None) -> pl.DataFrame:
+    batch = search.narrowed(batch)
     hits = search.hits(batch).filter(first_of_each(limit))
     first, stop = hits["first"].to_numpy(), hits["last"].to_numpy() + 1
     start, end = sentence_bounds(batch, first)

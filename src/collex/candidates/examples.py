@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from collex.arrays import Ints
-from collex.candidates.concordance import Search, first_of_each, running_text, sentence_bounds
+from collex.candidates.concordance import first_of_each, running_text, sentence_bounds
+from collex.candidates.search import Search, sentences_with
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch, has_class
 from collex.keys import LIST_SEPARATOR, tie_hash
@@ -43,8 +44,12 @@ def _best(sentences: pl.DataFrame, most: int) -> pl.DataFrame:
     return sentences.unique().sort("penalty", "order").filter(first_of_each(most))
 
 
-def _examples(batch: Batch, searches: Sequence[Search], most: int) -> list[pl.DataFrame]:
+def _examples(
+    batch: Batch, searches: Sequence[Search], most: int, headword: str | None
+) -> list[pl.DataFrame]:
     found = []
+    if headword or len(searches) == 1:
+        batch = sentences_with(batch, headword.split()) if headword else searches[0].narrowed(batch)
     for search in searches:
         hits = search.hits(batch)
         starts, stops = sentence_bounds(batch, hits["first"].to_numpy())
@@ -59,12 +64,14 @@ def _examples(batch: Batch, searches: Sequence[Search], most: int) -> list[pl.Da
     return found
 
 
-def examples(corpus: Corpus, searches: Sequence[Search], runner: Runner, most: int) -> list[pl.DataFrame]:
-    """For each search, the columns `candidate` and `examples`."""
+def examples(
+    corpus: Corpus, searches: Sequence[Search], runner: Runner, most: int, headword: str | None = None
+) -> list[pl.DataFrame]:
+    """For each search, the columns `candidate` and `examples`. A `headword` that all have saves time."""
     kept: list[list[pl.DataFrame]] = [[] for _ in searches]
     with_parse = any(search.query.with_parse for search in searches)
     for found, _ in corpus.scan(
-        runner, "Choosing examples", _examples, searches, most, with_parse=with_parse
+        runner, "Choosing examples", _examples, searches, most, headword, with_parse=with_parse
     ):
         for frames, new, search in zip(kept, found, searches, strict=True):
             frames.append(new)

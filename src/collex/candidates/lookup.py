@@ -8,30 +8,20 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, marked
+from collex.arrays import Ints, Mask
 from collex.candidates.occurrences import Query, key_texts
+from collex.candidates.search import sentences_with
 from collex.corpus import Corpus
-from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
+from collex.corpus.batch import FORM_KEY, Batch
 from collex.keys import normalised
 from collex.running.runner import Runner
 
 Meaning = tuple[int, str]  # the number of a query, and a key
 
 
-def _promising(batch: Batch, text: str) -> Batch:
-    """The sentences that hold a word of the text, judged by its longest two: one may be a verb in two parts."""
-    words = sorted(set(text.replace("-", " ").split()), key=len)[-2:]
-    holds = pl.any_horizontal(
-        each.str.contains(word, literal=True) for each in (FORM_KEY, LEMMA_KEY) for word in words
-    )
-    hits = np.flatnonzero(batch.where(holds))
-    return batch.with_sentences(marked(batch.sentences.take(hits), len(batch.sentence_starts)))
-
-
 def _meanings(batch: Batch, queries: Sequence[Query], text: str) -> Counter[Meaning]:
     meanings = Counter[Meaning]()
-    if len(text.split()) > 1 and all(word.isalpha() for word in text.split()):
-        batch = _promising(batch, text)
+    batch = sentences_with(batch, [text.rpartition(" ")[2]])
     for number, query in enumerate(queries):
         for found in query.find(batch):
             rows = np.arange(len(found.first)) if found.listed is None else np.flatnonzero(found.listed)
@@ -65,3 +55,12 @@ def identify(corpus: Corpus, queries: Sequence[Query], text: str, runner: Runner
         found, key=lambda meaning: (meaning[0], meaning[1] != text, -found[meaning], meaning[1])
     )
     return queries[number], key
+
+
+def _lemmas(batch: Batch, form: str) -> Counter[str]:
+    return Counter(batch.types["lemma"].gather(batch.tokens[batch.where(FORM_KEY.eq(pl.lit(form)))]))
+
+
+def commonest_lemma(corpus: Corpus, form: str, runner: Runner) -> str | None:
+    lemmas = sum((each for each, _ in corpus.scan(runner, "Searching", _lemmas, form)), Counter[str]())
+    return min(lemmas, key=lambda lemma: (-lemmas[lemma], lemma), default=None)

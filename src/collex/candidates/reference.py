@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from collex.candidates.concordance import Search
 from collex.candidates.counting import Request, count
 from collex.candidates.occurrences import Query
+from collex.candidates.search import Search
 from collex.corpus import Corpus, CorpusLike
 from collex.errors import CollexError
 from collex.running.runner import Runner

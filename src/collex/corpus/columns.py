@@ -154,4 +154,7 @@ def settled(roles: tuple[str, ...], rows: Rows, tagset: Tagset | None, path: str
     while checked[-1] == IGNORED:
         checked.pop()
     words = _values(rows, roles.index("form")).elements()
-    return Columns(tuple(checked), found, language_of(words) or (found and found.lang))
+    of_tagset = found.lang if found else None
+    # A tagset can be borrowed for another language, but only enough words can show that.
+    lang = of_tagset if of_tagset and len(rows) < _ENOUGH_TOKENS else language_of(words) or of_tagset
+    return Columns(tuple(checked), found, lang)

@@ -60,7 +60,7 @@ def language_of(words: Iterable[str]) -> str | None:
     hits = {lang: sum(counts[word] for word in telling.split()) for lang, telling in _TELLING_WORDS.items()}
     best, second = sorted(hits, key=hits.__getitem__, reverse=True)[:2]
     # One word alone proves nothing: *de* and *e* are common in many languages.
-    varied = sum(word in counts for word in _TELLING_WORDS[best].split()) >= min(8, 1 + len(counts) // 40)
+    varied = sum(word in counts for word in _TELLING_WORDS[best].split()) >= min(8, 2 + len(counts) // 40)
     clear = hits[best] >= _LEAST_SHARE * counts.total() and hits[best] > 1.2 * hits[second]
     return best if clear and varied else None
 

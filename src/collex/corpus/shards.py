@@ -50,10 +50,10 @@ def read_shard(path: Path, with_parse: bool) -> Batch:
     try:
         data = path.read_bytes()
         facts = json.loads(pl.read_parquet_metadata(data)["collex"])
-        types = pl.read_parquet(data, columns=list(TYPE_COLUMNS), n_rows=facts["types"], rechunk=True)
+        types = pl.read_parquet(data, columns=list(TYPE_COLUMNS), n_rows=facts["types"]).rechunk()
         wanted = ["type", "opens_sentence", "glued", *(["head", "relation"] if with_parse else [])]
         tokens = pl.read_parquet(data, columns=wanted, n_rows=facts["tokens"])
-    except (OSError, KeyError, ValueError, pl.exceptions.PolarsError):
+    except (OSError, KeyError, ValueError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
         raise CollexError(f"{path} is missing or damaged. Delete it, and run `collex index` again.") from None
     parse = None
     if with_parse:

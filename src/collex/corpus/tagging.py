@@ -201,7 +201,7 @@ def _tag(tagger: Tagger, texts: Path) -> bytes:
 def _cached(path: Path) -> pl.DataFrame:
     try:
         return pl.read_parquet(path.read_bytes())
-    except (OSError, pl.exceptions.PolarsError):
+    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
         path.unlink(missing_ok=True)
         raise CollexError(
             f"The cached file {path} was damaged and is now removed. Run the command again."

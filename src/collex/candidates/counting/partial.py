@@ -91,9 +91,8 @@ def _other_spellings(found: Occurrences, rows: Ints) -> tuple[Ints, Spellings]:
 
 def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Stream, list[Ints]]]:
     for found in request.query.find(batch):
-        length, listed = len(found.keys), found.listed
-        if request.focus:
-            listed = request.focus.on(batch, found) & (True if listed is None else listed)
+        length = len(found.keys)
+        listed = request.focus.on(batch, found) if request.focus else found.listed
         summed = {name: make() for name, make in found.evidence.items() if name in request.evidence}
         summed |= {} if listed is None else {LISTED: listed}
         yield Stream(number, length, KEYS, tuple(summed)), _key_counts(batch, found, list(summed.values()))

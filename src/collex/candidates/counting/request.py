@@ -22,7 +22,8 @@ class Focus:
     def on(self, batch: Batch, found: Occurrences) -> Mask:
         is_wanted = batch.lexicon.words().is_in(self.words.implode()).to_numpy()
         combine = np.logical_and if self.in_every_slot else np.logical_or
-        return np.asarray(combine.reduce([is_wanted.take(key) for key in found.keys]))
+        wanted: Mask = combine.reduce([is_wanted.take(key) for key in found.keys])
+        return wanted if found.listed is None else wanted & found.listed
 
 
 @dataclass(frozen=True)

@@ -109,11 +109,10 @@ class _Parser:
             f"The pattern is longer than the limit of {limits.MAX_PATTERN_WORDS} words. Split it."
         )
 
-    def _error(self, fault: str) -> CollexError:
+    def _error(self, fault: str, advice: str = "") -> CollexError:
         column, token = self._tokens[self._at]
-        return CollexError(
-            f"In the pattern, {fault}.\n  {self._text}\n  {' ' * column}{'^' * max(len(token), 1)}"
-        )
+        pointer = " " * column + "^" * max(len(token), 1)
+        return CollexError(f"In the pattern, {fault}.\n  {self._text}\n  {pointer}\n{advice}".rstrip())
 
     def _link(self, before: int, after: int) -> None:
         self._follows = [old | after if before >> atom & 1 else old for atom, old in enumerate(self._follows)]
@@ -167,17 +166,22 @@ class _Parser:
             return "lemma", unicodedata.normalize("NFC", token[1:-1]).lower()
         if len(token) > 2 and token[0] == "[":
             return "tag", token[1:-1].strip()
-        if any(rule.tag == token for name in BUILT_IN for rule in built_in(name).rules):
+        if token[:1].isalpha() and any(
+            rule.tag == token for name in BUILT_IN for rule in built_in(name).rules
+        ):
             return "tag", token
         if token in ('"', "'", "[", "“", "„"):
             raise self._error("this is never closed")
         if not token[:1].isalnum():
             raise self._error('a word class, a "lemma" or a [TAG] should stand here')
-        close = get_close_matches(token.upper(), UPOS, 1) or get_close_matches(token, self._other_names, 1)
-        hint = f"Did you mean {close[0]}? " if close else ""
+        names = {name.upper(): name for name in (*UPOS, *self._other_names)}
+        close = [names[each] for each in get_close_matches(token.upper(), names, 2)]
+        close = [name for each, name in names.items() if sorted(each) == sorted(token.upper())] or close
+        hint = f"Did you mean {' or '.join(close)}? " if close else ""
         raise self._error(
-            f"{token} is no word class or built-in pattern. {hint}A lemma goes in quotes, and a fine tag in [ ]. "
-            f"The classes are {', '.join(UPOS)}, and the patterns {', '.join(self._other_names)}"
+            f"{token} is no word class",
+            f"{hint}A lemma goes in quotes, and a fine tag in [ ].\nClasses: {' '.join(UPOS)}\n"
+            f"Built-in patterns: {' '.join(self._other_names)}",
         )
 
 

@@ -118,7 +118,8 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     items = Items(types, ids, kinds, expected, document_names=names.to_list(), glued=glued)
     if "id" in roles:
         items.opens_sentence = (numbers == 1) & (kinds == Kind.WORD)
-        kinds[_out_of_sequence(numbers, words, at[kinds[at] >= Kind.SENTENCE_END])] = Kind.BROKEN
+        stray = _out_of_sequence(numbers, words, at[kinds[at] >= Kind.SENTENCE_END])
+        kinds[stray[kinds[np.maximum(stray - 1, 0)] != Kind.BROKEN]] = Kind.BROKEN
     if with_parse:
         items.heads = fields["head"].cast(pl.Int32, strict=False).fill_null(-1).to_numpy()
         relations, labels = factorize(fields.select("deprel"))

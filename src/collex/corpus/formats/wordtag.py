@@ -28,7 +28,7 @@ def _recognises(lines: list[str]) -> bool:
 
 
 def _sample(lines: list[str]) -> Sample:
-    rows = [item.rsplit("/", 1) for item in _items(lines) if "/" in item]
+    rows = [list(match.groups()) for item in _items(lines) if (match := re.match(_WORD_AND_TAG, item[-200:]))]
     single = sum(len(line.split()) > 1 for line in lines) <= len(rows) / 100
     return Sample(rows, ("form", "tag"), (_TOKEN_A_LINE,) if single else ())
 

@@ -1,0 +1,84 @@
+"""What goes with a word."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Unpack
+
+import polars as pl
+
+from collex.api.options import CorpusOptions, opened, require_at_least
+from collex.candidates.collocates import collocates
+from collex.candidates.lookup import commonest_lemma
+from collex.candidates.patterns import as_key
+from collex.corpus import CorpusLike
+from collex.errors import CollexError
+from collex.files import PathLike, check_writable
+from collex.messages import log
+from collex.table import Table, with_settings
+
+
+def _is_page(path: PathLike) -> bool:
+    return Path(path).suffix.lower() in (".html", ".htm")
+
+
+def check_profile_destination(path: PathLike) -> None:
+    from collex.tables import check_destination
+
+    (check_writable if _is_page(path) else check_destination)(path)
+
+
+@dataclass(frozen=True)
+class Profile:
+    word: str
+    table: Table
+
+    def groups(self) -> dict[str, pl.DataFrame]:
+        return {str(title): rows for (title,), rows in self.table.group_by("group", maintain_order=True)}
+
+    def html(self) -> str:
+        from collex.report.profile import profile_page
+
+        return profile_page(self.word, self.groups(), self.table.settings)
+
+    def save(self, path: PathLike) -> None:
+        """As a page (.html), or as a table in any format."""
+        from collex.report.page import write_page
+        from collex.tables import write_table
+
+        if _is_page(path):
+            write_page(self.html(), path)
+        else:
+            write_table(self.table, path)
+
+    def _repr_html_(self) -> str:
+        from collex.report.page import in_frame
+
+        return in_frame(self.html())
+
+
+def profile(
+    corpus: CorpusLike, word: str, *, min_freq: int = 2, top: int = 12, **options: Unpack[CorpusOptions]
+) -> Profile:
+    """A word's collocates by pattern, ranked by logDice, each with its usual form and an example."""
+    require_at_least(1, min_freq=min_freq, top=top)
+    headword = as_key(word)
+    if not headword:
+        raise CollexError("Name the word to profile.")
+    with opened(corpus, options) as (source, runner):
+        rows = collocates(source, headword, min_freq, top, runner)
+        if (
+            rows.is_empty()
+            and (lemma := commonest_lemma(source, headword, runner))
+            and as_key(lemma) != headword
+        ):
+            log.info(f"{word} is a form of {lemma}.")
+            word, headword = lemma, as_key(lemma)
+            rows = collocates(source, headword, min_freq, top, runner)
+    if rows.is_empty():
+        raise CollexError(
+            f"{word!r} has no collocate with f ≥ {min_freq} in {source.name}. Check its spelling, or lower --min-freq."
+        )
+    own = {"word": headword, "min_freq": min_freq, "top": top, "corpus_tokens": source.totals.tokens}
+    return Profile(word, with_settings(rows, source.settings | own))

@@ -1,0 +1,70 @@
+"""Finding the occurrences of given candidates again."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import marked
+from collex.candidates.counting import Focus
+from collex.candidates.occurrences import Query, key_texts
+from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
+
+_MOST_ANCHORS = 200  # more would leave too few sentences out to pay
+_MOST_SPACES_IN_WORD = 4
+
+
+def sentences_with(batch: Batch, words: Collection[str]) -> Batch:
+    """At least the sentences in which a pattern could find one of these words, as a key or a spelling.
+
+    Such a word may be part of a token (*T-cell*), or end in one (*annehmen* from *nimmt … an*).
+    """
+    endings = [word[start:] for word in words for start in range(len(word))]
+    texts = (FORM_KEY, LEMMA_KEY, pl.col("surface").str.to_lowercase())
+    holds = pl.any_horizontal(text.str.contains_any(list(words)) | text.is_in(endings) for text in texts)
+    hits = np.flatnonzero(batch.where(holds))
+    sentences = np.searchsorted(batch.sentence_starts, hits, side="right") - 1
+    batch = batch.with_sentences(marked(sentences, len(batch.sentence_starts)))
+    used = marked(batch.tokens, len(batch.types))
+    return replace(batch, types=batch.types.filter(used), tokens=(np.cumsum(used) - 1).take(batch.tokens))
+
+
+@dataclass(frozen=True)
+class Search:
+    query: Query
+    candidates: pl.Series
+
+    @cached_property
+    def focus(self) -> Focus:
+        """The words of the keys, and adjacent ones together, since a word may hold spaces."""
+        words = self.candidates.str.split(" ")
+        most = int(words.list.len().to_numpy().max(initial=0))
+        sizes = range(1, min(most, _MOST_SPACES_IN_WORD + 1) + 1)
+        stretches = [
+            words.list.slice(start, size).list.join(" ") for size in sizes for start in range(most - size + 1)
+        ]
+        return Focus(pl.concat([self.candidates, *stretches]).unique(), in_every_slot=True)
+
+    def narrowed(self, batch: Batch) -> Batch:
+        """The batch without sentences that cannot hold a hit."""
+        if len(self.candidates) > _MOST_ANCHORS:
+            return batch
+        return sentences_with(batch, {candidate.rpartition(" ")[2] for candidate in self.candidates})
+
+    def hits(self, batch: Batch) -> pl.DataFrame:
+        """A row for each counted occurrence: its candidate, and its first and last token."""
+        frames = []
+        for found in self.query.find(batch):
+            rows = np.flatnonzero(self.focus.on(batch, found))
+            keys = key_texts([key.take(rows) for key in found.keys], batch.lexicon.words())
+            frames.append(
+                pl.DataFrame(
+                    {"candidate": keys, "first": found.first.take(rows), "last": found.last.take(rows)}
+                )
+            )
+        hits = pl.concat(frames).filter(pl.col("candidate").is_in(self.candidates.implode()))
+        return hits.sort("first", "last", "candidate")

@@ -1,0 +1,77 @@
+"""Small corpora for tests. A corpus is a list of documents, of sentences, of (form, lemma, upos, tag)."""
+
+from hypothesis import strategies as st
+
+import collex
+
+_UPOS_OF_STTS = {
+    "NN": "NOUN", "NE": "PROPN", "ADJA": "ADJ", "ADJD": "ADV", "ART": "DET", "PPOSAT": "DET", "APPR": "ADP",
+    "APPRART": "ADP", "PTKVZ": "ADP", "VVFIN": "VERB", "VVINF": "VERB", "VVPP": "VERB", "VAFIN": "AUX",
+    "VMFIN": "AUX", "KOUS": "SCONJ", "KON": "CCONJ", "PPER": "PRON", "ADV": "ADV", "CARD": "NUM",
+    "$,": "PUNCT", "$.": "PUNCT",
+}  # fmt: skip
+
+
+def german(text):
+    """One document from lines of form/STTS or form/STTS/lemma."""
+
+    def token(item):
+        form, tag, *lemma = item.split("/")
+        return form, lemma[0] if lemma else form, _UPOS_OF_STTS[tag], tag
+
+    return [[[token(item) for item in line.split()] for line in text.strip().splitlines()]]
+
+
+def universal(text):
+    """One document from lines of form/UPOS or form/UPOS/lemma."""
+
+    def token(item):
+        form, upos, *lemma = item.split("/")
+        return form, lemma[0] if lemma else form, upos, "_"
+
+    return [[[token(item) for item in line.split()] for line in text.strip().splitlines()]]
+
+
+def conllu(corpus):
+    lines = []
+    for number, document in enumerate(corpus):
+        lines.append(f"# newdoc id = d{number}")
+        for sentence in document:
+            lines += ["\t".join([str(n), *token, *"_____"]) for n, token in enumerate(sentence, 1)] + [""]
+    return "\n".join(lines) + "\n"
+
+
+def vertical(corpus):
+    lines = []
+    for number, document in enumerate(corpus):
+        lines.append(f'<text id="d{number}">')
+        for sentence in document:
+            rows = ([form, upos, tag, lemma] for form, lemma, upos, tag in sentence)
+            lines += ["<s>", *("\t".join(row) for row in rows), "</s>"]
+        lines.append("</text>")
+    return "\n".join(lines) + "\n"
+
+
+def saved(folder, text, name="corpus.conllu", encoding="utf-8"):
+    path = folder / name
+    path.write_bytes(text.encode(encoding))
+    return path
+
+
+def counts(corpus, pattern, columns=("f",), **options):
+    """Each candidate's f, or the tuple of the columns asked for."""
+    table = collex.extract(corpus, pattern, **{"min_freq": 1, "measures": "frequency", **options})
+    rows = table.select("candidate", *columns).rows()
+    assert len({row[0] for row in rows}) == len(rows)
+    return {row[0]: row[1] if len(columns) == 1 else row[1:] for row in rows}
+
+
+_WORDS = german(
+    "Haus/NN Häuser/NN/Haus HAUS/NN/Haus Tür/NN Ulm/NE alte/ADJA/alt alten/ADJA/alt neue/ADJA/neu die/ART/der "
+    "in/APPR an/APPR im/APPRART/in geht/VVFIN/gehen sehen/VVINF ist/VAFIN/sein dass/KOUS ,/$,"
+)[0][0]
+random_corpora = st.lists(
+    st.lists(st.lists(st.sampled_from(_WORDS), min_size=1, max_size=14), min_size=1, max_size=6),
+    min_size=1,
+    max_size=4,
+)

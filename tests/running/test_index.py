@@ -1,0 +1,113 @@
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from corpora import conllu, counts, german, saved
+
+import collex
+from collex.corpus import indexing
+from collex.corpus.raw.taggers import Tagger
+
+OLD, NEW = conllu(german("alte/ADJA/alt Tür/NN")), conllu(german("neue/ADJA/neu Tür/NN"))
+
+
+@pytest.fixture
+def written(monkeypatch):
+    paths, write = [], indexing.write_shard
+    monkeypatch.setattr(indexing, "write_shard", lambda batch, path: (write(batch, path), paths.append(path)))
+    return paths
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "texts").mkdir()
+    return tmp_path / "texts"
+
+
+def test_a_rerun_does_only_what_changed(tmp_path, folder, written, cli):
+    for name in "abc":
+        saved(folder, OLD, name)
+    index = collex.index(folder, tmp_path / "index")
+    assert counts(index, "adjn", ["f", "docs"]) == {"alt tür": (3, 3)}
+    saved(folder, NEW + NEW, "b")
+    (folder / "c").unlink()
+    assert "Changed since it was indexed" in cli("extract", index).err
+    written.clear()
+    assert cli("index", folder, "-o", index).code == 0
+    assert (len(written), len(list((index / "shards").iterdir()))) == (1, 2)
+    assert counts(index, "adjn") == {"alt tür": 1, "neu tür": 2}
+
+
+def test_a_change_is_seen_even_with_the_same_size_and_date(tmp_path, folder):
+    before = saved(folder, OLD).stat()
+    collex.index(folder, tmp_path / "index")
+    os.utime(saved(folder, NEW), ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert counts(collex.index(folder, tmp_path / "index"), "adjn") == {"neu tür": 1}
+
+
+def test_an_interrupted_run_resumes(tmp_path, folder, written, monkeypatch):
+    saved(folder, OLD * 20)
+    write, options = indexing.write_shard, {"block_size": 200, "workers": 1}
+
+    def until_interrupted(batch, path):
+        if len(written) == 3:
+            raise KeyboardInterrupt
+        write(batch, path)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(indexing, "write_shard", until_interrupted)
+        collex.index(folder, tmp_path / "index", **options)
+    with pytest.raises(collex.CollexError, match="unfinished"):
+        counts(tmp_path / "index", "adjn")
+    assert counts(collex.index(folder, tmp_path / "index", **options), "adjn") == {"alt tür": 20}
+    assert len(written) == len(set(written)) > 3
+
+
+def test_other_folders_and_newer_indexes_are_left_alone(tmp_path, folder):
+    saved(folder, OLD)
+    with pytest.raises(collex.CollexError, match="not an index"):
+        collex.index(folder, folder)
+    manifest = collex.index(folder, tmp_path / "index") / "collex-index.json"
+    manifest.write_text(json.dumps({"format_version": 99, "collex": "9.0"}), "utf-8")
+    for use in (lambda: collex.index(folder, tmp_path / "index"), lambda: collex.extract(tmp_path / "index")):
+        with pytest.raises(collex.CollexError, match="newer"):
+            use()
+
+
+def test_an_index_of_format_1_opens():
+    index = Path(__file__).parent / "index-format-1"
+    assert counts(index, "pnv", ["form"], pairing="dependency") == {
+        "zu verfügung stellen": "zur Verfügung stellen"
+    }
+    assert collex.kwic(index, "zur Verfügung stellen").rows() == [
+        ("first", "Wir", "stellen es zur Verfügung", ".")
+    ]
+
+
+def test_raw_text_is_tagged_once_and_never_stale(tmp_path, folder, monkeypatch):
+    monkeypatch.setenv("COLLEX_CACHE", str(tmp_path / "cache"))
+    tagged, tag = [], Tagger.tag
+    monkeypatch.setattr(Tagger, "tag", lambda self, texts: tagged.append(texts) or tag(self, texts))
+    saved(folder, "The young horse is here.", "a.txt")
+    saved(folder, "We like young horses.", "b.txt")
+    assert counts(folder, "adjn", ["f", "docs"], lang="en") == {"young horse": (2, 2)}
+    saved(folder, "We like small horses.", "b.txt")
+    index = collex.index(folder, tmp_path / "index", lang="en")
+    assert counts(folder, "adjn", lang="en") == counts(index, "adjn") == {"young horse": 1, "small horse": 1}
+    assert len(tagged) == 3
+    shutil.rmtree(tmp_path / "cache")
+    assert counts(index, "adjn") == {"young horse": 1, "small horse": 1}
+
+
+def test_raw_text_and_its_tags_in_a_file_give_the_same_table(tmp_path):
+    text = "Die zuständige Behörde stellt die personenbezogenen Daten zur Verfügung. Sie nimmt im Mai neue Anträge an."
+    from collex.corpus.raw.taggers import tagger_for
+
+    tokens = tagger_for("de", None).tag([text]).partition_by("sentence", maintain_order=True)
+    corpus = [[sentence.select("form", "lemma", "upos", "xpos").rows() for sentence in tokens]]
+    for pattern in ("terms", "pnv"):
+        raw = collex.extract(saved(tmp_path, text, "raw.txt"), pattern, lang="de", min_freq=1)
+        assert len(raw) > 1
+        assert raw.equals(collex.extract(saved(tmp_path, conllu(corpus)), pattern, min_freq=1))
