@@ -85,7 +85,8 @@ def test_html(read):
 
 def test_markdown(read):
     text = (
-        "---\ntitle: Hidden\n---\n# Heat *pumps*\nThe [heat\nPump](http://a.org) has `x` parts.![alt](a.png)\n\n"
+        "---\ntitle: Hidden\n---\n# Heat *pumps*\nThe [heat\nPump](http://a.org) has `x` parts.![alt](a.png)"
+        "\n\n"
         "```python\nimport os\n```\n- rotor\n- blade\n\n| wind | speed |\n|-|-|\n"
     )
     assert read("a.md", text) == [
@@ -178,6 +179,7 @@ QUOTED = '"The ""big"" rotor, they say, turns."'
         ("a.csv", f"text\n{ROWS[0]}\n{ROWS[1]}\n"),
         ("a.csv", f"1,{QUOTED}\n2,{ROWS[1]}\n"),
         ("a.csv", f'text,label\n{QUOTED},1\n"A heat\npump warms the house.",0\n'),
+        ("a.csv", f"text\n<p>{ROWS[0]}</p>\n<b>{ROWS[1]}</b>&nbsp;\n"),
         ("a.tsv", f'id\ttext\n"1\t{ROWS[0]}\n2\t{ROWS[1]}\n'),
         ("a.jsonl", "\n\n".join(json.dumps({"id": 1, "body": row}) for row in [*ROWS, None])),
     ],

@@ -91,7 +91,7 @@ class Corpus:
             return "index", source.manifest.lang, source.manifest.tagged, source.manifest.parsed
         if isinstance(source, RawFile):
             tagger = self.tagging.tagger
-            return f"raw text through {tagger.name}", tagger.lang, tagger.tagged, self.tagging.parses
+            return f"raw text through {tagger.name}", tagger.lang, tagger.tagged, tagger.parses
         columns = source.layout.columns
         tagsets = ["UPOS"] * ("upos" in columns.roles) + ([columns.tagset.title] if columns.tagset else [])
         facts = [FORMATS[source.layout.format].title, f"{' and '.join(tagsets) or 'no'} tags"]

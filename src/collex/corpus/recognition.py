@@ -57,6 +57,14 @@ def is_table(lines: list[str]) -> bool:
     ) or any(re.search(r"<>.+<>\d+ \d+", line[:1000]) for line in lines[:5])
 
 
+def _has_text_column(lines: list[str], wanted: str | None) -> bool:
+    """Tab-separated rows with running text in a cell, which are no tokens with their tags."""
+    rows = [line.split("\t") for line in lines if "\t" in line]
+    header = {cell.strip('" ').lower() for row in rows[:1] for cell in row}
+    with_prose = sum(any(cell.strip().count(" ") >= 4 for cell in row) for row in rows)
+    return (wanted is not None and wanted.lower() in header) or 2 * with_prose > len(rows)
+
+
 @dataclass
 class Recogniser:
     """Files that agree with an earlier one share its columns, so a tiny file is not judged alone."""
@@ -84,6 +92,8 @@ class Recogniser:
         lines, encoding = head_of(path, self.reading)
         if named is None and is_table(lines):
             raise not_a_corpus
+        if named is None and not self.reading.columns and _has_text_column(lines, self.reading.text_column):
+            return None
         found = named or self._format_of(suffix, lines)
         if found is None:
             return None

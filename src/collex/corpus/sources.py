@@ -11,12 +11,13 @@ from pathlib import Path
 from collex.corpus.formats import FORMATS
 from collex.corpus.manifest import Manifest, is_index, read_manifest
 from collex.corpus.options import Reading
+from collex.corpus.own_files import is_own_output
 from collex.corpus.raw.unreadable import Unreadable
 from collex.corpus.recognition import TABLE_SUFFIXES, Recogniser, TokenFile, head_of, is_table
 from collex.errors import CollexError
 from collex.files import PathLike, content_suffix
 
-_ABOUT_THE_FOLDER = re.compile(r"(?i)(.*[-_])?(readme|licen[cs]e|copying)(\.\w+)?|.*\.settings\.json")
+_ABOUT_THE_FOLDER = re.compile(r"((?i:readme|licen[cs]e|copying)|.*[-_](README|LICEN[CS]E))(\.\w+)?")
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,8 @@ def _recognised(
         try:
             if in_folder and _ABOUT_THE_FOLDER.fullmatch(path.name):
                 raise Unreadable(name, "about the folder")
+            if in_folder and is_own_output(path):
+                raise Unreadable(name, "written by collex")
             if tokenised := recogniser.recognise(path.resolve(), name):
                 found[path] = tokenised
             elif not in_folder or reading.format or _is_document(path):

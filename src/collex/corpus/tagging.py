@@ -18,7 +18,6 @@ from collex.arrays import changes, factorize, packs
 from collex.corpus.batch import FORM, Batch, parse_from
 from collex.corpus.options import Reading
 from collex.corpus.raw.documents import Unreadable, chunks, other_language, read_documents
-from collex.corpus.raw.pipelines import pipeline_meta
 from collex.corpus.raw.taggers import Tagger, frame_from_docs, tagger_for
 from collex.corpus.sources import RawFile
 from collex.corpus.tagsets import Tagset, built_in
@@ -108,7 +107,6 @@ class Tagging:
 
     def __init__(self, reading: Reading, skipped: list[str]) -> None:
         self.tagger = tagger_for(reading.lang, reading.model)
-        self.parses = bool(reading.model and "parser" in pipeline_meta(reading.model).get("pipeline", ()))
         self._reading, self._skipped = reading, skipped
         self._folder = cache_folder()
         self._chunks: dict[Path, list[Chunk]] = {}
@@ -158,11 +156,13 @@ class Tagging:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise CollexError(
-                f"The cache {self._folder} cannot be written: {error.strerror}. Set COLLEX_CACHE to another folder."
+                f"The cache {self._folder} cannot be written: {error.strerror}. "
+                "Set COLLEX_CACHE to another folder."
             ) from None
         total = int(sum(sizes.values()))
         log.info(
-            f"Tagging {counted(total, 'character')} with {self.tagger.name}. The result is cached in {self._folder}."
+            f"Tagging {counted(total, 'character')} with {self.tagger.name}. "
+            f"The result is cached in {self._folder}."
         )
         tasks = ((self.tagger, texts) for _, texts in waiting)
         most = 1 + total // _CHARACTERS_WORTH_A_PROCESS

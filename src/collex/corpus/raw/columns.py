@@ -6,6 +6,7 @@ import csv
 import io
 import json
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -39,18 +40,28 @@ def parquet_texts(data: bytes, path: Path, wanted: str | None) -> dict[int, str]
 
 def json_texts(text: str, path: Path, wanted: str | None) -> dict[int, str]:
     columns: Columns = {}
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
+    for number, record in _records(text):
         if not isinstance(record, dict | str):
             raise CollexError(f"{path}, line {number}: this is no JSON object. Put one object on each line.")
         for name, value in _fields(record if isinstance(record, dict) else {"text": record}).items():
             columns.setdefault(name, {})[number] = value
     return _texts(columns, path, wanted)
+
+
+def _records(text: str) -> Iterator[tuple[int, Any]]:
+    """The items of one array, or else the value on each line."""
+    whole = _parsed(text) if text.lstrip().startswith("[") else None
+    if whole is not None and all(isinstance(item, dict | str) for item in whole):
+        return enumerate(whole, 1)
+    lines = enumerate(io.StringIO(text, newline=None), 1)
+    return ((number, _parsed(line)) for number, line in lines if line.strip())
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 def _fields(record: dict[str, Any]) -> dict[str, Any]:
@@ -65,11 +76,11 @@ def delimited_texts(text: str, path: Path, wanted: str | None, *, tabs: bool) ->
     head = list(islice(rows.items(), _SAMPLE))
     if not head:
         return {}
-    named = (number for number, row in head[:10] if _names_text(row, wanted) or known_names(row) > 1)
+    named = (number for number, row in head[:10] if names_text(row, wanted) or known_names(row) > 1)
     several = (number for number, row in head[:10] if sum(map(bool, row)) > 1)
     at = next(named, None) or next(several, head[0][0])
     header, body = rows[at], {number: row for number, row in rows.items() if number > at and row != rows[at]}
-    if max(len(cell.split()) for cell in header) > _PROSE_WORDS and not _names_text(header, wanted):
+    if max(len(cell.split()) for cell in header) > _PROSE_WORDS and not names_text(header, wanted):
         header, body = [str(place + 1) for place in range(len(header))], rows  # there is no header
     if len(header) == 1:
         body = {number: [separator.join(row)] for number, row in body.items()}
@@ -88,7 +99,7 @@ def delimited_texts(text: str, path: Path, wanted: str | None, *, tabs: bool) ->
     return _texts(columns, path, wanted)
 
 
-def _names_text(row: list[str], wanted: str | None) -> bool:
+def names_text(row: list[str], wanted: str | None) -> bool:
     return folded(wanted or "text") in map(folded, row)
 
 
@@ -101,7 +112,7 @@ def _fit(text: str, separator: str, wanted: str | None) -> tuple[bool, int]:
     """Whether the separator reveals a header, and how many of the first rows it gives the same width."""
     rows = list(islice(_reader(text[: 2**20], separator, skipinitialspace=True), _SAMPLE))
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    headers = [row for row in rows[:10] if _names_text(row, wanted)]
+    headers = [row for row in rows[:10] if names_text(row, wanted)]
     if headers and len(headers[0]) == 1:
         return True, 0
     return bool(headers), max(widths.values(), default=0)
@@ -137,6 +148,8 @@ def _texts(columns: Columns, path: Path, wanted: str | None) -> dict[int, str]:
 
 def _named_column(columns: Columns, path: Path, wanted: str) -> str:
     alike = [name for name in columns if folded(name) == folded(wanted)]
+    if not alike and known_names(list(columns)):
+        raise Unreadable(path, "a table of candidates or labels", f"It has no column {wanted!r}.")
     if wanted not in columns and len(alike) != 1:
         raise CollexError(
             f"{path} has no column {wanted!r}. Give --text-column one of: {some(list(columns), 20)}."

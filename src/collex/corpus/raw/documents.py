@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +35,7 @@ _MARKUP = {
 DOCUMENT_SUFFIXES = frozenset({".txt", ".text", ".docx", ".pdf", *_MARKUP})
 COLUMN_SUFFIXES = frozenset({".csv", ".tsv", ".jsonl", ".ndjson", ".parquet"})
 
+_HTML_TAG = re.compile(r"(?i)</(?:p|div|span|a|b|i|em|strong|li|td|h[1-6])>|<br ?/?>")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Office file",
     b"{\\rtf": "an RTF file",
@@ -55,8 +58,15 @@ def read_documents(
 ) -> Iterator[Document]:
     """The file as one document, or one for each row of its text column."""
     path = Path(path)
+    if path.suffix.lower() == ".docx" and path.is_file() and not zipfile.is_zipfile(path):
+        raise markup.damaged_docx(path)
     data, suffix = files.read_bytes(path), files.content_suffix(path)
-    if suffix not in COLUMN_SUFFIXES:
+    if suffix == ".txt" and text_column:  # which is how Excel saves a table with tabs
+        header = _decoded(data, path, lang, encoding).partition("\n")[0]
+        if "\t" in header and columns.names_text(header.replace('"', "").split("\t"), text_column):
+            suffix = ".tsv"
+    # A folder's .json files are seldom text, so they are read only when named.
+    if suffix not in (*COLUMN_SUFFIXES, ".json"):
         yield Document(str(path), _whole_text(data, path, lang, encoding))
         return
     if suffix == ".parquet":
@@ -68,6 +78,8 @@ def read_documents(
     else:
         texts = columns.json_texts(_decoded(data, path, lang, encoding), path, text_column)
     for number, cell in texts.items():
+        if _HTML_TAG.search(cell):  # as in a scraped page or a mail
+            cell = "\n\n".join(markup.html_paragraphs(cell))
         if text := plain_text(cell, lang):
             yield Document(f"{path}:{number}", text)
 
@@ -88,11 +100,8 @@ def _decoded(data: bytes, path: Path, lang: str | None, encoding: str | None) ->
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise Unreadable(path, kind, "Save its text as .docx, .pdf or .txt.")
-    if data and encoding is None:
-        try:
-            encoding = files.encoding_of(data, path, lang=lang)
-        except CollexError:
-            raise Unreadable(
-                path, "not a text file", "If it is, name its encoding with --encoding."
-            ) from None
-    return files.decode(data, path, encoding, lang) if data else ""
+    try:
+        encoding = encoding or files.encoding_of(data, path, lang=lang)
+    except CollexError:
+        raise Unreadable(path, "not a text file", "If it is, name its encoding with --encoding.") from None
+    return files.decode(data, path, encoding)

@@ -130,7 +130,7 @@ class Hanta:
             ahead = analyses[index + 1 : index + 7] or [edge]
             if upos == "X":
                 # A letter is a part of a term ("vitamin C", "T cell"), but no unit ("5 m height").
-                if form.isupper() and before.upos in _NOUNS:
+                if form.isupper() and before.upos == "NOUN":
                     analyses[index] = Analysis(form, "PROPN", xpos)
                 elif (
                     english

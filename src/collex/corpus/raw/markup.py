@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from collex.corpus.raw.plain import clean_characters
 from collex.corpus.raw.unreadable import Unreadable
 from collex.errors import missing_extra
 
@@ -68,7 +69,7 @@ def html_paragraphs(html: str) -> list[str]:
 def markdown_paragraphs(text: str) -> list[str]:
     from markdown_it import MarkdownIt
 
-    text = _FRONT_MATTER.sub("", re.sub("\r\n?", "\n", text))
+    text = _FRONT_MATTER.sub("", clean_characters(text))
     return html_paragraphs(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text))
 
 
@@ -85,7 +86,11 @@ def docx_paragraphs(data: bytes, path: Path) -> list[str]:
         parts = [document.element, *(parse_xml(part.blob) for part in notes)]
         return ["".join(_docx_text(paragraph)) for part in parts for paragraph in _docx_blocks(part)]
     except Exception:  # zipfile, zlib, lxml and python-docx each have their own errors
-        raise Unreadable(path, "a damaged or encrypted Word file", "Save it again as .docx.") from None
+        raise damaged_docx(path) from None
+
+
+def damaged_docx(path: Path) -> Unreadable:
+    return Unreadable(path, "a damaged or encrypted Word file", "Save it again as .docx.")
 
 
 def _name(element: Any) -> str:

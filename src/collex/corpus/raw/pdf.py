@@ -152,7 +152,8 @@ def _edge_lines(page: list[Line], pitch: float) -> Iterator[Line]:
         ]
         margin = inwards[: apart[0]] if apart else []
         if len(margin) == 1 and len(apart) > 1 and _PAGE_NUMBER.fullmatch(margin[0].text[:60]):
-            margin = inwards[: apart[1]]
+            yield margin[0]
+            margin = inwards[1 : apart[1]]
         if margin and (len(margin) == 1 or len(page) > 3 * len(margin)):
             yield from margin
         elif inwards and inwards[0].text[-1] not in ".,-" and not inwards[0].text[0].islower():
@@ -169,4 +170,5 @@ def _goes_on(line: Line, following: Line, around: list[Line], pitch: float, lang
         other.right for other in around if abs(other.left - line.left) <= 4 * line.size or other is line
     )
     word = (following.right - following.left) * (len(following.text.split()[0]) + 3) / len(following.text)
-    return line.right + 1.2 * word >= column and not starts_anew(line.text, following.text, lang)
+    is_full = len(line.text) > 20 and line.right + 1.2 * word >= column
+    return is_full and not starts_anew(line.text, following.text, lang)

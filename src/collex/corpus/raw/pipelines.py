@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 # A parser needs about 1 GB for 100,000 characters at once.
 _PIECE = 4_000
+_UNUSED = ("ner", "entity_linker", "textcat", "textcat_multilabel")
+GIVE_NO_TAGS = frozenset({*_UNUSED, "tok2vec", "transformer", "senter", "sentencizer", "parser"})
 
 
 def pipeline_folder(model: str) -> Path:
@@ -38,11 +40,12 @@ def pipeline_folder(model: str) -> Path:
     )
 
 
-def pipeline_meta(model: str) -> dict[str, Any]:
+def pipeline_meta(model: str) -> tuple[str, set[str]]:
+    """Its language, and the components that are switched on."""
     path = pipeline_folder(model) / "meta.json"
     try:
         meta = dict(json.loads(path.read_bytes()))
-        return {"lang": str(meta["lang"]), "version": meta.get("version")}
+        return str(meta["lang"]), set(meta.get("pipeline", ()))
     except (OSError, ValueError, TypeError, KeyError):
         raise CollexError(f"{path} does not describe a spaCy pipeline. Name a pipeline's folder.") from None
 
@@ -52,7 +55,7 @@ def _load(model: str, fingerprint: str) -> Language:
     import spacy
 
     try:
-        return spacy.load(model, exclude=["ner", "entity_linker", "textcat", "textcat_multilabel"])
+        return spacy.load(model, exclude=_UNUSED)
     except (OSError, ValueError, ImportError) as error:
         raise CollexError(f"The spaCy pipeline {model!r} does not load: {error}") from None
 

@@ -30,7 +30,8 @@ _INVISIBLE = regex.compile(
     r"\xad(?:[ \t]*+\n[ \t]*+(?=\p{Ll}))?"  # a soft hyphen, and the line break that it caused
     r"|(?<=\p{Latin})[\u200c\u200d]|[\u202a-\u202e\u2066-\u2069]"  # other scripts spell with the joiners
 )
-_ACCENT_AS_APOSTROPHE = regex.compile(r"(?<=\p{L})[´`](?=(?:s|t|re|ve|ll|d|m)\b)")
+_COLOUR_CODE = regex.compile(r"\x1b\[[\d;]*+m")
+_ACCENT_AS_APOSTROPHE = regex.compile(r"(?<=\p{L})´(?=(?:s|t|re|ve|ll|d|m)\b)")
 _WORD = regex.compile(r"\w++(?:-\w++)*+")
 _LOOSE_HYPHEN = regex.compile(r"\b(\p{L}{2,}+)- (?=(\p{L}++))")
 _PUNCTUATED = regex.compile(rf"""[{STOPS}:;]["')\]»«]*$""")
@@ -45,7 +46,7 @@ def plain_text(text: str, lang: str | None = None) -> str:
 
 
 def clean_characters(text: str) -> str:
-    text = _ODD.sub(lambda match: _REPLACEMENTS.get(match[0], " "), text)
+    text = _ODD.sub(lambda match: _REPLACEMENTS.get(match[0], " "), _COLOUR_CODE.sub("", text))
     text = _ACCENT_AS_APOSTROPHE.sub("'", _INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", text)
 
@@ -64,7 +65,7 @@ def joined(paragraphs: list[list[str]], lang: str | None) -> str:
         return str(_line_end(match[1] + "-", match[2], counts, known) if is_attested else match[0])
 
     texts = []
-    for lines in paragraphs:
+    for lines in (item for paragraph in paragraphs for item in _list_items(paragraph, known)):
         text = "".join(_line_end(line, after, counts, known) for line, after in pairwise([*lines, ""]))
         text = " ".join(text.split())
         texts.append(_LOOSE_HYPHEN.sub(rejoined, text) if "- " in text else text)
@@ -158,7 +159,7 @@ def _paragraphs(lines: list[str], lang: Language) -> list[list[str]]:
             paragraphs[-1].append(following)
         else:
             paragraphs.append([following])
-    return [item for lines in paragraphs for item in _list_items(lines, lang)]
+    return paragraphs
 
 
 def _list_items(lines: list[str], lang: Language) -> list[list[str]]:

@@ -13,11 +13,20 @@ import polars as pl
 from collex.corpus.raw.frames import TokenFrame
 from collex.corpus.raw.hanta import hanta
 from collex.corpus.raw.languages import BUILT_IN, language
-from collex.corpus.raw.pipelines import frame_from_docs, pipeline_folder, pipeline_meta, tag_with_pipeline
+from collex.corpus.raw.pipelines import (
+    GIVE_NO_TAGS,
+    frame_from_docs,
+    pipeline_folder,
+    pipeline_meta,
+    tag_with_pipeline,
+)
 from collex.corpus.raw.sentences import sentences
 from collex.errors import CollexError
 
 __all__ = ["Tagger", "frame_from_docs", "tagger_for"]
+
+# These modules only make the text, which is itself a part of the cache's key.
+_READERS = ("columns", "detection", "documents", "markup", "pdf")
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,7 @@ class Tagger:
     fingerprint: str  # changes whenever the output could
     memory: int  # bytes that one process needs
     model: str | None = None
+    parses: bool = False
 
     def tag(self, texts: list[str]) -> pl.DataFrame:
         """A row per token of clean texts, in which a blank line ends a sentence."""
@@ -54,7 +64,7 @@ def tagger_for(lang: str | None, model: str | None) -> Tagger:
 
 
 def _pipeline_tagger(lang: str | None, model: str) -> Tagger:
-    folder, own = pipeline_folder(model), pipeline_meta(model)["lang"]
+    folder, (own, components) = pipeline_folder(model), pipeline_meta(model)
     if own != "xx" and lang not in (None, own):
         raise CollexError(
             f"The pipeline {model} is for {own!r}, not {lang!r}. Leave out --lang, or name another."
@@ -62,11 +72,12 @@ def _pipeline_tagger(lang: str | None, model: str) -> Tagger:
     files = _files(folder)
     memory = 900 * 2**20 + 2 * sum(file.stat().st_size for file in files)
     lang = lang if own == "xx" else own
-    return Tagger(lang, f"spaCy {model}", True, _fingerprint(_digest(files), "spacy"), memory, model)
+    tagged, fingerprint = bool(components - GIVE_NO_TAGS), _fingerprint(_digest(files), "spacy")
+    return Tagger(lang, f"spaCy {model}", tagged, fingerprint, memory, model, "parser" in components)
 
 
 def _files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    return sorted(path for path in folder.rglob("*") if path.is_file() and path.parent.name != "__pycache__")
 
 
 def _digest(files: list[Path]) -> str:
@@ -80,4 +91,5 @@ def _digest(files: list[Path]) -> str:
 @cache
 def _fingerprint(model: str, *libraries: str) -> str:
     versions = (f"{name}{version(name)}" for name in ("regex", *libraries))
-    return "-".join([model, *versions, _digest(_files(Path(__file__).parent))])
+    code = [file for file in _files(Path(__file__).parent) if file.stem not in _READERS]
+    return "-".join([model, *versions, _digest(code)])

@@ -1,0 +1,60 @@
+"""Telling the files that collex wrote, so that results saved in a corpus folder do not become corpus."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+import polars as pl
+
+from collex.files import open_binary
+
+_HEAD_BYTES = 1024
+_SIGNATURE = re.compile(
+    rb"""<!doctype\ html>.*<meta\ name="generator"\ content="collex"
+    | <\?xml.*<tbx\b.*<p>collex\b
+    | SQLite\ format\ 3\0.{52}clex                     # a label store
+    | (?:\xef\xbb\xbf)?candidate([\t,])\w+\1           # a table that came through a pipe, or a sheet
+    | \#\#::[^\n]*\n\#\#::\ collex\ =                   # UCS
+    | %[^\n]*Needs\ \\usepackage\{booktabs\}""",
+    re.VERBOSE | re.DOTALL,
+)
+_STORE_COMPANION = re.compile(r"(.+)-(?:wal|shm|journal)")
+
+
+def is_own_output(path: Path) -> bool:
+    from collex.tables.records import sidecar_of
+
+    if path.name.endswith(".settings.json") or sidecar_of(path).is_file() or _is_figure(path):
+        return True
+    if match := _STORE_COMPANION.fullmatch(path.name):
+        return _is_signed(path.with_name(match[1]))
+    return _has_settings(path) if path.suffix.lower() == ".parquet" else _is_signed(path)
+
+
+def _has_settings(path: Path) -> bool:
+    from collex.tables.sources import PARQUET_KEY
+
+    try:
+        with path.open("rb") as stream:
+            return PARQUET_KEY in pl.read_parquet_metadata(stream)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        return False  # its reader will say what is wrong
+
+
+def _is_signed(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with open_binary(path) as stream:
+        return bool(_SIGNATURE.match(stream.read(_HEAD_BYTES)))
+
+
+def _is_figure(path: Path) -> bool:
+    """`--figures` writes each chart as PDF, SVG and PNG, and each table as CSV and LaTeX."""
+    if path.suffix in (".pdf", ".svg", ".png"):
+        svg = path.with_suffix(".svg")
+        if not (svg.is_file() and path.with_suffix(".png").is_file()):
+            return False
+        with open_binary(svg) as stream:
+            return b'class="marks"' in stream.read(_HEAD_BYTES)
+    return path.suffix == ".csv" and _is_signed(path.with_suffix(".tex"))
