@@ -3,10 +3,10 @@
 python bench/evaluation_scale.py [ROWS...]
 """
 
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -39,21 +39,25 @@ def made_up_table(rows: int, lengths: int, share: float) -> pl.DataFrame:
     )
 
 
+def children_seconds() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 def timed(table: pl.DataFrame, folder: Path) -> tuple[float, int]:
-    """Seconds for the whole process, and the report's bytes."""
+    """The whole process's CPU seconds, which other load hardly changes, and the report's bytes."""
     source, report = folder / "table.parquet", folder / "report.html"
     collex.write_table(table, source)
 
     options = [f"--measure={name}" for name in MEASURES]
-    start = time.perf_counter()
+    start = children_seconds()
     command = [sys.executable, "-m", "collex", "evaluate", source, *options, "-o", report]
     subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - start, report.stat().st_size
+    return children_seconds() - start, report.stat().st_size
 
 
 def main() -> None:
     sizes = [int(rows) for rows in sys.argv[1:]] or [100_000, 1_000_000]
-    print("| Table | Candidates | Seconds | Against the first size | Report |\n|---|--:|--:|--:|--:|")
+    print("| Table | Candidates | CPU seconds | Against the first size | Report |\n|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for shape, (lengths, share) in SHAPES.items():
             runs = [timed(made_up_table(rows, lengths, share), Path(folder)) for rows in sizes]

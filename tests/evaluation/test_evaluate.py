@@ -6,7 +6,9 @@ import pytest
 
 import collex
 from collex import CollexError
+from collex.evaluation import Ranking
 from collex.evaluation.strata import parse_strata, sensible_strata
+from collex.evaluation.verdict import leaders
 from collex.table import with_settings
 from collex.tables import LabelSet
 
@@ -54,10 +56,10 @@ def test_a_gold_list_makes_the_rest_false_and_a_label_file_leaves_it_unknown():
     table = pl.DataFrame({"candidate": list("abcd"), "score": [4, 3, 2, 1]})
     by_gold = collex.evaluate(table, gold=["B", "zzz"])
     assert by_gold.to_dict()["measures"]["score"]["average_precision"] == pytest.approx(1 / 2)
-    assert "1 of 2 entries in the gold list matched" in repr(by_gold)
+    assert "In the gold list, 1 of 2 entries matched" in repr(by_gold)
     by_labels = collex.evaluate(table, labels={"b": True, "d": False})
     assert by_labels.curve("score").rows() == [(1, 1.0, 1.0), (2, 0.5, 1.0)]
-    assert "only those 2, not all 4 candidates" in repr(by_labels)
+    assert "only the 2 labelled candidates, not all 4" in repr(by_labels)
 
 
 @pytest.mark.parametrize("repeated", [[], ["--labels"]])
@@ -97,6 +99,27 @@ def test_lpm_is_evaluated_within_each_length_and_single_words_lack_association()
         "lengths",
     }
     assert "lpm" in collex.evaluate(table.filter(length=2)).to_dict()["measures"]
+
+
+def test_single_words_without_a_score_or_a_true_one_are_pointed_out(cli, made_up, tmp_path):
+    is_word = pl.int_range(600) < 100
+    table = made_up.with_columns(
+        length=2 - is_word, good=pl.when(~is_word).then("good"), label=pl.col("label") & ~is_word
+    )
+    collex.write_table(table, tmp_path / "t.tsv")
+    shown = cli("evaluate", tmp_path / "t.tsv").out
+    assert "good gives no score to the 100 single words" in shown
+    assert "No candidate of length 1 is true" in shown
+    assert "Average precision at each length" in shown
+    assert "2 words: 500 candidates" in cli("evaluate", tmp_path / "t.tsv", "--n", 50).out
+
+
+def test_measures_that_rank_almost_alike_do_not_take_turns_in_the_lead():
+    labels = np.arange(2000) % 4 == 0
+    first, second = -np.arange(2000.0), -np.arange(2000.0)
+    second[152] = -150.5  # one true candidate, one place higher
+    rankings = {"first": Ranking.by(first, labels), "second": Ranking.by(second, labels)}
+    assert leaders(rankings) == [("first", 1, 1000)]
 
 
 def test_biased_labels_give_no_verdict_and_no_p(made_up):

@@ -92,6 +92,7 @@ def test_from_the_lists_within_a_range_to_estimated_curves(made_up, tmp_path):
         assert estimates[name]["300"]["precision"] is None
     assert estimates["frequency"]["100"]["precision"] is None  # its list was not sampled
     assert result.to_dict()["verdict"] is None
+    assert "Among the 100 best it is highest for good" in repr(collex.evaluate(made_up, labels=sheet, n=100))
     assert 'id="estimated-precision"' in result.to_html()
     other = made_up.with_columns(good=-pl.col("good"))
     assert collex.evaluate(other, labels=sheet).to_dict()["estimates"] is None

@@ -64,7 +64,7 @@ def downloaded(page, figure, button):
 
 
 def test_every_chart_is_drawn_and_folded_ones_when_opened(page):
-    assert page.locator(".chart:visible").count() == page.locator(".chart > svg").count() == 8
+    assert page.locator(".chart:visible").count() == page.locator(".chart > svg").count() == 9
     page.get_by_text("2 words: 60 candidates").click()
     page.wait_for_selector("#length-2-precision svg")
 
@@ -132,7 +132,7 @@ def test_figures_are_saved_in_every_format(cli, tmp_path):
     assert cli("evaluate", tmp_path / "t.parquet", "--figures", tmp_path / "out").code == 0
     starts = {"pdf": b"%PDF", "svg": b"<svg", "png": b"\x89PNG", "csv": "\ufeff".encode(), "tex": b"%"}
     saved = {kind: list((tmp_path / "out").glob(f"*.{kind}")) for kind in starts}
-    assert [len(paths) for paths in saved.values()][:3] == [3, 3, 3]
+    assert [len(paths) for paths in saved.values()][:3] == [4, 4, 4]
     assert len(saved["csv"]) == len(saved["tex"]) > 5
     assert all(path.read_bytes().startswith(starts[kind]) for kind in starts for path in saved[kind])
 

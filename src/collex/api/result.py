@@ -15,6 +15,7 @@ from collex.evaluation.study import Study
 from collex.messages import progress
 from collex.report.exhibits import Section, vega_script
 from collex.report.findings import findings
+from collex.report.grids import at_a_glance
 from collex.report.sections import layout
 
 
@@ -62,10 +63,14 @@ class Evaluation:
     def to_html(self) -> str:
         from collex.report.page import render
 
+        settings = self.study.settings
+        truth = ", ".join(Path(name).name for name in [settings["gold"], *settings["labels"]] if name)
         return render(
             "evaluation.html",
             page=self._layout,
-            source=self.study.settings["table"] or "",
+            source=Path(settings["table"] or "").name,
+            truth=truth,
+            glance=at_a_glance(self.study),
             vega=vega_script(),
         )
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from collex.cli.terminal import print_table, printable
+from collex.cli.terminal import printable
 from collex.errors import CollexError
 from collex.messages import counted, log
 
@@ -96,13 +96,13 @@ def command(
     if as_json:
         print(json.dumps(result.to_dict(), indent=2, allow_nan=False))
     else:
-        _show(result)
+        _show(result, lengths_in_full=bool(n))
 
 
-def _show(result: Evaluation) -> None:
+def _show(result: Evaluation, lengths_in_full: bool) -> None:
     from collex.report.grids import terminal_grids
 
-    for grid in terminal_grids(result.study):
-        print_table([column.heading for column in grid.columns], grid.texts(), grid.title)
+    for grid in terminal_grids(result.study, lengths_in_full):
+        print(printable(grid.plain()), end="\n\n")
     for sentence in result.findings:
         print(printable(sentence))

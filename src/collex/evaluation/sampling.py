@@ -49,7 +49,10 @@ class Pool:
         return members
 
     def __str__(self) -> str:
-        lists = f"the {self.top:,} best of each measure" if self.top else "all candidates"
+        whose = (
+            " or ".join(self.measures) if len(self.measures) < 4 else f"any of {len(self.measures)} measures"
+        )
+        lists = f"the {self.top:,} best by {whose}" if self.top else "all candidates"
         return f"{lists} with {self.range}" if self.range else lists
 
 
@@ -123,6 +126,11 @@ class SampledCurves:
     @property
     def reach(self) -> int:
         return min(self.pool.top or self.population, self.population)
+
+    def standings(self, n: int) -> dict[str, SampledCurve]:
+        """The curves that estimate anything, the most precise at n first."""
+        known = {name: curve for name, curve in self.curves.items() if (curve.sampled < curve.reach).any()}
+        return dict(sorted(known.items(), key=lambda item: -np.nan_to_num(item[1].at(n).precision, nan=-1)))
 
 
 def sampled_curves(

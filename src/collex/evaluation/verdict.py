@@ -15,6 +15,7 @@ from collex.evaluation.significance import LEVEL
 FEWEST_OF_EACH_LABEL = 10
 REFERENCE = "frequency"
 PARTS_OF_THE_LIST = (0.01, 0.05, 0.1, 0.25, 0.5)
+NEAR_ENOUGH = 0.99  # of the highest precision: measures that rank almost alike must not take turns
 
 
 @dataclass(frozen=True)
@@ -56,13 +57,17 @@ def verdict_on(rankings: Mapping[str, Ranking], frequency: Ranking | None, seed:
 
 
 def leaders(rankings: Mapping[str, Ranking]) -> list[tuple[str, int, int]]:
-    """Who has the highest mean precision in each part of the list's upper half: name, first n, last n."""
+    """Who has the highest mean precision in each part of the list's upper half: name, first n, last n.
+
+    `rankings` come best first, and a near draw goes to the better.
+    """
     size = next(iter(rankings.values())).size
     ends = sorted({round(share * size) for share in PARTS_OF_THE_LIST if share * size >= 20})
     parts = []
     for start, end in pairwise([0, *ends]):
         n = np.arange(start + 1, end + 1)
-        means = {name: round(ranking.precision(n).mean(), 12) for name, ranking in rankings.items()}
-        parts.append((max(means, key=means.__getitem__), start + 1, end))
+        means = {name: ranking.precision(n).mean() for name, ranking in rankings.items()}
+        enough = NEAR_ENOUGH * max(means.values())
+        parts.append((next(name for name, mean in means.items() if mean >= enough), start + 1, end))
     runs = (list(run) for _, run in groupby(parts, key=lambda part: part[0]))
     return [(run[0][0], run[0][1], run[-1][2]) for run in runs]

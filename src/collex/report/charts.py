@@ -93,7 +93,59 @@ def rank_scatter(words: list[str], by_frequency: Counts, by_measure: Counts, mea
         {"data": {"values": [{side: half + 0.5}]}, "mark": rule, "encoding": {side: number(side)}}
         for side in "xy"
     ]
-    return {"width": 230, "height": 230, "layer": [points, *halves]}
+    diagonal = {
+        "data": {"values": [{"x": 0, "y": 0}, {"x": size, "y": size}]},
+        "mark": {**rule, "type": "line", "strokeDash": [3, 3]},
+        "encoding": {side: number(side) for side in "xy"},
+    }
+    return {"width": 230, "height": 230, "layer": [points, *halves, diagonal]}
+
+
+def interval_dots(
+    estimates: Mapping[str, tuple[float, float, float]], colours: Mapping[str, str], baseline: float
+) -> Spec:
+    """Each measure's average precision with its interval, the best on top."""
+    values = [
+        {"measure": name, "value": value, "low": low, "high": high}
+        for name, (value, low, high) in estimates.items()
+    ]
+    x = {"axis": {"title": "Average precision", "tickCount": 8}, "scale": {"zero": True}}
+    names = {
+        "title": None,
+        "ticks": False,
+        "domain": False,
+        "labelPadding": 8,
+        "labelFontSize": 12,
+        "grid": True,
+    }
+    shown = (("value", "average precision"), ("low", "from"), ("high", "to"))
+    marks = {
+        "data": {"values": values},
+        "encoding": {
+            "y": {"field": "measure", "type": "nominal", "sort": None, "axis": names},
+            "color": category("measure", colours, legend=None),
+            "tooltip": [
+                {"field": "measure"},
+                *(number(key, title=title, format=".4f") for key, title in shown),
+            ],
+        },
+        "layer": [
+            {
+                "mark": {"type": "rule", "strokeWidth": 2},
+                "encoding": {"x": number("low", **x), "x2": {"field": "high"}},
+            },
+            {"mark": {"type": "circle", "size": 60, "opacity": 1}, "encoding": {"x": number("value", **x)}},
+        ],
+    }
+    chance = {
+        "data": {"values": [{"baseline": baseline}]},
+        "encoding": {"x": number("baseline", **x)},
+        "layer": [
+            {"mark": {"type": "rule", "color": GREY, "strokeWidth": 0.8}},
+            {"mark": {"type": "text", "text": "baseline", "y": -7, "color": GREY}},
+        ],
+    }
+    return {"width": 600, "height": 20 * len(values), "layer": [chance, marks]}
 
 
 def paired_bars(bins: Sequence[str], counts: Mapping[str, Sequence[int]], title: str) -> Spec:

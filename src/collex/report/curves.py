@@ -55,11 +55,12 @@ def _lines(fields: Mapping[str, str], styles: Styles, y: Spec, small: bool) -> S
     legend = {"symbolType": "stroke", "symbolSize": 900, "symbolStrokeWidth": 2, "clipHeight": 13}
     legend |= {"orient": "bottom", "columns": 3, "labelLimit": 100} if small else {}
     names = {"values": [{"field": field, "measure": name} for field, name in fields.items()]}
+    # Folded backwards below, so that the first line is drawn last, on top.
     width = {"expr": "(datum.datum || datum).field == 'm0' ? 2.8 : 1.4"}
     toggled = {"type": "point", "fields": ["measure"], "toggle": "true"}
     return {
         "transform": [
-            {"fold": list(fields), "as": ["field", "y"]},
+            {"fold": list(fields)[::-1], "as": ["field", "y"]},
             {"lookup": "field", "from": {"data": names, "key": "field", "fields": ["measure"]}},
         ],
         "params": [{"name": "shown", "select": toggled, "bind": "legend"}],
@@ -135,20 +136,29 @@ def curves(
     return {
         **columns({"calculate": f"datum.n / {unit}", "as": "x"}, **data),
         "usermeta": {"logDomain": [1 / unit, end / unit]},
-        "width": 390 if small else 650,
+        "width": 390 if small else 700,
         "height": 240 if small else 340,
         "encoding": {"x": _list_axis(end, in_percent)},
         "layer": [*layers, _lines(fields, styles, y, small), _hover(fields)],
     }
 
 
-def with_stretches(chart: Spec, pairs: Mapping[str, list[tuple[int, int, bool]]], size: int) -> Spec:
+def with_stretches(
+    chart: Spec, pairs: Mapping[tuple[str, str], list[tuple[int, int, bool]]], size: int
+) -> Spec:
     """The chart, and under it a row for each pair that marks where its lists differ."""
-    ahead, behind = "the first is more precise", "the second is more precise"
+    firsts = {first for first, _ in pairs}
+    if len(firsts) == 1:
+        [first] = firsts
+        ahead, behind = f"{first} is more precise", f"{first} is less precise"
+        title, rows = f"Where {first} differs from the others", {pair: pair[1] for pair in pairs}
+    else:
+        ahead, behind = "the first is more precise", "the second is more precise"
+        title, rows = "Where two lists differ", {pair: " vs ".join(pair) for pair in pairs}
     values = [
-        {"pair": pair, "from": first, "to": last, "side": ahead if is_ahead else behind}
+        {"pair": rows[pair], "from": start, "to": last, "side": ahead if is_ahead else behind}
         for pair, stretches in pairs.items()
-        for first, last, is_ahead in stretches
+        for start, last, is_ahead in stretches
     ]
     names: Spec = {"title": None, "orient": "right", "grid": True, "ticks": False, "domain": False}
     names |= {"labelPadding": 10, "labelLimit": 230}
@@ -160,16 +170,23 @@ def with_stretches(chart: Spec, pairs: Mapping[str, list[tuple[int, int, bool]]]
         ],
         "width": chart["width"],
         "height": 16 * len(pairs),
-        "title": "Where two lists differ (p < 0.05 at that n)",
+        "title": f"{title} (p < 0.05 at that n)",
         "mark": {"type": "rule", "x2Offset": 1.5, "strokeWidth": 8},
         "encoding": {
             "x": {**_list_axis(size, True), "axis": None},
             "x2": {"field": "x2"},
-            "y": {"field": "pair", "type": "nominal", "scale": {"domain": list(pairs)}, "axis": names},
+            "y": {
+                "field": "pair",
+                "type": "nominal",
+                "scale": {"domain": list(rows.values())},
+                "axis": names,
+            },
             "color": category(
-                "side", {ahead: GREY, behind: "#eda13c"}, legend={"orient": "bottom", "symbolStrokeWidth": 8}
+                "side",
+                {ahead: GREY, behind: "#eda13c"},
+                legend={"orient": "bottom", "symbolStrokeWidth": 8, "labelLimit": 320},
             ),
-            "tooltip": [{"field": "pair"}, {"field": "side", "title": "result"}, *ends],
+            "tooltip": [{"field": "pair", "title": "against"}, {"field": "side", "title": "result"}, *ends],
         },
     }
     apart = {"x": "shared", "color": "independent", "strokeDash": "independent"}

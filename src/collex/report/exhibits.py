@@ -82,6 +82,17 @@ class Grid:
                 texts[at][0] = ""
         return texts
 
+    def plain(self) -> str:
+        """For a terminal. Its rows never wrap, since a folded number is unreadable."""
+        rows = [[column.heading for column in self.columns], *self.texts()]
+        widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+        pads = [str.rjust if "number" in column.style else str.ljust for column in self.columns]
+        header, *lines = (
+            "  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True))
+            for row in rows
+        )
+        return "\n".join(line.rstrip() for line in [self.title, header, "-" * len(header), *lines])
+
     def csv(self) -> str:
         """At full precision."""
         values = {

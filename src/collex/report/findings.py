@@ -3,41 +3,91 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import isnan
 from typing import Any
 
+from collex.evaluation.sampling import SampledCurves
 from collex.evaluation.scope import Scope
 from collex.evaluation.significance import LEVEL
 from collex.evaluation.study import Study
 from collex.evaluation.verdict import FEWEST_OF_EACH_LABEL, REFERENCE, Verdict, leaders
-from collex.messages import counted, some
+from collex.messages import counted
 from collex.report.exhibits import Sentence
 from collex.report.numbers import decimal, p_clause, percent
 
+MOST_NAMED = 10
 STATISTICS = {"cohen_kappa": "Cohen's κ", "krippendorff_alpha": "Krippendorff's α"}
 RULE_WORDS = {"any": "any of them accepts", "all": "all of them accept", "majority": "more than half accept"}
 
 
 def listed(names: Sequence[str]) -> str:
-    return some(list(names)) if not 1 < len(names) <= 5 else f"{', '.join(names[:-1])} and {names[-1]}"
+    if len(names) > MOST_NAMED:
+        names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def findings(study: Study) -> list[Sentence]:
+def findings(study: Study, with_counts: bool = True) -> list[Sentence]:
+    """A page shows the counts as figures of their own, and needs no sentence for them."""
     sentences = scope_findings(study.whole) if study.whole.rankings else []
     if study.labels["bias"]:
         sentences.insert(0, ["", "No verdict and no p-values: ", study.labels["bias"]])
-    elif judged := [(length, scope.verdict) for length, scope in study.lengths.items() if scope.verdict]:
-        bests = [f"{verdict.best} for {counted(length, 'word')}" for length, verdict in judged]
-        sentences.append(
-            [f"Taking each length alone, the highest average precision goes to {listed(bests)}."]
-        )
+    bests: dict[str, list[str]] = {}
+    for length, scope in study.lengths.items():
+        if scope.verdict:
+            bests.setdefault(scope.verdict.best, []).append(str(length))
+    if bests:
+        winners = "; ".join(f"{name} at length {listed(lengths)}" for name, lengths in bests.items())
+        sentences.append([f"Taking each length alone, average precision is highest for {winners}."])
+    if caveats := _about_unscored(study) + _about_barren_lengths(study):
+        sentences.append([" ".join(caveats)])
     if study.sampled:
-        pool = f"{study.sampled.pool} ({study.sampled.population:,} in all)"
-        drawn = f"The labels are a random sample of {study.sampled.size:,} from {pool}"
-        sentences.insert(
-            0, [f"{drawn}, so they give an ", "estimated precision", " of each list, with an interval."]
+        sentences[:0] = _estimated(study.sampled, study.sampled_n)
+    about = _about_coverage(study) + _about_truth(study.whole) * with_counts + _about_labels(study.labels)
+    about += _about_base(study.base) * with_counts
+    return [*sentences, [" ".join(about)]] if about else sentences
+
+
+def _estimated(sampled: SampledCurves, sizes: Sequence[int]) -> list[Sentence]:
+    pool = f"{sampled.pool} ({sampled.population:,} in all)"
+    drawn = f"The labels are a random sample of {sampled.size:,} from {pool}"
+    sentences = [[f"{drawn}, so they give an ", "estimated precision", " of each list, with an interval."]]
+    n, figures = sizes[-1], {}
+    for name, curve in sampled.standings(n).items():
+        _, _, value, low, high = map(float, curve.at(n))
+        if not isnan(value):
+            figures[name] = f"{percent(value)} (95% interval {percent(low)} to {percent(high)})"
+    if figures:
+        best = next(iter(figures))
+        against = (
+            f", against {figures[REFERENCE]} for frequency" if REFERENCE in set(figures) - {best} else ""
         )
-    about = _about_labels(study.labels, study.whole, study.base["rows"]) + _about_base(study.base)
-    return [*sentences, [" ".join(about)]]
+        sentences.append([f"Among the {n:,} best it is highest for ", best, f": {figures[best]}{against}."])
+    return sentences
+
+
+def _about_unscored(study: Study) -> list[str]:
+    """Putting a whole class of candidates last can make or break a measure, whatever its scores are worth."""
+    whole = study.whole
+    gaps = {name: ranking.unscored for name, ranking in whole.standings.items() if ranking.unscored}
+    if not gaps:
+        return []
+    one, words = len(gaps) == 1, study.lengths.get(1)
+    subject = f"{listed(list(gaps))} {'gives' if one else 'give'} no score to"
+    if words and all(name not in words.standings and gap == words.size for name, gap in gaps.items()):
+        subject = subject if len(gaps) < 4 else f"{len(gaps)} of the measures give no score to"
+        return [
+            f"{subject} the {counted(words.size, 'single word')}, which tie last. "
+            f"To compare {'it' if one else 'them'} fairly, take each length alone."
+        ]
+    most = f"{'up to ' if len(set(gaps.values())) > 1 else ''}{counted(max(gaps.values()), 'candidate')}"
+    return [f"{subject} {most}. Unscored candidates tie last."]
+
+
+def _about_barren_lengths(study: Study) -> list[str]:
+    barren = [str(length) for length, scope in study.lengths.items() if not scope.positives]
+    if not (barren and study.whole.positives):
+        return []
+    return [f"No candidate of length {listed(barren)} is true, which favours measures that rank those low."]
 
 
 def _about_base(base: dict[str, Any]) -> list[str]:
@@ -50,20 +100,24 @@ def _about_base(base: dict[str, Any]) -> list[str]:
     ]
 
 
-def _about_labels(labels: dict[str, Any], whole: Scope, rows: int) -> list[str]:
+def _about_coverage(study: Study) -> list[str]:
+    labelled, rows = study.whole.size, study.base["rows"]
+    figures = "other figures" if study.sampled else "figures"
+    told = f"The {figures} describe only the {counted(labelled, 'labelled candidate')}, not all {rows:,}."
+    return [told] if labelled < rows else []
+
+
+def _about_truth(whole: Scope) -> list[str]:
     true = f"{whole.positives:,} {'is' if whole.positives == 1 else 'are'} true"
-    share = f"{true}, a baseline of {percent(whole.baseline)}."
-    if whole.size < rows:
-        told = [
-            f"The figures on labelled rows describe only those {whole.size:,}, not all "
-            f"{counted(rows, 'candidate')} of the table. Of them {share}"
-        ]
-    else:
-        told = [f"Of {counted(rows, 'candidate')}, {share}"]
+    return [f"Of {counted(whole.size, 'candidate')}, {true}, a baseline of {percent(whole.baseline)}."]
+
+
+def _about_labels(labels: dict[str, Any]) -> list[str]:
+    told = []
     if labels["kind"] != "column":
         source = "gold list" if labels["kind"] == "gold" else "labels"
         entries = counted(labels["entries"], "entry", "entries")
-        told.append(f"{labels['matched']:,} of {entries} in the {source} matched.")
+        told.append(f"In the {source}, {labels['matched']:,} of {entries} matched.")
     if agreed := labels.get("agreement"):
         value = "undefined" if agreed["value"] is None else decimal(agreed["value"])
         told.append(
@@ -85,7 +139,10 @@ def scope_findings(scope: Scope) -> list[Sentence]:
     if scope.verdict is None:
         needs = f"a test of average precision needs {FEWEST_OF_EACH_LABEL} true and as many false candidates."
         return [["", "Too few labels for a verdict: ", needs]]
-    sentences = [_best(scope, scope.verdict), _where(scope), _against_frequency(scope, scope.verdict)]
+    where = _where(scope)
+    if where and len(scope.verdict.rivals) == len(scope.standings) - 1:
+        where[-1] += " That could be chance too."
+    sentences = [_best(scope, scope.verdict), where, _against_frequency(scope, scope.verdict)]
     return [sentence for sentence in sentences if sentence]
 
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from collex.evaluation.ranking import Ranking
 from collex.evaluation.sampling import SampledCurves
 from collex.evaluation.scope import Scope
 from collex.evaluation.significance import LEVEL
@@ -18,7 +20,7 @@ from collex.evaluation.verdict import REFERENCE
 from collex.messages import counted
 from collex.report import numbers
 from collex.report.exhibits import Column, Grid
-from collex.report.numbers import count_column, decimal_column, p_column, percent_column
+from collex.report.numbers import count_column, decimal_column, p_column, percent_column, share_column
 
 MEASURE = Column("measure")
 CRITERIA = {
@@ -46,35 +48,101 @@ def size_of(scope: Scope) -> str:
     return f"{counted(scope.size, 'candidate')}, {scope.positives:,} true{share}"
 
 
-def standings(scope: Scope, wide: bool = True) -> Grid:
-    n, verdict, rankings = scope.plan.n, scope.verdict, scope.standings
-    recall_n = n if wide else n[-1:] if len(n) < 4 else []
-    columns = [MEASURE, decimal_column("AP")]
-    columns += [
-        decimal_column(f"{figure}@{each}") for figure, sizes in (("P", n), ("R", recall_n)) for each in sizes
-    ]
-    rows: list[list[Any]] = [
-        [name, ranking.average_precision, *ranking.precision(n), *ranking.recall(recall_n)]
-        for name, ranking in rankings.items()
-    ]
-    caption = "AP is average precision; P@n and R@n are the precision and recall of the n best."
-    extras: list[tuple[Column, dict[str, Any]]] = []
-    if verdict:
-        caption += " The p-values are those of AP in the paired bootstrap, Holm-corrected."
-        gains = {
-            name: verdict.bootstrap.difference(name, REFERENCE).value for name in verdict.p_against_frequency
+def shown_sizes(scope: Scope) -> list[int]:
+    """Every n past the end of the list means the same, so one of those is enough."""
+    return list(scope.plan.n[: bisect_left(scope.plan.n, scope.size) + 1])
+
+
+def _by_measure(scope: Scope, values: Mapping[Column, Mapping[str, Any]]) -> tuple[list[Column], list[Any]]:
+    """A row for each measure, with the columns that hold anything."""
+    filled = {column: cells for column, cells in values.items() if cells}
+    rows = [[name, *(cells.get(name) for cells in filled.values())] for name in scope.standings]
+    return [MEASURE, *filled], rows
+
+
+def _at_sizes(scope: Scope, precision_at: Sequence[int], recall_at: Sequence[int]) -> dict[Column, Any]:
+    return {
+        share_column(f"{letter}@{n}"): {
+            name: float(figure(each, n)) for name, each in scope.standings.items()
         }
-        extras.append((Column("vs frequency", numbers.signed_decimal, "number"), gains))
-        extras.append((p_column("p vs frequency", "p"), verdict.p_against_frequency))
-        extras.append((p_column("p vs best"), verdict.p_against_best if wide else {}))
-    if any(ranking.unscored for ranking in rankings.values()):
-        caption += " Unscored candidates tie last."
-        extras.append((count_column("unscored"), {name: each.unscored for name, each in rankings.items()}))
-    for column, values in extras:
-        if values:
-            columns.append(column)
-            rows = [[*row, values.get(row[0])] for row in rows]
-    return Grid("measures", "The measures, highest average precision first", caption, columns, rows)
+        for letter, figure, sizes in (
+            ("P", Ranking.precision, precision_at),
+            ("R", Ranking.recall, recall_at),
+        )
+        for n in sizes
+    }
+
+
+def _average_precisions(scope: Scope) -> dict[Column, Any]:
+    return {decimal_column("AP"): {name: each.average_precision for name, each in scope.standings.items()}}
+
+
+def _against_frequency(scope: Scope, gain_label: str, p_label: str) -> dict[Column, Any]:
+    if not (verdict := scope.verdict):
+        return {}
+    gains = {
+        name: verdict.bootstrap.difference(name, REFERENCE).value for name in verdict.p_against_frequency
+    }
+    return {
+        Column("gain over frequency", numbers.signed_decimal, "number", gain_label): gains,
+        p_column("p vs frequency", p_label): verdict.p_against_frequency,
+    }
+
+
+def _unscored(scope: Scope) -> dict[Column, Any]:
+    return {
+        count_column("unscored"): {
+            name: each.unscored for name, each in scope.standings.items() if each.unscored
+        }
+    }
+
+
+def standings(scope: Scope) -> Grid:
+    values = _average_precisions(scope)
+    caption = "AP is the mean of the precision at each true candidate."
+    if verdict := scope.verdict:
+        caption += " Its 95% interval and the Holm-corrected p-values come from the paired bootstrap."
+        estimates = {name: verdict.bootstrap.average_precision(name) for name in scope.standings}
+        values[decimal_column("from")] = {name: each.low for name, each in estimates.items()}
+        values[decimal_column("to")] = {name: each.high for name, each in estimates.items()}
+        values |= _against_frequency(scope, "vs frequency", "p vs frequency")
+        values[p_column("p vs best")] = verdict.p_against_best
+    return Grid(
+        "measures", "The measures, best first", caption, *_by_measure(scope, values | _unscored(scope))
+    )
+
+
+def n_best(scope: Scope) -> Grid:
+    n = shown_sizes(scope)
+    caption = "P@n and R@n are the precision and recall of the n best."
+    return Grid("n-best", "The n-best lists", caption, *_by_measure(scope, _at_sizes(scope, n, n)))
+
+
+def summary(scope: Scope, title: str) -> Grid:
+    """The standings and the n-best lists in one, for a terminal."""
+    n = shown_sizes(scope)
+    values = _average_precisions(scope) | _at_sizes(scope, n, n[-1:] if len(n) < 4 else [])
+    values |= _against_frequency(scope, "vs freq", "p")
+    return Grid("summary", f"{title}: {size_of(scope)}", "", *_by_measure(scope, values))
+
+
+def lengths_overview(study: Study) -> Grid:
+    scopes = {counted(length, "word"): scope for length, scope in study.lengths.items() if scope.positives}
+    names = dict.fromkeys(name for scope in (study.whole, *scopes.values()) for name in scope.standings)
+    rows = [
+        [
+            name,
+            *(
+                scope.standings[name].average_precision if name in scope.standings else None
+                for scope in scopes.values()
+            ),
+        ]
+        for name in names
+    ]
+    rows.append(["(baseline)", *(scope.baseline for scope in scopes.values())])
+    return Grid(
+        "lengths", "Average precision at each length", "", [MEASURE, *map(decimal_column, scopes)], rows
+    )
 
 
 def top_candidates(scope: Scope, measure: str, name: str) -> Grid:
@@ -90,11 +158,12 @@ def top_candidates(scope: Scope, measure: str, name: str) -> Grid:
 
 def list_tests(scope: Scope) -> Grid:
     columns = [Column("A"), Column("B")]
-    for n in scope.plan.n:
+    for n in shown_sizes(scope):
         columns += [count_column(f"A@{n}"), count_column(f"B@{n}"), p_column(f"p@{n}")]
     rows: dict[tuple[str, str], list[Any]] = {pair: list(pair) for pair in scope.pairs}
     for each in comparisons(scope):
-        rows[each["a"], each["b"]] += [each["true_a"], each["true_b"], each["p"]]
+        if each["n"] in shown_sizes(scope):
+            rows[each["a"], each["b"]] += [each["true_a"], each["true_b"], each["p"]]
     caption = (
         f"A@n and B@n are the true candidates among the n best. {TEST_NAMES[scope.plan.test]}, uncorrected."
     )
@@ -103,7 +172,7 @@ def list_tests(scope: Scope) -> Grid:
 
 def stratum_figures(scope: Scope) -> Grid:
     n = scope.top_tenth
-    columns = [MEASURE, decimal_column("AP"), decimal_column(f"P@{n}")]
+    columns = [MEASURE, decimal_column("AP"), share_column(f"P@{n}")]
     rows: list[list[Any]] = [
         [name, each.average_precision, float(each.precision(n))] for name, each in scope.standings.items()
     ]
@@ -191,11 +260,11 @@ def estimates(sampled: SampledCurves, n: Sequence[int]) -> Grid:
     columns = [
         MEASURE,
         *map(count_column, ("n", "true", "sampled")),
-        *map(decimal_column, ("precision", "from", "to")),
+        *map(share_column, ("precision", "from", "to")),
     ]
     rows = [
         [name, *row]
-        for name, curve in sampled.curves.items()
+        for name, curve in sampled.standings(n[-1]).items()
         for row in zip(n, *(values.tolist() for values in curve.at(n)), strict=True)
     ]
     caption = (
@@ -203,6 +272,24 @@ def estimates(sampled: SampledCurves, n: Sequence[int]) -> Grid:
         "It is empty where a list has no sampled member or reaches outside the pool."
     )
     return Grid("estimates", "Estimated precision of the n best", caption, columns, rows, grouped=True)
+
+
+def at_a_glance(study: Study) -> list[tuple[str, str]]:
+    """The base data as a few figures, each with its caption. What the table does not record is left out."""
+    base, whole = study.base, study.whole
+    types = base.get("types") or (base["rows"] if base.get("lowest_f") == 1 else None)
+    hapaxes = base.get("hapaxes", base.get("row_hapaxes"))
+    cut_off = f", f ≥ {base['lowest_f']:,}" if "lowest_f" in base else ""
+    figures = [
+        ("tokens" in base and f"{base['tokens']:,}", "occurrences"),
+        (types and types != base["rows"] and f"{types:,}", "types"),
+        (types and hapaxes is not None and numbers.percent(hapaxes / types), "seen once"),
+        (f"{base['rows']:,}", f"in the table{cut_off}"),
+        (whole.size < base["rows"] and f"{whole.size:,}", "labelled"),
+        (f"{whole.positives:,}", "true"),
+        (numbers.percent(whole.baseline), "baseline"),
+    ]
+    return [(figure, caption) for figure, caption in figures if isinstance(figure, str)]
 
 
 def base_data(study: Study) -> Grid:
@@ -259,15 +346,22 @@ def settings(study: Study) -> Grid:
     )
 
 
-def terminal_grids(study: Study) -> Iterator[Grid]:
+def terminal_grids(study: Study, lengths_in_full: bool) -> Iterator[Grid]:
     """The main tables, narrow enough for a terminal. Strata and tests come where they were asked for."""
     if study.sampled:
         yield estimates(study.sampled, study.sampled_n)
+        if (
+            study.sampled.pool.top
+        ):  # precision among such labels alone would only be mistaken for the estimate
+            return
     lengths = ((counted(length, "word"), scope) for length, scope in study.lengths.items())
-    for name, scope in (("All", study.whole), *lengths):
-        if scope.standings:
-            yield replace(standings(scope, wide=False), title=f"{name}: {size_of(scope)}")
+    everything = "Labelled" if study.whole.size < study.base["rows"] else "All"
+    for name, scope in ((everything, study.whole), *lengths):
+        if scope.standings and (scope is study.whole or (lengths_in_full and scope.positives)):
+            yield summary(scope, name)
         for stratum, part in scope.strata.items() if scope.plan.strata else ():
             yield replace(stratum_figures(part), title=f"{name}, {stratum}: {size_of(part)}")
         if scope.plan.compare and scope.pairs:
             yield replace(list_tests(scope), title=f"{name}: {scope.plan.test} test at single n")
+    if study.lengths and study.whole.positives and not lengths_in_full:
+        yield lengths_overview(study)

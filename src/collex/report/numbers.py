@@ -26,7 +26,7 @@ def signed(number: int) -> str:
 
 
 def signed_decimal(value: float) -> str:
-    return f"{value:+.3f}".replace("-", "−")
+    return f"{value:+.{4 if abs(value) < 0.001 else 3}f}".replace("-", "−")
 
 
 def count_column(name: str, label: str | None = None) -> Column:
@@ -35,6 +35,11 @@ def count_column(name: str, label: str | None = None) -> Column:
 
 def decimal_column(name: str, label: str | None = None) -> Column:
     return Column(name, decimal, "number", label)
+
+
+def share_column(name: str) -> Column:
+    """Precision or recall, with as many digits in every row."""
+    return Column(name, "{:.3f}".format, "number")
 
 
 def percent_column(name: str) -> Column:

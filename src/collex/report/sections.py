@@ -15,16 +15,17 @@ from collex.evaluation.sampling import SampledCurves
 from collex.evaluation.scope import Scope
 from collex.evaluation.significance import chi_squared_band, stretches
 from collex.evaluation.study import Study
-from collex.evaluation.verdict import REFERENCE
+from collex.evaluation.verdict import REFERENCE, Verdict
 from collex.messages import counted
 from collex.report import charts, grids
 from collex.report.charts import finished
 from collex.report.curves import MOST_LINES, Styles, curves, drawn_sizes, styles_of, with_stretches
 from collex.report.exhibits import Chart, Grid, Section
-from collex.report.findings import findings, scope_findings
+from collex.report.findings import findings, listed, scope_findings
 from collex.report.numbers import signed
 
 MOST_PANELS = 30  # the measures that get a chart or list of their own
+OPEN_LISTS = 6
 SCATTER_POINTS = 40_000  # in the whole report
 LEGEND_HINT = "Click names in the legend to show only those lines."
 
@@ -34,21 +35,29 @@ def layout(study: Study) -> Section:
     scopes = [study.whole, *study.lengths.values()]
     styles = styles_of([name for scope in scopes for name in scope.standings] + study.settings["measures"])
     points = min(SCATTER_POINTS // sum(min(len(scope.standings), MOST_PANELS) or 1 for scope in scopes), 1000)
-    sections = [_estimates(study.sampled, study.sampled_n, styles)] if study.sampled else []
+    sections = []
+    if study.sampled and study.sampled.standings(1):
+        sections.append(_estimates(study.sampled, study.sampled_n, study.whole.baseline, styles))
+    estimated = len(sections)
     sections += _scope_sections(study.whole, styles, points)
-    lengths = []
+    if study.sampled and study.whole.standings:
+        sections[
+            estimated
+        ].introduction = (
+            "From here on, the lists hold the labelled candidates alone, and n counts only those."
+        )
+    lengths: list[Section | Grid] = []
     for length, scope in study.lengths.items():
         title = f"{counted(length, 'word')}: {grids.size_of(scope)}"
         parts = _scope_sections(scope, styles, points)
         section = Section(title, "", parts, scope_findings(scope), folded=bool(study.whole.standings))
         lengths.append(_named(f"length-{length}", section))
     if lengths:
+        lengths[:0] = [grids.lengths_overview(study)] if study.whole.positives else []
         introduction = "Each length as a list of its own. Scores such as lpm compare only within one length."
-        sections.insert(
-            len(sections) and 1 + bool(study.sampled), Section("By length", introduction, lengths)
-        )
+        sections.insert(estimated + 1, Section("By length", introduction, lengths))
     sections.append(Section("Data and settings", "", [grids.base_data(study), grids.settings(study)]))
-    return Section("Which measure ranks best?", "", sections, findings(study))
+    return Section("Which measure ranks best?", "", sections, findings(study, with_counts=False))
 
 
 def _named(prefix: str, section: Section) -> Section:
@@ -72,16 +81,12 @@ def _drawn(scope: Scope) -> dict[str, Ranking]:
 def _scope_sections(scope: Scope, styles: Styles, points: int) -> list[Section]:
     if not scope.standings:
         return []
-    figures: list[Grid | Chart] = [grids.standings(scope)]
-    shown = enumerate(list(scope.standings)[:MOST_PANELS], 1)
-    lists = [grids.top_candidates(scope, name, f"top-{_slug(at, name)}") for at, name in shown]
-    top = Section("Top candidates", "The top of each measure's list: ✓ is true and ✗ is false.", [lists])
     if not scope.can_differ:
-        return [Section("Precision and recall", "", figures), top]
-    sections = [
-        Section("Precision and recall", "", [_precision(scope, styles), *figures, _recall(scope, styles)]),
-        top,
-    ]
+        return [Section("Precision and recall", "", [grids.n_best(scope)]), _top_candidates(scope)]
+    intervals = [_intervals(scope, scope.verdict, styles)] if scope.verdict else []
+    figures: list[Grid | Chart] = [_precision(scope, styles), *intervals, grids.standings(scope)]
+    figures += [_recall(scope, styles), grids.n_best(scope)]
+    sections = [Section("Precision and recall", "", figures), _top_candidates(scope)]
     if scope.plan.tested:
         sections.append(_tests(scope))
     if scope.strata:
@@ -91,6 +96,30 @@ def _scope_sections(scope: Scope, styles: Styles, points: int) -> list[Section]:
     if scope.supplements:
         sections.append(_supplements(scope.supplements))
     return sections
+
+
+def _top_candidates(scope: Scope) -> Section:
+    names = list(scope.standings)[:MOST_PANELS]
+    lists = {
+        name: grids.top_candidates(scope, name, f"top-{_slug(at, name)}") for at, name in enumerate(names, 1)
+    }
+    shown = sorted(names, key=lambda name: name != REFERENCE)[:OPEN_LISTS]
+    parts: list[Section | list[Grid]] = [[lists[name] for name in names if name in shown]]
+    if rest := [name for name in names if name not in shown]:
+        parts.append(Section(listed(rest), "", [[lists[name] for name in rest]], folded=True))
+    return Section("Top candidates", "The top of each measure's list: ✓ is true and ✗ is false.", parts)
+
+
+def _intervals(scope: Scope, verdict: Verdict, styles: Styles) -> Chart:
+    estimates = {
+        name: verdict.bootstrap.average_precision(name) for name in list(scope.standings)[:MOST_PANELS]
+    }
+    spec = charts.interval_dots(estimates, {name: styles[name].colour for name in estimates}, scope.baseline)
+    caption = (
+        "With 95% intervals. Two measures can differ by more than chance although their intervals overlap, "
+        "since both rank the same candidates."
+    )
+    return Chart("average-precision", "Average precision", caption, finished(spec))
 
 
 def _ceiling(n: Counts, lines: Mapping[str, Floats]) -> float:
@@ -121,8 +150,8 @@ def _precision(scope: Scope, styles: Styles, small: bool = False) -> Chart:
     if banded:
         caption.insert(1, f"A χ² test could not tell a precision inside the grey band from that of {best}.")
     if banded and (pairs := [pair for pair in scope.pairs if set(pair) <= set(drawn)][:MOST_LINES]):
-        titles = {f"{a} vs {b}": stretches(drawn[a], drawn[b], n, scope.plan.test) for a, b in pairs}
-        spec = with_stretches(spec, titles, scope.size)
+        found = {(a, b): stretches(drawn[a], drawn[b], n, scope.plan.test) for a, b in pairs}
+        spec = with_stretches(spec, found, scope.size)
         caption.insert(2, "The bars are tests at single points, so some appear by chance alone.")
     return Chart("precision", "Precision", "" if small else " ".join(caption), finished(spec))
 
@@ -213,14 +242,23 @@ def _supplements(supplements: dict[str, Any]) -> Section:
     return Section("Supplements", introduction, [chart, grids.supplement_counts(supplements)])
 
 
-def _estimates(sampled: SampledCurves, sizes: Sequence[int], styles: Styles) -> Section:
+def _estimates(sampled: SampledCurves, sizes: Sequence[int], share: float, styles: Styles) -> Section:
     n = drawn_sizes(sampled.reach)
-    estimates = {name: curve.at(n) for name, curve in list(sampled.curves.items())[:MOST_PANELS]}
+    baseline = (
+        None if sampled.pool.top else np.full(len(n), share)
+    )  # the tops of the lists tell of no baseline
+    estimates = {
+        name: curve.at(n) for name, curve in list(sampled.standings(sizes[-1]).items())[:MOST_PANELS]
+    }
     lines = {name: estimate.precision for name, estimate in estimates.items()}
 
     def chart(names: Sequence[str], **more: Any) -> dict[str, Any]:
         chosen = {name: lines[name] for name in names}
-        return finished(curves(n, chosen, styles, title="Estimated precision", in_percent=False, **more))
+        return finished(
+            curves(
+                n, chosen, styles, title="Estimated precision", in_percent=False, baseline=baseline, **more
+            )
+        )
 
     together = Chart(
         "estimated-precision",
@@ -242,5 +280,5 @@ def _estimates(sampled: SampledCurves, sizes: Sequence[int], styles: Styles) -> 
         f"These curves stand for the whole lists, labelled or not. The sample is from {sampled.pool}."
     )
     return Section(
-        "Estimated precision", introduction, [together, grids.estimates(sampled, sizes), intervals]
+        "Estimated precision", introduction, [together, intervals, grids.estimates(sampled, sizes)]
     )

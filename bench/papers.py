@@ -1,0 +1,294 @@
+"""Rerun the experiments of Evert & Krenn and of Wermter & Hahn, and rewrite docs/papers.md.
+
+python bench/papers.py DATA
+"""
+
+import argparse
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import collex
+from collex.evaluation.scope import Scope
+from collex.evaluation.significance import LEVEL
+from collex.report.findings import listed
+from collex.report.grids import criteria_shares
+from collex.report.numbers import decimal, p_value, percent, signed
+
+CLASSIC = ["frequency", "mi", "chi_squared", "t_score", "log_likelihood"]
+GERMAN = {"Laws": "gesetze.conllu.xz", "Novels": "novels.conllu.xz"}
+BIOMEDICAL = {"MEDLINE": ("medline.vrt.xz", "mesh-terms.txt"), "GENIA": ("genia.vrt.xz", "genia-terms.txt")}
+ACTER = [f"{domain}-{lang}" for lang in ("en", "nl") for domain in ("corp", "equi", "wind")]
+
+INTRODUCTION = """# The two papers, rerun
+
+collex implements the methods of Evert & Krenn (2001) and of Wermter & Hahn (2006), whose measures LSM and LPM
+date from 2004 and 2005. Their corpora and labels are not public, so this page sets their findings beside
+those on [other data](data.md). `python bench/papers.py DATA` writes it, with collex {version}.
+
+AP is average precision, and P@10% the precision of the top tenth of a list. "Ahead" and "behind" mean
+p < 0.05 in the paired bootstrap of AP ([evaluation.md](evaluation.md)), Holm-corrected over the measures of
+the row. "Level" means that the difference could be chance. Only labelled candidates are counted.
+"""
+
+
+@dataclass
+class Experiment:
+    title: str
+    text: str
+    rows: list[dict]
+    findings: list[tuple[str, str]]  # the paper's, and ours
+
+
+def markdown(rows: list[dict]) -> str:
+    cells = [list(rows[0]), ["---"] * len(rows[0]), *(row.values() for row in rows)]
+    return "".join(f"| {' | '.join(map(str, row))} |\n" for row in cells)
+
+
+def described(name: str, scope: Scope) -> dict:
+    return {"Data": name, "Candidates": f"{scope.size:,}", "Baseline": percent(scope.baseline)}
+
+
+def average_precisions(scope: Scope) -> dict:
+    best = next(iter(scope.standings))
+    values = {name: decimal(ranking.average_precision) for name, ranking in scope.rankings.items()}
+    return {f"AP {name}": f"**{value}**" if name == best else value for name, value in values.items()}
+
+
+def precisions(scope: Scope, share: float, names=None) -> str:
+    n = max(round(share * scope.size), 1)
+    return ", ".join(f"{scope.rankings[name].precision(n):.2f}" for name in names or scope.rankings)
+
+
+def against_frequency(scope: Scope, name: str) -> str:
+    if scope.verdict is None:
+        return "too few labels"
+    gain = scope.verdict.bootstrap.difference(name, "frequency").value
+    return "level" if scope.verdict.p_against_frequency[name] >= LEVEL else "ahead" if gain > 0 else "behind"
+
+
+def verdict_cells(scope: Scope, name: str) -> dict:
+    p = p_value(scope.verdict.p_against_frequency[name]) if scope.verdict else ""
+    return {f"{name} against frequency": against_frequency(scope, name), "p": p}
+
+
+def tally(outcomes: list[str]) -> str:
+    return listed(
+        [
+            f"{each} in {outcomes.count(each)}"
+            for each in sorted(set(outcomes), key=lambda each: (-outcomes.count(each), each))
+        ]
+    )
+
+
+def adjective_noun(data: Path) -> Experiment:
+    sets = {name: (corpus, gold, None) for name, (corpus, gold) in BIOMEDICAL.items()}
+    sets |= {f"ACTER {name}": (f"acter/{name}", f"acter-{name}.tsv", name[-2:]) for name in ACTER}
+    scopes = {}
+    for name, (corpus, gold, lang) in sets.items():
+        table = collex.extract(data / "corpora" / corpus, "adjn", lang=lang, min_freq=2, measures=CLASSIC)
+        scopes[name] = collex.evaluate(table, gold=data / "gold" / gold, measures=CLASSIC).study.whole
+    rows = [
+        described(name, scope)
+        | average_precisions(scope)
+        | {"Level with the best": ", ".join(scope.verdict.rivals) or "none"}
+        for name, scope in scopes.items()
+    ]
+    best, worst = (tally([list(scope.standings)[place] for scope in scopes.values()]) for place in (0, -1))
+    close = sum("t_score" in (scope.verdict.best, *scope.verdict.rivals) for scope in scopes.values())
+    paper = (
+        "Evert & Krenn, adjective–noun: log-likelihood is best, t-score not significantly worse, MI worst."
+    )
+    ours = (
+        f"Of {len(scopes)} sets, the best is {best}. t_score is best or level with the best in {close}. "
+        f"The worst is {worst}."
+    )
+    text = (
+        "The paper has pairs from German laws with f ≥ 2, at a baseline of 15.84%. German pairs have no "
+        "public gold standard, so these are English and Dutch pairs with f ≥ 2, judged by term lists. "
+        "A term is not the same thing as a collocation."
+    )
+    return Experiment("Adjective–noun pairs", text, rows, [(paper, ours)])
+
+
+def triples(data: Path, pairing: str) -> dict[str, pl.DataFrame]:
+    options = {"pairing": pairing, "min_freq": 3, "measures": [*CLASSIC, "lsm"]}
+    return {name: collex.extract(data / "corpora" / file, "pnv", **options) for name, file in GERMAN.items()}
+
+
+def by_krenn(data: Path, table: pl.DataFrame, measures: list[str]) -> Scope:
+    labels = data / "gold" / "krenn-labels.tsv"
+    return collex.evaluate(table, labels=labels, measures=measures, strata="3-4").study.whole
+
+
+def classic_triples(data: Path) -> Experiment:
+    scopes = {name: by_krenn(data, table, CLASSIC) for name, table in triples(data, "sentence").items()}
+    rare = {f"{name}, f = 3–4": part for name, scope in scopes.items() for part in scope.strata.values()}
+    scopes["Krenn's table"] = collex.evaluate(
+        data / "tables" / "krenn_pp_verb.ds", measures=CLASSIC
+    ).study.whole
+
+    def above_baseline(scope: Scope) -> str:
+        n, tests = scope.top_tenth, scope.baseline_tests
+        better = [
+            name
+            for name in tests
+            if tests[name] < LEVEL and scope.rankings[name].precision(n) > scope.baseline
+        ]
+        return ", ".join(better) or "none"
+
+    rows = [
+        described(name, scope)
+        | average_precisions(scope)
+        | {"P@10% beats the baseline": above_baseline(scope)}
+        for name, scope in (scopes | rare).items()
+    ]
+    bests = [
+        f"{name}: {scope.verdict.best} is best; "
+        f"against frequency, t_score is {against_frequency(scope, 't_score')}."
+        for name, scope in scopes.items()
+    ]
+    at_low_f = [f"{name} ({scope.size} labelled): {above_baseline(scope)}." for name, scope in rare.items()]
+    findings = [
+        ("Evert & Krenn, triples: t-score is best, frequency close behind.", "<br>".join(bests)),
+        ("At f = 3 and 4 no measure beats the baseline.", "<br>".join(["Those that do:", *at_low_f])),
+    ]
+    text = (
+        "The paper has 8M words of news with f ≥ 3, at a baseline of 6.41%. Here the pairing is `sentence` "
+        "and f ≥ 3. Brigitte Krenn's labels cover only triples that are frequent in her newspaper corpus, so "
+        "the labelled rows are few and no random sample of ours: a triple that is rare here is still a "
+        "common one. Krenn's own table, from Evert & Krenn (2005), starts at f = 30."
+    )
+    return Experiment("Preposition–noun–verb triples", text, rows, findings)
+
+
+def linguistic_rows(scopes: dict[str, Scope], measure: str) -> list[dict]:
+    order = f"{measure}, t_score, frequency"
+    return [
+        described(name, scope)
+        | {f"P@{share:.0%}: {order}": precisions(scope, share) for share in (0.01, 0.1)}
+        | average_precisions(scope)
+        | verdict_cells(scope, measure)
+        for name, scope in scopes.items()
+    ]
+
+
+def lsm(data: Path) -> tuple[Experiment, dict[str, Scope]]:
+    scopes = {
+        f"{name}, f ≥ {cut}": by_krenn(
+            data, table.filter(pl.col("f") >= cut), ["lsm", "t_score", "frequency"]
+        )
+        for name, table in triples(data, "clause").items()
+        for cut in (3, 10)
+    }
+    paper = "Wermter & Hahn 2004, P@1% and P@10%: LSM .84, .51; t-score .74, .46; frequency .74, .45."
+    tenths = "<br>".join(f"{name}: {precisions(scope, 0.1)}" for name, scope in scopes.items())
+    outcomes = tally([against_frequency(scope, "lsm") for scope in scopes.values()])
+    ours = (
+        f"P@10% of lsm, t_score and frequency:<br>{tenths}<br>"
+        f"Of these {len(scopes)} lists, lsm against frequency is {outcomes}."
+    )
+    text = (
+        "The paper has 114M words of news and 8,644 triples with f ≥ 10, at a baseline of 13.7%. Here the "
+        "pairing is `clause`, with Krenn's labels again. The top 1% of so few rows is a handful of triples, "
+        "and says little."
+    )
+    return Experiment("LSM", text, linguistic_rows(scopes, "lsm"), [(paper, ours)]), scopes
+
+
+def lpm(data: Path) -> tuple[Experiment, dict[str, Scope]]:
+    measures, scopes = ["lpm", "t_score", "frequency"], {}
+    for name, (corpus, gold) in BIOMEDICAL.items():
+        table = collex.extract(
+            data / "corpora" / corpus, "chunks", length="2-4", min_freq=3, measures=measures
+        )
+        for cut in (3, 5, 10) if name == "MEDLINE" else (3,):
+            rows = table.filter(pl.col("f") >= cut)
+            result = collex.evaluate(rows, gold=data / "gold" / gold, measures=measures, lang="en")
+            scopes |= {f"{name}, {n} words, f ≥ {cut}": scope for n, scope in result.study.lengths.items()}
+    scopes = dict(sorted(scopes.items(), key=lambda item: item[0].partition(", f")[0]))
+    paper = (
+        "Wermter & Hahn 2005, P@10% of LPM and t-score: "
+        "bigrams .53, .42; trigrams .37, .29; 4-grams .26, .24."
+    )
+    chosen = {n: scopes[f"MEDLINE, {n} words, f ≥ 3"] for n in (2, 3, 4)}
+    tenths = "; ".join(f"{n} words {precisions(scope, 0.1, measures[:2])}" for n, scope in chosen.items())
+    sides = listed([f"{against_frequency(scope, 'lpm')} for {n} words" for n, scope in chosen.items()])
+    outcomes = tally([against_frequency(scope, "lpm") for scope in scopes.values()])
+    ours = (
+        f"MEDLINE, f ≥ 3: {tenths}.<br>**Against frequency, lpm is {sides}.**<br>"
+        f"Over all {len(scopes)} lists and cut-offs it is {outcomes}."
+    )
+    text = (
+        "The paper has 104M words of MEDLINE, judged by the UMLS. Here the pattern is `chunks`, on 7.6M "
+        "tokens judged by MeSH, which is smaller, so precision reads low. GENIA's terms were marked in the "
+        "corpus itself. Check LPM against frequency on your own data before relying on it."
+    )
+    return Experiment("LPM at each length", text, linguistic_rows(scopes, "lpm"), [(paper, ours)]), scopes
+
+
+def criteria(lists: dict[str, Scope]) -> Experiment:
+    rows = []
+    for data, scope in lists.items():
+        for name in (name for name in scope.rankings if name != "frequency"):
+            _, _, demoted, promoted = map(percent, criteria_shares(scope.criteria[name]))
+            moved = np.abs(scope.rankings[name].ranks - scope.frequency.ranks) / scope.size
+            shares = {"Median move": percent(np.median(moved)), "Demotes": demoted, "Promotes": promoted}
+            rows.append({"Data": data, "Measure": name, **shares, "Net": signed(scope.criteria[name]["net"])})
+
+    def span(measure: str, column: str) -> str:
+        values = sorted(
+            (row[column] for row in rows if row["Measure"] == measure), key=lambda cell: float(cell[:-1])
+        )
+        return f"{values[0]} to {values[-1]}"
+
+    nets = listed([row["Net"] for row in rows if row["Measure"] == "lpm"])
+    findings = [
+        (
+            "Wermter & Hahn 2006: t-score barely moves a candidate from its frequency rank.",
+            f"The median move is {span('t_score', 'Median move')} of the list; "
+            f"under lpm, {span('lpm', 'Median move')}.",
+        ),
+        (
+            "LSM demotes 32% of the frequent false candidates, LPM 40.6%. "
+            "LPM promotes 62.6% of the rare true ones.",
+            f"lsm demotes {span('lsm', 'Demotes')}, lpm {span('lpm', 'Demotes')}. lpm promotes "
+            f"{span('lpm', 'Promotes')}, for a net gain of {nets} true candidates at 2, 3 and 4 words.",
+        ),
+    ]
+    text = (
+        '"Demotes" is criterion 3 and "Promotes" criterion 4; a random ranking scores 50% on both. "Net" is '
+        "the change of true candidates in the upper half. A move is the distance from the frequency rank, as "
+        "a share of the list. At low cut-offs many candidates tie on frequency, and any measure moves them "
+        "within their tie."
+    )
+    return Experiment("The four criteria", text, rows, findings)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder with corpora/, gold/ and tables/")
+    parser.add_argument("--output", type=Path, default=Path(__file__).parents[1] / "docs" / "papers.md")
+    arguments = parser.parse_args()
+    experiments = [adjective_noun(arguments.data), classic_triples(arguments.data)]
+    (of_lsm, triple_lists), (of_lpm, term_lists) = lsm(arguments.data), lpm(arguments.data)
+    lists = {
+        name: scope
+        for name, scope in (triple_lists | term_lists).items()
+        if name.endswith("f ≥ 3") and "GENIA" not in name
+    }
+    experiments += [of_lsm, of_lpm, criteria(lists)]
+    summary = [{"The paper": paper, "Here": ours} for each in experiments for paper, ours in each.findings]
+    parts = [INTRODUCTION.format(version=collex.__version__), f"## Side by side\n\n{markdown(summary)}"]
+    parts += [
+        f"## {each.title}\n\n{textwrap.fill(each.text, 110)}\n\n{markdown(each.rows)}" for each in experiments
+    ]
+    arguments.output.write_text("\n".join(parts), encoding="utf-8")
+    print(f"Wrote {arguments.output}.")
+
+
+if __name__ == "__main__":
+    main()
