@@ -206,6 +206,7 @@ def test_several_text_columns_need_a_name(read):
         ("a.csv", "id,text\n1,fine\n2,one, two\n"),
         ("a.csv", 'id,text\n1,fine\n2,"open\n3,more\n'),
         ("a.jsonl", '{"text": "fine"}\n\n{"text": \n'),
+        ("a.json", """[\n{"text": "fine"},\n{"text"}]"""),
     ],
 )
 def test_a_broken_row_is_named(read, name, content):
@@ -258,3 +259,16 @@ def test_no_reference_text_is_taken_for_foreign(data):
         assert not [
             path for path in folder.iterdir() if other_language(path.read_text(encoding="utf-8"), lang)
         ]
+
+
+def test_damaged_parquet_never_ends_the_process(read):
+    stream = io.BytesIO()
+    pl.DataFrame({"text": ROWS}).write_parquet(stream, compression="uncompressed")
+    draw = random.Random(0)
+    for _ in range(5):
+        data = bytearray(stream.getvalue())
+        data[draw.randrange(len(data))] = 255
+        try:
+            assert len(read("a.parquet", bytes(data))) <= len(ROWS)
+        except CollexError as error:
+            assert "a.parquet" in str(error)

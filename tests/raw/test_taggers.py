@@ -125,7 +125,7 @@ def test_another_language_is_only_tokenised():
 def test_pipelines(spacy_model):
     english = tagger_for(None, spacy_model("en_core_web_sm"))
     frame = english.tag(["Rotor design\n\nThe  big\nhorses run."])
-    assert english.lang == "en"
+    assert (english.lang, english.tagged, english.parses) == ("en", True, True)
     assert frame.filter(sentence=1).select("lemma", "upos", "head", "deprel").rows()[1:4] == [
         ("big", "ADJ", 3, "amod"),
         ("horse", "NOUN", 4, "nsubj"),
@@ -141,7 +141,7 @@ def test_pipelines(spacy_model):
 
 def test_a_saved_pipeline_and_a_text_past_its_limit(tmp_path):
     spacy = pytest.importorskip("spacy")
-    nlp = spacy.blank("fr")
+    nlp = spacy.blank("de")
     nlp.to_disk(tmp_path)
     tagger = tagger_for(None, str(tmp_path))
     assert len(tagger.tag(["éoliennes" * 10 + " " + ("éoliennes" * 10 + " ") * 12_000])) == 12_001

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-import polars as pl
-
 from collex.files import open_binary
 
 _HEAD_BYTES = 1024
@@ -19,6 +17,8 @@ _SIGNATURE = re.compile(
     | %[^\n]*Needs\ \\usepackage\{booktabs\}""",
     re.VERBOSE | re.DOTALL,
 )
+_FOOTER_BYTES = 2**20
+_PARQUET_SETTINGS = re.compile(rb'collex.{1,6}\{"format_version"', re.DOTALL)
 _STORE_COMPANION = re.compile(r"(.+)-(?:wal|shm|journal)")
 
 
@@ -33,13 +33,10 @@ def is_own_output(path: Path) -> bool:
 
 
 def _has_settings(path: Path) -> bool:
-    from collex.tables.sources import PARQUET_KEY
-
-    try:
-        with path.open("rb") as stream:
-            return PARQUET_KEY in pl.read_parquet_metadata(stream)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-        return False  # its reader will say what is wrong
+    """Looks for them at the end of a Parquet file. Polars could abort on a damaged one."""
+    with open_binary(path) as stream:
+        stream.seek(max(0, path.stat().st_size - _FOOTER_BYTES))
+        return bool(_PARQUET_SETTINGS.search(stream.read()))
 
 
 def _is_signed(path: Path) -> bool:

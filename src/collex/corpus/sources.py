@@ -16,6 +16,7 @@ from collex.corpus.raw.unreadable import Unreadable
 from collex.corpus.recognition import TABLE_SUFFIXES, Recogniser, TokenFile, head_of, is_table
 from collex.errors import CollexError
 from collex.files import PathLike, content_suffix
+from collex.messages import some
 
 _ABOUT_THE_FOLDER = re.compile(r"((?i:readme|licen[cs]e|copying)|.*[-_](README|LICEN[CS]E))(\.\w+)?")
 
@@ -93,14 +94,15 @@ def _recognised(
 ) -> list[Source]:
     found: dict[Path, Source] = {}
     reading = recogniser.reading
+    if own := {path for path in paths if in_folder and is_own_output(path)}:
+        skipped.append(f"{some(sorted(map(_name, own)), 3)} (written by collex)")
+        paths = [path for path in paths if path not in own]
     # The largest first, since they show best what the columns are.
     for path in sorted(paths, key=lambda path: -path.stat().st_size):
         name = _name(path)
         try:
             if in_folder and _ABOUT_THE_FOLDER.fullmatch(path.name):
                 raise Unreadable(name, "about the folder")
-            if in_folder and is_own_output(path):
-                raise Unreadable(name, "written by collex")
             if tokenised := recogniser.recognise(path.resolve(), name):
                 found[path] = tokenised
             elif not in_folder or reading.format or _is_document(path):

@@ -24,7 +24,7 @@ from collex.corpus.tagsets import Tagset, built_in
 from collex.corpus.word_types import annotated
 from collex.errors import CollexError
 from collex.files import replacing
-from collex.messages import counted, log, progress
+from collex.messages import counted, log, progress, some
 from collex.running.runner import Runner
 
 _CHUNK_CHARACTERS = 60_000
@@ -113,13 +113,14 @@ class Tagging:
 
     def _pieces(self, file: RawFile) -> Iterator[tuple[str | None, str]]:
         path, name, lang, reading = file.path, file.name, self.tagger.lang, self._reading
+        foreign: dict[str, list[str]] = {}  # so that many rows of a table make one note
         try:
             for document in read_documents(
                 path, lang=lang, encoding=reading.encoding, text_column=reading.text_column
             ):
                 label = document.name.replace(str(path), name, 1)
                 if self.tagger.tagged and lang and (other := other_language(document.text, lang)):
-                    self._skipped.append(f"{label} (its language is {other}, not {lang})")
+                    foreign.setdefault(other, []).append(label)
                     continue
                 for number, text in enumerate(chunks(document.text, _CHUNK_CHARACTERS)):
                     yield None if number else label, text
@@ -127,6 +128,8 @@ class Tagging:
             if not file.in_folder:
                 raise
             self._skipped.append(f"{name} ({error.reason})")
+        for other, labels in foreign.items():
+            self._skipped.append(f"{some(labels)} (its language is {other}, not {lang})")
 
     def _untagged(self, files: list[RawFile], share: dict[Path, float]) -> Iterator[tuple[Path, list[str]]]:
         """Note the chunks of each file, and yield those that the cache lacks."""

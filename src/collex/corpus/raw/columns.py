@@ -5,6 +5,8 @@ from __future__ import annotations
 import csv
 import io
 import json
+import subprocess
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -23,24 +25,40 @@ Columns = dict[str, dict[int, Any]]  # each column's cells by row number
 
 _SAMPLE = 200
 _PROSE_WORDS = 4  # on average, in the cells of a column of running text
+_UNPACK_PARQUET = """
+import sys, polars as pl
+texts = (pl.String, pl.Categorical, pl.Enum)
+frame = pl.read_parquet(sys.stdin.buffer.read())
+columns = [column.cast(pl.String) if column.dtype in texts else column.is_null() for column in frame]
+size = sum(column.str.len_bytes().cast(pl.Int64).sum() for column in columns if column.dtype == pl.String)
+if size > int(sys.argv[1]):
+    sys.exit("past the limit")
+sys.stdout.buffer.write(pl.DataFrame(columns).write_ipc_stream(None).getbuffer())
+"""
 
 
 def parquet_texts(data: bytes, path: Path, wanted: str | None) -> dict[int, str]:
-    try:
-        frame = pl.read_parquet(data).with_columns(pl.col(pl.Categorical).cast(pl.String))
-        # One cell stands for a column that is not text.
-        columns = {
-            column.name: dict(enumerate(column, 1)) if column.dtype == pl.String else {1: 0}
-            for column in frame
-        }
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError):
-        raise Unreadable(path, "a damaged Parquet file", "Write it again.") from None
+    # Polars aborts on some damaged files, so it must not meet them in this process.
+    command = [sys.executable, "-P", "-c", _UNPACK_PARQUET, str(limits.MAX_UNPACKED_BYTES)]
+    child = subprocess.run(command, input=data, capture_output=True)
+    if b"past the limit" in child.stderr:
+        raise CollexError(
+            f"{path} unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES / 2**30:g} GB. "
+            "Split it into smaller files."
+        )
+    if child.returncode:
+        raise Unreadable(path, "a damaged Parquet file", "Write it again.")
+    # One cell stands for a column that is not text.
+    columns: Columns = {
+        column.name: dict(enumerate(column, 1)) if column.dtype == pl.String else {1: 0}
+        for column in pl.read_ipc_stream(child.stdout)
+    }
     return _texts(columns, path, wanted)
 
 
 def json_texts(text: str, path: Path, wanted: str | None) -> dict[int, str]:
     columns: Columns = {}
-    for number, record in _records(text):
+    for number, record in _records(text, path):
         if not isinstance(record, dict | str):
             raise CollexError(f"{path}, line {number}: this is no JSON object. Put one object on each line.")
         for name, value in _fields(record if isinstance(record, dict) else {"text": record}).items():
@@ -48,13 +66,16 @@ def json_texts(text: str, path: Path, wanted: str | None) -> dict[int, str]:
     return _texts(columns, path, wanted)
 
 
-def _records(text: str) -> Iterator[tuple[int, Any]]:
+def _records(text: str, path: Path) -> Iterator[tuple[int, Any]]:
     """The items of one array, or else the value on each line."""
-    whole = _parsed(text) if text.lstrip().startswith("[") else None
-    if whole is not None and all(isinstance(item, dict | str) for item in whole):
-        return enumerate(whole, 1)
-    lines = enumerate(io.StringIO(text, newline=None), 1)
-    return ((number, _parsed(line)) for number, line in lines if line.strip())
+    if not text.lstrip().startswith("["):
+        lines = enumerate(io.StringIO(text, newline=None), 1)
+        return ((number, _parsed(line)) for number, line in lines if line.strip())
+    try:
+        return enumerate(json.loads(text), 1)
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", 1)
+        raise CollexError(f"{path}, line {line}: this is no valid JSON. Write the file again.") from None
 
 
 def _parsed(text: str) -> Any:

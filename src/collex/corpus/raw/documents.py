@@ -79,7 +79,7 @@ def read_documents(
         texts = columns.json_texts(_decoded(data, path, lang, encoding), path, text_column)
     for number, cell in texts.items():
         if _HTML_TAG.search(cell):  # as in a scraped page or a mail
-            cell = "\n\n".join(markup.html_paragraphs(cell))
+            cell = "\n\n".join(markup.html_paragraphs(cell, path))
         if text := plain_text(cell, lang):
             yield Document(f"{path}:{number}", text)
 
@@ -93,7 +93,7 @@ def _whole_text(data: bytes, path: Path, lang: str | None, encoding: str | None)
     text = _decoded(data, path, lang, encoding)
     if suffix not in _MARKUP and text[:1000].lstrip().lower().startswith(("<!doctype html", "<html")):
         suffix = ".html"
-    return plain_text("\n\n".join(_MARKUP[suffix](text)) if suffix in _MARKUP else text, lang)
+    return plain_text("\n\n".join(_MARKUP[suffix](text, path)) if suffix in _MARKUP else text, lang)
 
 
 def _decoded(data: bytes, path: Path, lang: str | None, encoding: str | None) -> str:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from collex import limits
 from collex.corpus.raw.plain import clean_characters
 from collex.corpus.raw.unreadable import Unreadable
 from collex.errors import missing_extra
@@ -22,6 +24,11 @@ _INLINE = re.compile(
     "a|abbr|b|bdi|bdo|big|cite|data|del|dfn|em|font|i|img|ins|label|mark|nobr|q|ruby|s|small|span|strike"
     "|strong|sub|sup|time|u|wbr"
 )
+# Elements that stay open until they are closed, unlike <p> or <li>.
+_NESTING_TAG = re.compile(
+    r"(?i)<(/?)(?:div|section|article|main|aside|nav|header|footer|pre|blockquote|center|figure|details"
+    r"|fieldset|address|[uod]l|sup)(?=[\s>])"
+)
 _CODE = frozenset({"code", "kbd", "samp", "tt", "var"})
 # Stands for code within a sentence, so that the words around it do not become neighbours.
 _OMITTED = "⟨⟩"
@@ -32,10 +39,14 @@ _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _WORD_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
-def html_paragraphs(html: str) -> list[str]:
+def html_paragraphs(html: str, path: Path) -> list[str]:
     """A line break in a paragraph stands for <br>."""
     from selectolax.lexbor import LexborHTMLParser
 
+    steps = (-1 if closes else 1 for closes in _NESTING_TAG.findall(html))
+    if max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0)) > limits.MAX_HTML_DEPTH:
+        reason = f"nested deeper than the limit of {limits.MAX_HTML_DEPTH:,} HTML elements"
+        raise Unreadable(path, reason, "Close its tags, or save it as text.")
     page = LexborHTMLParser(html)
     dropped = {node.mem_id for node in page.css(_NO_TEXT)}
     # A header or footer belongs to the site unless it is within an article.
@@ -66,11 +77,11 @@ def html_paragraphs(html: str) -> list[str]:
     return "".join(parts).split("\0")
 
 
-def markdown_paragraphs(text: str) -> list[str]:
+def markdown_paragraphs(text: str, path: Path) -> list[str]:
     from markdown_it import MarkdownIt
 
     text = _FRONT_MATTER.sub("", clean_characters(text))
-    return html_paragraphs(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text))
+    return html_paragraphs(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text), path)
 
 
 def docx_paragraphs(data: bytes, path: Path) -> list[str]:
