@@ -94,6 +94,9 @@ class Groups:
     def sum(self, values: NDArray[Any]) -> Ints:
         return self.sum_sorted(values.take(self.order))
 
+    def union(self, bits: Ints) -> Ints:
+        return np.asarray(np.bitwise_or.reduceat(bits.take(self.order), self.starts))
+
     def of_rows(self) -> Ints:
         """The number of each row's group."""
         numbers = np.empty(len(self.order), dtype=np.intp)

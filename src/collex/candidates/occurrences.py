@@ -17,6 +17,8 @@ from collex.corpus.lexicon import WordIds
 # What stands between two words of a spelling; two bits each, the first pair lowest.
 SPACE, NOTHING, HYPHEN = 0, 1, 2
 _JOINTS = pl.Series([" ", "", "-", " "])
+# The one piece of evidence that is a set of bits, so that a key gets their union and not their sum.
+NEIGHBOUR_CLASSES = "neighbour_classes"
 
 
 @dataclass(frozen=True)

@@ -134,7 +134,9 @@ def _finished(request: Request, reduced: dict[int, list[Reduced]], runner: Runne
     for length, own in sorted(reduced.items()):
         N = sum(each.occurrences for each in own)
         rows = pl.concat([each.rows for each in own])
-        columns = {} if sums is None else columns_from(sums, length, rows["f"].to_numpy(), N)
+        columns = (
+            {} if sums is None else columns_from(sums, length, rows["f"].to_numpy(), N, request.evidence)
+        )
         frames.append(rows.with_columns(length=pl.lit(length, pl.Int64), N=pl.lit(N, pl.Int64), **columns))
         for each in own:
             runner.scratch.release(each.everything)

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from collex.arrays import Groups, Ints, Mask, changes
 from collex.candidates.counting.request import Request
-from collex.candidates.occurrences import Occurrences, Spellings
+from collex.candidates.occurrences import NEIGHBOUR_CLASSES, Occurrences, Spellings
 from collex.corpus.batch import Batch
 from collex.corpus.lexicon import WordIds
 from collex.running.scratch import Scratch, Stored, loaded
@@ -50,7 +51,11 @@ class Bucketed:
         return self.rows.part(int(self.bounds[start]), int(self.bounds[stop]))
 
 
-def _key_counts(batch: Batch, found: Occurrences, summed: Sequence[Ints | Mask]) -> list[Ints]:
+def pooled(groups: Groups, name: str, values: NDArray[Any]) -> Ints:
+    return groups.union(values) if name == NEIGHBOUR_CLASSES else groups.sum(values)
+
+
+def _key_counts(batch: Batch, found: Occurrences, summed: Mapping[str, Ints | Mask]) -> list[Ints]:
     groups = Groups(found.keys)
     filled = np.flatnonzero(batch.document_sizes)
     if len(filled) == 1:
@@ -65,7 +70,7 @@ def _key_counts(batch: Batch, found: Occurrences, summed: Sequence[Ints | Mask])
         *(key.take(groups.firsts) for key in found.keys),
         groups.sizes,
         *documents,
-        *map(groups.sum, summed),
+        *(pooled(groups, *each) for each in summed.items()),
     ]
 
 
@@ -95,7 +100,7 @@ def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Strea
         listed = request.focus.on(batch, found) if request.focus else found.listed
         summed = {name: make() for name, make in found.evidence.items() if name in request.evidence}
         summed |= {} if listed is None else {LISTED: listed}
-        yield Stream(number, length, KEYS, tuple(summed)), _key_counts(batch, found, list(summed.values()))
+        yield Stream(number, length, KEYS, tuple(summed)), _key_counts(batch, found, summed)
         if request.only_f:
             continue
         if found.spell:

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from collex.arrays import Groups, shifted
-from collex.candidates.counting.partial import KEYS, LISTED, SPELLINGS, Stream
+from collex.candidates.counting.partial import KEYS, LISTED, SPELLINGS, Stream, pooled
 from collex.candidates.counting.request import Request
 from collex.candidates.occurrences import Spellings, key_texts
 from collex.keys import LIST_SEPARATOR, NO_SUPPLEMENT, counted_entry
@@ -40,7 +40,7 @@ def reduce(
     groups = Groups(list(table[:length]))
     f = groups.sum(table[length])
     keys = table[:length].take(groups.firsts, axis=1)
-    sums = dict(zip(stream.sums, map(groups.sum, table[length + 4 :]), strict=True))
+    sums = {name: pooled(groups, name, table[length + 4 + at]) for at, name in enumerate(stream.sums)}
     listed = sums.pop(LISTED, f)
     passing = np.flatnonzero((f >= request.min_freq) & (listed > 0))
     # The parts come in the order of the corpus, so a document that spans batches shows in adjacent rows.

@@ -13,6 +13,13 @@ from collex.arrays import Groups, Ints
 from collex.running.scratch import Columns, Stored, loaded
 
 WILDCARDS, CONTAINERS = "wildcard_log_ratio", "container_mean_f"
+# Over the candidates that share one word with a row: its slot, and whether to count them or sum their f.
+_BY_WORD = {
+    "first_word_f": (0, False),
+    "first_word_types": (0, True),
+    "second_word_f": (1, False),
+    "last_word_types": (-1, True),
+}
 
 
 class Sum(NamedTuple):
@@ -36,10 +43,16 @@ def _marginals(length: int) -> dict[str, Sum]:
     )
 
 
+def _by_word(length: int) -> dict[str, Sum]:
+    wanted = _BY_WORD.items() if length > 1 else ()
+    return {name: Sum(length, (slot % length,), of_types) for name, (slot, of_types) in wanted}
+
+
 def sums_needed(lengths: Iterable[int], evidence: frozenset[str]) -> list[Sum]:
     needed: list[Sum] = []
     for length in lengths:
         needed += _marginals(length).values()
+        needed += [each for name, each in _by_word(length).items() if name in evidence]
         if WILDCARDS in evidence:
             needed += [Sum(length, slots) for slots in _proper_subsets(length)]
         if CONTAINERS in evidence:
@@ -47,9 +60,13 @@ def sums_needed(lengths: Iterable[int], evidence: frozenset[str]) -> list[Sum]:
     return list(dict.fromkeys(needed))
 
 
-def columns_from(sums: dict[Sum, Ints], length: int, f: Ints, N: int) -> dict[str, NDArray[np.generic]]:
-    """f1, f2 and the evidence for LPM and C-value, as far as the sums allow."""
+def columns_from(
+    sums: dict[Sum, Ints], length: int, f: Ints, N: int, evidence: frozenset[str]
+) -> dict[str, NDArray[np.generic]]:
+    """f1, f2 and the evidence for LPM, C-value and `combined`, as far as the sums allow."""
     columns: dict[str, NDArray[np.generic]] = {name: sums[each] for name, each in _marginals(length).items()}
+    by_word = _by_word(length)
+    columns |= {name: sums[by_word[name]] if length > 1 else f for name in _BY_WORD if name in evidence}
     fits = [Sum(length, slots) for slots in _proper_subsets(length)]
     if all(each in sums for each in fits):
         columns[WILDCARDS] = sum((np.log(f / sums[each]) for each in fits), np.log(f / N))
@@ -97,7 +114,8 @@ def partial_sums(
     for each in needed:
         slots = list(each.slots)
         if slots and each.length == len(keys):
-            [sums[each]] = _matched_sums(targets[each.length][slots], keys[slots], [f])
+            weight = np.ones_like(f) if each.of_types else f
+            [sums[each]] = _matched_sums(targets[each.length][slots], keys[slots], [weight])
         elif not slots and not each.of_types and each.length < len(keys):
             stretches, owners = _inner_stretches(keys, each.length)
             weights = [f.take(owners), np.ones(len(owners), dtype=np.int64)]
