@@ -1,4 +1,4 @@
-"""How much commoner a candidate is here than in a reference corpus."""
+"""How much commoner a candidate is here than in a reference corpus, or in general language."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import polars as pl
 from polars import Expr
 
 from collex.measures.association import log_likelihood
+from collex.measures.general_language import GREATEST_ZIPF, LEAST_ZIPF
 from collex.measures.registry import measure
 
 # Stands in for a count of 0, whose logarithm is infinite (Hardie 2014).
@@ -28,3 +29,11 @@ def keyness(f: Expr, f_reference: Expr, corpus_size: Expr, reference_size: Expr)
 )
 def log_ratio(f: Expr, f_reference: Expr, corpus_size: Expr, reference_size: Expr) -> Expr:
     return (f * reference_size / (f_reference.clip(lower_bound=_ABSENT) * corpus_size)).log(2)
+
+
+@measure(
+    f"{GREATEST_ZIPF} − the mean Zipf frequency of its words in wordfreq, each at least {LEAST_ZIPF:g}",
+    "How unusual the words are in general language. It needs no --reference, but knows nothing of phrases.",
+)
+def rarity(mean_zipf: Expr) -> Expr:
+    return GREATEST_ZIPF - mean_zipf

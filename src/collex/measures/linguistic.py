@@ -30,7 +30,8 @@ def lpm(wildcard_log_ratio: Expr) -> Expr:
 
 
 @measure(
-    f"log2(length) · (f − mean f of the longer candidates that contain it); weight {SINGLE_WORD_WEIGHT} for one word",
+    f"log2(length) · (f − mean f of the longer candidates that contain it); "
+    f"weight {SINGLE_WORD_WEIGHT} for one word",
     "Terms of several lengths in one list: it discounts parts of longer terms.",
 )
 def c_value(f: Expr, length: Expr, container_mean_f: Expr) -> Expr:

@@ -8,54 +8,86 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from collex import limits
-from collex.candidates.occurrences import Pattern, Query
+from collex.candidates.occurrences import NEIGHBOUR_CLASSES, Pattern, Query
 from collex.candidates.patterns import adjacent, noun_phrases, relations, triples, window
-from collex.candidates.patterns.expression import parse_expression
+from collex.candidates.patterns.context import PHRASE_EVIDENCE, Finder, InContext
+from collex.candidates.patterns.expression import Automaton, parse_expression
 from collex.corpus import Corpus
 from collex.errors import CollexError, unknown_name
 
 _SLOTS = ("wildcard_log_ratio",)
 _NESTING = (*_SLOTS, "container_mean_f")
+# Which of these a pattern gives decides which formula of `combined` ranks it.
+_ANY = (NEIGHBOUR_CLASSES, "first_word_f")
+_RELATION = (*_ANY, "first_word_types", "last_word_types")
+_PHRASE = (*_RELATION, *PHRASE_EVIDENCE)
+_TRIPLE = ("commonest_supplement_f", "beside_verb_f", "bare_f", "second_word_f", "last_word_types")
+
+
+def _relation(summary: str, find: Finder, length: int = 2, stop_slots: tuple[int, ...] = (0, -1)) -> Pattern:
+    return Pattern(
+        summary, InContext(find), (length,), uses_parse=True, evidence=_RELATION, stop_slots=stop_slots
+    )
+
 
 PATTERNS = {
     "terms": Pattern(
         "any stretch of a noun phrase that ends in a noun",
-        noun_phrases.terms,
-        (2, 3, 4),
+        InContext(noun_phrases.terms),
+        (1, 2, 3, 4),
         any_length=True,
-        evidence=_NESTING,
+        evidence=(*_NESTING, *_PHRASE),
     ),
     "chunks": Pattern(
-        "a whole noun phrase", noun_phrases.chunks, (2, 3, 4), any_length=True, evidence=_NESTING
+        "a whole noun phrase",
+        InContext(noun_phrases.chunks),
+        (2, 3, 4),
+        any_length=True,
+        evidence=(*_NESTING, *_PHRASE),
     ),
     "adjn": Pattern(
-        "an adjective directly before a common noun", adjacent.adjective_noun, (2,), evidence=_SLOTS
+        "an adjective directly before a common noun",
+        InContext(adjacent.adjective_noun),
+        (2,),
+        evidence=(*_SLOTS, *_PHRASE),
     ),
     "pnv": Pattern(
         "a preposition and its noun, with a main verb",
         triples.triples,
         (3,),
-        evidence=("commonest_supplement_f",),
+        evidence=_TRIPLE,
         stop_slots=(1, 2),
         supplement_piece=triples.SUPPLEMENT_PIECE,
     ),
     "ngrams": Pattern(
-        "any adjacent words", adjacent.ngrams, (2,), any_length=True, needs_tags=False, evidence=_NESTING
+        "any adjacent words",
+        InContext(adjacent.ngrams),
+        (2,),
+        any_length=True,
+        needs_tags=False,
+        evidence=(*_NESTING, *_ANY),
     ),
-    "window": Pattern("any word near --node", window.window, (2,), needs_tags=False, stop_slots=(1,)),
-    "verb_object": Pattern("a verb and its object", relations.verb_object, (2,), uses_parse=True),
-    "subject_verb": Pattern("a subject and its verb", relations.subject_verb, (2,), uses_parse=True),
-    "adverb_adjective": Pattern(
-        "an adverb and its adjective", relations.adverb_adjective, (2,), uses_parse=True
+    "window": Pattern(
+        "any word near --node",
+        InContext(window.window),
+        (2,),
+        needs_tags=False,
+        evidence=_ANY,
+        stop_slots=(1,),
     ),
-    "verb_particle": Pattern(
-        "a verb and its particle", relations.verb_particle, (2,), uses_parse=True, stop_slots=(0,)
-    ),
+    "verb_object": _relation("a verb and its object", relations.verb_object),
+    "subject_verb": _relation("a subject and its verb", relations.subject_verb),
+    "adverb_adjective": _relation("an adverb and its adjective", relations.adverb_adjective),
+    "verb_particle": _relation("a verb and its particle", relations.verb_particle, stop_slots=(0,)),
     "noun_noun": Pattern(
-        "a compound, or a noun and its genitive", relations.noun_noun, (2,), uses_parse=True
+        "a compound, or a noun and its genitive",
+        InContext(relations.noun_noun),
+        (2,),
+        uses_parse=True,
+        evidence=_PHRASE,
     ),
-    "noun_prep_noun": Pattern(
-        "a noun and its prepositional phrase", relations.noun_phrase_with_preposition, (3,), uses_parse=True
+    "noun_prep_noun": _relation(
+        "a noun and its prepositional phrase", relations.noun_phrase_with_preposition, 3
     ),
 }
 DEFAULT_PATTERN = "terms"
@@ -109,9 +141,21 @@ def _named(name: str) -> tuple[str, Pattern]:
     if automaton.shortest() > limits.MAX_CANDIDATE_WORDS:
         raise _too_long()
     lengths = tuple(range(automaton.shortest(), limits.MAX_CANDIDATE_WORDS + 1))
+    evidence = (*_NESTING, *(_PHRASE if _finds_noun_phrases(automaton) else _RELATION))
     return name, Pattern(
-        name, automaton, lengths, any_length=True, needs_tags=automaton.needs_tags, evidence=_NESTING
+        name,
+        InContext(automaton),
+        lengths,
+        any_length=True,
+        needs_tags=automaton.needs_tags,
+        evidence=evidence,
     )
+
+
+def _finds_noun_phrases(automaton: Automaton) -> bool:
+    at_edge = automaton.first | automaton.last
+    edges = {atom for number, atom in enumerate(automaton.atoms) if at_edge >> number & 1}
+    return edges <= {("class", each) for each in ("ADJ", "NOUN", "PROPN")}
 
 
 def _too_long() -> CollexError:

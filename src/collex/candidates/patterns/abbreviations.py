@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, following, joined, ranges, shifted
+from collex.arrays import Ints, following, joined, marked, ranges, shifted
 from collex.candidates.occurrences import HYPHEN
 from collex.candidates.patterns.runs import Runs
 from collex.corpus.batch import FORM, Batch
@@ -44,11 +44,17 @@ def words_spelling(short: str, words: list[str]) -> int:
     return 0 if at < 0 or len(text) - at <= len(short) + 1 else text.count(" ", at) + 1
 
 
-def definitions(batch: Batch, runs: Runs) -> Definitions:
+def before_short_form(batch: Batch) -> Ints:
+    """The tokens that something like *(TNF)* follows."""
     inside = ~batch.opens_sentence
     opening = batch.where(FORM.is_in(["(", "-LRB-"])) & inside
     closing = batch.where(FORM.is_in([")", "-RRB-"])) & inside
-    announces = shifted(opening, 1) & shifted(batch.where(_SHORT_FORM) & inside, 2) & shifted(closing, 3)
+    short = batch.where(_SHORT_FORM) & inside
+    return np.flatnonzero(shifted(opening, 1) & shifted(short, 2) & shifted(closing, 3))
+
+
+def definitions(batch: Batch, runs: Runs) -> Definitions:
+    announces = marked(before_short_form(batch), len(batch))
     ends = np.flatnonzero(announces.take(runs.positions) & runs.can_end)
     shorts = runs.positions.take(ends) + 2
     firsts = np.maximum(np.searchsorted(runs.numbers, runs.numbers.take(ends)), ends - _MOST_WORDS + 1)

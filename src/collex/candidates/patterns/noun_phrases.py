@@ -39,7 +39,11 @@ def chunks(batch: Batch, query: Query) -> Iterator[Occurrences]:
 def terms(batch: Batch, query: Query) -> Iterator[Occurrences]:
     runs = term_runs(batch, query.lang)
     defined = cache(partial(definitions, batch, runs))
+    links_so_far = np.cumsum(runs.links, dtype=np.int32)
+    goes_on = (runs.numbers == shifted(runs.numbers, 1, -1)) & ~shifted(runs.links, 1)
     for length in query.lengths:
         in_one_run = runs.numbers == shifted(runs.numbers, length - 1, -1)
-        starts = np.flatnonzero(runs.can_start & shifted(runs.can_end, length - 1) & in_one_run)
+        # What follows *of* is taken whole: *loss of heat* is no part of *loss of heat pumps*.
+        cut_short = (links_so_far != shifted(links_so_far, length - 1)) & shifted(goes_on, length - 1)
+        starts = np.flatnonzero(runs.can_start & shifted(runs.can_end, length - 1) & in_one_run & ~cut_short)
         yield _occurrences(runs, starts, length, notes=notes_on(defined, starts, length))

@@ -16,6 +16,8 @@ from collex.corpus.lexicon import WordIds
 
 NOMINAL = has_class("NOUN", "PROPN")
 _ADJECTIVE = has_class("ADJ")
+# Where the noun comes last, this word can still attach a bare phrase to it: *angle of attack*.
+_OF = {"en": "of", "nl": "van"}
 _HYPHENATED = r"^\p{L}+(-\p{L}+){1,3}$"
 
 
@@ -34,6 +36,7 @@ class Runs:
     inner_keys: WordIds
     last_keys: WordIds
     lemma_keys: WordIds
+    links: Mask  # the *of* between two phrases
 
     @cached_property
     def whole_phrases(self) -> tuple[Ints, Ints]:
@@ -75,9 +78,13 @@ def _runs(batch: Batch, lang: str | None, member: Mask, bridged: Mask | None = N
             pl.when(_ADJECTIVE).then(LEMMA_KEY).otherwise(FORM_KEY) if lang in GERMAN_LIKE else FORM_KEY
         )
         can_start, can_end, first, last = np.ones(len(positions), dtype=bool), are(NOMINAL), inner, lemmas
-    return Runs(
-        positions, np.cumsum(opens), can_start, can_end, words(FORM), joints, first, inner, last, lemmas
-    )
+    links = are(_link(lang)) & (joints != HYPHEN) & (shifted(joints, -1) != HYPHEN)
+    edges = can_start & ~links, can_end
+    return Runs(positions, np.cumsum(opens), *edges, words(FORM), joints, first, inner, last, lemmas, links)
+
+
+def _link(lang: str | None) -> pl.Expr:
+    return has_class("ADP") & FORM_KEY.is_in([_OF[lang]] if lang in _OF else [])
 
 
 def _members(batch: Batch, lang: str | None) -> Mask:
@@ -89,9 +96,30 @@ def plain_runs(batch: Batch, lang: str | None) -> Runs:
     return _runs(batch, lang, _members(batch, lang))
 
 
+def _between(batch: Batch, before: Mask, own: Mask, after: Mask) -> Mask:
+    inside = ~batch.opens_sentence
+    return np.asarray(shifted(before, -1) & own & inside & shifted(after & inside, 1))
+
+
+def _attributive_verbs(batch: Batch, member: Mask) -> Mask:
+    """*the running rein*, *in activated cells*; but after a preposition, *-ing* takes an object."""
+    opener = batch.where((has_class("DET", "ADJ") & ~has_role("relative")) | has_role("possessive"))
+    participles = batch.where(has_class("VERB") & has_role("participle"))
+    others = batch.where(has_class("VERB") & has_role("gerund", ""))
+    return _between(batch, opener, participles | others, member) | _between(
+        batch, batch.where(has_class("ADP")), participles, member
+    )
+
+
 def term_runs(batch: Batch, lang: str | None) -> Runs:
-    """As `plain_runs`, but where compounds are written apart, *T-cell*, *T - cell* and *T cell* are alike."""
+    """As `plain_runs`, with participles and *of*.
+
+    Where compounds are written apart, *T-cell*, *T - cell* and *T cell* are alike.
+    """
     member = _members(batch, lang)
+    if lang == "en":
+        member |= _attributive_verbs(batch, member)
+    member |= _between(batch, batch.where(NOMINAL), batch.where(_link(lang)), member)
     if lang in GERMAN_LIKE or lang in LINKING_WORDS:
         return _runs(batch, lang, member)
     wordlike = batch.where(FORM.str.contains(r"[\p{L}\p{N}]"))
@@ -126,5 +154,8 @@ def _split_at_hyphens(batch: Batch, runs: Runs) -> Runs:
 
     keys, lemmas = words(runs.inner_keys, FORM_KEY), words(runs.lemma_keys, LEMMA_KEY)
     joints = np.where(rows == shifted(rows, 1, -1), np.uint32(HYPHEN), runs.joints.take(rows))
-    kept = (array.take(rows) for array in (runs.positions, runs.numbers, runs.can_start, runs.can_end))
-    return Runs(*kept, words(runs.spelled, FORM), joints, keys, keys, lemmas, lemmas)
+    places = runs.positions.take(rows), runs.numbers.take(rows)
+    edges = runs.can_start.take(rows), runs.can_end.take(rows)
+    return Runs(
+        *places, *edges, words(runs.spelled, FORM), joints, keys, keys, lemmas, lemmas, runs.links.take(rows)
+    )

@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 
 from collex import limits
-from collex.arrays import Ints, joined, ranges
+from collex.arrays import Ints, Mask, following, joined, ranges
 from collex.candidates.occurrences import Occurrences, Query, Spellings
 from collex.candidates.patterns.syntax import Phrases, Syntax
-from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_role
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class, has_role
+from collex.corpus.languages import GERMAN_LIKE
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.errors import CollexError
 
@@ -22,7 +23,7 @@ _SURFACE = pl.col("surface")
 
 
 def opening_and_supplement(batch: Batch, phrases: Phrases) -> tuple[WordIds, WordIds]:
-    """What is written before each noun. A fused article (*zur*) opens the supplement, however it is tokenised."""
+    """What is written before each noun. A fused article (*zur*), however tokenised, opens the supplement."""
     fused = batch.of_types(has_role("fused") | (_SURFACE.fill_null("") != "")).take(
         batch.tokens.take(phrases.prepositions)
     )
@@ -60,12 +61,25 @@ def _with_every_verb(syntax: Syntax, units: Ints) -> tuple[Ints, Ints]:
     return rows, syntax.verbs.take(verbs)
 
 
+def _beside_verb(syntax: Syntax, phrases: Phrases, verbs: Ints) -> Mask:
+    """Which phrases stand where the fixed part of a predicate does: by the verb, or last in its clause."""
+    batch = syntax.batch
+    others = np.flatnonzero(~batch.where(has_class("AUX", "PART") | has_role("separated")))
+    after = following(others, phrases.nouns + 1, -1)
+    is_last = ~syntax.together(after, phrases.nouns, syntax.clauses)
+    is_last |= batch.where(has_class("PUNCT", "CCONJ")).take(after)
+    if syntax.lang not in GERMAN_LIKE:  # *take into account the cost*
+        is_last |= verbs == phrases.prepositions - 1
+    follows_verb = (verbs < phrases.prepositions) & syntax.together(verbs, phrases.nouns, syntax.clauses)
+    return np.asarray((after == verbs) | (follows_verb & is_last))
+
+
 def triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
     syntax = Syntax(batch, query.lang, batch.parse if query.pairing == "dependency" else None)
     if query.pairing == "dependency":
         phrases, governors = syntax.governed_phrases()
         verbs = syntax.main_verbs(governors)
-        rows = np.flatnonzero(verbs >= 0)
+        rows: Ints = np.flatnonzero(verbs >= 0)
         verbs = verbs[rows]
     else:
         phrases = syntax.flat_phrases
@@ -88,4 +102,8 @@ def triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
         np.minimum(paired.prepositions, verbs),
         np.maximum(paired.nouns, np.maximum(verbs, reach.take(verbs))),
         spell,
+        evidence={
+            "beside_verb_f": lambda: _beside_verb(syntax, paired, verbs),
+            "bare_f": lambda: paired.nouns == paired.prepositions + 1,
+        },
     )

@@ -1,0 +1,156 @@
+"""The parts of `combined`. Each is a column of its own, and higher is better."""
+
+from __future__ import annotations
+
+import polars as pl
+from polars import Expr
+
+from collex.measures.general_language import NEUTRAL_ZIPF
+from collex.measures.registry import MEASURES, Measure, formula_of, measure
+
+
+def _log_share(count: Expr, f: Expr) -> Expr:
+    """Smoothed, so that two occurrences out of two prove less than twenty out of twenty."""
+    return ((count + 0.5) / (f + 1)).log()
+
+
+@measure(
+    "ln √(word classes seen to its left · word classes seen to its right)",
+    "A unit turns up in many constructions; a fragment or a stock phrase keeps its neighbours.",
+    part=True,
+)
+def variety(neighbour_classes: Expr) -> Expr:
+    bits = neighbour_classes.cast(pl.UInt32)
+    left, right = (bits // 2**16).bitwise_count_ones(), (bits % 2**16).bitwise_count_ones()
+    return (left * right).log() / 2
+
+
+@measure(
+    "ln((occurrences that no adjective or noun extends + ½) / (f + 1))",
+    "A term is often a whole noun phrase.",
+    part=True,
+)
+def wholeness(whole_f: Expr, f: Expr) -> Expr:
+    return _log_share(whole_f, f)
+
+
+@measure(
+    "occurrences before punctuation or the end of the sentence / (f + ½)",
+    "A term is complete, while words such as number or presence need a complement.",
+    part=True,
+)
+def closure(closing_f: Expr, f: Expr) -> Expr:
+    return closing_f / (f + 0.5)
+
+
+def _specificity(mean_zipf: Expr, length: Expr) -> Expr:
+    return (NEUTRAL_ZIPF - mean_zipf) * pl.when(length == 1).then(2).otherwise(1)
+
+
+def _specificity_by_length(mean_zipf_by_length: Expr, length: Expr) -> Expr:
+    return _specificity(mean_zipf_by_length, length)
+
+
+MEASURES["specificity"] = Measure(
+    "specificity",
+    f"{NEUTRAL_ZIPF:g} − the mean Zipf frequency of its words in general language; doubled for a single word",
+    "Terms use words that general language does not, and a single word has little else to show.",
+    (formula_of(_specificity_by_length), formula_of(_specificity)),
+    part=True,
+)
+
+
+@measure(
+    "the mean, over its first and last word, of ln(occurrences / candidates) with that word in that place; "
+    "0 for a single word",
+    "Words that form units repeat their partners; words such as new or other take any.",
+    part=True,
+)
+def recurrence(first_word_f: Expr, first_word_types: Expr, f2: Expr, last_word_types: Expr) -> Expr:
+    return ((first_word_f / first_word_types * f2 / last_word_types).log() / 2).fill_null(0)
+
+
+@measure(
+    "1 if an abbreviation with its first letter ever follows it in brackets, else 0",
+    "Authors abbreviate the concepts that they need again.",
+    part=True,
+)
+def abbreviated(abbreviated_f: Expr) -> Expr:
+    return (abbreviated_f > 0).cast(pl.Float64)
+
+
+@measure(
+    "the share of its occurrences that do not end in a capitalised proper noun",
+    "Names are rare and fixed, but no terms.",
+    part=True,
+)
+def common_noun(name_f: Expr, f: Expr) -> Expr:
+    return 1 - name_f / f
+
+
+@measure("ln √(f · docs)", "A collocation recurs, and not in one document alone.", part=True)
+def spread(f: Expr, docs: Expr) -> Expr:
+    return (f * docs).log() / 2
+
+
+@measure(
+    "ln((occurrences with the commonest supplement + ½) / (f + 1))",
+    "A collocation resists added words. This is LSM's MOD.",
+    part=True,
+)
+def fixedness(commonest_supplement_f: Expr, f: Expr) -> Expr:
+    return _log_share(commonest_supplement_f, f)
+
+
+@measure(
+    "ln((occurrences with nothing between preposition and noun + ½) / (f + 1))",
+    "A noun that has become part of the predicate refers to nothing, and loses or fuses its article.",
+    part=True,
+)
+def bareness(bare_f: Expr, f: Expr) -> Expr:
+    return _log_share(bare_f, f)
+
+
+@measure(
+    "ln((occurrences in which the phrase stands by its verb or closes the clause + ½) / (f + 1))",
+    "Part of a predicate has a fixed place; an adverbial moves.",
+    part=True,
+)
+def adjacency(beside_verb_f: Expr, f: Expr) -> Expr:
+    return _log_share(beside_verb_f, f)
+
+
+@measure(
+    "ln(f / occurrences of all triples with its noun)",
+    "The noun chooses its preposition and its verb.",
+    part=True,
+)
+def noun_binding(f: Expr, second_word_f: Expr) -> Expr:
+    return (f / second_word_f).log()
+
+
+@measure(
+    "ln(occurrences / triples) with its verb",
+    "Support verbs repeat their phrases; other verbs take any.",
+    part=True,
+)
+def verb_recurrence(f2: Expr, last_word_types: Expr) -> Expr:
+    return (f2 / last_word_types).log()
+
+
+@measure(
+    "ln(f / min(f1, f2)); 0 for a single word",
+    "In a collocation one word chooses the other, which may well be common.",
+    part=True,
+)
+def binding(f: Expr, f1: Expr, f2: Expr) -> Expr:
+    return (f / pl.min_horizontal(f1, f2)).log().fill_null(0)
+
+
+@measure(
+    "ln(f / √(occurrences with its first word · f2)); 0 for a single word",
+    "The words at its two ends occur together more than apart.",
+    part=True,
+)
+def cohesion(f: Expr, first_word_f: Expr, f2: Expr) -> Expr:
+    return (f / (first_word_f * f2).sqrt()).log().fill_null(0)
