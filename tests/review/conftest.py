@@ -66,3 +66,18 @@ def judge():
             )
 
     return record
+
+
+@pytest.fixture
+def small_corpus(tmp_path):
+    """A corpus with one term, and the table made from it."""
+    import collex
+
+    corpus, table = tmp_path / "corpus.txt", tmp_path / "t.tsv"
+    sentences = [
+        "We/PRP think/VBP that/IN the/DT heat/NN pump/NN is/VBZ very/RB quiet/JJ ./.",
+        "<b>/SYM heat/NN pumps/NNS hum/VBP",
+    ]
+    corpus.write_text("\n".join(sentences), "utf-8")
+    collex.write_table(collex.extract(corpus, pattern="terms", length=2, format="wordtag", lang="en"), table)
+    return corpus, table

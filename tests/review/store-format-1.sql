@@ -21,6 +21,7 @@ CREATE TABLE samples (
     design TEXT NOT NULL,
     members TEXT NOT NULL
 );
+CREATE TABLE examples (candidate TEXT PRIMARY KEY, example TEXT NOT NULL);
 PRAGMA application_id = 1668048248;
 PRAGMA user_version = 1;
 

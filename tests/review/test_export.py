@@ -97,3 +97,13 @@ def test_mistakes_write_nothing(made, cli, tmp_path):
         outcome = cli("export", table, *options)
         assert (outcome.code, message in outcome.err) == (2, True), outcome.err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_corpus_supplies_the_examples(small_corpus, cli, tmp_path, judge):
+    corpus, table = small_corpus
+    judge(tmp_path / "s.db", "a", "heat pump", "accepted")
+    output = tmp_path / "terms.tbx"
+    assert cli("export", table, "--labels", tmp_path / "s.db", "--corpus", corpus, "-o", output).code == 0
+    assert (
+        ElementTree.parse(output).findtext(f".//{TBX}descrip") == "We think that the heat pump is very quiet."
+    )

@@ -7,6 +7,7 @@ import openpyxl
 import polars as pl
 import pytest
 
+import collex
 from collex.review.store import Store
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -155,8 +156,9 @@ def test_the_list_searches_sorts_filters_and_changes_decisions(serve, visit, tab
     page.keyboard.press("/")
     page.keyboard.type("TERM24")
     expect(terms).to_have_count(11)
-    page.get_by_label("Order").select_option("descending")
+    page.get_by_role("button", name="rank").click()
     expect(terms.first).to_have_text(MARKUP)
+    page.keyboard.press("/")
     page.keyboard.press("Enter")  # leaves the search field
     page.keyboard.press("Enter")
     expect(page.locator("#term")).to_have_text(MARKUP)
@@ -174,6 +176,7 @@ def test_a_random_sample_is_blind_and_gives_its_interval_only_at_the_end(serve, 
     saved(page, table)
     page.keyboard.press("3")
     page.get_by_label("Sample size").fill("5")
+    expect(page.locator("#power")).to_contain_text("none of 5 drawn from 249, at most 129")
     page.keyboard.press("Enter")
     expect(page.locator("#origin")).to_have_text("Drawn at random")
     expect(page.locator("#numbers")).to_be_empty()
@@ -188,3 +191,20 @@ def test_a_random_sample_is_blind_and_gives_its_interval_only_at_the_end(serve, 
     # None of 5: the upper end is 1 − 0.025^(1/5) = 0.5218, and that of 249 is 129.9.
     expect(page.locator("#estimate .figure")).to_have_text("0 to 129")
     assert sorted(saved(page, table, "drawn").values()) == ["list", *["random"] * 5]
+
+
+def test_the_concordance_is_aligned_on_the_match(serve, visit, small_corpus):
+    corpus, table = small_corpus
+    page = visit(serve(table, "--corpus", corpus))
+    expect(page.locator("mark")).to_have_text(["heat pump", "heat pumps"])
+    expect(page.locator(".left")).to_have_text(["We think that the", "<b>"])
+    expect(page.locator(".chip")).to_have_text(["heat pump 1", "heat pumps 1"])
+    assert len({mark.bounding_box()["x"] for mark in page.locator("mark").all()}) == 1
+    page.keyboard.press("v")
+    expect(page.locator("#term")).to_have_text("heat pumps")
+    page.keyboard.press("a")
+    assert saved(page, table, "decision", "form") == {"heat pump": ["accepted", "heat pumps"]}
+    collex.add_labels(table.with_name("merged.db"), table.with_suffix(".labels.db"))
+    (example,) = collex.export(table, table.with_name("merged.db"))["example"]  # without the corpus
+    assert example == "We think that the heat pump is very quiet."
+    expect(page.locator("#empty")).to_contain_text("You have seen every candidate.")

@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import binomtest
 
 from collex import CollexError
+from collex.review.background import varied
 from collex.review.store import Store, new_id
 from collex.review.workbench import Workbench
 
@@ -80,7 +81,7 @@ def test_a_slow_corpus_never_holds_up_judging(bench_of, pairs):
     def find(keys, limit):
         scans.append(keys)
         done.wait()
-        return pl.DataFrame({"candidate": keys, "match": keys})
+        return pl.DataFrame({"candidate": keys, "match": keys, "left": "", "right": "", "document": "d"})
 
     bench = bench_of(pairs, find_lines=find)
     first, second, *_ = bench.call("queue", {})["cards"]
@@ -89,8 +90,16 @@ def test_a_slow_corpus_never_holds_up_judging(bench_of, pairs):
     assert decide(bench, first, "skipped")["counts"]["skipped"] == 1
     done.set()
     lines = eventually(lambda: bench.call("lines", {"keys": [second["key"]]})["lines"])
-    assert lines == {second["key"]: [{"match": second["key"]}]}
+    assert [line["match"] for line in lines[second["key"]]] == [second["key"]]
     assert second["key"] in scans[0]
+
+
+def test_lines_come_from_each_document_in_turn_and_repeats_stand_once():
+    rows = [("one", "same")] * 3 + [("one", str(number)) for number in range(40)] + [("two", "late")]
+    lines = pl.DataFrame(rows, schema=["document", "left"], orient="row")
+    shown = varied(lines.with_columns(candidate=pl.lit("x"), match=pl.lit("x"), right=pl.lit("")))
+    assert shown.select("left", "times").rows()[:3] == [("same", 3), ("late", 1), ("0", 1)]
+    assert len(shown) == 25
 
 
 def test_the_list_filters_and_sorts(bench_of, pairs):
@@ -103,3 +112,16 @@ def test_the_list_filters_and_sorts(bench_of, pairs):
         wanted, reverse=True
     )
     assert bench.call("rows", {"search": ".*"})["total"] == bench.call("rows", {"length": 3})["total"] == 0
+
+
+def test_the_list_sorts_by_alphabet_and_by_time(bench_of):
+    bench = bench_of(pl.DataFrame({"candidate": ["zug", "öl", "amt", "park"], "f": [4, 3, 2, 1]}))
+
+    def listed(**asked):
+        return [card["key"] for card in bench.call("rows", asked)["cards"]]
+
+    for card in bench.call("queue", {})["cards"][:0:-1]:
+        decide(bench, card, "accepted")
+    assert listed(sort="candidate") == ["amt", "öl", "park", "zug"]
+    assert listed(sort="time", min_freq=2) == ["amt", "öl"]
+    assert listed(decision="open") == ["zug"]

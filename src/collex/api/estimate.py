@@ -36,8 +36,10 @@ def estimate(
 
 def _counts(sheet: Any, encoding: str | None) -> tuple[int, int, dict[str, Any]]:
     from collex.api.judgements import common_design, source_name
-    from collex.api.labels import label_sets
+    from collex.api.labels import is_store, label_sets
 
+    if is_store(sheet):
+        raise CollexError(f"{sheet} is a label store. `collex labels` shows the estimates from its samples.")
     name, sets = source_name(sheet) or "The sheet", label_sets(sheet, encoding=encoding)
     design = common_design(sets) if len(sets) == 1 else None
     if design is None:

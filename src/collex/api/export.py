@@ -8,12 +8,12 @@ from typing import Any
 
 import polars as pl
 
+from collex.api.kwic import Concordancer
 from collex.api.labels import is_store, label_sets
 from collex.errors import CollexError, unknown_name
 from collex.files import PathLike, check_writable
 from collex.messages import counted, log
-from collex.review.background import FindLines
-from collex.review.glossary import glossary, with_examples
+from collex.review.glossary import filled_in, glossary, with_examples
 from collex.review.store import Store
 from collex.table import Table, settings_of, with_settings
 from collex.tables import check_destination, load_table, write_table
@@ -37,6 +37,15 @@ def _votes(source: Any, encoding: str | None) -> pl.DataFrame:
     ).select(_VOTE)
 
 
+def _kept_examples(source: Any) -> dict[str, str]:
+    if isinstance(source, Store):
+        return source.examples()
+    if not is_store(source):
+        return {}
+    with Store(source) as store:
+        return store.examples()
+
+
 def _is_tbx(path: PathLike) -> bool:
     return Path(path).suffix.lower() == ".tbx"
 
@@ -49,14 +58,6 @@ def _check_output(output: PathLike, inputs: list[Any]) -> None:
     if any(is_path(each) and Path(each).resolve() == Path(output).resolve() for each in inputs):
         raise CollexError(f"The glossary would replace {output}, which it is made from. Choose another name.")
     (check_writable if _is_tbx(output) else check_destination)(output)
-
-
-def lines_finder(corpus: Any, table: Table, reading: dict[str, Any]) -> FindLines | None:
-    if corpus is None:
-        return None
-    from collex.api.kwic import Concordancer
-
-    return Concordancer(corpus, table=table, **reading).lines
 
 
 def accepted_terms(
@@ -81,10 +82,17 @@ def accepted_terms(
     return with_settings(terms, settings_of(table) | made)
 
 
-def finish(terms: Table, output: PathLike | None, find_lines: FindLines | None, lang: str | None) -> Table:
-    """Add the examples that are missing, and write the glossary."""
+def finish(
+    terms: Table, sources: list[Any], output: PathLike | None, corpus: Concordancer | None, lang: str | None
+) -> Table:
+    """Add missing examples, from the corpus or else from the stores, and write the glossary."""
     settings = settings_of(terms)
-    terms = with_settings(with_examples(terms, find_lines), settings) if find_lines else terms
+    frame = with_examples(terms, corpus.examples) if corpus else terms
+    for source in sources:
+        frame = filled_in(frame, _kept_examples(source))
+    terms = with_settings(frame, settings)
+    if corpus is None and (lacking := terms["example"].null_count()):
+        log.info(f"There is no example for {counted(lacking, 'term')}. --corpus supplies them.")
     if output is not None and _is_tbx(output):
         if not (lang := lang or settings.get("lang")):
             log.warning("The table names no language, which CAT tools need. Give it with --lang.")
@@ -121,4 +129,6 @@ def export(
     if absent := len(terms.join(loaded, on="candidate", how="anti")):
         log.info(f"The table lacks {counted(absent, 'accepted term')}, listed last and without a frequency.")
     reading |= {"lang": lang and language_tag(lang).partition("-")[0], "encoding": encoding}
-    return finish(terms, output, lines_finder(corpus, loaded, reading), lang)
+    return finish(
+        terms, sources, output, None if corpus is None else Concordancer(corpus, loaded, **reading), lang
+    )

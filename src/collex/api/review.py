@@ -9,7 +9,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from collex.api.export import accepted_terms, finish, lines_finder
+from collex.api.export import accepted_terms, finish
+from collex.api.kwic import Concordancer
 from collex.api.labels import annotator_name
 from collex.errors import CollexError
 from collex.files import PathLike, check_writable, is_compressed
@@ -58,7 +59,7 @@ def review(
     if loaded.is_empty():
         raise CollexError("The table has no candidates to judge. Extract with a lower --min-freq.")
     add_measures(loaded.clear(), [measure] if measure else [])  # a wrong name fails before a store is made
-    path = _store_path(table, store)
+    path, lang = _store_path(table, store), reading.get("lang")
 
     def ready(address: str, one_time_address: str) -> None:
         log.info(
@@ -69,15 +70,23 @@ def review(
             threading.Thread(target=webbrowser.open, args=(one_time_address,), daemon=True).start()
 
     with listen(port) as listener:
-        find_lines = lines_finder(corpus, loaded, reading)
+        evidence = None if corpus is None else Concordancer(corpus, loaded, **reading)
+        find_lines = evidence.lines if evidence else None
         title = Path(table).name if is_path(table) else "table"
 
         def export(output: Path) -> None:
-            finish(accepted_terms(loaded, [opened]), output, find_lines, reading.get("lang"))
+            finish(accepted_terms(loaded, [opened]), [opened], output, evidence, lang)
 
         with Store(path, write=True) as opened, suppress(KeyboardInterrupt):
             bench = Workbench(
-                loaded, opened, annotator, title=title, find_lines=find_lines, measure=measure, seed=seed
+                loaded,
+                opened,
+                annotator,
+                title=title,
+                find_lines=find_lines,
+                measure=measure,
+                lang=lang,
+                seed=seed,
             )
             with closing(bench):
                 serve(bench, export, listener, ready)

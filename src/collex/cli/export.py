@@ -1,13 +1,15 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from collex.cli.options import READING, with_options
 from collex.messages import counted, log
 
 
+@with_options(READING)
 def command(
     table: Annotated[Path, Argument(help="The candidates that were judged.")],
     labels: Annotated[list[Path], Option(help="A label store or label file. Repeat for more.")],
@@ -24,9 +26,7 @@ def command(
     lang: Annotated[
         str | None, Option(help="The language, such as de or en-GB, where the table records none.")
     ] = None,
-    encoding: Annotated[
-        str | None, Option(help="The encoding of text files, if it is not recognised.")
-    ] = None,
+    **reading: Any,
 ) -> None:
     """Write the accepted terms to a spreadsheet, or to TBX for CAT tools."""
     from collex.api.export import export
@@ -39,6 +39,6 @@ def command(
         rule=rule,
         annotator=annotator,
         lang=lang,
-        encoding=encoding,
+        **reading,
     )
     log.info(f"Wrote {counted(len(terms), 'term')} to {output}.")

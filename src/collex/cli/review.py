@@ -1,11 +1,14 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from collex.cli.options import READING, with_options
 
+
+@with_options(READING)
 def command(
     table: Annotated[Path, Argument(help="The candidates to judge.")],
     corpus: Annotated[
@@ -24,10 +27,7 @@ def command(
     ] = None,
     seed: Annotated[int, Option(help="Orders the rows that tie.")] = 0,
     browser: Annotated[bool, Option(help="Open the page in your browser.")] = True,
-    lang: Annotated[str | None, Option(help="The language, where the table records none.")] = None,
-    encoding: Annotated[
-        str | None, Option(help="The encoding of text files, if it is not recognised.")
-    ] = None,
+    **reading: Any,
 ) -> None:
     """Judge candidates in your browser, in an order that learns from you."""
     from collex.api.review import review
@@ -42,6 +42,5 @@ def command(
         seed=seed,
         browser=browser,
         announce=lambda address: print(address, flush=True),
-        lang=lang,
-        encoding=encoding,
+        **reading,
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import polars as pl
 
@@ -12,9 +13,11 @@ from collex.messages import log
 from collex.review.learner import Learner
 
 FindLines = Callable[[list[str], int], pl.DataFrame]
-Lines = list[dict[str, str]]
+Line = dict[str, Any]
+Lines = list[Line]
 
-LINES_PER_CANDIDATE = 25
+_LINES_READ, _LINES_SHOWN = 120, 25
+_WORDS_IN_EXAMPLE = 14
 _CANDIDATES_AHEAD = 300
 _CANDIDATES_CACHED = 5_000
 
@@ -59,6 +62,7 @@ class Trainer(_Worker):
         self._learner = learner
         self._news: dict[str, bool | None] = {}
         self._passed_over = 0
+        self._awake.set()
 
     def tell(self, labels: dict[str, bool | None], passed_over: int) -> None:
         """`passed_over` is how many unlabelled candidates the page will not serve."""
@@ -68,11 +72,25 @@ class Trainer(_Worker):
         self._awake.set()
 
     def _work(self) -> None:
+        _ = self._learner.model  # built while the page loads
         with self._lock:
             news, self._news = self._news, {}
         self._learner.teach(news)
         self.best = self._learner.next(_CANDIDATES_AHEAD + self._passed_over)
         self.labels_learned = self._learner.judged
+
+
+def varied(lines: pl.DataFrame) -> pl.DataFrame:
+    """Each candidate's lines, from each document in turn. A repeated line stands once, with `times`."""
+    text, place = ["candidate", "left", "match", "right"], pl.int_range(pl.len())
+    distinct = lines.group_by(text, maintain_order=True).agg(pl.col("document").first(), times=pl.len())
+    in_turn = distinct.sort(place.over("candidate", "document"), maintain_order=True)
+    return in_turn.filter(place.over("candidate") < _LINES_SHOWN)
+
+
+def _running_text(line: Line) -> str:
+    gap = "" if line["right"].startswith(tuple(",.;:!?)]")) else " "
+    return f"{line['left']} {line['match']}{gap}{line['right']}".strip()
 
 
 class Concordances(_Worker):
@@ -93,10 +111,19 @@ class Concordances(_Worker):
             self._awake.set()
         return ready
 
+    def example(self, key: str) -> str | None:
+        """Of the lines that are ready, a whole sentence of middling length if there is one."""
+
+        def flaws(text: str) -> tuple[bool, int]:
+            whole = text[:1].isupper() and text.endswith((".", "!", "?"))
+            return not whole, abs(len(text.split()) - _WORDS_IN_EXAMPLE)
+
+        return min(map(_running_text, self._cache.get(key, [])), key=flaws, default=None)
+
     def _work(self) -> None:
         found: dict[str, Lines] = {key: [] for key in self._wanted if key not in self._cache}
         if found:
-            for line in self._find(list(found), LINES_PER_CANDIDATE).iter_rows(named=True):
+            for line in varied(self._find(list(found), _LINES_READ)).iter_rows(named=True):
                 found[line.pop("candidate")].append(line)
             with self._lock:
                 self._cache = dict([*self._cache.items(), *found.items()][-_CANDIDATES_CACHED:])

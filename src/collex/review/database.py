@@ -36,6 +36,7 @@ _SCHEMA = (
     design TEXT NOT NULL,
     members TEXT NOT NULL
 )""",
+    "CREATE TABLE examples (candidate TEXT PRIMARY KEY, example TEXT NOT NULL)",
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )

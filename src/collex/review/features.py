@@ -56,12 +56,15 @@ def split_keys(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def _standardised(frame: pl.DataFrame, columns: list[pl.Expr]) -> NDArray[np.float32]:
-    named = [column.cast(pl.Float64).alias(str(place)) for place, column in enumerate(columns)]
-    finite = frame.select(named).select(pl.when(pl.all().is_finite()).then(pl.all()))
-    scaled = ((pl.all() - pl.all().mean()) / pl.all().std()).fill_nan(None).fill_null(0).clip(-5, 5)
-    varying = [column.name for column in finite if column.drop_nulls().n_unique() > 1]
-    values = finite.select(varying).select(scaled.cast(pl.Float32)).to_numpy()
-    return values if varying else np.zeros((len(frame), 0), dtype=np.float32)
+    """The columns that vary, as z-scores. An empty cell counts as the mean."""
+    scaled = []
+    for column in columns:
+        values = frame.select(column.cast(pl.Float64)).to_series().to_numpy()
+        known = np.isfinite(values)
+        if known.any() and (spread := values[known].std()) > 1e-9:
+            scores = np.where(known, (values - values[known].mean()) / spread, 0)
+            scaled.append(scores.clip(-5, 5).astype(np.float32))
+    return np.column_stack(scaled or [np.zeros(len(frame), np.float32)])
 
 
 def _evidence(table: pl.DataFrame) -> list[pl.Series]:
@@ -94,20 +97,20 @@ def numbers(table: pl.DataFrame, words: pl.DataFrame, prior: NDArray[np.float64]
     return _standardised(frame, columns)
 
 
-def _matrix(pairs: pl.DataFrame, height: int, variance: float = 1) -> sparse.csr_array:
-    """From (row number, token) pairs, rows whose squares sum to `variance`, with a column for each token."""
-    pairs = pairs.drop_nulls().unique(maintain_order=True)
-    rows = pairs.to_series(0).to_numpy().astype(np.int32)
-    token = pl.col(pairs.columns[1])
-    firsts = pairs.select(token).with_row_index("row").select(_numbered(token)).to_series()
-    columns = (firsts.rank("dense") - 1).to_numpy().astype(np.int32)
-    values = np.sqrt(variance / np.bincount(rows)[rows]).astype(np.float32)
-    return sparse.csr_array((values, (rows, columns)), shape=(height, columns.max(initial=0) + 1))
-
-
 def _distinct(pairs: pl.DataFrame) -> pl.DataFrame:
-    """The tokens of the second column as `text`, and as `unit` the column that `_matrix` gives each."""
+    """The tokens of the second column as `text`, numbered as `unit`."""
     return pairs.to_series(1).drop_nulls().unique(maintain_order=True).to_frame("text").with_row_index("unit")
+
+
+def _matrix(pairs: pl.DataFrame, height: int, variance: float = 1) -> sparse.csr_array:
+    """From (row number, token) pairs, rows whose squares sum to `variance`, with a column for each unit."""
+    units = _distinct(pairs)
+    cells = pairs.select(row=pl.nth(0), text=pl.nth(1)).join(units, on="text", maintain_order="left")
+    places = tuple(cells[name].cast(pl.Int32).to_numpy() for name in ("row", "unit"))
+    matrix = sparse.csr_array((np.ones(len(cells), np.float32), places), shape=(height, len(units) + 1))
+    sizes = np.diff(matrix.indptr)
+    matrix.data[:] = np.sqrt(variance / np.repeat(sizes, sizes))
+    return matrix
 
 
 def _letter_grams(units: pl.DataFrame) -> pl.DataFrame:

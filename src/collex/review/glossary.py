@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+
 import polars as pl
 
 from collex.evaluation import combined_labels
 from collex.keys import LIST_SEPARATOR, listed_texts, normalised
-from collex.review.background import FindLines
 from collex.review.summary import label_columns
 from collex.table import settings_of, with_settings
 from collex.tables.matching import matches
@@ -66,12 +67,17 @@ def glossary(table: pl.DataFrame, votes: pl.DataFrame, rule: str) -> pl.DataFram
     )
 
 
-def with_examples(terms: pl.DataFrame, find_lines: FindLines) -> pl.DataFrame:
-    """A concordance line for each term that has no example yet."""
+def with_examples(terms: pl.DataFrame, find: Callable[[list[str]], pl.DataFrame]) -> pl.DataFrame:
+    """`find` gives `candidate` and `examples`, here for the terms that have no example yet."""
     lacking = terms.filter(pl.col("example").is_null())["candidate"].to_list()
     if not lacking:
         return terms
-    text = pl.concat_str("left", "match", "right", separator=" ").str.strip_chars()
-    lines = find_lines(lacking, 1).select("candidate", line=text).unique("candidate", keep="first")
-    joined = terms.join(lines, on="candidate", how="left", maintain_order="left")
-    return joined.with_columns(example=pl.coalesce("example", "line")).drop("line")
+    return filled_in(
+        terms, dict(find(lacking).select(normalised(pl.col("candidate")), "examples").iter_rows())
+    )
+
+
+def filled_in(terms: pl.DataFrame, examples: Mapping[str, str]) -> pl.DataFrame:
+    """Terms without an example get the one that `examples` has for their key."""
+    found = (examples.get(key) for key in terms.select(normalised(pl.col("candidate"))).to_series())
+    return terms.with_columns(pl.col("example").fill_null(pl.Series(found, dtype=pl.String)))

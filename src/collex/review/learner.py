@@ -22,12 +22,17 @@ _SHORTLIST = 20_000
 _LABELS_GROWN_BY = 1.25
 
 
-def starting_order(table: pl.DataFrame, measure: str | None, seed: int) -> tuple[Rows, str | None]:
-    """Row indices by `measure` or the default ranking, and its name. With neither, the order is random."""
-    measure = measure or (default_ranking(table) if default_measures(table) else None)
-    if measure is None:
-        return np.argsort(tie_hash(table["candidate"], seed)), None
-    return rank_order(add_measures(table, [measure]), measure, seed), parse_measure(measure)[0]
+def _start(table: pl.DataFrame, measure: str | None, seed: int) -> tuple[pl.DataFrame, Rows, str | None]:
+    """The table with its ranking's columns, its rows by `measure` or the default ranking, and that name.
+
+    With neither, the order is random.
+    """
+    default = [default_ranking(table)] if default_measures(table) else []
+    names = [measure, *default] if measure else default
+    if not names:
+        return table, np.argsort(tie_hash(table["candidate"], seed)), None
+    table = add_measures(table, names)
+    return table, rank_order(table, names[0], seed), parse_measure(names[0])[0]
 
 
 class Learner:
@@ -41,8 +46,7 @@ class Learner:
     """
 
     def __init__(self, table: Any, seed: int = 0, *, measure: str | None = None) -> None:
-        table = load_table(table)
-        order, self.measure = starting_order(table, measure, seed)
+        table, order, self.measure = _start(load_table(table), measure, seed)
         self.table: pl.DataFrame = table[order].unique("candidate", keep="first", maintain_order=True)
         self._labels = np.full(len(self.table), -1, dtype=np.int8)
         self._order: Rows | None = None
@@ -50,7 +54,8 @@ class Learner:
         self._labels_at_shortlist = 0
 
     @cached_property
-    def _model(self) -> Model:
+    def model(self) -> Model:
+        """Built when the first label needs it."""
         return Model(self.table, ranked=self.measure is not None)
 
     @cached_property
@@ -97,7 +102,7 @@ class Learner:
         recent = self._labels_at_shortlist <= len(judged) < self._labels_at_shortlist * _LABELS_GROWN_BY
         reuse = recent and len(rows) > _SHORTLIST and len(short) >= max(n, _SHORTLIST // 2)
         rows = short if reuse else rows
-        odds = self._model.log_odds(self._model.fit(judged, self._labels[judged] == 1), rows)
+        odds = self.model.log_odds(self.model.fit(judged, self._labels[judged] == 1), rows)
         order = rows[np.argsort(-odds, kind="stable")]
         if not reuse:
             self._shortlist, self._labels_at_shortlist = np.sort(order[:_SHORTLIST]), len(judged)
@@ -108,7 +113,7 @@ def cross_validated(table: pl.DataFrame, labels: pl.Series, seed: int = 0) -> pl
     """Each row's probability of being true. A labelled row's comes from a model that never saw its label."""
     if table.is_empty():
         return pl.Series("learned", [], pl.Float64)
-    order, measure = starting_order(table, None, seed)
+    table, order, measure = _start(table, None, seed)
     table, labels = table[order], labels.gather(order)
     model = Model(table, ranked=measure is not None)
     known, truth = labels.is_not_null().to_numpy(), labels.fill_null(False).to_numpy()

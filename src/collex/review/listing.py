@@ -21,18 +21,23 @@ class Listing:
         shown = dict.fromkeys([measure, "f", "docs", "length", *MEASURES, "learned"])
         numeric = {column.name for column in table if column.dtype.is_numeric()}
         self.columns = [name for name in shown if name in numeric]
-        self.order = lru_cache(maxsize=4)(self._order)
+        # The page asks again after each decision.
+        self.rows = lru_cache(maxsize=4)(self._rows)
 
-    def _order(self, column: str, descending: bool) -> NDArray[np.intp]:
-        rows = np.arange(len(self._table))
-        if column == "rank":
+    def _rows(self, search: str, min_freq: int, length: int, sort: str, descending: bool) -> NDArray[np.intp]:
+        """The indices of the rows that match, sorted by a column or by "rank"."""
+        rows = np.flatnonzero(self._matches(search, min_freq, length))
+        if sort == "rank":
             return rows[::-1] if descending else rows
-        if column not in ("candidate", *self.columns):
-            raise unknown_name("column", column, self.columns)
-        by = pl.arg_sort_by(column, descending=descending, nulls_last=True, maintain_order=True)
-        return self._table.select(by).to_series().to_numpy().astype(np.intp)
+        if sort not in ("candidate", *self.columns):
+            raise unknown_name("column", sort, self.columns)
+        values = self._table[sort].gather(rows)
+        # Decomposed, an accented letter sorts with its base letter.
+        values = values.str.normalize("NFD") if sort == "candidate" else values.cast(float).fill_nan(None)
+        by = pl.arg_sort_by(sort, descending=descending, nulls_last=True, maintain_order=True)
+        return np.asarray(rows[values.to_frame().select(by).to_series().to_numpy()])
 
-    def matches(self, search: str, min_freq: int, length: int) -> NDArray[np.bool_]:
+    def _matches(self, search: str, min_freq: int, length: int) -> NDArray[np.bool_]:
         """Rows whose key or form holds each word of the search. A limit of 0 is none."""
         conditions = [pl.col("candidate").is_not_null()]
         for word in pl.select(normalised(pl.lit(search))).item().split():

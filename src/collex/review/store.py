@@ -159,12 +159,22 @@ class Store:
         rows = self._rows("SELECT id, annotator, time, design, members FROM samples ORDER BY time, id")
         return [Sample._make((*row[:3], *map(json.loads, row[3:]))) for row in rows]
 
+    def add_example(self, candidate: str, example: str) -> None:
+        """Kept for the glossary, which then needs no corpus. A candidate's first example stays."""
+        with self.transaction():
+            self._connection.execute("INSERT OR IGNORE INTO examples VALUES (?, ?)", (candidate, example))
+
+    def examples(self) -> dict[str, str]:
+        return dict(self._rows("SELECT candidate, example FROM examples"))
+
     def merge(self, other: Store) -> int:
         """Take in all of another store's history. Returns how many judgements were new."""
-        judgements, samples = other.since()[0], other.samples()
+        judgements, samples, examples = other.since()[0], other.samples(), other.examples()
         with self.transaction():
             for sample in samples:
                 self.add_sample(sample)
+            for candidate, example in examples.items():
+                self.add_example(candidate, example)
             return self._connection.executemany(_INSERT, judgements).rowcount
 
     def forks(self) -> set[tuple[str, str]]:

@@ -53,6 +53,7 @@ class Workbench:
         title: str,
         find_lines: FindLines | None = None,
         measure: str | None = None,
+        lang: str | None = None,
         seed: int = 0,
     ) -> None:
         learner = Learner(_keyed(table), seed, measure=measure)
@@ -72,7 +73,7 @@ class Workbench:
             "title": title,
             "store": store.path.name,
             "annotator": annotator,
-            "lang": settings_of(table).get("lang"),
+            "lang": lang or settings_of(table).get("lang"),
             "measure": learner.measure,
             "columns": self._listing.columns,
             "corpus": find_lines is not None,
@@ -182,7 +183,11 @@ class Workbench:
                 raise ValueError(f"no sample drew {judgement.candidate!r}")
         elif judgement.drawn not in ("list", "learner") or judgement.sample:
             raise ValueError("only a random label belongs to a sample")
-        saved = self.store.record(judgement)
+        example = self._concordances and self._concordances.example(judgement.candidate)
+        with self.store.transaction():
+            saved = self.store.record(judgement)
+            if example and saved.decision == "accepted":
+                self.store.add_example(saved.candidate, example)
         self._catch_up()
         return {"judgement": saved._asdict(), "status": self.status()}
 
@@ -212,17 +217,16 @@ class Workbench:
             )
             keys, found = sorted(key for key in absent if search.lower() in key), None
         else:
-            wanted = self._listing.matches(search, min_freq, length)
-            if decision:
-                wanted = wanted & (self._decisions == DECISIONS.index(decision))
+            found = self._listing.rows(
+                search, min_freq, length, "rank" if sort == "time" else sort, descending
+            )
             if sort == "time":
                 judged = sorted(self._own.values(), key=lambda each: each.time, reverse=descending)
-                order = np.array(
-                    [self._rows[each.candidate] for each in judged if each.candidate in self._rows], int
-                )
-            else:
-                order = self._listing.order(sort, descending)
-            keys, found = self._keys, order[wanted[order]]
+                by_time = np.array([self._rows.get(each.candidate, -1) for each in judged], np.intp)
+                found = by_time[np.isin(by_time, found)]
+            if decision:
+                found = found[self._decisions[found] == DECISIONS.index(decision)]
+            keys = self._keys
         places = range(len(keys)) if found is None else found
         page = max(0, min(page, (len(places) - 1) // ROWS_PER_PAGE))
         shown = places[page * ROWS_PER_PAGE :][:ROWS_PER_PAGE]

@@ -50,11 +50,13 @@ export async function call(name, values) {
 // For what a view shows: only the latest question gets its answer, and a failure is shown and tried again.
 export function reader(name, show) {
   let latest = 0;
+  let underWay = null;
   return async function read(values, turn = ++latest) {
+    await underWay?.catch(() => {}); // so that quick typing does not queue a search for each letter
     if (turn !== latest) return;
     let answer;
     try {
-      answer = await call(name, values);
+      answer = await (underWay = call(name, values));
     } catch (failure) {
       notice("server", failure.message);
       if (failure.status !== 400) setTimeout(read, 1000, values, turn);

@@ -69,7 +69,7 @@ addEventListener("keydown", (event) => {
 document.querySelectorAll("[data-key]").forEach((each) => (each.onclick = () => press(each.dataset.key)));
 $("show-help").onclick = () => press("?");
 tabs.forEach((tab) => (tab.onclick = (event) => (event.preventDefault(), go(tab.hash))));
-$("title").textContent = about.title;
+$("title").textContent = `${about.title} · ${about.annotator}`;
 document.title = `${about.title} · collex review`;
 
 await call("queue");

@@ -1,7 +1,7 @@
 // One candidate with its evidence.
 
 import { about, call } from "./api.js";
-import { $, badge, element, fill, number } from "./dom.js";
+import { $, badge, element, fill, keycap, number } from "./dom.js";
 import { judgementOf, save } from "./outbox.js";
 
 const SEPARATOR = " | ";
@@ -23,7 +23,7 @@ export async function prefetch(cards) {
   for (let keys; (keys = wanted.filter((key) => !lines.has(key))).length; ) {
     const answer = await call("lines", { keys }).catch(() => ({ lines: {}, error: problem }));
     const awaited = shown && !lines.has(shown.key);
-    Object.entries(answer.lines).forEach(([key, found]) => lines.set(key, found));
+    Object.entries(answer.lines).forEach((entry) => lines.set(...entry));
     problem = answer.error;
     if (awaited && (problem || lines.has(shown.key))) showEvidence();
     if (keys.some((key) => !lines.has(key))) await new Promise((resume) => setTimeout(resume, problem ? 5000 : 200));
@@ -31,13 +31,25 @@ export async function prefetch(cards) {
   asking = false;
 }
 
-function concordanceLine({ document: source, left, match, right }) {
+// A verb may stand far from its phrase. On one line both ends show, and the middle gives way.
+function marked(match) {
+  const words = match.split(" ");
+  const [start, end] = [3, Math.max(4, shown.key.split(" ").length)];
+  if (words.length <= start + end + 1) return match;
+  const middle = element("span", { class: "middle" }, element("span", {}, words.slice(start, -end).join(" ")));
+  return [words.slice(0, start).join(" "), " ", middle, " ", words.slice(-end).join(" ")];
+}
+
+function concordanceLine({ document: source, left, match, right, times }) {
+  const gap = /^[,.;:!?)\]]/.test(right) ? "" : " ";
   return element(
     "li",
-    { dir: "auto", title: `${left} ${match} ${right}` },
+    { dir: "auto", title: `${left} ${match}${gap}${right}` },
     element("span", { class: "left" }, element("span", {}, left)),
-    element("span", { class: "right" }, element("mark", {}, match), " ", right),
-    element("span", { class: "source", title: source }, String(source ?? "").split(/[\\/]/).at(-1)),
+    " ",
+    element("span", { class: "right" }, element("mark", {}, marked(match)), gap, right),
+    " ",
+    element("span", { class: "source", title: source }, times > 1 && `${times}× `, String(source ?? "").split(/[\\/]/).at(-1)),
   );
 }
 
@@ -57,13 +69,30 @@ function showEvidence() {
 }
 
 // A cell such as "T cells (12) | T-cell (3)".
-function usage(title, cell) {
-  const chip = (entry) => {
-    const [, text, count] = entry.match(/^(.*) \((\d+)\)$/s) ?? [null, entry, ""];
-    const times = count && element("small", {}, number(Number(count)));
-    return element("span", { class: "chip" }, text === "∅" ? element("i", {}, "nothing") : text, " ", times);
+function entriesOf(cell) {
+  const entries = cell ? cell.split(SEPARATOR).slice(0, 12) : [];
+  return entries.map((entry) => entry.match(/^(.*) \((\d+)\)$/s)?.slice(1) ?? [entry, ""]);
+}
+
+function usage(title, cell, choose) {
+  const chip = ([text, count]) => {
+    const content = [text === "∅" ? element("i", {}, "none") : text, " ", count && element("small", {}, number(Number(count)))];
+    if (!choose) return element("span", { class: "chip" }, content);
+    return element("button", { class: "chip", title: "Use this form", tabindex: -1, click: () => choose(text) }, content);
   };
-  return cell && [element("dt", {}, title), element("dd", {}, cell.split(SEPARATOR).slice(0, 12).map(chip))];
+  return cell && [element("dt", {}, title), element("dd", {}, entriesOf(cell).map(chip))];
+}
+
+function useForm(text) {
+  $("form").value = text;
+  saveFields();
+  $("term").textContent = text;
+}
+
+// The commonest spelling is often a plural, and the one for the glossary is mostly among the others.
+export function useNextVariant() {
+  const texts = entriesOf(shown.variants).map(([text]) => text);
+  if (texts.length) useForm(texts[(texts.indexOf($("form").value || shown.form) + 1) % texts.length]);
 }
 
 export function showCard(card, origin) {
@@ -80,9 +109,10 @@ export function showCard(card, origin) {
   if (same && document.activeElement.matches("input")) return;
   $("form").value = $("form").defaultValue = form;
   $("note").value = $("note").defaultValue = note;
+  $("term").textContent = form || card.form;
   if (same) return;
-  $("term").textContent = $("form").placeholder = card.form;
-  fill($("usage"), usage("Variants", card.variants), usage("In between", card.supplements));
+  $("form").placeholder = card.form;
+  fill($("usage"), usage(["Variants ", keycap("V")], card.variants, useForm), usage("Supplements", card.supplements));
   showEvidence();
 }
 

@@ -1,7 +1,7 @@
 // The views that show one candidate at a time: the learner's queue, a random sample, or a row of a list.
 
-import { about, reader, server } from "./api.js";
-import { editForm, hasEvidence, prefetch, saveFields, showCard } from "./card.js";
+import { reader, server } from "./api.js";
+import { editForm, hasEvidence, prefetch, saveFields, showCard, useNextVariant } from "./card.js";
 import { DECISION_KEYS, decide, trail, undo } from "./decisions.js";
 import { $, counted, date, element, fill, number, say } from "./dom.js";
 import { judgementOf } from "./outbox.js";
@@ -19,6 +19,8 @@ function pressOnCard(key, card, judged) {
     decide(card, decision);
     judged(decision);
   } else if (key === "e") editForm();
+  else if (key === "v") useNextVariant();
+  else if (key === "w") $("evidence").classList.toggle("wrapped");
   else if (key === "n") $("note").focus();
   else if (key === "arrowdown" || key === "arrowup") $("evidence").scrollBy(0, key === "arrowup" ? -96 : 96);
   else return false;
@@ -34,7 +36,7 @@ function showProgress(random) {
   const ticks = recent.map((label) => element("i", { class: label ? "accepted" : "rejected" }));
   fill(
     $("progress"),
-    element("h3", { class: "eyebrow" }, random ? "Random sample" : `Progress of ${about.annotator}`),
+    element("h3", { class: "eyebrow" }, random ? "Random sample" : "Your progress"),
     !random && element("div", { class: "stats" }, stat(counts.accepted, "accepted"), stat(counts.rejected, "rejected")),
     element("progress", { max: all, value: done, "aria-label": "Candidates seen" }),
     element("p", {}, `${number(done)} of ${number(all)} ${random ? "judged" : "seen"}`),

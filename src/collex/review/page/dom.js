@@ -27,7 +27,7 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 export const date = (time) => new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 export const badge = (decision) => element("span", { class: `badge ${decision}` }, decision);
 export const button = (click, ...text) => element("button", { click }, ...text);
-export const key = (name) => element("kbd", {}, name);
+export const keycap = (name) => element("kbd", {}, name);
 export const say = (text) => ($("spoken").textContent = text);
 
 // Shows, replaces or (without content) removes the alert of that name.

@@ -6,7 +6,9 @@ import { DECISION_KEYS, decide, undo } from "./decisions.js";
 import { $, badge, counted, element, fill, number } from "./dom.js";
 import { judgementOf } from "./outbox.js";
 
-// A table with one selected row, on which the keys act. A column is [title, class, content of a card].
+const LOW_FIRST = ["rank", "candidate"];
+
+// A table with one selected row, on which the keys act. A column is [heading, class, content of a card].
 function selectable(container, inspect, emptyText) {
   let [cards, columns, place] = [[], [], 0];
 
@@ -70,15 +72,27 @@ export function listView(inspect) {
   let page = 0;
   let lastPage = 0;
 
+  function sortBy(name) {
+    const again = filters.sort.value === name;
+    filters.sort.value = name;
+    filters.descending.value = (again ? !filters.descending.value : !LOW_FIRST.includes(name)) ? "yes" : "";
+    turnTo(0);
+  }
+
+  function sorter(name) {
+    const arrow = filters.sort.value === name && (filters.descending.value ? " ↓" : " ↑");
+    return element("button", { tabindex: -1, click: () => sortBy(name) }, columnName(name), arrow);
+  }
+
   const read = reader("rows", (answer) => {
     const figures = [...new Set(["f", "docs", about.measure, filters.sort.value])];
     table.show(answer.cards, [
-      ["rank", "number", (card) => number(card.rank)],
-      ["candidate", "term", termOf],
+      [sorter("rank"), "number", (card) => number(card.rank)],
+      [sorter("candidate"), "term", termOf],
       ["decision", null, (card) => badge(judgementOf(card).decision)],
       ...figures
         .filter((name) => about.columns.includes(name))
-        .map((name) => [columnName(name), "number", (card) => number(card.numbers[name])]),
+        .map((name) => [sorter(name), "number", (card) => number(card.numbers[name])]),
       ["note", "note", (card) => judgementOf(card).note],
     ]);
     [page, lastPage] = [answer.page, Math.ceil(answer.total / answer.size) - 1];
@@ -102,7 +116,7 @@ export function listView(inspect) {
   filters.sort.append(...about.columns.map((name) => element("option", { value: name }, columnName(name))));
   filters.addEventListener("submit", (event) => event.preventDefault());
   filters.addEventListener("input", ({ target }) => {
-    if (target === filters.sort) filters.descending.value = ["rank", "candidate"].includes(target.value) ? "" : "yes";
+    if (target === filters.sort) filters.descending.value = LOW_FIRST.includes(target.value) ? "" : "yes";
     turnTo(0);
   });
 

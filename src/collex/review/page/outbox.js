@@ -1,7 +1,7 @@
 // Judgements on their way to the store. Each waits in the browser's storage until the server confirms it.
 
 import { about, call, emit, storageName } from "./api.js";
-import { $, button, counted, key, notice, number } from "./dom.js";
+import { $, button, counted, keycap, notice, number } from "./dom.js";
 
 const PREFIX = storageName("outbox:");
 const RETRY_MILLISECONDS = 1000;
@@ -62,8 +62,8 @@ function raiseConflict({ name, judgement: mine }, theirs) {
   notice(
     mine.id,
     `“${name}” was changed elsewhere and is now ${now}. Yours is not saved: ${wanted}.`,
-    button(() => resolve(false), "Keep what is saved ", key("K")),
-    button(() => resolve(true), "Save mine ", key("M")),
+    button(() => resolve(false), "Keep what is saved ", keycap("K")),
+    button(() => resolve(true), "Save mine ", keycap("M")),
   );
 }
 

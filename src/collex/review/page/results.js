@@ -1,6 +1,6 @@
 // What the work yields: the estimate from a random sample, and the exported terms.
 
-import { call, request, server } from "./api.js";
+import { about, call, request, server } from "./api.js";
 import { $, counted, date, element, fill, number } from "./dom.js";
 import { unsent } from "./outbox.js";
 
@@ -22,7 +22,18 @@ function estimateText({ estimate, size, population, time, accepted_before, same_
   ];
 }
 
+const unjudged = () => server.status.counts.open + server.status.counts.skipped;
+
+// What a size can show at best: the upper end of the exact 95 % interval when none is accepted.
+function showPower() {
+  const [size, left] = [Number($("size").value), unjudged()];
+  const most = Math.min(Math.floor((1 - 0.025 ** (1 / size)) * left), left - size);
+  const text = `If you accept none of ${number(size)} drawn from ${number(left)}, at most ${number(most)} true ones are left.`;
+  $("power").textContent = $("size").validity.valid ? text : "";
+}
+
 export function sampleView(drawn) {
+  $("size").addEventListener("input", showPower);
   $("draw").addEventListener("submit", async (event) => {
     event.preventDefault();
     try {
@@ -36,12 +47,13 @@ export function sampleView(drawn) {
   return {
     section: "sample",
     enter() {
-      const { sample, counts } = server.status;
-      const left = counts.open + counts.skipped;
+      const { sample } = server.status;
+      const left = unjudged();
       const unfinished = () => element("p", {}, "A new sample ends the unfinished one, which then gives no estimate. Its labels stay.");
       fill($("estimate"), sample && (sample.estimate ? estimateText(sample) : unfinished()));
       $("size").max = left;
-      $("size").value = Math.min($("size").value || 200, left);
+      $("size").value = Math.min(Number($("size").value) || 200, left);
+      showPower();
       $("draw").hidden = !left;
       if (!left) $("estimate").append(element("p", {}, "Every candidate is judged."));
     },
@@ -62,5 +74,12 @@ async function download(kind) {
 
 export function exportView() {
   $("export").querySelectorAll("button").forEach((each) => (each.onclick = () => download(each.dataset.kind)));
-  return { section: "export", enter: () => fill($("exported")) };
+  return {
+    section: "export",
+    enter: () => fill($("exported")),
+    refresh() {
+      const language = "The table names no language, which CAT tools need: start collex review with --lang.";
+      fill($("exportable"), `You have accepted ${counted(server.status.counts.accepted, "candidate")} of this table. `, !about.lang && language);
+    },
+  };
 }
