@@ -155,4 +155,4 @@ def test_noun_phrases_of_docs_follow_their_language(lang, text, forms):
         pos=[upos for _, upos, *_ in tokens],
         lemmas=[lemma[0] if lemma else form for form, _, *lemma in tokens],
     )
-    assert set(collex.extract([doc], min_freq=1)["form"]) == forms
+    assert set(collex.extract([doc], length="2-4", min_freq=1)["form"]) == forms
