@@ -13,22 +13,22 @@ WEIGHTS: dict[str, dict[str, float]] = {
     "noun phrases": {
         "variety": 1.4,
         "wholeness": 0.5,
-        "closure": 1.1,
+        "closure": 1.15,
         "specificity": 0.65,
-        "recurrence": 0.9,
+        "recurrence": 1.0,
         "abbreviated": 1.0,
-        "common_noun": 1.2,
+        "common_noun": 1.7,
     },
     "triples": {
         "spread": 0.4,
         "fixedness": 1.3,
-        "bareness": 0.25,
+        "bareness": 0.5,
         "adjacency": 0.75,
         "noun_binding": 0.6,
         "verb_recurrence": 1.5,
     },
     "relations": {"spread": 0.25, "variety": 0.5, "binding": 0.5, "recurrence": 1.0},
-    "any words": {"variety": 1.8, "cohesion": 0.5, "specificity": 2.0},
+    "any words": {"spread": 0.3, "variety": 1.5, "cohesion": 0.5, "content": 2.3},
 }
 
 

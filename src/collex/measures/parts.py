@@ -9,6 +9,10 @@ from collex.measures.general_language import NEUTRAL_ZIPF
 from collex.measures.registry import MEASURES, Measure, formula_of, measure
 
 
+# Added to counts, so that a rare word's few occurrences prove little.
+_NOUN_PRIOR, _VERB_PRIOR = 10, 300
+
+
 def _log_share(count: Expr, f: Expr) -> Expr:
     """Smoothed, so that two occurrences out of two prove less than twenty out of twenty."""
     return ((count + 0.5) / (f + 1)).log()
@@ -61,13 +65,23 @@ MEASURES["specificity"] = Measure(
 
 
 @measure(
-    "the mean, over its first and last word, of ln(occurrences / candidates) with that word in that place; "
-    "0 for a single word",
+    "specificity where that is below 0, else 0",
+    "Function words are frequent and go with anything. Beyond them, rarer is no better.",
+    part=True,
+)
+def content(specificity: Expr) -> Expr:
+    return specificity.clip(upper_bound=0)
+
+
+@measure(
+    "the mean, over its first and last word, of ln((occurrences + 1) / (candidates + 1)) "
+    "with that word in that place; 0 for a single word",
     "Words that form units repeat their partners; words such as new or other take any.",
     part=True,
 )
 def recurrence(first_word_f: Expr, first_word_types: Expr, f2: Expr, last_word_types: Expr) -> Expr:
-    return ((first_word_f / first_word_types * f2 / last_word_types).log() / 2).fill_null(0)
+    first, last = (first_word_f + 1) / (first_word_types + 1), (f2 + 1) / (last_word_types + 1)
+    return ((first * last).log() / 2).fill_null(0)
 
 
 @measure(
@@ -103,12 +117,13 @@ def fixedness(commonest_supplement_f: Expr, f: Expr) -> Expr:
 
 
 @measure(
-    "ln((occurrences with nothing between preposition and noun + ½) / (f + 1))",
-    "A noun that has become part of the predicate refers to nothing, and loses or fuses its article.",
+    "ln((occurrences with nothing between preposition and noun + ½) / (f + 1)); "
+    "one with only a determiner counts half",
+    "A noun inside a predicate refers to nothing: it takes no adjective, and loses or fuses its article.",
     part=True,
 )
-def bareness(bare_f: Expr, f: Expr) -> Expr:
-    return _log_share(bare_f, f)
+def bareness(bare_f: Expr, unmodified_f: Expr, f: Expr) -> Expr:
+    return _log_share((bare_f + unmodified_f) / 2, f)
 
 
 @measure(
@@ -121,21 +136,21 @@ def adjacency(beside_verb_f: Expr, f: Expr) -> Expr:
 
 
 @measure(
-    "ln(f / occurrences of all triples with its noun)",
+    f"ln(f / (occurrences of all triples with its noun + {_NOUN_PRIOR}))",
     "The noun chooses its preposition and its verb.",
     part=True,
 )
 def noun_binding(f: Expr, second_word_f: Expr) -> Expr:
-    return (f / second_word_f).log()
+    return (f / (second_word_f + _NOUN_PRIOR)).log()
 
 
 @measure(
-    "ln(occurrences / triples) with its verb",
+    f"ln((occurrences + {_VERB_PRIOR}) / (triples + {_VERB_PRIOR})) with its verb",
     "Support verbs repeat their phrases; other verbs take any.",
     part=True,
 )
 def verb_recurrence(f2: Expr, last_word_types: Expr) -> Expr:
-    return (f2 / last_word_types).log()
+    return ((f2 + _VERB_PRIOR) / (last_word_types + _VERB_PRIOR)).log()
 
 
 @measure(

@@ -21,7 +21,14 @@ _NESTING = (*_SLOTS, "container_mean_f")
 _ANY = (NEIGHBOUR_CLASSES, "first_word_f")
 _RELATION = (*_ANY, "first_word_types", "last_word_types")
 _PHRASE = (*_RELATION, *PHRASE_EVIDENCE)
-_TRIPLE = ("commonest_supplement_f", "beside_verb_f", "bare_f", "second_word_f", "last_word_types")
+_TRIPLE = (
+    "commonest_supplement_f",
+    "beside_verb_f",
+    "bare_f",
+    "unmodified_f",
+    "second_word_f",
+    "last_word_types",
+)
 
 
 def _relation(summary: str, find: Finder, length: int = 2, stop_slots: tuple[int, ...] = (0, -1)) -> Pattern:

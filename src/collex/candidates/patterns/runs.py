@@ -64,7 +64,7 @@ def _runs(batch: Batch, lang: str | None, member: Mask, bridged: Mask | None = N
     opens = (positions != shifted(positions + step, -1, -1)) | batch.opens_sentence.take(positions)
 
     def words(word: pl.Expr) -> WordIds:
-        return batch.type_words(word).take(types)
+        return batch.words_of(types, word)
 
     def are(condition: pl.Expr) -> Mask:
         return batch.of_types(condition).take(types)

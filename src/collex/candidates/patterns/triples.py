@@ -74,6 +74,13 @@ def _beside_verb(syntax: Syntax, phrases: Phrases, verbs: Ints) -> Mask:
     return np.asarray((after == verbs) | (follows_verb & is_last))
 
 
+def _unmodified(batch: Batch, phrases: Phrases) -> Mask:
+    """Which phrases have at most a determiner before their noun."""
+    is_determiner = batch.where(has_class("DET") | has_role("possessive"))
+    opening = phrases.prepositions + 1
+    return np.asarray(phrases.nouns == opening + is_determiner.take(opening))
+
+
 def triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
     syntax = Syntax(batch, query.lang, batch.parse if query.pairing == "dependency" else None)
     if query.pairing == "dependency":
@@ -105,5 +112,6 @@ def triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
         evidence={
             "beside_verb_f": lambda: _beside_verb(syntax, paired, verbs),
             "bare_f": lambda: paired.nouns == paired.prepositions + 1,
+            "unmodified_f": lambda: _unmodified(batch, paired),
         },
     )
