@@ -58,6 +58,7 @@ def definitions(batch: Batch, runs: Runs) -> Definitions:
     ends = np.flatnonzero(announces.take(runs.positions) & runs.can_end)
     shorts = runs.positions.take(ends) + 2
     firsts = np.maximum(np.searchsorted(runs.numbers, runs.numbers.take(ends)), ends - _MOST_WORDS + 1)
+    short_forms = batch.words_at(shorts, FORM)
     words = batch.lexicon.words()
 
     def texts(starts: Ints, ends: Ints, with_hyphens: bool) -> pl.Series:
@@ -67,7 +68,6 @@ def definitions(batch: Batch, runs: Runs) -> Definitions:
             pieces += pl.Series(["", "-"]).gather((runs.joints.take(rows) == HYPHEN).astype(np.intp))
         return joined(pieces, owners, len(starts), " ").str.replace_all("- ", "-")
 
-    short_forms = batch.words_at(shorts, FORM)
     sites = zip(words.gather(short_forms), texts(firsts, ends, with_hyphens=False), strict=True)
     sizes = np.array([words_spelling(short, text.split(" ")) for short, text in sites], dtype=np.intp)
     found = sizes > 0
