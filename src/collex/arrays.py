@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,37 +12,56 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Item = TypeVar("Item")
+Rows = TypeVar("Rows", bound=Sized)
 
 
-def factorize(frame: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:
-    """An id for each row, and the distinct rows in the order of those ids.
+def elected(
+    rows: Rows,
+    hashes: Callable[[Rows, int], NDArray[np.uint64]],
+    differing: Callable[[Rows, Ints], Ints],
+    some: Callable[[Rows, Ints], Rows],
+    seed: int = 0,
+) -> Ints:
+    """For each row, one that stands for all its equals.
 
     Rows that hash to one slot elect one of them; those that differ from it try again with
     another seed. That takes half the time of a cast to Categorical.
     """
-    frame = frame.rechunk()
-    chosen, wrong = _elect(frame, seed=0)
-    seed = 0
-    while len(wrong):
-        seed += 1
-        among, still_wrong = _elect(frame[wrong], seed)
-        chosen[wrong] = wrong[among]
-        wrong = wrong[still_wrong]
-    distinct = np.flatnonzero(chosen == np.arange(len(chosen), dtype=np.uint32))
+    size = len(rows)
+    bits = min(size.bit_length() + 1, 20 + seed)
+    slots = (hashes(rows, seed) >> np.uint64(64 - bits)).view(np.int64)
+    winners = np.empty(2**bits, dtype=np.intp)
+    winners[slots] = np.arange(size)
+    chosen = winners.take(slots)
+    del slots, winners
+    if len(wrong := differing(rows, chosen)):
+        chosen[wrong] = wrong.take(elected(some(rows, wrong), hashes, differing, some, seed + 1))
+    return chosen
+
+
+def numbered(chosen: Ints) -> tuple[Ints, Ints]:
+    """From the result of `elected`: an id for each row, and a row for each id."""
+    stands = np.zeros(len(chosen), dtype=bool)
+    stands[chosen] = True
+    distinct = np.flatnonzero(stands)
     ids = np.empty(len(chosen), dtype=np.intp)
     ids[distinct] = np.arange(len(distinct))
-    return ids.take(chosen), frame[distinct]
+    return ids.take(chosen), distinct
 
 
-def _elect(frame: pl.DataFrame, seed: int) -> tuple[Ints, Ints]:
-    bits = min(len(frame).bit_length() + 1, 20)
-    hashes = frame.hash_rows(seed) if frame.width > 1 else frame.to_series().hash(seed)
-    slots = (hashes.to_numpy() >> np.uint64(64 - bits)).view(np.int64)
-    winners = np.empty(2**bits, dtype=np.uint32)
-    winners[slots] = np.arange(len(frame), dtype=np.uint32)
-    chosen = winners.take(slots)
-    differs = pl.any_horizontal(pl.all().ne_missing(pl.all().gather(pl.Series(chosen))))
-    return chosen, frame.select(pl.arg_where(differs)).to_series().to_numpy()
+def factorize(frame: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:
+    """An id for each row, and the distinct rows in the order of those ids."""
+
+    def hashes(rows: pl.DataFrame, seed: int) -> NDArray[np.uint64]:
+        return (rows.hash_rows(seed) if rows.width > 1 else rows.to_series().hash(seed)).to_numpy()
+
+    def differing(rows: pl.DataFrame, chosen: Ints) -> Ints:
+        differs = pl.any_horizontal(pl.all().ne_missing(pl.all().gather(pl.Series(chosen))))
+        return rows.select(pl.arg_where(differs)).to_series().to_numpy()
+
+    frame = frame.rechunk()
+    ids, distinct = numbered(elected(frame, hashes, differing, lambda rows, which: rows[which]))
+    return ids, frame[distinct]
 
 
 def _packed(columns: Sequence[Ints], room: int) -> Iterator[NDArray[np.uint64]]:
@@ -70,7 +89,8 @@ class Groups:
         order: Ints | None = None
         for key in keys:
             # With the row number in the low bits, a plain sort is stable and yields the order too.
-            tagged = (key if order is None else key.take(order)) << index_bits
+            tagged = key if order is None else key.take(order)
+            tagged <<= index_bits
             tagged |= np.arange(size, dtype=np.uint64)
             # NumPy's AVX-512 sort is four times slower than this on AMD's Zen 4.
             tagged = pl.Series(tagged).sort(multithreaded=False).to_numpy()

@@ -24,8 +24,9 @@ def sentences_with(batch: Batch, words: Collection[str]) -> Batch:
     Such a word may be part of a token (*T-cell*), or end in one (*annehmen* from *nimmt … an*).
     """
     endings = [word[start:] for word in words for start in range(len(word))]
+    parts = pl.lit(list(words), pl.List(pl.String))
     texts = (FORM_KEY, LEMMA_KEY, pl.col("surface").str.to_lowercase())
-    holds = pl.any_horizontal(text.str.contains_any(list(words)) | text.is_in(endings) for text in texts)
+    holds = pl.any_horizontal(text.str.contains_any(parts) | text.is_in(endings) for text in texts)
     hits = np.flatnonzero(batch.where(holds))
     sentences = np.searchsorted(batch.sentence_starts, hits, side="right") - 1
     batch = batch.with_sentences(marked(sentences, len(batch.sentence_starts)))

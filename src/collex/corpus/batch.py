@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from collex.arrays import Ints, Mask, marked
-from collex.corpus.lexicon import Lexicon, WordIds
+from collex.corpus.lexicon import ABSENT, Lexicon, WordIds
 
 # `surface` is null but for the words of a fused token: "zur" on *zu*, "" on *der*.
 TYPE_COLUMNS = ("form", "lemma", "upos", "tag", "role", "surface")
@@ -93,13 +93,18 @@ class Batch:
 
     def type_words(self, word: pl.Expr) -> WordIds:
         """For each type, the id in `lexicon` of a string made from it."""
-        name = word.meta.serialize(format="json")
-        if name not in self._word_ids:
-            self._word_ids[name] = self.lexicon.ids(self.types.with_columns(word=word)["word"])
-        return self._word_ids[name]
+        return self.words_of(np.arange(len(self.types)), word)
+
+    def words_of(self, types: Ints, word: pl.Expr) -> WordIds:
+        """As `type_words`, for these types. Most patterns need few, so only those are looked up."""
+        ids = self._word_ids.setdefault(word.meta.serialize(format="json"), np.full(len(self.types), ABSENT))
+        if len(new := np.flatnonzero(marked(types, len(ids)) & (ids == ABSENT))):
+            needed = self.types[list({"form", *word.meta.root_names()})][new]
+            ids[new] = self.lexicon.ids(needed.with_columns(word=word)["word"])
+        return ids.take(types)
 
     def words_at(self, positions: Ints, word: pl.Expr) -> WordIds:
-        return self.type_words(word).take(self.tokens.take(positions))
+        return self.words_of(self.tokens.take(positions), word)
 
     @cached_property
     def opens_sentence(self) -> Mask:

@@ -6,22 +6,81 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from collex.arrays import Ints, factorize
+
 WordIds = NDArray[np.uint32]
+Hashes = NDArray[np.uint64]
 
 EMPTY = 0  # the id of ""
+ABSENT = np.uint32(2**32 - 1)
+_SLOTS_PER_WORD = 4
 
 
 class Lexicon:
-    """Gives each distinct string an id of its own, and the same id whenever it comes again."""
+    """Gives each distinct string an id of its own, and the same id whenever it comes again.
+
+    A hash table with linear probing, searched for all words at once. Polars' categories do the
+    same job, but take ten times as long to hand the strings back.
+    """
 
     def __init__(self) -> None:
-        self._categories = pl.Categories.random()
-        # Polars forgets the categories when no series uses them.
-        self._anchor = pl.Series([""], dtype=pl.Categorical(self._categories))
+        self._words = pl.Series([""])
+        self._rebuild(self._words.hash().to_numpy())
 
     def ids(self, words: pl.Series) -> WordIds:
-        return words.cast(self._anchor.dtype).to_physical().to_numpy()
+        hashes = words.hash().to_numpy()
+        ids = self._find(words, hashes, self._home_slots(hashes))
+        new = np.flatnonzero(ids == ABSENT)
+        if len(new):
+            numbers, distinct = factorize(words.gather(new).to_frame())
+            ids[new] = len(self._words) + numbers
+            self._add(distinct.to_series())
+        return ids
 
     def words(self) -> pl.Series:
         """All strings so far, in the order of their ids."""
-        return self._categories.to_series()
+        self._words = self._words.rechunk()
+        return self._words
+
+    def _home_slots(self, hashes: Hashes) -> Ints:
+        return (hashes & np.uint64(len(self._slots) - 1)).view(np.intp)
+
+    def _find(self, words: pl.Series, hashes: Hashes, at: Ints) -> WordIds:
+        """Each word's id, or ABSENT, searching from the slots `at`."""
+        ids = self._slots.take(at, mode="wrap")
+        rows = np.flatnonzero(ids != ABSENT)
+        while len(rows := rows[self._hashes.take(ids.take(rows)) != hashes.take(rows)]):
+            at[rows] += 1
+            ids[rows] = self._slots.take(at.take(rows), mode="wrap")
+            rows = rows[ids.take(rows) != ABSENT]
+        rows = np.flatnonzero(ids != ABSENT)
+        if len(rows := rows[(self._words.gather(ids.take(rows)) != words.gather(rows)).to_numpy()]):
+            ids[rows] = self._find(words.gather(rows), hashes.take(rows), at.take(rows) + 1)  # equal hashes
+        return ids
+
+    def _add(self, words: pl.Series) -> None:
+        known, hashes = len(self._words), words.hash().to_numpy()
+        # A copy of the bytes, since a gathered string keeps its whole batch in memory.
+        chunks = [*self._words.get_chunks(), words + ""]
+        while len(chunks) > 1 and len(chunks[-2]) < 4 * len(chunks[-1]):  # few chunks, and few copies
+            chunks[-2:] = [pl.concat(chunks[-2:]).rechunk()]
+        self._words = pl.concat(chunks)
+        if len(self._words) > len(self._hashes):
+            self._rebuild(np.concatenate([self._hashes[:known], hashes]))
+        else:
+            self._place(hashes, known)
+
+    def _rebuild(self, hashes: Hashes) -> None:
+        room = 2 ** len(hashes).bit_length()
+        self._hashes = np.empty(room, dtype=np.uint64)
+        self._slots = np.full(room * _SLOTS_PER_WORD, ABSENT)
+        self._place(hashes, 0)
+
+    def _place(self, hashes: Hashes, first_id: int) -> None:
+        self._hashes[first_id : first_id + len(hashes)] = hashes
+        at, ids = self._home_slots(hashes), np.arange(first_id, first_id + len(hashes), dtype=np.uint32)
+        while len(ids):
+            held = self._slots.take(at)
+            self._slots[at] = np.where(held == ABSENT, ids, held)  # of rivals for a slot, one wins
+            lost = np.flatnonzero(self._slots.take(at) != ids)
+            at, ids = (at.take(lost) + 1) % len(self._slots), ids.take(lost)

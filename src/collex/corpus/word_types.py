@@ -14,6 +14,11 @@ _SAME_AS_FORM = ("--", "<unknown>", "@card@", "@ord@")
 _INFLECTING = ("NOUN", "PROPN", "ADJ", "VERB")
 
 
+def _composed(text: pl.Expr) -> pl.Expr:
+    """In NFC, which is slow, and which changes nothing below U+0300."""
+    return pl.when(text.str.contains(r"[^\x00-\u02ff]")).then(text).str.normalize("NFC").fill_null(text)
+
+
 def _classified(types: pl.DataFrame, tagset: Tagset | None) -> pl.DataFrame:
     lower = types["form"].str.to_lowercase()
     upos = built_in("upos").classify(types["upos"], lower)[0]
@@ -25,15 +30,14 @@ def _classified(types: pl.DataFrame, tagset: Tagset | None) -> pl.DataFrame:
 
 def _given_lemma() -> pl.Expr:
     # TreeTagger lists alternatives as a|b, and Korp a set as |a|b|.
-    first = (
-        pl.when(FORM.str.contains("|", literal=True)).then(LEMMA).otherwise(LEMMA.str.extract(r"^\|?([^|]+)"))
-    )
-    given = pl.when(~LEMMA.is_in(_NO_LEMMA)).then(first.str.strip_chars().str.normalize("NFC"))
+    several = LEMMA.str.contains("|", literal=True) & ~FORM.str.contains("|", literal=True)
+    first = pl.when(several).then(LEMMA).str.extract(r"^\|?([^|]+)").fill_null(LEMMA)
+    given = pl.when(~LEMMA.is_in(_NO_LEMMA)).then(first.str.strip_chars())
     return pl.when(LEMMA.is_in(_SAME_AS_FORM)).then(FORM).otherwise(given)
 
 
 def _with_lemmas_supplied(types: pl.DataFrame, lang: str) -> pl.DataFrame:
-    lacking = types.with_row_index().filter(LEMMA.is_null() & has_class(*_INFLECTING))
+    lacking = types.with_row_index().filter(LEMMA.is_null() & has_class(*_INFLECTING) & (FORM != "_"))
     lemmas = [lemma_of(*row, lang) for row in lacking.select("form", "upos", "role").iter_rows()]
     return types.with_columns(types["lemma"].scatter(lacking["index"], pl.Series(lemmas, dtype=pl.String)))
 
@@ -45,9 +49,7 @@ def annotated(types: pl.DataFrame, tagset: Tagset | None, lang: str | None) -> t
     """
     absent = [name for name in TYPE_COLUMNS if name not in types.columns]
     types = types.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
-    types = types.with_columns(
-        FORM.fill_null("").str.normalize("NFC"), pl.col("surface").str.normalize("NFC")
-    )
+    types = types.with_columns(_composed(FORM.fill_null("")), _composed(LEMMA), _composed(pl.col("surface")))
     if "upos" in absent and "tag" in absent:
         types = types.with_columns(upos=pl.lit("X"), role=pl.lit(""), lemma=_given_lemma().fill_null(FORM))
         return types.select(TYPE_COLUMNS), types["tag"]
@@ -55,10 +57,11 @@ def annotated(types: pl.DataFrame, tagset: Tagset | None, lang: str | None) -> t
     types = _classified(types, tagset)
     unknown = types.select(pl.when(pl.col("upos").is_null()).then(written_tag)).to_series()
     letterless = has_class("ADJ", "NOUN", "PROPN") & ~FORM.str.contains(r"\p{L}")
+    sign = pl.when(letterless).then(FORM)
     true_class = (
-        pl.when(FORM.str.contains(r"\p{N}"))
+        pl.when(sign.str.contains(r"\p{N}"))
         .then(pl.lit("NUM"))
-        .when(FORM.str.contains(r"""^[.,;:!?()\[\]"'…–—-]+$"""))
+        .when(sign.str.contains(r"""^[.,;:!?()\[\]"'…–—-]+$"""))
         .then(pl.lit("PUNCT"))
         .otherwise(pl.lit("SYM"))
     )

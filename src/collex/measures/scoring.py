@@ -92,7 +92,8 @@ def add_measures(frame: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
         if formula is None:
             raise _lacking(name, frame.columns)
         frame = add_measures(frame, formula.needs)
-        frame = frame.with_columns(formula.build().alias(name))
+        # Lazily, so that what a formula repeats is computed once.
+        frame = frame.with_columns(frame.lazy().select(formula.build().alias(name)).collect())
     return frame
 
 

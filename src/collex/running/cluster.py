@@ -31,7 +31,9 @@ def _unpickled(path: Path) -> Any:
     return pickle.loads(path.read_bytes())
 
 
-_unpickled_once = lru_cache(maxsize=2)(_unpickled)
+@lru_cache(maxsize=2)
+def _unpickled_once(path: Path) -> Any:
+    return _unpickled(path)
 
 
 def _run(path: Path, version: str) -> Any:

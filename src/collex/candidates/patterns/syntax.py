@@ -141,7 +141,8 @@ class Syntax:
     @cached_property
     def _verb_keys(self) -> WordIds:
         batch = self.batch
-        keys = batch.type_words(LEMMA_KEY).take(batch.tokens)
+        keys = np.zeros(len(batch), dtype=np.uint32)
+        keys[self.verbs] = batch.words_at(self.verbs, LEMMA_KEY)
         if self.lang in GERMAN_LIKE:
             verbs, particles = self.particles
             pairs = batch.types[batch.tokens.take(verbs)].select(
@@ -156,5 +157,5 @@ class Syntax:
         return keys
 
     def verb_keys(self, positions: Ints) -> WordIds:
-        """Lemmas, with a separated particle rejoined: *nimmt … an* is *annehmen*."""
+        """Main verbs' lemmas, with a separated particle rejoined: *nimmt … an* is *annehmen*."""
         return self._verb_keys.take(positions)

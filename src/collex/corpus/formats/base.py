@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask, factorize
+from collex.arrays import Ints, Mask
 from collex.corpus.columns import Columns, Rows
 
 
@@ -69,34 +69,6 @@ class Format:
 
 def any_line_end(layout: Layout) -> bytes:
     return rb"\n"
-
-
-def distinct_items(data: bytes, end: str) -> tuple[Ints, pl.DataFrame]:
-    """The pieces between the `end` characters: an id for each, and the distinct ones as "item"."""
-    # A header of our own keeps Polars from taking the data for a compressed file or dropping empty lines.
-    items = pl.read_csv(
-        b"item" + end.encode() + data,
-        separator="\0",
-        eol_char=end,
-        quote_char=None,
-        schema={"item": pl.String},
-        empty_string_is_null=False,
-    )
-    return factorize(items)
-
-
-def spaced_items(data: bytes) -> tuple[Ints, pl.DataFrame]:
-    """As `distinct_items`, split at white space. Each line end is an item."""
-    for space in (b"\r", b"\t"):
-        if space in data:
-            data = data.replace(space, b" ")
-    ids, types = distinct_items(data.replace(b"\n", b" \n "), " ")
-    rare_spaces = types.select(pl.col("item").str.extract_all(r"[\s&&[^\n]]").explode().drop_nulls().unique())
-    if rare_spaces.is_empty():
-        return ids, types
-    for rare in rare_spaces["item"]:
-        data = data.replace(rare.encode(), b" ")
-    return spaced_items(data)
 
 
 def kinds_of(types: pl.DataFrame, ids: Ints, *cases: tuple[pl.Expr, Kind]) -> NDArray[np.uint8]:

@@ -7,13 +7,16 @@ import re
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, factorize, ranges, shifted
-from collex.corpus.columns import IGNORED, declared_roles
+from collex.arrays import Ints, Mask, factorize, marked, ranges, shifted
+from collex.corpus.columns import declared_roles
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample
+from collex.corpus.formats.pieces import Lines
 
 _STANDARD = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 _HEADER = re.compile(r"#\s*global\.columns\s*=(.+)")
 _ID = re.compile(r"\d+([-.]\d+)?\t")
+_GLUED = "SpaceAfter=No"
+_WORD_ROLES = ("form", "lemma", "upos", "tag")
 
 
 def _token_lines(lines: list[str]) -> list[str]:
@@ -33,26 +36,9 @@ def _sample(lines: list[str]) -> Sample:
     return Sample(rows, declared_roles(names), (str(len(names)),))
 
 
-def _fields(data: bytes, roles: tuple[str, ...], width: int, with_parse: bool) -> pl.DataFrame:
-    """A row for each line. "last" is null where it has too few fields, and "extra" filled for too many."""
-    unread = {IGNORED} if with_parse else {IGNORED, "head", "deprel"}
-    wanted = {role: at for at, role in enumerate(roles) if role not in unread}
-    wanted |= {"first": 0, "last": width - 1, "extra": width}
-    names = [str(at) for at in range(width + 1)]
-    fields = pl.read_csv(
-        "\t".join(names).encode() + b"\n" + data,
-        separator="\t",
-        quote_char=None,
-        schema=dict.fromkeys(names, pl.String),
-        columns=sorted(set(wanted.values())),
-        truncate_ragged_lines=True,
-    )
-    return fields.select(pl.col(str(at)).alias(role) for role, at in wanted.items())
-
-
-def _fused_tokens(fields: pl.DataFrame, at: Ints, words: Ints, glued: Mask) -> pl.Series:
-    """The column `surface` for the range lines `at`. Words that just split a token (*do n't*) are glued."""
-    bounds = fields["id"].gather(at).str.split_exact("-", 1).struct.unnest().cast(pl.Int64).to_numpy()
+def _fused_tokens(items: Items, at: Ints, spans: pl.Series, words: Ints, glued: Mask) -> None:
+    """Give the words of the range lines `at` a `surface`. Those that just split a token (*do n't*) are glued."""
+    bounds = spans.str.split_exact("-", 1).struct.unnest().cast(pl.Int64).to_numpy()
     firsts = np.searchsorted(words, at)
     owners, members = ranges(
         firsts, np.minimum(np.clip(bounds[:, 1] - bounds[:, 0] + 1, 0, 9), len(words) - firsts)
@@ -61,8 +47,8 @@ def _fused_tokens(fields: pl.DataFrame, at: Ints, words: Ints, glued: Mask) -> p
         {
             "range": at[owners],
             "row": words[members],
-            "whole": fields["form"].gather(at[owners]),
-            "form": fields["form"].gather(words[members]),
+            "whole": items.types["form"].gather(items.ids[at[owners]]),
+            "form": items.types["form"].gather(items.ids[words[members]]),
         }
     ).with_columns(
         split=(pl.col("form").str.join("") == pl.col("whole").first()).over("range"),
@@ -72,68 +58,81 @@ def _fused_tokens(fields: pl.DataFrame, at: Ints, words: Ints, glued: Mask) -> p
     inherited = glued[parts["range"].to_numpy()]
     glued[parts["row"].to_numpy()] = np.where(parts["last"], inherited, parts["split"])
     fused = parts.filter(~pl.col("split")).unique("row").sort("row")
+    rows = fused["row"].to_numpy()
     surface = fused.select(pl.when("first").then("whole").otherwise(pl.lit(""))).to_series()
-    return pl.repeat(None, len(fields), dtype=pl.String, eager=True).scatter(fused["row"], surface)
+    numbers, more_types = factorize(items.types[items.ids[rows]].with_columns(surface=surface))
+    items.ids[rows] = len(items.types) + numbers
+    items.types = pl.concat([items.types, more_types], how="diagonal").rechunk()
+
+
+def _comments(lines: Lines, whole: Mask, has_ids: bool) -> tuple[Mask, Ints, pl.Series]:
+    """The comment lines, those of them that open a document, and their names."""
+    comments = lines.bytes_at(0) == ord("#")
+    if not has_ids:  # *#* may be a word
+        comments &= ~whole
+    # Most comments hold a whole sentence, which need not be read.
+    at = np.flatnonzero(comments)
+    at = at[np.isin(lines.bytes_at(2).take(at), list(b" ne"))]
+    ids, texts = lines.distinct({"text": 0}, at)
+    text = texts["text"].gather(ids)
+    opens = text.str.contains(r"^#\s*newdoc\b")
+    return comments, at[opens.to_numpy()], text.filter(opens).str.extract(r"\bid\s*=\s*(.*\S)")
+
+
+def _glued(lines: Lines, misc: int) -> Mask:
+    glued = np.zeros(len(lines), dtype=bool)
+    rows = np.flatnonzero(lines.has(misc, len(_GLUED)))
+    ids, texts = lines.distinct({"misc": misc}, rows)
+    glued[rows] = texts["misc"].str.contains(_GLUED, literal=True).to_numpy().take(ids)
+    return glued
 
 
 def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
-    roles, width = layout.columns.roles, int(*layout.traits)
-    fields = _fields(data, roles, width, with_parse)
-    first = pl.col("first")
-    number = (
-        pl.col("id").cast(pl.Int32, strict=False)
-        if "id" in roles
-        else pl.when(pl.col("last").is_not_null()).then(1)
-    )
-    whole = pl.all_horizontal(pl.col("last", "form").is_not_null(), pl.col("extra").is_null())
-    lines = fields.select(number=number.fill_null(0), whole=whole)
-    numbers = lines["number"].to_numpy()
-    kinds = np.where((numbers > 0) & lines["whole"].to_numpy(), np.uint8(Kind.WORD), np.uint8(Kind.BROKEN))
-    # All but a few lines are words, so only the rest are looked at closely.
-    at = np.flatnonzero(kinds != Kind.WORD)
-    identifier = pl.col("id") if "id" in roles else pl.lit("")
-    others = fields[at].with_columns(
-        kind=pl.when((first.fill_null("").str.strip_chars() == "") & pl.col("last").is_null())
-        .then(int(Kind.SENTENCE_END))
-        .when(first.str.contains(r"^#\s*newdoc\b"))
-        .then(int(Kind.DOCUMENT))
-        .when(first.str.starts_with("#") | (identifier.str.contains(r"^[0-9]{1,9}[-.][0-9]{1,9}$") & whole))
-        .then(int(Kind.IGNORED))
-        .otherwise(int(Kind.BROKEN)),
-        is_range=(identifier.str.contains(r"^[0-9]{1,9}-[0-9]{1,9}$") & whole).fill_null(False),
-    )
-    kinds[at] = others["kind"].to_numpy()
-    names = others.filter(kind=int(Kind.DOCUMENT))["first"].str.extract(r"\bid\s*=\s*(.*\S)")
-    glued = np.zeros(len(fields), dtype=bool)
-    if "misc" in roles:
-        glued |= fields["misc"].str.contains("SpaceAfter=No", literal=True).fill_null(False).to_numpy()
-    words = np.flatnonzero(kinds == Kind.WORD)
-    strings = fields.select("^(form|lemma|upos|tag)$")
-    if others["is_range"].any():
-        strings = strings.with_columns(
-            surface=_fused_tokens(fields, at[others["is_range"].to_numpy()], words, glued)
-        )
-    ids, types = factorize(strings)
+    width = int(*layout.traits)
+    lines = Lines(data, last=width)
+    field = {role: at for at, role in enumerate(layout.columns.roles)}
+    ends_well = lines.has(width - 1)
+    whole = ends_well & lines.has(field["form"]) & ~lines.has(width)
+    comments, documents, names = _comments(lines, whole, "id" in field)
+    ids, types = lines.distinct({role: field[role] for role in _WORD_ROLES if role in field})
+    kinds = np.where(whole, np.uint8(Kind.WORD), np.uint8(Kind.BROKEN))
+    short = np.flatnonzero(~ends_well & ~comments)
+    which, texts = lines.distinct({"first": 0}, short)
+    kinds[short[(texts["first"].str.strip_chars() == "").to_numpy().take(which)]] = Kind.SENTENCE_END
+    kinds[comments], kinds[documents] = Kind.IGNORED, Kind.DOCUMENT
+    glued = _glued(lines, field["misc"]) if "misc" in field else np.zeros(len(lines), dtype=bool)
     expected = f"{width} fields separated by tabs, with IDs that count from 1 in each sentence"
     items = Items(types, ids, kinds, expected, document_names=names.to_list(), glued=glued)
-    if "id" in roles:
-        items.opens_sentence = (numbers == 1) & (kinds == Kind.WORD)
-        stray = _out_of_sequence(numbers, words, at[kinds[at] >= Kind.SENTENCE_END])
-        kinds[stray[kinds[np.maximum(stray - 1, 0)] != Kind.BROKEN]] = Kind.BROKEN
+    if "id" in field:
+        _follow_ids(items, lines, field["id"], glued)
     if with_parse:
-        items.heads = fields["head"].cast(pl.Int32, strict=False).fill_null(-1).to_numpy()
-        relations, labels = factorize(fields.select("deprel"))
-        items.relations = relations, labels["deprel"]
+        relations, links = lines.distinct({role: field[role] for role in ("head", "deprel")})
+        items.heads = links["head"].cast(pl.Int32, strict=False).fill_null(-1).to_numpy().take(relations)
+        items.relations = relations, links["deprel"]
     return items
 
 
-def _out_of_sequence(numbers: Ints, words: Ints, ends: Ints) -> Ints:
-    """Words after a lost line or a stray blank one, which would have false neighbours and heads."""
-    own = numbers.take(words)
-    expected = shifted(own, -1, 0) + 1
-    after_ends = np.searchsorted(words, ends)
+def _follow_ids(items: Items, lines: Lines, field: int, glued: Mask) -> None:
+    """Tell words from ranges and empty nodes, and find the words that are out of sequence."""
+    kinds = items.kinds
+    at = np.flatnonzero(kinds == Kind.WORD)
+    which, texts = lines.distinct({"id": field}, at)
+    numbers = texts["id"].cast(pl.Int32, strict=False).fill_null(0).to_numpy().take(which)
+    odd = np.flatnonzero(numbers <= 0)
+    odd_ids, odd_lines = texts["id"].gather(which.take(odd)), at.take(odd)
+    kinds[odd_lines] = np.where(
+        odd_ids.str.contains(r"^[0-9]{1,9}[-.][0-9]{1,9}$"), Kind.IGNORED, Kind.BROKEN
+    )
+    words, numbers = np.delete(at, odd), np.delete(numbers, odd)
+    if (is_range := odd_ids.str.contains(r"^[0-9]{1,9}-[0-9]{1,9}$")).any():
+        _fused_tokens(items, odd_lines[is_range.to_numpy()], odd_ids.filter(is_range), words, glued)
+    items.opens_sentence = marked(words[numbers == 1], len(kinds))
+    # Words after a lost line or a stray blank one would have false neighbours and heads.
+    expected = shifted(numbers, -1, 0) + 1
+    after_ends = np.searchsorted(words, np.flatnonzero(kinds >= Kind.SENTENCE_END))
     expected[after_ends[after_ends < len(words)]] = 1
-    return words[(own != 1) & (own != expected)]
+    stray = words[(numbers != 1) & (numbers != expected)]
+    kinds[stray[kinds[np.maximum(stray - 1, 0)] != Kind.BROKEN]] = Kind.BROKEN
 
 
 CONLLU = Format("CoNLL-U", (".conllu", ".cupt"), _recognises, _sample, lambda layout: rb"\n[ \t\r]*\n", _read)

@@ -12,8 +12,8 @@ from collex.corpus.formats.base import (
     Sample,
     any_line_end,
     kinds_of,
-    spaced_items,
 )
+from collex.corpus.formats.pieces import spaced_items
 
 
 def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:

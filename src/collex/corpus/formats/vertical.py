@@ -8,7 +8,8 @@ import polars as pl
 
 from collex.arrays import shifted
 from collex.corpus.columns import IGNORED, Rows, declared_roles, tag_coverage, width_of
-from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, distinct_items, kinds_of
+from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of
+from collex.corpus.formats.pieces import distinct_items
 
 _MARKUP = r"^<(?:[?!].*|[^\t]+>)$"
 _ELEMENT = r"^<(/?[\w:.-]+)"

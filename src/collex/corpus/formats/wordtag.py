@@ -9,7 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from collex.arrays import Ints, shifted
-from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of, spaced_items
+from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of
+from collex.corpus.formats.pieces import spaced_items
 
 _TOKEN_A_LINE = "a token a line"
 _RULE = r"^={3,}$"
