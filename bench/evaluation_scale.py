@@ -15,7 +15,7 @@ import polars as pl
 import collex
 
 MEASURES = ["frequency", "mi", "t_score", "log_likelihood", "chi_squared", "log_dice", "delta_p"]
-MEASURES += ["own_1", "own_2", "own_3", "own_4"]
+MEASURES += ["fisher", "own_1", "own_2", "own_3"]
 # The lengths in a table, and its share of true candidates. Few true ones make the bootstrap simulate.
 SHAPES = {
     "one length, 10% true": (1, 0.1),
@@ -25,7 +25,7 @@ SHAPES = {
 
 
 def made_up_table(rows: int, lengths: int, share: float) -> pl.DataFrame:
-    """Zipfian counts, labels, and four columns of made-up scores."""
+    """Zipfian counts, labels, and three columns of made-up scores."""
     random = np.random.default_rng(0)
     f = np.minimum(random.zipf(2, rows), 10**5) + 1
     quality = random.normal(size=rows) + np.log(f)
@@ -35,7 +35,7 @@ def made_up_table(rows: int, lengths: int, share: float) -> pl.DataFrame:
         f2=f + random.geometric(1e-3, rows),
         N=pl.lit(100 * rows + 10**6),
         label=quality > np.quantile(quality, 1 - share),
-        **{f"own_{noise}": quality + noise * random.normal(size=rows) for noise in (1, 2, 3, 4)},
+        **{f"own_{noise}": quality + noise * random.normal(size=rows) for noise in (1, 2, 3)},
     )
 
 

@@ -30,7 +30,8 @@ def _log_tail(f: Floats, f1: Floats, f2: Floats, N: Floats) -> Floats:
 def _scores(f: Floats, f1: Floats, f2: Floats, N: Floats) -> Floats:
     from scipy.stats import hypergeom
 
-    p = np.where(N == 0, 1.0, hypergeom.sf(f - 1, N, f1, f2))
+    by_sf = (N < 2e6) | (f * N <= f1 * f2)  # sf's time a row grows with N: leave the others to _log_tail
+    p = np.where(N == 0, 1.0, hypergeom.sf(np.where(by_sf, f - 1, np.inf), N, f1, f2))
     tiny = p < _SMALLEST_SAFE_P
     log_p = np.log(np.clip(p, _SMALLEST_SAFE_P, 1))
     log_p[tiny] = _log_tail(f[tiny], f1[tiny], f2[tiny], N[tiny])
