@@ -84,7 +84,10 @@ def _about_unscored(study: Study) -> list[str]:
 
 
 def _about_barren_lengths(study: Study) -> list[str]:
-    barren = [str(length) for length, scope in study.lengths.items() if not scope.positives]
+    sizeable = {
+        length: scope for length, scope in study.lengths.items() if scope.size >= study.whole.size / 20
+    }
+    barren = [str(length) for length, scope in sizeable.items() if not scope.positives]
     if not (barren and study.whole.positives):
         return []
     return [f"No candidate of length {listed(barren)} is true, which favours measures that rank those low."]
