@@ -89,7 +89,8 @@ class Groups:
         order: Ints | None = None
         for key in keys:
             # With the row number in the low bits, a plain sort is stable and yields the order too.
-            tagged = key if order is None else key.take(order)
+            # It is changed in place, and the first of several keys is read again below.
+            tagged = key.take(order) if order is not None else key.copy() if len(keys) > 1 else key
             tagged <<= index_bits
             tagged |= np.arange(size, dtype=np.uint64)
             # NumPy's AVX-512 sort is four times slower than this on AMD's Zen 4.
