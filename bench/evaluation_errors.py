@@ -26,7 +26,7 @@ def false_claims(size: int, positives: int, seed: int) -> tuple[bool, bool]:
 
 
 def main() -> None:
-    runs = int(sys.argv[1]) if sys.argv[1:] else 200
+    runs = int(sys.argv[1]) if sys.argv[1:] else 100
     print("| Candidates | True | One beats frequency | The best leads another |\n|--:|--:|--:|--:|")
     for size, positives in SHAPES:
         beats, leads = np.mean([false_claims(size, positives, seed) for seed in range(runs)], axis=0)
