@@ -8,7 +8,6 @@ from polars import Expr
 from collex.measures.general_language import NEUTRAL_ZIPF
 from collex.measures.registry import MEASURES, Measure, formula_of, measure
 
-
 # Added to counts, so that a rare word's few occurrences prove little.
 _NOUN_PRIOR, _VERB_PRIOR = 10, 300
 
@@ -127,12 +126,13 @@ def bareness(bare_f: Expr, unmodified_f: Expr, f: Expr) -> Expr:
 
 
 @measure(
-    "ln((occurrences in which the phrase stands by its verb or closes the clause + ½) / (f + 1))",
+    "ln((occurrences in which the phrase stands beside its verb + ½) / (f + 1)); "
+    "one in which it closes the clause counts half",
     "Part of a predicate has a fixed place; an adverbial moves.",
     part=True,
 )
-def adjacency(beside_verb_f: Expr, f: Expr) -> Expr:
-    return _log_share(beside_verb_f, f)
+def adjacency(beside_verb_f: Expr, last_in_clause_f: Expr, f: Expr) -> Expr:
+    return _log_share(beside_verb_f + last_in_clause_f / 2, f)
 
 
 @measure(

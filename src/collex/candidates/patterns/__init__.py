@@ -24,6 +24,7 @@ _PHRASE = (*_RELATION, *PHRASE_EVIDENCE)
 _TRIPLE = (
     "commonest_supplement_f",
     "beside_verb_f",
+    "last_in_clause_f",
     "bare_f",
     "unmodified_f",
     "second_word_f",
@@ -137,6 +138,8 @@ class Choice:
 
 
 def as_key(text: str) -> str:
+    # Without a UTF-8 locale, Python hands on the bytes of an argument as surrogates.
+    text = text.encode(errors="surrogateescape").decode(errors="replace")
     return " ".join(unicodedata.normalize("NFC", text).lower().split())
 
 

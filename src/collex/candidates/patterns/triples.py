@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
@@ -61,17 +62,18 @@ def _with_every_verb(syntax: Syntax, units: Ints) -> tuple[Ints, Ints]:
     return rows, syntax.verbs.take(verbs)
 
 
-def _beside_verb(syntax: Syntax, phrases: Phrases, verbs: Ints) -> Mask:
-    """Which phrases stand where the fixed part of a predicate does: by the verb, or last in its clause."""
+def _places(syntax: Syntax, phrases: Phrases, verbs: Ints) -> tuple[Mask, Mask]:
+    """Which phrases stand beside their verb, and which others close its clause."""
     batch = syntax.batch
     others = np.flatnonzero(~batch.where(has_class("AUX", "PART") | has_role("separated")))
     after = following(others, phrases.nouns + 1, -1)
+    beside = after == verbs
+    if syntax.lang not in GERMAN_LIKE:  # *take into account*; after a German verb, anything may stand
+        beside |= verbs == phrases.prepositions - 1
     is_last = ~syntax.together(after, phrases.nouns, syntax.clauses)
     is_last |= batch.where(has_class("PUNCT", "CCONJ")).take(after)
-    if syntax.lang not in GERMAN_LIKE:  # *take into account the cost*
-        is_last |= verbs == phrases.prepositions - 1
     follows_verb = (verbs < phrases.prepositions) & syntax.together(verbs, phrases.nouns, syntax.clauses)
-    return np.asarray((after == verbs) | (follows_verb & is_last))
+    return beside, follows_verb & is_last & ~beside
 
 
 def _unmodified(batch: Batch, phrases: Phrases) -> Mask:
@@ -101,6 +103,7 @@ def triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
         noun = batch.words_at(paired.nouns.take(chosen), FORM)
         return Spellings.spaced(opening.take(place), supplement.take(place), noun, verb_keys.take(chosen))
 
+    places = cache(partial(_places, syntax, paired, verbs))
     # A concordance line reaches to the separated particle.
     reach = np.arange(len(batch))
     reach[syntax.particles[0]] = syntax.particles[1]
@@ -110,7 +113,8 @@ def triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
         np.maximum(paired.nouns, np.maximum(verbs, reach.take(verbs))),
         spell,
         evidence={
-            "beside_verb_f": lambda: _beside_verb(syntax, paired, verbs),
+            "beside_verb_f": lambda: places()[0],
+            "last_in_clause_f": lambda: places()[1],
             "bare_f": lambda: paired.nouns == paired.prepositions + 1,
             "unmodified_f": lambda: _unmodified(batch, paired),
         },

@@ -1,0 +1,351 @@
+"""Measure `combined` against every other measure, and rewrite the tables in docs/ranking.md.
+
+python bench/ranking.py DATA [--indexes FOLDER]
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from statistics import mean
+
+import numpy as np
+import polars as pl
+from ranking_fit import SET_BY_HAND, by_fold, fitted, weighted
+from ranking_sets import ACTER, GENIA, GERMAN, MEDLINE, TERMINOLOGY, Data, Labelled
+
+import collex
+from collex.evaluation import average_precision, four_criteria, paired_bootstrap
+from collex.measures import MEASURES, add_measures, rank_order
+from collex.measures.combined import WEIGHTS, written_out
+from collex.measures.general_language import with_zipf
+from collex.tables import load_table
+from collex.tables.gold import gold_labels
+
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "ranking.md"
+PAIRINGS = ("sentence", "clause", "dependency")
+LEAST_TRUE = 20  # fewer make the ranking of one length a matter of luck
+TIMED_RUNS = 3
+
+
+@dataclass
+class Group:
+    title: str
+    kind: str  # of formula
+    sets: list[Labelled]
+    trains: bool = True
+
+
+@dataclass
+class Study:
+    data: Data
+
+    @cached_property
+    def triples(self) -> dict[str, list[Labelled]]:
+        return {way: [self.data.labelled(each, "pnv", pairing=way) for each in GERMAN] for way in PAIRINGS}
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        def sets(pattern, sources=TERMINOLOGY, **options):
+            return [self.data.labelled(source, pattern, **options) for source in sources]
+
+        return [
+            Group("`pnv`, clause", "triples", self.triples["clause"]),
+            Group("`pnv`, dependency", "triples", self.triples["dependency"]),
+            Group("`terms` 2–4", "noun phrases", sets("terms", length="2-4")),
+            Group("`terms` 1–4", "noun phrases", sets("terms", [GENIA, *ACTER])),  # MeSH has no single words
+            Group("`chunks` 2–4", "noun phrases", sets("chunks"), trains=False),
+            Group("`adjn`", "noun phrases", sets("adjn"), trains=False),
+            Group("`ngrams` 2–3", "any words", sets("ngrams", length="2-3")),
+        ]
+
+    def group(self, title: str) -> Group:
+        return next(group for group in self.groups if group.title == title)
+
+    def training(self, kind: str) -> list[Labelled]:
+        return [each for group in self.groups if group.kind == kind and group.trains for each in group.sets]
+
+    @cached_property
+    def folds(self) -> dict[str, dict[str, dict[str, float]]]:
+        kinds = dict.fromkeys(group.kind for group in self.groups)
+        return {kind: by_fold(self.training(kind), WEIGHTS[kind]) for kind in kinds}
+
+    def all_sets(self):
+        return ((group, each) for group in self.groups for each in group.sets)
+
+
+def markdown(rows: list[dict]) -> str:
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    cells = [names, ["---"] * len(names), *([row.get(name, "") for name in names] for row in rows)]
+    return "".join(f"| {' | '.join(map(str, row))} |\n" for row in cells)
+
+
+def decimal(value: float) -> str:
+    return f"{value:.3f}".removeprefix("0")
+
+
+def named(group: Group, each: Labelled) -> dict:
+    return {"Pattern": group.title, "Corpus": each.source.name}
+
+
+def formulas(study: Study) -> str:
+    lines = (f"{kind + ':':14}{written_out(weights)}\n" for kind, weights in WEIGHTS.items())
+    return f"```\n{''.join(lines)}```\n"
+
+
+def parts(study: Study) -> str:
+    names = dict.fromkeys(part for weights in WEIGHTS.values() for part in weights)
+    return markdown(
+        [
+            {"Part": f"`{name}`", "Definition": MEASURES[name].formula, "Why": MEASURES[name].use}
+            for name in names
+        ]
+    )
+
+
+def results(study: Study) -> str:
+    rows = []
+    for group in study.groups:
+        gains = []
+        for each in group.sets:
+            held_out = weighted(each, study.folds[group.kind][each.source.fold])
+            gain = paired_bootstrap({"held out": held_out, "f": each.rows["f"]}, each.labels).ratio(
+                "held out", "f"
+            )
+            own = each.precisions
+            gains.append((own["combined"] / own["frequency"], gain.value))
+            rows.append(
+                named(group, each)
+                | {
+                    "True / labelled": f"{each.labels.sum():,} / {len(each.labels):,}",
+                    "AP of frequency": decimal(own["frequency"]),
+                    "Best other measure": f"{each.rival} {own[each.rival] / own['frequency']:.2f}",
+                    "`combined`": f"{gains[-1][0]:.2f}",
+                    "Held out (95 %)": f"{gain.value:.2f} ({gain.low:.2f}–{gain.high:.2f})",
+                }
+            )
+        shipped, unseen = (f"**{value:.2f}**" for value in np.mean(gains, axis=0))
+        rows.append(
+            {"Pattern": group.title, "Corpus": "**mean**", "`combined`": shipped, "Held out (95 %)": unseen}
+        )
+    return markdown(rows)
+
+
+def every_measure(study: Study) -> str:
+    def cells(each: Labelled) -> dict:
+        best = max(each.precisions.values())
+        return {
+            name: f"**{decimal(ap)}**" if ap == best else decimal(ap) for name, ap in each.precisions.items()
+        }
+
+    return markdown([named(group, each) | cells(each) for group, each in study.all_sets()])
+
+
+def criteria(study: Study) -> str:
+    rows = []
+    for group, each in study.all_sets():
+        if group.title in ("`pnv`, clause", "`terms` 2–4", "`terms` 1–4"):
+            ranks = (np.argsort(rank_order(each.rows, name)) for name in ("frequency", "combined"))
+            sixths = four_criteria(*ranks, each.labels)
+            upper = {number: sum(sixths[number][:3]) / sum(sixths[number]) for number in "1234"}
+            rows.append(
+                named(group, each)
+                | {
+                    "1: true, kept up": f"{upper['1']:.0%}",
+                    "2: false, kept down": f"{1 - upper['2']:.0%}",
+                    "3: false, demoted": f"{1 - upper['3']:.0%}",
+                    "4: true, promoted": f"{upper['4']:.0%}",
+                    "Net": f"{sixths['net']:+,}",
+                }
+            )
+    return markdown(rows)
+
+
+def contributions(study: Study) -> str:
+    tables = []
+    for kind, folds in study.folds.items():
+        shipped, training = WEIGHTS[kind], study.training(kind)
+        groups = [group for group in study.groups if group.kind == kind and group.trains]
+
+        def mean_gain(group: Group, folds: dict) -> float:
+            return mean(each.gain(weighted(each, folds[each.source.fold])) for each in group.sets)
+
+        rows, on_all = [], fitted(training, shipped)
+        for part, weight in shipped.items():
+            without = by_fold(training, {other: value for other, value in shipped.items() if other != part})
+            found = [weights[part] for weights in folds.values()]
+            fit = f"{on_all[part]:.2f} ({min(found):.2f}–{max(found):.2f})"
+            rows.append(
+                {kind.capitalize(): f"`{part}`", "Weight": f"{weight:g}"}
+                | {"Fitted (range over folds)": "not fitted" if part in SET_BY_HAND else fit}
+                | {
+                    f"Adds to {g.title}": f"{mean_gain(g, folds) - mean_gain(g, without):+.2f}"
+                    for g in groups
+                }
+            )
+        tables.append(markdown(rows))
+    return "\n".join(tables)
+
+
+def losses(study: Study) -> str:
+    rows = []
+    for group, whole in study.all_sets():
+        lengths = sorted(whole.rows["length"].unique())
+        apart = {length: whole.of_length(length) for length in lengths if len(lengths) > 1}
+        if group.title == "`terms` 1–4":  # its other lengths are those of `terms` 2–4
+            apart = {1: apart[1]}
+        for length, each in {"all": whole, **apart}.items():
+            if each.labels.sum() >= LEAST_TRUE and each.precisions[each.rival] > each.precisions["combined"]:
+                scores = {name: each.rows[name].cast(pl.Float64) for name in ("combined", each.rival)}
+                gap = paired_bootstrap(scores, each.labels).difference("combined", each.rival)
+                rows.append(
+                    named(group, each)
+                    | {
+                        "Length": length,
+                        "AP of `combined`": decimal(each.precisions["combined"]),
+                        "Winner": f"{each.rival} {decimal(each.precisions[each.rival])}",
+                        "Difference (95 %)": f"{gap.value:+.3f} ({gap.low:+.3f} to {gap.high:+.3f})",
+                    }
+                )
+    return markdown(rows)
+
+
+def relations(study: Study) -> str:
+    """No labels exist for these patterns, so their formula is tried on other pairs."""
+    weights, rows = WEIGHTS["relations"], []
+    for source in TERMINOLOGY:
+        each = study.data.labelled(source, "adjn", measures=["frequency", "log_likelihood", *weights])
+        gains = each.gain(each.rows["log_likelihood"]), each.gain(weighted(each, weights))
+        rows.append((f"`adjn`, {source.name}", *gains))
+    krenn = load_table(study.data.folder / "tables" / "krenn_pp_verb.ds")
+    krenn = add_measures(krenn.with_columns(docs="f"), ["log_likelihood", "spread", "binding"])
+    scores = (
+        krenn["f"],
+        krenn["log_likelihood"],
+        sum(weights[part] * krenn[part] for part in ("spread", "binding")),
+    )
+    base, *others = (average_precision(each, krenn["b.TP"]) for each in scores)
+    rows.append(("Krenn's table: `binding`, and ln f for `spread`", *(each / base for each in others)))
+    return markdown(
+        [{"Pairs": a, "log_likelihood": f"{b:.2f}", "This formula": f"{c:.2f}"} for a, b, c in rows]
+    )
+
+
+def without_word_list(study: Study) -> str:
+    rows = []
+    for group in map(study.group, ("`terms` 2–4", "`terms` 1–4", "`ngrams` 2–3")):
+        gains = []
+        for each in group.sets:
+            rest = each.rows.drop("combined", "specificity", "content", strict=False)
+            gains.append(each.gain(add_measures(with_zipf(rest, None), ["combined"])["combined"]))
+        rows.append({"Pattern": group.title, "Mean": f"{mean(gains):.2f}", "Least": f"{min(gains):.2f}"})
+    return markdown(rows)
+
+
+def reach(study: Study) -> str:
+    rows = []
+    for source in TERMINOLOGY:
+        row = {"Corpus": source.name}
+        for pattern, length in (("chunks", "2-4"), ("terms", "2-4"), ("terms", "1-4"), ("terms", "1-8")):
+            table = collex.extract(
+                study.data.index(source), pattern, length=length, min_freq=1, measures="frequency"
+            )
+            found = gold_labels(table, study.data.gold(source))
+            row["Gold entries"] = f"{found.entries:,}"
+            row[f"`{pattern}` {length.replace('-', '–')}"] = f"{found.matched / found.entries:.1%}"
+        rows.append(row)
+    return markdown(rows)
+
+
+def pairings(study: Study) -> str:
+    def true_among(each: Labelled) -> set[str]:
+        return set(each.rows["candidate"].filter(each.labels))
+
+    rows = []
+    for number, source in enumerate(GERMAN):
+        sets = {pairing: study.triples[pairing][number] for pairing in PAIRINGS}
+        anywhere = len(set().union(*map(true_among, sets.values())))
+        for pairing, each in sets.items():
+            true = each.labels.sum()
+            rows.append(
+                {"Corpus": source.name, "Pairing": pairing, "Candidates": f"{each.candidates:,}"}
+                | {"Labelled": len(each.labels), "True": true}
+                | {f"AP {name}": decimal(each.precisions[name]) for name in ("frequency", "lsm", "combined")}
+                | {"AP `combined`, misses counted": decimal(each.precisions["combined"] * true / anywhere)}
+            )
+    return markdown(rows)
+
+
+def cost(study: Study) -> str:
+    def seconds(*arguments) -> float:
+        start = time.perf_counter()
+        command = [sys.executable, "-m", "collex", "extract", *map(str, arguments)]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        return time.perf_counter() - start
+
+    rows = []
+    laws = GERMAN[0]
+    for source, pattern in (
+        (MEDLINE, "terms"),
+        (MEDLINE, "ngrams"),
+        (laws, "pnv"),
+        (laws, "adjn"),
+        (laws, "verb_object"),
+        (ACTER[1], "terms"),
+    ):
+        arguments = study.data.index(source), "--pattern", pattern, "--measure"
+        runs = [[seconds(*arguments, name) for name in ("frequency", "combined")] for _ in range(TIMED_RUNS)]
+        without, with_it = np.min(runs, axis=0)
+        rows.append(
+            {
+                "Index": source.name,
+                "Pattern": f"`{pattern}`",
+                "Time, as a multiple": f"{with_it / without:.2f}",
+            }
+        )
+    return markdown(rows)
+
+
+TABLES = {
+    table.__name__: table
+    for table in (
+        formulas,
+        parts,
+        results,
+        every_measure,
+        criteria,
+        contributions,
+        losses,
+        relations,
+        without_word_list,
+        reach,
+        pairings,
+        cost,
+    )
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path, help="the folder with corpora/, gold/ and tables/")
+    parser.add_argument("--indexes", type=Path, help="keep the corpora's indexes here for the next run")
+    parser.add_argument("--only", nargs="+", choices=TABLES, default=list(TABLES), help="just these tables")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        study = Study(Data(options.data, options.indexes or Path(scratch)))
+        made = {name: TABLES[name](study) for name in options.only}
+    page = PAGE.read_text(encoding="utf-8")
+    for name, table in made.items():
+        before, _, after = re.split(rf"(?s)(<!-- {name} -->.*?<!-- end -->)", page)
+        page = f"{before}<!-- {name} -->\n\n{table}\n<!-- end -->{after}"
+    PAGE.write_text(page, encoding="utf-8", newline="\n")
+    print(f"Wrote {PAGE}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+"""`combined` ranks every pattern, on any corpus, and beats frequency on real ones."""
+
+import polars as pl
+import pytest
+from corpora import conllu, german, saved, universal
+from polars.testing import assert_frame_equal
+
+import collex
+from collex.candidates.patterns import PATTERNS
+from collex.evaluation import average_precision
+from collex.measures.combined import WEIGHTS
+from collex.tables import align_labels, read_labels
+from collex.tables.gold import gold_labels
+
+KINDS = dict.fromkeys([*PATTERNS, "VERB DET? ADV* ADJ* NOUN", "ADV"], "relations")
+KINDS |= dict.fromkeys(["terms", "chunks", "adjn", "noun_noun", "ADJ* NOUN"], "noun phrases")
+KINDS |= {"pnv": "triples", "ngrams": "any words", "window": "any words"}
+SENTENCES = """Der/ART/der Hund/NN sieht/VVFIN/sehen die/ART/der sehr/ADV alte/ADJA/alt Tür/NN an/PTKVZ ./$.
+die/ART/der Tür/NN des/ART/der Hauses/NN/Haus fällt/VVFIN/fallen ins/APPRART/in Schloss/NN
+eine/ART/ein alte/ADJA/alt Tür/NN aus/APPR Holz/NN bleibt/VVFIN/bleiben in/APPR Ulm/NE ,/$, Tür/NN"""
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    documents = german(SENTENCES) * 3 + german(SENTENCES.replace("Tür", "Wand")) + german(SENTENCES[:-12])
+    return saved(tmp_path_factory.mktemp("c"), conllu(documents))
+
+
+@pytest.mark.parametrize(("pattern", "kind"), KINDS.items())
+def test_it_ranks_every_pattern_whatever_the_cut_off_batches_and_workers(corpus, pattern, kind):
+    options = {"lang": "de", "node": "tür" if pattern == "window" else None}
+    table = collex.extract(corpus, pattern, min_freq=1, workers=1, **options)
+    assert table.settings["ranked_by"] == "combined"
+    assert len(table) and table["combined"].is_finite().sum() == len(table)
+    total = sum(weight * table[part] for part, weight in WEIGHTS[kind].items())
+    assert table["combined"].to_list() == pytest.approx(sorted(total, reverse=True))
+    other = collex.extract(corpus, pattern, min_freq=2, min_docs=2, workers=2, block_size=600, **options)
+    assert_frame_equal(pl.DataFrame(other), table.filter(pl.col("docs") >= 2), check_exact=True)
+
+
+def test_a_score_does_not_depend_on_the_other_lengths(corpus):
+    alone, among = (collex.extract(corpus, length=length, lang="de") for length in (2, None))
+    assert among.settings["lengths"] == [1, 2, 3, 4]
+    assert alone["combined"].to_list() == among.filter(length=2)["combined"].to_list()
+
+
+@pytest.mark.parametrize("lang", [None, "eu", "sr"])
+@pytest.mark.parametrize("options", [{"pattern": "ngrams", "length": "1-3"}, {"node": "etxe"}])
+def test_untagged_text_in_any_language(tmp_path, lang, options):
+    path = saved(tmp_path, "etxe zuria da .\nbai , etxe zuria\n17 etxe кућа", "lines.txt")
+    table = collex.extract(path, format="tokens", lang=lang, min_freq=1, **options)
+    assert table["combined"].is_finite().sum() == len(table) > 0
+    assert ("rarity" in table.columns) == (lang == "sr")
+
+
+def test_without_tags_the_neighbours_spelling_shows_variety(tmp_path):
+    lines = [f"{word} free pair {word}\nsame bound couple same\n" for word in "abcdefgh"]
+    table = collex.extract(saved(tmp_path, "".join(lines), "lines.txt"), "ngrams", format="tokens")
+    variety = dict(table.select("candidate", "variety").rows())
+    assert variety["free pair"] > variety["bound couple"] == 0
+
+
+def test_a_corpus_without_candidates(tmp_path):
+    path = saved(tmp_path, conllu(universal("go/VERB")))
+    for pattern in ("terms", "pnv", "ngrams", "verb_object"):
+        assert collex.extract(path, pattern, lang="en")["combined"].is_empty()
+
+
+def test_rarity_needs_a_word_list(tmp_path):
+    with pytest.raises(collex.CollexError, match="wordfreq has none for 'eu'"):
+        collex.extract(
+            saved(tmp_path, "a b", "a.txt"), "ngrams", format="tokens", lang="eu", measures="rarity"
+        )
+
+
+@pytest.mark.parametrize("pattern", ["terms", "pnv"])
+def test_counts_alone_do_not_give_it(corpus, pattern):
+    bare = collex.extract(corpus, pattern, lang="de", measures="frequency")
+    assert "combined" not in collex.score(bare).columns
+    with pytest.raises(collex.CollexError, match=r"lacks.*wholeness.*fixedness.*collex extract"):
+        collex.score(bare, measures="combined")
+
+
+def test_it_beats_frequency_on_terms(data):
+    table = collex.extract(data / "corpora" / "genia.vrt.xz", length="2-4", min_freq=3)
+    labels = gold_labels(table, data / "gold" / "genia-terms.txt").labels
+    assert average_precision(table["combined"], labels) > 1.15 * average_precision(table["f"], labels)
+
+
+def test_it_beats_frequency_on_triples(data):
+    table = collex.extract(data / "corpora" / "novels.conllu.xz", "pnv", pairing="clause", min_freq=3)
+    labels = align_labels(table, read_labels(data / "gold" / "krenn-labels.tsv")[0])
+    table, labels = table.filter(labels.is_not_null()), labels.drop_nulls()
+    assert average_precision(table["combined"], labels) > 1.6 * average_precision(table["f"], labels)
