@@ -67,7 +67,8 @@ def counts(corpus, pattern, columns=("f",), **options):
 
 
 _WORDS = german(
-    "Haus/NN Häuser/NN/Haus HAUS/NN/Haus Tür/NN Ulm/NE alte/ADJA/alt alten/ADJA/alt neue/ADJA/neu die/ART/der "
+    "Haus/NN Häuser/NN/Haus HAUS/NN/Haus Tür/NN Ulm/NE alte/ADJA/alt alten/ADJA/alt neue/ADJA/neu "
+    "die/ART/der "
     "in/APPR an/APPR im/APPRART/in geht/VVFIN/gehen sehen/VVINF ist/VAFIN/sein dass/KOUS ,/$,"
 )[0][0]
 random_corpora = st.lists(

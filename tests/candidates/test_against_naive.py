@@ -64,7 +64,7 @@ def chunks(sentence):
 
 def triples(sentence):
     found = []
-    for i, (form, lemma, upos, _) in enumerate(sentence):
+    for i, (_, lemma, upos, _) in enumerate(sentence):
         j = next((j for j in range(i + 1, len(sentence)) if sentence[j][2] not in ("DET", "ADJ")), None)
         if upos == "ADP" and j and sentence[j][2] == "NOUN":
             for verb in (token[1] for token in sentence if token[2] == "VERB"):

@@ -170,7 +170,8 @@ def test_variants_are_one_term(tagged):
 
 def test_an_abbreviation_is_linked_to_its_term(tagged):
     corpus = universal(
-        "high/ADJ tumor/NOUN necrosis/NOUN factor/NOUN (/PUNCT TNF/NOUN )/PUNCT\nmice/NOUN (/PUNCT XY/NOUN )/PUNCT"
+        "high/ADJ tumor/NOUN necrosis/NOUN factor/NOUN (/PUNCT TNF/NOUN )/PUNCT\n"
+        "mice/NOUN (/PUNCT XY/NOUN )/PUNCT"
     )
     rows = tagged(corpus, "terms", ["abbreviation", "stands_for"], lang="en", length="1-4")
     linked = {key: row for key, row in rows.items() if any(row)}

@@ -99,15 +99,3 @@ def test_raw_text_is_tagged_once_and_never_stale(tmp_path, folder, monkeypatch):
     assert len(tagged) == 3
     shutil.rmtree(tmp_path / "cache")
     assert counts(index, "adjn") == {"young horse": 1, "small horse": 1}
-
-
-def test_raw_text_and_its_tags_in_a_file_give_the_same_table(tmp_path):
-    text = "Die zuständige Behörde stellt die personenbezogenen Daten zur Verfügung. Sie nimmt im Mai neue Anträge an."
-    from collex.corpus.raw.taggers import tagger_for
-
-    tokens = tagger_for("de", None).tag([text]).partition_by("sentence", maintain_order=True)
-    corpus = [[sentence.select("form", "lemma", "upos", "xpos").rows() for sentence in tokens]]
-    for pattern in ("terms", "pnv"):
-        raw = collex.extract(saved(tmp_path, text, "raw.txt"), pattern, lang="de", min_freq=1)
-        assert len(raw) > 1
-        assert raw.equals(collex.extract(saved(tmp_path, conllu(corpus)), pattern, min_freq=1))

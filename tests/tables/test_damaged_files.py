@@ -83,7 +83,7 @@ NAMES = ["t.tsv", "t.csv", "t.ds", "t.ds.gz", "t.xlsx", "t.parquet", "sheet.csv"
 def test_only_clean_errors(tmp_path, name):
     path, chance = tmp_path / name, random.Random(0)
     clean = sample(path)
-    for attempt in range(40):
+    for attempt in range(6 if name.endswith("parquet") else 40):  # each Parquet file takes a process
         inside = name.endswith("xlsx") and attempt % 2
         path.write_bytes((damaged_inside if inside else damaged)(clean, chance))
         read_in_every_way(path)

@@ -1,0 +1,154 @@
+"""The docs' commands run, and their tables and links agree with the code."""
+
+import lzma
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import polars as pl
+import pytest
+from typer.main import get_command
+
+import collex
+from collex import limits
+from collex.candidates.patterns import PATTERNS
+from collex.cli import COMMANDS, app
+from collex.corpus.formats import FORMATS
+from collex.corpus.tagsets import BUILT_IN, built_in
+from collex.measures import MEASURES
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]}
+ALL_TEXT = "\n".join(PAGES.values())
+
+
+def page(name):
+    return PAGES[ROOT / "docs" / f"{name}.md"]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_and_option_is_documented(name):
+    assert f"collex {name}" in ALL_TEXT
+    flags = [each.opts for each in get_command(app).commands[name].params if each.opts[0].startswith("-")]
+    assert [each for each in flags if not any(re.search(rf"{flag}\b", ALL_TEXT) for flag in each)] == []
+
+
+def test_every_option_in_the_docs_exists():
+    commands = get_command(app).commands
+    blocks = "".join(ALL_TEXT.split("```")[1::2])
+    for name, rest in re.findall(r"(?m)^(?:\$ )?collex (\w+) (.*)", blocks):
+        known = {flag for each in commands[name].params for flag in each.opts}
+        assert set(re.findall(r"(?<= )--[\w-]+", rest)) <= known, rest
+
+
+def test_the_registries_and_limits_are_documented(cli):
+    roles = {rule.role for name in BUILT_IN for rule in built_in(name).rules} - {""}
+    assert [name for name in (*FORMATS, *BUILT_IN, *roles) if f"`{name}`" not in page("corpora")] == []
+    help_text = cli("extract", "--help").out
+    assert [name for name in PATTERNS if f"`{name}`" not in page("extraction") or name not in help_text] == []
+    for measure in MEASURES.values():
+        if measure.part or measure.name == "combined":
+            assert f"`{measure.name}`" in page("ranking")
+        elif measure.built_in:
+            assert f"| `{measure.name}` | {measure.formula} | {measure.use} |" in page("measures")
+    for name, value in vars(limits).items():
+        if name.startswith("MAX_"):
+            spellings = (f"{value:,}", f"{value // 2**20} MB", f"{value // 2**30} GB")
+            assert any(f"| {each} |" in page("limits") for each in spellings), name
+
+
+def test_links_lead_somewhere():
+    for path, text in PAGES.items():
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            linked = (path.parent / target).resolve() if target else path
+            assert linked.exists(), (path, target)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.+)", PAGES[linked].lower())
+                assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings], anchor
+
+
+def test_help_waits_for_no_heavy_library():
+    script = "import sys, collex.cli as c; c.run(['extract', '--help']); print(*sys.modules, file=sys.stderr)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stderr.split()
+    assert not {b"polars", b"numpy", b"scipy", b"altair"} & set(loaded)
+
+
+def review_and_accept(arguments, count):
+    """Stands in for the user at the page."""
+    command = [sys.executable, "-m", "collex", *arguments, "--no-browser", "--port", "0"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+    ) as server:
+        try:
+            address = next(found[0] for line in server.stdout if (found := re.search(r"http://127\S+", line)))
+            assert httpx.get(address, trust_env=False, follow_redirects=True).status_code == 200
+        finally:
+            server.terminate()
+    best = collex.load_table(arguments[1]).head(count)
+    best.select("candidate", label=pl.lit("yes")).write_csv("judged.csv")
+    collex.add_labels("terms.labels.db", ["judged.csv"])
+
+
+def fill_in(sheet):
+    rows = pl.read_csv(sheet, infer_schema=False)
+    rows.with_columns(label=pl.int_range(pl.len()) < 4).write_csv(sheet)
+
+
+@pytest.fixture
+def follow(data, tmp_path, monkeypatch, cli):
+    """Runs a how-to from top to bottom, and gives each command's output."""
+    monkeypatch.chdir(tmp_path)
+    with lzma.open(data / "corpora" / "gesetze.conllu.xz") as laws:
+        part = laws.read(20 * 2**20).rpartition(b"\n\n")[0]
+    Path("laws.conllu.xz").write_bytes(lzma.compress(part, preset=0))
+    shutil.copytree(data / "corpora" / "acter" / "equi-en", "manuals", copy_function=shutil.copyfile)
+    shutil.copyfile(data / "tables" / "krenn_pp_verb.ds", "krenn_pp_verb.ds")
+    Path("known.txt").write_text("Horses\nrider\n", "utf-8")
+
+    def run(name):
+        outputs = []
+        for language, code in re.findall(r"(?s)```(sh|python)\n(.*?)```", page(f"how-to/{name}")):
+            if language == "python":
+                subprocess.run([sys.executable, "-c", code], check=True)
+                continue
+            for _, *arguments in map(shlex.split, code.splitlines()):
+                if arguments[0] == "review":
+                    review_and_accept(arguments, 5)
+                    continue
+                if arguments[0] == "estimate":
+                    fill_in(arguments[1])
+                outcome = cli(*arguments)
+                assert outcome.code == 0, outcome.err
+                outputs.append(outcome.out)
+        return "\n".join(outputs)
+
+    return run
+
+
+def test_the_lexicographers_how_to(follow):
+    shown = follow("lexicographer")
+    assert "in Anspruch nehmen" in shown
+    assert "in Anspruch nehmen" in Path("anspruch.html").read_text("utf-8")
+    [row] = collex.load_table("phrases.xlsx").filter(candidate="in anspruch nehmen").rows(named=True)
+    assert len(pl.read_excel("lines.xlsx")) == row["f"] > 10
+    assert row["examples"].count("Anspruch") >= 2
+
+
+def test_the_terminologists_how_to(follow):
+    assert follow("terminologist").lower().count("inside leg") >= 10
+    terms = collex.load_table("terms.xlsx")
+    assert "hind leg" in terms["candidate"].head(50)
+    assert not {"horse", "rider"} & set(terms["candidate"])
+    assert pl.read_excel("glossary.xlsx")["term"].to_list() == terms["form"].head(5).to_list()
+    assert Path("glossary.tbx").read_text("utf-8").count("<term>") == 5
+
+
+def test_the_researchers_how_to(follow):
+    shown = follow("researcher")
+    assert "mi3" in shown
+    assert "4 of 200" in shown
+    assert {path.suffix for path in Path("figures").iterdir()} >= {".pdf", ".svg", ".png", ".csv", ".tex"}
