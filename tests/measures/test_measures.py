@@ -53,6 +53,16 @@ def test_fisher_equals_the_exact_sum_also_where_p_underflows(counts):
     assert scores(counts, ["fisher"]) == pytest.approx([math.log10(p.denominator) - math.log10(p.numerator)])
 
 
+@given(st.lists(st.sampled_from([0, 1, 2, 7, 50, 900, 40_000]), min_size=4, max_size=4).filter(any))
+def test_fisher_equals_scipys_on_both_sides_of_the_mean(cells):
+    from scipy.stats import fisher_exact
+
+    a, b, c, d = cells
+    p = fisher_exact([[a, b], [c, d]], alternative="greater").pvalue
+    [score] = scores((a, a + b, a + c, a + b + c + d), ["fisher"])
+    assert 10**-score == pytest.approx(p, rel=1e-8, abs=1e-290)
+
+
 @given(st.lists(st.sampled_from([0, 1, 2, 50, 10**6]), min_size=4, max_size=4))
 def test_no_score_is_nan_or_infinite(cells):
     a, b, c, d = cells

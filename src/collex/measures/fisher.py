@@ -8,33 +8,34 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-_SMALLEST_SAFE_P = 1e-290
-_TERMS_AT_A_TIME = 16
-_NEGLIGIBLE_LOG_SHARE = -30
+_NEGLIGIBLE_SHARE = 1e-15
 
 
 def _log_tail(f: Floats, f1: Floats, f2: Floats, N: Floats) -> Floats:
-    """ln P(X ≥ f) far out in the tail, where a few terms decide. SciPy's logsf sums them all, row by row."""
-    from scipy.special import logsumexp
+    """ln P(X ≥ f) above the mean, where each term is a fraction of the one before.
+
+    SciPy's sf underflows, and takes a millisecond a row once N is in the millions.
+    """
     from scipy.stats import hypergeom
 
-    total = np.full(len(f), -np.inf)
-    rows, steps = np.arange(len(f)), np.arange(_TERMS_AT_A_TIME)[:, None]
+    total = np.ones(len(f))
+    rows, term, k = np.arange(len(f)), np.ones(len(f)), f
     while len(rows):
-        terms = hypergeom.logpmf(f[rows] + steps, N[rows], f1[rows], f2[rows])
-        total[rows] = np.logaddexp(total[rows], logsumexp(terms, axis=0))
-        rows, steps = rows[terms[-1] - total[rows] > _NEGLIGIBLE_LOG_SHARE], steps + _TERMS_AT_A_TIME
-    return total
+        first, second = f1[rows], f2[rows]
+        term = term * (first - k) * (second - k) / ((k + 1) * (N[rows] - first - second + k + 1))
+        total[rows] += term
+        counts = term > _NEGLIGIBLE_SHARE
+        rows, term, k = rows[counts], term[counts], k[counts] + 1
+    return np.asarray(hypergeom.logpmf(f, N, f1, f2) + np.log(total))
 
 
 def _scores(f: Floats, f1: Floats, f2: Floats, N: Floats) -> Floats:
-    from scipy.stats import hypergeom
-
-    by_sf = (N < 2e6) | (f * N <= f1 * f2)  # sf's time a row grows with N: leave the others to _log_tail
-    p = np.where(N == 0, 1.0, hypergeom.sf(np.where(by_sf, f - 1, np.inf), N, f1, f2))
-    tiny = p < _SMALLEST_SAFE_P
-    log_p = np.log(np.clip(p, _SMALLEST_SAFE_P, 1))
-    log_p[tiny] = _log_tail(f[tiny], f1[tiny], f2[tiny], N[tiny])
+    log_p = np.zeros(len(f))
+    above = f * N > f1 * f2
+    log_p[above] = _log_tail(f[above], f1[above], f2[above], N[above])
+    # Fewer than f in this cell are more than f1 − f in the one beside it. The least f is certain.
+    below = ~above & (f > np.maximum(f1 + f2 - N, 0))
+    log_p[below] = np.log1p(-np.exp(_log_tail((f1 - f + 1)[below], f1[below], (N - f2)[below], N[below])))
     return np.asarray(np.abs(log_p) / np.log(10))
 
 
