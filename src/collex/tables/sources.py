@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +11,7 @@ import polars as pl
 
 from collex import files
 from collex.errors import CollexError
+from collex.parquet import unpacked_parquet
 from collex.table import settings_of
 from collex.tables import records
 from collex.tables.delimited import read_delimited, read_own, unescaped_if_ours
@@ -74,11 +74,10 @@ def _typed(name: str, frame: pl.DataFrame, record: records.Record, untouched: bo
 
 
 def _read_parquet(data: bytes, path: Path) -> Source:
-    try:
-        recorded = pl.read_parquet_metadata(io.BytesIO(data)).get(PARQUET_KEY)
-        frame = pl.read_parquet(data)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError):
-        raise CollexError(f"{path} is a damaged Parquet file. Write it again.") from None
+    unpacked = unpacked_parquet(data, path)
+    if unpacked is None:
+        raise CollexError(f"{path} is a damaged Parquet file. Write it again.")
+    frame, recorded = unpacked[0], unpacked[1].get(PARQUET_KEY)
     record = records.checked(records.from_json(recorded, path), path) if recorded else {}
     return _typed(str(path), frame, record, untouched=bool(record))
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 import csv
 import io
 import json
-import subprocess
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -19,39 +17,23 @@ from collex import limits
 from collex.corpus.raw.unreadable import Unreadable
 from collex.errors import CollexError
 from collex.messages import some
+from collex.parquet import unpacked_parquet
 from collex.tables.names import folded, known_names
 
 Columns = dict[str, dict[int, Any]]  # each column's cells by row number
 
 _SAMPLE = 200
 _PROSE_WORDS = 4  # on average, in the cells of a column of running text
-_UNPACK_PARQUET = """
-import sys, polars as pl
-texts = (pl.String, pl.Categorical, pl.Enum)
-frame = pl.read_parquet(sys.stdin.buffer.read())
-columns = [column.cast(pl.String) if column.dtype in texts else column.is_null() for column in frame]
-size = sum(column.str.len_bytes().cast(pl.Int64).sum() for column in columns if column.dtype == pl.String)
-if size > int(sys.argv[1]):
-    sys.exit("past the limit")
-sys.stdout.buffer.write(pl.DataFrame(columns).write_ipc_stream(None).getbuffer())
-"""
 
 
 def parquet_texts(data: bytes, path: Path, wanted: str | None) -> dict[int, str]:
-    # Polars aborts on some damaged files, so it must not meet them in this process.
-    command = [sys.executable, "-P", "-c", _UNPACK_PARQUET, str(limits.MAX_UNPACKED_BYTES)]
-    child = subprocess.run(command, input=data, capture_output=True)
-    if b"past the limit" in child.stderr:
-        raise CollexError(
-            f"{path} unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES / 2**30:g} GB. "
-            "Split it into smaller files."
-        )
-    if child.returncode:
+    unpacked = unpacked_parquet(data, path)
+    if unpacked is None:
         raise Unreadable(path, "a damaged Parquet file", "Write it again.")
+    frame = unpacked[0].cast({pl.selectors.by_dtype(pl.Categorical, pl.Enum): pl.String})
     # One cell stands for a column that is not text.
     columns: Columns = {
-        column.name: dict(enumerate(column, 1)) if column.dtype == pl.String else {1: 0}
-        for column in pl.read_ipc_stream(child.stdout)
+        column.name: dict(enumerate(column, 1)) if column.dtype == pl.String else {1: 0} for column in frame
     }
     return _texts(columns, path, wanted)
 
