@@ -115,7 +115,7 @@ def _filtered(
         from collex.tables.matching import matches
 
         found = matches(with_settings(rows, query.settings), pl.Series(known), query.lang)["row"]
-        rows = rows.filter(~pl.int_range(pl.len(), dtype=found.dtype).is_in(found.implode()))
+        rows = rows.filter(~pl.int_range(pl.len()).is_in(found.cast(pl.Int64).implode()))
     return rows
 
 
@@ -138,13 +138,10 @@ def _base_data(counts: Counts, source: Corpus) -> dict[str, int]:
 def _announce(counts: Counts, source: Corpus, query: Query, min_freq: int) -> None:
     size = f"{counted(source.totals.tokens, 'token')} in {counted(source.totals.documents, 'document')}"
     what = f"{query.name}, {query.pairing} pairing" if query.pairing else query.name
-    log.info(
-        f"{size}: {counted(counts.base['types'], 'candidate')} ({what}), {len(counts.rows):,} with f ≥ {min_freq}."
-    )
+    types = counted(counts.base["types"], "candidate")
+    log.info(f"{size}: {types} ({what}), {len(counts.rows):,} with f ≥ {min_freq}.")
     if query.node and not counts.base["types"]:
-        log.warning(
-            f"No word stands near {query.node!r}. Check that it occurs; where there are lemmas, give its lemma."
-        )
+        log.warning(f"No word stands near {query.node!r}. Check that it occurs, and give it as its lemma.")
     elif counts.rows.is_empty():
         log.warning(
             "No candidate occurs that often. Try a lower --min-freq."

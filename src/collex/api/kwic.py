@@ -52,7 +52,7 @@ class Concordancer:
         self._choice = given
 
     def _queries(self, words: int) -> list[Query]:
-        """The query that was asked for; else each that could find a phrase of so many words, likeliest first."""
+        """The query that was asked for; else each that could find so many words, likeliest first."""
         if self._choice.pattern or self._choice.node:
             query = self._choice.query(self.corpus)
             return [query if self._choice.length else _up_to(query, words)]

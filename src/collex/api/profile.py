@@ -78,7 +78,8 @@ def profile(
             rows = collocates(source, headword, min_freq, top, runner)
     if rows.is_empty():
         raise CollexError(
-            f"{word!r} has no collocate with f ≥ {min_freq} in {source.name}. Check its spelling, or lower --min-freq."
+            f"{word!r} has no collocate with f ≥ {min_freq} in {source.name}. "
+            "Check its spelling, or lower --min-freq."
         )
     own = {"word": headword, "min_freq": min_freq, "top": top, "corpus_tokens": source.totals.tokens}
     return Profile(word, with_settings(rows, source.settings | own))

@@ -28,7 +28,7 @@ def _meanings(batch: Batch, queries: Sequence[Query], text: str) -> Counter[Mean
             pieces = found.spellings(rows).pieces
             words = batch.lexicon.words()
             in_text = (
-                pl.select(pl.lit(text).str.contains(words.str.to_lowercase(), literal=True))
+                pl.select(pl.lit(text).str.contains(pl.lit(words).str.to_lowercase(), literal=True))
                 .to_series()
                 .to_numpy()
             )

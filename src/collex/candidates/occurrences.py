@@ -1,4 +1,4 @@
-"""What a pattern is asked, and what it finds. Counts, concordance and evidence all come from this one stream."""
+"""What a pattern is asked, and what it finds. Counts, concordance and evidence all come from this."""
 
 from __future__ import annotations
 

@@ -68,7 +68,7 @@ READING = _group(
 
 
 def with_options(*groups: list[inspect.Parameter]) -> Callable[[Command], Command]:
-    """Give a command these options. Its `**options` gets them under the library's names, None if not given."""
+    """Give a command these options. Its `**options` gets them by the library's names, or None."""
 
     def add(command: Command) -> Command:
         signature = inspect.signature(command, eval_str=True)

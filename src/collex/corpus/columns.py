@@ -81,7 +81,7 @@ def tag_coverage(rows: Rows, column: int, tagset: Tagset | None) -> tuple[Tagset
     tags = _values(rows, column)
     if len(tags) > 600:  # words; no tagset has that many in one sample
         return tagset or built_in("upos"), 0.0
-    return best_tagset(tags, tagset and (tagset, built_in("upos")))
+    return best_tagset(tags, (tagset, built_in("upos")) if tagset else None)
 
 
 def guessed_roles(rows: Rows, tagset: Tagset | None) -> tuple[str, ...]:

@@ -120,8 +120,9 @@ class Corpus:
             return
         if self.raw_files and not self.tagging.tagger.tagged:
             raise CollexError(
-                f"{self.raw_files[0].name} is raw text, and {purpose} needs word classes. Name its language with "
-                "--lang de, en or nl, or a spaCy pipeline with --model. For a sentence a line, see --format tokens."
+                f"{self.raw_files[0].name} is raw text, and {purpose} needs word classes. "
+                "Name its language with --lang de, en or nl, or a spaCy pipeline with --model. "
+                "For a sentence a line, see --format tokens."
             )
         raise CollexError(
             f"{self.name} has text without tags, and {purpose} needs word classes. "

@@ -105,7 +105,7 @@ class TextBlock:
             openings.append((at, 1, name or self.spans[_span_of(at, first_lines)].file.name))
         openings.sort()
         document_starts = place(np.array([at for at, _, _ in openings], dtype=np.intp))
-        starts = [[0], places[kinds >= Kind.SENTENCE_END], document_starts]
+        starts: list[Ints] = [np.array([0]), places[kinds >= Kind.SENTENCE_END], document_starts]
         if items.opens_sentence is not None:
             starts.append(place(np.flatnonzero(items.opens_sentence)))
         sentence_starts = np.flatnonzero(marked(np.concatenate(starts), size))
@@ -123,7 +123,8 @@ class TextBlock:
         )
         if items.line_ends is None and (batch.sentence_sizes > limits.MAX_SENTENCE_TOKENS).any():
             start = sentence_starts[np.argmax(batch.sentence_sizes > limits.MAX_SENTENCE_TOKENS)]
-            message = f"a sentence is longer than the limit of {limits.MAX_SENTENCE_TOKENS:,} tokens. Mark where sentences end"
+            limit = f"the limit of {limits.MAX_SENTENCE_TOKENS:,} tokens"
+            message = f"a sentence is longer than {limit}. Mark where sentences end"
             raise self._error(int(np.flatnonzero(is_word)[start]), first_lines, message)
         if items.heads is not None and items.relations is not None:
             relations, labels = items.relations

@@ -88,7 +88,8 @@ class ClusterRunner(Runner):
             )
         except (OSError, ValueError):
             raise CollexError(
-                f"No Dask scheduler answers at {self._address}. Check the address, and that `dask scheduler` runs."
+                f"No Dask scheduler answers at {self._address}. "
+                "Check the address, and that `dask scheduler` runs."
             ) from None
         cleanup.callback(self._close)
         self.workers = self._worker_threads()
@@ -120,7 +121,8 @@ class ClusterRunner(Runner):
             yield from in_order(submit, tasks, 2 * self.workers)
         except distributed.KilledWorker:
             raise CollexError(
-                "Several workers died on the same task, perhaps for lack of memory. Give each about 1 GB a thread."
+                "Several workers died on the same task, perhaps for lack of memory. "
+                "Give each about 1 GB a thread."
             ) from None
         except (OSError, ClosedClientError, FutureCancelledError, distributed.CancelledError) as error:
             raise CollexError(f"The run on {self._address} broke off ({error}). Check the cluster.") from None

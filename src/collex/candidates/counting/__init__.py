@@ -71,7 +71,9 @@ def _mapped(
 
 
 def _bucket_ranges(pieces: list[Bucketed], runner: Runner) -> list[tuple[int, int]]:
-    rows_before = np.sum([piece.bounds for piece in pieces], axis=0, dtype=np.int64)
+    rows_before = np.zeros(len(pieces[0].bounds), dtype=np.int64)
+    for piece in pieces:
+        rows_before += piece.bounds
     size = max(runner.block_size // _BYTES_PER_REDUCED_ROW, _LEAST_ROWS_IN_TASK)
     starts = np.unique(np.searchsorted(rows_before[:-1], np.arange(0, max(rows_before[-1], 1), size)))
     buckets = len(rows_before) - 1

@@ -104,7 +104,7 @@ def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Strea
         if request.only_f:
             continue
         if found.spell:
-            rows = np.arange(len(found.first)) if listed is None else np.flatnonzero(listed)
+            rows: Ints = np.arange(len(found.first)) if listed is None else np.flatnonzero(listed)
             yield Stream(number, length, SPELLINGS), _detail_counts(found, *_other_spellings(found, rows))
         for name, make_notes in found.notes.items():
             rows, words = make_notes()

@@ -20,7 +20,7 @@ def window(batch: Batch, query: Query) -> Iterator[Occurrences]:
     """
     assert query.node is not None and query.span is not None
     left, right = query.span
-    is_node = batch.where(query.node == LEMMA_KEY)
+    is_node = batch.where(LEMMA_KEY.eq(pl.lit(query.node)))
     nodes, tokens = np.flatnonzero(is_node), np.flatnonzero(~is_node)
     before, after = preceding(nodes, tokens), following(nodes, tokens, -1)
     sentence = batch.sentences.take(tokens)

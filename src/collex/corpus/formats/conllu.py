@@ -37,7 +37,7 @@ def _sample(lines: list[str]) -> Sample:
 
 
 def _fused_tokens(items: Items, at: Ints, spans: pl.Series, words: Ints, glued: Mask) -> None:
-    """Give the words of the range lines `at` a `surface`. Those that just split a token (*do n't*) are glued."""
+    """Give the words of the range lines `at` a `surface`. Those of a split token (*do n't*) are glued."""
     bounds = spans.str.split_exact("-", 1).struct.unnest().cast(pl.Int64).to_numpy()
     firsts = np.searchsorted(words, at)
     owners, members = ranges(

@@ -133,7 +133,7 @@ class Lines:
 
     def bytes_at(self, offset: int) -> NDArray[np.uint8]:
         """The byte so far into each line."""
-        return self.data.take(self._edges[0] + (offset + 1))
+        return np.asarray(self.data.take(self._edges[0] + (offset + 1)))
 
     def has(self, field: int, least_bytes: int = 1) -> Mask:
         return np.asarray(self._edges[field + 1] - self._edges[field] > least_bytes)

@@ -77,7 +77,7 @@ class Tagset:
             new = pl.Series(list(values), dtype=pl.String)
             return pl.col("tag").replace_strict(pl.Series(distinct, dtype=pl.String), new, default=default)
 
-        upos = mapped((rule and rule.upos for rule in rules), None)
+        upos = mapped((rule.upos if rule else None for rule in rules), None)
         role = mapped((rule.role if rule else "" for rule in rules), "")
         for words, exception in {(rule.words, rule.upos) for rule in self.rules if rule.words}:
             bases = {rule.tag for rule in self.rules if (rule.words, rule.upos) == (words, exception)}

@@ -1,0 +1,186 @@
+"""Time collex beside its peers, and on corpora of over 100 million tokens.
+
+python bench/speed DATA WORK [--only peers,large,scaling,lookup]
+
+WORK is a folder for about 12 GB of inputs, which a second run finds there.
+The peers come with `pip install ".[bench]"`.
+"""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import inputs
+import polars as pl
+import psutil
+from polars.testing import assert_frame_equal
+
+COLLEX = [sys.executable, "-m", "collex"]
+BIGRAMS = "--format tokens --pattern ngrams --min-freq 3 --measure log_likelihood"
+TRIPLES, CHUNKS = "--pattern pnv --measure lsm", "--pattern chunks --measure lpm"
+PEERS = {"counter": "Counter with association-measures", "gensim": "gensim Phrases", "nltk": "NLTK"}
+
+
+@dataclass(frozen=True, order=True)
+class Cost:
+    seconds: float
+    gigabytes: float  # at the peak, over all processes
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s | {self.gigabytes:.2f} GB"
+
+
+def measured(*command: object) -> Cost:
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    family, polls = [process], 0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            if (polls := polls + 1) % 50 == 0:
+                family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(each.memory_info().rss for each in family))
+        time.sleep(0.01)
+    if process.returncode:
+        sys.exit(process.stderr.read().decode())
+    return Cost(time.perf_counter() - start, peak / 1e9)
+
+
+def best(runs: int, *command: object) -> Cost:
+    """The shortest time and the highest peak."""
+    costs = [measured(*command) for _ in range(runs)]
+    return Cost(min(costs).seconds, max(cost.gigabytes for cost in costs))
+
+
+def made(name: str, write: Callable[[Path], object]) -> Path:
+    path, draft = WORK / name, WORK / f"draft-{name}"
+    if not path.exists():
+        shutil.rmtree(draft, ignore_errors=True)
+        write(draft)
+        draft.rename(path)
+    return path
+
+
+def tokenised(copies: int) -> Path:
+    def write(path: Path) -> None:
+        data = inputs.unpacked(CORPORA, "bench.txt")
+        inputs.write_tokenised(data, copies, path) if copies > 1 else path.write_bytes(data)
+
+    return made(f"bench-{copies}.txt", write)
+
+
+def conllu(copies: int, *names: str) -> Path:
+    def write(path: Path) -> None:
+        data = inputs.unpacked(CORPORA, *(f"{name}.conllu" for name in names))
+        inputs.write_tagged(data, copies, path, word=1, lemma=2, tag=4)
+
+    return made(f"{'-'.join(names)}-{copies}.conllu", write)
+
+
+def vertical(copies: int) -> Path:
+    def write(path: Path) -> None:
+        inputs.write_tagged(inputs.unpacked(CORPORA, "medline.vrt"), copies, path, word=0, lemma=2, tag=1)
+
+    return made(f"medline-{copies}.vrt", write)
+
+
+def documents(count: int) -> Path:
+    return made(
+        f"files-{count}",
+        lambda path: inputs.write_documents(inputs.unpacked(CORPORA, "medline.vrt"), count, path),
+    )
+
+
+@cache
+def extraction(corpus: Path, options: str, runs: int = 2) -> Cost:
+    return best(runs, *COLLEX, "extract", corpus, *options.split(), "-o", WORK / "collex.parquet")
+
+
+def header(*names: str) -> None:
+    print(f"\n| {' | '.join(names)} |\n|---|{'--:|' * (len(names) - 1)}")
+
+
+def row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def peers() -> None:
+    corpus = tokenised(1)
+
+    def run(peer: str) -> Cost:
+        return measured(
+            sys.executable, Path(__file__).with_name("peers.py"), peer, corpus, WORK / f"{peer}.parquet"
+        )
+
+    own, costs = extraction(corpus, BIGRAMS, 3), {"counter": run("counter")}
+    ours, theirs = (
+        pl.read_parquet(WORK / f"{name}.parquet").sort("w1", "w2") for name in ("collex", "counter")
+    )
+    assert_frame_equal(
+        ours.rename({"log_likelihood": "score"})[theirs.columns], theirs, check_dtypes=False, abs_tol=1e-4
+    )
+    print(f"All {len(ours):,} rows have the counts of Counter and the scores of association-measures.")
+    costs |= {peer: run(peer) for peer in ("gensim", "nltk")}
+    header("Bigrams of 31M tokens", "Time", "Memory", "Times collex's time")
+    floor = {"`wc -w`": best(3, "wc", "-w", corpus)} if shutil.which("wc") else {}
+    for name, cost in (floor | {"collex": own} | {PEERS[peer]: costs[peer] for peer in PEERS}).items():
+        row(name, cost, f"{cost.seconds / own.seconds:.1f}")
+
+
+def large() -> None:
+    import collex
+
+    corpora = tokenised(4), conllu(15, "gesetze", "novels"), vertical(14)
+    small, bigrams = extraction(tokenised(1), BIGRAMS, 3), extraction(corpora[0], BIGRAMS)
+    header("Work", "Tokens", "Candidates", "Time", "Memory", "Times the time of")
+    for name, corpus, options, other, other_name in (
+        ("Bigrams", corpora[0], BIGRAMS, small, "31M bigrams"),
+        ("`pnv` with LSM, CoNLL-U", corpora[1], TRIPLES, bigrams, "124M bigrams"),
+        ("`chunks` with LPM, vertical", corpora[2], CHUNKS, bigrams, "124M bigrams"),
+    ):
+        cost = extraction(corpus, options)
+        base = collex.load_table(WORK / "collex.parquet").settings["base"]
+        sizes = (f"{base[name] / 1e6:.1f}M" for name in ("corpus_tokens", "types"))
+        row(name, *sizes, cost, f"{other_name}: {cost.seconds / other.seconds:.1f}")
+
+
+def scaling() -> None:
+    header("Ten times the size", "Time", "Memory", "Time at ten times", "Memory", "Times the time")
+    for name, small, big, options in (
+        ("Bigrams, 31M tokens", tokenised(1), tokenised(10), BIGRAMS),
+        ("`terms` with all measures, 7.6M tokens", vertical(1), vertical(10), "--pattern terms"),
+        ("`chunks`, 3,000 files", documents(3000), documents(30_000), CHUNKS),
+    ):
+        one, ten = extraction(small, options), extraction(big, options, 1)
+        row(name, one, ten, f"{ten.seconds / one.seconds:.1f}")
+
+
+def lookup() -> None:
+    start_up = best(3, sys.executable, "-c", "import collex.cli, collex.api.profile")
+    header(f"On an index, start-up of {start_up.seconds:.2f} s included", "`profile`", "`kwic`")
+    for copies in (1, 10):
+        corpus, index = conllu(copies, "gesetze"), WORK / f"index-{copies}"
+        measured(*COLLEX, "index", corpus, "-o", index)
+        profile = best(2, *COLLEX, "profile", index, "Anspruch")
+        kwic = best(2, *COLLEX, "kwic", index, "zur Verfügung stellen", "--pattern", "pnv")
+        row(f"{4.4 * copies:.1f}M tokens", f"{profile.seconds:.2f} s", f"{kwic.seconds:.2f} s")
+
+
+PARTS = {part.__name__: part for part in (peers, large, scaling, lookup)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--only", default=",".join(PARTS))
+    arguments = parser.parse_args()
+    CORPORA, WORK = arguments.data / "corpora", arguments.work
+    WORK.mkdir(parents=True, exist_ok=True)
+    for part in arguments.only.split(","):
+        PARTS[part]()
