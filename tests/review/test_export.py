@@ -18,6 +18,7 @@ def made(tmp_path, judge):
         "form": ["T cells", "next year", "heat pump"],
         "f": [15, 9, 4],
         "variants": ["T cells (12) | T-cell (3)", None, None],
+        "abbreviation": ["TC", None, None],
         "examples": ["T cells <divide> & grow. | Another.", None, None],
     }
     pl.DataFrame(columns).write_parquet(table)
@@ -77,7 +78,7 @@ def test_tbx(made, cli, tmp_path):
     assert [(part.tag.removeprefix(TBX), part.text) for part in language[0]] == [
         ("term", "T cell"),
         ("descrip", "T cells <divide> & grow."),
-        ("note", "Zelle\nForms: T cells | T-cell\nFrequency: 15"),
+        ("note", "Zelle\nForms: T cells | T-cell\nAbbreviation: TC\nFrequency: 15"),
     ]
 
 

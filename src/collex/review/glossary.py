@@ -13,6 +13,7 @@ from collex.table import settings_of, with_settings
 from collex.tables.matching import matches
 
 _FROM_TABLE = {"form": pl.String, "variants": pl.String, "examples": pl.String, "f": pl.Int64}
+_IF_PRESENT = ("abbreviation", "stands_for", "supplements")
 
 
 def _with_table_keys(votes: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
@@ -52,14 +53,14 @@ def glossary(table: pl.DataFrame, votes: pl.DataFrame, rule: str) -> pl.DataFram
             (pl.col(name) if name in table.columns else pl.lit(None)).cast(kind).alias(name)
             for name, kind in _FROM_TABLE.items()
         ),
-        *(name for name in ("supplements", "docs") if name in table.columns),
+        *(name for name in (*_IF_PRESENT, "docs") if name in table.columns),
     )
     rows = said.join(known.with_row_index("row").unique("key", keep="first"), on="key", how="left")
     spellings = listed_texts(pl.col("variants")).list.join(LIST_SEPARATOR).replace("", None)
     return rows.sort("row", "key", nulls_last=True).select(
         pl.coalesce("corrected", "form", "candidate", "key").alias("term"),
         pl.coalesce(spellings, "variants", "form").alias("forms"),
-        *(name for name in ("supplements", "f", "docs") if name in rows.columns),
+        *(name for name in (*_IF_PRESENT, "f", "docs") if name in rows.columns),
         example=pl.col("examples").str.split(LIST_SEPARATOR).list.first(),
         note=note.replace("", None),
         accepted_by="accepted_by",

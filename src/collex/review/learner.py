@@ -13,7 +13,7 @@ from scipy.special import expit
 from collex.errors import CollexError
 from collex.keys import normalised, tie_hash
 from collex.measures import add_measures, default_measures, default_ranking, parse_measure, rank_order
-from collex.review.model import Model, Rows
+from collex.review.model import Model, Rows, Weights
 from collex.tables import load_table
 
 FOLDS = 10
@@ -50,6 +50,7 @@ class Learner:
         self.table: pl.DataFrame = table[order].unique("candidate", keep="first", maintain_order=True)
         self._labels = np.full(len(self.table), -1, dtype=np.int8)
         self._order: Rows | None = None
+        self._weights: Weights | None = None
         self._shortlist: Rows = np.arange(0)
         self._labels_at_shortlist = 0
 
@@ -102,7 +103,8 @@ class Learner:
         recent = self._labels_at_shortlist <= len(judged) < self._labels_at_shortlist * _LABELS_GROWN_BY
         reuse = recent and len(rows) > _SHORTLIST and len(short) >= max(n, _SHORTLIST // 2)
         rows = short if reuse else rows
-        odds = self.model.log_odds(self.model.fit(judged, self._labels[judged] == 1), rows)
+        self._weights = self.model.fit(judged, self._labels[judged] == 1, near=self._weights)
+        odds = self.model.log_odds(self._weights, rows)
         order = rows[np.argsort(-odds, kind="stable")]
         if not reuse:
             self._shortlist, self._labels_at_shortlist = np.sort(order[:_SHORTLIST]), len(judged)

@@ -17,7 +17,9 @@ from collex.review.features import bags, numbers, split_keys
 Rows = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
-_PRIOR_SLOPE, _PRIOR_LOG_ODDS = 0.5, -1.0
+_PRIOR_SLOPE, _PRIOR_LOG_ODDS = 1.0, -1.0
+# Wide, or a long run of one label would be put down to the words that it happened to hold.
+_INTERCEPT_SPREAD = 4.0
 _LINEAR_VARIANCE, _SMOOTH_VARIANCE, _KERNEL_SHARPNESS = 1.5, 4.0, 0.5
 _LANDMARKS = 300
 _ROWS_AT_ONCE = 5_000
@@ -26,6 +28,7 @@ _THREADS = ThreadpoolController()
 
 class Weights(NamedTuple):
     dense: Floats
+    of_traits: Floats
     of_members: list[Floats]
 
 
@@ -53,12 +56,19 @@ class Model:
         closeness *= _KERNEL_SHARPNESS
         return np.exp(closeness, out=closeness)
 
-    def fit(self, rows: Rows, labels: NDArray[np.bool_]) -> Weights:
-        """The most probable weights under a standard normal prior. It needs no label of either kind."""
+    def fit(self, rows: Rows, labels: NDArray[np.bool_], near: Weights | None = None) -> Weights:
+        """The most probable weights under a standard normal prior. It needs no label of either kind.
+
+        The search is shorter from weights that are `near` them.
+        """
+        with _THREADS.limit(limits=1, user_api="blas"):  # on products this small, threads only wait
+            return self._fit(rows, labels, near)
+
+    def _fit(self, rows: Rows, labels: NDArray[np.bool_], near: Weights | None) -> Weights:
         points = self._numbers[rows]
         dense = np.hstack(
             [
-                np.ones((len(rows), 1)),
+                np.full((len(rows), 1), _INTERCEPT_SPREAD),
                 points * _LINEAR_VARIANCE**0.5,
                 self._likeness(points) @ self._whitening,
             ]
@@ -74,22 +84,25 @@ class Model:
             value = np.logaddexp(0, odds).sum() - odds[labels].sum() + weights @ weights / 2
             return value, np.concatenate([errors @ dense, few_turned @ errors]) + weights
 
-        with _THREADS.limit(limits=1, user_api="blas"):  # on products this small, threads only wait
-            best = minimize(loss, np.zeros(width + len(seen)), jac=True, method="L-BFGS-B", tol=1e-6).x
+        start = np.concatenate([near.dense, near.of_traits[seen]]) if near else np.zeros(width + len(seen))
+        best = minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-6).x
         of_traits = np.zeros(words.shape[1])
         of_traits[seen] = best[width:]
         pieces = np.split(of_traits, np.cumsum([bag.traits.shape[1] for bag in self._bags])[:-1])
         return Weights(
-            best[:width], [bag.traits @ piece for bag, piece in zip(self._bags, pieces, strict=True)]
+            best[:width],
+            of_traits,
+            [bag.traits @ piece for bag, piece in zip(self._bags, pieces, strict=True)],
         )
 
     def log_odds(self, weights: Weights, rows: Rows) -> Floats:
         intercept, linear, smooth = np.split(weights.dense, [1, 1 + self._numbers.shape[1]])
         linear, of_landmarks = linear * _LINEAR_VARIANCE**0.5, (self._whitening @ smooth).astype(np.float32)
-        odds: Floats = self._offset[rows] + intercept
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            points = self._numbers[rows[start : start + _ROWS_AT_ONCE]]
-            odds[start : start + _ROWS_AT_ONCE] += points @ linear + self._likeness(points) @ of_landmarks
+        odds: Floats = self._offset[rows] + intercept * _INTERCEPT_SPREAD
+        with _THREADS.limit(limits=1, user_api="blas"):
+            for start in range(0, len(rows), _ROWS_AT_ONCE):
+                points = self._numbers[rows[start : start + _ROWS_AT_ONCE]]
+                odds[start : start + _ROWS_AT_ONCE] += points @ linear + self._likeness(points) @ of_landmarks
         for bag, of_members in zip(self._bags, weights.of_members, strict=True):
             odds += bag.members[rows] @ of_members
         return odds

@@ -26,7 +26,7 @@ Json = dict[str, Any]
 CARDS_AT_ONCE = 50
 ROWS_PER_PAGE = 100
 _DISAGREEMENTS_SHOWN = 1_000
-_TEXT_COLUMNS = ("form", "variants", "supplements", "examples")
+_TEXT_COLUMNS = ("form", "variants", "supplements", "abbreviation", "stands_for", "examples")
 _OPEN, _ACCEPTED, _REJECTED, _SKIPPED = range(len(DECISIONS))
 
 

@@ -15,7 +15,14 @@ from collex.tables import records
 
 UNKNOWN_LANGUAGE = "und"
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_IN_NOTE = {"note": "", "forms": "Forms: ", "supplements": "Supplements: ", "f": "Frequency: "}
+_IN_NOTE = {
+    "note": "",
+    "forms": "Forms: ",
+    "abbreviation": "Abbreviation: ",
+    "stands_for": "Stands for: ",
+    "supplements": "Supplements: ",
+    "f": "Frequency: ",
+}
 
 
 def language_tag(lang: str) -> str:

@@ -112,7 +112,13 @@ export function showCard(card, origin) {
   $("term").textContent = form || card.form;
   if (same) return;
   $("form").placeholder = card.form;
-  fill($("usage"), usage(["Variants ", keycap("V")], card.variants, useForm), usage("Supplements", card.supplements));
+  fill(
+    $("usage"),
+    usage(["Variants ", keycap("V")], card.variants, useForm),
+    usage("Supplements", card.supplements),
+    usage("Abbreviation", card.abbreviation),
+    usage("Stands for", card.stands_for),
+  );
   showEvidence();
 }
 
