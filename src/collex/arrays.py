@@ -39,14 +39,15 @@ def elected(
     return chosen
 
 
-def numbered(chosen: Ints) -> tuple[Ints, Ints]:
-    """From the result of `elected`: an id for each row, and a row for each id."""
-    stands = np.zeros(len(chosen), dtype=bool)
-    stands[chosen] = True
+def numbered(chosen: Ints, size: int) -> tuple[Ints, Ints]:
+    """An id for each of `size` rows, and a row for each id. Rows past those `elected` stand for themselves."""
+    stands = np.zeros(size, dtype=bool)
+    stands[chosen] = stands[len(chosen) :] = True
     distinct = np.flatnonzero(stands)
-    ids = np.empty(len(chosen), dtype=np.intp)
-    ids[distinct] = np.arange(len(distinct))
-    return ids.take(chosen), distinct
+    numbers, ids = np.empty(size, dtype=np.int32), np.empty(size, dtype=np.intp)
+    numbers[distinct] = np.arange(len(distinct))
+    ids[: len(chosen)], ids[len(chosen) :] = numbers.take(chosen), numbers[len(chosen) :]
+    return ids, distinct
 
 
 def factorize(frame: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:
@@ -60,7 +61,7 @@ def factorize(frame: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:
         return rows.select(pl.arg_where(differs)).to_series().to_numpy()
 
     frame = frame.rechunk()
-    ids, distinct = numbered(elected(frame, hashes, differing, lambda rows, which: rows[which]))
+    ids, distinct = numbered(elected(frame, hashes, differing, lambda rows, which: rows[which]), len(frame))
     return ids, frame[distinct]
 
 

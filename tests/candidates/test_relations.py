@@ -1,7 +1,7 @@
 """Patterns that read a parse, in the three label schemes, and their stand-ins without one."""
 
 import pytest
-from corpora import counts, saved
+from corpora import conllu, counts, german, saved
 
 import collex
 
@@ -107,3 +107,14 @@ def test_a_profile_groups_collocates_and_keeps_text_as_text(tmp_path, cli, brows
     page.goto((tmp_path / "risk.html").as_uri())
     assert page.locator("td.form").all_inner_texts() == ["<script>high risks", "take risks"]
     page.close()
+
+
+def test_a_profile_scores_a_triple_by_the_headword_against_the_rest(tmp_path):
+    text = (
+        "in/APPR Kraft/NN treten/VVINF\n" * 2
+        + "außer/APPR Kraft/NN setzen/VVINF\nin/APPR Streik/NN treten/VVINF"
+    )
+    groups = collex.profile(saved(tmp_path, conllu(german(text))), "Kraft").groups()
+    [row] = groups["In a prepositional phrase with a verb"].rows(named=True)
+    assert (row["collocate"], row["f"], row["f1"], row["f2"]) == ("in treten", 2, 3, 3)
+    assert row["log_dice"] == pytest.approx(13.415037)  # 14 + log2(4 / 6)

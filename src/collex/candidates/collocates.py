@@ -26,6 +26,13 @@ _GROUPS: dict[str, tuple[str | None, ...]] = {
     "noun_noun": ("Before another noun", "After another noun"),
     "window": ("Words nearby", None),
 }
+# The headword against the other two words, wherever it stands.
+_MARGINALS_OF_TRIPLES = {
+    "w1": {"f1": "first_word_f", "f2": "last_words_f"},
+    "w2": {"f1": "second_word_f", "f2": "outer_words_f"},
+    "w3": {},
+}
+_MINOR_SHARE = 0.01
 _COLUMNS = ("group", "pattern", "collocate", "candidate", "form", "f", "f1", "f2", "N", "docs", "log_dice")
 
 
@@ -39,25 +46,29 @@ def _groups(rows: pl.DataFrame, query: Query, headword: str, top: int) -> pl.Dat
     titles = _GROUPS[query.name]
     if query.name == "verb_object" and query.lang in GERMAN_LIKE:
         titles = titles[::-1]
-    rows = ranked(add_measures(rows, ["log_dice"]), "log_dice").with_columns(pattern=pl.lit(query.name))
     slots = [f"w{slot}" for slot in range(1, len(titles) + 1)]
-    return pl.concat(
-        rows.filter(pl.col(slot) == headword)
-        .head(top)
-        .with_columns(
-            group=pl.lit(title), collocate=pl.concat_str([w for w in slots if w != slot], separator=" ")
-        )
-        .select(_COLUMNS)
-        for slot, title in zip(slots, titles, strict=True)
-        if title
-    )
+    groups = []
+    for slot, title in zip(slots, titles, strict=True):
+        if title:
+            own = rows.filter(pl.col(slot) == headword).with_columns(
+                **_MARGINALS_OF_TRIPLES[slot] if len(slots) == 3 else {},
+                group=pl.lit(title),
+                pattern=pl.lit(query.name),
+                collocate=pl.concat_str([other for other in slots if other != slot], separator=" "),
+            )
+            groups.append(ranked(add_measures(own, ["log_dice"]), "log_dice").head(top).select(_COLUMNS))
+    return pl.concat(groups)
 
 
 def collocates(corpus: Corpus, headword: str, min_freq: int, top: int, runner: Runner) -> pl.DataFrame:
     """The best rows of each group by logDice, each with an example."""
     queries = _queries(corpus, headword)
     focus = Focus(pl.Series([headword]), in_every_slot=False)
-    counts = count(corpus, [Request(query, min_freq, focus=focus) for query in queries], runner)
+    sums = frozenset(name for each in _MARGINALS_OF_TRIPLES.values() for name in each.values())
+    requests = [
+        Request(each, min_freq, sums if each.lengths == (3,) else frozenset(), focus) for each in queries
+    ]
+    counts = count(corpus, requests, runner)
     groups = [_groups(each.rows, query, headword, top) for each, query in zip(counts, queries, strict=True)]
     searches = [Search(query, rows["candidate"]) for rows, query in zip(groups, queries, strict=True)]
     sentences = examples(corpus, searches, runner, 1, headword)
@@ -65,4 +76,6 @@ def collocates(corpus: Corpus, headword: str, min_freq: int, top: int, runner: R
         rows.join(each, on="candidate", how="left", maintain_order="left")
         for rows, each in zip(groups, sentences, strict=True)
     )
-    return pl.concat(shown).rename({"examples": "example"})
+    # A rare use of the word, which is often a tagger's mistake, comes last.
+    minor = pl.col("f").sum().over("group") < _MINOR_SHARE * pl.col("f").sum()
+    return pl.concat(shown).rename({"examples": "example"}).sort(minor, maintain_order=True)

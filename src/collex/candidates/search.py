@@ -25,9 +25,9 @@ def sentences_with(batch: Batch, words: Collection[str]) -> Batch:
     """
     endings = [word[start:] for word in words for start in range(len(word))]
     parts = pl.lit(list(words), pl.List(pl.String))
-    texts = (FORM_KEY, LEMMA_KEY, pl.col("surface").str.to_lowercase())
-    holds = pl.any_horizontal(text.str.contains_any(parts) | text.is_in(endings) for text in texts)
-    hits = np.flatnonzero(batch.where(holds))
+    texts = batch.types.select(FORM_KEY, LEMMA_KEY, pl.col("surface").str.to_lowercase())
+    holds = pl.any_horizontal(pl.all().str.contains_any(parts), pl.all().is_in(endings))
+    hits = np.flatnonzero(texts.select(holds.fill_null(False)).to_series().to_numpy().take(batch.tokens))
     sentences = np.searchsorted(batch.sentence_starts, hits, side="right") - 1
     batch = batch.with_sentences(marked(sentences, len(batch.sentence_starts)))
     used = marked(batch.tokens, len(batch.types))

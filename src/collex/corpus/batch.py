@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask, marked
+from collex.arrays import Ints, Mask, factorize, marked
 from collex.corpus.lexicon import ABSENT, Lexicon, WordIds
 
 # `surface` is null but for the words of a fused token: "zur" on *zu*, "" on *der*.
@@ -40,9 +40,14 @@ class Parse:
 
     def has(self, *labels: str, subtypes: bool = True) -> Mask:
         """The tokens that depend on their head by one of these relations: "obl" takes in "obl:arg"."""
-        known = self.labels.fill_null("").str.to_lowercase()
-        fits = known.is_in(labels) | (subtypes and known.str.replace(":.*", "").is_in(labels))
-        return fits.to_numpy().take(self.relations)
+        rows, names = self._distinct_labels
+        fits = [name in labels or (subtypes and name.partition(":")[0] in labels) for name in names]
+        return np.array(fits, dtype=bool).take(rows).take(self.relations)
+
+    @cached_property
+    def _distinct_labels(self) -> tuple[Ints, list[str]]:
+        rows, distinct = factorize(self.labels.fill_null("").to_frame())
+        return rows, distinct.to_series().str.to_lowercase().to_list()
 
 
 @dataclass(frozen=True)
@@ -77,7 +82,15 @@ class Batch:
         return len(self.tokens)
 
     def of_types(self, value: pl.Expr) -> NDArray[Any]:
-        return self.types.with_columns(value=value)["value"].to_numpy()
+        name = value.meta.serialize(format="json")
+        if name not in self._type_values:
+            self._type_values[name] = self.types.with_columns(value=value)["value"].to_numpy()
+            self._type_values[name].flags.writeable = False
+        return self._type_values[name]
+
+    @cached_property
+    def _type_values(self) -> dict[str, NDArray[Any]]:
+        return {}
 
     def where(self, condition: pl.Expr) -> Mask:
         """The tokens whose type meets a condition."""

@@ -153,10 +153,10 @@ class Corpus:
             alike = list(group)
             if isinstance(alike[0], TokenFile):
                 layout = alike[0].layout
-                end = FORMATS[layout.format].sentence_end(layout)
+                end, bulk = FORMATS[layout.format].sentence_end(layout), FORMATS[layout.format].bulk
                 files = (each.file for each in alike if isinstance(each, TokenFile))
-                pieces: Iterator[Span] = (span for file in files for span in spans(file, end, size))
-                for pack in packs(pieces, lambda span: span.size, size / 2):
+                pieces: Iterator[Span] = (span for file in files for span in spans(file, end, bulk * size))
+                for pack in packs(pieces, lambda span: span.size, bulk * size / 2):
                     yield TextBlock(pack, layout, self.lang, self.reading.skip_bad)
             elif isinstance(alike[0], RawFile):
                 yield from self.tagging.blocks([each for each in alike if isinstance(each, RawFile)], size)

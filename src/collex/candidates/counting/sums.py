@@ -13,12 +13,14 @@ from collex.arrays import Groups, Ints
 from collex.running.scratch import Columns, Stored, loaded
 
 WILDCARDS, CONTAINERS = "wildcard_log_ratio", "container_mean_f"
-# Over the candidates that share one word with a row: its slot, and whether to count them or sum their f.
+# Over the candidates that share words with a row: their slots, and whether to count them or sum their f.
 _BY_WORD = {
-    "first_word_f": (0, False),
-    "first_word_types": (0, True),
-    "second_word_f": (1, False),
-    "last_word_types": (-1, True),
+    "first_word_f": ((0,), False),
+    "first_word_types": ((0,), True),
+    "second_word_f": ((1,), False),
+    "last_word_types": ((-1,), True),
+    "outer_words_f": ((0, -1), False),
+    "last_words_f": ((-2, -1), False),
 }
 
 
@@ -45,7 +47,7 @@ def _marginals(length: int) -> dict[str, Sum]:
 
 def _by_word(length: int) -> dict[str, Sum]:
     wanted = _BY_WORD.items() if length > 1 else ()
-    return {name: Sum(length, (slot % length,), of_types) for name, (slot, of_types) in wanted}
+    return {name: Sum(length, tuple(at % length for at in slots), types) for name, (slots, types) in wanted}
 
 
 def sums_needed(lengths: Iterable[int], evidence: frozenset[str]) -> list[Sum]:

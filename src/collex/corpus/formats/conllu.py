@@ -67,12 +67,12 @@ def _fused_tokens(items: Items, at: Ints, spans: pl.Series, words: Ints, glued: 
 
 def _comments(lines: Lines, whole: Mask, has_ids: bool) -> tuple[Mask, Ints, pl.Series]:
     """The comment lines, those of them that open a document, and their names."""
-    comments = lines.bytes_at(0) == ord("#")
+    comments = lines.bytes_at(0, np.arange(len(lines))) == ord("#")
     if not has_ids:  # *#* may be a word
         comments &= ~whole
     # Most comments hold a whole sentence, which need not be read.
     at = np.flatnonzero(comments)
-    at = at[np.isin(lines.bytes_at(2).take(at), list(b" ne"))]
+    at = at[np.isin(lines.bytes_at(2, at), list(b" ne"))]
     ids, texts = lines.distinct({"text": 0}, at)
     text = texts["text"].gather(ids)
     opens = text.str.contains(r"^#\s*newdoc\b")
@@ -135,4 +135,6 @@ def _follow_ids(items: Items, lines: Lines, field: int, glued: Mask) -> None:
     kinds[stray[kinds[np.maximum(stray - 1, 0)] != Kind.BROKEN]] = Kind.BROKEN
 
 
-CONLLU = Format("CoNLL-U", (".conllu", ".cupt"), _recognises, _sample, lambda layout: rb"\n[ \t\r]*\n", _read)
+CONLLU = Format(
+    "CoNLL-U", (".conllu", ".cupt"), _recognises, _sample, lambda layout: rb"\n[ \t\r]*\n", _read, bulk=3
+)

@@ -141,4 +141,4 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     return items
 
 
-VERTICAL = Format("vertical", (".vrt", ".vert"), _recognises, _sample, _sentence_end, _read)
+VERTICAL = Format("vertical", (".vrt", ".vert"), _recognises, _sample, _sentence_end, _read, bulk=2)
