@@ -43,7 +43,8 @@ def _zipf(words: pl.Series, lang: str | None) -> pl.Series:
     from wordfreq.preprocess import preprocess_text
 
     listed = _word_list(lang)
-    plain = (word if word.isascii() else preprocess_text(word, lang) for word in words)
+    # wordfreq's annotation asks for a Language, but its own callers pass the code.
+    plain = (word if word.isascii() else preprocess_text(word, lang) for word in words)  # type: ignore[arg-type]
     return pl.Series([listed.get(word, LEAST_ZIPF) for word in plain], dtype=pl.Float64)
 
 
