@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,64 +12,53 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Item = TypeVar("Item")
-Rows = TypeVar("Rows", bound=Sized)
 
 
-def elected(
-    rows: Rows,
-    hashes: Callable[[Rows, int], NDArray[np.uint64]],
-    differing: Callable[[Rows, Ints], Ints],
-    some: Callable[[Rows, Ints], Rows],
-    seed: int = 0,
-) -> Ints:
-    """For each row, one that stands for all its equals.
+def factorize(frame: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:
+    """An id for each row, and the distinct rows in the order of those ids.
 
     Rows that hash to one slot elect one of them; those that differ from it try again with
     another seed. That takes half the time of a cast to Categorical.
     """
-    size = len(rows)
-    bits = min(size.bit_length() + 1, 20 + seed)
-    slots = (hashes(rows, seed) >> np.uint64(64 - bits)).view(np.int64)
-    winners = np.empty(2**bits, dtype=np.intp)
-    winners[slots] = np.arange(size)
-    chosen = winners.take(slots)
-    del slots, winners
-    if len(wrong := differing(rows, chosen)):
-        chosen[wrong] = wrong.take(elected(some(rows, wrong), hashes, differing, some, seed + 1))
-    return chosen
-
-
-def numbered(chosen: Ints, size: int) -> tuple[Ints, Ints]:
-    """An id for each of `size` rows, and a row for each id. Rows past those `elected` stand for themselves."""
-    stands = np.zeros(size, dtype=bool)
-    stands[chosen] = stands[len(chosen) :] = True
-    distinct = np.flatnonzero(stands)
-    numbers, ids = np.empty(size, dtype=np.int32), np.empty(size, dtype=np.intp)
-    numbers[distinct] = np.arange(len(distinct))
-    ids[: len(chosen)], ids[len(chosen) :] = numbers.take(chosen), numbers[len(chosen) :]
-    return ids, distinct
-
-
-def factorize(frame: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:
-    """An id for each row, and the distinct rows in the order of those ids."""
-
-    def hashes(rows: pl.DataFrame, seed: int) -> NDArray[np.uint64]:
-        return (rows.hash_rows(seed) if rows.width > 1 else rows.to_series().hash(seed)).to_numpy()
-
-    def differing(rows: pl.DataFrame, chosen: Ints) -> Ints:
-        differs = pl.any_horizontal(pl.all().ne_missing(pl.all().gather(pl.Series(chosen))))
-        return rows.select(pl.arg_where(differs)).to_series().to_numpy()
-
     frame = frame.rechunk()
-    ids, distinct = numbered(elected(frame, hashes, differing, lambda rows, which: rows[which]), len(frame))
-    return ids, frame[distinct]
+    chosen, wrong = _elect(frame, seed=0)
+    seed = 0
+    while len(wrong):
+        seed += 1
+        among, still_wrong = _elect(frame[wrong], seed)
+        chosen[wrong] = wrong[among]
+        wrong = wrong[still_wrong]
+    distinct = np.flatnonzero(chosen == np.arange(len(chosen), dtype=np.uint32))
+    ids = np.empty(len(chosen), dtype=np.intp)
+    ids[distinct] = np.arange(len(distinct))
+    return ids.take(chosen), frame[distinct]
+
+
+def _elect(frame: pl.DataFrame, seed: int) -> tuple[Ints, Ints]:
+    bits = min(len(frame).bit_length() + 1, 20)
+    hashes = frame.hash_rows(seed) if frame.width > 1 else frame.to_series().hash(seed)
+    slots = (hashes.to_numpy() >> np.uint64(64 - bits)).view(np.int64)
+    winners = np.empty(2**bits, dtype=np.uint32)
+    winners[slots] = np.arange(len(frame), dtype=np.uint32)
+    chosen = winners.take(slots)
+    differs = pl.any_horizontal(pl.all().ne_missing(pl.all().gather(pl.Series(chosen))))
+    return chosen, frame.select(pl.arg_where(differs)).to_series().to_numpy()
+
+
+def _bits(ids: Ints) -> int:
+    return int(ids.max(initial=0)).bit_length()
+
+
+def _sorted(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    # NumPy's AVX-512 sort is four times slower than this on AMD's Zen 4.
+    return pl.Series(keys).sort(multithreaded=False).to_numpy()
 
 
 def _packed(columns: Sequence[Ints], room: int) -> Iterator[NDArray[np.uint64]]:
     """The columns side by side in as few integers of `room` bits as will hold them."""
-    packed, used = columns[0].astype(np.uint64), int(columns[0].max(initial=0)).bit_length()
+    packed, used = columns[0].astype(np.uint64), _bits(columns[0])
     for column in columns[1:]:
-        bits = int(column.max(initial=0)).bit_length()
+        bits = _bits(column)
         if used + bits > room:
             yield packed
             packed, used = column.astype(np.uint64), bits
@@ -90,12 +79,9 @@ class Groups:
         order: Ints | None = None
         for key in keys:
             # With the row number in the low bits, a plain sort is stable and yields the order too.
-            # It is changed in place, and the first of several keys is read again below.
-            tagged = key.take(order) if order is not None else key.copy() if len(keys) > 1 else key
-            tagged <<= index_bits
+            tagged = (key if order is None else key.take(order)) << index_bits
             tagged |= np.arange(size, dtype=np.uint64)
-            # NumPy's AVX-512 sort is four times slower than this on AMD's Zen 4.
-            tagged = pl.Series(tagged).sort(multithreaded=False).to_numpy()
+            tagged = _sorted(tagged)
             step = (tagged & np.uint64(2 ** int(index_bits) - 1)).view(np.int64)
             order = step if order is None else order.take(step)
         assert order is not None
@@ -124,6 +110,22 @@ class Groups:
         numbers = np.empty(len(self.order), dtype=np.intp)
         numbers[self.order] = np.cumsum(self.opens) - 1
         return numbers
+
+
+def tally(columns: Sequence[Ints]) -> list[Ints]:
+    """The distinct rows of columns of ids, and a last column that counts them."""
+    key, *more = _packed(columns, 64)
+    if more:
+        groups = Groups(columns)
+        return [*(column.take(groups.firsts) for column in columns), groups.sizes]
+    key = _sorted(key)
+    starts = np.flatnonzero(changes(key))
+    key, result = key.take(starts), [np.diff(starts, append=len(key))]
+    for column in reversed(columns):
+        bits = _bits(column)
+        result.insert(0, (key & np.uint64(2**bits - 1)).astype(np.uint32))
+        key >>= np.uint64(bits)
+    return result
 
 
 def changes(values: NDArray[Any]) -> Mask:

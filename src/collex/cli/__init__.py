@@ -13,6 +13,7 @@ import typer
 
 from collex.cli.terminal import show_messages
 from collex.errors import CollexError
+from collex.running.allocator import keep_freed_memory
 from collex.version import __version__
 
 # Each is the function `command` of the module of that name, in the order that --help shows.
@@ -76,4 +77,5 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # collex does no large matrix products, and BLAS threads only slow its start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    keep_freed_memory()
     sys.exit(run(sys.argv[1:]))

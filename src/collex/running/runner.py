@@ -19,6 +19,7 @@ import psutil
 
 from collex.errors import CollexError
 from collex.files import PathLike
+from collex.running.allocator import return_freed_memory
 from collex.running.scratch import Scratch
 
 Result = TypeVar("Result")
@@ -91,6 +92,7 @@ class Runner:
             )
         else:
             memory = _bytes_of(resources.memory)
+        self._memory = memory
         self.workers = resources.workers or max(1, min(_cores(), memory // _LEAST_MEMORY_PER_WORKER))
         block = memory // self.workers // _WORKING_SET
         self.block_size = resources.block_size or min(max(block, _SMALLEST_BLOCK), _LARGEST_BLOCK)
@@ -110,6 +112,11 @@ class Runner:
 
     def map(self, function: Callable[..., Result], tasks: Iterable[Arguments]) -> Iterator[Result]:
         return in_order(lambda task: self._threads.submit(function, *task), tasks, self.workers + 1)
+
+    def make_room(self) -> None:
+        """Between two stages of the work."""
+        if psutil.Process().memory_info().rss > self._memory // 2:
+            return_freed_memory()
 
     def shared(self, value: Result) -> Callable[[], Result]:
         """A large value that many tasks read, sent to each worker once."""

@@ -42,6 +42,7 @@ class Counts:
 def count(corpus: Corpus, requests: Sequence[Request], runner: Runner) -> list[Counts]:
     """One reading of the corpus serves all requests."""
     words, pieces = _mapped(corpus, requests, runner)
+    runner.make_room()
     reduced = _reduced(requests, words, pieces, runner)
     return [_finished(request, own, runner) for request, own in zip(requests, reduced, strict=True)]
 
@@ -132,18 +133,21 @@ def _summed(request: Request, reduced: dict[int, list[Reduced]], runner: Runner)
 
 def _finished(request: Request, reduced: dict[int, list[Reduced]], runner: Runner) -> Counts:
     sums = None if request.only_f else _summed(request, reduced, runner)
+    results = [each for own in reduced.values() for each in own]
+    base = {name: sum(getattr(each, name) for each in results) for name in ("types", "tokens", "hapaxes")}
+    for each in results:
+        runner.scratch.release(each.everything)
+    del results
     frames = []
-    for length, own in sorted(reduced.items()):
-        N = sum(each.occurrences for each in own)
-        rows = pl.concat([each.rows for each in own])
+    for length in sorted(reduced):
+        N = sum(each.occurrences for each in reduced[length])
+        rows = pl.concat([each.rows for each in reduced.pop(length)])
+        runner.make_room()
+        rows = rows.rechunk()
         columns = (
             {} if sums is None else columns_from(sums, length, rows["f"].to_numpy(), N, request.evidence)
         )
         frames.append(rows.with_columns(length=pl.lit(length, pl.Int64), N=pl.lit(N, pl.Int64), **columns))
-        for each in own:
-            runner.scratch.release(each.everything)
-    results = [each for own in reduced.values() for each in own]
-    base = {name: sum(getattr(each, name) for each in results) for name in ("types", "tokens", "hapaxes")}
     return Counts(_completed(pl.concat(frames, how="diagonal"), request), base)
 
 
@@ -152,7 +156,9 @@ def _completed(rows: pl.DataFrame, request: Request) -> pl.DataFrame:
     optional = {"form": pl.String, "f1": pl.Int64, "f2": pl.Int64}
     optional |= {"variants": pl.String} if request.query.pattern.supplement_piece is None else {}
     rows = rows.with_columns(
-        pl.lit(None, kind).alias(name) for name, kind in optional.items() if name not in rows
+        pl.col("candidate").alias(name) if name == "form" else pl.lit(None, kind).alias(name)
+        for name, kind in optional.items()
+        if name not in rows
     )
     slots = [f"w{slot}" for slot in range(1, max(request.query.lengths) + 1)]
     leading = ["candidate", "form", "length", *slots, "f", "f1", "f2", "N", "docs"]

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Groups, Ints, Mask, changes
+from collex.arrays import Groups, Ints, Mask, changes, tally
 from collex.candidates.counting.request import Request
 from collex.candidates.occurrences import NEIGHBOUR_CLASSES, Occurrences, Spellings
 from collex.corpus.batch import Batch
@@ -56,28 +56,24 @@ def pooled(groups: Groups, name: str, values: NDArray[Any]) -> Ints:
 
 
 def _key_counts(batch: Batch, found: Occurrences, summed: Mapping[str, Ints | Mask]) -> list[Ints]:
-    groups = Groups(found.keys)
     filled = np.flatnonzero(batch.document_sizes)
-    if len(filled) == 1:
-        docs = np.ones(len(groups.starts), dtype=np.uint32)
-        first = last = np.full(len(groups.starts), filled[0], dtype=np.uint32)
-        documents: list[Ints] = [docs, first, last]
-    else:
-        of_rows = batch.documents.take(found.first).take(groups.order)
-        docs_each = groups.sum_sorted(changes(of_rows) | groups.opens)
-        documents = [docs_each, of_rows.take(groups.starts), of_rows.take(groups.starts + groups.sizes - 1)]
+    if len(filled) == 1 and not summed:  # nothing to follow through the sort, which is then quicker
+        counts = tally(found.keys)
+        return [*counts, *(np.broadcast_to(each, len(counts[0])) for each in (1, filled[0], filled[0]))]
+    groups = Groups(found.keys)
+    documents = batch.documents.take(found.first).take(groups.order)
     return [
         *(key.take(groups.firsts) for key in found.keys),
         groups.sizes,
-        *documents,
+        groups.sum_sorted(changes(documents) | groups.opens),
+        documents.take(groups.starts),
+        documents.take(groups.starts + groups.sizes - 1),
         *(pooled(groups, *each) for each in summed.items()),
     ]
 
 
 def _detail_counts(found: Occurrences, rows: Ints, details: Spellings) -> list[Ints]:
-    columns = [*(key.take(rows) for key in found.keys), *details.pieces, details.joints]
-    groups = Groups(columns)
-    return [*(column.take(groups.firsts) for column in columns), groups.sizes]
+    return tally([*(key.take(rows) for key in found.keys), *details.pieces, details.joints])
 
 
 def _other_spellings(found: Occurrences, rows: Ints) -> tuple[Ints, Spellings]:

@@ -38,14 +38,15 @@ def _spellings(batch: Batch, starts: Ints, length: int) -> Spellings:
 
 
 def stretches(batch: Batch, starts: Ints, length: int, key: pl.Expr) -> Occurrences:
-    words = batch.type_words(key)
-    as_written = np.array_equal(words, batch.type_words(FORM)) and (
-        batch.glued is None or not batch.glued.any()
-    )
-    as_written &= batch.types["surface"].null_count() == len(batch.types)
-    by_token = words.take(batch.tokens)
+    glued = batch.glued is not None and batch.glued.any()
+    as_written = not glued and batch.of_types((key == FORM) & _SURFACE.is_null()).all()
+    if length * len(starts) > len(batch):  # most tokens are needed, so each is looked up once
+        by_token = batch.type_words(key).take(batch.tokens)
+        keys = [by_token[slot:].take(starts) for slot in range(length)]
+    else:
+        keys = [batch.words_at(starts + slot, key) for slot in range(length)]
     return Occurrences(
-        [by_token[slot:].take(starts) for slot in range(length)],
+        keys,
         starts,
         starts + (length - 1),
         None if as_written else lambda rows: _spellings(batch, starts.take(rows), length),

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask, elected, numbered, shifted
+from collex.arrays import Ints, Mask, shifted
 from collex.keys import mix
 
 Bytes = NDArray[np.uint8]
@@ -18,11 +18,12 @@ Words = NDArray[np.uint64]
 # Pieces are compared as rows of so many bytes. A longer piece counts as distinct, which only costs time.
 _WIDTHS = (8, 16, 32, 64, 128)
 _SAMPLED = 256
-_ROWS_AT_ONCE = 2**14  # what fits in the processor's cache
+_MOST_SLOT_BITS = 18
+_ROWS_AT_ONCE = 2**15  # what fits in the processor's cache
 
 
 def _slices(size: int) -> Iterator[slice]:
-    return (slice(start, start + _ROWS_AT_ONCE) for start in range(0, size, _ROWS_AT_ONCE))
+    return (slice(start, min(start + _ROWS_AT_ONCE, size)) for start in range(0, size, _ROWS_AT_ONCE))
 
 
 def _positions(data: Bytes, character: str) -> Ints:
@@ -40,34 +41,62 @@ def _masks(width: int) -> Words:
     return masks.view(np.uint64)
 
 
-def _hashes(rows: Words, seed: int) -> Words:
-    factors = mix(np.arange(1, rows.shape[1] + 1, dtype=np.uint64) + np.uint64(seed << 8)) | np.uint64(1)
-    return rows[:, 0] * factors[0] if len(factors) == 1 else rows @ factors
+def _differing(these: Words, those: Words) -> Ints:
+    unequal, words = these != those, these.shape[1]
+    return np.flatnonzero(unequal.any(axis=1) if words > 8 else unequal.view(f"u{words}") != 0)
 
 
-def _differing(rows: Words, chosen: Ints) -> Ints:
-    differs, words = np.empty(len(rows), dtype=bool), rows.shape[1]
-    for some in _slices(len(rows)):
-        unequal = rows.take(chosen[some], axis=0) != rows[some]
-        differs[some] = unequal.any(axis=1) if words > 8 else unequal.view(f"u{words}")[:, 0]
-    return np.flatnonzero(differs)
+class _Recent:
+    """The last piece seen with each hash, and its id.
+
+    A piece that was pushed out gets a second id. That is harmless: words are told apart by their strings.
+    """
+
+    def __init__(self, width: int, pieces: int, first_id: int) -> None:
+        self.next_id = first_id
+        self._bits = min(pieces.bit_length(), _MOST_SLOT_BITS)
+        self._factors = mix(np.arange(1, width // 8 + 1, dtype=np.uint64)) | np.uint64(1)
+        self._rows = np.zeros((2**self._bits, width // 8), dtype=np.uint64)
+        self._rows[0, 0] = 1 << 63  # else the empty piece, whose hash is 0, would seem known
+        self._ids = np.empty(2**self._bits, dtype=np.int32)
+
+    def ids(self, rows: Words) -> tuple[Ints, Ints]:
+        """Each row's id, and a row for each id that is new."""
+        hashes = rows[:, 0] * self._factors[0] if rows.shape[1] == 1 else rows @ self._factors
+        slots = np.right_shift(hashes, np.uint64(64 - self._bits), out=hashes).view(np.intp)
+        ids, unknown = self._ids.take(slots), _differing(self._rows.take(slots, axis=0), rows)
+        rows, slots, own = rows.take(unknown, axis=0), slots.take(unknown), np.arange(len(unknown))
+        self._ids[slots] = own  # one row wins each slot, and stands for its equals
+        chosen = self._ids.take(slots)
+        winners, others = np.flatnonzero(chosen == own), _differing(rows.take(chosen, axis=0), rows)
+        chosen[others] = others
+        ids[unknown] = new_ids = (np.cumsum(chosen == own) + (self.next_id - 1)).take(chosen)
+        self._rows[slots.take(winners)] = rows.take(winners, axis=0)
+        self._ids[slots.take(winners)] = new_ids.take(winners)
+        self.next_id += len(winners) + len(others)
+        return ids, unknown[chosen == own]
 
 
-def _equals(data: Bytes, starts: Ints, sizes: Ints) -> Ints:
-    """For each piece, one that stands for all its equals."""
-    sample = np.sort(sizes[:: len(sizes) // _SAMPLED + 1])
-    width = next((each for each in _WIDTHS if len(sample) and each >= sample[len(sample) * 3 // 4]), None)
-    if width is None:
-        return np.arange(len(sizes))
+def _numbered(data: Bytes, starts: Ints, stops: Ints, first_id: int = 0) -> tuple[Ints, Ints]:
+    """An id for each piece, and a piece for each id."""
+    step = len(starts) // _SAMPLED + 1
+    sample = np.sort(stops[::step] - starts[::step])
+    width = next((each for each in _WIDTHS if len(sample) and each >= sample[len(sample) * 3 // 4]), 0)
+    inner = int(np.searchsorted(starts, len(data) - width))  # a row of the rest would reach past the data
+    if not width or not inner:
+        return np.arange(first_id, first_id + len(starts)), np.arange(len(starts))
     windows = np.ndarray(len(data) - width + 1, dtype=f"V{width}", buffer=data.data, strides=(1,))
-    rows = np.empty((len(starts), width // 8), dtype=np.uint64)
-    for some in _slices(len(rows)):
-        masks = _masks(width).take(sizes[some], axis=0, mode="clip")
-        np.bitwise_and(windows[starts[some]].view(np.uint64).reshape(masks.shape), masks, out=rows[some])
-    chosen = elected(rows, _hashes, _differing, lambda rows, which: rows.take(which, axis=0))
-    longer = np.flatnonzero(sizes > width)
-    chosen[longer] = longer.take(_equals(data, starts.take(longer), sizes.take(longer)))
-    return chosen
+    recent, ids, firsts, left_out = _Recent(width, inner, first_id), np.empty_like(starts), [], []
+    for some in _slices(inner):
+        sizes = stops[some] - starts[some]
+        rows = windows[starts[some]].view(np.uint64).reshape(len(sizes), -1)
+        rows &= _masks(width).take(sizes, axis=0, mode="clip")
+        ids[some], new = recent.ids(rows)
+        firsts.append(new + some.start)
+        left_out.append(np.flatnonzero(sizes > width) + some.start)
+    rest = np.concatenate([*left_out, np.arange(inner, len(starts))])
+    ids[rest], new = _numbered(data, starts.take(rest), stops.take(rest), recent.next_id)
+    return ids, np.concatenate([*firsts, rest.take(new)])
 
 
 def distinct_pieces(
@@ -79,8 +108,7 @@ def distinct_pieces(
     end: str = "\n",
 ) -> tuple[Ints, pl.DataFrame]:
     """An id for each piece, and a row of its fields for each id. The pieces are in order, and hold no NUL."""
-    inner = np.searchsorted(starts, len(data) - _WIDTHS[-1])  # a row of the rest would reach past the data
-    ids, distinct = numbered(_equals(data, starts[:inner], stops[:inner] - starts[:inner]), len(starts))
+    ids, distinct = _numbered(data, starts, stops)
     # A header of our own keeps Polars from taking the data for a compressed file or dropping empty lines.
     texts = [(separator.join(names) + end).encode()]
     for some in map(distinct.__getitem__, _slices(len(distinct))):
