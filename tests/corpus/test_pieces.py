@@ -5,6 +5,8 @@ import random
 import numpy as np
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from collex.corpus.formats.pieces import Lines, distinct_items
 from collex.corpus.lexicon import Lexicon
@@ -26,6 +28,18 @@ def test_items_are_those_of_split(usual_size):
     ids, types = distinct_items(("\n".join(items) + "\n").encode(), "\n")
     assert types["item"].gather(ids).to_list() == items
     assert usual_size > 128 or len(types) < len(items) / 5
+
+
+def test_a_long_piece_before_many_short_ones_at_the_end():
+    items = ["a" * 20, *["b"] * 4, *[""] * 4]
+    ids, types = distinct_items(("\n".join(items) + "\n").encode(), "\n")
+    assert types["item"].gather(ids).to_list() == items
+
+
+@given(st.lists(st.text("aä\t", max_size=40), min_size=1, max_size=30))
+def test_any_items_survive(items):
+    ids, types = distinct_items(("\n".join(items) + "\n").encode(), "\n")
+    assert types["item"].gather(ids).to_list() == items
 
 
 def test_fields_are_those_of_split():

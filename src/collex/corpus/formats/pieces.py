@@ -77,11 +77,12 @@ class _Recent:
         return ids, unknown[chosen == own]
 
 
-def _numbered(data: Bytes, starts: Ints, stops: Ints, first_id: int = 0) -> tuple[Ints, Ints]:
+def _numbered(data: Bytes, starts: Ints, stops: Ints, first_id: int = 0, tried: int = 0) -> tuple[Ints, Ints]:
     """An id for each piece, and a piece for each id."""
     step = len(starts) // _SAMPLED + 1
     sample = np.sort(stops[::step] - starts[::step])
-    width = next((each for each in _WIDTHS if len(sample) and each >= sample[len(sample) * 3 // 4]), 0)
+    needed = max(sample[len(sample) * 3 // 4], tried + 1) if len(sample) else np.inf
+    width = next((each for each in _WIDTHS if each >= needed), 0)
     inner = int(np.searchsorted(starts, len(data) - width))  # a row of the rest would reach past the data
     if not width or not inner:
         return np.arange(first_id, first_id + len(starts)), np.arange(len(starts))
@@ -95,7 +96,7 @@ def _numbered(data: Bytes, starts: Ints, stops: Ints, first_id: int = 0) -> tupl
         firsts.append(new + some.start)
         left_out.append(np.flatnonzero(sizes > width) + some.start)
     rest = np.concatenate([*left_out, np.arange(inner, len(starts))])
-    ids[rest], new = _numbered(data, starts.take(rest), stops.take(rest), recent.next_id)
+    ids[rest], new = _numbered(data, starts.take(rest), stops.take(rest), recent.next_id, width)
     return ids, np.concatenate([*firsts, rest.take(new)])
 
 
