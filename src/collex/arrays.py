@@ -56,17 +56,17 @@ def _sorted(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 def _packed(columns: Sequence[Ints], room: int) -> Iterator[NDArray[np.uint64]]:
     """The columns side by side in as few integers of `room` bits as will hold them."""
-    packed, used = columns[0].astype(np.uint64), _bits(columns[0])
+    packed, used = columns[0], _bits(columns[0])
     for column in columns[1:]:
         bits = _bits(column)
         if used + bits > room:
-            yield packed
-            packed, used = column.astype(np.uint64), bits
+            yield packed.astype(np.uint64, copy=False)
+            packed, used = column, bits
         else:
-            packed <<= np.uint64(bits)
+            packed = np.left_shift(packed, bits, dtype=np.uint64, casting="unsafe")
             np.bitwise_or(packed, column, out=packed, dtype=np.uint64, casting="unsafe")
             used += bits
-    yield packed
+    yield packed.astype(np.uint64, copy=False)
 
 
 class Groups:

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collex.corpus.formats.pieces import Lines, distinct_items
+from collex.corpus.formats.pieces import Lines, distinct_lines
 from collex.corpus.lexicon import Lexicon
 
 
@@ -25,20 +25,20 @@ def alike_words(chance, usual_size):
 def test_items_are_those_of_split(usual_size):
     chance = random.Random(usual_size)
     items = chance.choices(alike_words(chance, usual_size), k=20_000)
-    ids, types = distinct_items(("\n".join(items) + "\n").encode(), "\n")
+    ids, types = distinct_lines(("\n".join(items) + "\n").encode())
     assert types["item"].gather(ids).to_list() == items
     assert usual_size > 128 or len(types) < len(items) / 5
 
 
 def test_a_long_piece_before_many_short_ones_at_the_end():
     items = ["a" * 20, *["b"] * 4, *[""] * 4]
-    ids, types = distinct_items(("\n".join(items) + "\n").encode(), "\n")
+    ids, types = distinct_lines(("\n".join(items) + "\n").encode())
     assert types["item"].gather(ids).to_list() == items
 
 
 @given(st.lists(st.text("aä\t", max_size=40), min_size=1, max_size=30))
 def test_any_items_survive(items):
-    ids, types = distinct_items(("\n".join(items) + "\n").encode(), "\n")
+    ids, types = distinct_lines(("\n".join(items) + "\n").encode())
     assert types["item"].gather(ids).to_list() == items
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -78,4 +80,7 @@ def main() -> None:
     # collex does no large matrix products, and BLAS threads only slow its start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     keep_freed_memory()
+    # Loading libraries makes many objects and no garbage, and at the exit all goes anyway.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     sys.exit(run(sys.argv[1:]))

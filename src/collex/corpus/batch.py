@@ -94,7 +94,8 @@ class Batch:
 
     def where(self, condition: pl.Expr) -> Mask:
         """The tokens whose type meets a condition."""
-        return self.of_types(condition.fill_null(False)).take(self.tokens)
+        meets = self.of_types(condition.fill_null(False))
+        return np.full(len(self), meets.any()) if meets.any() == meets.all() else meets.take(self.tokens)
 
     @cached_property
     def lexicon(self) -> Lexicon:

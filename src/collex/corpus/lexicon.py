@@ -25,11 +25,16 @@ class Lexicon:
 
     def __init__(self) -> None:
         self._words = pl.Series([""])
-        self._rebuild(self._words.hash().to_numpy())
+        self._placed = 0  # words enter the table only when it is searched again
+        self._hashes, self._slots = np.empty(0, dtype=np.uint64), np.empty(0, dtype=np.uint32)
 
     def ids(self, words: pl.Series) -> WordIds:
-        hashes = words.hash().to_numpy()
-        ids = self._find(words, hashes, self._home_slots(hashes))
+        if len(self._words) == 1:
+            ids = np.where(words == "", np.uint32(EMPTY), ABSENT)
+        else:
+            self._place_new_words()
+            hashes = words.hash().to_numpy()
+            ids = self._find(words, hashes, self._home_slots(hashes))
         new = np.flatnonzero(ids == ABSENT)
         if len(new):
             numbers, distinct = factorize(words.gather(new).to_frame())
@@ -59,26 +64,21 @@ class Lexicon:
         return ids
 
     def _add(self, words: pl.Series) -> None:
-        known, hashes = len(self._words), words.hash().to_numpy()
         # A copy of the bytes, since a gathered string keeps its whole batch in memory.
         chunks = [*self._words.get_chunks(), words + ""]
         while len(chunks) > 1 and len(chunks[-2]) < 4 * len(chunks[-1]):  # few chunks, and few copies
             chunks[-2:] = [pl.concat(chunks[-2:]).rechunk()]
         self._words = pl.concat(chunks)
-        if len(self._words) > len(self._hashes):
-            self._rebuild(np.concatenate([self._hashes[:known], hashes]))
-        else:
-            self._place(hashes, known)
 
-    def _rebuild(self, hashes: Hashes) -> None:
-        room = 2 ** len(hashes).bit_length()
-        self._hashes = np.empty(room, dtype=np.uint64)
-        self._slots = np.full(room * _SLOTS_PER_WORD, ABSENT)
-        self._place(hashes, 0)
-
-    def _place(self, hashes: Hashes, first_id: int) -> None:
-        self._hashes[first_id : first_id + len(hashes)] = hashes
-        at, ids = self._home_slots(hashes), np.arange(first_id, first_id + len(hashes), dtype=np.uint32)
+    def _place_new_words(self) -> None:
+        start, stop = self._placed, len(self._words)
+        hashes = self._words[start:].hash().to_numpy()
+        if stop > len(self._hashes):
+            start, hashes = 0, np.concatenate([self._hashes[:start], hashes])
+            self._hashes = np.empty(2 ** stop.bit_length(), dtype=np.uint64)
+            self._slots = np.full(len(self._hashes) * _SLOTS_PER_WORD, ABSENT)
+        self._hashes[start:stop], self._placed = hashes, stop
+        at, ids = self._home_slots(hashes), np.arange(start, stop, dtype=np.uint32)
         while len(ids):
             held = self._slots.take(at)
             self._slots[at] = np.where(held == ABSENT, ids, held)  # of rivals for a slot, one wins

@@ -115,7 +115,7 @@ class TextBlock:
         types, unknown = annotated(items.types, self.layout.columns.tagset, self.lang)
         batch = Batch(
             types,
-            items.ids[is_word],
+            items.ids[is_word] if len(others) else items.ids,
             sentence_starts,
             document_starts,
             [name for _, _, name in openings],
@@ -152,7 +152,7 @@ def _without_broken(batch: Batch, items: Items, broken: Ints) -> Batch:
     )
     spoiled = np.isin(stretch[items.kinds == Kind.WORD][batch.sentence_starts], stretch[broken])
     rest = batch.with_sentences(~spoiled)
-    lines = broken if items.line_ends is None else np.cumsum(items.line_ends)[broken]
+    lines = broken if items.line_ends is None else np.searchsorted(np.flatnonzero(items.line_ends), broken)
     return replace(rest, flaws=Flaws({}, len(np.unique(lines)), len(batch) - len(rest)))
 
 

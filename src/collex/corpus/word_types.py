@@ -49,9 +49,12 @@ def annotated(types: pl.DataFrame, tagset: Tagset | None, lang: str | None) -> t
     """
     absent = [name for name in TYPE_COLUMNS if name not in types.columns]
     types = types.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
-    types = types.with_columns(_composed(FORM.fill_null("")), _composed(LEMMA), _composed(pl.col("surface")))
+    types = types.with_columns(FORM.fill_null("")).with_columns(
+        _composed(pl.col(name)) for name in ("form", "lemma", "surface") if name not in absent
+    )
     if "upos" in absent and "tag" in absent:
-        types = types.with_columns(upos=pl.lit("X"), role=pl.lit(""), lemma=_given_lemma().fill_null(FORM))
+        lemma = FORM if "lemma" in absent else _given_lemma().fill_null(FORM)
+        types = types.with_columns(upos=pl.lit("X"), role=pl.lit(""), lemma=lemma)
         return types.select(TYPE_COLUMNS), types["tag"]
     written_tag = types.select(pl.coalesce("upos", "tag")).to_series()
     types = _classified(types, tagset)

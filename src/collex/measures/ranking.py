@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import changes
+from collex.arrays import changes, shifted
 from collex.keys import tie_hash
 from collex.measures.registry import MEASURES
 from collex.measures.scoring import parse_measure
@@ -31,20 +31,22 @@ def rank_order(frame: pl.DataFrame, measure: str, seed: int = 0) -> NDArray[np.i
     """Row indices, best first. Rows without a score come last, and a hash of the key orders ties."""
     name, ascending = parse_measure(measure)
     scores = tie_rounded(frame[name].cast(pl.Float64).to_numpy())
-    hashes = pl.DataFrame({"hash": tie_hash(frame["candidate"], seed)})
-    order = _stable_order(hashes)
-    if not changes(hashes["hash"].to_numpy().take(order)).all():
-        # Words may hold spaces, so two rows can have one `candidate`.
-        words = frame.select(pl.selectors.matches(r"^w\d+$") & pl.selectors.string())
-        order = _stable_order(hashes.hstack(words.get_columns()))
-    return order.take(_stable_order(pl.DataFrame({"score": (scores if ascending else -scores).take(order)})))
+    scores = scores if ascending else -scores
+    order = _stable_order(pl.DataFrame({"score": scores}))
+    opens = changes(np.nan_to_num(scores.take(order), nan=np.inf))
+    tied = np.flatnonzero(~(opens & shifted(opens, 1, True)))
+    rows = order.take(tied)
+    # Words may hold spaces, so two rows can have one `candidate`.
+    words = frame.select("candidate", pl.selectors.matches(r"^w\d+$") & pl.selectors.string())[rows]
+    keys = words.with_columns(level=np.cumsum(opens).take(tied), hash=tie_hash(words["candidate"], seed))
+    order[tied] = rows.take(_stable_order(keys.select("level", "hash", *words.columns[1:])))
+    return order
 
 
 def _stable_order(keys: pl.DataFrame) -> NDArray[np.intp]:
     """NaN sorts last."""
-    return (
-        keys.select(pl.arg_sort_by(keys.columns, maintain_order=True)).to_series().to_numpy().astype(np.intp)
-    )
+    order = keys.select(pl.arg_sort_by(keys.columns, maintain_order=True))
+    return order.to_series().to_numpy().astype(np.intp)
 
 
 def ranked(frame: pl.DataFrame, measure: str, seed: int = 0) -> pl.DataFrame:

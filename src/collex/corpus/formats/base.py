@@ -75,4 +75,5 @@ def any_line_end(layout: Layout) -> bytes:
 def kinds_of(types: pl.DataFrame, ids: Ints, *cases: tuple[pl.Expr, Kind]) -> NDArray[np.uint8]:
     """Each item's kind: that of the first case which its type meets, or else WORD."""
     kind = pl.coalesce(*(pl.when(condition).then(int(kind)) for condition, kind in cases), int(Kind.WORD))
-    return types.select(kind.cast(pl.UInt8)).to_series().to_numpy().take(ids)
+    kinds = types.select(kind.cast(pl.UInt8)).to_series().to_numpy()
+    return kinds.take(ids) if kinds.any() else np.zeros(len(ids), dtype=np.uint8)

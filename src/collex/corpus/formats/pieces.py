@@ -18,19 +18,21 @@ Words = NDArray[np.uint64]
 # Pieces are compared as rows of so many bytes. A longer piece counts as distinct, which only costs time.
 _WIDTHS = (8, 16, 32, 64, 128)
 _SAMPLED = 256
-_MOST_SLOT_BITS = 18
-_ROWS_AT_ONCE = 2**15  # what fits in the processor's cache
+_MOST_SLOT_BITS = 17
+_ROWS_AT_ONCE, _BYTES_AT_ONCE = 2**16, 2**19  # what fits in the processor's cache
 
 
 def _slices(size: int) -> Iterator[slice]:
     return (slice(start, min(start + _ROWS_AT_ONCE, size)) for start in range(0, size, _ROWS_AT_ONCE))
 
 
-def _positions(data: Bytes, character: str) -> Ints:
-    found = (
-        np.flatnonzero(data[at : at + 2**18] == ord(character)) + at for at in range(0, len(data), 2**18)
-    )
-    return np.concatenate([np.empty(0, dtype=np.intp), *found])
+def _positions(data: Bytes, compare: np.ufunc, character: str) -> Ints:
+    """Where bytes compare so with the character."""
+    found = [np.empty(0, dtype=np.int32)]
+    for start in range(0, len(data), _BYTES_AT_ONCE):
+        hits = np.flatnonzero(compare(data[start : start + _BYTES_AT_ONCE], ord(character)))
+        found.append(np.add(hits, start, dtype=np.int32, casting="unsafe"))
+    return np.concatenate(found)
 
 
 @cache
@@ -87,10 +89,10 @@ def _numbered(data: Bytes, starts: Ints, stops: Ints, first_id: int = 0, tried: 
     if not width or not inner:
         return np.arange(first_id, first_id + len(starts)), np.arange(len(starts))
     windows = np.ndarray(len(data) - width + 1, dtype=f"V{width}", buffer=data.data, strides=(1,))
-    recent, ids, firsts, left_out = _Recent(width, inner, first_id), np.empty_like(starts), [], []
+    recent, ids, firsts, left_out = _Recent(width, inner, first_id), np.empty(len(starts), np.intp), [], []
     for some in _slices(inner):
         sizes = stops[some] - starts[some]
-        rows = windows[starts[some]].view(np.uint64).reshape(len(sizes), -1)
+        rows = windows[starts[some].astype(np.intp)].view(np.uint64).reshape(len(sizes), -1)
         rows &= _masks(width).take(sizes, axis=0, mode="clip")
         ids[some], new = recent.ids(rows)
         firsts.append(new + some.start)
@@ -111,41 +113,45 @@ def distinct_pieces(
     """An id for each piece, and a row of its fields for each id. The pieces are in order, and hold no NUL."""
     ids, distinct = _numbered(data, starts, stops)
     # A header of our own keeps Polars from taking the data for a compressed file or dropping empty lines.
-    texts = [(separator.join(names) + end).encode()]
+    texts = [(separator.join(names) + "\n").encode()]
     for some in map(distinct.__getitem__, _slices(len(distinct))):
         sizes = stops.take(some) - starts.take(some) + 1
         ends = np.cumsum(sizes)
         text = data.take(np.repeat(starts.take(some) - ends + sizes, sizes) + np.arange(sizes.sum()))
-        text[ends - 1] = ord(end)
+        text[ends - 1] = ord("\n")
         texts.append(text.tobytes())
     return ids, pl.read_csv(
         b"".join(texts),
         separator=separator,
-        eol_char=end,
         quote_char=None,
         schema=dict.fromkeys(names, pl.String),
         empty_string_is_null=False,
     ).rechunk()
 
 
-def distinct_items(data: bytes, end: str) -> tuple[Ints, pl.DataFrame]:
-    """The pieces that each `end` closes: an id for each, and the distinct ones as "item"."""
+def _items(data: Bytes, stops: Ints) -> tuple[Ints, pl.DataFrame]:
+    starts = np.zeros_like(stops)
+    np.add(stops[:-1], 1, out=starts[1:])
+    return distinct_pieces(data, starts, stops, ["item"])
+
+
+def distinct_lines(data: bytes) -> tuple[Ints, pl.DataFrame]:
+    """An id for each line, and the distinct ones as "item"."""
     block = np.frombuffer(data, dtype=np.uint8)
-    edges = _positions(block, end)
-    starts = np.zeros_like(edges)
-    np.add(edges[:-1], 1, out=starts[1:])
-    return distinct_pieces(block, starts, edges, ["item"], end=end)
+    return _items(block, _positions(block, np.equal, "\n"))
 
 
-def spaced_items(data: bytes) -> tuple[Ints, pl.DataFrame]:
-    """As `distinct_items`, split at white space. Each line end is an item."""
-    for space in (b"\r", b"\t"):
-        if space in data:
-            data = data.replace(space, b" ")
-    ids, types = distinct_items(data.replace(b"\n", b" \n "), " ")
-    spaced = types["item"].filter(types["item"].str.contains(r"[\s&&[^\n]]"))
+def spaced_items(data: bytes) -> tuple[Ints, pl.DataFrame, Mask]:
+    """As `distinct_lines`, split at each white space character; also which items end a line."""
+    block = np.frombuffer(data, dtype=np.uint8)
+    stops = _positions(block, np.less_equal, " ")
+    separators = block[stops]
+    if not (is_space := (separators == ord(" ")) | (separators - np.uint8(ord("\t")) < 5)).all():
+        stops, separators = stops[is_space], separators[is_space]
+    ids, types = _items(block, stops)
+    spaced = types["item"].filter(types["item"].str.contains(r"\s"))
     if spaced.is_empty():
-        return ids, types
+        return ids, types, separators == ord("\n")
     for rare in spaced.str.extract_all(r"\s").explode().unique():
         data = data.replace(rare.encode(), b" ")
     return spaced_items(data)
@@ -156,7 +162,7 @@ class Lines:
 
     def __init__(self, data: bytes, last: int) -> None:
         self.data = np.frombuffer(data.replace(b"\r", b"") if b"\r" in data else data, dtype=np.uint8)
-        line_ends = _positions(self.data, "\n")
+        line_ends = _positions(self.data, np.equal, "\n")
         # For each field, where the separator before it stands in each line.
         self._edges = np.empty((last + 2, len(line_ends)), dtype=np.int32)
         self._edges[0] = shifted(line_ends, -1, -1)
@@ -186,6 +192,6 @@ class Lines:
         if rows is not None:
             before, stops = before.take(rows), stops.take(rows)
         names = [str(at) for at in range(first, last + 1)]
-        starts = np.minimum(before + 1, stops, dtype=np.intp)
+        starts = np.minimum(before + 1, stops)
         ids, distinct = distinct_pieces(self.data, starts, stops, names, "\t")
         return ids, pl.DataFrame({name: distinct[str(at)].fill_null("") for name, at in fields.items()})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import polars as pl
 
+from collex.arrays import shifted
 from collex.corpus.formats.base import (
     Format,
     Items,
@@ -17,10 +18,10 @@ from collex.corpus.formats.pieces import spaced_items
 
 
 def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
-    ids, types = spaced_items(data)
-    item = pl.col("item")
-    kinds = kinds_of(types, ids, (item == "\n", Kind.SENTENCE_END), (item == "", Kind.IGNORED))
-    return Items(types.select(form=item), ids, kinds, "words", line_ends=kinds == Kind.SENTENCE_END)
+    ids, types, line_ends = spaced_items(data)
+    kinds = kinds_of(types, ids, (pl.col("item") == "", Kind.IGNORED))
+    words = types.select(form="item")
+    return Items(words, ids, kinds, "words", line_ends=line_ends, opens_sentence=shifted(line_ends, -1))
 
 
 TOKENS = Format(

@@ -9,7 +9,7 @@ import polars as pl
 from collex.arrays import shifted
 from collex.corpus.columns import IGNORED, Rows, declared_roles, tag_coverage, width_of
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of
-from collex.corpus.formats.pieces import distinct_items
+from collex.corpus.formats.pieces import distinct_lines
 
 _MARKUP = r"^<(?:[?!].*|[^\t]+>)$"
 _ELEMENT = r"^<(/?[\w:.-]+)"
@@ -103,7 +103,7 @@ def _with_fields(types: pl.DataFrame, layout: Layout) -> pl.DataFrame:
 
 
 def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
-    ids, types = distinct_items(data, "\n")
+    ids, types = distinct_lines(data)
     line, element, roles = pl.col("item"), pl.col("element"), layout.columns.roles
     types = types.with_columns(line.str.strip_chars_start(" ").str.strip_chars_end(), written=line)
     types = types.with_columns(markup=line.str.contains(_MARKUP))

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, shifted
+from collex.arrays import Ints, Mask, marked, shifted
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of
 from collex.corpus.formats.pieces import spaced_items
 
@@ -38,9 +38,11 @@ def _sentence_end(layout: Layout) -> bytes:
     return rb"\n(?:={3,})?[ \t\r]*\n" if _TOKEN_A_LINE in layout.traits else rb"\n"
 
 
-def _with_split_words_joined(types: pl.DataFrame, ids: Ints, kinds: NDArray[np.uint8]) -> pl.DataFrame:
+def _with_split_words_joined(
+    types: pl.DataFrame, ids: Ints, kinds: NDArray[np.uint8], line_ends: Mask
+) -> pl.DataFrame:
     """GENIA has words with a space in them: `HIV- 1/NN`. A plain word without a tag stays a broken line."""
-    halves = np.flatnonzero((kinds == Kind.BROKEN) & shifted(kinds == Kind.WORD, 1))
+    halves = np.flatnonzero((kinds == Kind.BROKEN) & ~line_ends & shifted(kinds == Kind.WORD, 1))
     halves = halves[types["item"].gather(ids[halves]).str.contains(r"^[^/]*[\d-][^/]*$").to_numpy()]
     whole = types[ids[halves + 1]].with_columns(
         form=pl.lit(types["item"].gather(ids[halves])) + " " + pl.col("form")
@@ -51,25 +53,25 @@ def _with_split_words_joined(types: pl.DataFrame, ids: Ints, kinds: NDArray[np.u
 
 
 def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
-    ids, types = spaced_items(data)
+    ids, types, line_ends = spaced_items(data)
     item = pl.col("item")
     types = types.with_columns(item.str.extract_groups(_WORD_AND_TAG).struct.unnest())
-    line_ends = (types["item"] == "\n").to_numpy().take(ids)
     kinds = kinds_of(
         types,
         ids,
-        (item.is_in(["", "\n"]), Kind.IGNORED),
+        (item == "", Kind.IGNORED),
         (item.str.contains(_RULE), Kind.SENTENCE_END),
         (pl.col("tag").is_null(), Kind.BROKEN),
     )
-    types = _with_split_words_joined(types, ids, kinds)
+    types = _with_split_words_joined(types, ids, kinds, line_ends)
     ends = np.flatnonzero(line_ends)
     if _TOKEN_A_LINE in layout.traits:
         words_so_far = np.cumsum(kinds == Kind.WORD)[ends]
         ends = ends[words_so_far == shifted(words_so_far, -1, 0)]
-    kinds[ends] = Kind.SENTENCE_END
     words = types.select("form", pl.col("tag").alias(layout.columns.roles[-1]))
-    return Items(words, ids, kinds, "word/TAG for every word", line_ends=line_ends)
+    return Items(
+        words, ids, kinds, "word/TAG for every word", line_ends, opens_sentence=marked(ends + 1, len(ids))
+    )
 
 
 WORDTAG = Format("word/TAG", (), _recognises, _sample, _sentence_end, _read)
