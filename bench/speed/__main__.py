@@ -11,11 +11,12 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 import inputs
 import polars as pl
@@ -28,7 +29,7 @@ TRIPLES, CHUNKS = "--pattern pnv --measure lsm", "--pattern chunks --measure lpm
 PEERS = {"counter": "Counter with association-measures", "gensim": "gensim Phrases", "nltk": "NLTK"}
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Cost:
     seconds: float
     gigabytes: float  # at the peak, over all processes
@@ -46,16 +47,20 @@ def measured(*command: object) -> Cost:
             if (polls := polls + 1) % 50 == 0:
                 family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(each.memory_info().rss for each in family))
-        time.sleep(0.01)
+        time.sleep(0.02)
     if process.returncode:
         sys.exit(process.stderr.read().decode())
     return Cost(time.perf_counter() - start, peak / 1e9)
 
 
-def best(runs: int, *command: object) -> Cost:
-    """The shortest time and the highest peak."""
-    costs = [measured(*command) for _ in range(runs)]
-    return Cost(min(costs).seconds, max(cost.gigabytes for cost in costs))
+def typical(costs: Iterable[Cost]) -> Cost:
+    """The median time and the highest peak."""
+    seconds, gigabytes = zip(*map(astuple, costs), strict=True)
+    return Cost(median(seconds), max(gigabytes))
+
+
+def repeated(runs: int, *command: object) -> Cost:
+    return typical(measured(*command) for _ in range(runs))
 
 
 def made(name: str, write: Callable[[Path], object]) -> Path:
@@ -98,8 +103,8 @@ def documents(count: int) -> Path:
 
 
 @cache
-def extraction(corpus: Path, options: str, runs: int = 2) -> Cost:
-    return best(runs, *COLLEX, "extract", corpus, *options.split(), "-o", WORK / "collex.parquet")
+def extraction(corpus: Path, options: str, runs: int = 3) -> Cost:
+    return repeated(runs, *COLLEX, "extract", corpus, *options.split(), "-o", WORK / "collex.parquet")
 
 
 def header(*names: str) -> None:
@@ -118,7 +123,12 @@ def peers() -> None:
             sys.executable, Path(__file__).with_name("peers.py"), peer, corpus, WORK / f"{peer}.parquet"
         )
 
-    own, costs = extraction(corpus, BIGRAMS, 3), {"counter": run("counter")}
+    def own() -> Cost:
+        return measured(*COLLEX, "extract", corpus, *BIGRAMS.split(), "-o", WORK / "collex.parquet")
+
+    # In turns, so that a busy spell of the machine slows both alike.
+    turns = [(own(), run("counter"), own()) for _ in range(3)]
+    costs = {"counter": typical(turn[1] for turn in turns)}
     ours, theirs = (
         pl.read_parquet(WORK / f"{name}.parquet").sort("w1", "w2") for name in ("collex", "counter")
     )
@@ -128,16 +138,17 @@ def peers() -> None:
     print(f"All {len(ours):,} rows have the counts of Counter and the scores of association-measures.")
     costs |= {peer: run(peer) for peer in ("gensim", "nltk")}
     header("Bigrams of 31M tokens", "Time", "Memory", "Times collex's time")
-    floor = {"`wc -w`": best(3, "wc", "-w", corpus)} if shutil.which("wc") else {}
-    for name, cost in (floor | {"collex": own} | {PEERS[peer]: costs[peer] for peer in PEERS}).items():
-        row(name, cost, f"{cost.seconds / own.seconds:.1f}")
+    floor = {"`wc -w`": repeated(3, "wc", "-w", corpus)} if shutil.which("wc") else {}
+    base = typical(cost for turn in turns for cost in turn[::2])
+    for name, cost in (floor | {"collex": base} | {PEERS[peer]: costs[peer] for peer in PEERS}).items():
+        row(name, cost, f"{cost.seconds / base.seconds:.1f}")
 
 
 def large() -> None:
     import collex
 
     corpora = tokenised(4), conllu(15, "gesetze", "novels"), vertical(14)
-    small, bigrams = extraction(tokenised(1), BIGRAMS, 3), extraction(corpora[0], BIGRAMS)
+    small, bigrams = extraction(tokenised(1), BIGRAMS), extraction(corpora[0], BIGRAMS)
     header("Work", "Tokens", "Candidates", "Time", "Memory", "Times the time of")
     for name, corpus, options, other, other_name in (
         ("Bigrams", corpora[0], BIGRAMS, small, "31M bigrams"),
@@ -162,13 +173,13 @@ def scaling() -> None:
 
 
 def lookup() -> None:
-    start_up = best(3, sys.executable, "-c", "import collex.cli, collex.api.profile")
+    start_up = repeated(3, sys.executable, "-c", "import collex.cli, collex.api.profile")
     header(f"On an index, start-up of {start_up.seconds:.2f} s included", "`profile`", "`kwic`")
     for copies in (1, 10):
         corpus, index = conllu(copies, "gesetze"), WORK / f"index-{copies}"
         measured(*COLLEX, "index", corpus, "-o", index)
-        profile = best(2, *COLLEX, "profile", index, "Anspruch")
-        kwic = best(2, *COLLEX, "kwic", index, "zur Verfügung stellen", "--pattern", "pnv")
+        profile = repeated(3, *COLLEX, "profile", index, "Anspruch")
+        kwic = repeated(3, *COLLEX, "kwic", index, "zur Verfügung stellen", "--pattern", "pnv")
         row(f"{4.4 * copies:.1f}M tokens", f"{profile.seconds:.2f} s", f"{kwic.seconds:.2f} s")
 
 

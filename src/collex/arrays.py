@@ -148,7 +148,7 @@ def shifted(values: NDArray[Any], by: int, fill: Any = False) -> NDArray[Any]:
 def marked(positions: Ints, size: int) -> Mask:
     """A mask that is true at those of the positions that lie inside it."""
     mask = np.zeros(size, dtype=bool)
-    mask[positions[positions < size]] = True
+    mask[positions if positions.max(initial=0) < size else positions[positions < size]] = True
     return mask
 
 

@@ -84,7 +84,7 @@ def encoding_of(data: bytes, path: PathLike, encoding: str | None = None, lang: 
     if encoding is None:
         import chardet
 
-        allowed = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+        allowed = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
         allowed.append(_CODE_PAGE_OF.get(lang or "", "cp1252"))
         encoding = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=allowed)["encoding"]
         if encoding is None:

@@ -251,3 +251,8 @@ def test_other_projects_files_need_no_option(data, name, tokens):
     table = collex.extract(data / "samples" / name, "adjn", measures="frequency")
     assert table.settings["base"]["corpus_tokens"] == tokens  # counted with grep
     assert len(table) > 10
+
+
+def test_a_file_that_starts_in_ascii_may_go_on_in_utf8(tmp_path):
+    path = saved(tmp_path, "a b\n" * 50_000 + "naïve Tür\n", "lines.txt")
+    assert counts(path, "ngrams", format="tokens") == {"a b": 50_000, "naïve tür": 1}

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from collex.arrays import Ints, joined, ranges, shifted
-from collex.candidates.search import Search
+from collex.candidates.search import Search, scan_near
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch
 from collex.running.runner import Runner
@@ -37,7 +37,6 @@ def first_of_each(limit: int | None) -> pl.Expr:
 
 
 def _lines(batch: Batch, search: Search, limit: int | None) -> pl.DataFrame:
-    batch = search.narrowed(batch)
     hits = search.hits(batch).filter(first_of_each(limit))
     first, stop = hits["first"].to_numpy(), hits["last"].to_numpy() + 1
     start, end = sentence_bounds(batch, first)
@@ -55,8 +54,9 @@ def _lines(batch: Batch, search: Search, limit: int | None) -> pl.DataFrame:
 def concordance(corpus: Corpus, search: Search, runner: Runner, limit: int | None = None) -> pl.DataFrame:
     """Lines in the order of the corpus; with a limit, the first so many of each candidate."""
     frames = []
-    for lines, place in corpus.scan(
-        runner, "Searching", _lines, search, limit, with_parse=search.query.with_parse
+    with_parse = search.query.with_parse
+    for lines, names in scan_near(
+        corpus, search.anchors, runner, _lines, search, limit, with_parse=with_parse
     ):
-        frames.append(lines.with_columns(document=pl.Series(place.document_names).gather(lines["document"])))
+        frames.append(lines.with_columns(document=pl.Series(names).gather(lines["document"])))
     return pl.concat(frames).filter(first_of_each(limit))

@@ -9,7 +9,7 @@ import polars as pl
 
 from collex.arrays import Ints
 from collex.candidates.concordance import first_of_each, running_text, sentence_bounds
-from collex.candidates.search import Search, sentences_with
+from collex.candidates.search import Search, scan_near
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch, has_class
 from collex.keys import LIST_SEPARATOR, tie_hash
@@ -44,12 +44,8 @@ def _best(sentences: pl.DataFrame, most: int) -> pl.DataFrame:
     return sentences.unique().sort("penalty", "order").filter(first_of_each(most))
 
 
-def _examples(
-    batch: Batch, searches: Sequence[Search], most: int, headword: str | None
-) -> list[pl.DataFrame]:
+def _examples(batch: Batch, searches: Sequence[Search], most: int) -> list[pl.DataFrame]:
     found = []
-    if headword or len(searches) == 1:
-        batch = sentences_with(batch, headword.split()) if headword else searches[0].narrowed(batch)
     for search in searches:
         hits = search.hits(batch)
         starts, stops = sentence_bounds(batch, hits["first"].to_numpy())
@@ -70,9 +66,8 @@ def examples(
     """For each search, the columns `candidate` and `examples`. A `headword` that all have saves time."""
     kept: list[list[pl.DataFrame]] = [[] for _ in searches]
     with_parse = any(search.query.with_parse for search in searches)
-    for found, _ in corpus.scan(
-        runner, "Choosing examples", _examples, searches, most, headword, with_parse=with_parse
-    ):
+    anchors = headword.split() if headword else searches[0].anchors if len(searches) == 1 else None
+    for found, _ in scan_near(corpus, anchors, runner, _examples, searches, most, with_parse=with_parse):
         for frames, new, search in zip(kept, found, searches, strict=True):
             frames.append(new)
             if sum(map(len, frames)) > 2 * most * len(search.candidates):

@@ -10,7 +10,7 @@ import polars as pl
 
 from collex.arrays import Ints, Mask
 from collex.candidates.occurrences import Query, key_texts
-from collex.candidates.search import sentences_with
+from collex.candidates.search import scan_near
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM_KEY, Batch
 from collex.keys import normalised
@@ -21,7 +21,6 @@ Meaning = tuple[int, str]  # the number of a query, and a key
 
 def _meanings(batch: Batch, queries: Sequence[Query], text: str) -> Counter[Meaning]:
     meanings = Counter[Meaning]()
-    batch = sentences_with(batch, [text.rpartition(" ")[2]])
     for number, query in enumerate(queries):
         for found in query.find(batch):
             rows = np.arange(len(found.first)) if found.listed is None else np.flatnonzero(found.listed)
@@ -47,7 +46,8 @@ def identify(corpus: Corpus, queries: Sequence[Query], text: str, runner: Runner
     """The first query that has a candidate keyed or spelled as the text, and that candidate's key."""
     found = Counter[Meaning]()
     with_parse = any(query.with_parse for query in queries)
-    for meanings, _ in corpus.scan(runner, "Searching", _meanings, queries, text, with_parse=with_parse):
+    last_word = [text.rpartition(" ")[2]]
+    for meanings, _ in scan_near(corpus, last_word, runner, _meanings, queries, text, with_parse=with_parse):
         found += meanings
     if not found:
         return None

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from collex.arrays import marked
+from collex.arrays import marked, packs
 from collex.candidates.counting import Focus
 from collex.candidates.occurrences import Query, key_texts
-from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
+from collex.corpus import Corpus
+from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, concatenated
+from collex.running.runner import Result, Runner
 
 _MOST_ANCHORS = 200  # more would leave too few sentences out to pay
 _MOST_SPACES_IN_WORD = 4
+_BYTES_PER_SEARCHED_TOKEN = 32
 
 
-def sentences_with(batch: Batch, words: Collection[str]) -> Batch:
+def _sentences_with(batch: Batch, words: Collection[str]) -> Batch:
     """At least the sentences in which a pattern could find one of these words, as a key or a spelling.
 
     Such a word may be part of a token (*T-cell*), or end in one (*annehmen* from *nimmt … an*).
@@ -32,6 +36,37 @@ def sentences_with(batch: Batch, words: Collection[str]) -> Batch:
     batch = batch.with_sentences(marked(sentences, len(batch.sentence_starts)))
     used = marked(batch.tokens, len(batch.types))
     return replace(batch, types=batch.types.filter(used), tokens=(np.cumsum(used) - 1).take(batch.tokens))
+
+
+def _on_joined(
+    batches: Sequence[Batch], function: Callable[..., Result], *arguments: Any
+) -> tuple[Result, list[str]]:
+    batch = concatenated(batches)
+    return function(batch, *arguments), ["", *batch.document_names]
+
+
+def scan_near(
+    corpus: Corpus,
+    anchors: Collection[str] | None,
+    runner: Runner,
+    function: Callable[..., Result],
+    *arguments: Any,
+    with_parse: bool,
+) -> Iterator[tuple[Result, list[str]]]:
+    """As `Corpus.scan`, on the sentences with an anchor. Each result comes with its batch's document names."""
+    if anchors is None:
+        for result, place in corpus.scan(runner, "Searching", function, *arguments, with_parse=with_parse):
+            yield result, place.document_names
+        return
+    narrowed = (
+        replace(
+            batch, document_starts=np.append(0, batch.document_starts), document_names=place.document_names
+        )
+        for batch, place in corpus.scan(runner, "Searching", _sentences_with, anchors, with_parse=with_parse)
+    )
+    # A pattern takes milliseconds even on a few sentences, so those of many batches are searched together.
+    groups = packs(narrowed, len, runner.block_size // _BYTES_PER_SEARCHED_TOKEN)
+    yield from runner.map(_on_joined, ((group, function, *arguments) for group in groups))
 
 
 @dataclass(frozen=True)
@@ -50,11 +85,12 @@ class Search:
         ]
         return Focus(pl.concat([self.candidates, *stretches]).unique(), in_every_slot=True)
 
-    def narrowed(self, batch: Batch) -> Batch:
-        """The batch without sentences that cannot hold a hit."""
+    @property
+    def anchors(self) -> set[str] | None:
+        """Words of which each hit has one."""
         if len(self.candidates) > _MOST_ANCHORS:
-            return batch
-        return sentences_with(batch, {candidate.rpartition(" ")[2] for candidate in self.candidates})
+            return None
+        return {candidate.rpartition(" ")[2] for candidate in self.candidates}
 
     def hits(self, batch: Batch) -> pl.DataFrame:
         """A row for each counted occurrence: its candidate, and its first and last token."""

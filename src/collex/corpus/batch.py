@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask, factorize, marked
+from collex.arrays import Ints, Mask, factorize, marked, ranges
 from collex.corpus.lexicon import ABSENT, Lexicon, WordIds
 
 # `surface` is null but for the words of a fused token: "zur" on *zu*, "" on *der*.
@@ -40,14 +40,15 @@ class Parse:
 
     def has(self, *labels: str, subtypes: bool = True) -> Mask:
         """The tokens that depend on their head by one of these relations: "obl" takes in "obl:arg"."""
-        rows, names = self._distinct_labels
+        numbers, names = self._distinct_labels
         fits = [name in labels or (subtypes and name.partition(":")[0] in labels) for name in names]
-        return np.array(fits, dtype=bool).take(rows).take(self.relations)
+        return np.isin(numbers, np.flatnonzero(fits).astype(numbers.dtype), kind="sort")
 
     @cached_property
     def _distinct_labels(self) -> tuple[Ints, list[str]]:
         rows, distinct = factorize(self.labels.fill_null("").to_frame())
-        return rows, distinct.to_series().str.to_lowercase().to_list()
+        numbers = rows.astype(np.min_scalar_type(len(distinct))).take(self.relations)
+        return numbers, distinct.to_series().str.to_lowercase().to_list()
 
 
 @dataclass(frozen=True)
@@ -82,20 +83,20 @@ class Batch:
         return len(self.tokens)
 
     def of_types(self, value: pl.Expr) -> NDArray[Any]:
-        name = value.meta.serialize(format="json")
-        if name not in self._type_values:
-            self._type_values[name] = self.types.with_columns(value=value)["value"].to_numpy()
-            self._type_values[name].flags.writeable = False
-        return self._type_values[name]
+        return self.types.with_columns(value=value)["value"].to_numpy()
 
     @cached_property
-    def _type_values(self) -> dict[str, NDArray[Any]]:
+    def _masks(self) -> dict[str, Mask]:
         return {}
 
     def where(self, condition: pl.Expr) -> Mask:
         """The tokens whose type meets a condition."""
-        meets = self.of_types(condition.fill_null(False))
-        return np.full(len(self), meets.any()) if meets.any() == meets.all() else meets.take(self.tokens)
+        name = condition.meta.serialize(format="json")
+        if name not in self._masks:
+            meets = self.of_types(condition.fill_null(False))
+            alike = meets.any() == meets.all()
+            self._masks[name] = np.full(len(self), meets.any()) if alike else meets.take(self.tokens)
+        return self._masks[name].copy()
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -111,7 +112,10 @@ class Batch:
 
     def words_of(self, types: Ints, word: pl.Expr) -> WordIds:
         """As `type_words`, for these types. Most patterns need few, so only those are looked up."""
-        ids = self._word_ids.setdefault(word.meta.serialize(format="json"), np.full(len(self.types), ABSENT))
+        name = word.meta.serialize(format="json")
+        if name not in self._word_ids:
+            self._word_ids[name] = np.full(len(self.types), ABSENT)
+        ids = self._word_ids[name]
         if len(new := np.flatnonzero(marked(types, len(ids)) & (ids == ABSENT))):
             needed = self.types[list({"form", *word.meta.root_names()})][new]
             ids[new] = self.lexicon.ids(needed.with_columns(word=word)["word"])
@@ -145,16 +149,18 @@ class Batch:
 
     def with_sentences(self, keep: Mask) -> Batch:
         """Only the sentences that the mask marks."""
-        kept = np.repeat(keep, self.sentence_sizes)
-        before = np.append(0, np.cumsum(kept))
+        starts = self.sentence_starts[keep]
+        _, kept = ranges(starts, self.sentence_sizes[keep])
         parse = self.parse and Parse(
-            before[self.parse.heads[kept]], self.parse.relations[kept], self.parse.labels
+            self.parse.heads[kept] - kept + np.arange(len(kept)),
+            self.parse.relations[kept],
+            self.parse.labels,
         )
         return replace(
             self,
             tokens=self.tokens[kept],
-            sentence_starts=before[self.sentence_starts[keep]],
-            document_starts=before[self.document_starts],
+            sentence_starts=np.searchsorted(kept, starts),
+            document_starts=np.searchsorted(kept, self.document_starts),
             glued=None if self.glued is None else self.glued[kept],
             parse=parse,
         )

@@ -18,7 +18,7 @@ from collex.errors import CollexError, unknown_name
 from collex.files import content_suffix, encoding_of, open_binary
 
 _HEAD_BYTES = 2**17
-_SAMPLE_LINES = 3000
+_SAMPLE_LINES, _GLANCE_LINES = 3000, 50
 _ALWAYS_DOCUMENTS = {".html", ".htm", ".xhtml", ".docx", ".pdf", ".csv", ".jsonl", ".ndjson", ".parquet"}
 TABLE_SUFFIXES = {".xlsx", ".ds", ".cnt"}
 _TABLE_COLUMNS = {"candidate", "w1", "l1", "word1", "f", "f1", "b.tp"}
@@ -65,6 +65,22 @@ def _has_text_column(lines: list[str], wanted: str | None) -> bool:
     return (wanted is not None and wanted.lower() in header) or 2 * with_prose > len(rows)
 
 
+def _shape(sample: Sample) -> object:
+    return sample.roles, sample.traits, width_of(sample.rows)
+
+
+def _agrees(usual: tuple[Layout, object], lines: list[str]) -> bool:
+    """Whether a glance shows a file to be like the one before it. A folder may have thousands."""
+    layout, shape = usual
+    sample = FORMATS[layout.format].sample(lines)
+    tokens = sum(len(line.split()) > 1 and line[0] not in "#<" for line in lines)
+    return (
+        len(sample.rows) >= max(tokens // 2, 1)
+        and _shape(sample) == shape
+        and layout.columns.fit(sample.rows)
+    )
+
+
 @dataclass
 class Recogniser:
     """Files that agree with an earlier one share its columns, so a tiny file is not judged alone."""
@@ -72,6 +88,7 @@ class Recogniser:
     reading: Reading
     tagset: Tagset | None = None
     _known: dict[object, list[Columns]] = field(default_factory=dict)
+    _usual: dict[str, tuple[Layout, object]] = field(default_factory=dict)  # by suffix
 
     def __post_init__(self) -> None:
         if self.reading.format not in (None, RAW, *FORMATS):
@@ -90,6 +107,8 @@ class Recogniser:
         if suffix in TABLE_SUFFIXES:
             raise not_a_corpus
         lines, encoding = head_of(path, self.reading)
+        if (usual := self._usual.get(suffix)) and _agrees(usual, lines[:_GLANCE_LINES]):
+            return TokenFile(TextFile(path, name, encoding), usual[0], blank=False)
         if named is None and is_table(lines):
             raise not_a_corpus
         if named is None and not self.reading.columns and _has_text_column(lines, self.reading.text_column):
@@ -100,6 +119,8 @@ class Recogniser:
         sample = FORMATS[found].sample(lines)
         layout = Layout(found, self._columns(found, sample, name), sample.traits)
         blank = not sample.rows and (found != "tokens" or not "".join(lines).strip())
+        if layout.columns.tagged and not blank:
+            self._usual[suffix] = layout, _shape(sample)
         return TokenFile(TextFile(path, name, encoding), layout, blank)
 
     def _format_of(self, suffix: str, lines: list[str]) -> str | None:

@@ -55,6 +55,8 @@ class Tagset:
 
     def base_tag(self, tag: str) -> str | None:
         """The tag as the rules spell it, or None if they do not know it."""
+        if tag in self._general:
+            return tag
         tag = tag.upper()[:100].removeprefix("FW-")
         while tag not in self._general:
             tag, cuts = _LAST_REFINEMENT.subn("", tag)
