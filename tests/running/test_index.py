@@ -48,7 +48,7 @@ def test_a_change_is_seen_even_with_the_same_size_and_date(tmp_path, folder):
 
 
 def test_an_interrupted_run_resumes(tmp_path, folder, written, monkeypatch):
-    saved(folder, OLD * 20)
+    saved(folder, OLD * 60)
     write, options = indexing.write_shard, {"block_size": 200, "workers": 1}
 
     def until_interrupted(batch, path):
@@ -61,7 +61,7 @@ def test_an_interrupted_run_resumes(tmp_path, folder, written, monkeypatch):
         collex.index(folder, tmp_path / "index", **options)
     with pytest.raises(collex.CollexError, match="unfinished"):
         counts(tmp_path / "index", "adjn")
-    assert counts(collex.index(folder, tmp_path / "index", **options), "adjn") == {"alt tür": 20}
+    assert counts(collex.index(folder, tmp_path / "index", **options), "adjn") == {"alt tür": 60}
     assert len(written) == len(set(written)) > 3
 
 

@@ -94,7 +94,7 @@ class Concordancer:
         with running(self._resources) as runner:
             key = self._key_in_table(text)
             meaning = (
-                (queries[0], key)
+                (queries[0], key, self.corpus)
                 if key and len(queries) == 1
                 else identify(self.corpus, queries, text, runner)
             )
@@ -104,8 +104,8 @@ class Concordancer:
                     f"{phrase!r} is no candidate of {tried} in {self.corpus.name}. "
                     "Give it as the column `candidate` or `form` of a table has it, or try another --pattern."
                 )
-            query, key = meaning
-            lines = concordance(self.corpus, Search(query, pl.Series([key])), runner, limit)
+            query, key, part = meaning
+            lines = concordance(part, Search(query, pl.Series([key])), runner, limit)
         log.info(f"{counted(len(lines), 'line')} for {key!r} (pattern {query.name}).")
         return with_settings(
             lines.drop("candidate"), self.corpus.settings | query.settings | {"candidate": key}

@@ -8,7 +8,7 @@ from collex.candidates.counting import Focus, Request, count
 from collex.candidates.examples import examples
 from collex.candidates.occurrences import Query
 from collex.candidates.patterns import Choice
-from collex.candidates.search import Search
+from collex.candidates.search import Search, excerpt
 from collex.corpus import Corpus
 from collex.corpus.languages import GERMAN_LIKE
 from collex.measures import add_measures, ranked
@@ -33,6 +33,7 @@ _MARGINALS_OF_TRIPLES = {
     "w3": {},
 }
 _MINOR_SHARE = 0.01
+_WORDS = r"^w\d$"
 _COLUMNS = ("group", "pattern", "collocate", "candidate", "form", "f", "f1", "f2", "N", "docs", "log_dice")
 
 
@@ -60,21 +61,40 @@ def _groups(rows: pl.DataFrame, query: Query, headword: str, top: int) -> pl.Dat
     return pl.concat(groups)
 
 
-def collocates(corpus: Corpus, headword: str, min_freq: int, top: int, runner: Runner) -> pl.DataFrame:
-    """The best rows of each group by logDice, each with an example."""
-    queries = _queries(corpus, headword)
+def _rows(
+    corpus: Corpus, near: Corpus, headword: str, min_freq: int, runner: Runner
+) -> list[tuple[Query, pl.DataFrame]]:
+    """The sentences `near` the headword give its rows. Only their sums need the whole corpus."""
     focus = Focus(pl.Series([headword]), in_every_slot=False)
+    requests = [
+        Request(query, min_freq, focus=focus, with_sums=False) for query in _queries(corpus, headword)
+    ]
+    found = zip(requests, count(near, requests, runner), strict=True)
+    forms = [
+        (request.query, counts.rows.select(_WORDS, "form")) for request, counts in found if len(counts.rows)
+    ]
     sums = frozenset(name for each in _MARGINALS_OF_TRIPLES.values() for name in each.values())
     requests = [
-        Request(each, min_freq, sums if each.lengths == (3,) else frozenset(), focus) for each in queries
+        Request(query, min_freq, sums if query.lengths == (3,) else frozenset(), focus, with_spellings=False)
+        for query, _ in forms
     ]
-    counts = count(corpus, requests, runner)
-    groups = [_groups(each.rows, query, headword, top) for each, query in zip(counts, queries, strict=True)]
-    searches = [Search(query, rows["candidate"]) for rows, query in zip(groups, queries, strict=True)]
-    sentences = examples(corpus, searches, runner, 1, headword)
+    return [
+        (query, counts.rows.drop("form").join(own, on=own.columns[:-1]))
+        for (query, own), counts in zip(forms, count(corpus, requests, runner) if forms else [], strict=True)
+    ]
+
+
+def collocates(corpus: Corpus, headword: str, min_freq: int, top: int, runner: Runner) -> pl.DataFrame:
+    """The best rows of each group by logDice, each with an example."""
+    near = excerpt(corpus, headword.split(), runner, corpus.parsed)
+    found = _rows(corpus, near, headword, min_freq, runner)
+    if not found:
+        return pl.DataFrame()
+    groups = [_groups(rows, query, headword, top) for query, rows in found]
+    searches = [Search(query, rows["candidate"]) for (query, _), rows in zip(found, groups, strict=True)]
     shown = (
         rows.join(each, on="candidate", how="left", maintain_order="left")
-        for rows, each in zip(groups, sentences, strict=True)
+        for rows, each in zip(groups, examples(near, searches, runner, 1), strict=True)
     )
     # A rare use of the word, which is often a tagger's mistake, comes last.
     minor = pl.col("f").sum().over("group") < _MINOR_SHARE * pl.col("f").sum()

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from collex.arrays import Ints, joined, ranges, shifted
-from collex.candidates.search import Search, scan_near
+from collex.candidates.search import Search, excerpt
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch
 from collex.running.runner import Runner
@@ -55,8 +55,7 @@ def concordance(corpus: Corpus, search: Search, runner: Runner, limit: int | Non
     """Lines in the order of the corpus; with a limit, the first so many of each candidate."""
     frames = []
     with_parse = search.query.with_parse
-    for lines, names in scan_near(
-        corpus, search.anchors, runner, _lines, search, limit, with_parse=with_parse
-    ):
-        frames.append(lines.with_columns(document=pl.Series(names).gather(lines["document"])))
+    near = excerpt(corpus, search.anchors, runner, with_parse)
+    for lines, place in near.scan(runner, "Searching", _lines, search, limit, with_parse=with_parse):
+        frames.append(lines.with_columns(document=pl.Series(place.document_names).gather(lines["document"])))
     return pl.concat(frames).filter(first_of_each(limit))

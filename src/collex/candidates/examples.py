@@ -9,7 +9,7 @@ import polars as pl
 
 from collex.arrays import Ints
 from collex.candidates.concordance import first_of_each, running_text, sentence_bounds
-from collex.candidates.search import Search, scan_near
+from collex.candidates.search import Search, excerpt
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch, has_class
 from collex.keys import LIST_SEPARATOR, tie_hash
@@ -60,14 +60,12 @@ def _examples(batch: Batch, searches: Sequence[Search], most: int) -> list[pl.Da
     return found
 
 
-def examples(
-    corpus: Corpus, searches: Sequence[Search], runner: Runner, most: int, headword: str | None = None
-) -> list[pl.DataFrame]:
-    """For each search, the columns `candidate` and `examples`. A `headword` that all have saves time."""
+def examples(corpus: Corpus, searches: Sequence[Search], runner: Runner, most: int) -> list[pl.DataFrame]:
+    """For each search, the columns `candidate` and `examples`."""
     kept: list[list[pl.DataFrame]] = [[] for _ in searches]
     with_parse = any(search.query.with_parse for search in searches)
-    anchors = headword.split() if headword else searches[0].anchors if len(searches) == 1 else None
-    for found, _ in scan_near(corpus, anchors, runner, _examples, searches, most, with_parse=with_parse):
+    near = excerpt(corpus, searches[0].anchors if len(searches) == 1 else None, runner, with_parse)
+    for found, _ in near.scan(runner, "Choosing examples", _examples, searches, most, with_parse=with_parse):
         for frames, new, search in zip(kept, found, searches, strict=True):
             frames.append(new)
             if sum(map(len, frames)) > 2 * most * len(search.candidates):

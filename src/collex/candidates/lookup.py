@@ -10,7 +10,7 @@ import polars as pl
 
 from collex.arrays import Ints, Mask
 from collex.candidates.occurrences import Query, key_texts
-from collex.candidates.search import scan_near
+from collex.candidates.search import excerpt
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM_KEY, Batch
 from collex.keys import normalised
@@ -42,19 +42,22 @@ def _all(fits: Mask, columns: Sequence[Ints]) -> Mask:
     return np.asarray(np.logical_and.reduce([fits.take(column) for column in columns]))
 
 
-def identify(corpus: Corpus, queries: Sequence[Query], text: str, runner: Runner) -> tuple[Query, str] | None:
-    """The first query that has a candidate keyed or spelled as the text, and that candidate's key."""
+def identify(
+    corpus: Corpus, queries: Sequence[Query], text: str, runner: Runner
+) -> tuple[Query, str, Corpus] | None:
+    """The first query with a candidate keyed or spelled as the text, its key, and where to look for it."""
     found = Counter[Meaning]()
     with_parse = any(query.with_parse for query in queries)
-    last_word = [text.rpartition(" ")[2]]
-    for meanings, _ in scan_near(corpus, last_word, runner, _meanings, queries, text, with_parse=with_parse):
+    last_word = text.rpartition(" ")[2]
+    near = excerpt(corpus, [last_word], runner, with_parse)
+    for meanings, _ in near.scan(runner, "Searching", _meanings, queries, text, with_parse=with_parse):
         found += meanings
     if not found:
         return None
     number, key = min(
         found, key=lambda meaning: (meaning[0], meaning[1] != text, -found[meaning], meaning[1])
     )
-    return queries[number], key
+    return queries[number], key, near if key.rpartition(" ")[2] == last_word else corpus
 
 
 def _lemmas(batch: Batch, form: str) -> Counter[str]:

@@ -41,7 +41,9 @@ def comparable(query: Query, other: Corpus, pairing_given: bool) -> Query:
 def with_reference(
     rows: pl.DataFrame, source: Corpus, other: Corpus, query: Query, runner: Runner
 ) -> pl.DataFrame:
-    request = Request(query, focus=Search(query, rows["candidate"]).focus, only_f=True)
+    request = Request(
+        query, focus=Search(query, rows["candidate"]).focus, with_spellings=False, with_sums=False
+    )
     there = count(other, [request], runner)[0].rows.select(r"^w\d+$", f_reference="f")
     rows = rows.join(there, on=there.columns[:-1], how="left", nulls_equal=True, maintain_order="left")
     return rows.with_columns(

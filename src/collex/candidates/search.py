@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,11 +14,12 @@ from collex.candidates.counting import Focus
 from collex.candidates.occurrences import Query, key_texts
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, concatenated
-from collex.running.runner import Result, Runner
+from collex.corpus.shards import ShardBlock, write_shard
+from collex.running.runner import Runner
 
 _MOST_ANCHORS = 200  # more would leave too few sentences out to pay
 _MOST_SPACES_IN_WORD = 4
-_BYTES_PER_SEARCHED_TOKEN = 32
+_BYTES_PER_TOKEN = 32
 
 
 def _sentences_with(batch: Batch, words: Collection[str]) -> Batch:
@@ -38,35 +38,18 @@ def _sentences_with(batch: Batch, words: Collection[str]) -> Batch:
     return replace(batch, types=batch.types.filter(used), tokens=(np.cumsum(used) - 1).take(batch.tokens))
 
 
-def _on_joined(
-    batches: Sequence[Batch], function: Callable[..., Result], *arguments: Any
-) -> tuple[Result, list[str]]:
-    batch = concatenated(batches)
-    return function(batch, *arguments), ["", *batch.document_names]
-
-
-def scan_near(
-    corpus: Corpus,
-    anchors: Collection[str] | None,
-    runner: Runner,
-    function: Callable[..., Result],
-    *arguments: Any,
-    with_parse: bool,
-) -> Iterator[tuple[Result, list[str]]]:
-    """As `Corpus.scan`, on the sentences with an anchor. Each result comes with its batch's document names."""
-    if anchors is None:
-        for result, place in corpus.scan(runner, "Searching", function, *arguments, with_parse=with_parse):
-            yield result, place.document_names
-        return
-    narrowed = (
-        replace(
-            batch, document_starts=np.append(0, batch.document_starts), document_names=place.document_names
-        )
-        for batch, place in corpus.scan(runner, "Searching", _sentences_with, anchors, with_parse=with_parse)
-    )
-    # A pattern takes milliseconds even on a few sentences, so those of many batches are searched together.
-    groups = packs(narrowed, len, runner.block_size // _BYTES_PER_SEARCHED_TOKEN)
-    yield from runner.map(_on_joined, ((group, function, *arguments) for group in groups))
+def excerpt(corpus: Corpus, words: Collection[str] | None, runner: Runner, with_parse: bool) -> Corpus:
+    """The sentences with one of these words, as a corpus that lasts as long as the runner; for None, all."""
+    if words is None:
+        return corpus
+    narrowed = corpus.scan(runner, "Searching", _sentences_with, words, with_parse=with_parse)
+    blocks = []
+    # A pattern takes milliseconds even on a few sentences, so those of many batches go together.
+    for batches in packs((batch for batch, _ in narrowed), len, runner.block_size // _BYTES_PER_TOKEN):
+        path = runner.scratch.new_file()
+        write_shard(concatenated(batches), path)
+        blocks.append(ShardBlock((path,), share=0))
+    return corpus.with_blocks(blocks)
 
 
 @dataclass(frozen=True)

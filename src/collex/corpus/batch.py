@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import polars as pl
@@ -17,6 +17,9 @@ from collex.corpus.lexicon import ABSENT, Lexicon, WordIds
 
 # `surface` is null but for the words of a fused token: "zur" on *zu*, "" on *der*.
 TYPE_COLUMNS = ("form", "lemma", "upos", "tag", "role", "surface")
+
+Value = TypeVar("Value")
+_FEW_TYPES = 0.02
 
 FORM = pl.col("form")
 LEMMA = pl.col("lemma")
@@ -86,25 +89,27 @@ class Batch:
         return self.types.with_columns(value=value)["value"].to_numpy()
 
     @cached_property
-    def _masks(self) -> dict[str, Mask]:
+    def _kept(self) -> dict[Hashable, Any]:
         return {}
+
+    def kept(self, name: Hashable, compute: Callable[[], Value]) -> Value:
+        """A value that is computed once, however many patterns need it."""
+        if name not in self._kept:
+            self._kept[name] = compute()
+        return cast(Value, self._kept[name])
 
     def where(self, condition: pl.Expr) -> Mask:
         """The tokens whose type meets a condition."""
-        name = condition.meta.serialize(format="json")
-        if name not in self._masks:
+
+        def mask() -> Mask:
             meets = self.of_types(condition.fill_null(False))
-            alike = meets.any() == meets.all()
-            self._masks[name] = np.full(len(self), meets.any()) if alike else meets.take(self.tokens)
-        return self._masks[name].copy()
+            return np.full(len(self), meets.any()) if meets.any() == meets.all() else meets.take(self.tokens)
+
+        return self.kept(("where", condition.meta.serialize(format="json")), mask).copy()
 
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon()
-
-    @cached_property
-    def _word_ids(self) -> dict[str, WordIds]:
-        return {}
 
     def type_words(self, word: pl.Expr) -> WordIds:
         """For each type, the id in `lexicon` of a string made from it."""
@@ -113,12 +118,17 @@ class Batch:
     def words_of(self, types: Ints, word: pl.Expr) -> WordIds:
         """As `type_words`, for these types. Most patterns need few, so only those are looked up."""
         name = word.meta.serialize(format="json")
-        if name not in self._word_ids:
-            self._word_ids[name] = np.full(len(self.types), ABSENT)
-        ids = self._word_ids[name]
-        if len(new := np.flatnonzero(marked(types, len(ids)) & (ids == ABSENT))):
-            needed = self.types[list({"form", *word.meta.root_names()})][new]
-            ids[new] = self.lexicon.ids(needed.with_columns(word=word)["word"])
+        ids = self.kept(("words", name), lambda: np.full(len(self.types), ABSENT))
+        found = ids.take(types)
+        if found.max(initial=0) != ABSENT:
+            return found
+        new = marked(types, len(ids)) & (ids == ABSENT)
+        if (
+            ids.min() != ABSENT and new.mean() > _FEW_TYPES
+        ):  # more calls are likely, and each has a fixed cost
+            new = ids == ABSENT
+        needed = self.types[list({"form", *word.meta.root_names()})].filter(new)
+        ids[new] = self.lexicon.ids(needed.with_columns(word=word)["word"])
         return ids.take(types)
 
     def words_at(self, positions: Ints, word: pl.Expr) -> WordIds:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import asdict, replace
 from functools import cached_property
 from itertools import groupby
@@ -60,11 +61,11 @@ class Corpus:
         single = isinstance(corpus, str | os.PathLike) or hasattr(corpus, "has_annotation")
         given: list[Any] = [corpus] if single else list(corpus)  # type: ignore[arg-type]
         self.totals = Totals()  # known after the first scan
-        self._docs, self.paths = None, []
+        docs, self.paths = None, []
         if given and all(hasattr(each, "has_annotation") for each in given):
             from collex.corpus.tagging import block_of_docs
 
-            self._docs = block_of_docs(given, self.reading.lang)
+            docs = block_of_docs(given, self.reading.lang)
         elif given and all(isinstance(each, str | os.PathLike) for each in given):
             self.paths = [Path(each) for each in given]
         else:
@@ -73,8 +74,9 @@ class Corpus:
         found = find_sources(self.paths, self.reading)
         self.sources, self._skipped = found.found, found.skipped
         offers = [self._offer(source) for source in self.sources if not _is_blank(source)]
-        if self._docs:
-            offers.append(("spaCy Docs", self._docs.lang, self._docs.tagged, self._docs.parsed))
+        self._blocks: Sequence[Block] = [docs] if docs else []  # in place of the sources' own
+        if docs:
+            offers.append(("spaCy Docs", docs.lang, docs.tagged, docs.parsed))
         self.lang = self._language({lang for _, lang, _, _ in offers if lang})
         self.tagged = all(tagged for _, _, tagged, _ in offers)
         self.parsed = bool(offers) and all(parsed for _, _, _, parsed in offers)
@@ -165,6 +167,12 @@ class Corpus:
                 for paths in packs(shards, _size, size / _SHARD_EXPANSION):
                     yield ShardBlock(paths, sum(map(_size, paths)))
 
+    def with_blocks(self, blocks: Sequence[Block]) -> Corpus:
+        """A part of this corpus, once it has been scanned."""
+        part = copy(self)
+        part._blocks = blocks
+        return part
+
     def scan(
         self,
         runner: Runner,
@@ -183,7 +191,7 @@ class Corpus:
         totals, shares = Totals(), []
 
         def tasks() -> Iterator[tuple[Any, ...]]:
-            for block in [self._docs] if self._docs else self.blocks_of(self.sources, runner.block_size):
+            for block in self._blocks or self.blocks_of(self.sources, runner.block_size):
                 shares.append(block.share)
                 yield block, with_parse, function, *arguments
 
@@ -193,7 +201,7 @@ class Corpus:
                 advance(shares[number])
         if first:
             self.check(totals)
-        self.totals = totals
+            self.totals = totals
 
     def check(self, totals: Totals) -> None:
         totals.report_flaws(self.name)

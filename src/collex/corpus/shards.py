@@ -41,7 +41,7 @@ def write_shard(batch: Batch, path: Path) -> None:
         "flaws": asdict(batch.flaws),
     }
     buffer = io.BytesIO()  # so that a full disk is an OSError of Python's own
-    frame.write_parquet(buffer, statistics=False, metadata={"collex": json.dumps(facts)})
+    frame.write_parquet(buffer, compression="lz4", statistics=False, metadata={"collex": json.dumps(facts)})
     with replacing(path) as draft:
         draft.write_bytes(buffer.getbuffer())
 

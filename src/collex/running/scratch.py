@@ -85,8 +85,11 @@ class Scratch:
     def pickled(self, value: object) -> Path:
         return self._write(pickle.dumps(value, protocol=5))
 
+    def new_file(self) -> Path:
+        return self.folder / secrets.token_hex(12)
+
     def _write(self, data: bytes | memoryview) -> Path:
-        path = self.folder / secrets.token_hex(12)
+        path = self.new_file()
         try:
             path.write_bytes(data)
         except OSError as error:

@@ -132,7 +132,7 @@ def _summed(request: Request, reduced: dict[int, list[Reduced]], runner: Runner)
 
 
 def _finished(request: Request, reduced: dict[int, list[Reduced]], runner: Runner) -> Counts:
-    sums = None if request.only_f else _summed(request, reduced, runner)
+    sums = _summed(request, reduced, runner) if request.with_sums else None
     results = [each for own in reduced.values() for each in own]
     base = {name: sum(getattr(each, name) for each in results) for name in ("types", "tokens", "hapaxes")}
     for each in results:

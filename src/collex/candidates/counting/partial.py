@@ -97,7 +97,7 @@ def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Strea
         summed = {name: make() for name, make in found.evidence.items() if name in request.evidence}
         summed |= {} if listed is None else {LISTED: listed}
         yield Stream(number, length, KEYS, tuple(summed)), _key_counts(batch, found, summed)
-        if request.only_f:
+        if not request.with_spellings:
             continue
         if found.spell:
             rows: Ints = np.arange(len(found.first)) if listed is None else np.flatnonzero(listed)

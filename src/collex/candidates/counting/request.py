@@ -32,4 +32,5 @@ class Request:
     min_freq: int = 1
     evidence: frozenset[str] = frozenset()  # which of the pattern's columns are needed
     focus: Focus | None = None
-    only_f: bool = False  # no spellings, notes or marginals
+    with_spellings: bool = True  # and notes
+    with_sums: bool = True

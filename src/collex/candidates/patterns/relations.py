@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class, has
 from collex.corpus.languages import GERMAN_LIKE
 from collex.corpus.lexicon import WordIds
 
-# Positions, their keys and their spellings.
-Slot = tuple[Ints, WordIds, WordIds]
+# Positions, their keys, and the spellings of some rows.
+Slot = tuple[Ints, WordIds, Callable[[Ints], WordIds]]
 
 
 def _syntax(batch: Batch, query: Query) -> Syntax:
@@ -24,12 +24,12 @@ def _syntax(batch: Batch, query: Query) -> Syntax:
 
 
 def _word(batch: Batch, positions: Ints) -> Slot:
-    return positions, batch.words_at(positions, LEMMA_KEY), batch.words_at(positions, FORM)
+    return positions, batch.words_at(positions, LEMMA_KEY), lambda rows: batch.words_at(positions[rows], FORM)
 
 
 def _verb(syntax: Syntax, positions: Ints) -> Slot:
     keys = syntax.verb_keys(positions)
-    return positions, keys, keys
+    return positions, keys, keys.take
 
 
 def _pairs(one: Slot, other: Slot) -> Occurrences:
@@ -37,7 +37,7 @@ def _pairs(one: Slot, other: Slot) -> Occurrences:
         [one[1], other[1]],
         np.minimum(one[0], other[0]),
         np.maximum(one[0], other[0]),
-        lambda rows: Spellings.spaced(one[2].take(rows), other[2].take(rows)),
+        lambda rows: Spellings.spaced(one[2](rows), other[2](rows)),
     )
 
 
@@ -112,7 +112,7 @@ def adverb_adjective(batch: Batch, query: Query) -> Iterator[Occurrences]:
 def verb_particle(batch: Batch, query: Query) -> Iterator[Occurrences]:
     verbs, particles = _syntax(batch, query).particles
     particle_keys = batch.words_at(particles, FORM_KEY)
-    yield _pairs(_word(batch, verbs), (particles, particle_keys, particle_keys))
+    yield _pairs(_word(batch, verbs), (particles, particle_keys, particle_keys.take))
 
 
 def noun_phrase_with_preposition(batch: Batch, query: Query) -> Iterator[Occurrences]:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import wraps
 
 import numpy as np
 import polars as pl
 
 from collex.arrays import Ints, Mask, changes, following, preceding, shifted
-from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, Parse, has_class, has_role
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, Parse, Value, has_class, has_role
 from collex.corpus.languages import GERMAN_LIKE
 from collex.corpus.lexicon import WordIds
 
@@ -33,29 +34,44 @@ class Phrases:
         return Phrases(self.prepositions[rows], self.nouns[rows])
 
 
+def _once(method: Callable[[Syntax], Value]) -> Callable[[Syntax], Value]:
+    """Computed once for a batch, whichever pattern asks."""
+
+    @wraps(method)
+    def kept(syntax: Syntax) -> Value:
+        return syntax.batch.kept((method, syntax.lang, syntax.parse is None), lambda: method(syntax))
+
+    return kept
+
+
 @dataclass(frozen=True)
 class Syntax:
     batch: Batch
     lang: str | None
     parse: Parse | None
 
-    @cached_property
+    @property
+    @_once
     def is_noun(self) -> Mask:
         return self.batch.where(has_class("NOUN"))
 
-    @cached_property
+    @property
+    @_once
     def is_verb(self) -> Mask:
         return self.batch.where(has_class("VERB"))
 
-    @cached_property
+    @property
+    @_once
     def verbs(self) -> Ints:
         return np.flatnonzero(self.is_verb)
 
-    @cached_property
+    @property
+    @_once
     def ends_clause(self) -> Mask:
         return self.batch.where(CLAUSE_BOUNDARY)
 
-    @cached_property
+    @property
+    @_once
     def clauses(self) -> Ints:
         """The number of each token's clause."""
         return np.cumsum(self.ends_clause | self.batch.opens_sentence, dtype=np.int32)
@@ -69,7 +85,11 @@ class Syntax:
         batch, filler = self.batch, FILLER
         if self.lang not in GERMAN_LIKE:  # without fine tags, *his* is just a pronoun
             filler |= has_class("PRON") & FORM_KEY.is_in(["my", "your", "his", "her", "its", "our", "their"])
-        heads = following(np.flatnonzero(~batch.where(filler)), positions + 1, -1)
+        fills = np.append(batch.where(filler), False)
+        heads = positions + 1
+        later = np.flatnonzero(fills.take(heads))
+        heads[later] = following(np.flatnonzero(~fills & shifted(fills, -1)), heads.take(later), -1)
+        heads[heads == len(batch)] = -1
         if self.lang == "en":
             nominal = batch.where(has_class("NOUN", "PROPN"))
             run_ends = np.flatnonzero(nominal & ~shifted(nominal & ~batch.opens_sentence, 1))
@@ -78,12 +98,14 @@ class Syntax:
             self.together(positions, heads, batch.sentences) & self.is_noun.take(heads), heads, -1
         )
 
-    @cached_property
+    @property
+    @_once
     def flat_phrases(self) -> Phrases:
         prepositions = np.flatnonzero(self.batch.where(PREPOSITION))
         phrases = Phrases(prepositions, self.noun_after(prepositions))
         return phrases[phrases.nouns >= 0]
 
+    @_once
     def governed_phrases(self) -> tuple[Phrases, Ints]:
         """The phrases of the parse, and the word that governs each."""
         assert self.parse is not None
@@ -105,19 +127,25 @@ class Syntax:
         rows = rows[~self.parse.has("conj", "cj", "root").take(tops[rows])]
         return Phrases(prepositions[rows], nouns[rows]), heads.take(tops[rows])
 
-    def main_verbs(self, governors: Ints) -> Ints:
-        """The main verb for each governor, or −1. In spaCy's German it hangs below its auxiliaries."""
+    @_once
+    def _below_auxiliaries(self) -> Ints:
         assert self.parse is not None
-        below = np.arange(len(self.batch))
+        below = np.arange(len(self.batch), dtype=np.int32)
         complements = np.flatnonzero(self.parse.has("oc"))
         complements = complements[self.batch.where(has_class("AUX")).take(self.parse.heads.take(complements))]
         complements = complements[self.batch.where(has_class("AUX", "VERB")).take(complements)]
         below[self.parse.heads.take(complements)] = complements
+        return below
+
+    def main_verbs(self, governors: Ints) -> Ints:
+        """The main verb for each governor, or −1. In spaCy's German it hangs below its auxiliaries."""
+        below = self._below_auxiliaries()
         for _ in range(3):  # *wird gestellt werden müssen*
             governors = below.take(governors)
         return np.where(self.is_verb.take(governors), governors, -1)
 
-    @cached_property
+    @property
+    @_once
     def particles(self) -> tuple[Ints, Ints]:
         """The verbs that have a particle, and their particles."""
         batch = self.batch
@@ -138,7 +166,8 @@ class Syntax:
         last = len(verbs) - 1 - np.unique(verbs[::-1], return_index=True)[1]
         return verbs[last], particles[last]
 
-    @cached_property
+    @property
+    @_once
     def _verb_keys(self) -> WordIds:
         batch = self.batch
         keys = np.zeros(len(batch), dtype=np.uint32)
