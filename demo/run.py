@@ -27,7 +27,7 @@ def write_prose() -> None:
 
 if __name__ == "__main__":
     write_prose()
-    collex("extract out/python-reference --lang en --top 20 --measure combined")
+    collex("extract out/python-reference --lang en --min-freq 3 --top 20")
     collex("extract out/python-reference --lang en --min-freq 3 -o out/terms.tsv")
     collex("evaluate out/terms.tsv --gold model-labelled-terms.txt -o out/report.html")
     print(f"\nOpen {HERE / 'out' / 'report.html'} in a browser. Its gold list is small and model-labelled.")
