@@ -29,22 +29,22 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that `collex --help` does not wait for Polars.
 _HOMES = {
-    "profile": "collex.api.profile",
-    "kwic": "collex.api.kwic",
-    "index": "collex.api.index",
-    "extract": "collex.api.extract",
-    "Evaluation": "collex.api.result",
     "estimate": "collex.api.estimate",
     "evaluate": "collex.api.evaluate",
-    "add_labels": "collex.api.labels",
     "export": "collex.api.export",
+    "extract": "collex.api.extract",
+    "index": "collex.api.index",
+    "kwic": "collex.api.kwic",
+    "add_labels": "collex.api.labels",
     "label_summary": "collex.api.labels",
-    "Learner": "collex.review.learner",
-    "register_measure": "collex.measures",
-    "Table": "collex.table",
-    "load_table": "collex.tables",
+    "profile": "collex.api.profile",
+    "Evaluation": "collex.api.result",
     "sample": "collex.api.sample",
     "score": "collex.api.score",
+    "register_measure": "collex.measures",
+    "Learner": "collex.review.learner",
+    "Table": "collex.table",
+    "load_table": "collex.tables",
     "write_table": "collex.tables",
 }
 

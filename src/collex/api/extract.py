@@ -11,10 +11,10 @@ import polars as pl
 from collex.api.measure_plan import plan_measures
 from collex.api.options import CorpusOptions, opened, require_at_least
 from collex.candidates import examples as sentences
+from collex.candidates.choice import Choice
 from collex.candidates.counting import Counts, Request, count
 from collex.candidates.filters import without_stop_words
 from collex.candidates.occurrences import Query
-from collex.candidates.patterns import Choice
 from collex.candidates.reference import comparable, reference_corpus, with_reference
 from collex.candidates.search import Search
 from collex.corpus import Corpus, CorpusLike

@@ -10,12 +10,13 @@ import polars as pl
 
 from collex import limits
 from collex.api.options import CorpusOptions, picked, reading_and_resources, require_at_least
+from collex.candidates.choice import Choice, as_key
 from collex.candidates.concordance import concordance
 from collex.candidates.examples import examples
 from collex.candidates.filters import spelled_as
 from collex.candidates.lookup import identify
 from collex.candidates.occurrences import Query
-from collex.candidates.patterns import PATTERNS, Choice, as_key
+from collex.candidates.patterns import PATTERNS
 from collex.candidates.search import Search
 from collex.corpus import Corpus, CorpusLike, Reading
 from collex.errors import CollexError

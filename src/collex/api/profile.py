@@ -9,9 +9,9 @@ from typing import Unpack
 import polars as pl
 
 from collex.api.options import CorpusOptions, opened, require_at_least
+from collex.candidates.choice import as_key
 from collex.candidates.collocates import collocates
 from collex.candidates.lookup import commonest_lemma
-from collex.candidates.patterns import as_key
 from collex.corpus import CorpusLike
 from collex.errors import CollexError
 from collex.files import PathLike, check_writable

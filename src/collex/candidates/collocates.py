@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import polars as pl
 
+from collex.candidates.choice import Choice
 from collex.candidates.counting import Focus, Request, count
 from collex.candidates.examples import examples
 from collex.candidates.occurrences import Query
-from collex.candidates.patterns import Choice
 from collex.candidates.search import Search, excerpt
 from collex.corpus import Corpus
 from collex.corpus.languages import GERMAN_LIKE
