@@ -4,14 +4,9 @@ from __future__ import annotations
 
 from collex import limits
 from collex.candidates.occurrences import NEIGHBOUR_CLASSES, Pattern
-from collex.candidates.occurrences import Query as Query
 from collex.candidates.patterns import adjacent, noun_phrases, relations, triples, window
 from collex.candidates.patterns.context import PHRASE_EVIDENCE, Finder, InContext
 from collex.candidates.patterns.expression import Automaton
-from collex.candidates.patterns.expression import parse_expression as parse_expression
-from collex.corpus import Corpus as Corpus
-from collex.errors import CollexError as CollexError
-from collex.errors import unknown_name as unknown_name
 
 _SLOTS = ("wildcard_log_ratio",)
 _NESTING = (*_SLOTS, "container_mean_f")
