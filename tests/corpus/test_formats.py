@@ -42,6 +42,16 @@ FILES = {
     "spaces for tabs": lines("{0} {3} {1}", after="\n"),
     "no lemmas": lines("{0}\t{3}", "<s>\n", "</s>\n"),
     "word/TAG": lines("{0}/{3}", after="\n", end=" "),
+    "Brown's layout": lines("{0}/{3}", "\n\n\t", "\n", end=" "),
+    "word_TAG": lines("{0}_{3}", after="\n", end=" "),
+    "word/TAG without sentence marks": lines("{0}/{3}"),
+    "glosses in MISC": lines("{n}\t{0}\t{1}\t{2}\t{3}\t_\t_\t_\t_\tGloss=a b c d e f", after="\n"),
+    "features with spaces": lines("{0}\t{3}\t{1}\ta b c d e f", after="\n"),
+    "Korp without its header": lines("{0}\t{n}\t|{1}|\t{3}", "<sentence>\n", "</sentence>\n"),
+    "a header row": "Lemma\tPOS\tWord\n" + lines("{1}\t{3}\t{0}"),
+    "CoNLL 2009": lines("{n}\t{0}\t{1}\t_\t{3}" + "\t_" * 9, after="\n"),
+    "CoNLL-U cut to four columns": lines("{n}\t{0}\t{1}\t{3}", "# text = x\n1-2\tx\t_\t_\n", "\n"),
+    "TreeTagger with -sgml": lines("{0}\t{3}\t{1}\n<br>", "<!-- a\tb -->\n<b>\n", "</b>\n"),
     "GENIA's word/TAG": lines("{0}/{3}", after="====================\n"),
 }
 SAVED_AS = {
@@ -83,6 +93,7 @@ def test_compressed_files(tmp_path, module):
     [
         "The/DT dogs/NNS are/VBP going/VBG to/TO new/JJ houses/NNS ./.",
         "The/DT dogs/NNS are/VBP going/VVG to/TO new/JJ houses/NNS that/IN/that ./SENT",
+        "Our/PPZ dogs/NNSZ are/VBP going/VVG to/TO new/JJ houses/NNS ./SENT",
         "The/at-tl dogs/nns are/ber* going/vbg to/in new/jj-hl houses/fw-nns ./.",
         "The/AT0 dogs/NN2 are/VBB going/VVG to/PRP new/AJ0 houses/NN2-VVZ ./PUN",
         "The/DET dogs/NOUN are/AUX going/VERB to/ADP new/ADJ houses/NOUN ./PUNCT",
@@ -184,6 +195,8 @@ def test_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_LINE_BYTES", 2**17)
     with pytest.raises(collex.CollexError, match=r"line 1: a line or sentence goes on past the limit"):
         counts(tmp_path / "book", "ngrams", format="tokens", block_size=1000)
+    with pytest.raises(collex.CollexError, match=r"line 2: a line or sentence goes on past the limit"):
+        counts(saved(tmp_path, "a\n" + "b " * 2**16 + "\n", "within a block"), "ngrams", format="tokens")
 
 
 def test_a_folder_names_what_it_skips(tmp_path, cli):
@@ -256,3 +269,112 @@ def test_other_projects_files_need_no_option(data, name, tokens):
 def test_a_file_that_starts_in_ascii_may_go_on_in_utf8(tmp_path):
     path = saved(tmp_path, "a b\n" * 50_000 + "naïve Tür\n", "lines.txt")
     assert counts(path, "ngrams", format="tokens") == {"a b": 50_000, "naïve tür": 1}
+
+
+def test_a_paragraph_a_line_is_not_a_token_a_line(tmp_path):
+    path = saved(tmp_path, ("a/DT " + "b/NN " * 300 + "c/NN\n") * 3, "c.txt")
+    assert "c a" not in counts(path, "ngrams")
+
+
+def test_c5_sentences_end_at_punctuation(tmp_path):
+    path = saved(tmp_path, "old\tAJ0\nmen\tNN2\n.\tPUN\n" * 3, "c.txt")
+    assert collex.extract(path, "adjn").settings["base"]["sentences"] == 3
+
+
+def test_treetaggers_lemmas_and_words_with_spaces(tmp_path):
+    text = "10 000\tCD\t@card@\nodd\tJJ\t<unknown>\naxes\tNNS\taxe|axis\n.\tSENT\t.\n"
+    path = saved(tmp_path, text, "c.txt")
+    assert counts(path, "NUM ADJ NOUN") == {"10 000 odd axe": 1}
+
+
+def test_lemmas_may_come_before_the_words(tmp_path):
+    table = collex.extract(
+        saved(tmp_path, (lines("{1}\t{0}\t{3}") + "ja\tja\tADV\n" * 4) * 20, "c.txt"), "adjn"
+    )
+    assert dict(table.select("candidate", "f").rows()) == {key: 20 * f for key, f in PAIRS.items()}
+
+
+def test_space_after_a_fused_token_is_on_its_range_line(tmp_path):
+    text = conllu_rows(("1-2", "zur", *"_" * 7, "SpaceAfter=No"), ("1", "zu"), ("2", "der"), ("3", ","))
+    assert counts(saved(tmp_path, text), "ngrams", ["form"], length=3) == {"zu der ,": "zur,"}
+
+
+def test_a_range_stays_in_its_sentence(tmp_path):
+    text = conllu_rows(("1", "a"), ("2-4", "bx"), ("2", "b")) + "\n\n" + conllu_rows(("1", "c"), ("2", "d"))
+    assert counts(saved(tmp_path, text), "ngrams", ["form"])["c d"] == "c d"
+
+
+@pytest.mark.parametrize("block_size", [50, None])
+def test_joined_files_have_a_bom_in_the_middle(tmp_path, block_size):
+    path = saved(tmp_path, ("\ufeff" + FILES["CoNLL-U"]) * 2)
+    assert counts(path, "adjn", block_size=block_size) == {key: 2 * f for key, f in PAIRS.items()}
+    path = saved(tmp_path, "\ufeffa b\n" * 30)
+    assert counts(path, "ngrams", format="tokens", block_size=block_size) == {"a b": 30}
+
+
+def test_a_replacement_character_is_text_and_half_a_surrogate_is_not(tmp_path):
+    path = saved(tmp_path, "a \ufffd\r\n" * 90, "c.txt", "utf-16")
+    assert counts(path, "ngrams", format="tokens") == {"a \ufffd": 90}
+    path.write_bytes(path.read_bytes() + "a \ud800 b\n".encode("utf-16", "surrogatepass")[2:])
+    with pytest.raises(collex.CollexError, match="line 91: this is not text"):
+        counts(path, "ngrams", format="tokens", encoding="utf-16", block_size=50)
+
+
+def test_a_broken_line_spoils_no_sentence_of_another_file(tmp_path):
+    files = [
+        saved(tmp_path, "alte\tADJA\nTür\tNN\n" * 2 + end, name) for name, end in [("a", ""), ("b", "x\n")]
+    ]
+    assert counts(files, "adjn", skip_bad=True, format="vertical") == {"alt tür": 2}
+
+
+@pytest.mark.parametrize(
+    ("larger", "smaller"),
+    [
+        ("{0}\t{3}\t{1}", "{0}\t{3}\t{1}-x"),
+        ("{0}\t{3}\t{1}-x", "{0}\t{3}\t{1}"),
+        ("{0}\t{3}\t{1}", "{0}\t{3}\tNom.Sg"),
+        ("{0}\t{1}\t{3}", "{n}\t{0}\t{3}"),
+        ("{n}\t{0}\t{3}", "{0}\t{1}\t{3}"),
+    ],
+)
+def test_files_with_their_tags_in_one_place_may_differ_elsewhere(tmp_path, larger, smaller):
+    saved(tmp_path, lines(larger, "<s>\n", "</s>\n") * 2, "a.vrt")
+    saved(tmp_path, lines(smaller, "<s>\n", "</s>\n"), "b.vrt")
+    assert counts(tmp_path, "adjn") == {key: 3 * f for key, f in PAIRS.items()}
+
+
+def test_a_file_without_a_parse_is_not_lost_among_parsed_ones(tmp_path):
+    for name, head, repeats in [("a", "0\troot", 2), ("b", "_\t_", 1)]:
+        text = lines("{n}\t{0}\t{1}\t{2}\t{3}\t_\t" + head + "\t_\t_", after="\n")
+        saved(tmp_path, text * repeats, f"{name}.conllu")
+    with pytest.raises(collex.CollexError, match="no parse"):
+        counts(tmp_path, "pnv", pairing="dependency")
+
+
+def test_languages_that_share_a_tagset_are_told_apart(tmp_path):
+    saved(tmp_path, "das/DET Haus/NOUN ist/AUX nicht/PART ein/DET Boot/NOUN\n" * 50, "a.txt")
+    saved(tmp_path, "the/DET house/NOUN is/AUX not/PART this/DET boat/NOUN\n" * 40, "b.txt")
+    with pytest.raises(collex.CollexError, match=r"mixes languages \(de, en\)"):
+        counts(tmp_path, "adjn")
+
+
+def test_a_mapping_may_have_decomposed_accents(tmp_path):
+    mapping = saved(tmp_path, unicodedata.normalize("NFD", "ÉP ADJ\nN NOUN"), "tags.txt")
+    assert counts(saved(tmp_path, "grande/ÉP casa/N", "c.txt"), "adjn", tagset=mapping) == {"grande casa": 1}
+
+
+def test_a_damaged_index_gives_the_same_table_or_a_clean_error(tmp_path):
+    index, generator = collex.index(saved(tmp_path, FILES["CoNLL-U"]), tmp_path / "index"), random.Random(0)
+    refused = 0
+    for path in [index / "collex-index.json", *(index / "shards").iterdir()]:
+        whole = path.read_bytes()
+        for _ in range(60):
+            data = bytearray(whole)
+            data[generator.randrange(len(data))] ^= 1 << generator.randrange(8)
+            path.write_bytes(data)
+            try:
+                assert counts(index, "adjn") == PAIRS
+            except collex.CollexError:
+                refused += 1
+        path.write_bytes(whole)
+    assert refused > 60

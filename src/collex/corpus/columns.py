@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from collex.corpus.languages import language_of
+from collex.corpus.languages import language_of, leans_elsewhere
 from collex.corpus.tagsets import Tagset, best_tagset, built_in
 from collex.errors import CollexError, unknown_name
 from collex.messages import some
@@ -27,8 +27,9 @@ _SYNONYMS = {
     IGNORED: "- _ skip",
 }
 _ROLE_OF = {name: role for role, names in _SYNONYMS.items() for name in names.split()}
+_TOKEN_NUMBER = re.compile(r"\d+([-.]\d+)?")
 _LEAST_COVERAGE = 0.9
-_ENOUGH_TOKENS = 200
+ENOUGH_TOKENS = 200
 
 
 @dataclass(frozen=True)
@@ -45,12 +46,38 @@ class Columns:
     def parsed(self) -> bool:
         return "head" in self.roles and "deprel" in self.roles
 
+    @property
+    def tagset_lang(self) -> str | None:
+        return self.tagset.lang if self.tagset else None
+
     def fit(self, rows: Rows) -> bool:
-        """Whether another file's tags are of the same kind, in the same places."""
+        """Whether another file has the same things in the same places, in the same language."""
+        rows = [row for row in rows if len(row) >= len(self.roles)]
+        return bool(rows) and self._tags_fit(rows) and self._words_fit(rows)
+
+    def _words_fit(self, rows: Rows) -> bool:
+        at = {role: column for column, role in enumerate(self.roles)}
+        word, lemma = at["form"], at.get("lemma", at.get("lempos"))
+        if _are_numbers(rows, word) or (self.parsed and not any(row[at["head"]].isdigit() for row in rows)):
+            return False
+        if lemma is not None and any(row[lemma] != "_" for row in rows):
+            if not _resembles(rows, lemma, word) or _has_class_suffix(rows, lemma) == ("lemma" in at):
+                return False
+        elif lemma is None and any(
+            _resembles(rows, other, word) for other in range(len(rows[0])) if other != word
+        ):
+            return False
+        return (
+            not self.lang
+            or bool(self.tagset_lang)
+            or not leans_elsewhere([row[word] for row in rows], self.lang)
+        )
+
+    def _tags_fit(self, rows: Rows) -> bool:
         tagsets = {"tag": self.tagset, "upos": built_in("upos")}
         checks = [(tagsets[role], _values(rows, at)) for at, role in enumerate(self.roles) if role in tagsets]
         return bool(checks) and all(
-            tagset and tagset.coverage(tags) >= (1 if tags.total() < _ENOUGH_TOKENS else 0.99)
+            tagset and tagset.coverage(tags) >= (1 if tags.total() < ENOUGH_TOKENS else 0.99)
             for tagset, tags in checks
         )
 
@@ -77,6 +104,30 @@ def _values(rows: Rows, column: int) -> Counter[str]:
     return Counter(row[column].strip() for row in rows if len(row) > column)
 
 
+def _are_numbers(rows: Rows, column: int) -> bool:
+    return all(_TOKEN_NUMBER.fullmatch(row[column]) for row in rows)
+
+
+def _resembles(rows: Rows, column: int, word: int) -> bool:
+    """Whether a column starts like the word often enough to be its lemma."""
+    alike = sum(
+        len(row) > column and row[column].lstrip("|")[:2].lower() == row[word][:2].lower() for row in rows
+    )
+    return alike >= 0.4 * len(rows)
+
+
+def _has_class_suffix(rows: Rows, column: int) -> bool:
+    """Sketch Engine's lempos: *house-n*."""
+    return sum(row[column][-2:-1] == "-" and row[column][-1].islower() for row in rows) >= 0.9 * len(rows)
+
+
+def _is_less_varied(rows: Rows, column: int, other: int) -> bool:
+    """Of two columns that are often the same, the lemmas are those with fewer distinct words."""
+    these, those = ([row[at].lower() for row in rows] for at in (column, other))
+    same = sum(this == that for this, that in zip(these, those, strict=True))
+    return len(rows) >= ENOUGH_TOKENS and same >= 0.3 * len(rows) and 1.03 * len(set(these)) < len(set(those))
+
+
 def tag_coverage(rows: Rows, column: int, tagset: Tagset | None) -> tuple[Tagset, float]:
     tags = _values(rows, column)
     if len(tags) > 600:  # words; no tagset has that many in one sample
@@ -88,15 +139,15 @@ def guessed_roles(rows: Rows, tagset: Tagset | None) -> tuple[str, ...]:
     width = width_of(rows)
     rows = [row for row in rows if len(row) >= width]
     roles = [IGNORED] * width
-    numbered = width > 2 and all(row[0].isdigit() for row in rows)
+    numbered = width > 2 and sum(bool(_TOKEN_NUMBER.fullmatch(row[0])) for row in rows) > 0.9 * len(rows)
     word = int(numbered)
     roles[word] = "form"
-
-    def resembles_word(column: int) -> bool:
-        return sum(row[column].lower()[:2] == row[word].lower()[:2] for row in rows) >= 0.4 * len(rows)
-
+    # Punctuation is often its own tag, which does not make a column of tags resemble the words.
+    words = [row for row in rows if any(map(str.isalnum, row[word]))] or rows
     others = range(word + 1, width)
-    fits = {column: tag_coverage(rows, column, tagset) for column in others if not resembles_word(column)}
+    fits = {
+        column: tag_coverage(rows, column, tagset) for column in others if not _resembles(words, column, word)
+    }
     for column, (found, share) in sorted(fits.items(), key=lambda item: -round(item[1][1], 1)):
         role = "upos" if found == built_in("upos") else "tag"
         if share >= _LEAST_COVERAGE and role not in roles:
@@ -105,14 +156,15 @@ def guessed_roles(rows: Rows, tagset: Tagset | None) -> tuple[str, ...]:
         roles[max(fits, key=lambda column: fits[column][1])] = "tag"
     # A lemma column merges words; one with the word in lower case does not.
     variety = {c: len({row[c].lower() for row in rows}) for c in others if c not in fits}
-    if len(rows) >= _ENOUGH_TOKENS:
+    if len(rows) >= ENOUGH_TOKENS:
         variety = {
             c: n for c, n in variety.items() if any(row[c].lower() != row[word].lower() for row in rows)
         }
     if variety:
         lemma = next(column for column, n in variety.items() if n <= 1.02 * min(variety.values()))
-        suffixed = sum(bool(re.search(r".-[a-z]$", row[lemma])) for row in rows) >= 0.9 * len(rows)
-        roles[lemma] = "lempos" if suffixed else "lemma"
+        roles[lemma] = "lempos" if _has_class_suffix(rows, lemma) else "lemma"
+        if _is_less_varied(rows, word, lemma):
+            roles[word], roles[lemma] = "lemma", "form"
     return tuple(roles)
 
 
@@ -156,5 +208,5 @@ def settled(roles: tuple[str, ...], rows: Rows, tagset: Tagset | None, path: str
     words = _values(rows, roles.index("form")).elements()
     of_tagset = found.lang if found else None
     # A tagset can be borrowed for another language, but only enough words can show that.
-    lang = of_tagset if of_tagset and len(rows) < _ENOUGH_TOKENS else language_of(words) or of_tagset
+    lang = of_tagset if of_tagset and len(rows) < ENOUGH_TOKENS else language_of(words) or of_tagset
     return Columns(tuple(checked), found, lang)

@@ -54,10 +54,22 @@ _NAMES = {"german": "de", "deutsch": "de", "english": "en", "dutch": "nl", "fren
 _LEAST_SHARE = 0.08
 
 
+def _hits(counts: Counter[str]) -> dict[str, int]:
+    return {
+        lang: sum(counts.get(word, 0) for word in telling.split()) for lang, telling in _TELLING_WORDS.items()
+    }
+
+
+def leans_elsewhere(words: Iterable[str], lang: str) -> bool:
+    """Whether these words have more function words of another language than of this one."""
+    hits = _hits(Counter(map(str.lower, words)))
+    return max(hits.values()) > hits[lang]
+
+
 def language_of(words: Iterable[str]) -> str | None:
     """The language whose function words are commonest here, if they are common and it stands out."""
     counts = Counter(word.lower() for word in words)
-    hits = {lang: sum(counts[word] for word in telling.split()) for lang, telling in _TELLING_WORDS.items()}
+    hits = _hits(counts)
     best, second = sorted(hits, key=hits.__getitem__, reverse=True)[:2]
     # One word alone proves nothing: *de* and *e* are common in many languages.
     varied = sum(word in counts for word in _TELLING_WORDS[best].split()) >= min(8, 2 + len(counts) // 40)

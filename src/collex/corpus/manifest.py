@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, field
+import re
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from collex.version import __version__
 FORMAT_VERSION = 1
 NAME = "collex-index.json"
 SHARDS = "shards"
+_SHARD_NAME = re.compile(r"[0-9a-f]{24}-\d{1,20}-\d{1,20}\.parquet")
 
 
 @dataclass
@@ -24,9 +26,20 @@ class IndexedFile:
     stamp: str  # of the file and of how it was read
     shards: list[str]
 
+    def __post_init__(self) -> None:
+        if not (
+            isinstance(self.path, str) and isinstance(self.stamp, str) and self.shards == list(self.shards)
+        ):
+            raise TypeError
+        if not all(map(_SHARD_NAME.fullmatch, self.shards)):
+            raise ValueError
+
     def has_changed(self) -> bool:
-        path = Path(self.path)
-        return path.is_file() and (path.stat().st_size, path.stat().st_mtime_ns) != (self.size, self.modified)
+        try:
+            status = Path(self.path).stat()
+        except (OSError, ValueError):  # an index needs no original
+            return False
+        return (status.st_size, status.st_mtime_ns) != (self.size, self.modified)
 
 
 @dataclass
@@ -37,6 +50,10 @@ class Manifest:
     parsed: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
     files: list[IndexedFile] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.lang, str | None) and isinstance(self.settings, dict)):
+            raise TypeError
 
 
 def is_index(path: Path) -> bool:
@@ -51,8 +68,10 @@ def read_manifest(index: Path) -> Manifest:
                 f"{index} was made by collex {stored['collex']}, which is newer. Upgrade collex."
             )
         del stored["collex"]
+        if set(stored) != {each.name for each in fields(Manifest)}:
+            raise KeyError
         return Manifest(**stored | {"files": [IndexedFile(**each) for each in stored["files"]]})
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise CollexError(
             f"{index / NAME} is damaged. Delete the index, and run `collex index` again."
         ) from None

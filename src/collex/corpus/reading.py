@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -33,7 +32,7 @@ class TextBlock:
         return sum(span.share for span in self.spans)
 
     def read(self, with_parse: bool) -> Batch:
-        pieces = [span.read().removeprefix(codecs.BOM_UTF8) for span in self.spans]
+        pieces = [span.read() for span in self.spans]
         first_lines = np.cumsum([0, *(piece.count(b"\n") for piece in pieces[:-1])])
         data = b"".join(pieces)
         items, undecodable = self._items(data, with_parse and self.layout.columns.parsed)
@@ -130,7 +129,7 @@ class TextBlock:
             relations, labels = items.relations
             batch = replace(batch, parse=parse_from(batch, items.heads[is_word], relations[is_word], labels))
         if (kinds == Kind.BROKEN).any():
-            batch = _without_broken(batch, items, others[kinds == Kind.BROKEN])
+            batch = _without_broken(batch, items, others[kinds == Kind.BROKEN], [at for at, _, _ in openings])
         return replace(batch, flaws=batch.flaws + Flaws(_counted_tags(batch, unknown)))
 
 
@@ -145,11 +144,13 @@ def _first_items(items: Items, lines: Ints) -> Ints:
     return np.append(0, np.flatnonzero(items.line_ends) + 1)[lines]
 
 
-def _without_broken(batch: Batch, items: Items, broken: Ints) -> Batch:
+def _without_broken(batch: Batch, items: Items, broken: Ints, documents: list[int]) -> Batch:
     """Leave out each sentence with a broken line: closing the gap would make false neighbours."""
-    stretch = np.cumsum(
-        (items.kinds >= Kind.SENTENCE_END) | (False if items.opens_sentence is None else items.opens_sentence)
+    opens = (items.kinds >= Kind.SENTENCE_END) | (
+        False if items.opens_sentence is None else items.opens_sentence
     )
+    opens[documents] = True
+    stretch = np.cumsum(opens)
     spoiled = np.isin(stretch[items.kinds == Kind.WORD][batch.sentence_starts], stretch[broken])
     rest = batch.with_sentences(~spoiled)
     lines = broken if items.line_ends is None else np.searchsorted(np.flatnonzero(items.line_ends), broken)

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 import codecs
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from collex.corpus.columns import Columns, guessed_roles, option_roles, settled, width_of
+from collex.corpus.columns import (
+    ENOUGH_TOKENS,
+    Columns,
+    guessed_roles,
+    option_roles,
+    settled,
+    tag_coverage,
+    width_of,
+)
 from collex.corpus.formats import FORMATS, RAW
 from collex.corpus.formats.base import Layout, Sample
 from collex.corpus.options import Reading
@@ -59,10 +67,17 @@ def is_table(lines: list[str]) -> bool:
 
 def _has_text_column(lines: list[str], wanted: str | None) -> bool:
     """Tab-separated rows with running text in a cell, which are no tokens with their tags."""
-    rows = [line.split("\t") for line in lines if "\t" in line]
-    header = {cell.strip('" ').lower() for row in rows[:1] for cell in row}
+    header = next((line for line in lines if "\t" in line), "").lower().split("\t")
+    if wanted is not None and wanted.lower() in {cell.strip('" ') for cell in header}:
+        return True
+    rows = [line.split("\t") for line in lines if "\t" in line.lstrip()]  # Brown indents with a tab
     with_prose = sum(any(cell.strip().count(" ") >= 4 for cell in row) for row in rows)
-    return (wanted is not None and wanted.lower() in header) or 2 * with_prose > len(rows)
+    # Glosses and features have spaces too, but they stand beside a column of tags.
+    return 2 * with_prose > len(rows) and not any(
+        len({row[column] for row in rows if len(row) > column}) > 2
+        and tag_coverage(rows, column, None)[1] >= 0.9
+        for column in range(1, 8)
+    )
 
 
 def _shape(sample: Sample) -> object:
@@ -111,7 +126,8 @@ class Recogniser:
             return TokenFile(TextFile(path, name, encoding), usual[0], blank=False)
         if named is None and is_table(lines):
             raise not_a_corpus
-        if named is None and not self.reading.columns and _has_text_column(lines, self.reading.text_column):
+        told = named or self.reading.columns or any(suffix in each.suffixes for each in FORMATS.values())
+        if not told and _has_text_column(lines, self.reading.text_column):
             return None
         found = named or self._format_of(suffix, lines)
         if found is None:
@@ -133,7 +149,7 @@ class Recogniser:
 
     def _columns(self, found: str, sample: Sample, name: str) -> Columns:
         if not sample.rows:
-            return Columns(sample.roles or ("form",))
+            return Columns(sample.roles if sample.roles and "form" in sample.roles else ("form",))
         known = self._known.setdefault((found, sample.roles, width_of(sample.rows)), [])
         for columns in known:
             if columns.fit(sample.rows):
@@ -142,6 +158,8 @@ class Recogniser:
         if self.reading.columns and found == "vertical":
             roles = option_roles(self.reading.columns)
         columns = settled(roles or guessed_roles(sample.rows, self.tagset), sample.rows, self.tagset, name)
+        if known and len(sample.rows) < ENOUGH_TOKENS and not columns.tagset_lang:
+            columns = replace(columns, lang=None)  # too few words to contradict a larger file
         if columns.tagged and columns not in known:
             known.append(columns)
         return columns

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -13,6 +14,15 @@ import polars as pl
 from collex.corpus.batch import TYPE_COLUMNS, Batch, Flaws, Parse, concatenated
 from collex.errors import CollexError
 from collex.files import replacing
+
+_CHECKSUM_KEY, _NO_CHECKSUM = b'"crc32": "', b"00000000"
+
+
+def _checksum(data: bytes) -> tuple[slice, bytes]:
+    """Where a shard holds its checksum, and the checksum of all its other bytes."""
+    start = data.rindex(_CHECKSUM_KEY) + len(_CHECKSUM_KEY)
+    view, stop = memoryview(data), start + len(_NO_CHECKSUM)
+    return slice(start, stop), b"%08x" % zlib.crc32(view[stop:], zlib.crc32(view[:start]))
 
 
 def write_shard(batch: Batch, path: Path) -> None:
@@ -39,9 +49,12 @@ def write_shard(batch: Batch, path: Path) -> None:
         "document_starts": batch.document_starts.tolist(),
         "document_names": batch.document_names,
         "flaws": asdict(batch.flaws),
+        "crc32": _NO_CHECKSUM.decode(),
     }
     buffer = io.BytesIO()  # so that a full disk is an OSError of Python's own
     frame.write_parquet(buffer, compression="lz4", statistics=False, metadata={"collex": json.dumps(facts)})
+    place, checksum = _checksum(buffer.getvalue())
+    buffer.getbuffer()[place] = checksum
     with replacing(path) as draft:
         draft.write_bytes(buffer.getbuffer())
 
@@ -49,11 +62,24 @@ def write_shard(batch: Batch, path: Path) -> None:
 def read_shard(path: Path, with_parse: bool) -> Batch:
     try:
         data = path.read_bytes()
+        # Damaged bytes could give wrong counts, or make Polars abort the process.
+        if data.rfind(_CHECKSUM_KEY) >= 0:
+            place, checksum = _checksum(data)
+            if data[place] != checksum:
+                raise ValueError
         facts = json.loads(pl.read_parquet_metadata(data)["collex"])
         types = pl.read_parquet(data, columns=list(TYPE_COLUMNS), n_rows=facts["types"]).rechunk()
         wanted = ["type", "opens_sentence", "glued", *(["head", "relation"] if with_parse else [])]
         tokens = pl.read_parquet(data, columns=wanted, n_rows=facts["tokens"])
-    except (OSError, KeyError, ValueError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        facts["flaws"] = Flaws(**facts["flaws"])
+    except (
+        OSError,
+        KeyError,
+        TypeError,
+        ValueError,
+        pl.exceptions.PolarsError,
+        pl.exceptions.PanicException,
+    ):
         raise CollexError(f"{path} is missing or damaged. Delete it, and run `collex index` again.") from None
     parse = None
     if with_parse:
@@ -67,7 +93,7 @@ def read_shard(path: Path, with_parse: bool) -> Batch:
         facts["document_names"],
         tokens["glued"].to_numpy(),
         parse,
-        Flaws(**facts["flaws"]),
+        facts["flaws"],
     )
 
 

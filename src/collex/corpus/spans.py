@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from collex import limits
 from collex.errors import CollexError
 from collex.files import is_compressed, open_binary
 
+# Files that were joined have one in the middle too. Before a tab or a slash it is a token.
+_BOM = re.compile(rb"\xef\xbb\xbf(?<![^\n]...)(?![\t/])")
 _LOOK_AHEAD = 2**16
 _USUAL_COMPRESSION = 8
+# What cannot be decoded becomes a NUL, which is found later, with its line. U+FFFD may be the corpus's own.
+_AS_NUL = "collex-nul"
+codecs.register_error(_AS_NUL, lambda error: ("\0", cast(UnicodeDecodeError, error).end))
 
 
 @dataclass(frozen=True)
@@ -30,8 +37,8 @@ class TextFile:
             if self.encoding is None:
                 yield stream.read
                 return
-            text = io.TextIOWrapper(stream, self.encoding, errors="replace")
-            yield lambda size: text.read(size).replace("\ufffd", "\0").encode()  # found later, with its line
+            text = io.TextIOWrapper(stream, self.encoding, errors=_AS_NUL)
+            yield lambda size: text.read(size).encode(errors="surrogatepass")
 
     def line_at(self, offset: int) -> int:
         """Only an error needs a line number, so only an error pays for counting."""
@@ -57,6 +64,13 @@ class Span:
             with open_binary(self.file.path) as stream:
                 stream.seek(self.offset)
                 data = stream.read(self.size)
+        if len(data) > limits.MAX_LINE_BYTES:  # cutting finds only what goes on for that long after a cut
+            lines = io.BytesIO(data)
+            while line := lines.readline():
+                if len(line) > limits.MAX_LINE_BYTES:
+                    raise _too_long(self.file, self.offset + lines.tell() - len(line))
+        if codecs.BOM_UTF8[:1] in data:
+            data = _BOM.sub(b"", data)
         return data if data.endswith(b"\n") else data + b"\n"
 
 

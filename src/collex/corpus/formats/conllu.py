@@ -25,7 +25,9 @@ def _token_lines(lines: list[str]) -> list[str]:
 
 def _recognises(lines: list[str]) -> bool:
     tokens = _token_lines(lines)
-    regular = sum(bool(_ID.match(line)) and line.count("\t") >= 7 for line in tokens)
+    regular = sum(
+        bool(_ID.match(line)) and line.count("\t") >= 9 >= line.rstrip().count("\t") for line in tokens
+    )
     return any(map(_HEADER.match, lines[:5])) or regular > len(tokens) / 2
 
 
@@ -36,13 +38,15 @@ def _sample(lines: list[str]) -> Sample:
     return Sample(rows, declared_roles(names), (str(len(names)),))
 
 
-def _fused_tokens(items: Items, at: Ints, spans: pl.Series, words: Ints, glued: Mask) -> None:
+def _fused_tokens(items: Items, at: Ints, spans: pl.Series, words: Ints, numbers: Ints, glued: Mask) -> None:
     """Give the words of the range lines `at` a `surface`. Those of a split token (*do n't*) are glued."""
     bounds = spans.str.split_exact("-", 1).struct.unnest().cast(pl.Int64).to_numpy()
     firsts = np.searchsorted(words, at)
     owners, members = ranges(
         firsts, np.minimum(np.clip(bounds[:, 1] - bounds[:, 0] + 1, 0, 9), len(words) - firsts)
     )
+    inside = numbers[members] == bounds[owners, 0] + members - firsts[owners]  # else the range is wrong
+    owners, members = owners[inside], members[inside]
     parts = pl.DataFrame(
         {
             "range": at[owners],
@@ -60,8 +64,8 @@ def _fused_tokens(items: Items, at: Ints, spans: pl.Series, words: Ints, glued: 
     fused = parts.filter(~pl.col("split")).unique("row").sort("row")
     rows = fused["row"].to_numpy()
     surface = fused.select(pl.when("first").then("whole").otherwise(pl.lit(""))).to_series()
-    numbers, more_types = factorize(items.types[items.ids[rows]].with_columns(surface=surface))
-    items.ids[rows] = len(items.types) + numbers
+    more_ids, more_types = factorize(items.types[items.ids[rows]].with_columns(surface=surface))
+    items.ids[rows] = len(items.types) + more_ids
     items.types = pl.concat([items.types, more_types], how="diagonal").rechunk()
 
 
@@ -125,7 +129,7 @@ def _follow_ids(items: Items, lines: Lines, field: int, glued: Mask) -> None:
     )
     words, numbers = np.delete(at, odd), np.delete(numbers, odd)
     if (is_range := odd_ids.str.contains(r"^[0-9]{1,9}-[0-9]{1,9}$")).any():
-        _fused_tokens(items, odd_lines[is_range.to_numpy()], odd_ids.filter(is_range), words, glued)
+        _fused_tokens(items, odd_lines[is_range.to_numpy()], odd_ids.filter(is_range), words, numbers, glued)
     items.opens_sentence = marked(words[numbers == 1], len(kinds))
     # Words after a lost line or a stray blank one would have false neighbours and heads.
     expected = shifted(numbers, -1, 0) + 1

@@ -108,7 +108,6 @@ def distinct_pieces(
     stops: Ints,
     names: list[str],
     separator: str = "\0",
-    end: str = "\n",
 ) -> tuple[Ints, pl.DataFrame]:
     """An id for each piece, and a row of its fields for each id. The pieces are in order, and hold no NUL."""
     ids, distinct = _numbered(data, starts, stops)

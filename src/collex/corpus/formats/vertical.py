@@ -13,6 +13,8 @@ from collex.corpus.formats.pieces import distinct_lines
 
 _MARKUP = r"^<(?:[?!].*|[^\t]+>)$"
 _ELEMENT = r"^<(/?[\w:.-]+)"
+# Where tokens are numbered as in CoNLL-U, there may be its comments, ranges and empty nodes too.
+_NO_WORD = r"^(?:#|\d+[-.]\d+\s)"
 _KORP_HEADER = re.compile(r"<!--\s*#vrt positional-attributes:(.*?)-->")
 _SENTENCES = ("s", "sentence")
 _DOCUMENTS = ("doc", "text")
@@ -22,6 +24,8 @@ _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&apos;": "'
 
 # Traits: how sentences end, whether spaces stand for tabs, and "<doc>" where that, not <text>, is a document.
 _BY_MARKUP, _BY_BLANK_LINES, _BY_PUNCTUATION, _SPACES, _DOC = "<s>", "blank", "final", "spaces", "<doc>"
+_NUMBERED = "numbered"
+_HEADER_ROW = "header:"  # followed by that row
 
 
 def _elements(lines: list[str]) -> set[str]:
@@ -29,15 +33,25 @@ def _elements(lines: list[str]) -> set[str]:
     return {match[1].lower() for match in found if match}
 
 
-def _rows(lines: list[str]) -> tuple[Rows, bool]:
+def _token_lines(lines: list[str]) -> list[str]:
+    return [line for line in map(str.strip, lines) if line and not re.match(_MARKUP, line)]
+
+
+def _are_numbered(tokens: list[str]) -> bool:
+    firsts = [line.split(None, 1)[0] for line in tokens if line[0] != "#"]
+    return 2 * sum(map(str.isdigit, firsts)) > len(firsts)
+
+
+def _rows(tokens: list[str]) -> tuple[Rows, bool]:
     """The fields of the token lines, and whether spaces separate them."""
-    tokens = [line.strip() for line in lines if line.strip() and not re.match(_MARKUP, line.strip())]
+    if _are_numbered(tokens):
+        tokens = [line for line in tokens if not re.match(_NO_WORD, line)]
     spaced = not any("\t" in line for line in tokens)
     return [line.split(None if spaced else "\t") for line in tokens], spaced
 
 
 def _recognises(lines: list[str]) -> bool:
-    rows, spaced = _rows(lines)
+    rows, spaced = _rows(_token_lines(lines))
     width = width_of(rows)
     regular = [row for row in rows if len(row) >= width and all(field.count(" ") < 4 for field in row[:2])]
     if not rows or width > 100 or len(regular) < 0.6 * len(rows):
@@ -52,7 +66,8 @@ def _recognises(lines: list[str]) -> bool:
 
 
 def _sample(lines: list[str]) -> Sample:
-    rows, spaced = _rows(lines)
+    tokens = _token_lines(lines)
+    rows, spaced = _rows(tokens)
     elements = _elements(lines)
     blank_lines = sum(not line.strip() for line in "\n".join(lines).strip().split("\n"))
     if elements & set(_SENTENCES):
@@ -62,10 +77,12 @@ def _sample(lines: list[str]) -> Sample:
     else:
         ending = _BY_PUNCTUATION
     traits = {ending, *[_SPACES] * (spaced and width_of(rows) > 1), *[_DOC] * ("doc" in elements)}
+    traits |= {_NUMBERED} if _are_numbered(tokens) else set()
     header = next(filter(None, map(_KORP_HEADER.match, lines)), None)
     roles = declared_roles([name.rstrip("/") for name in header[1].split()]) if header else None
-    if rows and sum(row[0].isdigit() for row in rows) > len(rows) / 2:
-        rows = [row for row in rows if not row[0].startswith("#")]
+    if rows and not spaced and "form" in (named := declared_roles(rows[0])) and {"tag", "upos"} & set(named):
+        roles = named
+        traits.add(_HEADER_ROW + "\t".join(rows.pop(0)))
     return Sample(rows, roles, tuple(sorted(traits)))
 
 
@@ -82,9 +99,9 @@ def _sentence_end(layout: Layout) -> bytes:
     if _BY_PUNCTUATION in layout.traits:
         role, values = _final(layout)
         gap = " " if _SPACES in layout.traits else r"\t"
-        before = rf"(?:[^{gap}\n]+{gap}){{{layout.columns.roles.index(role)}}}"
+        before = rf"(?:[^{gap}\n]++{gap}{'++' if gap == ' ' else ''}){{{layout.columns.roles.index(role)}}}"
         ends.append(rf"{before}(?:{'|'.join(map(re.escape, values))})(?:[{gap}\r][^\n]*)?")
-    return rf"(?i)\n[ \t]*(?:{'|'.join(ends)})\n".encode()
+    return rf"(?i)\n[ \t]*+(?:{'|'.join(ends)})\n".encode()
 
 
 def _with_fields(types: pl.DataFrame, layout: Layout) -> pl.DataFrame:
@@ -111,6 +128,9 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     types = _with_fields(types, layout)
     # An empty tag is an unknown one, a missing lemma is supplied, and a missing head attaches nothing.
     needed = [role for role in roles if role in ("form", "tag", "upos")]
+    header = [trait.removeprefix(_HEADER_ROW) for trait in layout.traits if trait.startswith(_HEADER_ROW)]
+    numbered = _NUMBERED in layout.traits and roles[0] != "form"
+    no_word = line.str.contains(_NO_WORD) if numbered else pl.lit(False)
     kinds = kinds_of(
         types,
         ids,
@@ -118,7 +138,8 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
         (element.is_in(["doc"] if _DOC in layout.traits else _DOCUMENTS), Kind.DOCUMENT),
         (element.str.strip_prefix("/").is_in(_BLOCKS), Kind.SENTENCE_END),
         (element == "g", Kind.GLUE),
-        (pl.col("markup") | (line.str.starts_with("#") & (roles[0] != "form")), Kind.IGNORED),
+        (pl.col("markup") | no_word, Kind.IGNORED),
+        *((line == row, Kind.SENTENCE_END) for row in header),
         (pl.any_horizontal(pl.col(needed).is_null(), pl.col("form") == ""), Kind.BROKEN),
     )
     names = (

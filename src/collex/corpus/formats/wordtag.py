@@ -12,30 +12,48 @@ from collex.arrays import Ints, Mask, marked, shifted
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of
 from collex.corpus.formats.pieces import spaced_items
 
-_TOKEN_A_LINE = "a token a line"
+# Traits: a token a line, whose sentences end at blank lines or else at punctuation; and word_TAG.
+_TOKEN_A_LINE, _BY_PUNCTUATION, _UNDERSCORE = "a token a line", "final", "_"
 _RULE = r"^={3,}$"
 # The tag follows the last slash, but for TreeTagger's IN/that.
 _WORD_AND_TAG = r"^(?P<form>.+?)/(?P<tag>IN/that|[^/]+)$"
+_WORD_UNDERSCORE_TAG = r"^(?P<form>.+)_(?P<tag>[^_]+)$"
 
 
 def _items(lines: list[str]) -> list[str]:
     return [item for line in lines for item in line.split() if not re.match(_RULE, item)]
 
 
+def _has_underscores(items: list[str]) -> bool:
+    return sum(bool(re.search(r"._[^_a-z]{1,12}$", item[-14:])) for item in items) > 0.7 * len(items)
+
+
 def _recognises(lines: list[str]) -> bool:
     items = _items(lines)
     tagged = sum(bool(re.search(r"./[^/]{1,40}$", item[-50:])) and "://" not in item for item in items)
-    return tagged > 0.7 * len(items)
+    return tagged > 0.7 * len(items) or _has_underscores(items)
+
+
+def _pattern(traits: tuple[str, ...]) -> str:
+    return _WORD_UNDERSCORE_TAG if _UNDERSCORE in traits else _WORD_AND_TAG
 
 
 def _sample(lines: list[str]) -> Sample:
-    rows = [list(match.groups()) for item in _items(lines) if (match := re.match(_WORD_AND_TAG, item[-200:]))]
-    single = sum(len(line.split()) > 1 for line in lines) <= len(rows) / 100
-    return Sample(rows, ("form", "tag"), (_TOKEN_A_LINE,) if single else ())
+    items = _items(lines)
+    traits: tuple[str, ...] = (_UNDERSCORE,) if _has_underscores(items[:100]) else ()
+    pattern = re.compile(_pattern(traits))
+    rows = [list(match.groups()) for item in items if (match := pattern.match(item[-200:]))]
+    sizes = [len(_items([line])) for line in "\n".join(lines).strip().split("\n")]
+    if sum(size > 1 for size in sizes) <= sizes.count(1) / 20:
+        traits += (_TOKEN_A_LINE,) if 0 in sizes else (_TOKEN_A_LINE, _BY_PUNCTUATION)
+    return Sample(rows, ("form", "tag"), traits)
 
 
 def _sentence_end(layout: Layout) -> bytes:
-    return rb"\n(?:={3,})?[ \t\r]*\n" if _TOKEN_A_LINE in layout.traits else rb"\n"
+    if _TOKEN_A_LINE not in layout.traits:
+        return rb"\n"
+    final = rb"|[.!?][/_][^\s/_]++" if _BY_PUNCTUATION in layout.traits else b""
+    return rb"\n(?:={3,}%s)?[ \t\r]*\n" % final
 
 
 def _with_split_words_joined(
@@ -55,7 +73,7 @@ def _with_split_words_joined(
 def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     ids, types, line_ends = spaced_items(data)
     item = pl.col("item")
-    types = types.with_columns(item.str.extract_groups(_WORD_AND_TAG).struct.unnest())
+    types = types.with_columns(item.str.extract_groups(_pattern(layout.traits)).struct.unnest())
     kinds = kinds_of(
         types,
         ids,
@@ -66,8 +84,11 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     types = _with_split_words_joined(types, ids, kinds, line_ends)
     ends = np.flatnonzero(line_ends)
     if _TOKEN_A_LINE in layout.traits:
-        words_so_far = np.cumsum(kinds == Kind.WORD)[ends]
-        ends = ends[words_so_far == shifted(words_so_far, -1, 0)]
+        items_so_far = np.cumsum(kinds != Kind.IGNORED)[ends]
+        ends = ends[items_so_far == shifted(items_so_far, -1, 0)]
+    if _BY_PUNCTUATION in layout.traits:
+        final = types["form"].is_in([".", "!", "?"]).fill_null(False)
+        ends = np.append(ends, np.flatnonzero(final.to_numpy().take(ids)))
     words = types.select("form", pl.col("tag").alias(layout.columns.roles[-1]))
     return Items(
         words, ids, kinds, "word/TAG for every word", line_ends, opens_sentence=marked(ends + 1, len(ids))

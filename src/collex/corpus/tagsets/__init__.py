@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from unicodedata import normalize
 
 import polars as pl
 
@@ -57,7 +58,7 @@ class Tagset:
         """The tag as the rules spell it, or None if they do not know it."""
         if tag in self._general:
             return tag
-        tag = tag.upper()[:100].removeprefix("FW-")
+        tag = normalize("NFC", tag[:100]).upper().removeprefix("FW-")
         while tag not in self._general:
             tag, cuts = _LAST_REFINEMENT.subn("", tag)
             if not cuts:
@@ -118,7 +119,7 @@ def named_tagset(name: PathLike) -> Tagset:
     rules: dict[str, Rule] = {}
     roles = {rule.role for known in BUILT_IN for rule in built_in(known).rules}
     for number, line in enumerate(decode(read_bytes(path), path).splitlines(), 1):
-        match = _MAPPING_LINE.fullmatch(line[:1000])
+        match = _MAPPING_LINE.fullmatch(normalize("NFC", line[:1000]))
         if match and match[2].upper() in UPOS:
             role = (match[3] or "").lower()
             rule = Rule(match[1].upper(), match[2].upper(), role if role in roles else "")
