@@ -33,7 +33,8 @@ def page(name):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_and_option_is_documented(name):
     assert f"collex {name}" in ALL_TEXT
-    flags = [each.opts for each in get_command(app).commands[name].params if each.opts[0].startswith("-")]
+    options = [each for each in get_command(app).commands[name].params if each.opts[0].startswith("-")]
+    flags = [each.opts + each.secondary_opts for each in options]
     assert [each for each in flags if not any(re.search(rf"{flag}\b", ALL_TEXT) for flag in each)] == []
 
 
@@ -41,7 +42,7 @@ def test_every_option_in_the_docs_exists():
     commands = get_command(app).commands
     blocks = "".join(ALL_TEXT.split("```")[1::2])
     for name, rest in re.findall(r"(?m)^(?:\$ )?collex (\w+) (.*)", blocks):
-        known = {flag for each in commands[name].params for flag in each.opts}
+        known = {flag for each in commands[name].params for flag in each.opts + each.secondary_opts}
         assert set(re.findall(r"(?<= )--[\w-]+", rest)) <= known, rest
 
 

@@ -144,6 +144,16 @@ def check_writable(path: PathLike) -> None:
         ) from None
 
 
+def check_not_an_input(output: PathLike, *inputs: object) -> None:
+    """Each input is a path, a list of paths, or something that is no file."""
+    for given in inputs:
+        for each in given if isinstance(given, list | tuple) else [given]:
+            if isinstance(each, str | os.PathLike) and Path(each).resolve() == Path(output).resolve():
+                raise CollexError(
+                    f"The result would replace {output}, which it is made from. Choose another name."
+                )
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """A draft to write to, which takes the place of `path` only when it is whole."""

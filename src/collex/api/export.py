@@ -11,7 +11,7 @@ import polars as pl
 from collex.api.kwic import Concordancer
 from collex.api.labels import is_store, label_sets
 from collex.errors import CollexError, unknown_name
-from collex.files import PathLike, check_writable
+from collex.files import PathLike, check_not_an_input, check_writable
 from collex.messages import counted, log
 from collex.review.glossary import filled_in, glossary, with_examples
 from collex.review.store import Store
@@ -55,8 +55,7 @@ def _check_output(output: PathLike, inputs: list[Any]) -> None:
         raise CollexError(
             f"The extension of {output} names no glossary format. End it in .xlsx, .csv, .tsv or .tbx."
         )
-    if any(is_path(each) and Path(each).resolve() == Path(output).resolve() for each in inputs):
-        raise CollexError(f"The glossary would replace {output}, which it is made from. Choose another name.")
+    check_not_an_input(output, *inputs)
     (check_writable if _is_tbx(output) else check_destination)(output)
 
 
@@ -121,7 +120,7 @@ def export(
     """
     sources = list(labels) if isinstance(labels, list | tuple) else [labels]
     if output is not None:
-        _check_output(output, [table, *sources])
+        _check_output(output, [table, sources, corpus])
     if lang is not None:
         language_tag(lang)
     loaded = load_table(table, encoding=encoding)

@@ -76,6 +76,10 @@ def profile(
             log.info(f"{word} is a form of {lemma}.")
             word, headword = lemma, as_key(lemma)
             rows = collocates(source, headword, min_freq, top, runner)
+    if rows.is_empty() and " " in headword:
+        raise CollexError(
+            f"A profile is of one word. For {word!r}, try `collex kwic`, or profile a part of it."
+        )
     if rows.is_empty():
         raise CollexError(
             f"{word!r} has no collocate with f ≥ {min_freq} in {source.name}. "

@@ -14,11 +14,12 @@ from collex.api.judgements import source_name
 from collex.errors import CollexError
 from collex.evaluation.sampling import Pool, fingerprint, shuffled
 from collex.evaluation.scope import compares_across
-from collex.files import PathLike
+from collex.files import PathLike, check_not_an_input
 from collex.measures import add_measures
 from collex.messages import counted, log, some
 from collex.table import Table, settings_of, with_settings
 from collex.tables import check_destination, load_table, write_sheet
+from collex.tables.labels import holds_labels
 from collex.version import __version__
 
 _CANDIDATE_SETTINGS = ("pattern", "lang", "lengths", "pairing", "min_freq", "top", "filtered")
@@ -47,7 +48,12 @@ def sample(
     """
     _check_options(size, rate, min_freq, max_freq, top, measures)
     if output is not None:
+        check_not_an_input(output, source)
         check_destination(output)
+        if holds_labels(output):
+            raise CollexError(
+                f"{output} has labels in it, which a new sheet would replace. Choose another name."
+            )
     named = [measures] if isinstance(measures, str) else list(measures or [])
     table = _candidates(source, min_freq or 1, seed, encoding, corpus_options)
     pool = Pool(min_freq, max_freq, top, _list_measures(table, named) if top else [], seed)

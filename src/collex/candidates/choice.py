@@ -64,7 +64,7 @@ def _named(name: str) -> tuple[str, Pattern]:
     if built_in in PATTERNS:
         return built_in, PATTERNS[built_in]
     automaton = parse_expression(name, list(PATTERNS))
-    if automaton.shortest() > limits.MAX_CANDIDATE_WORDS:
+    if not automaton.lengths():
         raise _too_long()
     return name, own_pattern(name, automaton)
 

@@ -34,8 +34,10 @@ def without_stop_words(rows: pl.DataFrame, stop_words: list[str], query: Query) 
 
 def spelled_as(rows: pl.DataFrame, texts: list[str]) -> pl.Expr:
     """Whether a row's key or any of its spellings is among these normalised texts."""
-    matches = pl.col("candidate").is_in(texts) | normalised(pl.col("form")).is_in(texts)
-    if "variants" in rows:
+    matches = pl.col("candidate").is_in(texts)
+    if rows.schema.get("form") == pl.String:
+        matches |= normalised(pl.col("form")).is_in(texts)
+    if rows.schema.get("variants") == pl.String:
         matches |= (
             listed_texts(normalised(pl.col("variants"))).list.eval(pl.element().is_in(texts)).list.any()
         )

@@ -43,9 +43,11 @@ def command(
     """Find and rank the terms or collocations of a corpus."""
     from collex.api.extract import extract
     from collex.cli.output import emit
+    from collex.files import check_not_an_input
     from collex.tables import check_destination
 
     if output:
+        check_not_an_input(output, corpus, reference, stoplist, known, options["tagset"])
         check_destination(output)
     table = extract(
         corpus,

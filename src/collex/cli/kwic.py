@@ -25,9 +25,11 @@ def command(
 ) -> None:
     """Show each counted occurrence of a candidate in its context."""
     from collex.api.kwic import kwic
+    from collex.files import check_not_an_input
     from collex.tables import check_destination, write_table
 
     if output:
+        check_not_an_input(output, corpus, table, options["tagset"])
         check_destination(output)
     lines = kwic(corpus, candidate, table=table, limit=limit, **options)
     if output:

@@ -24,8 +24,10 @@ def command(
 ) -> None:
     """Show what goes with a word: its collocates by pattern, with examples."""
     from collex.api.profile import check_profile_destination, profile
+    from collex.files import check_not_an_input
 
     if output:
+        check_not_an_input(output, corpus, options["tagset"])
         check_profile_destination(output)
     result = profile(corpus, word, min_freq=min_freq, top=top, **options)
     if output:

@@ -34,8 +34,10 @@ def command(
 ) -> None:
     """Add measures to a table of candidates, and rank it."""
     from collex.api.score import score
+    from collex.files import check_not_an_input
     from collex.tables import check_destination
 
     if output:
+        check_not_an_input(output, labels)  # the table may be scored in place: it only gains columns
         check_destination(output)
     emit(score(table, measures=measure, labels=labels or None, seed=seed, encoding=encoding), output)

@@ -61,12 +61,14 @@ class Flaws:
     unknown_tags: Mapping[str, int] = field(default_factory=dict)
     skipped_lines: int = 0
     skipped_tokens: int = 0
+    unparsed_tokens: int = 0  # in a file whose first sentences are parsed
 
     def __add__(self, other: Flaws) -> Flaws:
         return Flaws(
             dict(Counter(self.unknown_tags) + Counter(other.unknown_tags)),
             self.skipped_lines + other.skipped_lines,
             self.skipped_tokens + other.skipped_tokens,
+            self.unparsed_tokens + other.unparsed_tokens,
         )
 
 

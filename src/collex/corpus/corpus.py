@@ -83,6 +83,12 @@ class Corpus:
         self._contents = Counter(description for description, _, _, _ in offers)
 
     def _language(self, found: set[str]) -> str | None:
+        for index in (source for source in self.sources if isinstance(source, Index)):
+            if self.reading.lang and index.manifest.lang not in (None, self.reading.lang):
+                raise CollexError(
+                    f"The index {index.path.name} was made for the language {index.manifest.lang}, not "
+                    f"{self.reading.lang}. Leave out --lang, or index the corpus again with it."
+                )
         if self.reading.lang or len(found) < 2:
             return self.reading.lang or next(iter(found), None)
         raise CollexError(f"{self.name} mixes languages ({', '.join(sorted(found))}). Name one with --lang.")
@@ -126,9 +132,11 @@ class Corpus:
                 "Name its language with --lang de, en or nl, or a spaCy pipeline with --model. "
                 "For a sentence a line, see --format tokens."
             )
+        indexed = any(isinstance(source, Index) and not source.manifest.tagged for source in self.sources)
+        remedy = "index its text again with" if indexed else "have it tagged with --format text"
         raise CollexError(
             f"{self.name} has text without tags, and {purpose} needs word classes. "
-            "Use --pattern ngrams or window, or have it tagged with --format text --lang LANGUAGE."
+            f"Use --pattern ngrams or window, or {remedy} --lang LANGUAGE."
         )
 
     def announce(self) -> None:
@@ -136,7 +144,11 @@ class Corpus:
             f"{kind} ({counted(n, 'file')})" if n > 1 else kind for kind, n in self._contents.items()
         )
         log.info(f"Reading {self.name}: {kinds or 'no text'}; language {self.lang or 'unknown'}.")
-        for index in (source for source in self.sources if isinstance(source, Index)):
+        indexes = [source for source in self.sources if isinstance(source, Index)]
+        models = {index.manifest.settings.get("model") for index in indexes}
+        if self.reading.model and not self.raw_files and self.reading.model not in models:
+            log.warning(f"--model is not used: it tags raw text, and {self.name} has none.")
+        for index in indexes:
             if changed := [each.path for each in index.manifest.files if each.has_changed()]:
                 log.warning(f"Changed since it was indexed: {some(changed)}. Run `collex index` again.")
 

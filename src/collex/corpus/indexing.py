@@ -60,7 +60,13 @@ def build_index(corpus: Corpus, index: Path, runner: Runner) -> None:
             "`collex index` reads corpus files. An index or a list of Docs can be used as it is."
         )
     folder = index.resolve() / SHARDS
-    earlier = prepare_folder(index).files
+    before = prepare_folder(index)
+    if before.tagged and not corpus.tagged:
+        raise CollexError(
+            f"{index} is tagged, and this run would replace it with untagged text. "
+            "Give --lang or --model again."
+        )
+    earlier = before.files
     done = {each.stamp: each for each in earlier if all((folder / name).exists() for name in each.shards)}
     entries = [_entry(corpus, source) for source in corpus.sources]
     work = [pair for pair in zip(corpus.sources, entries, strict=True) if pair[1].stamp not in done]

@@ -125,12 +125,16 @@ class TextBlock:
             limit = f"the limit of {limits.MAX_SENTENCE_TOKENS:,} tokens"
             message = f"a sentence is longer than {limit}. Mark where sentences end"
             raise self._error(int(np.flatnonzero(is_word)[start]), first_lines, message)
+        unparsed = 0
         if items.heads is not None and items.relations is not None:
-            relations, labels = items.relations
-            batch = replace(batch, parse=parse_from(batch, items.heads[is_word], relations[is_word], labels))
+            (relations, labels), heads = items.relations, items.heads[is_word]
+            batch = replace(batch, parse=parse_from(batch, heads, relations[is_word], labels))
+            unparsed = int(np.count_nonzero(heads < 0))
         if (kinds == Kind.BROKEN).any():
             batch = _without_broken(batch, items, others[kinds == Kind.BROKEN], [at for at, _, _ in openings])
-        return replace(batch, flaws=batch.flaws + Flaws(_counted_tags(batch, unknown)))
+        return replace(
+            batch, flaws=batch.flaws + Flaws(_counted_tags(batch, unknown), unparsed_tokens=unparsed)
+        )
 
 
 def _span_of(line: int, first_lines: Ints) -> int:

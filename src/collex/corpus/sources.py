@@ -54,9 +54,10 @@ def is_corpus(path: PathLike) -> bool:
     if suffix in (".pdf", ".docx"):
         return True
     lines = head_of(path, Reading())[0]
-    return not is_table(lines) and (
-        suffix != ".tsv" or any(each.recognises(lines) for each in FORMATS.values())
-    )
+    if suffix != ".tsv" or is_table(lines):
+        return not is_table(lines)
+    headed = any({"candidate", "term"} & set(line.lower().split("\t")) for line in lines[:1])
+    return not headed and any(each.recognises(lines) for each in FORMATS.values())
 
 
 def _files_below(folder: Path, skipped: list[str], seen: set[Path]) -> Iterator[Path]:

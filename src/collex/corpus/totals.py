@@ -10,10 +10,12 @@ import numpy as np
 from collex.arrays import Ints
 from collex.corpus.batch import Batch, Flaws
 from collex.corpus.columns import unknown_tags_error
+from collex.errors import CollexError
 from collex.messages import counted, log, some
 
 # Real corpora have a few stray tags. More than this share means that the tagset is not the assumed one.
 _MOST_UNKNOWN_TAGS = 0.01
+_MOST_UNPARSED = 0.05
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,11 @@ class Totals:
         if unknown:
             tags = some([tag or "(empty)" for tag, _ in unknown.most_common()])
             log.warning(f"No word class for {counted(unknown.total(), 'token')} with a stray tag: {tags}.")
+        if flaws.unparsed_tokens > _MOST_UNPARSED * self.tokens:
+            raise CollexError(
+                f"{corpus} is parsed only in part: {counted(flaws.unparsed_tokens, 'token')} have no head. "
+                "Put the unparsed sentences in a file of their own, and collex goes by the tags alone."
+            )
         if flaws.skipped_lines:
             lines, tokens = (
                 counted(flaws.skipped_lines, "broken line"),

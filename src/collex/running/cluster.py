@@ -101,6 +101,8 @@ class ClusterRunner(Runner):
 
     def _worker_threads(self) -> int:
         deadline = time.monotonic() + _SECONDS_WITHOUT_WORKERS
+        if not self._client.nthreads():
+            log.info(f"Waiting up to {_SECONDS_WITHOUT_WORKERS} seconds for a worker to join the scheduler.")
         while not (threads := sum(self._client.nthreads().values())):
             if time.monotonic() > deadline:
                 raise CollexError(

@@ -70,7 +70,7 @@ def columns_from(
     by_word = _by_word(length)
     columns |= {name: sums[by_word[name]] if length > 1 else f for name in _BY_WORD if name in evidence}
     fits = [Sum(length, slots) for slots in _proper_subsets(length)]
-    if all(each in sums for each in fits):
+    if WILDCARDS in evidence:
         columns[WILDCARDS] = sum((np.log(f / sums[each]) for each in fits), np.log(f / N))
     if Sum(length) in sums:
         columns[CONTAINERS] = sums[Sum(length)] / np.maximum(sums[Sum(length, of_types=True)], 1)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collex import limits
 from collex.candidates.occurrences import NEIGHBOUR_CLASSES, Pattern
 from collex.candidates.patterns import adjacent, noun_phrases, relations, triples, window
 from collex.candidates.patterns.context import PHRASE_EVIDENCE, Finder, InContext
@@ -94,12 +93,11 @@ PATTERNS = {
 
 
 def own_pattern(name: str, automaton: Automaton) -> Pattern:
-    lengths = tuple(range(automaton.shortest(), limits.MAX_CANDIDATE_WORDS + 1))
     evidence = (*_NESTING, *(_PHRASE if _finds_noun_phrases(automaton) else _RELATION))
     return Pattern(
         name,
         InContext(automaton),
-        lengths,
+        automaton.lengths(),
         any_length=True,
         needs_tags=automaton.needs_tags,
         evidence=evidence,

@@ -45,11 +45,13 @@ class Automaton:
     def needs_tags(self) -> bool:
         return any(kind != "lemma" for kind, _ in self.atoms)
 
-    def shortest(self) -> int:
-        states, length = self.first, 1
-        while not states & self.last:
-            states, length = self._after(states), length + 1
-        return length
+    def lengths(self) -> tuple[int, ...]:
+        """Those that a match can have, up to the limit."""
+        states, found = self.first, []
+        for length in range(1, limits.MAX_CANDIDATE_WORDS + 1):
+            found += [length] if states & self.last else []
+            states = self._after(states)
+        return tuple(found)
 
     def _after(self, states: int) -> int:
         following = 0

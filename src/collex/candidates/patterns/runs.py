@@ -18,6 +18,8 @@ NOMINAL = has_class("NOUN", "PROPN")
 _ADJECTIVE = has_class("ADJ")
 # Where the noun comes last, this word can still attach a bare phrase to it: *angle of attack*.
 _OF = {"en": "of", "nl": "van"}
+# Taggers leave many German adjectives unlemmatised, above all in names, which would split one term in two.
+_STILL_INFLECTED = r"(lich|isch|ig|bar|sam|los|haft|al|ell|iv|är|end|ert)e[mnrs]?$"
 _HYPHENATED = r"^\p{L}+(-\p{L}+){1,3}$"
 
 
@@ -74,8 +76,9 @@ def _runs(batch: Batch, lang: str | None, member: Mask, bridged: Mask | None = N
         inner = words(pl.when(_ADJECTIVE).then(LEMMA_KEY).otherwise(FORM_KEY).str.replace(r"^d['’]$", "de"))
         can_start, can_end, first, last = are(NOMINAL), are(NOMINAL | _ADJECTIVE), lemmas, inner
     else:
+        lemma = LEMMA_KEY.str.replace(_STILL_INFLECTED, "$1") if lang == "de" else LEMMA_KEY
         inner = words(
-            pl.when(_ADJECTIVE).then(LEMMA_KEY).otherwise(FORM_KEY) if lang in GERMAN_LIKE else FORM_KEY
+            pl.when(_ADJECTIVE).then(lemma).otherwise(FORM_KEY) if lang in GERMAN_LIKE else FORM_KEY
         )
         can_start, can_end, first, last = np.ones(len(positions), dtype=bool), are(NOMINAL), inner, lemmas
     links = are(_link(lang)) & (joints != HYPHEN) & (shifted(joints, -1) != HYPHEN)

@@ -50,6 +50,11 @@ def _rows(tokens: list[str]) -> tuple[Rows, bool]:
     return [line.split(None if spaced else "\t") for line in tokens], spaced
 
 
+def _are_no_words(tags: set[str]) -> bool:
+    """In a few lines of prose, *in*, *to*, *CD* or a comma may pass for a tag."""
+    return sum(map(str.isupper, tags)) >= 2 or len(tags) >= 10
+
+
 def _recognises(lines: list[str]) -> bool:
     rows, spaced = _rows(_token_lines(lines))
     width = width_of(rows)
@@ -59,8 +64,12 @@ def _recognises(lines: list[str]) -> bool:
     marked_up = bool(_elements(lines) & set(_SENTENCES))
     if width == 1:
         return marked_up and sum(len(row) == 1 for row in rows) > 0.9 * len(rows)
-    if any(tag_coverage(regular, column, None)[1] >= 0.9 for column in range(1, min(width, 8))):
-        return not spaced or sum(len(row) == width for row in rows) > 0.9 * len(rows)
+    tag_columns = [at for at in range(1, min(width, 8)) if tag_coverage(regular, at, None)[1] >= 0.9]
+    if tag_columns and spaced:
+        even = sum(len(row) == width for row in rows) > 0.9 * len(rows)
+        return even and (marked_up or any(_are_no_words({row[at] for row in regular}) for at in tag_columns))
+    if tag_columns:
+        return True
     # Tags that no tagset knows still look like tags.
     return not spaced and (marked_up or sum(" " not in row[1] for row in regular) > 0.9 * len(rows))
 

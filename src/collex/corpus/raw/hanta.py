@@ -118,7 +118,8 @@ class Hanta:
             upos in (*_NOMINAL, "VERB") and (len(form) == 1 or _VARIABLE.fullmatch(form))
         ):
             return Analysis(form, "X", self._xpos[self._forced["other"]])
-        return Analysis(self._lemmatiser.lemma(form, tag, upos), upos, xpos)
+        lemma = self._lemmatiser.lemma(form, tag, upos)
+        return Analysis(lemma, "AUX" if upos == "VERB" and lemma in self._lang.auxiliaries else upos, xpos)
 
     def _mend(self, forms: list[str], analyses: list[Analysis]) -> None:
         """Corrections that look at the neighbours."""

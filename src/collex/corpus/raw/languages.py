@@ -29,6 +29,7 @@ class Language:
     clitics: Words = frozenset()
     elided: Words = frozenset()
     verb_prefixes: Words = frozenset()
+    auxiliaries: Words = frozenset()
     rarely_new: Words = frozenset()
     forced: dict[str, str] = field(default_factory=dict)
     upos: dict[str, str] = field(default_factory=dict)
