@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,9 @@ from collex.corpus.formats.base import Items, Kind, Layout
 from collex.corpus.spans import Span
 from collex.corpus.word_types import annotated
 from collex.errors import CollexError
+
+# Files that were joined have byte order marks in the middle. Before a tab or a slash, one is a token.
+_INNER_BOM = re.compile(rb"\xef\xbb\xbf(?<![^\n]...)(?![\t/])")
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,8 @@ class TextBlock:
         pieces = [span.read() for span in self.spans]
         first_lines = np.cumsum([0, *(piece.count(b"\n") for piece in pieces[:-1])])
         data = b"".join(pieces)
+        if self.layout.format != "tokens" and b"\xef" in data:  # there, all but white space is a token
+            data = _INNER_BOM.sub(b"", data)
         items, undecodable = self._items(data, with_parse and self.layout.columns.parsed)
         faults = self._faults(items, undecodable)
         if faults and not self.skip_bad:

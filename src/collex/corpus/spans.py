@@ -15,8 +15,6 @@ from collex import limits
 from collex.errors import CollexError
 from collex.files import is_compressed, open_binary
 
-# Files that were joined have one in the middle too. Before a tab or a slash it is a token.
-_BOM = re.compile(rb"\xef\xbb\xbf(?<![^\n]...)(?![\t/])")
 _LOOK_AHEAD = 2**16
 _USUAL_COMPRESSION = 8
 # What cannot be decoded becomes a NUL, which is found later, with its line. U+FFFD may be the corpus's own.
@@ -69,8 +67,8 @@ class Span:
             while line := lines.readline():
                 if len(line) > limits.MAX_LINE_BYTES:
                     raise _too_long(self.file, self.offset + lines.tell() - len(line))
-        if codecs.BOM_UTF8[:1] in data:
-            data = _BOM.sub(b"", data)
+        if not self.offset:
+            data = data.removeprefix(codecs.BOM_UTF8)
         return data if data.endswith(b"\n") else data + b"\n"
 
 
