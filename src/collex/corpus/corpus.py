@@ -169,7 +169,9 @@ class Corpus:
                 layout = alike[0].layout
                 end, bulk = FORMATS[layout.format].sentence_end(layout), FORMATS[layout.format].bulk
                 files = (each.file for each in alike if isinstance(each, TokenFile))
-                pieces: Iterator[Span] = (span for file in files for span in spans(file, end, bulk * size))
+                pieces: Iterator[Span] = (
+                    span for file in files for span in spans(file, end, int(bulk * size))
+                )
                 for pack in packs(pieces, lambda span: span.size, bulk * size / 2):
                     yield TextBlock(pack, layout, self.lang, self.reading.skip_bad)
             elif isinstance(alike[0], RawFile):

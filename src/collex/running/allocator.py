@@ -1,22 +1,32 @@
-"""Two requests to glibc's allocator, which NumPy uses. Other systems do without."""
+"""Requests to the allocators of NumPy (glibc's) and Polars (jemalloc). Other systems do without."""
 
 from __future__ import annotations
 
 import ctypes
+import os
 import sys
 
 _GLIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
-_TRIM_THRESHOLD, _TOP_PAD, _MMAP_THRESHOLD = -1, -2, -3  # from malloc.h
+_TRIM_THRESHOLD, _TOP_PAD, _MMAP_MAX, _ARENA_MAX = -1, -2, -4, -8  # from malloc.h
 
 
 def keep_freed_memory() -> None:
-    """Reuse the memory of large arrays. Getting fresh pages for each takes a tenth of a run's time."""
+    """Let any thread reuse what another has freed. Fresh pages for each array take a sixth of a run's time.
+
+    It holds for the whole process, so it is for the command line alone, before Polars is imported.
+    """
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,oversize_threshold:0,dirty_decay_ms:3000")
     if _GLIBC and hasattr(_GLIBC, "malloc_trim"):
-        for parameter, size in ((_TRIM_THRESHOLD, 2**28), (_TOP_PAD, 2**26), (_MMAP_THRESHOLD, 2**25)):
-            _GLIBC.mallopt(parameter, size)
+        for parameter, value in (
+            (_TRIM_THRESHOLD, 2**28),
+            (_TOP_PAD, 2**26),
+            (_MMAP_MAX, 0),
+            (_ARENA_MAX, 1),
+        ):
+            _GLIBC.mallopt(parameter, value)
 
 
 def return_freed_memory() -> None:
-    """Polars has an allocator of its own, and cannot use what this one keeps."""
+    """Polars cannot use what glibc keeps."""
     if _GLIBC and hasattr(_GLIBC, "malloc_trim"):
         _GLIBC.malloc_trim(0)

@@ -65,7 +65,7 @@ class Format:
     sample: Callable[[list[str]], Sample]
     sentence_end: Callable[[Layout], bytes]  # a pattern for whole lines, after which a file may be cut
     read: Callable[[bytes, Layout, bool], Items]
-    bulk: int = 1  # a task takes so many blocks of it, since it has few tokens for its bytes
+    bulk: float = 1  # blocks in a task: more where a byte makes less work
 
 
 def any_line_end(layout: Layout) -> bytes:

@@ -25,5 +25,11 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
 
 
 TOKENS = Format(
-    "tokenised text", (), lambda lines: False, lambda lines: Sample([], ("form",)), any_line_end, _read
+    "tokenised text",
+    (),
+    lambda lines: False,
+    lambda lines: Sample([], ("form",)),
+    any_line_end,
+    _read,
+    bulk=1.5,
 )
