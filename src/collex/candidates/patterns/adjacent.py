@@ -48,7 +48,7 @@ def stretches(batch: Batch, starts: Ints, length: int, key: pl.Expr) -> Occurren
     return Occurrences(
         keys,
         starts,
-        starts + (length - 1),
+        np.add(starts, length - 1, dtype=np.int32, casting="unsafe"),
         None if as_written else lambda rows: _spellings(batch, starts.take(rows), length),
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
 
@@ -85,7 +86,7 @@ def _numbered(data: Bytes, starts: Ints, stops: Ints, first_id: int = 0, tried: 
     sample = np.sort(stops[::step] - starts[::step])
     needed = max(sample[len(sample) * 3 // 4], tried + 1) if len(sample) else np.inf
     width = next((each for each in _WIDTHS if each >= needed), 0)
-    inner = int(np.searchsorted(starts, len(data) - width))  # a row of the rest would reach past the data
+    inner = bisect_left(starts, len(data) - width)  # a row of the rest would reach past the data
     if not width or not inner:
         return np.arange(first_id, first_id + len(starts)), np.arange(len(starts))
     windows = np.ndarray(len(data) - width + 1, dtype=f"V{width}", buffer=data.data, strides=(1,))
@@ -144,7 +145,7 @@ def spaced_items(data: bytes) -> tuple[Ints, pl.DataFrame, Mask]:
     """As `distinct_lines`, split at each white space character; also which items end a line."""
     block = np.frombuffer(data, dtype=np.uint8)
     stops = _positions(block, np.less_equal, " ")
-    separators = block[stops]
+    separators = np.concatenate([block.take(stops[some]) for some in _slices(len(stops))])
     if not (is_space := (separators == ord(" ")) | (separators - np.uint8(ord("\t")) < 5)).all():
         stops, separators = stops[is_space], separators[is_space]
     ids, types = _items(block, stops)
