@@ -11,7 +11,7 @@ _TRIM_THRESHOLD, _TOP_PAD, _MMAP_MAX, _ARENA_MAX = -1, -2, -4, -8  # from malloc
 
 
 def keep_freed_memory() -> None:
-    """Let any thread reuse what another has freed. Fresh pages for each array take a sixth of a run's time.
+    """Let any thread reuse what another has freed. Fresh pages for each array take a tenth of a run's time.
 
     It holds for the whole process, so it is for the command line alone, before Polars is imported.
     """
