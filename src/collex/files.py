@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeGuard
 
 from collex import limits
 from collex.errors import CollexError
@@ -122,6 +122,10 @@ def _unwritable(path: Path, error: OSError) -> CollexError:
     )
 
 
+def is_path(source: object) -> TypeGuard[PathLike]:
+    return isinstance(source, str | os.PathLike)
+
+
 def check_writable(path: PathLike) -> None:
     """Fail now, before the long work, if the result could not be saved at `path`."""
     path = Path(path)
@@ -148,7 +152,7 @@ def check_not_an_input(output: PathLike, *inputs: object) -> None:
     """Each input is a path, a list of paths, or something that is no file."""
     for given in inputs:
         for each in given if isinstance(given, list | tuple) else [given]:
-            if isinstance(each, str | os.PathLike) and Path(each).resolve() == Path(output).resolve():
+            if is_path(each) and Path(each).resolve() == Path(output).resolve():
                 raise CollexError(
                     f"The result would replace {output}, which it is made from. Choose another name."
                 )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from typing import Any, Unpack
 
@@ -18,7 +17,7 @@ from collex.candidates.occurrences import Query
 from collex.candidates.reference import comparable, reference_corpus, with_reference
 from collex.candidates.search import Search
 from collex.corpus import Corpus, CorpusLike
-from collex.files import PathLike
+from collex.files import PathLike, is_path
 from collex.measures import (
     ranked,
     ranks_each_length,
@@ -101,7 +100,7 @@ def _entries(source: WordList | None, lang: str | None) -> list[str]:
 
 
 def _recorded(source: WordList | None, entries: list[str]) -> Any:
-    return str(source) if isinstance(source, str | os.PathLike) else entries
+    return str(source) if is_path(source) else entries
 
 
 def _filtered(

@@ -12,6 +12,7 @@ import polars as pl
 from collex.api.labels import label_sets
 from collex.errors import CollexError
 from collex.evaluation import agreement, combined_labels
+from collex.files import is_path
 from collex.messages import counted, log, some
 from collex.tables import LabelSet, align_labels, column_labels, gold_labels
 
@@ -26,7 +27,7 @@ class Judgements:
 
 
 def source_name(source: Any) -> str | None:
-    return os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    return os.fspath(source) if is_path(source) else None
 
 
 def common_design(sets: Sequence[LabelSet]) -> dict[str, Any] | None:

@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from collex.errors import CollexError
-from collex.files import PathLike
+from collex.files import PathLike, is_path
 from collex.messages import counted, log
 from collex.review.database import is_database
 from collex.review.importing import import_labels, label_sets_of, merge_store
 from collex.review.store import Store
 from collex.review.summary import summarise
 from collex.tables import LabelSet, read_labels
-from collex.tables.sources import is_path
 
 
 def is_store(source: Any) -> bool:

@@ -13,14 +13,13 @@ from collex.api.export import accepted_terms, finish
 from collex.api.kwic import Concordancer
 from collex.api.labels import annotator_name
 from collex.errors import CollexError
-from collex.files import PathLike, check_writable, is_compressed
+from collex.files import PathLike, check_writable, is_compressed, is_path
 from collex.measures import add_measures
 from collex.messages import counted, log
 from collex.review.server import listen, serve
 from collex.review.store import Store
 from collex.review.workbench import Workbench
 from collex.tables import load_table
-from collex.tables.sources import is_path
 
 
 def _store_path(table: Any, store: PathLike | None) -> Path:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
@@ -14,7 +13,7 @@ from collex.api.judgements import source_name
 from collex.errors import CollexError
 from collex.evaluation.sampling import Pool, fingerprint, shuffled
 from collex.evaluation.scope import compares_across
-from collex.files import PathLike, check_not_an_input
+from collex.files import PathLike, check_not_an_input, is_path
 from collex.measures import add_measures
 from collex.messages import counted, log, some
 from collex.table import Table, settings_of, with_settings
@@ -121,7 +120,7 @@ def _candidates(
 
 
 def _is_table(source: Any, options: dict[str, Any]) -> bool:
-    if not isinstance(source, str | os.PathLike):
+    if not is_path(source):
         return hasattr(source, "columns")
     from collex.corpus import is_corpus
 

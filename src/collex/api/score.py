@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from collex.errors import CollexError
+from collex.files import is_path
 from collex.measures import add_measures, default_measures, default_ranking, ranked
 from collex.messages import counted, log
 from collex.table import Settings, Table, settings_of
@@ -59,7 +60,7 @@ def score(
     earlier = {key: settings[key] for key in ("collex", "measures", "ranked_by", "seed") if key in settings}
     if "ranked_by" in earlier:  # which decided the rows that a --top kept
         settings.setdefault("first_ranking", earlier)
-    if isinstance(table, str | os.PathLike):
+    if is_path(table):
         settings["table"] = os.fspath(table)
     frame: pl.DataFrame = loaded
     if labels is not None:

@@ -27,7 +27,7 @@ def running_text(batch: Batch, starts: Ints, stops: Ints) -> pl.Series:
 
 
 def sentence_bounds(batch: Batch, positions: Ints) -> tuple[Ints, Ints]:
-    sentences = np.searchsorted(batch.sentence_starts, positions, side="right") - 1
+    sentences = batch.sentences_at(positions)
     starts = batch.sentence_starts.take(sentences)
     return starts, starts + batch.sentence_sizes.take(sentences)
 

@@ -10,7 +10,7 @@ import polars as pl
 
 from collex.arrays import Ints, Mask
 from collex.candidates.occurrences import Query, key_texts
-from collex.candidates.search import excerpt
+from collex.candidates.search import anchor_of, excerpt
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM_KEY, Batch
 from collex.keys import normalised
@@ -48,8 +48,7 @@ def identify(
     """The first query with a candidate keyed or spelled as the text, its key, and where to look for it."""
     found = Counter[Meaning]()
     with_parse = any(query.with_parse for query in queries)
-    last_word = text.rpartition(" ")[2]
-    near = excerpt(corpus, [last_word], runner, with_parse)
+    near = excerpt(corpus, [anchor_of(text)], runner, with_parse)
     for meanings, _ in near.scan(runner, "Searching", _meanings, queries, text, with_parse=with_parse):
         found += meanings
     if not found:
@@ -57,7 +56,7 @@ def identify(
     number, key = min(
         found, key=lambda meaning: (meaning[0], meaning[1] != text, -found[meaning], meaning[1])
     )
-    return queries[number], key, near if key.rpartition(" ")[2] == last_word else corpus
+    return queries[number], key, near if anchor_of(key) == anchor_of(text) else corpus
 
 
 def _lemmas(batch: Batch, form: str) -> Counter[str]:

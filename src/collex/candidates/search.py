@@ -22,6 +22,11 @@ _MOST_SPACES_IN_WORD = 4
 _BYTES_PER_TOKEN = 32
 
 
+def anchor_of(phrase: str) -> str:
+    """The word by which its sentences are found."""
+    return phrase.rpartition(" ")[2]
+
+
 def _sentences_with(batch: Batch, words: Collection[str]) -> Batch:
     """At least the sentences in which a pattern could find one of these words, as a key or a spelling.
 
@@ -32,8 +37,7 @@ def _sentences_with(batch: Batch, words: Collection[str]) -> Batch:
     texts = batch.types.select(FORM_KEY, LEMMA_KEY, pl.col("surface").str.to_lowercase())
     holds = pl.any_horizontal(pl.all().str.contains_any(parts), pl.all().is_in(endings))
     hits = np.flatnonzero(texts.select(holds.fill_null(False)).to_series().to_numpy().take(batch.tokens))
-    sentences = np.searchsorted(batch.sentence_starts, hits, side="right") - 1
-    batch = batch.with_sentences(marked(sentences, len(batch.sentence_starts)))
+    batch = batch.with_sentences(marked(batch.sentences_at(hits), len(batch.sentence_starts)))
     used = marked(batch.tokens, len(batch.types))
     return replace(batch, types=batch.types.filter(used), tokens=(np.cumsum(used) - 1).take(batch.tokens))
 
@@ -73,7 +77,7 @@ class Search:
         """Words of which each hit has one."""
         if len(self.candidates) > _MOST_ANCHORS:
             return None
-        return {candidate.rpartition(" ")[2] for candidate in self.candidates}
+        return set(map(anchor_of, self.candidates))
 
     def hits(self, batch: Batch) -> pl.DataFrame:
         """A row for each counted occurrence: its candidate, and its first and last token."""

@@ -1,4 +1,4 @@
-"""Whole sentences as columns. Strings stand once each, in `types`; a token is a row number there."""
+"""Whole sentences as columns. Strings stand in `types`, rarely twice; a token is a row number there."""
 
 from __future__ import annotations
 
@@ -125,9 +125,8 @@ class Batch:
         if found.max(initial=0) != ABSENT:
             return found
         new = marked(types, len(ids)) & (ids == ABSENT)
-        if (
-            ids.min() != ABSENT and new.mean() > _FEW_TYPES
-        ):  # more calls are likely, and each has a fixed cost
+        # After a second large request more are likely, and each has a fixed cost.
+        if ids.min() != ABSENT and new.mean() > _FEW_TYPES:
             new = ids == ABSENT
         needed = self.types[list({"form", *word.meta.root_names()})].filter(new)
         ids[new] = self.lexicon.ids(needed.with_columns(word=word)["word"])
@@ -148,6 +147,10 @@ class Batch:
     def sentences(self) -> Ints:
         """The number of each token's sentence."""
         return np.repeat(np.arange(len(self.sentence_starts), dtype=np.int32), self.sentence_sizes)
+
+    def sentences_at(self, positions: Ints) -> Ints:
+        """As `sentences`, for a few tokens."""
+        return np.searchsorted(self.sentence_starts, positions, side="right") - 1
 
     @cached_property
     def document_sizes(self) -> Ints:

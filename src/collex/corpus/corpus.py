@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
@@ -25,7 +24,7 @@ from collex.corpus.sources import Index, RawFile, Source, find_sources
 from collex.corpus.spans import Span, spans
 from collex.corpus.totals import Outline, Place, Totals
 from collex.errors import CollexError
-from collex.files import PathLike
+from collex.files import PathLike, is_path
 from collex.messages import counted, log, progress, some
 from collex.running.runner import Runner
 
@@ -58,7 +57,7 @@ def _on_batch(
 class Corpus:
     def __init__(self, corpus: CorpusLike, reading: Reading) -> None:
         self.reading = replace(reading, lang=reading.lang and language_code(reading.lang))
-        single = isinstance(corpus, str | os.PathLike) or hasattr(corpus, "has_annotation")
+        single = is_path(corpus) or hasattr(corpus, "has_annotation")
         given: list[Any] = [corpus] if single else list(corpus)  # type: ignore[arg-type]
         self.totals = Totals()  # known after the first scan
         docs, self.paths = None, []
@@ -66,7 +65,7 @@ class Corpus:
             from collex.corpus.tagging import block_of_docs
 
             docs = block_of_docs(given, self.reading.lang)
-        elif given and all(isinstance(each, str | os.PathLike) for each in given):
+        elif given and all(is_path(each) for each in given):
             self.paths = [Path(each) for each in given]
         else:
             raise CollexError("A corpus is a path, a list of paths or a list of spaCy Docs.")
@@ -83,7 +82,7 @@ class Corpus:
         self._contents = Counter(description for description, _, _, _ in offers)
 
     def _language(self, found: set[str]) -> str | None:
-        for index in (source for source in self.sources if isinstance(source, Index)):
+        for index in self._indexes:
             if self.reading.lang and index.manifest.lang not in (None, self.reading.lang):
                 raise CollexError(
                     f"The index {index.path.name} was made for the language {index.manifest.lang}, not "
@@ -117,6 +116,10 @@ class Corpus:
         return [source for source in self.sources if isinstance(source, RawFile)]
 
     @property
+    def _indexes(self) -> list[Index]:
+        return [source for source in self.sources if isinstance(source, Index)]
+
+    @property
     def settings(self) -> dict[str, Any]:
         """What it takes to read the corpus the same way again."""
         given = {name: value for name, value in asdict(self.reading).items() if value}
@@ -132,7 +135,7 @@ class Corpus:
                 "Name its language with --lang de, en or nl, or a spaCy pipeline with --model. "
                 "For a sentence a line, see --format tokens."
             )
-        indexed = any(isinstance(source, Index) and not source.manifest.tagged for source in self.sources)
+        indexed = any(not index.manifest.tagged for index in self._indexes)
         remedy = "index its text again with" if indexed else "have it tagged with --format text"
         raise CollexError(
             f"{self.name} has text without tags, and {purpose} needs word classes. "
@@ -144,11 +147,10 @@ class Corpus:
             f"{kind} ({counted(n, 'file')})" if n > 1 else kind for kind, n in self._contents.items()
         )
         log.info(f"Reading {self.name}: {kinds or 'no text'}; language {self.lang or 'unknown'}.")
-        indexes = [source for source in self.sources if isinstance(source, Index)]
-        models = {index.manifest.settings.get("model") for index in indexes}
+        models = {index.manifest.settings.get("model") for index in self._indexes}
         if self.reading.model and not self.raw_files and self.reading.model not in models:
             log.warning(f"--model is not used: it tags raw text, and {self.name} has none.")
-        for index in indexes:
+        for index in self._indexes:
             if changed := [each.path for each in index.manifest.files if each.has_changed()]:
                 log.warning(f"Changed since it was indexed: {some(changed)}. Run `collex index` again.")
 

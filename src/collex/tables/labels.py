@@ -10,14 +10,14 @@ from typing import Any
 import polars as pl
 
 from collex.errors import CollexError, unknown_name
-from collex.files import PathLike
+from collex.files import PathLike, is_path
 from collex.messages import log
 from collex.tables.lists import entries_of, list_rows
 from collex.tables.matching import as_entries, as_keys, matches
 from collex.tables.names import DESIGN, LABELS
 from collex.tables.rows import Rows, first_true, numbered
 from collex.tables.sheets import read_stamps
-from collex.tables.sources import as_text, is_frame, is_path, tidy
+from collex.tables.sources import as_text, is_frame, tidy
 from collex.tables.truth import is_truth, label_column, truth_values
 
 

@@ -9,9 +9,10 @@ from typing import Any
 import polars as pl
 
 from collex.errors import CollexError
+from collex.files import is_path
 from collex.tables.matching import as_keys, may_hide_sharp_s
 from collex.tables.rows import Rows, is_blank, numbered
-from collex.tables.sources import as_text, candidates_of, is_frame, is_path, read_source, tidy
+from collex.tables.sources import as_text, candidates_of, is_frame, read_source, tidy
 
 
 def list_rows(source: Any, encoding: str | None, lang: str | None = None) -> Rows:

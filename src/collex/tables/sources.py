@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import polars as pl
 
 from collex import files
 from collex.errors import CollexError
+from collex.files import is_path
 from collex.parquet import unpacked_parquet
 from collex.table import settings_of
 from collex.tables import records
@@ -38,10 +38,6 @@ class Source:
     typed: bool = False  # its columns have types of their own, and are not all text
     untouched: bool = False  # it is just as collex made it
     sidecar_for: Path | None = None  # the record comes from beside this file, and may be another table's
-
-
-def is_path(source: object) -> bool:
-    return isinstance(source, str | os.PathLike)
 
 
 def is_frame(source: object) -> bool:
