@@ -10,10 +10,10 @@ from pathlib import Path
 
 from HanTa.HanoverTagger import HanoverTagger
 
-from collex.corpus.raw.documents import read_documents
-from collex.corpus.raw.hanta import Hanta
-from collex.corpus.raw.languages import language
-from collex.corpus.raw.sentences import sentences
+from collex.documents.reading import read_documents
+from collex.tagging.hanta import Hanta
+from collex.tagging.languages import language
+from collex.tagging.sentences import sentences
 
 TREEBANKS = {"de": "de_gsd-ud-test.conllu", "en": "en_ewt-ud-test.conllu"}
 TEXTS = {"de": "gesetze-raw/stgb.txt", "en": "acter/equi-en/*", "nl": "acter/equi-nl/*"}

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from collex.api.result import Evaluation as Evaluation
     from collex.api.sample import sample as sample
     from collex.api.score import score as score
+    from collex.labels.learner import Learner as Learner
     from collex.measures import register_measure as register_measure
-    from collex.review.learner import Learner as Learner
     from collex.table import Table as Table
     from collex.tables import load_table as load_table
     from collex.tables import write_table as write_table
@@ -42,7 +42,7 @@ _HOMES = {
     "sample": "collex.api.sample",
     "score": "collex.api.score",
     "register_measure": "collex.measures",
-    "Learner": "collex.review.learner",
+    "Learner": "collex.labels.learner",
     "Table": "collex.table",
     "load_table": "collex.tables",
     "write_table": "collex.tables",

@@ -6,8 +6,8 @@ from corpora import conllu, counts, saved, vertical
 
 import collex
 from collex import limits
-from collex.corpus.raw.taggers import tagger_for
 from collex.errors import CollexError
+from collex.tagging.taggers import tagger_for
 
 TEXT = "The young horse likes fresh hay, and we like the young horse. A young horse needs fresh hay today."
 COUNTS = {"young horse": 3, "fresh hay": 2}

@@ -8,7 +8,7 @@ import docx
 import polars as pl
 import pytest
 
-from collex.corpus.raw.documents import Unreadable, other_language, read_documents
+from collex.documents.reading import Unreadable, other_language, read_documents
 from collex.errors import CollexError
 
 

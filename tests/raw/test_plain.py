@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collex.corpus.raw.plain import plain_text
+from collex.documents.plain import plain_text
 
 PARAGRAPHS = {
     "en": [

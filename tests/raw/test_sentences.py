@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from collex import limits
-from collex.corpus.raw.documents import chunks
-from collex.corpus.raw.languages import language
-from collex.corpus.raw.sentences import sentences
+from collex.documents.reading import chunks
 from collex.errors import CollexError
+from collex.tagging.languages import language
+from collex.tagging.sentences import sentences
 
 
 def split(text, lang):

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collex.corpus.raw.decoder import Model
-from collex.corpus.raw.taggers import frame_from_docs, tagger_for
 from collex.errors import CollexError
+from collex.tagging.decoder import Model
+from collex.tagging.taggers import frame_from_docs, tagger_for
 
 CASES = {
     "en": [

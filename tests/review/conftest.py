@@ -55,7 +55,7 @@ def serve():
 @pytest.fixture
 def judge():
     """Records a decision in a store file, after whatever it holds."""
-    from collex.review.store import Judgement, Store, new_id
+    from collex.labels.store import Judgement, Store, new_id
 
     def record(path, annotator, candidate, decision, drawn="list", **more):
         with Store(path, write=True) as store:

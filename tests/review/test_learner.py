@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 import collex
-from collex.review import learner as learner_module
-from collex.review.learner import cross_validated
+from collex.labels import learner as learner_module
+from collex.labels.learner import cross_validated
 
 
 def served(table, truth, count, **options):

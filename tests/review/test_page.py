@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import collex
-from collex.review.store import Store
+from collex.labels.store import Store
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=30_000)

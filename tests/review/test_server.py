@@ -3,7 +3,7 @@ import socket
 import httpx
 import pytest
 
-from collex.review.guard import Guard
+from collex.web.guard import Guard
 
 
 def test_only_the_holder_of_the_start_url_gets_an_answer(serve, pairs, tmp_path):

@@ -8,8 +8,8 @@ import pytest
 
 import collex
 from collex.api.labels import label_sets
-from collex.review import store as store_module
-from collex.review.store import Conflict, Judgement, Store
+from collex.labels import store as store_module
+from collex.labels.store import Conflict, Judgement, Store
 
 
 def labels(path):

@@ -7,9 +7,9 @@ import pytest
 from scipy.stats import binomtest
 
 from collex import CollexError
-from collex.review.background import varied
-from collex.review.store import Store, new_id
-from collex.review.workbench import Workbench
+from collex.labels.store import Store, new_id
+from collex.web.background import varied
+from collex.web.workbench import Workbench
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from corpora import conllu, counts, german, saved
 
 import collex
 from collex.corpus import indexing
-from collex.corpus.raw.taggers import Tagger
+from collex.tagging.taggers import Tagger
 
 OLD, NEW = conllu(german("alte/ADJA/alt Tür/NN")), conllu(german("neue/ADJA/neu Tür/NN"))
 

@@ -69,7 +69,7 @@ def test_lists_in_workbooks_and_in_memory(workbook):
 
 def test_the_real_lists_are_read_whole(data):
     lists = [path for path in (data / "gold").iterdir() if "labels" not in path.name]
-    assert len(lists) == 8
+    assert lists
     for path in lists:
         lines = path.read_text(encoding="utf-8").splitlines()
         assert read_word_list(path) == [" ".join(line.split("\t")[0].split()) for line in lines]

@@ -153,7 +153,7 @@ def _measure_names(
 
 
 def _learned(frame: pl.DataFrame, labels: pl.Series, label_column: str | None, seed: int) -> pl.Series:
-    from collex.review.learner import cross_validated
+    from collex.labels.learner import cross_validated
 
     features = frame.drop(name for name in frame.columns if name.lower() == (label_column or "").lower())
     return cross_validated(features, labels, seed).alias(LEARNED)

@@ -12,12 +12,12 @@ from collex.api.kwic import Concordancer
 from collex.api.labels import is_store, label_sets
 from collex.errors import CollexError, unknown_name
 from collex.files import PathLike, check_not_an_input, check_writable, is_path
+from collex.glossary.entries import filled_in, glossary, with_examples
+from collex.glossary.tbx import UNKNOWN_LANGUAGE, language_tag, write_tbx
+from collex.labels.store import Store
 from collex.messages import counted, log
-from collex.review.glossary import filled_in, glossary, with_examples
-from collex.review.store import Store
 from collex.table import Table, settings_of, with_settings
 from collex.tables import check_destination, load_table, write_table
-from collex.tables.tbx import UNKNOWN_LANGUAGE, language_tag, write_tbx
 from collex.version import __version__
 
 _VOTE = ("annotator", "candidate", "label", "form", "note")

@@ -11,11 +11,11 @@ from typing import Any
 
 from collex.errors import CollexError
 from collex.files import PathLike, is_path
+from collex.labels.database import is_database
+from collex.labels.importing import import_labels, label_sets_of, merge_store
+from collex.labels.store import Store
+from collex.labels.summary import summarise
 from collex.messages import counted, log
-from collex.review.database import is_database
-from collex.review.importing import import_labels, label_sets_of, merge_store
-from collex.review.store import Store
-from collex.review.summary import summarise
 from collex.tables import LabelSet, read_labels
 
 

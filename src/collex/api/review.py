@@ -14,12 +14,12 @@ from collex.api.kwic import Concordancer
 from collex.api.labels import annotator_name
 from collex.errors import CollexError
 from collex.files import PathLike, check_writable, is_compressed, is_path
+from collex.labels.store import Store
 from collex.measures import add_measures
 from collex.messages import counted, log
-from collex.review.server import listen, serve
-from collex.review.store import Store
-from collex.review.workbench import Workbench
 from collex.tables import load_table
+from collex.web.server import listen, serve
+from collex.web.workbench import Workbench
 
 
 def _store_path(table: Any, store: PathLike | None) -> Path:

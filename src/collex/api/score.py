@@ -21,7 +21,7 @@ from collex.version import __version__
 def _learned(table: Table, labels: Any, seed: int, encoding: str | None) -> tuple[pl.Series, Settings]:
     from collex.api.labels import label_sets
     from collex.evaluation import combined_labels
-    from collex.review.learner import cross_validated
+    from collex.labels.learner import cross_validated
 
     sets = label_sets(labels, encoding=encoding)
     known = (

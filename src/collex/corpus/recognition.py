@@ -19,11 +19,12 @@ from collex.corpus.columns import (
 from collex.corpus.formats import FORMATS, RAW
 from collex.corpus.formats.base import Layout, Sample
 from collex.corpus.options import Reading
-from collex.corpus.raw.unreadable import Unreadable
 from collex.corpus.spans import TextFile
 from collex.corpus.tagsets import Tagset, named_tagset
+from collex.decoding import encoding_of
+from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError, unknown_name
-from collex.files import content_suffix, encoding_of, open_binary
+from collex.files import content_suffix, open_binary
 
 _HEAD_BYTES = 2**17
 _SAMPLE_LINES, _GLANCE_LINES = 3000, 50

@@ -12,8 +12,8 @@ from collex.corpus.formats import FORMATS
 from collex.corpus.manifest import Manifest, is_index, read_manifest
 from collex.corpus.options import Reading
 from collex.corpus.own_files import is_own_output
-from collex.corpus.raw.unreadable import Unreadable
 from collex.corpus.recognition import TABLE_SUFFIXES, Recogniser, TokenFile, head_of, is_table
+from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError
 from collex.files import PathLike, content_suffix
 from collex.messages import some
@@ -84,7 +84,7 @@ def _name(path: Path) -> str:
 
 
 def _is_document(path: Path) -> bool:
-    from collex.corpus.raw.documents import COLUMN_SUFFIXES, DOCUMENT_SUFFIXES
+    from collex.documents.reading import COLUMN_SUFFIXES, DOCUMENT_SUFFIXES
 
     suffix = content_suffix(path)
     return suffix in DOCUMENT_SUFFIXES | COLUMN_SUFFIXES or not suffix[1:].isalpha()

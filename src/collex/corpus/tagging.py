@@ -17,15 +17,15 @@ import polars as pl
 from collex.arrays import changes, factorize, packs
 from collex.corpus.batch import FORM, Batch, parse_from
 from collex.corpus.options import Reading
-from collex.corpus.raw.documents import Unreadable, chunks, other_language, read_documents
-from collex.corpus.raw.taggers import Tagger, frame_from_docs, tagger_for
 from collex.corpus.sources import RawFile
 from collex.corpus.tagsets import Tagset, built_in
 from collex.corpus.word_types import annotated
+from collex.documents.reading import Unreadable, chunks, other_language, read_documents
 from collex.errors import CollexError
 from collex.files import replacing
 from collex.messages import counted, log, progress, some
 from collex.running.runner import Runner
+from collex.tagging.taggers import Tagger, frame_from_docs, tagger_for
 
 _CHUNK_CHARACTERS = 60_000
 # Below this, starting processes that each load the model takes longer than it saves.

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from collex import files
+from collex.decoding import decode
 from collex.errors import CollexError
 from collex.files import is_path
 from collex.parquet import unpacked_parquet
@@ -92,7 +93,7 @@ def _read_text(data: bytes, path: Path, encoding: str | None, lang: str | None) 
     csv = suffix == ".csv"
     if record and record.get("crc32") == records.checksum(data):
         return Source(read_own(data, str(path), csv=csv), record, untouched=True)
-    text = _plain_lines(files.decode(data, path, encoding if data else "utf-8", lang))
+    text = _plain_lines(decode(data, path, encoding if data else "utf-8", lang))
     if is_nsp(text):
         return Source(read_nsp(text, str(path)))
     if suffix == ".ds" or text.startswith("##::"):

@@ -15,8 +15,9 @@ from unicodedata import normalize
 
 import polars as pl
 
+from collex.decoding import decode
 from collex.errors import CollexError, unknown_name
-from collex.files import PathLike, decode, read_bytes
+from collex.files import PathLike, read_bytes
 
 UPOS = tuple(
     re.findall(r"\w+", "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X")

@@ -7,8 +7,8 @@ from typing import Any
 import polars as pl
 
 from collex.evaluation import agreement
-from collex.review.sampling import outcome
-from collex.review.store import DECISIONS, Store, current_frame
+from collex.labels.sampling import outcome
+from collex.labels.store import DECISIONS, Store, current_frame
 
 
 def label_columns(labels: pl.DataFrame) -> tuple[pl.Series, list[pl.Series]]:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from collex import limits
-from collex.corpus.raw.plain import clean_characters
-from collex.corpus.raw.unreadable import Unreadable
+from collex.documents.plain import clean_characters
+from collex.documents.unreadable import Unreadable
 from collex.errors import missing_extra
 
 _NO_TEXT = (

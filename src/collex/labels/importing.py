@@ -5,8 +5,8 @@ from __future__ import annotations
 import polars as pl
 
 from collex.keys import normalised
+from collex.labels.store import BIASED_DRAWS, Judgement, Store, new_id
 from collex.messages import counted, log, some
-from collex.review.store import BIASED_DRAWS, Judgement, Store, new_id
 from collex.tables import LabelSet
 
 

@@ -10,18 +10,18 @@ from pathlib import Path
 
 import polars as pl
 
-from collex.corpus.raw.frames import TokenFrame
-from collex.corpus.raw.hanta import hanta
-from collex.corpus.raw.languages import BUILT_IN, language
-from collex.corpus.raw.pipelines import (
+from collex.errors import CollexError
+from collex.tagging.frames import TokenFrame
+from collex.tagging.hanta import hanta
+from collex.tagging.languages import BUILT_IN, language
+from collex.tagging.pipelines import (
     GIVE_NO_TAGS,
     frame_from_docs,
     pipeline_folder,
     pipeline_meta,
     tag_with_pipeline,
 )
-from collex.corpus.raw.sentences import sentences
-from collex.errors import CollexError
+from collex.tagging.sentences import sentences
 
 __all__ = ["Tagger", "frame_from_docs", "tagger_for"]
 

@@ -12,8 +12,8 @@ from scipy.special import expit
 
 from collex.errors import CollexError
 from collex.keys import normalised, tie_hash
+from collex.labels.model import Model, Rows, Weights
 from collex.measures import add_measures, default_measures, default_ranking, parse_measure, rank_order
-from collex.review.model import Model, Rows, Weights
 from collex.tables import load_table
 
 FOLDS = 10

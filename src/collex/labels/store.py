@@ -16,7 +16,7 @@ import polars as pl
 
 from collex.errors import CollexError
 from collex.files import PathLike
-from collex.review.database import connect
+from collex.labels.database import connect
 
 DECISIONS = ("open", "accepted", "rejected", "skipped")
 LABELS = {"accepted": True, "rejected": False}

@@ -8,8 +8,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from collex.corpus.raw.decoder import Model
-from collex.corpus.raw.languages import Language
+from collex.tagging.decoder import Model
+from collex.tagging.languages import Language
 
 _LONGEST_HEAD = 30
 _OLD_SHARP_S = re.compile(r"(?i)(schlu|flu|nu|schu|la|fa|pa|me|proze|mi|ri|wi|wu|mu)ß")

@@ -13,13 +13,13 @@ import numpy as np
 import polars as pl
 
 from collex.keys import normalised
-from collex.review import sampling
-from collex.review.background import Concordances, FindLines, Trainer
-from collex.review.learner import Learner
-from collex.review.listing import Listing
-from collex.review.store import DECISIONS, LABELS, Judgement, Store
-from collex.review.summary import summarise
+from collex.labels import sampling
+from collex.labels.learner import Learner
+from collex.labels.store import DECISIONS, LABELS, Judgement, Store
+from collex.labels.summary import summarise
 from collex.table import settings_of
+from collex.web.background import Concordances, FindLines, Trainer
+from collex.web.listing import Listing
 
 Json = dict[str, Any]
 

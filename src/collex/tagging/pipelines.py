@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from collex.corpus.raw.frames import TokenFrame
-from collex.corpus.raw.plain import clean_characters
-from collex.corpus.raw.sentences import PARAGRAPH_END, STOPS, check_token, chunks
+from collex.documents.plain import clean_characters
 from collex.errors import CollexError, missing_extra
+from collex.tagging.frames import TokenFrame
+from collex.tagging.sentences import PARAGRAPH_END, STOPS, check_token, chunks
 
 if TYPE_CHECKING:
     from spacy.language import Language

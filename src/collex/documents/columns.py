@@ -14,7 +14,7 @@ from typing import Any
 import polars as pl
 
 from collex import limits
-from collex.corpus.raw.unreadable import Unreadable
+from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError
 from collex.messages import some
 from collex.parquet import unpacked_parquet

@@ -14,7 +14,7 @@ import polars as pl
 from collex.errors import CollexError
 from collex.evaluation import exact_interval
 from collex.keys import tie_hash
-from collex.review.store import LABELS, Judgement, Sample, new_id, now
+from collex.labels.store import LABELS, Judgement, Sample, new_id, now
 from collex.version import __version__
 
 CONFIDENCE = 0.95

@@ -18,9 +18,9 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from collex.errors import CollexError
-from collex.review.guard import LOOPBACK, Guard
-from collex.review.store import Conflict
-from collex.review.workbench import Workbench
+from collex.labels.store import Conflict
+from collex.web.guard import LOOPBACK, Guard
+from collex.web.workbench import Workbench
 
 Export = Callable[[Path], object]
 
@@ -29,7 +29,7 @@ USUAL_PORT = 8437
 _CALLS = ("queue", "lines", "judge", "draw", "rows", "history", "annotators")
 _EXPORTS = ("xlsx", "csv", "tbx")
 _MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
-_PAGE = files("collex.review") / "page"
+_PAGE = files("collex.web") / "page"
 
 
 def application(workbench: Workbench, export: Export, token: str) -> ASGIApp:

@@ -8,7 +8,7 @@ import polars as pl
 
 from collex.evaluation import combined_labels
 from collex.keys import LIST_SEPARATOR, listed_texts, normalised
-from collex.review.summary import label_columns
+from collex.labels.summary import label_columns
 from collex.table import settings_of, with_settings
 from collex.tables.matching import matches
 

@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from collex import files
-from collex.corpus.raw import columns, markup
-from collex.corpus.raw.detection import other_language
-from collex.corpus.raw.languages import language
-from collex.corpus.raw.pdf import pdf_paragraphs
-from collex.corpus.raw.plain import joined, plain_text
-from collex.corpus.raw.sentences import chunks
-from collex.corpus.raw.unreadable import Unreadable
+from collex.decoding import decode, encoding_of
+from collex.documents import columns, markup
+from collex.documents.detection import other_language
+from collex.documents.pdf import pdf_paragraphs
+from collex.documents.plain import joined, plain_text
+from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError
+from collex.tagging.languages import language
+from collex.tagging.sentences import chunks
 
 __all__ = [
     "COLUMN_SUFFIXES",
@@ -101,7 +102,7 @@ def _decoded(data: bytes, path: Path, lang: str | None, encoding: str | None) ->
         if data.startswith(start):
             raise Unreadable(path, kind, "Save its text as .docx, .pdf or .txt.")
     try:
-        encoding = encoding or files.encoding_of(data, path, lang=lang)
+        encoding = encoding or encoding_of(data, path, lang=lang)
     except CollexError:
         raise Unreadable(path, "not a text file", "If it is, name its encoding with --encoding.") from None
-    return files.decode(data, path, encoding)
+    return decode(data, path, encoding)

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import regex
 
-from collex.corpus.raw.languages import Language, language
-from collex.corpus.raw.sentences import BULLETS, LIST_MARKER, STOPS
+from collex.tagging.languages import Language, language
+from collex.tagging.sentences import BULLETS, LIST_MARKER, STOPS
 
 _REPLACEMENTS = {
     **dict.fromkeys("’ʼ", "'"),

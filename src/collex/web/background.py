@@ -9,8 +9,8 @@ from typing import Any
 import polars as pl
 
 from collex.errors import CollexError
+from collex.labels.learner import Learner
 from collex.messages import log
-from collex.review.learner import Learner
 
 FindLines = Callable[[list[str], int], pl.DataFrame]
 Line = dict[str, Any]

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import regex
 
-from collex.corpus.raw.decoder import Model, Options
-from collex.corpus.raw.languages import language
-from collex.corpus.raw.lemmas import Lemmatiser
-from collex.corpus.raw.sentences import ADDRESS, BULLETS, LIST_MARKER, STOPS
+from collex.tagging.decoder import Model, Options
+from collex.tagging.languages import language
+from collex.tagging.lemmas import Lemmatiser
+from collex.tagging.sentences import ADDRESS, BULLETS, LIST_MARKER, STOPS
 
 _NOUNS = ("NOUN", "PROPN")
 _NOMINAL = (*_NOUNS, "ADJ")

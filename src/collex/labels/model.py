@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, ndtri
 from threadpoolctl import ThreadpoolController
 
-from collex.review.features import bags, numbers, split_keys
+from collex.labels.features import bags, numbers, split_keys
 
 Rows = NDArray[np.intp]
 Floats = NDArray[np.float64]

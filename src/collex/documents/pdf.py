@@ -11,10 +11,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from collex.corpus.raw.languages import Language
-from collex.corpus.raw.plain import clean_characters, runs_on, starts_anew
-from collex.corpus.raw.unreadable import Unreadable
+from collex.documents.plain import clean_characters, runs_on, starts_anew
+from collex.documents.unreadable import Unreadable
 from collex.errors import missing_extra
+from collex.tagging.languages import Language
 
 _HYPHEN_MARKS = "\x02\ufffe\u00ad"  # PDFium's marks for a hyphen that ends a line
 _LINE = re.compile(rf"\S[^\r\n{_HYPHEN_MARKS}]*[{_HYPHEN_MARKS}]?")

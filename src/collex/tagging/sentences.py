@@ -11,8 +11,8 @@ from typing import NamedTuple
 import regex
 
 from collex import limits
-from collex.corpus.raw.languages import BUILT_IN, Language, language
 from collex.errors import CollexError
+from collex.tagging.languages import BUILT_IN, Language, language
 
 BULLETS = "•◦▪▫■□●○‣⁃►▶➢➤✓✔"
 STOPS = ".!?…।॥。！？؟۔։።"

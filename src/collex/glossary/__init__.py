@@ -1,0 +1,1 @@
+"""Accepted terms as glossary entries, and termbase files."""

@@ -1,1 +1,0 @@
-"""Judging candidates: the label store, the learner, the server and its page."""

@@ -1,0 +1,1 @@
+"""Plain text to sentences of tokens with tags and lemmas."""
