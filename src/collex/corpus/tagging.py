@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import io
-import os
 import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ import numpy as np
 import polars as pl
 
 from collex.arrays import changes, factorize, packs
+from collex.cache import cache_folder
 from collex.corpus.batch import FORM, Batch, parse_from
 from collex.corpus.options import Reading
 from collex.corpus.sources import RawFile
@@ -30,15 +30,6 @@ from collex.tagging.taggers import Tagger, frame_from_docs, tagger_for
 _CHUNK_CHARACTERS = 60_000
 # Below this, starting processes that each load the model takes longer than it saves.
 _CHARACTERS_WORTH_A_PROCESS = 100_000
-
-
-def cache_folder() -> Path:
-    import platformdirs
-
-    return (
-        Path(os.environ.get("COLLEX_CACHE") or platformdirs.user_cache_dir("collex", appauthor=False))
-        / "tagged"
-    )
 
 
 def fine_tagset(lang: str | None, by_spacy: bool) -> Tagset | None:
@@ -108,7 +99,7 @@ class Tagging:
     def __init__(self, reading: Reading, skipped: list[str]) -> None:
         self.tagger = tagger_for(reading.lang, reading.model)
         self._reading, self._skipped = reading, skipped
-        self._folder = cache_folder()
+        self._folder = cache_folder() / "tagged"
         self._chunks: dict[Path, list[Chunk]] = {}
 
     def _pieces(self, file: RawFile) -> Iterator[tuple[str | None, str]]:
