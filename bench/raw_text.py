@@ -5,24 +5,30 @@ SoMaJo and syntok are compared if they are installed.
 
 import sys
 import time
+from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
 from HanTa.HanoverTagger import HanoverTagger
 
 from collex.documents.reading import read_documents
+from collex.files import read_bytes
 from collex.tagging.hanta import Hanta
 from collex.tagging.languages import language
 from collex.tagging.sentences import sentences
 
-TREEBANKS = {"de": "de_gsd-ud-test.conllu", "en": "en_ewt-ud-test.conllu"}
+TREEBANKS = {
+    "de": "samples/de_gsd-ud-test.conllu",
+    "en": "samples/en_ewt-ud-test.conllu",
+    "nl": "treebanks/nl_alpino.conllu.xz",
+}
 TEXTS = {"de": "gesetze-raw/stgb.txt", "en": "acter/equi-en/*", "nl": "acter/equi-nl/*"}
 
 
 def treebank(path, lang):
     """Its text, and its sentences as (form, UPOS). German "zur" stays one word."""
     text, gold = "", []
-    for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
+    for block in read_bytes(path).decode().strip().split("\n\n"):
         words, fused_until = [], 0
         text += "\n\n" if "# newpar" in block else " "
         for line in block.split("\n"):
@@ -40,6 +46,8 @@ def treebank(path, lang):
 
 def splitters(lang):
     yield "collex", lambda text: [sentence.forms for sentence in sentences(text, language(lang))]
+    if lang == "nl":  # neither of the others is made for it
+        return
     if find_spec("somajo"):
         from somajo import SoMaJo
 
@@ -76,7 +84,7 @@ def timed(function, *arguments):
 
 
 def accuracy(data, lang):
-    text, gold = treebank(data / "samples" / TREEBANKS[lang], lang)
+    text, gold = treebank(data / TREEBANKS[lang], lang)
     bare, forms = "".join(text.split()), [[form for form, _ in sentence] for sentence in gold]
     for name, split in splitters(lang):
         found, seconds = timed(split, text)
@@ -90,13 +98,18 @@ def accuracy(data, lang):
 
 
 def speed(data, lang):
+    """Both taggers start with their model loaded and no word remembered, and give tags and lemmas."""
     paths = sorted((data / "corpora").glob(TEXTS[lang]))
     text = "\n\n".join(document.text for path in paths for document in read_documents(path, lang=lang))
     split = [sentence.forms for sentence in sentences(text, language(lang))]
     size = sum(map(len, split))
-    ours = timed(list, map(Hanta(lang).tag, split))[1]
-    theirs = timed(list, map(HanoverTagger(language(lang).model).tag_sent, split))[1]
-    print(f"{lang} tagging: {size / ours:,.0f} tokens a second, {theirs / ours:.1f} times HanTa's speed")
+    tagger, plain = Hanta(lang), HanoverTagger(str(files("HanTa") / language(lang).model))
+    ours = theirs = 0
+    for start in range(0, len(split), 50):  # in turns, so that a busy machine slows both alike
+        part = split[start : start + 50]
+        ours += timed(list, map(tagger.tag, part))[1]
+        theirs += timed(list, map(plain.tag_sent, part))[1]
+    print(f"{lang} tagging: {size / ours:,.0f} tokens a second, {theirs / ours:.2f} times tag_sent's speed")
 
 
 if __name__ == "__main__":

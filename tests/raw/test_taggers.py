@@ -1,12 +1,17 @@
 import pickle
+from collections import Counter
+from importlib.resources import files
 
 import polars as pl
 import pytest
+from HanTa.HanoverTagger import HanoverTagger
 from hypothesis import given
 from hypothesis import strategies as st
 
 from collex.errors import CollexError
-from collex.tagging.decoder import Model
+from collex.tagging.hanta import Hanta
+from collex.tagging.languages import language
+from collex.tagging.model import Model
 from collex.tagging.taggers import frame_from_docs, tagger_for
 
 CASES = {
@@ -70,29 +75,47 @@ def test_the_frame_keeps_documents_sentences_and_the_models_tags():
 
 
 @pytest.mark.parametrize(
-    ("file", "text"),
+    ("lang", "text", "word", "classes"),
     [
-        (
-            "morphmodel_ger.pgz",
-            "Die Windkraftanlagenbetreiber verschlimmbessern unausgegorene Xylofonklänge .",
-        ),
-        (
-            "morphmodel_en.pgz",
-            "Overflexed saddlebreds gymnasticize the unremunerated cavessons in Wexcombe .",
-        ),
+        ("en", "They gallop , and we like the gallop .", "gallop", ["VERB", "NOUN"]),
+        ("en", "We will tokenize it , and the tokenize fails .", "tokenize", ["VERB", "NOUN"]),
+        ("en", "The 'aids' come from the riders' legs.", "'", ["PUNCT", "PUNCT", "PART"]),
+        ("en", "It rains - or snows / hails .", "/", ["PUNCT"]),
+        ("de", "Er hat den Auftrag auszuführen .", "auszuführen", ["VERB"]),
+        ("de", "Die verwirkte Strafe gilt , weil er sie verwirkte .", "verwirkte", ["ADJ", "VERB"]),
+        ("de", "Wer einen Vorteil aus der Vortat zieht , haftet .", "Vortat", ["NOUN"]),
+        ("nl", "Wij gaan appuyeren , want het appuyeren is mooi .", "appuyeren", ["VERB", "NOUN"]),
     ],
 )
-def test_the_decoder_agrees_with_hanta(file, text):
-    from HanTa.HanoverTagger import HanoverTagger
+def test_the_context_decides_the_class_of_a_word_that_has_a_stand_in(lang, text, word, classes):
+    frame = tagger_for(lang, None).tag([text])
+    assert frame.filter(form=word)["upos"].to_list() == classes
 
-    model, hanta = Model(file), HanoverTagger(file)
 
-    @given(st.lists(st.sampled_from(text.split()), min_size=1, max_size=12))
-    def agrees(words):
-        tags = model.best_tags([model.options(word, cased=at > 0) for at, word in enumerate(words)])
-        assert [model.names[tag] for tag in tags] == hanta.tag_sent(words, taglevel=0)
+def test_common_words_get_hantas_own_tags():
+    text = "We can book a room , but the book that we left there was well known ."
+    expected = HanoverTagger(str(files("HanTa") / "morphmodel_en.pgz")).tag_sent(text.split(), taglevel=0)
+    assert tagger_for("en", None).tag([text])["xpos"].to_list() == expected
 
-    agrees()
+
+def test_known_words_are_told_from_new_ones():
+    model = Model(language("en").model, "en")
+    assert all(map(model.knows, ["horse", "The", "book", "long-term", ","]))
+    assert not any(map(model.knows, ["smartphone", "cavesson", "qzx", "horse" * 20]))  # the model is older
+
+
+def test_a_new_word_is_analysed_once_however_often_it_occurs(monkeypatch):
+    tagger, asked = Hanta("en"), Counter()
+    for name in ("tag_word", "analyze", "tag_sent"):
+
+        def counting(self, given, *arguments, name=name, method=getattr(HanoverTagger, name), **options):  # noqa: B008
+            asked[name] += "cavessons" in given
+            return method(self, given, *arguments, **options)
+
+        monkeypatch.setattr(HanoverTagger, name, counting)
+    for adjective in ("new", "old", "good"):
+        assert tagger.tag(["The", adjective, "cavessons", "fit", "."])[2].lemma == "cavesson"
+    assert asked == {"tag_word": 1, "analyze": 1, "tag_sent": 0}
 
 
 @pytest.mark.parametrize("lang", CASES)

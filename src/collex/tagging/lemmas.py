@@ -8,8 +8,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from collex.tagging.decoder import Model
 from collex.tagging.languages import Language
+from collex.tagging.model import Model
 
 _LONGEST_HEAD = 30
 _OLD_SHARP_S = re.compile(r"(?i)(schlu|flu|nu|schu|la|fa|pa|me|proze|mi|ri|wi|wu|mu)ß")
@@ -24,7 +24,7 @@ class Lemmatiser:
 
         self._model, self._code = model, str(lang.code)
         self._entries = DefaultDictionaryFactory().get_dictionary(self._code)
-        self._rules: dict[str, Callable[[str, int], str]] = {
+        self._rules: dict[str, Callable[[str, str], str]] = {
             "en NOUN": self._english_noun,
             "en ADJ": self._english_adjective,
             "de NOUN": self._german_noun,
@@ -33,7 +33,7 @@ class Lemmatiser:
             "nl ADJ": self._dutch_adjective,
         }
 
-    def lemma(self, form: str, tag: int, upos: str) -> str:
+    def lemma(self, form: str, tag: str, upos: str) -> str:
         if upos in ("PROPN", "X", "NUM", "PUNCT"):
             return form
         if upos not in ("NOUN", "ADJ", "VERB"):
@@ -66,19 +66,19 @@ class Lemmatiser:
         cut = next((cut for cut in cuts if spelt(word[cut:]) in self._entries), 0)
         return word[:cut], word[cut:]
 
-    def _verb(self, word: str, tag: int) -> str:
+    def _verb(self, word: str, tag: str) -> str:
         guess, entry = self._model.lemma(word, tag), self._entries.get(word, "").replace("_", "")
         is_infinitive = entry.islower() and (self._code == "en" or entry.endswith("n"))
         if self._code == "en" and entry in ("", word) and guess not in self._entries:
             return next((stem for stem in (guess + "e", guess[:-1]) if self._is_headword(stem)), guess)
         return entry if is_infinitive and guess not in self._entries else guess
 
-    def _english_adjective(self, word: str, tag: int) -> str:
-        guess = self._model.lemma(word, tag) if self._model.names[tag] in ("AJC", "AJS") else word
+    def _english_adjective(self, word: str, tag: str) -> str:
+        guess = self._model.lemma(word, tag) if tag in ("AJC", "AJS") else word
         return guess if self._model.knows(word) and self._is_headword(guess) else word
 
-    def _english_noun(self, word: str, tag: int) -> str:
-        is_plural, entry = self._model.names[tag] == "NN2", self._entries.get(word, word).lower()
+    def _english_noun(self, word: str, tag: str) -> str:
+        is_plural, entry = tag == "NN2", self._entries.get(word, word).lower()
         if not word.endswith("s"):
             return entry if is_plural and not word.endswith(("ing", "ed", "er")) else word
         if word.endswith(_NO_ENGLISH_PLURAL) or len(word) < 4:
@@ -90,7 +90,7 @@ class Lemmatiser:
             return regular
         return entry if word in self._entries or (self._model.knows(word) and not is_plural) else regular
 
-    def _german_noun(self, word: str, tag: int) -> str:
+    def _german_noun(self, word: str, tag: str) -> str:
         start, head = self._head(word, str.capitalize)
         guess = self._model.lemma(head, tag).lower()
         entry = self._entries.get(head.capitalize(), "")
@@ -101,22 +101,21 @@ class Lemmatiser:
             return start + (guess if is_known or re.search("(en|[^s]s)$", head) else head)
         entry = entry.lower() if "ß" in head else entry.lower().replace("ß", "ss")
         declined = _GERMAN_ENDING.sub("e", head)
-        is_adjective = self._model.names[tag] == "NNA" or (entry == declined + "r" and guess == declined)
+        is_adjective = tag == "NNA" or (entry == declined + "r" and guess == declined)
         if is_adjective:  # der Beamte, ein Beamter, die Beamten
             return start + declined
         # Some plurals have an entry of their own: Zwecken, Zwecke, Zweck.
         return start + (guess if self._entries.get(entry.capitalize(), "").lower() == guess else entry)
 
-    def _german_adjective(self, word: str, tag: int) -> str:
+    def _german_adjective(self, word: str, tag: str) -> str:
         guess = self._model.lemma(word, tag)
-        if self._model.names[tag] != "ADJ(A)":
+        if tag != "ADJ(A)":
             return guess if self._model.knows(word) or guess in self._entries else word
         stem = _GERMAN_ENDING.sub("", word)  # "Londoner" has none
         return stem if guess == word and (stem in self._entries or not word.endswith("er")) else guess
 
-    def _dutch_noun(self, word: str, tag: int) -> str:
-        name = self._model.names[tag]
-        if name.startswith("WW(inf") or (",mv" not in name and self._model.knows(word)):
+    def _dutch_noun(self, word: str, tag: str) -> str:
+        if tag.startswith("WW(inf") or (",mv" not in tag and self._model.knows(word)):
             return word
         if word.endswith("'s"):
             return word[:-2]
@@ -135,12 +134,12 @@ class Lemmatiser:
         stems = [stem for stem in stems if stem != head]
         if entry and (entry in stems or not entry.endswith("n")):
             return start + entry
-        if ",mv" not in name:
+        if ",mv" not in tag:
             return word
         return start + next((stem for stem in stems if self._is_headword(stem)), head if entry else stems[0])
 
-    def _dutch_adjective(self, word: str, tag: int) -> str:
-        if not word.endswith(("e", "ë")) or "met-e" not in self._model.names[tag]:
+    def _dutch_adjective(self, word: str, tag: str) -> str:
+        if not word.endswith(("e", "ë")) or "met-e" not in tag:
             return word
         stems = _dutch_stems(re.sub("iël$", "ieel", word[:-1]))
         entry = self._entries.get(word)
