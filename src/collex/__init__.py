@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from collex.api.result import Evaluation as Evaluation
     from collex.api.sample import sample as sample
     from collex.api.score import score as score
+    from collex.cache import cache_summary as cache_summary
+    from collex.cache import clear_cache as clear_cache
     from collex.labels.learner import Learner as Learner
     from collex.measures import register_measure as register_measure
     from collex.table import Table as Table
@@ -41,6 +43,8 @@ _HOMES = {
     "Evaluation": "collex.api.result",
     "sample": "collex.api.sample",
     "score": "collex.api.score",
+    "cache_summary": "collex.cache",
+    "clear_cache": "collex.cache",
     "register_measure": "collex.measures",
     "Learner": "collex.labels.learner",
     "Table": "collex.table",

@@ -113,14 +113,14 @@ def test_the_cache_is_named_and_tells_taggers_apart(folder, tmp_path, cli, monke
     command = ("extract", folder, "--pattern", "ngrams", "--lang")
     first = cli(*command, "en")
     assert f"cached in {tmp_path / 'cache'}" in first.err
-    [cached] = (tmp_path / "cache").rglob("*.parquet")
+    [cached] = (tmp_path / "cache").rglob("*.tokens")
     (folder / "horse-licence.txt").rename(folder / "renamed.txt")
     again = cli(*command, "en")
     assert again.out == first.out
     assert "Tagging" not in again.err
     assert "Tagging" in cli(*command, "fi").err
     cached.write_bytes(cached.read_bytes()[:-20])
-    assert "was damaged" in cli(*command, "en").err
+    assert "Tagging again" in cli(*command, "en").err
     assert cli(*command, "en").out == first.out
 
 

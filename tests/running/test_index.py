@@ -89,7 +89,7 @@ def test_an_index_of_format_1_opens():
 def test_raw_text_is_tagged_once_and_never_stale(tmp_path, folder, monkeypatch):
     monkeypatch.setenv("COLLEX_CACHE", str(tmp_path / "cache"))
     tagged, tag = [], Tagger.tag
-    monkeypatch.setattr(Tagger, "tag", lambda self, texts: tagged.append(texts) or tag(self, texts))
+    monkeypatch.setattr(Tagger, "tag", lambda self, texts: tagged.extend(texts) or tag(self, texts))
     saved(folder, "The young horse is here.", "a.txt")
     saved(folder, "We like young horses.", "b.txt")
     assert counts(folder, "adjn", ["f", "docs"], lang="en") == {"young horse": (2, 2)}

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
-import io
 import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from collex.arrays import changes, factorize, packs
-from collex.cache import cache_folder
+from collex.cache import remove_unused
 from collex.corpus.batch import FORM, Batch, parse_from
 from collex.corpus.options import Reading
 from collex.corpus.sources import RawFile
@@ -22,9 +20,9 @@ from collex.corpus.tagsets import Tagset, built_in
 from collex.corpus.word_types import annotated
 from collex.documents.reading import Unreadable, chunks, other_language, read_documents
 from collex.errors import CollexError
-from collex.files import replacing
 from collex.messages import counted, log, progress, some
 from collex.running.runner import Runner
+from collex.tagging.entries import Entries, frame_of, key_of, tagged_rows
 from collex.tagging.taggers import Tagger, frame_from_docs, tagger_for
 
 _CHUNK_CHARACTERS = 60_000
@@ -86,11 +84,17 @@ def block_of_docs(docs: list[Any], lang: str | None) -> TaggedBlock:
 
 @dataclass(frozen=True)
 class Chunk:
-    """Texts that are tagged together, and the file that caches their tokens."""
+    """Texts that are tagged together, and the key under which their tokens are cached."""
 
-    cached: Path
+    key: str
     names: list[str | None]
     characters: int
+
+
+class _Part(NamedTuple):
+    chunk: Chunk
+    rows: bytes
+    share: float  # of its file's bytes, to show progress
 
 
 class Tagging:
@@ -99,7 +103,8 @@ class Tagging:
     def __init__(self, reading: Reading, skipped: list[str]) -> None:
         self.tagger = tagger_for(reading.lang, reading.model)
         self._reading, self._skipped = reading, skipped
-        self._folder = cache_folder() / "tagged"
+        self._entries = Entries()
+        self._has_said_lost = False
         self._chunks: dict[Path, list[Chunk]] = {}
 
     def _pieces(self, file: RawFile) -> Iterator[tuple[str | None, str]]:
@@ -122,81 +127,78 @@ class Tagging:
         for other, labels in foreign.items():
             self._skipped.append(f"{some(labels)} (its language is {other}, not {lang})")
 
-    def _untagged(self, files: list[RawFile], share: dict[Path, float]) -> Iterator[tuple[Path, list[str]]]:
-        """Note the chunks of each file, and yield those that the cache lacks."""
+    def _chunks_of(self, file: RawFile) -> Iterator[tuple[Chunk, list[str]]]:
+        for group in packs(self._pieces(file), lambda piece: len(piece[1]), _CHUNK_CHARACTERS / 2):
+            names, texts = [name for name, _ in group], [text for _, text in group]
+            yield Chunk(key_of(self.tagger, texts), names, sum(map(len, texts))), texts
+
+    def _untagged(self, files: list[RawFile]) -> Iterator[tuple[Chunk, list[str]]]:
+        """Note the chunks of each file, and yield those that the cache lacks, each once."""
+        seen: set[str] = set()
         for file in files:
             own = self._chunks[file.path] = []
-            for group in packs(self._pieces(file), lambda piece: len(piece[1]), _CHUNK_CHARACTERS / 2):
-                texts = [text for _, text in group]
-                digest = hashlib.sha256(repr((self.tagger.fingerprint, texts)).encode()).hexdigest()
-                chunk = Chunk(
-                    self._folder / f"{digest[:40]}.parquet",
-                    [label for label, _ in group],
-                    sum(map(len, texts)),
-                )
+            for chunk, texts in self._chunks_of(file):
                 own.append(chunk)
-                if chunk.cached not in share and not chunk.cached.exists():
-                    share[chunk.cached] = chunk.characters
-                    yield chunk.cached, texts
+                if chunk.key not in seen and not self._entries.touch(chunk.key):
+                    yield chunk, texts
+                seen.add(chunk.key)
 
     def prepare(self, files: list[RawFile], runner: Runner) -> None:
-        """Tag whatever of these files is not cached yet."""
-        sizes: dict[Path, float] = {}
+        """Tag whatever of these files is not cached yet. Small files share a task."""
         # The texts wait on disk: all must be read first, to know how much work there is.
-        waiting = [(cached, runner.scratch.pickled(texts)) for cached, texts in self._untagged(files, sizes)]
+        waiting = [
+            ([chunk for chunk, _ in task], runner.scratch.pickled([texts for _, texts in task]))
+            for task in packs(self._untagged(files), lambda each: each[0].characters, _CHUNK_CHARACTERS / 2)
+        ]
+        remove_unused()  # only now, when the entries that this run needs count as used
         if not waiting:
             return
-        try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise CollexError(
-                f"The cache {self._folder} cannot be written: {error.strerror}. "
-                "Set COLLEX_CACHE to another folder."
-            ) from None
-        total = int(sum(sizes.values()))
+        self._entries.create_folder()
+        total = sum(chunk.characters for task, _ in waiting for chunk in task)
         log.info(
             f"Tagging {counted(total, 'character')} with {self.tagger.name}. "
-            f"The result is cached in {self._folder}."
+            f"The result is cached in {self._entries.folder}."
         )
         tasks = ((self.tagger, texts) for _, texts in waiting)
         most = 1 + total // _CHARACTERS_WORTH_A_PROCESS
         with progress("Tagging", total) as advance:
-            frames = runner.map_in_processes(_tag, tasks, self.tagger.memory, most)
-            for frame, (cached, _) in zip(frames, waiting, strict=True):
-                with replacing(cached) as draft:
-                    draft.write_bytes(frame)
-                advance(sizes[cached])
+            results = runner.map_in_processes(_tag, tasks, self.tagger.memory, most)
+            for entries, (task, _) in zip(results, waiting, strict=True):
+                for chunk, rows in zip(task, entries, strict=True):
+                    self._entries.write(chunk.key, rows)
+                advance(sum(chunk.characters for chunk in task))
+
+    def _rows_of(self, file: RawFile) -> Iterator[tuple[Chunk, bytes]]:
+        """Each chunk's tokens, from the cache. What it has lost since `prepare` is tagged again."""
+        texts: dict[str, list[str]] = {}
+        for chunk in self._chunks[file.path]:
+            rows = self._entries.read(chunk.key)
+            if rows is None:
+                texts = texts or {each.key: group for each, group in self._chunks_of(file)}
+                if chunk.key not in texts:
+                    raise CollexError(f"{file.name} changed while it was being read. Run the command again.")
+                if not self._has_said_lost:
+                    log.info("Tagging again what is damaged in the cache, or was removed from it just now.")
+                    self._has_said_lost = True
+                [rows] = tagged_rows(self.tagger, [texts[chunk.key]])
+                self._entries.write(chunk.key, rows)
+            yield chunk, rows
+
+    def _parts(self, files: list[RawFile]) -> Iterator[_Part]:
+        for file in files:
+            characters = sum(chunk.characters for chunk in self._chunks[file.path])
+            for chunk, rows in self._rows_of(file):
+                yield _Part(chunk, rows, file.path.stat().st_size * chunk.characters / max(characters, 1))
 
     def blocks(self, files: list[RawFile], size: int) -> Iterator[TaggedBlock]:
+        """The tokens of files that were prepared, in blocks that take about `size` bytes."""
         tagset = fine_tagset(self.tagger.lang, self.tagger.model is not None)
-        frames: list[pl.DataFrame] = []
-        names: list[str | None] = []
-        filled = share = 0.0
-        for path in (file.path for file in files):
-            characters = sum(chunk.characters for chunk in self._chunks[path])
-            for chunk in self._chunks[path]:
-                frames.append(_cached(chunk.cached).with_columns(pl.col("doc") + len(names)))
-                names += chunk.names
-                filled += 4 * chunk.characters  # a token takes more room as a row than as text
-                share += path.stat().st_size * chunk.characters / max(characters, 1)
-                if filled >= size:
-                    yield TaggedBlock(pl.concat(frames), names, tagset, self.tagger.lang, share)
-                    frames, names, filled, share = [], [], 0, 0
-        if frames:
-            yield TaggedBlock(pl.concat(frames), names, tagset, self.tagger.lang, share)
+        # A token takes more room as a row than as text.
+        for parts in packs(self._parts(files), lambda part: 4 * part.chunk.characters, size):
+            frame = frame_of([part.rows for part in parts], [len(part.chunk.names) for part in parts])
+            names = [name for part in parts for name in part.chunk.names]
+            yield TaggedBlock(frame, names, tagset, self.tagger.lang, sum(part.share for part in parts))
 
 
-def _tag(tagger: Tagger, texts: Path) -> bytes:
-    buffer = io.BytesIO()
-    tagger.tag(pickle.loads(texts.read_bytes())).write_parquet(buffer)
-    return buffer.getvalue()
-
-
-def _cached(path: Path) -> pl.DataFrame:
-    try:
-        return pl.read_parquet(path.read_bytes())
-    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
-        path.unlink(missing_ok=True)
-        raise CollexError(
-            f"The cached file {path} was damaged and is now removed. Run the command again."
-        ) from None
+def _tag(tagger: Tagger, groups: Path) -> list[bytes]:
+    return tagged_rows(tagger, pickle.loads(groups.read_bytes()))

@@ -82,6 +82,18 @@ def _start_worker_process(parent: int) -> None:
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
+@contextmanager
+def _no_imports_from_current_folder() -> Iterator[None]:
+    """loky starts its processes with `python -m` and `-c`, which would look there for any module first."""
+    was_set = "PYTHONSAFEPATH" in os.environ
+    os.environ.setdefault("PYTHONSAFEPATH", "1")
+    try:
+        yield
+    finally:
+        if not was_set:
+            os.environ.pop("PYTHONSAFEPATH", None)
+
+
 class Runner:
     def __init__(self, resources: Resources, cleanup: ExitStack) -> None:
         self._cleanup = cleanup
@@ -135,6 +147,7 @@ class Runner:
         # Unlike multiprocessing, loky does not run the user's script again in each worker.
         from loky import ProcessPoolExecutor
 
+        self._cleanup.enter_context(_no_imports_from_current_folder())
         pool = ProcessPoolExecutor(processes, initializer=_start_worker_process, initargs=(os.getpid(),))
         self._cleanup.callback(pool.shutdown, kill_workers=True)
         try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec
@@ -23,26 +24,37 @@ if TYPE_CHECKING:
 # A parser needs about 1 GB for 100,000 characters at once.
 _PIECE = 4_000
 _UNUSED = ("ner", "entity_linker", "textcat", "textcat_multilabel")
+_PUBLISHED_NAME = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)")
 GIVE_NO_TAGS = frozenset({*_UNUSED, "tok2vec", "transformer", "senter", "sentencizer", "parser"})
 
 
-def pipeline_folder(model: str) -> Path:
-    """Where an installed or saved pipeline is, found without the seconds that importing spaCy takes."""
+def find_pipeline(model: str) -> tuple[str, Path]:
+    """What to give `spacy.load`, and the pipeline's folder, without the seconds that importing spaCy takes.
+
+    A name like those that spaCy publishes means that package, never what lies in the current folder.
+    """
     if find_spec("spacy") is None:
         raise missing_extra("--model", "spacy")
     spec = find_spec(model) if model.isidentifier() else None
-    for folder in [*((spec and spec.submodule_search_locations) or []), model]:
-        if Path(folder, "meta.json").is_file():
-            return Path(folder)
-    raise CollexError(
-        f"The spaCy pipeline {model!r} is not installed, and is no folder with a pipeline. "
-        f"Install it with: python -m spacy download {model}"
-    )
+    if spec and spec.origin and Path(spec.origin).with_name("meta.json").is_file():
+        return model, Path(spec.origin).parent
+    folder = Path(model).absolute()
+    install = f"Install it with: python -m spacy download {model}"
+    if not (folder / "meta.json").is_file():
+        raise CollexError(
+            f"The spaCy pipeline {model!r} is not installed, and is no folder with a pipeline. {install}"
+        )
+    if _PUBLISHED_NAME.fullmatch(model):
+        raise CollexError(
+            f"The spaCy pipeline {model!r} is not installed. If you mean the folder of that name, "
+            f"write --model ./{model}. {install}"
+        )
+    return str(folder), folder
 
 
-def pipeline_meta(model: str) -> tuple[str, set[str]]:
+def pipeline_meta(folder: Path) -> tuple[str, set[str]]:
     """Its language, and the components that are switched on."""
-    path = pipeline_folder(model) / "meta.json"
+    path = folder / "meta.json"
     try:
         meta = dict(json.loads(path.read_bytes()))
         return str(meta["lang"]), set(meta.get("pipeline", ()))

@@ -16,8 +16,8 @@ from collex.tagging.hanta import hanta
 from collex.tagging.languages import BUILT_IN, language
 from collex.tagging.pipelines import (
     GIVE_NO_TAGS,
+    find_pipeline,
     frame_from_docs,
-    pipeline_folder,
     pipeline_meta,
     tag_with_pipeline,
 )
@@ -25,8 +25,9 @@ from collex.tagging.sentences import sentences
 
 __all__ = ["Tagger", "frame_from_docs", "tagger_for"]
 
-# These modules only make the text, which is itself a part of the cache's key.
-_READERS = ("columns", "detection", "documents", "markup", "pdf")
+# A part of the cache's key. Raise it with any change to this package or its data that could give other
+# tokens, tags or lemmas, and with any change to the form of an entry.
+TAGGING_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Tagger:
     tagged: bool
     fingerprint: str  # changes whenever the output could
     memory: int  # bytes that one process needs
-    model: str | None = None
+    model: str | None = None  # an installed pipeline's name, or a saved one's absolute path
     parses: bool = False
 
     def tag(self, texts: list[str]) -> pl.DataFrame:
@@ -55,16 +56,18 @@ class Tagger:
 
 
 def tagger_for(lang: str | None, model: str | None) -> Tagger:
+    """The spaCy pipeline if one is named, or else the best built-in tagger for the language."""
     if model:
         return _pipeline_tagger(lang, str(model))
     memory = language(lang).memory_mb * 2**20
     if lang in BUILT_IN:
-        return Tagger(lang, "HanTa", True, _fingerprint(lang, "HanTa", "simplemma"), memory)
+        return Tagger(lang, "HanTa", True, _fingerprint(lang, "HanTa", "simplemma", "wordfreq"), memory)
     return Tagger(lang, "the plain tokeniser", False, _fingerprint(str(lang)), memory)
 
 
 def _pipeline_tagger(lang: str | None, model: str) -> Tagger:
-    folder, (own, components) = pipeline_folder(model), pipeline_meta(model)
+    source, folder = find_pipeline(model)
+    own, components = pipeline_meta(folder)
     if own != "xx" and lang not in (None, own):
         raise CollexError(
             f"The pipeline {model} is for {own!r}, not {lang!r}. Leave out --lang, or name another."
@@ -73,7 +76,7 @@ def _pipeline_tagger(lang: str | None, model: str) -> Tagger:
     memory = 900 * 2**20 + 2 * sum(file.stat().st_size for file in files)
     lang = lang if own == "xx" else own
     tagged, fingerprint = bool(components - GIVE_NO_TAGS), _fingerprint(_digest(files), "spacy")
-    return Tagger(lang, f"spaCy {model}", tagged, fingerprint, memory, model, "parser" in components)
+    return Tagger(lang, f"spaCy {model}", tagged, fingerprint, memory, source, "parser" in components)
 
 
 def _files(folder: Path) -> list[Path]:
@@ -91,5 +94,4 @@ def _digest(files: list[Path]) -> str:
 @cache
 def _fingerprint(model: str, *libraries: str) -> str:
     versions = (f"{name}{version(name)}" for name in ("regex", *libraries))
-    code = [file for file in _files(Path(__file__).parent) if file.stem not in _READERS]
-    return "-".join([model, *versions, _digest(code)])
+    return "-".join([str(TAGGING_VERSION), model, *versions])

@@ -1,0 +1,229 @@
+"""The cache: what it keeps, for how long, and what happens when it fails."""
+
+import errno
+import os
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+from corpora import counts, saved
+from hypothesis import given
+from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
+
+import collex
+from collex.cache import new_folder_for_copies
+from collex.corpus.tagging import Tagging
+from collex.tagging import taggers
+from collex.tagging.entries import frame_of, tagged_rows
+from collex.tagging.taggers import Tagger, tagger_for
+
+RIGHT = {"young horse": (2, 2), "small horse": (1, 1)}
+OF_FIRST_RELEASE = f"{'0123456789' * 4}.parquet"
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("COLLEX_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "cache" / "tagged").mkdir(parents=True)
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def texts(tmp_path):
+    (tmp_path / "texts").mkdir()
+    saved(tmp_path / "texts", "The young horse is here.", "a.txt")
+    saved(tmp_path / "texts", "We like young horses.", "b.txt")
+    saved(tmp_path / "texts", "We like small horses.", "c.txt")
+    return tmp_path / "texts"
+
+
+@pytest.fixture
+def tagged(monkeypatch):
+    """The texts of each call of the tagger."""
+    calls, tag = [], Tagger.tag
+    monkeypatch.setattr(Tagger, "tag", lambda self, texts: calls.append(texts) or tag(self, texts))
+    return calls
+
+
+def pairs(texts):
+    return counts(texts, "adjn", ["f", "docs"], lang="en")
+
+
+def age(days, *paths):
+    for path in paths:
+        os.utime(path, (time.time() - days * 86_400,) * 2)
+
+
+def copy_kept(text):
+    return saved(new_folder_for_copies(), text, "terms.tsv").parent
+
+
+def after_tagging(monkeypatch, action):
+    prepare = Tagging.prepare
+    monkeypatch.setattr(Tagging, "prepare", lambda *arguments: prepare(*arguments) or action())
+
+
+def test_the_command_shows_the_cache_and_clears_it(cli, cache, texts, tagged):
+    saved(cache / "tagged", "x" * 100, OF_FIRST_RELEASE)
+    copy_kept("x" * 23)
+    shown = " ".join(cli("cache").out.split())
+    assert f"Folder: {cache} Size: 123 bytes Tagged text: 1 entry Replaced files: 1 entry" in shown
+    pairs(texts)
+    assert collex.cache_summary().tagged == 4
+    assert cli("cache", "--clear").out.startswith("Removed 5 entries")
+    assert sorted(path.name for path in cache.rglob("*")) == ["replaced", "tagged"]
+    assert pairs(texts) == RIGHT
+    assert list(map(len, tagged)) == [3, 3]
+
+
+def test_showing_or_clearing_no_cache_makes_none(cache):
+    shutil.rmtree(cache)
+    assert collex.cache_summary().size == collex.clear_cache().size == 0
+    assert not cache.exists()
+
+
+def test_the_users_own_files_in_the_caches_folders_are_left_alone(cache, tmp_path):
+    for folder in ("replaced/old_docs", "tagged/novels", "other"):
+        (cache / folder).mkdir(parents=True)
+    names = ["notes.txt", "tagged/laws.parquet", "tagged/laws.tokens", "replaced/old_docs/a.txt"]
+    names += [OF_FIRST_RELEASE, f"other/{OF_FIRST_RELEASE}", f"tagged/novels/{OF_FIRST_RELEASE}"]
+    for name in names:
+        saved(cache, "mine", name)
+    if os.name == "posix":
+        (cache / "replaced" / "collex-0123456789ab").symlink_to(cache / "other")
+    before = sorted(cache.rglob("*"))
+    age(400, *before)
+    assert collex.cache_summary().size == collex.clear_cache().size == 0
+    assert sorted(cache.rglob("*")) == before
+
+
+def test_entries_go_after_thirty_days_without_use(cache, texts, tagged):
+    pairs(texts)
+    old_copy, recent_copy = copy_kept("old"), copy_kept("recent")
+    saved(cache / "tagged", "from 0.1.0", OF_FIRST_RELEASE)
+    saved(cache / "tagged", "of a killed run", ".collex-0123456789ab.tokens")
+    age(31, old_copy, *(cache / "tagged").iterdir())
+    age(29, recent_copy)
+    pairs(texts / "a.txt")
+    [used] = (cache / "tagged").iterdir()
+    assert used.stat().st_mtime > time.time() - 3600
+    assert (old_copy.exists(), recent_copy.exists(), len(tagged)) == (False, True, 1)
+    age(31, used)
+    copy_kept("keeping a copy uses the cache too")
+    assert not used.exists()
+
+
+def test_small_files_share_a_task_but_not_an_entry(texts, tagged):
+    assert pairs(texts) == RIGHT
+    (texts / "a.txt").rename(texts / "z.txt")
+    saved(texts, "It is a small horse.", "bb.txt")
+    assert pairs(texts) == {"young horse": (2, 2), "small horse": (2, 2)}
+    assert [len(tagged[0]), *tagged[1:]] == [3, ["It is a small horse."]]
+    lines = collex.kwic(texts, "small horse", lang="en")
+    assert [Path(name).name for name in lines[:, 0]] == ["bb.txt", "c.txt"]
+
+
+def test_the_key_has_the_declared_version_and_the_libraries(monkeypatch):
+    def fingerprint():
+        taggers._fingerprint.cache_clear()
+        return tagger_for("en", None).fingerprint
+
+    found = [fingerprint()]
+    with monkeypatch.context() as patch:
+        patch.setattr(taggers, "TAGGING_VERSION", taggers.TAGGING_VERSION + 1)
+        found.append(fingerprint())
+        for library in ("HanTa", "simplemma", "wordfreq", "regex"):
+            patch.setattr(taggers, "version", lambda name, new=library: str(int(name == new)))
+            found.append(fingerprint())
+    assert fingerprint() == found[0]
+    assert len(set(found)) == 6
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-1],
+        lambda data: bytes(len(data)),
+        lambda data: data[:20] + bytes([data[20] ^ 1]) + data[21:],
+        lambda data: b"0,0,a,b,NOUN,NN1,true,,\n",
+    ],
+)
+def test_a_damaged_entry_is_tagged_again_and_mended(cache, texts, tagged, damage):
+    pairs(texts)
+    entry = min((cache / "tagged").iterdir())
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert pairs(texts) == pairs(texts) == RIGHT
+    assert list(map(len, tagged)) == [3, 1]
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_run_outlives_the_clearing_of_its_entries(cache, texts, monkeypatch, tmp_path, by_hand):
+    after_tagging(monkeypatch, (lambda: shutil.rmtree(cache)) if by_hand else collex.clear_cache)
+    assert pairs(texts) == RIGHT
+    assert counts(collex.index(texts, tmp_path / "index", lang="en"), "adjn", ["f", "docs"]) == RIGHT
+
+
+def test_a_run_outlives_the_removal_of_the_folder_as_it_tags(cache, texts, monkeypatch):
+    tag = Tagger.tag
+    monkeypatch.setattr(Tagger, "tag", lambda *arguments: shutil.rmtree(cache) or tag(*arguments))
+    assert pairs(texts) == RIGHT
+
+
+def test_a_lost_entry_is_not_replaced_by_other_text(texts, monkeypatch):
+    after_tagging(monkeypatch, lambda: (collex.clear_cache(), saved(texts, "An old horse.", "b.txt")))
+    with pytest.raises(collex.CollexError, match=r"b\.txt changed while it was being read"):
+        pairs(texts)
+
+
+def test_a_cache_that_is_no_folder_is_named(cli, cache, texts):
+    shutil.rmtree(cache)
+    cache.write_text("mine", "utf-8")
+    for command in (["extract", texts, "--lang", "en"], ["cache"], ["cache", "--clear"]):
+        outcome = cli(*command)
+        assert outcome.code == 2
+        assert f"The cache {cache}" in outcome.err
+        assert "COLLEX_CACHE" in outcome.err
+
+
+def refuse(monkeypatch, cache, *functions):
+    """As permissions would, which do not bind an administrator who runs the tests."""
+    for name in functions:
+
+        def guarded(path, *arguments, function=getattr(os, name), **options):  # noqa: B008
+            if str(cache) in str(path):
+                raise PermissionError(errno.EACCES, "Permission denied")
+            return function(path, *arguments, **options)
+
+        monkeypatch.setattr(os, name, guarded)
+
+
+def test_a_read_only_cache_serves_what_it_has_and_is_named_for_the_rest(cli, cache, texts, monkeypatch):
+    pairs(texts)
+    age(31, *(cache / "tagged").iterdir())
+    refuse(monkeypatch, cache, "utime", "replace", "unlink")
+    assert pairs(texts) == RIGHT
+    assert "cannot be cleared: Permission denied" in cli("cache", "--clear").err
+    saved(texts, "An old horse.", "d.txt")
+    assert "cannot be written: Permission denied" in cli("extract", texts, "--lang", "en").err
+
+
+def test_an_unreadable_cache_is_named(cli, cache, monkeypatch):
+    refuse(monkeypatch, cache, "scandir")
+    assert f"The cache {cache} cannot be read: Permission denied" in cli("cache").err
+
+
+@pytest.mark.parametrize("lang", ["en", "fi"])
+def test_entries_give_back_the_taggers_tokens_whatever_the_characters(lang):
+    awkward = st.sampled_from(['"', '""', ",", "#", "null", "NA", "true", "007", "\\", "\x00", "\ufeff", "a"])
+    text = st.text(max_size=20) | st.lists(awkward, max_size=6).map(" ".join)
+    tagger = tagger_for(lang, None)
+
+    @given(st.lists(st.lists(text, min_size=1, max_size=3), min_size=1, max_size=4))
+    def same(groups):
+        stored = frame_of(tagged_rows(tagger, groups), list(map(len, groups)))
+        assert_frame_equal(stored, tagger.tag([text for texts in groups for text in texts]))
+
+    same()
