@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from collex.api.score import score as score
     from collex.cache import cache_summary as cache_summary
     from collex.cache import clear_cache as clear_cache
+    from collex.corpus.texts import Texts as Texts
     from collex.labels.learner import Learner as Learner
     from collex.measures import register_measure as register_measure
     from collex.table import Table as Table
@@ -47,6 +48,7 @@ _HOMES = {
     "clear_cache": "collex.cache",
     "register_measure": "collex.measures",
     "Learner": "collex.labels.learner",
+    "Texts": "collex.corpus.texts",
     "Table": "collex.table",
     "load_table": "collex.tables",
     "write_table": "collex.tables",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class CollexError(Exception):
@@ -12,6 +11,8 @@ class CollexError(Exception):
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> CollexError:
     """The error for a name that is not among the known ones, with the nearest as a hint."""
+    from difflib import get_close_matches
+
     choices = list(known)
     close = get_close_matches(name.lower(), choices, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import bz2
+import glob
 import gzip
 import lzma
 import os
 import secrets
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TypeGuard
@@ -29,6 +30,34 @@ def is_compressed(path: Path) -> bool:
 def content_suffix(path: Path) -> str:
     """The lower-case extension under any compression: ".ds" for "pairs.DS.gz"."""
     return (path.with_suffix("") if is_compressed(path) else path).suffix.lower()
+
+
+def readable(path: PathLike) -> str:
+    """A path as text that can be printed and stored, even if its bytes are in another encoding."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def sidecar_of(path: Path) -> Path:
+    """The file with a text table's settings.
+
+    The whole name is kept, so terms.tsv and terms.csv each have one.
+    """
+    return path.with_name(f"{path.name}.settings.json")
+
+
+def expanded(paths: Iterable[PathLike]) -> list[Path]:
+    """Paths with `~` and wildcards worked out, as Windows' cmd does not.
+
+    A name that exists stands for itself.
+    """
+    found: list[Path] = []
+    for path in map(Path, paths):
+        if os.path.lexists(path) or "\0" in str(path):
+            found.append(path)
+        else:
+            pattern = os.path.expanduser(path)  # noqa: PTH111 (Path's own fails for an unknown user)
+            found += map(Path, sorted(glob.glob(pattern, recursive=True)) or [pattern])  # noqa: PTH207
+    return found
 
 
 @contextmanager
@@ -84,11 +113,11 @@ def is_path(source: object) -> TypeGuard[PathLike]:
 def check_writable(path: PathLike) -> None:
     """Fail now, before the long work, if the result could not be saved at `path`."""
     path = Path(path)
-    if path.is_dir():
-        raise CollexError(f"{path} is a folder. Name a file to write.")
-    if not path.parent.is_dir():
-        raise CollexError(f"{path} cannot be written: there is no folder {path.parent}. Create it first.")
     try:
+        if path.exists() and not path.is_file():
+            raise CollexError(f"{path} is a {'folder' if path.is_dir() else 'device'}. Name a file to write.")
+        if not path.parent.is_dir():
+            raise CollexError(f"{path} cannot be written: there is no folder {path.parent}. Create it first.")
         draft = _draft_of(path)
         draft.touch()
         draft.unlink()
@@ -101,16 +130,6 @@ def check_writable(path: PathLike) -> None:
         raise CollexError(
             f"{path} is read-only or open in another program, such as Excel. Close it or choose another name."
         ) from None
-
-
-def check_not_an_input(output: PathLike, *inputs: object) -> None:
-    """Each input is a path, a list of paths, or something that is no file."""
-    for given in inputs:
-        for each in given if isinstance(given, list | tuple) else [given]:
-            if is_path(each) and Path(each).resolve() == Path(output).resolve():
-                raise CollexError(
-                    f"The result would replace {output}, which it is made from. Choose another name."
-                )
 
 
 @contextmanager

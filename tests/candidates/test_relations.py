@@ -83,12 +83,13 @@ def test_spacy_pipelines_and_their_docs(tmp_path, spacy_model, model, text, trip
 def test_concordance_lines_show_inflected_and_discontinuous_occurrences(tmp_path, cli):
     path = parsed(tmp_path, SPACY_GERMAN)
     lines = collex.kwic(path, "Geld stellen")
-    assert lines.rows() == [(str(path), "Banken müssen", "Geld für Kunden zur Verfügung stellen", "")]
+    assert lines.rows() == [(path.name, "Banken müssen", "Geld für Kunden zur Verfügung stellen", "")]
     assert (
         "Banken müssen Geld für Kunden zur Verfügung stellen"
         in cli("kwic", path, "ZUR Verfügung stellen").out
     )
-    assert "is no candidate" in cli("kwic", path, "zur Wahl stellen").err
+    assert "does not occur" in cli("kwic", path, "zur Wahl stellen").err
+    assert "is no candidate" in cli("kwic", path, "zur Wahl stellen", "--pattern", "pnv").err
 
 
 def test_a_profile_groups_collocates_and_keeps_text_as_text(tmp_path, cli, browser):

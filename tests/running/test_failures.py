@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -124,6 +125,7 @@ def test_a_run_that_is_cut_short_leaves_nothing_behind(tmp_path, blow, code, mes
     saved(tmp_path, english(60_000), "raw.txt")
     output = saved(tmp_path, "earlier", "out.tsv")
     command = [sys.executable, "-m", "collex", "extract", "raw.txt", "--lang", "en", "-o", output]
+    command.append("--overwrite")
     process = subprocess.Popen(
         [*command, "--workers", "2", "--scratch", "scratch"],
         cwd=tmp_path,
@@ -181,3 +183,81 @@ def test_a_script_needs_no_main_guard_and_no_utf8_locale(tmp_path):
         [sys.executable, "script.py"], cwd=tmp_path, env=os.environ | plain, capture_output=True
     )
     assert run.stdout.split() == [b"started", b"True"], run.stderr
+
+
+def command(*arguments, **streams):
+    line = [sys.executable, "-m", "collex", *map(str, arguments)]
+    return subprocess.run(line, stderr=subprocess.PIPE, encoding="utf-8", **streams)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")  # noqa: PTH110
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "measures",
+        "--help",
+        "kwic {} horse",
+        "profile {} horse",
+        "estimate --hits 1 --sample 5 --population 9",
+    ],
+)
+def test_a_full_disk_behind_stdout_gives_a_message(tmp_path, arguments):
+    path = saved(tmp_path, "young/JJ horse/NN\n" * 2, "c.txt")
+    with Path("/dev/full").open("wb") as full:
+        ended = command(*arguments.format(path).split(), stdout=full)
+    assert (ended.returncode, "cannot be written" in ended.stderr, "Traceback" in ended.stderr) == (
+        2,
+        True,
+        False,
+    )
+
+
+@unix_only
+@pytest.mark.parametrize("library", ["typer", "polars", "numpy"])
+def test_ctrl_c_while_a_library_loads_gives_a_message(library):
+    script = f"""
+import os, signal, sys
+wanted = ("import", {library!r})
+sys.addaudithook(lambda event, about: (event, *about[:1]) == wanted and os.kill(os.getpid(), signal.SIGINT))
+sys.argv = ["collex", "extract", "none"]
+from collex.__main__ import main
+main()"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
+    assert (ended.returncode, ended.stderr) == (130, "Interrupted. No output was left half-written.\n")
+
+
+@unix_only
+@pytest.mark.parametrize("mode", [0o000, 0o444])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "extract c",
+        "extract c/closed/b.txt",
+        "index c/a.txt -o c/closed/i",
+        "extract c/a.txt -o c/closed/t.tsv",
+    ],
+)
+def test_a_closed_folder_gives_a_message(arguments, mode):
+    # Root may read anything, so it becomes another user once all is loaded.
+    script = f"""
+import os, sys, collex, collex.cli, collex.api.extract, collex.api.index, collex.tables, collex.cli.output
+collex.cli.run(["extract", "c", "-o", "first.tsv"])
+os.chmod("c/closed", {mode})
+if not os.geteuid():
+    os.seteuid(65534)
+print("from here", file=sys.stderr)
+sys.exit(collex.cli.run({arguments.split()}))"""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        Path(folder, "c", "closed").mkdir(parents=True)
+        saved(Path(folder, "c"), "young/JJ horse/NN\n", "a.txt")
+        saved(Path(folder, "c", "closed"), "old/JJ horse/NN\n", "b.txt")
+        ended = subprocess.run(
+            [sys.executable, "-c", script], cwd=folder, capture_output=True, encoding="utf-8"
+        )
+    said = ended.stderr.partition("from here\n")[2]
+    assert (ended.returncode, said.startswith("Error: c/closed"), "Permission denied" in said) == (
+        2,
+        True,
+        True,
+    )

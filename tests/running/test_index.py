@@ -27,8 +27,8 @@ def folder(tmp_path):
 
 
 def test_a_rerun_does_only_what_changed(tmp_path, folder, written, cli):
-    for name in "abc":
-        saved(folder, OLD, name)
+    for number, name in enumerate("abc"):
+        saved(folder, OLD + "\n" * number, name)
     index = collex.index(folder, tmp_path / "index")
     assert counts(index, "adjn", ["f", "docs"]) == {"alt tür": (3, 3)}
     saved(folder, NEW + NEW, "b")
@@ -84,6 +84,26 @@ def test_an_index_of_format_1_opens():
     assert collex.kwic(index, "zur Verfügung stellen").rows() == [
         ("first", "Wir", "stellen es zur Verfügung", ".")
     ]
+    assert collex.kwic(index, "Tür").rows() == [("docs/b.conllu", "Die alten", "Türen", "")]
+
+
+def test_an_index_of_format_1_knows_its_originals(tmp_path, cli):
+    index = shutil.copytree(Path(__file__).parent / "index-format-1", tmp_path / "index")
+    manifest, docs = index / "collex-index.json", tmp_path / "client" / "docs"
+    manifest.write_text(manifest.read_text("utf-8").replace("/texts", tmp_path.as_posix()), "utf-8")
+    os.utime(manifest, (0, 0))
+    docs.mkdir(parents=True)
+    saved(docs, NEW, "b.conllu")
+    saved(docs, OLD, "c.conllu")
+    said = [
+        line.partition(".conllu")[0] for line in cli("extract", index).err.splitlines() if "since" in line
+    ]
+    assert [(line.split()[1], line[-1]) for line in said] == [
+        ("Changed", "b"),
+        ("Added", "c"),
+        ("Deleted", "a"),
+    ]
+    assert counts([index, docs], "adjn") == {"alt tür": 1, "neu tür": 1}
 
 
 def test_raw_text_is_tagged_once_and_never_stale(tmp_path, folder, monkeypatch):

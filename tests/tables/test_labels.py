@@ -109,9 +109,8 @@ def sheet(tmp_path):
 @pytest.mark.parametrize("extension", ["tsv", "csv", "xlsx", "parquet"])
 def test_a_new_sheet_is_open_and_stands_alone(tmp_path, extension):
     write_sheet(DRAWN, DESIGN, tmp_path / f"sheet.{extension}")
-    (labels,) = read_labels(tmp_path / f"sheet.{extension}")
+    (labels,) = read_labels((tmp_path / f"sheet.{extension}").rename(tmp_path / f"alone.{extension}"))
     assert (labels.design, labels.open_rows, len(labels.labels)) == (DESIGN, DRAWN["candidate"].to_list(), 0)
-    assert len(list(tmp_path.iterdir())) == 1
 
 
 def test_a_sheet_survives_a_spreadsheet_that_sorts_it_and_rewrites_words(sheet, workbook):

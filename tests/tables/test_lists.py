@@ -6,10 +6,15 @@ import pytest
 
 from collex import CollexError
 from collex.table import with_settings
-from collex.tables import gold_labels, read_word_list
+from collex.tables import gold_labels
+from collex.tables.lists import entries_of, list_rows, with_sharp_s
 
 ENTRIES = ["große tür", "1,25-dihydroxyvitamin d3", "term", "t(15;17)", "café crème"]
 LINES = "\n".join(ENTRIES) + "\n"
+
+
+def read_word_list(source, lang=None):
+    return with_sharp_s(entries_of(list_rows(source, None, lang)).drop_nulls(), lang).to_list()
 
 
 def cells(template):
@@ -72,7 +77,8 @@ def test_the_real_lists_are_read_whole(data):
     assert lists
     for path in lists:
         lines = path.read_text(encoding="utf-8").splitlines()
-        assert read_word_list(path) == [" ".join(line.split("\t")[0].split()) for line in lines]
+        entries = (" ".join(line.split("\t")[0].split()) for line in lines)
+        assert read_word_list(path) == list(dict.fromkeys(entries))
 
 
 def true_rows(gold, keys, **settings):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from collex import CollexError
 from collex.table import with_settings
-from collex.tables import check_destination, load_table, write_table
+from collex.tables import load_table, table_destination, write_table
 
 FORMATS = ["tsv", "csv", "xlsx", "parquet", "ds", "ds.gz", "tsv.xz", "CSV.bz2"]
 WORDS = [
@@ -180,7 +180,7 @@ def test_a_file_that_excel_holds_open_loses_no_work(tmp_path, saved, monkeypatch
 
     monkeypatch.setattr(type(tmp_path), "replace", as_on_windows)
     with pytest.raises(CollexError, match="open in another program"):
-        write_table(small("de", "a"), held)
+        write_table(small("de", "a"), held, overwrite=True)
     (rescued,) = tmp_path.glob("t-*.xlsx")
     assert load_table(rescued).settings["lang"] == "de"
     assert held.read_bytes() == b"old"
@@ -197,4 +197,4 @@ def test_a_file_that_excel_holds_open_loses_no_work(tmp_path, saved, monkeypatch
 )
 def test_a_bad_destination_is_found_early(tmp_path, name, message):
     with pytest.raises(CollexError, match=message):
-        check_destination(tmp_path / name)
+        table_destination(tmp_path / name)

@@ -20,6 +20,7 @@ from collex.evaluation.strata import parse_strata
 from collex.evaluation.study import Study, base_data
 from collex.measures import add_measures, default_measures, parse_measure
 from collex.messages import log, some
+from collex.privacy import without_folders
 from collex.table import settings_of
 from collex.tables import load_table
 from collex.tables.names import COUNTS
@@ -95,6 +96,7 @@ def evaluate(
         "sample": judged.design,
         "table_settings": recorded,
     }
+    settings = without_folders(settings)
     whole, lengths = scopes_of(frame, judged.labels, names, plan)
     sampled_n = sizes or usual_sizes(sampled.reach if sampled else 1)
     return Evaluation(Study(whole, lengths, about, base_data(frame, recorded), sampled, sampled_n, settings))

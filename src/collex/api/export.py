@@ -11,13 +11,14 @@ import polars as pl
 from collex.api.kwic import Concordancer
 from collex.api.labels import is_store, label_sets
 from collex.errors import CollexError, unknown_name
-from collex.files import PathLike, check_not_an_input, check_writable, is_path
+from collex.files import PathLike, is_path
 from collex.glossary.entries import filled_in, glossary, with_examples
 from collex.glossary.tbx import UNKNOWN_LANGUAGE, language_tag, write_tbx
 from collex.labels.store import Store
 from collex.messages import counted, log
+from collex.outputs import Destination, paths_among
 from collex.table import Table, settings_of, with_settings
-from collex.tables import check_destination, load_table, write_table
+from collex.tables import load_table, write_table
 from collex.version import __version__
 
 _VOTE = ("annotator", "candidate", "label", "form", "note")
@@ -49,13 +50,12 @@ def _is_tbx(path: PathLike) -> bool:
     return Path(path).suffix.lower() == ".tbx"
 
 
-def _check_output(output: PathLike, inputs: list[Any]) -> None:
+def _destination(output: PathLike, overwrite: bool, *inputs: object) -> Destination:
     if Path(output).suffix.lower() not in (".xlsx", ".csv", ".tsv", ".tbx"):
         raise CollexError(
             f"The extension of {output} names no glossary format. End it in .xlsx, .csv, .tsv or .tbx."
         )
-    check_not_an_input(output, *inputs)
-    (check_writable if _is_tbx(output) else check_destination)(output)
+    return Destination(output, overwrite, paths_among(*inputs))
 
 
 def accepted_terms(
@@ -81,17 +81,21 @@ def accepted_terms(
 
 
 def finish(
-    terms: Table, sources: list[Any], output: PathLike | None, corpus: Concordancer | None, lang: str | None
+    terms: Table,
+    sources: list[Any],
+    output: Destination | None,
+    corpus: Concordancer | None,
+    lang: str | None,
 ) -> Table:
     """Add missing examples, from the corpus or else from the stores, and write the glossary."""
     settings = settings_of(terms)
     frame = with_examples(terms, corpus.examples) if corpus else terms
     for source in sources:
         frame = filled_in(frame, _kept_examples(source))
-    terms = with_settings(frame, settings)
+    terms = with_settings(frame, settings, corpus.corpus.inputs if corpus else ())
     if corpus is None and (lacking := terms["example"].null_count()):
         log.info(f"There is no example for {counted(lacking, 'term')}. --corpus supplies them.")
-    if output is not None and _is_tbx(output):
+    if output is not None and _is_tbx(output.path):
         if not (lang := lang or settings.get("lang")):
             log.warning("The table names no language, which CAT tools need. Give it with --lang.")
         write_tbx(terms, output, lang or UNKNOWN_LANGUAGE)
@@ -110,16 +114,17 @@ def export(
     annotator: str | None = None,
     lang: str | None = None,
     encoding: str | None = None,
+    overwrite: bool = False,
     **reading: Any,
 ) -> Table:
     """The accepted terms with their forms, frequency, an example and notes, also written to `output`.
 
     `labels` is a store, label file, frame or dict, or a list of those. `output` ends in .xlsx, .csv,
-    .tsv or .tbx. `corpus` supplies the examples that the table lacks.
+    .tsv or .tbx. `corpus` supplies the examples that the table lacks. With `overwrite`, a file that a
+    person wrote or edited is replaced too.
     """
     sources = list(labels) if isinstance(labels, list | tuple) else [labels]
-    if output is not None:
-        _check_output(output, [table, sources, corpus])
+    destination = None if output is None else _destination(output, overwrite, table, sources, corpus)
     if lang is not None:
         language_tag(lang)
     loaded = load_table(table, encoding=encoding)
@@ -128,5 +133,5 @@ def export(
         log.info(f"The table lacks {counted(absent, 'accepted term')}, listed last and without a frequency.")
     reading |= {"lang": lang and language_tag(lang).partition("-")[0], "encoding": encoding}
     return finish(
-        terms, sources, output, None if corpus is None else Concordancer(corpus, loaded, **reading), lang
+        terms, sources, destination, None if corpus is None else Concordancer(corpus, loaded, **reading), lang
     )

@@ -3,29 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Unpack
+from typing import Unpack
 
 import polars as pl
 
+from collex.api.filtering import WordList, WordLists, in_enough_documents, without_known, without_stopped
 from collex.api.measure_plan import plan_measures
 from collex.api.options import CorpusOptions, opened, require_at_least
 from collex.candidates import examples as sentences
 from collex.candidates.choice import Choice
 from collex.candidates.counting import Counts, Request, count
-from collex.candidates.filters import without_stop_words
 from collex.candidates.occurrences import Query
+from collex.candidates.population import with_population
 from collex.candidates.reference import comparable, reference_corpus, with_reference
 from collex.candidates.search import Search
 from collex.corpus import Corpus, CorpusLike
-from collex.files import PathLike, is_path
 from collex.measures import (
     ranked,
     ranks_each_length,
 )
 from collex.messages import counted, log
+from collex.outputs import paths_among
 from collex.table import Table, with_settings
-
-WordList = PathLike | Iterable[str]
 
 
 def extract(
@@ -55,17 +54,25 @@ def extract(
     require_at_least(0, min_freq=min_freq, min_docs=min_docs, examples=examples)
     require_at_least(1, top=top)
     with opened(corpus, options) as (source, runner):
-        stop_words, known_terms = _entries(stoplist, source.lang), _entries(known, source.lang)
+        stop_lists, known_lists = WordLists(stoplist, source.lang), WordLists(known, source.lang)
         query = Choice(pattern, length, pairing, node, span).query(source)
         other = None if reference is None else reference_corpus(reference, source, query)
         if other:
             query = comparable(query, other, pairing is not None)
+        measures = measures if measures is None or isinstance(measures, str) else list(measures)
+        plan_measures(measures, query, with_reference=other is not None)  # a wrong name fails at once
+        query = with_population(query, source, runner)
         plan = plan_measures(measures, query, with_reference=other is not None)
         [counts] = count(source, [Request(query, min_freq, frozenset(plan.inputs))], runner)
         rows = plan.applied(
             with_reference(counts.rows, source, other, query, runner) if other else counts.rows
         )
-        rows = _filtered(rows, query, min_docs, stop_words, known_terms)
+        _announce(counts, source, query, min_freq)
+        rows = in_enough_documents(rows, min_docs, source.totals.documents)
+        for listed in stop_lists.lists:
+            rows = without_stopped(rows, listed, query)
+        for listed in known_lists.lists:
+            rows = without_known(rows, listed, query)
         filtered, rows = (
             len(rows) < len(counts.rows),
             _top(ranked(rows, plan.ranking, seed), plan.ranking, top),
@@ -73,13 +80,12 @@ def extract(
         if examples:
             [found] = sentences.examples(source, [Search(query, rows["candidate"])], runner, examples)
             rows = rows.join(found, on="candidate", how="left", maintain_order="left")
-    _announce(counts, source, query, min_freq)
     given = {
         "min_docs": min_docs > 1 and min_docs,
         "examples": examples,
         "reference": other and other.settings["corpus"],
     }
-    given |= {"stoplist": _recorded(stoplist, stop_words), "known": _recorded(known, known_terms)}
+    given |= {"stoplist": stop_lists.recorded, "known": known_lists.recorded}
     settings = source.settings | query.settings | {name: value for name, value in given.items() if value}
     settings |= {
         "min_freq": min_freq,
@@ -88,34 +94,12 @@ def extract(
         "measures": plan.names,
         "ranked_by": plan.ranking,
     }
-    return with_settings(rows, settings | {"filtered": filtered, "base": _base_data(counts, source)})
-
-
-def _entries(source: WordList | None, lang: str | None) -> list[str]:
-    if source is None:
-        return []
-    from collex.tables import read_word_list
-
-    return read_word_list(source, lang=lang)
-
-
-def _recorded(source: WordList | None, entries: list[str]) -> Any:
-    return str(source) if is_path(source) else entries
-
-
-def _filtered(
-    rows: pl.DataFrame, query: Query, min_docs: int, stop_words: list[str], known: list[str]
-) -> pl.DataFrame:
-    if min_docs > 1:
-        rows = rows.filter(pl.col("docs") >= min_docs)
-    if stop_words:
-        rows = without_stop_words(rows, stop_words, query)
-    if known:
-        from collex.tables.matching import matches
-
-        found = matches(with_settings(rows, query.settings), pl.Series(known), query.lang)["row"]
-        rows = rows.filter(~pl.int_range(pl.len()).is_in(found.cast(pl.Int64).implode()))
-    return rows
+    inputs = [
+        *source.inputs,
+        *(other.inputs if other else ()),
+        *paths_among(stop_lists.paths, known_lists.paths),
+    ]
+    return with_settings(rows, settings | {"filtered": filtered, "base": _base_data(counts, source)}, inputs)
 
 
 def _top(rows: pl.DataFrame, ranking: str, top: int | None) -> pl.DataFrame:

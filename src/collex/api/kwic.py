@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Unpack
 
 import polars as pl
@@ -17,12 +18,14 @@ from collex.candidates.filters import spelled_as
 from collex.candidates.lookup import identify
 from collex.candidates.occurrences import Query
 from collex.candidates.patterns import PATTERNS
+from collex.candidates.phrases import Phrase, phrase_in
+from collex.candidates.recovery import likeliest_query
 from collex.candidates.search import Search
 from collex.corpus import Corpus, CorpusLike, Reading
 from collex.errors import CollexError
 from collex.messages import counted, log
-from collex.running.runner import running
-from collex.table import Table, with_settings
+from collex.running.runner import Runner, running
+from collex.table import Table, has_lost_settings, with_settings
 
 
 class Concordancer:
@@ -52,34 +55,45 @@ class Concordancer:
             )
         self._choice = given
 
-    def _queries(self, words: int) -> list[Query]:
-        """The query that was asked for; else each that could find so many words, likeliest first."""
+    @cached_property
+    def _query(self) -> Query | None:
+        """The query that was asked for, or that made the table. None if there is neither."""
         if self._choice.pattern or self._choice.node:
-            query = self._choice.query(self.corpus)
-            return [query if self._choice.length else _up_to(query, words)]
+            return self._choice.query(self.corpus)
         if self._choice.pairing:
-            return [replace(self._choice, pattern="pnv").query(self.corpus)]
-        names = [
-            name for name in PATTERNS if name not in ("window", "chunks", "ngrams") and self.corpus.tagged
-        ]
-        queries = [_up_to(Choice(name).query(self.corpus), words) for name in [*names, "ngrams"]]
-        return [query for query in queries if query.lengths[0] <= words]
+            return replace(self._choice, pattern="pnv").query(self.corpus)
+        if self.table is None:
+            return None
+        with running(self._resources) as runner:
+            query, gives_the_counts = likeliest_query(self.table, self.corpus, runner)
+        named = f"{query.name}, {query.pairing} pairing" if query.pairing else query.name
+        if gives_the_counts:
+            log.info(f"The table's settings are missing. Its counts are those of the pattern {named}.")
+        elif has_lost_settings(self.table):
+            raise CollexError(
+                "The table's settings are missing, as after a save as CSV, and no pattern gives its counts "
+                f"in {self.corpus.name}. Use the file that collex wrote, or give the --lang and --pattern "
+                "that made it."
+            )
+        else:
+            log.warning(
+                f"The table's settings are missing. The pattern {named} finds most of its candidates."
+            )
+        return query
+
+    def _query_for(self, words: int) -> Query:
+        query = self._query or Choice().query(self.corpus)
+        return query if self._choice.length else _up_to(query, words)
 
     def _search(self, candidates: list[str]) -> Search:
-        """For keys of the table. One without settings is searched by the pattern that has its first key."""
         words = max((len(candidate.split()) for candidate in candidates), default=1)
-        queries = self._queries(words)
-        query = queries[-1]
-        if len(queries) > 1 and candidates:
-            with running(self._resources) as runner:
-                query = (identify(self.corpus, queries, as_key(candidates[0]), runner) or (query,))[0]
-        return Search(query, pl.Series(candidates, dtype=pl.String))
+        return Search(self._query_for(words), pl.Series(candidates, dtype=pl.String))
 
     def lines(self, candidates: list[str], limit: int | None = None) -> pl.DataFrame:
         """The lines of many candidates, in one reading of the corpus."""
         search = self._search(candidates)
         with running(self._resources) as runner:
-            return concordance(self.corpus, search, runner, limit)
+            return concordance(self.corpus, search, runner, limit)[0]
 
     def examples(self, candidates: list[str], most: int = 1) -> pl.DataFrame:
         search = self._search(candidates)
@@ -87,30 +101,49 @@ class Concordancer:
             return examples(self.corpus, [search], runner, most)[0]
 
     def find(self, phrase: str, limit: int | None = None) -> Table:
-        """The lines of one candidate, named by its key or by any of its spellings."""
+        """The lines of one candidate, named by its key or by any of its spellings; or those of any phrase."""
         text = as_key(phrase)
         if not text:
             raise CollexError("Name a word or phrase to look for.")
-        queries = self._queries(len(text.replace("-", " ").split()))
         with running(self._resources) as runner:
-            key = self._key_in_table(text)
-            meaning = (
-                (queries[0], key, self.corpus)
-                if key and len(queries) == 1
-                else identify(self.corpus, queries, text, runner)
+            search, part = self._candidate(text, runner) if self._query else self._phrase(text, runner)
+            lines, total = concordance(part, search, runner, limit)
+        if not total:
+            raise CollexError(f"{phrase!r} does not occur in {self.corpus.name}. Check its spelling.")
+        candidate = search.candidate if isinstance(search, Phrase) else search
+        key = candidate.candidates[0] if candidate else text
+        shown = f"The first {len(lines):,} of " if len(lines) < total else ""
+        how = [f"pattern {candidate.query.name}"] if candidate else []
+        how += ["every occurrence, in all its forms"] if isinstance(search, Phrase) else []
+        log.info(f"{shown}{counted(total, 'line')} for {key!r} ({' and '.join(how)}).")
+        settings = self.corpus.settings | (candidate.query.settings if candidate else {})
+        settings |= {"candidate": key, "total": total}
+        return with_settings(lines.drop("candidate"), settings, self.corpus.inputs)
+
+    def _candidate(self, text: str, runner: Runner) -> tuple[Search, Corpus]:
+        query = self._query_for(len(text.replace("-", " ").split()))
+        key = self._key_in_table(text)
+        meaning = (query, key, self.corpus) if key else identify(self.corpus, [query], text, runner)
+        if meaning is None:
+            raise CollexError(
+                f"{text!r} is no candidate of the pattern {query.name} in {self.corpus.name}. "
+                "Give it as the column `candidate` or `form` of a table has it, or try another --pattern."
             )
-            if meaning is None:
-                tried = f"the pattern {queries[0].name}" if len(queries) == 1 else "any pattern"
-                raise CollexError(
-                    f"{phrase!r} is no candidate of {tried} in {self.corpus.name}. "
-                    "Give it as the column `candidate` or `form` of a table has it, or try another --pattern."
-                )
-            query, key, part = meaning
-            lines = concordance(part, Search(query, pl.Series([key])), runner, limit)
-        log.info(f"{counted(len(lines), 'line')} for {key!r} (pattern {query.name}).")
-        return with_settings(
-            lines.drop("candidate"), self.corpus.settings | query.settings | {"candidate": key}
-        )
+        return Search(query, pl.Series([meaning[1]])), meaning[2]
+
+    def _phrase(self, text: str, runner: Runner) -> tuple[Phrase, Corpus]:
+        """With the first pattern that has such a candidate, since its words need not be adjacent tokens."""
+        words, meaning = len(text.replace("-", " ").split()), None
+        if not text.isalpha():
+            names = [
+                name for name in PATTERNS if name not in ("window", "chunks", "ngrams") and self.corpus.tagged
+            ]
+            queries = [_up_to(Choice(name).query(self.corpus), words) for name in [*names, "ngrams"]]
+            meaning = identify(
+                self.corpus, [each for each in queries if each.lengths[0] <= words], text, runner
+            )
+        candidate = meaning and Search(meaning[0], pl.Series([meaning[1]]))
+        return phrase_in(self.corpus, text, candidate, runner), self.corpus
 
     def _key_in_table(self, text: str) -> str | None:
         if self.table is None:
@@ -143,7 +176,7 @@ def kwic(
     """A line for each occurrence of a candidate: `document`, `left`, `match` and `right`.
 
     A `table` lends the settings that made it, so that the lines number its f. With neither a table
-    nor a pattern, the first pattern that has such a candidate is used.
+    nor a pattern, every occurrence is shown. `settings["total"]` counts those past the `limit` too.
     """
     require_at_least(1, limit=limit)
     return Concordancer(corpus, table, Choice(pattern, length, pairing, node, span), **options).find(

@@ -18,7 +18,7 @@ class CorpusOptions(TypedDict, total=False):
     model: str | None
     format: str | None
     columns: str | None
-    tagset: PathLike | None
+    tagset: PathLike | Mapping[str, str] | None
     encoding: str | None
     text_column: str | None
     skip_bad: bool

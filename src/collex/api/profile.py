@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
@@ -14,19 +15,21 @@ from collex.candidates.collocates import collocates
 from collex.candidates.lookup import commonest_lemma
 from collex.corpus import CorpusLike
 from collex.errors import CollexError
-from collex.files import PathLike, check_writable
+from collex.files import PathLike
 from collex.messages import log
-from collex.table import Table, with_settings
+from collex.outputs import Destination, destination_for
+from collex.table import Table, origin_of, with_settings
 
 
 def _is_page(path: PathLike) -> bool:
     return Path(path).suffix.lower() in (".html", ".htm")
 
 
-def check_profile_destination(path: PathLike) -> None:
-    from collex.tables import check_destination
+def profile_destination(path: PathLike, overwrite: bool = False, inputs: Sequence[Path] = ()) -> Destination:
+    """Fail now, before the long work, if a profile may not be written to `path`."""
+    from collex.tables import table_destination
 
-    (check_writable if _is_page(path) else check_destination)(path)
+    return (Destination if _is_page(path) else table_destination)(path, overwrite, inputs)
 
 
 @dataclass(frozen=True)
@@ -42,15 +45,19 @@ class Profile:
 
         return profile_page(self.word, self.groups(), self.table.settings)
 
-    def save(self, path: PathLike) -> None:
-        """As a page (.html), or as a table in any format."""
+    def save(self, path: PathLike | Destination, *, overwrite: bool = False) -> None:
+        """Write a page (.html), or a table in any format.
+
+        With `overwrite`, it also replaces a file that collex did not write, or that was edited since.
+        """
         from collex.report.page import write_page
         from collex.tables import write_table
 
-        if _is_page(path):
-            write_page(self.html(), path)
+        destination = destination_for(path, overwrite, origin_of(self.table).inputs)
+        if _is_page(destination.path):
+            write_page(self.html(), destination)
         else:
-            write_table(self.table, path)
+            write_table(self.table, destination)
 
     def _repr_html_(self) -> str:
         from collex.report.page import in_frame
@@ -86,4 +93,4 @@ def profile(
             "Check its spelling, or lower --min-freq."
         )
     own = {"word": headword, "min_freq": min_freq, "top": top, "corpus_tokens": source.totals.tokens}
-    return Profile(word, with_settings(rows, source.settings | own))
+    return Profile(word, with_settings(rows, source.settings | own, source.inputs))

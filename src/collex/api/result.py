@@ -13,26 +13,20 @@ from collex import files
 from collex.errors import CollexError, unknown_name
 from collex.evaluation.study import Study
 from collex.messages import progress
+from collex.outputs import Destination, FigureFolder
 from collex.report.exhibits import Section, vega_script
 from collex.report.findings import findings
 from collex.report.grids import at_a_glance
 from collex.report.sections import layout
 
 
-def check_report_path(path: files.PathLike) -> None:
+def report_destination(path: files.PathLike, overwrite: bool = False) -> Destination:
+    """Fail now, before the long work, if a report may not be written to `path`."""
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise CollexError(
             f"The report is a web page: end {path} in .html. For other files, use --figures or --json."
         )
-    files.check_writable(path)
-
-
-def check_figures_folder(folder: files.PathLike) -> None:
-    """The folder is made when it is needed, but its parent must be there."""
-    folder = Path(folder)
-    if folder.exists() and not folder.is_dir():
-        raise CollexError(f"{folder} is a file. Name a folder for the figures.")
-    files.check_writable(folder / "measures.csv" if folder.is_dir() else folder)
+    return Destination(path, overwrite)
 
 
 class Evaluation:
@@ -74,29 +68,29 @@ class Evaluation:
             vega=vega_script(),
         )
 
-    def save(self, path: files.PathLike) -> None:
-        """Write the report: one HTML file that opens offline."""
+    def save(self, path: files.PathLike | Destination, *, overwrite: bool = False) -> None:
+        """Write the report: one HTML file that opens offline.
+
+        With `overwrite`, it also replaces a file that collex did not write, or that was edited since.
+        """
         from collex.report.page import write_page
 
-        check_report_path(path)
-        write_page(self.to_html(), path)
+        destination = path if isinstance(path, Destination) else report_destination(path, overwrite)
+        write_page(self.to_html(), destination)
 
-    def save_figures(self, folder: files.PathLike) -> list[Path]:
-        """Write every chart as PDF, SVG and PNG and every table as CSV and LaTeX, and return the paths."""
-        check_figures_folder(folder)
+    def save_figures(self, folder: files.PathLike, *, overwrite: bool = False) -> list[Path]:
+        """Write every chart as PDF, SVG and PNG and every table as CSV and LaTeX, and return the paths.
+
+        They take the place of an earlier run's files. Those that were edited need `overwrite`.
+        """
+        destination = FigureFolder(folder, overwrite)
         exhibits = list(self._layout.exhibits())
-        contents: dict[Path, bytes] = {}
+        contents: dict[str, bytes] = {}
         with progress("Drawing figures", len(exhibits)) as advance:
             for exhibit in exhibits:
-                contents |= {
-                    Path(folder, f"{exhibit.name}.{kind}"): data for kind, data in exhibit.files().items()
-                }
+                contents |= {f"{exhibit.name}.{kind}": data for kind, data in exhibit.files().items()}
                 advance(1)
-        Path(folder).mkdir(exist_ok=True)
-        for path, content in contents.items():
-            with files.replacing(path) as draft:
-                draft.write_bytes(content)
-        return list(contents)
+        return destination.write(contents)
 
     @cached_property
     def _layout(self) -> Section:

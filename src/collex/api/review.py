@@ -17,6 +17,7 @@ from collex.files import PathLike, check_writable, is_compressed, is_path
 from collex.labels.store import Store
 from collex.measures import add_measures
 from collex.messages import counted, log
+from collex.outputs import Destination
 from collex.tables import load_table
 from collex.web.server import listen, serve
 from collex.web.workbench import Workbench
@@ -74,7 +75,7 @@ def review(
         title = Path(table).name if is_path(table) else "table"
 
         def export(output: Path) -> None:
-            finish(accepted_terms(loaded, [opened]), [opened], output, evidence, lang)
+            finish(accepted_terms(loaded, [opened]), [opened], Destination(output), evidence, lang)
 
         with Store(path, write=True) as opened, suppress(KeyboardInterrupt):
             bench = Workbench(

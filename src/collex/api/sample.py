@@ -13,12 +13,13 @@ from collex.api.judgements import source_name
 from collex.errors import CollexError
 from collex.evaluation.sampling import Pool, fingerprint, shuffled
 from collex.evaluation.scope import compares_across
-from collex.files import PathLike, check_not_an_input, is_path
+from collex.files import PathLike, is_path
 from collex.measures import add_measures
 from collex.messages import counted, log, some
+from collex.outputs import paths_among
+from collex.privacy import last_name
 from collex.table import Table, settings_of, with_settings
-from collex.tables import check_destination, load_table, write_sheet
-from collex.tables.labels import holds_labels
+from collex.tables import load_table, table_destination, write_sheet
 from collex.version import __version__
 
 _CANDIDATE_SETTINGS = ("pattern", "lang", "lengths", "pairing", "min_freq", "top", "filtered")
@@ -36,6 +37,7 @@ def sample(
     measures: str | Sequence[str] | None = None,
     seed: int = 0,
     encoding: str | None = None,
+    overwrite: bool = False,
     **corpus_options: Any,
 ) -> Table:
     """Draw `size` candidates, or the share `rate` of them, from a table or a corpus.
@@ -43,16 +45,12 @@ def sample(
     The pool is the candidates from `min_freq` to `max_freq`; with `top`, only the n-best lists of
     the `measures` among those. The rows come shuffled and without scores, and their settings say how
     they were drawn. `output` gets them as a sheet for `collex.estimate` and `collex.evaluate`.
-    A corpus takes the options of `collex.extract`.
+    `overwrite` lets it replace a file that a person wrote or edited. A corpus takes the options of
+    `collex.extract`.
     """
     _check_options(size, rate, min_freq, max_freq, top, measures)
-    if output is not None:
-        check_not_an_input(output, source)
-        check_destination(output)
-        if holds_labels(output):
-            raise CollexError(
-                f"{output} has labels in it, which a new sheet would replace. Choose another name."
-            )
+    inputs = paths_among(source, *(corpus_options.get(name) for name in ("stoplist", "known", "tagset")))
+    destination = None if output is None else table_destination(output, overwrite, inputs)
     named = [measures] if isinstance(measures, str) else list(measures or [])
     table = _candidates(source, min_freq or 1, seed, encoding, corpus_options)
     pool = Pool(min_freq, max_freq, top, _list_measures(table, named) if top else [], seed)
@@ -73,14 +71,14 @@ def sample(
     if recorded.get("filtered"):
         log.warning("Filters removed rows from this table, and the sample says nothing about those.")
     log.info(f"Drew {len(drawn):,} of {len(rows):,}, from {pool}.")
-    if output is not None:
-        write_sheet(drawn, design, output)
+    if destination:
+        write_sheet(drawn, design, destination)
     return with_settings(drawn, design)
 
 
 def _named(source: Any) -> str:
     paths = source if isinstance(source, list | tuple) else [source]
-    return some([name for name in map(source_name, paths) if name])
+    return some([last_name(name) for name in map(source_name, paths) if name])
 
 
 def _check_options(
@@ -121,7 +119,7 @@ def _candidates(
 
 def _is_table(source: Any, options: dict[str, Any]) -> bool:
     if not is_path(source):
-        return hasattr(source, "columns")
+        return hasattr(source, "columns") and "text_column" not in options
     from collex.corpus import is_corpus
 
     return not ({"format", "text_column"} & set(options) or is_corpus(source))

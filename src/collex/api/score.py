@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -12,9 +12,9 @@ from collex.errors import CollexError
 from collex.files import is_path
 from collex.measures import add_measures, default_measures, default_ranking, ranked
 from collex.messages import counted, log
-from collex.table import Settings, Table, settings_of
+from collex.privacy import last_name
+from collex.table import Settings, Table, origin_of, settings_of, with_origin
 from collex.tables import align_labels, load_table
-from collex.tables.spelling import spelling_of, with_spelling
 from collex.version import __version__
 
 
@@ -61,7 +61,7 @@ def score(
     if "ranked_by" in earlier:  # which decided the rows that a --top kept
         settings.setdefault("first_ranking", earlier)
     if is_path(table):
-        settings["table"] = os.fspath(table)
+        settings["table"] = last_name(table)
     frame: pl.DataFrame = loaded
     if labels is not None:
         learned, settings["learned"] = _learned(loaded, labels, seed, encoding)
@@ -70,4 +70,4 @@ def score(
     added = named or list(dict.fromkeys([*default_measures(frame), ranking]))
     frame = ranked(add_measures(frame, added), ranking, seed)
     settings |= {"collex": __version__, "measures": added, "ranked_by": ranking, "seed": seed}
-    return with_spelling(frame, settings, spelling_of(loaded))
+    return with_origin(frame, replace(origin_of(loaded), settings=settings))

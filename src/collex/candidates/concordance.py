@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from collex.arrays import Ints, joined, ranges, shifted
+from collex.candidates.phrases import Phrase
 from collex.candidates.search import Search, excerpt
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch
@@ -36,26 +37,38 @@ def first_of_each(limit: int | None) -> pl.Expr:
     return pl.lit(True) if limit is None else pl.int_range(pl.len()).over("candidate") < limit
 
 
-def _lines(batch: Batch, search: Search, limit: int | None) -> pl.DataFrame:
-    hits = search.hits(batch).filter(first_of_each(limit))
+def _lines(batch: Batch, search: Search | Phrase, limit: int | None) -> tuple[pl.DataFrame, int]:
+    every_hit = search.hits(batch)
+    hits = every_hit.filter(first_of_each(limit))
     first, stop = hits["first"].to_numpy(), hits["last"].to_numpy() + 1
     start, end = sentence_bounds(batch, first)
     cut = np.where(stop - first > _LONGEST_MATCH, first + _LONGEST_MATCH // 2, stop)
     rest = running_text(batch, np.where(cut < stop, stop - _LONGEST_MATCH // 2, stop), stop)
-    return hits.select(
+    lines = hits.select(
         "candidate",
         document=np.searchsorted(batch.document_starts, first, side="right"),
         left=running_text(batch, np.maximum(start, first - CONTEXT_TOKENS), first),
         match=(running_text(batch, first, cut) + " … " + rest).str.strip_suffix(" … "),
         right=running_text(batch, stop, np.minimum(end, stop + CONTEXT_TOKENS)),
     )
+    return lines, len(every_hit)
 
 
-def concordance(corpus: Corpus, search: Search, runner: Runner, limit: int | None = None) -> pl.DataFrame:
-    """Lines in the order of the corpus; with a limit, the first so many of each candidate."""
-    frames = []
-    with_parse = search.query.with_parse
-    near = excerpt(corpus, search.anchors, runner, with_parse)
-    for lines, place in near.scan(runner, "Searching", _lines, search, limit, with_parse=with_parse):
+def concordance(
+    corpus: Corpus, search: Search | Phrase, runner: Runner, limit: int | None = None
+) -> tuple[pl.DataFrame, int]:
+    """Lines in the order of the corpus, and how many there are in all.
+
+    A limit keeps each candidate's first.
+    """
+    frames, total = [], 0
+    near = excerpt(corpus, search.anchors, runner, search.with_parse)
+    for (lines, hits), place in near.scan(
+        runner, "Searching", _lines, search, limit, with_parse=search.with_parse
+    ):
         frames.append(lines.with_columns(document=pl.Series(place.document_names).gather(lines["document"])))
-    return pl.concat(frames).filter(first_of_each(limit))
+        total += hits
+    lines = pl.concat(frames).filter(first_of_each(limit))
+    names = lines["document"].unique()
+    titles = pl.Series(corpus.document_titles(names), dtype=pl.String)
+    return lines.with_columns(pl.col("document").replace(names, titles)), total

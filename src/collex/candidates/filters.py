@@ -17,8 +17,8 @@ def _word(slot: int, query: Query) -> pl.Expr:
     )
 
 
-def without_stop_words(rows: pl.DataFrame, stop_words: list[str], query: Query) -> pl.DataFrame:
-    """A stop word may stand inside a term (*cup of tea*), but not at its edge, as a lemma or as written."""
+def _edges(query: Query) -> list[pl.Expr]:
+    """Where a stop word counts: at a term's edge, as a lemma or as written, but not inside (*cup of tea*)."""
     words = [_word(slot, query) for slot in query.pattern.stop_slots]
     if query.pattern.stop_slots == (0, -1):
         written = normalised(pl.col("form"))
@@ -27,9 +27,18 @@ def without_stop_words(rows: pl.DataFrame, stop_words: list[str], query: Query) 
         words = [
             pl.when(~edge.str.contains("-")).then(word) for word, edge in zip(words, edges, strict=True)
         ] + edges
-    return rows.filter(
-        ~pl.any_horizontal(word.is_in(stop_words).fill_null(False) for word in [*words, pl.col("candidate")])
-    )
+    return [*words, pl.col("candidate")]
+
+
+def edge_words(rows: pl.DataFrame, query: Query) -> pl.Series:
+    """The words that would remove a row if they were stop words."""
+    return pl.concat([rows.select(word=word.unique())["word"] for word in _edges(query)]).drop_nulls()
+
+
+def without_stop_words(rows: pl.DataFrame, stop_words: list[str], query: Query) -> pl.DataFrame:
+    """The rows that have none of these normalised words at an edge."""
+    listed = pl.Series(stop_words, dtype=pl.String).implode()
+    return rows.filter(~pl.any_horizontal(word.is_in(listed).fill_null(False) for word in _edges(query)))
 
 
 def spelled_as(rows: pl.DataFrame, texts: list[str]) -> pl.Expr:

@@ -11,6 +11,7 @@ from collex.candidates.occurrences import Query
 from collex.candidates.search import Search
 from collex.corpus import Corpus, CorpusLike
 from collex.errors import CollexError
+from collex.messages import log
 from collex.running.runner import Runner
 
 SIZES = ("corpus_size", "reference_size")
@@ -35,6 +36,7 @@ def comparable(query: Query, other: Corpus, pairing_given: bool) -> Query:
         return query
     if pairing_given:
         raise CollexError(f"The reference corpus {other.name} has no parse. Use --pairing clause.")
+    log.warning(f"The reference corpus {other.name} has no parse, so both corpora go by their tags alone.")
     return replace(query, with_parse=False, pairing=query.pairing and "clause")
 
 

@@ -73,6 +73,10 @@ class Search:
         return Focus(pl.concat([self.candidates, *stretches]).unique(), in_every_slot=True)
 
     @property
+    def with_parse(self) -> bool:
+        return self.query.with_parse
+
+    @property
     def anchors(self) -> set[str] | None:
         """Words of which each hit has one."""
         if len(self.candidates) > _MOST_ANCHORS:

@@ -6,14 +6,14 @@ import atexit
 import gc
 import io
 import os
-import signal
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from collex.cli.terminal import show_messages
+from collex.cli.arguments import check_paths, with_wildcards
+from collex.cli.terminal import discard_output, printable, show_messages
 from collex.errors import CollexError
 from collex.running.allocator import keep_freed_memory
 from collex.version import __version__
@@ -54,17 +54,15 @@ def _collex(
 
 
 for _name in COMMANDS:
-    app.command(_name)(import_module(f"collex.cli.{_name}").command)
+    app.command(_name)(with_wildcards(import_module(f"collex.cli.{_name}").command))
 
 
-def run(arguments: list[str]) -> int:
-    """Run one command and return its exit code."""
+def _run_command(arguments: list[str]) -> int:
+    group: Any = typer.main.get_command(app)
+    if arguments and arguments[0] in COMMANDS:
+        check_paths(arguments[1:], group.commands[arguments[0]].params)
     try:
-        with show_messages():
-            app(arguments, prog_name="collex")
-    except CollexError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return 2
+        group(arguments, prog_name="collex")
     except SystemExit as ending:
         if ending.code == 130:
             print("Interrupted. No output was left half-written.", file=sys.stderr)
@@ -72,16 +70,37 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
-def main() -> None:
+def _system_error(error: OSError) -> str:
+    if error.filename:
+        return f"{error.filename}: {error.strerror}. Check its permissions, and that the disk has room."
+    discard_output()
+    return f"The output cannot be written: {error.strerror or error}. Free some space, or use -o FILE."
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command and return its exit code."""
+    try:
+        with show_messages():
+            code = _run_command(arguments)
+            sys.stdout.flush()  # or a full disk would show only as Python exits
+        return code
+    except BrokenPipeError:  # the reader has all that it wants, as `head` does
+        discard_output()
+        return 0
+    except (CollexError, OSError) as error:
+        message = _system_error(error) if isinstance(error, OSError) else str(error)
+        print(f"Error: {printable(message)}", file=sys.stderr)
+        return 2
+
+
+def prepare_process() -> None:
+    """Settings for the whole process, which only the command line may make."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Being terminated cleans up just as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     # collex does no large matrix products, and BLAS threads only slow its start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     keep_freed_memory()
     # Loading libraries makes many objects and no garbage, and at the exit all goes anyway.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    sys.exit(run(sys.argv[1:]))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from collex.cli.options import OverwriteOption
 from collex.cli.terminal import printable
 from collex.errors import CollexError
 from collex.messages import counted, log
@@ -62,17 +63,18 @@ def command(
     figures: Annotated[
         Path | None, Option(help="A folder for every chart (PDF, SVG, PNG) and table (CSV, LaTeX).")
     ] = None,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Find out which measure ranks the true candidates best, and whether that is chance."""
     from collex.api.evaluate import evaluate
-    from collex.api.result import check_figures_folder, check_report_path
+    from collex.api.result import report_destination
+    from collex.outputs import FigureFolder
 
     if more_labels and not labels:
         raise CollexError(f"evaluate takes one table. Give {more_labels[0]} as --gold or --labels.")
-    if output:
-        check_report_path(output)
+    report = report_destination(output, overwrite) if output else None
     if figures:
-        check_figures_folder(figures)
+        FigureFolder(figures, overwrite)
     result = evaluate(
         table,
         gold=gold,
@@ -88,11 +90,12 @@ def command(
         lang=lang,
         encoding=encoding,
     )
-    if output:
-        result.save(output)
+    if report:
+        result.save(report)
         log.info(f"Wrote the report to {output}.")
     if figures:
-        log.info(f"Wrote {counted(len(result.save_figures(figures)), 'file')} to {figures}.")
+        written = result.save_figures(figures, overwrite=overwrite)
+        log.info(f"Wrote {counted(len(written), 'file')} to {figures}.")
     if as_json:
         print(json.dumps(result.to_dict(), indent=2, allow_nan=False))
     else:

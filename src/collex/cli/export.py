@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from collex.cli.options import READING, with_options
+from collex.cli.options import READING, OverwriteOption, with_options
 from collex.messages import counted, log
 
 
@@ -26,6 +26,7 @@ def command(
     lang: Annotated[
         str | None, Option(help="The language, such as de or en-GB, where the table records none.")
     ] = None,
+    overwrite: OverwriteOption = False,
     **reading: Any,
 ) -> None:
     """Write the accepted terms to a spreadsheet, or to TBX for CAT tools."""
@@ -39,6 +40,7 @@ def command(
         rule=rule,
         annotator=annotator,
         lang=lang,
+        overwrite=overwrite,
         **reading,
     )
     log.info(f"Wrote {counted(len(terms), 'term')} to {output}.")

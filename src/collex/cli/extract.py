@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from collex.cli.options import PATTERN, READING, CorporaArgument, with_options
+from collex.cli.options import PATTERN, READING, CorporaArgument, OverwriteOption, with_options
 
 
 def _filter(metavar: str, text: str) -> Any:
@@ -34,21 +34,18 @@ def command(
     min_freq: Annotated[int, _filter("N", "Keep candidates that occur at least so often.")] = 2,
     min_docs: Annotated[int, _filter("N", "Keep candidates that occur in at least so many documents.")] = 1,
     stoplist: Annotated[
-        Path | None, _filter("LIST", "Words that no candidate may start or end with.")
+        list[Path] | None, _filter("LIST", "Words that no candidate may start or end with.")
     ] = None,
-    known: Annotated[Path | None, _filter("LIST", "Terms that you have already.")] = None,
+    known: Annotated[list[Path] | None, _filter("LIST", "Terms that you have already.")] = None,
     top: Annotated[int | None, _filter("N", "Keep only the best rows.")] = None,
+    overwrite: OverwriteOption = False,
     **options: Any,
 ) -> None:
     """Find and rank the terms or collocations of a corpus."""
     from collex.api.extract import extract
-    from collex.cli.output import emit
-    from collex.files import check_not_an_input
-    from collex.tables import check_destination
+    from collex.cli.output import destination_of, emit
 
-    if output:
-        check_not_an_input(output, corpus, reference, stoplist, known, options["tagset"])
-        check_destination(output)
+    destination = destination_of(output, overwrite, corpus, reference, stoplist, known, options["tagset"])
     table = extract(
         corpus,
         measures=measure,
@@ -57,9 +54,9 @@ def command(
         seed=seed,
         min_freq=min_freq,
         min_docs=min_docs,
-        stoplist=stoplist,
-        known=known,
+        stoplist=stoplist or None,
+        known=known or None,
         top=top,
         **options,
     )
-    emit(table, output)
+    emit(table, destination)

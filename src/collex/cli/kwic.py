@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from collex.cli.options import PATTERN, READING, CorpusArgument, with_options
+from collex.cli.options import PATTERN, READING, CorpusArgument, OverwriteOption, with_options
 from collex.cli.terminal import print_concordance
 
 
@@ -21,18 +21,17 @@ def command(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save the lines as a table.")
     ] = None,
+    overwrite: OverwriteOption = False,
     **options: Any,
 ) -> None:
     """Show each counted occurrence of a candidate in its context."""
     from collex.api.kwic import kwic
-    from collex.files import check_not_an_input
-    from collex.tables import check_destination, write_table
+    from collex.cli.output import destination_of
+    from collex.tables import write_table
 
-    if output:
-        check_not_an_input(output, corpus, table, options["tagset"])
-        check_destination(output)
+    destination = destination_of(output, overwrite, corpus, table, options["tagset"])
     lines = kwic(corpus, candidate, table=table, limit=limit, **options)
-    if output:
-        write_table(lines, output)
+    if destination:
+        write_table(lines, destination)
     else:
         print_concordance(lines.rows())

@@ -15,6 +15,12 @@ CorpusArgument = Annotated[Path, typer.Argument(metavar="CORPUS", help="A file, 
 CorporaArgument = Annotated[
     list[Path], typer.Argument(metavar="CORPUS...", help="Files, folders or indexes.")
 ]
+OverwriteOption = Annotated[
+    bool,
+    typer.Option(
+        "--overwrite", help="Also replace a file that collex did not write, or that was edited since."
+    ),
+]
 
 
 def _group(panel: str, **options: tuple[Any, str, str]) -> list[inspect.Parameter]:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import errno
-import os
 import shutil
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from collex.cli.terminal import print_table
+from collex.cli.terminal import discard_output, print_table
 from collex.errors import CollexError
 from collex.messages import counted, log
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from collex.outputs import Destination
 
 _USUAL_ROWS = 25
 _GAP = 3  # between two columns
@@ -23,13 +24,21 @@ _LEAST_USAGE_WIDTH = 12
 _FEW_MEASURES = 4
 
 
-def emit(table: pl.DataFrame, output: Path | None) -> None:
+def destination_of(output: Path | None, overwrite: bool, *inputs: object) -> Destination | None:
+    """Check `-o` for a table before the work starts. `inputs` are the arguments that name files."""
+    from collex.outputs import paths_among
+    from collex.tables import table_destination
+
+    return table_destination(output, overwrite, paths_among(*inputs)) if output else None
+
+
+def emit(table: pl.DataFrame, output: Destination | None) -> None:
     """Write the table to `output`. Without one, a terminal gets the top rows and a pipe all, as TSV."""
     from collex.tables import write_table
 
     if output is not None:
         write_table(table, output)
-        log.info(f"Wrote {counted(len(table), 'candidate')} to {output}.")
+        log.info(f"Wrote {counted(len(table), 'candidate')} to {output.path}.")
     elif sys.stdout.isatty():
         _show_top(table)
     else:
@@ -44,8 +53,7 @@ def _pipe(table: pl.DataFrame) -> None:
         write_tsv(table, sys.stdout.buffer)
         sys.stdout.buffer.flush()
     except OSError as error:
-        # Python flushes again as it exits, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # a closed pipe, on Unix and on Windows
             raise CollexError(f"The output cannot be written: {error.strerror}. Use -o FILE.") from None
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from collex.cli.options import READING, CorpusArgument, with_options
+from collex.cli.options import READING, CorpusArgument, OverwriteOption, with_options
 from collex.cli.terminal import print_table
 from collex.messages import log
 
@@ -20,18 +20,18 @@ def command(
     ] = None,
     min_freq: Annotated[int, typer.Option(metavar="N", help="Keep what occurs at least so often.")] = 2,
     top: Annotated[int, typer.Option(metavar="N", help="Collocates in each group.")] = 12,
+    overwrite: OverwriteOption = False,
     **options: Any,
 ) -> None:
     """Show what goes with a word: its collocates by pattern, with examples."""
-    from collex.api.profile import check_profile_destination, profile
-    from collex.files import check_not_an_input
+    from collex.api.profile import profile, profile_destination
+    from collex.outputs import paths_among
 
-    if output:
-        check_not_an_input(output, corpus, options["tagset"])
-        check_profile_destination(output)
+    inputs = paths_among(corpus, options["tagset"])
+    destination = profile_destination(output, overwrite, inputs) if output else None
     result = profile(corpus, word, min_freq=min_freq, top=top, **options)
-    if output:
-        result.save(output)
+    if destination:
+        result.save(destination)
         log.info(f"Wrote the profile to {output}.")
         return
     for title, rows in result.groups().items():

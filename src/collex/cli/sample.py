@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from collex.cli.options import PATTERN, READING, with_options
+from collex.cli.options import PATTERN, READING, OverwriteOption, with_options
 from collex.messages import log
 
 
@@ -27,11 +27,12 @@ def command(
         Option(metavar="M", help="Whose lists --top takes. Default: all measures that apply."),
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="Another seed draws another sample.")] = 0,
+    overwrite: OverwriteOption = False,
     **options: Any,
 ) -> None:
     """Draw a random sample of candidates into a sheet to label."""
     from collex.api.sample import sample
 
     pool: dict[str, Any] = {"min_freq": min_freq, "max_freq": max_freq, "top": top, "measures": measure}
-    sample(source, output, size=size, rate=rate, seed=seed, **pool, **options)
+    sample(source, output, size=size, rate=rate, seed=seed, overwrite=overwrite, **pool, **options)
     log.info(f"Wrote {output}. Put 1 or 0 in every row of its column `label`, then run estimate or evaluate.")

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from collex.cli.output import emit
+from collex.cli.options import OverwriteOption
+from collex.cli.output import destination_of, emit
 
 
 def command(
@@ -31,13 +32,10 @@ def command(
     output: Annotated[
         Path | None, Option("--output", "-o", help="The table to write: .tsv, .csv, .xlsx, .parquet or .ds.")
     ] = None,
+    overwrite: OverwriteOption = False,
 ) -> None:
     """Add measures to a table of candidates, and rank it."""
     from collex.api.score import score
-    from collex.files import check_not_an_input
-    from collex.tables import check_destination
 
-    if output:
-        check_not_an_input(output, labels)  # the table may be scored in place: it only gains columns
-        check_destination(output)
-    emit(score(table, measures=measure, labels=labels or None, seed=seed, encoding=encoding), output)
+    destination = destination_of(output, overwrite, labels)  # the table itself may be scored in place
+    emit(score(table, measures=measure, labels=labels or None, seed=seed, encoding=encoding), destination)

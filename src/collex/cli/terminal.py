@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import logging
+import os
 import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from collex.messages import Advance, log, progress_display
@@ -19,6 +20,12 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def printable(text: str) -> str:
     """Corpus text must not be able to send escape sequences to the terminal."""
     return _CONTROL_CHARACTERS.sub("\ufffd", text)
+
+
+def discard_output() -> None:
+    """After stdout has failed. Python flushes it again as it exits, and would complain again."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class _Stderr(logging.Handler):

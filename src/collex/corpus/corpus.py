@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
@@ -13,26 +14,33 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from collex.arrays import packs
 from collex.corpus.batch import Batch
+from collex.corpus.changes import report_changes
+from collex.corpus.duplicates import without_duplicates
 from collex.corpus.formats import FORMATS
+from collex.corpus.language_check import in_language
 from collex.corpus.languages import language_code
 from collex.corpus.manifest import SHARDS
 from collex.corpus.options import Reading
 from collex.corpus.reading import TextBlock
 from collex.corpus.recognition import TokenFile
 from collex.corpus.shards import ShardBlock
-from collex.corpus.sources import Index, RawFile, Source, find_sources
+from collex.corpus.sources import Index, RawFile, Source, find_sources, name_and_path
 from collex.corpus.spans import Span, spans
+from collex.corpus.tagsets import recorded_tagset
+from collex.corpus.texts import Texts, texts_in
 from collex.corpus.totals import Outline, Place, Totals
 from collex.errors import CollexError
-from collex.files import PathLike, is_path
+from collex.files import PathLike, expanded, is_path, readable
 from collex.messages import counted, log, progress, some
+from collex.outputs import paths_among
+from collex.privacy import without_folders
 from collex.running.runner import Runner
 
 if TYPE_CHECKING:
     from collex.corpus.tagging import Tagging
 
 Result = TypeVar("Result")
-CorpusLike = PathLike | Iterable[Any]  # paths, or spaCy Docs
+CorpusLike = PathLike | Texts | Iterable[Any]  # paths, a frame or series of texts, or spaCy Docs
 
 _MOST_SKIPPED_NAMED = 50
 _SHARD_EXPANSION = 8  # a shard holds about as many tokens as this many times its size in CoNLL-U
@@ -57,21 +65,35 @@ def _on_batch(
 class Corpus:
     def __init__(self, corpus: CorpusLike, reading: Reading) -> None:
         self.reading = replace(reading, lang=reading.lang and language_code(reading.lang))
-        single = is_path(corpus) or hasattr(corpus, "has_annotation")
+        texts = texts_in(corpus, self.reading.text_column)
+        single = texts or is_path(corpus) or hasattr(corpus, "has_annotation")
         given: list[Any] = [corpus] if single else list(corpus)  # type: ignore[arg-type]
         self.totals = Totals()  # known after the first scan
         docs, self.paths = None, []
         if given and all(hasattr(each, "has_annotation") for each in given):
             from collex.corpus.tagging import block_of_docs
 
+            own = {doc.lang_ for doc in given} - {"", "xx"}
+            if self.reading.lang and own and self.reading.lang not in own:
+                raise CollexError(f"The Docs are in {min(own)}, not {self.reading.lang}. Leave out `lang`.")
             docs = block_of_docs(given, self.reading.lang)
         elif given and all(is_path(each) for each in given):
-            self.paths = [Path(each) for each in given]
-        else:
-            raise CollexError("A corpus is a path, a list of paths or a list of spaCy Docs.")
-        self.name = some([str(path) for path in self.paths], 3) or "The list of Docs"
+            self.paths = expanded(given)
+        elif not texts:
+            raise CollexError(
+                "A corpus is a path, a list of paths, collex.Texts, a frame or series of texts, or spaCy "
+                "Docs."
+            )
+        self.name = (
+            some([str(path) for path in self.paths], 3) or f"The list of {'texts' if texts else 'Docs'}"
+        )
         found = find_sources(self.paths, self.reading)
-        self.sources, self._skipped = found.found, found.skipped
+        self._skipped, self.seen = found.skipped, found.seen
+        self.sources = in_language(
+            without_duplicates(found.found, self._skipped), self.reading, self._skipped
+        )
+        if texts:
+            self.sources = [RawFile(Path(self.name), self.name, in_folder=False, texts=texts.texts)]
         offers = [self._offer(source) for source in self.sources if not _is_blank(source)]
         self._blocks: Sequence[Block] = [docs] if docs else []  # in place of the sources' own
         if docs:
@@ -79,6 +101,7 @@ class Corpus:
         self.lang = self._language({lang for _, lang, _, _ in offers if lang})
         self.tagged = all(tagged for _, _, tagged, _ in offers)
         self.parsed = bool(offers) and all(parsed for _, _, _, parsed in offers)
+        self._has_some_parse = any(parsed for _, _, _, parsed in offers)
         self._contents = Counter(description for description, _, _, _ in offers)
 
     def _language(self, found: set[str]) -> str | None:
@@ -123,8 +146,21 @@ class Corpus:
     def settings(self) -> dict[str, Any]:
         """What it takes to read the corpus the same way again."""
         given = {name: value for name, value in asdict(self.reading).items() if value}
-        given |= {"tagset": str(self.reading.tagset)} if self.reading.tagset else {}
-        return {"corpus": [str(path) for path in self.paths], **given, "lang": self.lang}
+        given |= {"tagset": recorded_tagset(self.reading.tagset)} if self.reading.tagset else {}
+        return without_folders({"corpus": [str(path) for path in self.paths], **given, "lang": self.lang})
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files and folders that no result of this corpus may replace, those behind an index included."""
+        originals = [Path(root.path) for index in self._indexes for root in index.manifest.roots]
+        return paths_among(self.paths, originals, self.reading.tagset)
+
+    def document_titles(self, names: Iterable[str]) -> list[str]:
+        """Documents' names as results show them: without the folders above the corpus."""
+        given = [*self.paths, *(Path(root.given) for index in self._indexes for root in index.manifest.roots)]
+        folders = sorted({str(path).removesuffix(path.name) for path in given}, key=len, reverse=True)
+        above = re.compile("|".join(re.escape(readable(folder)) for folder in folders))
+        return [name[found.end() :] if (found := above.match(name)) else name for name in names]
 
     def require_tags(self, purpose: str) -> None:
         if self.tagged:
@@ -151,8 +187,9 @@ class Corpus:
         if self.reading.model and not self.raw_files and self.reading.model not in models:
             log.warning(f"--model is not used: it tags raw text, and {self.name} has none.")
         for index in self._indexes:
-            if changed := [each.path for each in index.manifest.files if each.has_changed()]:
-                log.warning(f"Changed since it was indexed: {some(changed)}. Run `collex index` again.")
+            report_changes(index)
+        if self._has_some_parse and not self.parsed:
+            log.warning(f"Only some files of {self.name} have a parse, so collex goes by the tags alone.")
 
     def report_skipped(self) -> None:
         if self._skipped:
@@ -229,7 +266,8 @@ class Corpus:
     @cached_property
     def size(self) -> int:
         """Bytes on disk."""
-        return sum(_size(path) for source in self.sources for path in files_of(source))
+        in_memory = sum(file.size for file in self.raw_files if file.texts)
+        return in_memory or sum(_size(path) for source in self.sources for path in files_of(source))
 
 
 def _size(path: Path) -> int:
@@ -243,7 +281,7 @@ def _shards(index: Index) -> list[Path]:
 def files_of(source: Source) -> list[Path]:
     if isinstance(source, Index):
         return _shards(source)
-    return [source.file.path if isinstance(source, TokenFile) else source.path]
+    return [name_and_path(source)[1]]
 
 
 def _is_blank(source: Source) -> bool:

@@ -11,7 +11,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from collex.corpus.corpus import Block, Corpus, files_of
-from collex.corpus.manifest import SHARDS, IndexedFile, Manifest, is_index, read_manifest, write_manifest
+from collex.corpus.duplicates import digest_of
+from collex.corpus.manifest import (
+    SHARDS,
+    IndexedFile,
+    Manifest,
+    Root,
+    is_index,
+    read_manifest,
+    write_manifest,
+)
 from collex.corpus.shards import read_shard, write_shard
 from collex.corpus.sources import Index, RawFile, Source
 from collex.corpus.totals import Outline, Totals
@@ -25,9 +34,9 @@ _OWN_FILE = re.compile(r"([0-9a-f]{24}-\d+-\d+|\.collex-[0-9a-f]+)\.parquet")
 
 def prepare_folder(index: Path) -> Manifest:
     """What an earlier run left. A new index gets a manifest that marks it as unfinished."""
-    if not is_index(index) and index.exists() and (not index.is_dir() or any(index.iterdir())):
-        raise CollexError(f"{index} exists and is not an index. Name a new folder.")
     try:
+        if not is_index(index) and index.exists() and (not index.is_dir() or any(index.iterdir())):
+            raise CollexError(f"{index} exists and is not an index. Name a new folder.")
         (index / SHARDS).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise CollexError(f"{index} cannot be written: {error.strerror}. Choose another place.") from None
@@ -54,22 +63,24 @@ def _shard(block: Block, with_parse: bool, path: Path) -> Outline:
     return Outline.of(batch)
 
 
-def build_index(corpus: Corpus, index: Path, runner: Runner) -> None:
+def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = False) -> None:
     if not corpus.paths or any(isinstance(source, Index) for source in corpus.sources):
         raise CollexError(
             "`collex index` reads corpus files. An index or a list of Docs can be used as it is."
         )
     folder = index.resolve() / SHARDS
     before = prepare_folder(index)
-    if before.tagged and not corpus.tagged:
+    if before.tagged and not corpus.tagged and not overwrite:
         raise CollexError(
             f"{index} is tagged, and this run would replace it with untagged text. "
-            "Give --lang or --model again."
+            "Give --lang or --model again, or add --overwrite."
         )
     earlier = before.files
     done = {each.stamp: each for each in earlier if all((folder / name).exists() for name in each.shards)}
     entries = [_entry(corpus, source) for source in corpus.sources]
     work = [pair for pair in zip(corpus.sources, entries, strict=True) if pair[1].stamp not in done]
+    for _, entry in work:
+        entry.digest = digest_of(Path(entry.path))
     corpus.announce()
     if raw := [source for source, _ in work if isinstance(source, RawFile)]:
         corpus.tagging.prepare(raw, runner)
@@ -92,7 +103,10 @@ def build_index(corpus: Corpus, index: Path, runner: Runner) -> None:
     else:
         totals.report_flaws(corpus.name)
     files = [done.get(entry.stamp, entry) for entry in entries]
-    write_manifest(index, Manifest(True, corpus.lang, corpus.tagged, corpus.parsed, corpus.settings, files))
+    roots = [Root(str(path), str(path.resolve())) for path in corpus.paths]
+    passed_over = sorted(set(map(str, corpus.seen)) - {entry.path for entry in files})
+    traits = corpus.lang, corpus.tagged, corpus.parsed
+    write_manifest(index, Manifest(True, *traits, corpus.settings, files, roots, passed_over))
     current = {name for each in files for name in each.shards}
     for path in folder.iterdir():
         if path.name not in current and _OWN_FILE.fullmatch(path.name):

@@ -50,6 +50,7 @@ _TELLING_WORDS = {
     "it": "il la di che è un una per non della con gli sono e",
     "pt": "o os um uma do da em não é com para que dos e de",
 }
+RECOGNISED = frozenset(_TELLING_WORDS)
 _NAMES = {"german": "de", "deutsch": "de", "english": "en", "dutch": "nl", "french": "fr", "spanish": "es"}
 _LEAST_SHARE = 0.08
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from collex.files import PathLike
@@ -15,7 +16,7 @@ class Reading:
     model: str | None = None
     format: str | None = None
     columns: str | None = None
-    tagset: PathLike | None = None
+    tagset: PathLike | Mapping[str, str] | None = None
     encoding: str | None = None
     text_column: str | None = None
     skip_bad: bool = False

@@ -63,10 +63,9 @@ def read_shard(path: Path, with_parse: bool) -> Batch:
     try:
         data = path.read_bytes()
         # Damaged bytes could give wrong counts, or make Polars abort the process.
-        if data.rfind(_CHECKSUM_KEY) >= 0:
-            place, checksum = _checksum(data)
-            if data[place] != checksum:
-                raise ValueError
+        place, checksum = _checksum(data)
+        if data[place] != checksum:
+            raise ValueError
         facts = json.loads(pl.read_parquet_metadata(data)["collex"])
         types = pl.read_parquet(data, columns=list(TYPE_COLUMNS), n_rows=facts["types"]).rechunk()
         wanted = ["type", "opens_sentence", "glued", *(["head", "relation"] if with_parse else [])]

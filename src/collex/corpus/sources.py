@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,12 +10,12 @@ from pathlib import Path
 from collex.corpus.formats import FORMATS
 from collex.corpus.manifest import Manifest, is_index, read_manifest
 from collex.corpus.options import Reading
-from collex.corpus.own_files import is_own_output
 from collex.corpus.recognition import TABLE_SUFFIXES, Recogniser, TokenFile, head_of, is_table
 from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError
-from collex.files import PathLike, content_suffix
+from collex.files import PathLike, content_suffix, readable
 from collex.messages import some
+from collex.outputs.own_files import is_own_output
 
 _ABOUT_THE_FOLDER = re.compile(r"((?i:readme|licen[cs]e|copying)|.*[-_](README|LICEN[CS]E))(\.\w+)?")
 
@@ -26,12 +25,18 @@ class RawFile:
     path: Path
     name: str
     in_folder: bool
+    texts: tuple[str, ...] | None = None  # in place of a file
+
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size if self.texts is None else sum(map(len, self.texts))
 
 
 @dataclass(frozen=True)
 class Index:
     path: Path
     manifest: Manifest
+    whole: Manifest | None = None  # where `manifest` lacks files that the corpus has elsewhere
 
 
 Source = TokenFile | RawFile | Index
@@ -41,6 +46,13 @@ Source = TokenFile | RawFile | Index
 class Sources:
     found: list[Source] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    seen: set[Path] = field(default_factory=set)  # every file and folder that was looked at
+
+
+def name_and_path(source: TokenFile | RawFile) -> tuple[str, Path]:
+    """A file's name as the user knows it, and its absolute path."""
+    file = source.file if isinstance(source, TokenFile) else source
+    return file.name, file.path
 
 
 def is_corpus(path: PathLike) -> bool:
@@ -60,10 +72,13 @@ def is_corpus(path: PathLike) -> bool:
     return not headed and any(each.recognises(lines) for each in FORMATS.values())
 
 
-def _files_below(folder: Path, skipped: list[str], seen: set[Path]) -> Iterator[Path]:
+def files_below(folder: Path, skipped: list[str], seen: set[Path]) -> Iterator[Path]:
+    """The files of a folder and its subfolders in the order of their names, without hidden ones."""
     seen.add(folder.resolve())
     try:
         entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
+        if entries:
+            entries[0].lstat()  # a folder may let its names be listed, and nothing be opened
     except OSError as error:
         raise CollexError(f"{folder} cannot be read: {error.strerror}. Check its permissions.") from None
     for entry in entries:
@@ -72,15 +87,11 @@ def _files_below(folder: Path, skipped: list[str], seen: set[Path]) -> Iterator[
         if is_index(entry):
             skipped.append(f"{entry} (an index)")
         elif entry.is_dir():
-            yield from _files_below(entry, skipped, seen)
+            yield from files_below(entry, skipped, seen)
         elif entry.is_file():
             yield entry
         else:
             skipped.append(f"{entry} (not a file)")
-
-
-def _name(path: Path) -> str:
-    return os.fsencode(path).decode(errors="replace")
 
 
 def _is_document(path: Path) -> bool:
@@ -90,17 +101,23 @@ def _is_document(path: Path) -> bool:
     return suffix in DOCUMENT_SUFFIXES | COLUMN_SUFFIXES or not suffix[1:].isalpha()
 
 
+def may_be_text(path: Path) -> bool:
+    """Whether a file's name lets it be a part of a folder's corpus."""
+    is_tagged = any(content_suffix(path) in each.suffixes for each in FORMATS.values())
+    return (is_tagged or _is_document(path)) and not _ABOUT_THE_FOLDER.fullmatch(path.name)
+
+
 def _recognised(
     paths: list[Path], in_folder: bool, recogniser: Recogniser, skipped: list[str]
 ) -> list[Source]:
     found: dict[Path, Source] = {}
     reading = recogniser.reading
     if own := {path for path in paths if in_folder and is_own_output(path)}:
-        skipped.append(f"{some(sorted(map(_name, own)), 3)} (written by collex)")
+        skipped.append(f"{some(sorted(map(readable, own)), 3)} (written by collex)")
         paths = [path for path in paths if path not in own]
     # The largest first, since they show best what the columns are.
     for path in sorted(paths, key=lambda path: -path.stat().st_size):
-        name = _name(path)
+        name = readable(path)
         try:
             if in_folder and _ABOUT_THE_FOLDER.fullmatch(path.name):
                 raise Unreadable(name, "about the folder")
@@ -117,17 +134,31 @@ def _recognised(
     tagged = any(isinstance(each, TokenFile) and each.layout.columns.tagged for each in found.values())
     if in_folder and tagged and not (reading.lang or reading.model):
         for path in [path for path, each in found.items() if isinstance(each, RawFile)]:
-            skipped.append(f"{_name(path)} (raw text among tagged files; --lang takes it in)")
+            skipped.append(f"{readable(path)} (raw text among tagged files; --lang takes it in)")
             del found[path]
     return [found[path] for path in paths if path in found]
 
 
+def _check_exists(path: Path) -> None:
+    try:
+        path.stat()
+    except PermissionError as error:
+        raise CollexError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
+    except (OSError, ValueError):
+        if len(str(path).split()) > 2 and not path.suffix[1:].isalnum():
+            raise CollexError(
+                f"{str(path)[:60]!r} does not exist as a file or folder. If it is the text itself, save it "
+                "to a file or, in Python, pass collex.Texts([...])."
+            ) from None
+        raise CollexError(f"{path} does not exist. Check the name and the folder.") from None
+
+
 def find_sources(paths: Sequence[Path], reading: Reading) -> Sources:
     """Each file counts once, however often it is named."""
-    sources, recogniser, seen = Sources(), Recogniser(reading), set[Path]()
+    sources, recogniser = Sources(), Recogniser(reading)
+    seen = sources.seen
     for path in paths:
-        if not path.exists():
-            raise CollexError(f"{path} does not exist. Check the name and the folder.")
+        _check_exists(path)
         if path.resolve() in seen:
             continue
         if is_index(path):
@@ -138,7 +169,7 @@ def find_sources(paths: Sequence[Path], reading: Reading) -> Sources:
             seen.add(path.resolve())
         elif path.is_dir() or path.is_file():
             files = []
-            for file in _files_below(path, sources.skipped, seen) if path.is_dir() else [path]:
+            for file in files_below(path, sources.skipped, seen) if path.is_dir() else [path]:
                 files.append(file)
                 seen.add(file.resolve())
             sources.found += _recognised(files, path.is_dir(), recogniser, sources.skipped)

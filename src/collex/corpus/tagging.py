@@ -18,7 +18,8 @@ from collex.corpus.options import Reading
 from collex.corpus.sources import RawFile
 from collex.corpus.tagsets import Tagset, built_in
 from collex.corpus.word_types import annotated
-from collex.documents.reading import Unreadable, chunks, other_language, read_documents
+from collex.documents.plain import plain_text
+from collex.documents.reading import Document, Unreadable, chunks, other_language, read_documents
 from collex.errors import CollexError
 from collex.messages import counted, log, progress, some
 from collex.running.runner import Runner
@@ -107,13 +108,22 @@ class Tagging:
         self._has_said_lost = False
         self._chunks: dict[Path, list[Chunk]] = {}
 
+    def _documents(self, file: RawFile) -> Iterator[Document]:
+        lang, reading = self.tagger.lang, self._reading
+        if file.texts is None:
+            return read_documents(
+                file.path, lang=lang, encoding=reading.encoding, text_column=reading.text_column
+            )
+        numbered = enumerate(file.texts, 1)
+        return (
+            Document(f"Text {number}", plain_text(text, lang)) for number, text in numbered if text.strip()
+        )
+
     def _pieces(self, file: RawFile) -> Iterator[tuple[str | None, str]]:
-        path, name, lang, reading = file.path, file.name, self.tagger.lang, self._reading
+        path, name, lang = file.path, file.name, self.tagger.lang
         foreign: dict[str, list[str]] = {}  # so that many rows of a table make one note
         try:
-            for document in read_documents(
-                path, lang=lang, encoding=reading.encoding, text_column=reading.text_column
-            ):
+            for document in self._documents(file):
                 label = document.name.replace(str(path), name, 1)
                 if self.tagger.tagged and lang and (other := other_language(document.text, lang)):
                     foreign.setdefault(other, []).append(label)
@@ -188,7 +198,7 @@ class Tagging:
         for file in files:
             characters = sum(chunk.characters for chunk in self._chunks[file.path])
             for chunk, rows in self._rows_of(file):
-                yield _Part(chunk, rows, file.path.stat().st_size * chunk.characters / max(characters, 1))
+                yield _Part(chunk, rows, file.size * chunk.characters / max(characters, 1))
 
     def blocks(self, files: list[RawFile], size: int) -> Iterator[TaggedBlock]:
         """The tokens of files that were prepared, in blocks that take about `size` bytes."""

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from typing import Any
-from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import polars as pl
 
-from collex import files
 from collex.errors import CollexError
+from collex.outputs import Destination
+from collex.outputs.seals import BLANK_SEAL_COMMENT, fill_seal
+from collex.privacy import without_folders
 from collex.table import settings_of
 from collex.tables import records
 
@@ -50,14 +52,21 @@ def _add_term(language: Element, row: dict[str, Any]) -> None:
         _add(section, "note", "\n".join(notes))
 
 
-def write_tbx(terms: pl.DataFrame, path: files.PathLike, lang: str) -> None:
+def write_tbx(terms: pl.DataFrame, destination: Destination, lang: str) -> None:
     """A concept for each `term`. TBX needs at least one."""
     language = {"xml:lang": language_tag(lang)}
     root = Element("tbx", language, xmlns="urn:iso:std:iso:30042:ed-2", type="TBX-Basic", style="dca")
-    _add(root, "tbxHeader/fileDesc/sourceDesc/p", f"collex {records.as_json(settings_of(terms))}")
+    _add(
+        root,
+        "tbxHeader/fileDesc/sourceDesc/p",
+        f"collex {records.as_json(without_folders(settings_of(terms)))}",
+    )
     body = _add(root, "text/body")
     for number, row in enumerate(terms.iter_rows(named=True), start=1):
         _add_term(_add(_add(body, "conceptEntry", id=f"c{number}"), "langSec", **language), row)
     indent(root)
-    with files.replacing(path) as draft:
-        ElementTree(root).write(draft, encoding="UTF-8", xml_declaration=True)
+    with destination.draft() as draft:
+        draft.write_bytes(
+            tostring(root, encoding="UTF-8", xml_declaration=True) + BLANK_SEAL_COMMENT.encode()
+        )
+        fill_seal(draft)

@@ -8,7 +8,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from collex.files import PathLike, replacing
+from collex.outputs import Destination
+from collex.outputs.seals import BLANK_SEAL_COMMENT, fill_seal
 from collex.version import __version__
 
 
@@ -30,9 +31,10 @@ def render(template: str, **context: Any) -> str:
     return _environment().get_template(template).render(version=__version__, **context)
 
 
-def write_page(html: str, path: PathLike) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(html.encode("utf-8", "replace"))
+def write_page(html: str, destination: Destination) -> None:
+    with destination.draft() as draft:
+        draft.write_bytes((html + BLANK_SEAL_COMMENT).encode("utf-8", "replace"))
+        fill_seal(draft)
 
 
 def in_frame(html: str) -> str:

@@ -2,21 +2,19 @@
 
 from collex.tables.gold import GoldMatch, gold_labels
 from collex.tables.labels import LabelSet, align_labels, column_labels, read_labels
-from collex.tables.lists import read_word_list
 from collex.tables.loading import load_table
 from collex.tables.sheets import write_sheet
-from collex.tables.writing import check_destination, write_table, write_tsv
+from collex.tables.writing import table_destination, write_table, write_tsv
 
 __all__ = [
     "GoldMatch",
     "LabelSet",
     "align_labels",
-    "check_destination",
     "column_labels",
     "gold_labels",
     "load_table",
     "read_labels",
-    "read_word_list",
+    "table_destination",
     "write_sheet",
     "write_table",
     "write_tsv",

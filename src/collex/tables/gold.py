@@ -9,9 +9,11 @@ import polars as pl
 
 from collex.errors import CollexError
 from collex.messages import counted, log, some
-from collex.table import settings_of
+from collex.table import has_lost_settings, settings_of
+from collex.tables.list_choice import chosen_entries
 from collex.tables.lists import entries_of, list_rows
 from collex.tables.matching import as_entries, matches
+from collex.tables.rows import Rows
 from collex.tables.truth import truth_columns
 
 
@@ -32,6 +34,16 @@ def no_match(source: str, entries: pl.Series, table: pl.DataFrame) -> CollexErro
     )
 
 
+def matched_entries(table: pl.DataFrame, rows: Rows, lang: str | None) -> tuple[pl.Series, pl.DataFrame]:
+    """A list's distinct entries, and the pairs of `entry` and `row` in which they match a table."""
+
+    def matching(texts: pl.Series) -> pl.Series:
+        return texts.gather(matches(table, texts, lang)["entry"].unique().sort())
+
+    entries = as_entries(chosen_entries(rows, matching)).unique(maintain_order=True)
+    return entries, matches(table, entries, lang)
+
+
 def gold_labels(
     table: pl.DataFrame, gold: Any, *, lang: str | None = None, encoding: str | None = None
 ) -> GoldMatch:
@@ -45,10 +57,14 @@ def gold_labels(
             f"{rows.source} has a true/false column, so it is a label file: give it as --labels. "
             "As a gold list, its false entries would count as true."
         )
-    entries = as_entries(entries_of(rows).drop_nulls()).unique(maintain_order=True)
-    if entries.is_empty():
+    if entries_of(rows).drop_nulls().is_empty():
         raise CollexError(f"{rows.source} has no entries. List the true candidates, one a line.")
-    pairs = matches(table, entries, lang)
+    entries, pairs = matched_entries(table, rows, lang)
+    if has_lost_settings(table) and not lang and pairs["entry"].n_unique() < len(entries):
+        raise CollexError(
+            "The table's settings are missing, as after a save as CSV, and its language decides how the "
+            f"entries of {rows.source} match. Give it with --lang, or use the file that collex wrote."
+        )
     if pairs.is_empty():
         raise no_match(rows.source, entries, table)
     labels = (

@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from collex.errors import CollexError, unknown_name
-from collex.files import PathLike, is_path
+from collex.files import is_path
 from collex.messages import log
 from collex.tables.lists import entries_of, list_rows
 from collex.tables.matching import as_entries, as_keys, matches
@@ -80,15 +80,6 @@ def _label_set(rows: Rows, annotator: str, design: dict[str, Any] | None) -> Lab
     return LabelSet(
         annotator, first.select(candidate="key", label="label"), False, design, unjudged.to_list()
     )
-
-
-def holds_labels(path: PathLike) -> bool:
-    """Whether someone has written into the column `label` of this file, however well."""
-    try:
-        rows = _label_rows(path, None)
-    except CollexError:
-        return False
-    return "label" in rows.frame.columns and tidy(as_text(rows, "label")).count() > 0
 
 
 def read_labels(source: Any, *, encoding: str | None = None) -> list[LabelSet]:

@@ -56,10 +56,9 @@ def entries_of(rows: Rows) -> pl.Series:
     return tidy(as_text(rows, rows.frame.columns[0])).alias("candidate")
 
 
-def read_word_list(source: Any, *, encoding: str | None = None, lang: str | None = None) -> list[str]:
-    """The distinct entries of a file or an iterable, in NFC and lower case with single spaces."""
-    entries = entries_of(list_rows(source, encoding, lang)).drop_nulls()
+def with_sharp_s(entries: pl.Series, lang: str | None) -> pl.Series:
+    """The distinct entries as keys. One in German capitals also stands for its spelling with ß."""
     keys = as_keys(entries)
     if lang == "de":
         keys = pl.concat([keys, keys.filter(may_hide_sharp_s(entries)).str.replace_all("ss", "ß")])
-    return keys.unique(maintain_order=True).to_list()
+    return keys.unique(maintain_order=True)

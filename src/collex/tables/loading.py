@@ -5,20 +5,22 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from collex.errors import CollexError
+from collex.files import is_path
 from collex.measures import MEASURES, check_counts
 from collex.messages import counted, log, some
-from collex.table import Table
+from collex.table import Origin, Table, origin_of, with_origin
 from collex.tables import records
 from collex.tables.names import COUNTS, is_text, word_columns
 from collex.tables.numbers import whole_counts, with_numbers
 from collex.tables.rows import Rows, first_true
 from collex.tables.sources import Source, as_text, candidates_of, read_source, tidy
-from collex.tables.spelling import spelling_of, with_spelling
+from collex.version import __version__
 
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|ergebnis|totaal)?:?\s*")
 
@@ -143,9 +145,13 @@ def load_table(source: Any, *, encoding: str | None = None) -> Table:
     rows = rows.with_columns(column.fill_nan(None) for column in floats)
     _check_complete(rows)
     check_counts(rows.frame, rows.where)
-    frame, settings = _without_repeats(rows).frame, found.record.get("settings", {})
-    if found.typed:
-        return with_spelling(frame, settings, spelling_of(source))
+    origin = origin_of(source) if isinstance(source, pl.DataFrame) else Origin()
+    origin = replace(origin, settings={"collex": __version__, **found.record.get("settings", {})})
+    if is_path(source):
+        origin = replace(origin, read_from=Path(source).resolve())
+    frame = _without_repeats(rows).frame
     numbers = (name for name, dtype in frame.schema.items() if dtype.is_numeric())
-    written = [cells.frame[name] for name in numbers if name not in COUNTS and name not in MEASURES]
-    return with_spelling(frame, settings, pl.DataFrame([cells.frame["candidate"], *written]))
+    own = [name for name in numbers if name not in COUNTS and name not in MEASURES]
+    if own and not found.typed:
+        origin = replace(origin, written=cells.frame.select("candidate", *map(cells.frame.get_column, own)))
+    return with_origin(frame, origin)

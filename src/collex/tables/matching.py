@@ -63,6 +63,11 @@ def _open(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(_TEXT.str.replace_all(hyphen, space).str.replace_all(hyphen, space))
 
 
+def _is_of_terms(table: pl.DataFrame) -> bool:
+    """Only the pattern `terms` has the column `abbreviation`, which outlives the settings."""
+    return bool(settings_of(table).get("pattern", "terms" * ("abbreviation" in table.columns)) == "terms")
+
+
 def matches(table: pl.DataFrame, entries: pl.Series, lang: str | None = None) -> pl.DataFrame:
     """Pairs of `entry` and `row`, as indices.
 
@@ -78,7 +83,7 @@ def matches(table: pl.DataFrame, entries: pl.Series, lang: str | None = None) ->
         yield left, spellings
         if left["capitals"].any():
             yield left.filter("capitals"), spellings.with_columns(_TEXT.str.replace_all("ß", "ss"))
-        for loosen in (_plain, _open) if settings.get("pattern") == "terms" else (_plain,):
+        for loosen in (_plain, _open) if _is_of_terms(table) else (_plain,):
             spellings = loosen(spellings)
             yield loosen(_plain(left)), spellings
             # German nouns are known by their capital: "Daten" is a form of "Datum", "daten" a verb.

@@ -11,8 +11,10 @@ import polars as pl
 
 from collex import files
 from collex.errors import CollexError
+from collex.files import sidecar_of
 from collex.keys import tie_hash
 from collex.messages import log
+from collex.privacy import without_folders
 from collex.table import settings_of
 from collex.tables.names import is_text
 from collex.version import __version__
@@ -26,7 +28,7 @@ def record_of(table: pl.DataFrame) -> Record:
     """The settings, and the columns whose type a text file would not show."""
     return {
         "format_version": FORMAT_VERSION,
-        "settings": {"collex": __version__, **settings_of(table)},
+        "settings": {"collex": __version__, **without_folders(settings_of(table))},
         "text_columns": [
             name
             for name, dtype in table.schema.items()
@@ -65,11 +67,6 @@ def checked(record: Any, source: object) -> Record:
     if not isinstance(record.get("settings"), dict) or not all(isinstance(each, list) for each in lists):
         raise _damaged(source)
     return record
-
-
-def sidecar_of(path: Path) -> Path:
-    """The whole name is kept, so that terms.tsv and terms.csv each have their own."""
-    return path.with_name(f"{path.name}.settings.json")
 
 
 def read_sidecar(path: Path) -> Record:

@@ -31,6 +31,9 @@ class Rows:
     unit: str = "row"
     headed: bool = False
     overflow: int | None = None  # the place of the first row that has more cells than the header
+    title: tuple[str, ...] = ()  # the cells above the header
+    headings: tuple[str, ...] = ()  # a header whose names collex does not know
+    other_sheets: tuple[Rows, ...] = ()  # a workbook's worksheets that were not chosen
 
     def place(self, index: int) -> str:
         return f"{self.unit} {self.places[index]}"
@@ -82,22 +85,30 @@ def _filled(cells: Cells) -> list[str]:
 def header_index(head: Sequence[Cells], places: Sequence[int]) -> int | None:
     """Which of the first rows, none of them empty, is the header.
 
-    "term" can be an entry as well, so a row that names only the entries must have nothing but a
-    title above it.
+    "term" can be an entry as well, and "length" the cell beside it. So a row with so few known names must
+    have nothing but a title above it.
     """
     scores = [known_names(cells) for cells in head]
     if max(scores, default=0) > 1:
-        return next(index for index, score in enumerate(scores) if score > 1)
+        index = next(index for index, score in enumerate(scores) if score > 1)
+        return index if scores[index] > 2 or _has_only_titles_above(head, index) else None
     found = None
     for index, score in enumerate(scores[: _MOST_TITLE_ROWS + 1]):
-        width, above = len(_filled(head[index])), [_filled(cells) for cells in head[:index]]
-        if not score or (found is not None and width <= len(_filled(head[found]))):
+        if not score or (found is not None and len(_filled(head[index])) <= len(_filled(head[found]))):
             continue
         gaps = [after - before > 1 for before, after in pairwise(places[: index + 2])]
         set_apart = 0 < index <= 2 and gaps[index - 1] and not any(gaps[index:])
-        if set_apart or all(len(cells) < width or _is_title(cells, head[index + 1 :]) for cells in above):
+        set_apart = set_apart and not any(
+            _filled(cells)[0][0].islower() for cells in head[:index] if _filled(cells)
+        )
+        if set_apart or _has_only_titles_above(head, index):
             found = index
     return found
+
+
+def _has_only_titles_above(head: Sequence[Cells], index: int) -> bool:
+    width, above = len(_filled(head[index])), map(_filled, head[:index])
+    return all(len(cells) < width or _is_title(cells, head[index + 1 :]) for cells in above)
 
 
 def _is_title(cells: list[str], below: Sequence[Cells]) -> bool:
@@ -116,8 +127,9 @@ def under_header(rows: Rows, index: int | None) -> Rows:
     if index is None:
         return rows
     header, body = rows.frame.row(index), rows.after(index)
-    if index and known_names(header) == 1:
-        log.info(f"{rows.where(index)} is read as the header, and what stands above it as a title.")
+    title = tuple(cell for cells in rows.frame.head(index).rows() for cell in _filled(cells))
+    if title and known_names(header) == 1:
+        log.info(f"{rows.source}: the list starts below {rows.place(index)}. Its title is {title[0][:60]!r}.")
     if len(_filled(header)) > 1:  # files that were joined repeat their header
         again = (pl.nth(at).eq_missing(cell) for at, cell in enumerate(header))
         body = body.filter(~body.frame.select(pl.all_horizontal(again)).to_series())
@@ -132,4 +144,4 @@ def under_header(rows: Rows, index: int | None) -> Rows:
             raise CollexError(f"{rows.where(index)}: two columns are named {name!r}. Rename one of them.")
         names[name] = column
     frame = pl.DataFrame({name: body.frame[column] for name, column in names.items()})
-    return replace(body, frame=frame, headed=True)
+    return replace(body, frame=frame, headed=True, title=title)

@@ -16,6 +16,7 @@ import polars as pl
 
 from collex import files
 from collex.errors import CollexError
+from collex.outputs import Destination
 from collex.table import with_settings
 from collex.tables import records
 from collex.tables.matching import as_keys
@@ -38,7 +39,7 @@ def _unpacked(text: str) -> bytes:
     return base64.b32decode(text + "=" * (-len(text) % 8), casefold=True)
 
 
-def write_sheet(rows: pl.DataFrame, design: dict[str, Any], path: files.PathLike) -> None:
+def write_sheet(rows: pl.DataFrame, design: dict[str, Any], path: files.PathLike | Destination) -> None:
     """Write candidates with an empty column `label`. `design` comes back as `LabelSet.design`."""
     record = {
         "format_version": records.FORMAT_VERSION,
@@ -54,7 +55,7 @@ def write_sheet(rows: pl.DataFrame, design: dict[str, Any], path: files.PathLike
     first = [name for name in ("candidate", "form") if name in rows.columns]
     sheet = rows.select(*first, pl.lit(None, pl.String).alias("label"), pl.exclude(*first, "label", DESIGN))
     sheet = sheet.with_columns(pl.Series(DESIGN, stamps, pl.String))
-    write_table(with_settings(sheet, design), path, sidecar=False)
+    write_table(with_settings(sheet, design), path)
 
 
 def _damaged(where: str) -> CollexError:

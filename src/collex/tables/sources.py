@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,9 @@ _OTHER_FORMATS = {
     b"%PDF-": "is a PDF file. Give a table or list as text, .csv or .xlsx",
     b"{\\rtf": "is an RTF file. Save it as plain text",
 }
+_MARKUP = re.compile(
+    r"""(?i)\s*(?:<(?:\?xml|!doctype|html|tbx|martif|tmx|mtf)\b|[\[{]\s*[{"].*["}]\s*[,:\]])"""
+)
 
 
 @dataclass(frozen=True)
@@ -94,6 +98,11 @@ def _read_text(data: bytes, path: Path, encoding: str | None, lang: str | None) 
     if record and record.get("crc32") == records.checksum(data):
         return Source(read_own(data, str(path), csv=csv), record, untouched=True)
     text = _plain_lines(decode(data, path, encoding if data else "utf-8", lang))
+    if _MARKUP.match(text):
+        raise CollexError(
+            f"{path} is XML, HTML or JSON, such as a TBX termbase. Save its terms as .xlsx, .csv or plain "
+            "text."
+        )
     if is_nsp(text):
         return Source(read_nsp(text, str(path)))
     if suffix == ".ds" or text.startswith("##::"):

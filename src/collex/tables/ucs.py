@@ -8,6 +8,7 @@ from typing import IO
 
 import polars as pl
 
+from collex.outputs.seals import BLANK_SEAL
 from collex.tables.delimited import read_delimited, write_delimited
 from collex.tables.names import word_columns
 from collex.tables.records import Record, as_json, checked, from_json
@@ -42,6 +43,6 @@ def write_ucs(frame: pl.DataFrame, record: Record, stream: IO[bytes]) -> None:
         added["l2"] = listed.list.last()
     added = {name: column for name, column in added.items() if name not in frame.columns}
     frame = frame.select(*(column.alias(name) for name, column in added.items()), pl.all())
-    recorded = as_json({**record, "added_columns": list(added)})
+    recorded = as_json({**record, "added_columns": list(added), "checksum": BLANK_SEAL})
     stream.write(f"##:: size = {len(frame)}\n##:: collex = {recorded}\n".encode())
     write_delimited(frame, stream, csv=False)

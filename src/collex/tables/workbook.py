@@ -17,12 +17,13 @@ import polars as pl
 from collex import limits
 from collex.errors import CollexError
 from collex.messages import log, progress
+from collex.outputs.seals import BLANK_SEAL
 from collex.tables.names import DESIGN
 from collex.tables.records import Record, as_json, checked, from_json
 from collex.tables.rows import Rows, find_header, numbered, under_header, without_blanks
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767  # Excel's, less the header
-_SETTINGS_SHEET = "collex settings"
+_TABLE_SHEET, _SETTINGS_SHEET = "candidates", "collex settings"
 _PIECE = 30_000
 
 
@@ -84,12 +85,24 @@ def _table_rows(book: Any, path: Path) -> Rows:
                 filled.append((find_header(rows) is None, name, texts))
     if not filled:
         return numbered(str(path), pl.DataFrame())
-    _, name, texts = min(filled, key=lambda sheet: sheet[0])
+    _, name, texts = min(filled, key=lambda sheet: (sheet[1] != _TABLE_SHEET, sheet[0]))
     rows = without_blanks(numbered(str(path), _exact_cells(book, name, texts)))
-    if len(filled) > 1:
+    others = {other: without_blanks(numbered(f"worksheet {other!r}", cells)) for _, other, cells in filled}
+    del others[name]
+    if others:
         log.info(f"{path} has {len(filled)} worksheets. Reading {name!r}.")
-        rows = replace(rows, source=f"{path}, worksheet {name!r}")
+        rows = replace(rows, source=f"{path}, worksheet {name!r}", other_sheets=tuple(others.values()))
+    if name != _TABLE_SHEET and (twins := [other for other in others if _same_header(rows, others[other])]):
+        raise CollexError(
+            f"{path}: the worksheets {name!r} and {twins[0]!r} have the same columns, and collex reads one. "
+            "Put the rows on one worksheet, or hide the other."
+        )
     return under_header(rows, find_header(rows))
+
+
+def _same_header(one: Rows, other: Rows) -> bool:
+    headers = [rows.frame.row(at) for rows in (one, other) if (at := find_header(rows)) is not None]
+    return len(headers) == 2 and headers[0] == headers[1] and not one.frame.equals(other.frame)
 
 
 def read_workbook(data: bytes, path: Path) -> tuple[Rows, Record]:
@@ -137,7 +150,7 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
 
 
 def _write_table(book: Any, frame: pl.DataFrame) -> None:
-    sheet, bold = book.add_worksheet("candidates"), book.add_format({"bold": True})
+    sheet, bold = book.add_worksheet(_TABLE_SHEET), book.add_format({"bold": True})
     as_text = book.add_format({"num_format": "@"})  # a word stays text when its cell is edited
     for at, column in enumerate(frame):
         is_text = column.dtype == pl.String
@@ -170,16 +183,17 @@ def _write_record(book: Any, record: Record) -> None:
             _write_cell(sheet, row, at, cell)
 
 
-def write_workbook(frame: pl.DataFrame, record: Record | None, path: Path) -> None:
+def write_workbook(frame: pl.DataFrame, record: Record, path: Path) -> None:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, path.open("wb") as stream:
         book = xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         _write_table(book, frame)
-        if record:
-            _write_record(book, record)
+        _write_record(book, record)
         try:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.comment = BLANK_SEAL.encode()

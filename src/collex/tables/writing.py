@@ -5,7 +5,9 @@ from __future__ import annotations
 import bz2
 import gzip
 import lzma
-from collections.abc import Callable, Iterator
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import count
 from pathlib import Path
@@ -16,6 +18,10 @@ import polars as pl
 from collex import files
 from collex.errors import CollexError
 from collex.keys import LIST_SEPARATOR
+from collex.outputs import Destination, destination_for
+from collex.outputs.authorship import WITH_SIDECAR
+from collex.outputs.seals import BLANK_SEAL, fill_seal
+from collex.table import origin_of
 from collex.tables import records
 from collex.tables.delimited import write_delimited
 from collex.tables.sources import PARQUET_KEY
@@ -23,8 +29,9 @@ from collex.tables.spelling import as_written
 from collex.tables.ucs import write_ucs
 from collex.tables.workbook import misfit, write_workbook
 
-_WITH_SIDECAR = (".tsv", ".csv")
-_TEXT_FORMATS = (*_WITH_SIDECAR, ".ds")
+Seal = Callable[[Path], None]
+
+_TEXT_FORMATS = (*WITH_SIDECAR, ".ds")
 FORMATS = (*_TEXT_FORMATS, ".xlsx", ".parquet")
 
 # Quick levels, and no name or time in the gzip header, so that equal tables are equal files.
@@ -45,12 +52,12 @@ def _format_of(path: Path) -> str:
     return suffix
 
 
-def check_destination(path: files.PathLike) -> None:
-    """Fail now, before the long work, if a table could not be written to `path`."""
-    path = Path(path)
-    files.check_writable(path)
-    if _format_of(path) in _WITH_SIDECAR:
-        files.check_writable(records.sidecar_of(path))
+def table_destination(
+    path: files.PathLike, overwrite: bool = False, inputs: Sequence[Path] = ()
+) -> Destination:
+    """Fail now, before the long work, if a table may not be written to `path`."""
+    _format_of(Path(path))
+    return Destination(path, overwrite, inputs)
 
 
 def _flat(table: pl.DataFrame) -> pl.DataFrame:
@@ -95,7 +102,7 @@ def _text_stream(draft: Path, path: Path) -> Iterator[Any]:
 def _write_parquet(table: pl.DataFrame, record: records.Record, draft: Path) -> None:
     with draft.open("wb") as stream:
         try:
-            metadata = {PARQUET_KEY: records.as_json(record)}
+            metadata = {PARQUET_KEY: records.as_json(record), "collex_checksum": BLANK_SEAL}
             table.write_parquet(stream, compression="snappy", statistics=False, metadata=metadata)
         except pl.exceptions.PolarsError as error:  # which is how Polars reports a full disk
             raise OSError(str(error).partition("\n")[0]) from None
@@ -108,25 +115,47 @@ def _rescue(table: pl.DataFrame, path: Path, reason: str) -> CollexError:
     return CollexError(f"{path} was not written: {reason}. The whole table is saved as {rescued}.")
 
 
-def write_table(table: pl.DataFrame, path: files.PathLike, *, sidecar: bool = True) -> None:
-    """Write a table in the format that its extension names, with its settings."""
-    path = Path(path)
-    suffix, record = _format_of(path), records.record_of(table)
+def _write_ucs(frame: pl.DataFrame, record: records.Record, draft: Path, path: Path, seal: Seal) -> None:
+    """The seal is of the text, so a compressed file is packed afterwards."""
+    with tempfile.TemporaryDirectory(dir=draft.parent, prefix=".collex-") as folder:
+        text = Path(folder, "text") if files.is_compressed(path) else draft
+        with text.open("wb") as stream:
+            write_ucs(frame, record, stream)
+        seal(text)
+        if text != draft:
+            with text.open("rb") as source, _text_stream(draft, path) as packed:
+                shutil.copyfileobj(source, packed)
+
+
+def write_table(table: pl.DataFrame, path: files.PathLike | Destination, *, overwrite: bool = False) -> None:
+    """Write a table with its settings, whole or not at all.
+
+    Args:
+        table: A Polars frame.
+        path: The file. Its extension names the format: .tsv, .csv, .xlsx, .parquet or .ds.
+        overwrite: Also replace a file that collex did not write, or that was edited since.
+    """
+    origin = origin_of(table)
+    suffix = _format_of(path.path if isinstance(path, Destination) else Path(path))
+    destination = destination_for(path, overwrite, origin.inputs)
+    path, record = destination.path, records.record_of(table)
     frame = table if suffix == ".parquet" else _flat(table)
     if suffix == ".xlsx" and (reason := misfit(frame)):
         raise _rescue(table, path, reason)
-    with files.replacing(path) as draft:
-        if suffix == ".parquet":
-            _write_parquet(table, record, draft)
-        elif suffix == ".xlsx":
-            write_workbook(frame, record, draft)
-        else:
+    # A person's table that is written back in its place still holds that person's work.
+    stays_edited = destination.replaces_persons_work and origin.read_from == path.resolve()
+    seal: Seal = (lambda draft: None) if stays_edited else fill_seal
+    with destination.draft() as draft:
+        if suffix in WITH_SIDECAR:
             with _text_stream(draft, path) as stream:
-                if suffix == ".ds":
-                    write_ucs(frame.with_columns(as_written(table)), record, stream)
-                else:
-                    write_delimited(frame, stream, csv=suffix == ".csv", numbers=as_written(table))
-    if suffix in _WITH_SIDECAR and sidecar:
+                write_delimited(frame, stream, csv=suffix == ".csv", numbers=as_written(table))
+        elif suffix == ".ds":
+            _write_ucs(frame.with_columns(as_written(table)), record, draft, path, seal)
+        else:
+            (_write_parquet if suffix == ".parquet" else write_workbook)(frame, record, draft)
+            seal(draft)
+    if suffix in WITH_SIDECAR:
         record |= {"crc32": stream.crc32, "rows": records.fingerprint(frame)}
-        with files.replacing(records.sidecar_of(path)) as draft:
+        record |= {"edited": True} if stays_edited else {}
+        with files.replacing(files.sidecar_of(path)) as draft:
             draft.write_text(records.as_json(record, indent=2) + "\n", encoding="utf-8")

@@ -107,4 +107,6 @@ def own_pattern(name: str, automaton: Automaton) -> Pattern:
 def _finds_noun_phrases(automaton: Automaton) -> bool:
     at_edge = automaton.first | automaton.last
     edges = {atom for number, atom in enumerate(automaton.atoms) if at_edge >> number & 1}
-    return edges <= {("class", each) for each in ("ADJ", "NOUN", "PROPN")}
+    of_words = dict(automaton.classes_of_words)
+    classes = {value if kind == "class" else of_words.get(value) for kind, value in edges}
+    return classes <= {"ADJ", "NOUN", "PROPN"}

@@ -9,13 +9,14 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 import numpy as np
 import polars as pl
 
 from collex import limits
+from collex.arrays import Ints, marked
 from collex.candidates.occurrences import Occurrences, Query
 from collex.candidates.patterns.adjacent import stretches
 from collex.corpus.batch import LEMMA_KEY, Batch, has_class
@@ -40,6 +41,12 @@ class Automaton:
     first: int
     last: int
     follows: tuple[int, ...]  # for each atom, those that may come next
+    # The class that a quoted word stands for in the sums f1, f2 and N; "" for any word.
+    classes_of_words: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def quoted_words(self) -> list[str]:
+        return [value for kind, value in self.atoms if kind == "lemma"]
 
     @property
     def needs_tags(self) -> bool:
@@ -60,21 +67,44 @@ class Automaton:
         return following
 
     def __call__(self, batch: Batch, query: Query) -> Iterator[Occurrences]:
+        exact = [_condition(*atom) for atom in self.atoms]
+        matches = self._starts(batch, exact, query.lengths)
+        if not self.classes_of_words:
+            yield from (stretches(batch, starts, length, LEMMA_KEY) for length, starts in matches.items())
+            return
+        classes = {
+            word: has_class(upos) if upos else ~has_class("PUNCT") for word, upos in self.classes_of_words
+        }
+        widened, by_words = [], []
+        for (kind, value), condition in zip(self.atoms, exact, strict=True):
+            widened.append(condition | classes[value] if kind == "lemma" and value in classes else condition)
+            by_words.append(condition if kind == "lemma" else LEMMA_KEY.is_not_null())
+        # A stretch that only its tags keep from matching has the key of a row, and must not add to its f.
+        lookalikes = self._starts(batch, by_words, query.lengths)
+        for length, starts in self._starts(batch, widened, query.lengths).items():
+            listed = marked(matches[length], len(batch)).take(starts)
+            counted = listed | ~marked(lookalikes[length], len(batch)).take(starts)
+            yield replace(stretches(batch, starts[counted], length, LEMMA_KEY), listed=listed[counted])
+
+    def _starts(self, batch: Batch, conditions: list[pl.Expr], lengths: tuple[int, ...]) -> dict[int, Ints]:
+        """For each length, where a match starts, given the condition that each atom puts on its token."""
         of_types = np.zeros(len(batch.types), dtype=np.uint64)
-        for atom, (kind, value) in enumerate(self.atoms):
-            of_types |= batch.of_types(_condition(kind, value).fill_null(False)) * np.uint64(1 << atom)
+        for atom, condition in enumerate(conditions):
+            of_types |= batch.of_types(condition.fill_null(False)) * np.uint64(1 << atom)
         fits = of_types.take(batch.tokens)
         starts = np.flatnonzero(fits & np.uint64(self.first))
         states = fits.take(starts) & np.uint64(self.first)
         # Past the end of its sentence, a match finds nothing that fits.
         onward = np.append(np.where(batch.opens_sentence, np.uint64(0), fits), np.uint64(0))
-        for length in range(1, max(query.lengths) + 1):
-            if length in query.lengths:
-                yield stretches(batch, starts[states & np.uint64(self.last) != 0], length, LEMMA_KEY)
+        found: dict[int, Ints] = {}
+        for length in range(1, max(lengths) + 1):
+            if length in lengths:
+                found[length] = starts[states & np.uint64(self.last) != 0]
             distinct, place = np.unique(states, return_inverse=True)
             allowed = np.array([self._after(int(each)) for each in distinct], dtype=np.uint64)
             states = allowed.take(place) & onward.take(starts + length)
             starts, states = starts[states != 0], states[states != 0]
+        return found
 
 
 def _condition(kind: str, value: str) -> pl.Expr:

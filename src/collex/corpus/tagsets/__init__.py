@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -110,16 +110,31 @@ def best_tagset(tags: Counter[str], among: Iterable[Tagset] | None = None) -> tu
 _MAPPING_LINE = re.compile(r'\s*"?(\S+?)"?[\s,;]+"?(\w+)"?(?:[\s,;]+"?(\w+)"?)?(?:[\s,;].*)?')
 
 
-def named_tagset(name: PathLike) -> Tagset:
-    """A built-in tagset, or a user's file with a tag, its UPOS class and perhaps a role on each line."""
-    path = Path(name)
+def named_tagset(name: PathLike | Mapping[str, str]) -> Tagset:
+    """A built-in tagset, or a user's file with a tag, its UPOS class and perhaps a role on each line.
+
+    A dict such as {"Sp+D": "ADP fused"} says the same as a file.
+    """
+    if isinstance(name, Mapping):
+        return _mapped_tagset([f"{tag} {meaning}" for tag, meaning in name.items()], Path("your own"))
     if str(name).lower() in BUILT_IN:
         return built_in(str(name).lower())
-    if not path.exists():
+    if not (path := Path(name)).exists():
         raise unknown_name("tagset or mapping file", str(name), BUILT_IN)
+    return _mapped_tagset(decode(read_bytes(path), path).splitlines(), path)
+
+
+def recorded_tagset(name: PathLike | Mapping[str, str]) -> str | dict[str, str]:
+    """A tagset as settings hold it: a built-in one by its name, and another whole, to need no file."""
+    if str(name).lower() in BUILT_IN:
+        return str(name)
+    return {rule.tag: f"{rule.upos} {rule.role}".strip() for rule in named_tagset(name).rules}
+
+
+def _mapped_tagset(lines: list[str], path: Path) -> Tagset:
     rules: dict[str, Rule] = {}
     roles = {rule.role for known in BUILT_IN for rule in built_in(known).rules}
-    for number, line in enumerate(decode(read_bytes(path), path).splitlines(), 1):
+    for number, line in enumerate(lines, 1):
         match = _MAPPING_LINE.fullmatch(normalize("NFC", line[:1000]))
         if match and match[2].upper() in UPOS:
             role = (match[3] or "").lower()

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+import zipfile
+import zlib
 from pathlib import Path
 
-from collex.files import open_binary
+from collex.files import open_binary, sidecar_of
 
 _HEAD_BYTES = 1024
 _SIGNATURE = re.compile(
     rb"""<!doctype\ html>.*<meta\ name="generator"\ content="collex"
-    | <\?xml.*<tbx\b.*<p>collex\b
+    | <\?xml.*<(?:tbx|martif)\b.*<p>collex\b
     | SQLite\ format\ 3\0.{52}clex                     # a label store
     | (?:\xef\xbb\xbf)?candidate([\t,])\w+\1           # a table that came through a pipe, or a sheet
     | \#\#::[^\n]*\n\#\#::\ collex\ =                   # UCS
@@ -23,12 +25,13 @@ _STORE_COMPANION = re.compile(r"(.+)-(?:wal|shm|journal)")
 
 
 def is_own_output(path: Path) -> bool:
-    from collex.tables.records import sidecar_of
-
+    """Whether collex wrote a file, though a person may have edited it since."""
     if path.name.endswith(".settings.json") or sidecar_of(path).is_file() or _is_figure(path):
         return True
     if match := _STORE_COMPANION.fullmatch(path.name):
         return _is_signed(path.with_name(match[1]))
+    if path.suffix.lower() == ".xlsx":
+        return _has_settings_sheet(path)
     return _has_settings(path) if path.suffix.lower() == ".parquet" else _is_signed(path)
 
 
@@ -37,6 +40,14 @@ def _has_settings(path: Path) -> bool:
     with open_binary(path) as stream:
         stream.seek(max(0, path.stat().st_size - _FOOTER_BYTES))
         return bool(_PARQUET_SETTINGS.search(stream.read()))
+
+
+def _has_settings_sheet(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open("xl/workbook.xml") as part:
+            return b'name="collex settings"' in part.read(_FOOTER_BYTES)
+    except (zipfile.BadZipFile, KeyError, OSError, zlib.error, RuntimeError, EOFError):
+        return False
 
 
 def _is_signed(path: Path) -> bool:

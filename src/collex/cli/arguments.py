@@ -1,0 +1,76 @@
+"""Paths on the command line: wildcards that the shell left alone, and those that it spread too far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+from collex.errors import CollexError
+from collex.files import expanded
+from collex.messages import some
+
+_WRITTEN = ("output", "figures", "store", "scratch")
+# These stand beside a corpus of any number of files, which would take in the rest of an expanded wildcard.
+_BESIDE_THE_CORPUS = ("--reference", "--known", "--stoplist", "--tagset")
+_ONE_FILE = ("--gold", "--table", "--tagset", "--store", "--output", "-o")
+
+
+def with_wildcards(command: Callable[..., None]) -> Callable[..., None]:
+    """A command whose path arguments may hold wildcards, as Windows' cmd passes them."""
+
+    def worked_out(name: str, value: Any) -> Any:
+        if name in _WRITTEN:
+            return value
+        if isinstance(value, list) and all(isinstance(each, Path) for each in value):
+            return expanded(value)
+        if not isinstance(value, Path) or name == "corpus":  # the library expands a corpus itself
+            return value
+        first, *more = expanded([value])
+        if more:
+            raise CollexError(
+                f"{value} stands for several files ({some([str(first), *map(str, more)])}). Name one."
+            )
+        return first
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        command(**{name: worked_out(name, value) for name, value in arguments.items()})
+
+    return run
+
+
+def check_paths(arguments: list[str], parameters: list[Any]) -> None:
+    """Refuse a command line in which a file would be dropped, or given another role than it seems to have.
+
+    `arguments` are those after the command's name, and `parameters` are the command's, from Typer.
+    """
+    options = {flag: each for each in parameters if each.param_type_name == "option" for flag in each.opts}
+    given: set[str] = set()
+    # The arguments without an option, by the option that they directly follow.
+    runs: list[tuple[str, list[str]]] = [("", [])]
+    remaining = iter(arguments)
+    for argument in remaining:
+        flag, has_value, _ = argument.partition("=")
+        if (option := options.get(flag)) is None:
+            runs[-1][1].append(argument)
+            continue
+        if option.name in given and not option.multiple and flag in _ONE_FILE:
+            raise CollexError(f"{flag} takes one file, and is given twice. Keep one, or join the files.")
+        given.add(option.name)
+        runs.append((flag, []))
+        if not (option.is_flag or has_value):
+            next(remaining, None)
+    free = [argument for _, run in runs for argument in run if not argument.startswith("-")]
+    if len(free) < 2 or not any(
+        each.param_type_name == "argument" and each.nargs == -1 for each in parameters
+    ):
+        return
+    for flag, run in runs:
+        if flag in _BESIDE_THE_CORPUS and run and run[0] in free:
+            raise CollexError(
+                f"{run[0]} may belong to {flag} or to the corpus. Repeat {flag} for each of its files, or "
+                "put "
+                f'a wildcard in quotes: {flag} "*.txt". Name the corpus before the options.'
+            )

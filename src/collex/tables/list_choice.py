@@ -1,0 +1,164 @@
+"""Which cells of a list are its entries, where the file leaves that open.
+
+The candidates settle it: a title or a column of definitions matches none of them. If two readings both
+match, the choice would change the result, and collex stops.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import polars as pl
+
+from collex.errors import CollexError
+from collex.messages import counted, log, some
+from collex.tables.lists import entries_of
+from collex.tables.rows import Rows
+from collex.tables.sources import as_text, tidy
+
+Matcher = Callable[[pl.Series], pl.Series]  # of some texts, those that match a candidate
+
+# A column in another language has a few words in common with the right one.
+_CLEAR_LEAD = 3
+_SEPARATED = r"[^,;]+"
+_HEADINGS = {
+    *(
+        "id",
+        "no",
+        "no.",
+        "nr",
+        "nr.",
+        "word",
+        "source",
+        "target",
+        "translation",
+        "definition",
+        "note",
+        "status",
+    ),
+    *("begriff", "benennung", "wort", "terme", "término", "termine", "woord", "übersetzung"),
+    *("english", "german", "dutch", "french", "spanish", "italian", "englisch", "deutsch"),
+    *("en", "de", "nl", "fr", "es"),
+}
+
+
+def _cells(rows: Rows, name: str) -> pl.Series:
+    return tidy(as_text(rows, name)).drop_nulls().alias("candidate")
+
+
+def _all_cells(rows: Rows) -> pl.Series:
+    columns = [name for name in rows.frame.columns if not rows.frame[name].dtype.is_nested()]
+    return pl.concat([pl.Series("candidate", [], pl.String), *(_cells(rows, name) for name in columns)])
+
+
+def _parts(entries: pl.Series) -> pl.Series:
+    return tidy(entries.str.extract_all(_SEPARATED).explode()).drop_nulls()
+
+
+def _quoted(texts: pl.Series) -> str:
+    return some([repr(text[:40]) for text in texts.head(3)], 3)
+
+
+def _below_own_header(rows: Rows) -> Rows:
+    """A header in other words than `term` stands above a column of numbers, or has the usual headings."""
+    if rows.headed or rows.frame.width < 2 or len(rows.frame) < 2 or rows.frame.dtypes[0] != pl.String:
+        return rows
+    first = [(cell or "").strip().lower() for cell in rows.frame.row(0)]
+    above_numbers = any(
+        cell
+        and not any(map(str.isdigit, cell))
+        and column[1:].str.contains(r"^\s*\d+\s*$").fill_null(False).all()
+        for cell, column in zip(first, rows.frame, strict=True)
+    )
+    if not (above_numbers or sum(cell in _HEADINGS for cell in first) > 1):
+        return rows
+    log.info(f"{rows.where(0)} is read as the header.")
+    return replace(rows.after(0), headings=tuple(cell or "" for cell in rows.frame.row(0)))
+
+
+def _check_left_out(rows: Rows, entries: pl.Series, matching: Matcher) -> None:
+    """What was taken for a title, and other worksheets, must hold nothing that would have counted."""
+    if rows.title and len(lost := matching(pl.Series(rows.title))):
+        raise CollexError(
+            f"{rows.source}: {_quoted(lost)} stands above the header, so it may be a title or an entry. "
+            "Delete the title, or put a header `term` on the first line."
+        )
+    for sheet in rows.other_sheets:
+        cells = _all_cells(sheet)
+        if len(lost := matching(cells.filter(~cells.is_in(entries.implode())))):
+            raise CollexError(
+                f"{rows.source} is read as the list, but {sheet.source} has entries too: {_quoted(lost)}. "
+                "Put them all on one worksheet, or hide the others."
+            )
+
+
+def _only_column(rows: Rows, matching: Matcher) -> pl.Series:
+    entries = entries_of(rows).drop_nulls()
+    if not entries.str.contains("[,;]").any() or len(matching(entries)) or not len(matching(_parts(entries))):
+        return entries
+    if len(entries) > 1:
+        raise CollexError(
+            f"{rows.source}: no line matches a candidate, but parts between its commas do. "
+            "Put one entry on each line, or head the column of entries `term`."
+        )
+    log.info(f"{rows.source} is one line, so it is split at its commas.")
+    return _parts(entries)
+
+
+def _column_name(rows: Rows, name: str) -> str:
+    heading = rows.headings[rows.frame.get_column_index(name)] if rows.headings else ""
+    return repr(heading) if heading else str(int(name) + 1) if name.isdigit() else repr(name)
+
+
+def _best_column(rows: Rows, matching: Matcher) -> pl.Series:
+    names = [name for name in rows.frame.columns if not rows.frame[name].dtype.is_nested()]
+    matched = matching(_all_cells(rows).unique()).implode()
+    counts = {name: int(_cells(rows, name).unique().is_in(matched).sum()) for name in names}
+    best, *others = sorted(names, key=lambda name: -counts[name])
+    rivals = [name for name in others if counts[name]]
+    if len(rows.frame) == 1 and rivals and not rows.headings:
+        log.info(f"{rows.source} is one row, so each of its cells is an entry.")
+        return _all_cells(rows)
+    if best != names[0] and rivals and counts[best] < _CLEAR_LEAD * counts[rivals[0]]:
+        found = (f"{_column_name(rows, name)} ({counts[name]:,})" for name in (best, *rivals))
+        raise CollexError(
+            f"{rows.source} has entries that match in several columns: {some(list(found))}. "
+            "Head the one to use `term`."
+        )
+    log.info(
+        f"{rows.source} has {counted(len(names), 'column')}. The entries are in {_column_name(rows, best)}."
+    )
+    return _cells(rows, best)
+
+
+def chosen_entries(rows: Rows, matching: Matcher) -> pl.Series:
+    """The entries of a list of terms, as written: those under `term`, else the column that matches."""
+    rows = _below_own_header(rows)
+    entries = (
+        _only_column(rows, matching) if rows.headed or rows.frame.width < 2 else _best_column(rows, matching)
+    )
+    _check_left_out(rows, entries, matching)
+    return entries
+
+
+def stop_words(rows: Rows, matching: Matcher) -> pl.Series:
+    """The entries of a stop list. They are single words, so people also put many on a line."""
+    rows = _below_own_header(rows)
+    if rows.headed or rows.frame.width < 2:
+        entries = entries_of(rows).drop_nulls()
+    elif not rows.headings and _is_running_list(rows):
+        entries = _all_cells(rows)
+    else:
+        entries = _best_column(rows, matching)
+    _check_left_out(rows, entries, matching)
+    if len(entries) == 1 and not len(matching(entries)):
+        entries = entries.str.split(" ").explode()
+    has_words = entries.str.contains(r"\p{L}[,;]")
+    return pl.concat([entries.filter(~has_words), _parts(entries.filter(has_words))])
+
+
+def _is_running_list(rows: Rows) -> bool:
+    """Whether all columns hold words that hardly repeat, unlike counts, word classes or comments."""
+    rest = _all_cells(replace(rows, frame=rows.frame[:, 1:]))
+    return bool(rest.str.contains(r"^[\p{Ll}'’-]+$").all()) and rest.n_unique() > 0.9 * len(rest)
