@@ -9,8 +9,9 @@ import polars as pl
 
 import collex
 from collex.evaluation import average_precision
+from collex.labels.sets import labels_by_row
 from collex.measures import MEASURES, default_measures
-from collex.tables import align_labels, read_labels
+from collex.tables import read_labels
 from collex.tables.gold import gold_labels
 
 
@@ -88,7 +89,7 @@ class Data:
     def labelled(self, source: Source, pattern: str, **options) -> Labelled:
         table = collex.extract(self.index(source), pattern, min_freq=source.min_freq, **options)
         if source in GERMAN:
-            labels = align_labels(table, read_labels(self.gold(source))[0])
+            [labels] = labels_by_row(table, read_labels(self.gold(source)))
         else:
             labels = gold_labels(table, self.gold(source)).labels
         return Labelled(

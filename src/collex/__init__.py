@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from collex.api.kwic import kwic as kwic
     from collex.api.labels import add_labels as add_labels
     from collex.api.labels import label_summary as label_summary
+    from collex.api.labels import pin_labels as pin_labels
     from collex.api.profile import profile as profile
     from collex.api.result import Evaluation as Evaluation
     from collex.api.sample import sample as sample
@@ -40,6 +41,7 @@ _HOMES = {
     "kwic": "collex.api.kwic",
     "add_labels": "collex.api.labels",
     "label_summary": "collex.api.labels",
+    "pin_labels": "collex.api.labels",
     "profile": "collex.api.profile",
     "Evaluation": "collex.api.result",
     "sample": "collex.api.sample",

@@ -8,8 +8,9 @@ from polars.testing import assert_frame_equal
 import collex
 from collex.candidates.patterns import PATTERNS
 from collex.evaluation import average_precision
+from collex.labels.sets import labels_by_row
 from collex.measures.combined import WEIGHTS
-from collex.tables import align_labels, read_labels
+from collex.tables import read_labels
 from collex.tables.gold import gold_labels
 
 KINDS = dict.fromkeys([*PATTERNS, "VERB DET? ADV* ADJ* NOUN", "ADV"], "relations")
@@ -89,6 +90,6 @@ def test_it_beats_frequency_on_terms(data):
 
 def test_it_beats_frequency_on_triples(data):
     table = collex.extract(data / "corpora" / "novels.conllu.xz", "pnv", pairing="clause", min_freq=3)
-    labels = align_labels(table, read_labels(data / "gold" / "krenn-labels.tsv")[0])
+    [labels] = labels_by_row(table, read_labels(data / "gold" / "krenn-labels.tsv"))
     table, labels = table.filter(labels.is_not_null()), labels.drop_nulls()
     assert average_precision(table["combined"], labels) > 1.6 * average_precision(table["f"], labels)

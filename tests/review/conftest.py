@@ -1,6 +1,9 @@
 import random
+import shutil
 import subprocess
 import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import polars as pl
@@ -19,6 +22,91 @@ def pairs():
     ]
     frame = pl.DataFrame(rows, schema=["candidate", "f", "truth"], orient="row")
     return frame.with_columns(f1=pl.lit(2_000), f2=pl.lit(2_000), N=pl.lit(1_000_000))
+
+
+@pytest.fixture
+def old_store(tmp_path):
+    """A table and its store as collex 0.1.0 wrote them. The folder's README says what they hold."""
+    folder = shutil.copytree(Path(__file__).with_name("written-by-0.1.0"), tmp_path / "old")
+    return folder / "terms.tsv", folder / "terms.labels.db"
+
+
+@pytest.fixture(scope="session")
+def terms():
+    """Makes a table of terms from keys and their spellings, the commonest first."""
+    from collex.table import with_settings
+
+    def table(spellings, lang="en", pattern="terms"):
+        rows = [
+            (key, texts[0], " | ".join(f"{text} ({9 - at})" for at, text in enumerate(texts)), 100 - number)
+            for number, (key, texts) in enumerate(spellings.items())
+        ]
+        frame = pl.DataFrame(rows, schema=["candidate", "form", "variants", "f"], orient="row")
+        return with_settings(frame, {"lang": lang, "pattern": pattern})
+
+    return table
+
+
+@pytest.fixture
+def bench_of(tmp_path):
+    """Opens the page's back end on a table, by default with the store s.db."""
+    from collex.labels.store import Store
+    from collex.web.workbench import Workbench
+
+    with ExitStack() as stack:
+
+        def start(table, annotator="a", store=tmp_path / "s.db", **options):
+            opened = stack.enter_context(Store(store, write=True))
+            return stack.enter_context(closing(Workbench(table, opened, annotator, title="t", **options)))
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def change():
+    """Changes a row's judgement as the list view does, and gives the new one."""
+    from collex.labels.store import new_id
+
+    def send(bench, key, **changes):
+        cards = (
+            card for kind in ("", "elsewhere") for card in bench.call("rows", {"decision": kind})["cards"]
+        )
+        before = next(card for card in cards if card["key"] == key)["judgement"] or {
+            "id": None,
+            "decision": "open",
+        }
+        kept = {name: before.get(name, "") for name in ("decision", "form", "note", "shown")}
+        sent = {"id": new_id(), "candidate": key, "drawn": "list", "replaces": before["id"]}
+        return bench.call("judge", kept | sent | changes)["judgement"]
+
+    return send
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a server's page in Chromium. A script error or a request to anywhere else fails the test."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=60_000)
+    context, errors = browser.new_context(), []
+    context.set_default_timeout(60_000)
+
+    def visit(server, size=None):
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on(
+            "request", lambda sent: sent.url.startswith((server.root, "blob:")) or errors.append(sent.url)
+        )
+        if size:
+            page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.goto(server.url)
+        expect(page.locator("#progress")).not_to_be_empty()
+        expect(page.locator("#card:visible, #empty h2:visible")).to_have_count(1)
+        return page
+
+    yield visit
+    context.close()
+    assert errors == []
 
 
 class Server:

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import openpyxl
 import polars as pl
 import pytest
+from translate.storage.tbx import tbxfile
 
 import collex
 
@@ -67,9 +68,10 @@ def test_spreadsheets_hold_text_as_text(made, cli, tmp_path):
         assert list(csv.DictReader(stream))[-1]["note"].startswith("'=1+1")
 
 
-def test_tbx(made, cli, tmp_path):
+def test_tbx_of_2019_on_request(made, cli, tmp_path):
     table, store = made
-    assert cli("export", table, "--labels", store, "--lang", "en_GB", "-o", tmp_path / "t.tbx").code == 0
+    options = ["--lang", "en_GB", "--tbx", 2019, "-o", tmp_path / "t.tbx"]
+    assert cli("export", table, "--labels", store, *options).code == 0
     root = ElementTree.parse(tmp_path / "t.tbx").getroot()
     assert (root.tag, root.get("type"), root.get("style")) == (f"{TBX}tbx", "TBX-Basic", "dca")
     assert [entry.get("id") for entry in root.iter(f"{TBX}conceptEntry")] == ["c1", "c2", "c3"]
@@ -90,6 +92,7 @@ def test_mistakes_write_nothing(made, cli, tmp_path):
     for options, message in [
         (["--labels", store, "-o", tmp_path / "t.pdf"], "no glossary format"),
         (["--labels", store, "-o", tmp_path / "t.tbx", "--lang", "German"], "no language code"),
+        (["--labels", store, "-o", tmp_path / "t.tbx", "--tbx", "3"], "no TBX 3"),
         (["--labels", store, "-o", tmp_path / "t.tbx", "--annotator", "b"], "no annotator 'b'"),
         (["--labels", tmp_path / "none.db", "-o", tmp_path / "t.tbx"], "does not exist"),
         (["--labels", sheet, "-o", tmp_path / "t.tbx"], "nothing to export"),
@@ -105,6 +108,97 @@ def test_a_corpus_supplies_the_examples(small_corpus, cli, tmp_path, judge):
     judge(tmp_path / "s.db", "a", "heat pump", "accepted")
     output = tmp_path / "terms.tbx"
     assert cli("export", table, "--labels", tmp_path / "s.db", "--corpus", corpus, "-o", output).code == 0
-    assert (
-        ElementTree.parse(output).findtext(f".//{TBX}descrip") == "We think that the heat pump is very quiet."
-    )
+    assert ElementTree.parse(output).findtext(".//descrip") == "We think that the heat pump is very quiet."
+
+
+def test_translate_toolkit_reads_the_default_tbx(made, cli, tmp_path, judge):
+    table, store = made
+    judge(store, "a", "heat pump", "accepted", fields='{"definition": "Moves heat & <more>."}')
+    assert cli("export", table, "--labels", store, "--lang", "en", "-o", tmp_path / "t.tbx").code == 0
+    units = tbxfile.parsefile(str(tmp_path / "t.tbx")).units
+    assert [unit.source for unit in units] == ["T cell", "heat pump", "gone"]
+    assert "Zelle" in units[0].getnotes()
+    assert units[1].getnotes("definition") == "Moves heat & <more>."
+
+
+def nesting(path):
+    """Each parent and child in a file, and the root with its type."""
+    root = ElementTree.parse(path).getroot()
+    pairs = {(parent.tag, child.tag) for parent in root.iter() for child in parent}
+    return pairs | {(root.tag, root.get("type"), root.get("style"))}
+
+
+@pytest.mark.parametrize(
+    ("version", "sample", "not_in_sample"),
+    [
+        # Both samples have descriptions too, though in other places or inside a group.
+        (2008, "sampleTBXfile.tbx", {("tig", "descrip"), ("tig", "note")}),
+        (2019, "Example_Astronomy_DCA_VALID.tbx", {(f"{TBX}termSec", f"{TBX}descrip")}),
+    ],
+)
+def test_tbx_is_built_like_the_public_samples(made, data, tmp_path, judge, version, sample, not_in_sample):
+    judge(made[1], "a", "heat pump", "accepted", fields='{"definition": "Moves heat."}')
+    collex.export(*made, tmp_path / "t.tbx", lang="en", tbx=version)
+    assert nesting(tmp_path / "t.tbx") - nesting(data / "samples" / "translation" / sample) <= not_in_sample
+
+
+def test_an_accepted_form_survives_any_later_extraction(terms, bench_of, change, tmp_path):
+    spellings = {"hind hoof": ["hind hoof", "hind hooves"], "hoch strafe": ["höchste Strafe", "hohe Strafen"]}
+    bench = bench_of(terms(spellings))
+    for key in spellings:
+        change(bench, key, decision="accepted")
+    later = terms({"hind hoof": ["hind hooves", "hind hoof"]})
+    change(bench_of(later, "b"), "hind hoof", decision="accepted")
+    change(bench_of(later), "hind hoof", note="a later note")
+    assert collex.export(later, tmp_path / "s.db").select("term", "forms", "f").rows() == [
+        ("hind hoof", "hind hooves | hind hoof", 100),
+        ("höchste Strafe", "höchste Strafe | hohe Strafen", None),
+    ]
+
+
+def test_an_imported_key_keeps_the_form_in_which_it_first_went_out(terms, tmp_path):
+    sheet, store = tmp_path / "sheet.csv", tmp_path / "s.db"
+    sheet.write_text("candidate,label\nhind hoof,1\nSaddle Pad,1\n", "utf-8")
+    collex.add_labels(store, sheet)
+    for spellings in (["hind hoof", "hind hooves"], ["hind hooves"]):
+        exported = collex.export(terms({"hind hoof": spellings}), store)
+        assert exported["term"].to_list() == ["hind hoof", "Saddle Pad"]
+
+
+def test_the_later_correction_counts_and_the_clash_is_told(terms, bench_of, change, cli, tmp_path):
+    table, store = terms({"t cell": ["T cells"]}), tmp_path / "s.db"
+    collex.write_table(table, tmp_path / "t.tsv")
+    first, second = bench_of(table, "first"), bench_of(table, "second")
+    change(first, "t cell", decision="accepted", form="T cell")
+    change(second, "t cell", decision="accepted", form="T-cell")
+    change(first, "t cell", note="only a note")
+    slip = change(first, "t cell", form="T cel")
+    change(first, "t cell", form="T cell", undoes=slip["id"])
+    outcome = cli("export", tmp_path / "t.tsv", "--labels", store, "-o", tmp_path / "g.csv")
+    assert pl.read_csv(tmp_path / "g.csv")["term"].to_list() == ["T-cell"]
+    assert "'T cell' (first) before 'T-cell' (second)" in outcome.err
+    assert cli("labels", store).out.split()[-7:] == [
+        "t",
+        "cell",
+        "T-cell",
+        "(second)",
+        "T",
+        "cell",
+        "(first)",
+    ]
+    change(first, "t cell", form="T lymphocyte")
+    assert collex.export(table, store)["term"].to_list() == ["T lymphocyte"]
+
+
+def test_a_corpus_that_has_gone_leaves_the_stored_examples(old_store, cli):
+    table, store = old_store
+    output = table.with_name("g.csv")
+    outcome = cli("export", table, "--labels", store, "--corpus", table.with_name("gone.txt"), "-o", output)
+    assert (outcome.code, "only the stored examples" in outcome.err) == (0, True)
+    assert "The leg yield is easy." in pl.read_csv(output)["example"]
+
+
+def test_a_term_that_stands_twice_is_named(made, judge, caplog):
+    judge(made[1], "a", "heat pump", "accepted", form="T cell")
+    assert collex.export(*made)["term"].to_list() == ["T cell", "T cell", "gone"]
+    assert "the same term, and stay apart: T cell." in caplog.text

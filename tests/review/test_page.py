@@ -11,7 +11,6 @@ import collex
 from collex.labels.store import Store
 
 expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=30_000)
 
 MARKUP = "<img src=x onerror=alert(1)> </script>"
 
@@ -23,25 +22,6 @@ def table(tmp_path):
     forms = [*keys[:-1], MARKUP]
     pl.DataFrame({"candidate": keys, "form": forms, "f": range(250, 0, -1)}).write_csv(tmp_path / "t.csv")
     return tmp_path / "t.csv"
-
-
-@pytest.fixture
-def visit(browser):
-    context, errors = browser.new_context(), []
-
-    def visit(server):
-        page = context.new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on(
-            "request", lambda sent: sent.url.startswith((server.root, "blob:")) or errors.append(sent.url)
-        )
-        page.goto(server.url)
-        expect(page.locator("#term")).not_to_be_empty()
-        return page
-
-    yield visit
-    context.close()
-    assert errors == []
 
 
 def press(page, key):
@@ -58,6 +38,19 @@ def saved(page, table, *columns):
     return {key: rest if len(rest) > 1 else rest[0] for key, *rest in rows}
 
 
+def examples(table):
+    with Store(table.with_suffix(".labels.db")) as store:
+        return {key: example.text for key, example in store.examples().items()}
+
+
+def eventually(page, find):
+    for _ in range(1200):
+        if found := find():
+            return found
+        page.wait_for_timeout(50)
+    pytest.fail("the background work never ended")
+
+
 def test_judge_by_keyboard_undo_reload_and_export(serve, visit, table):
     page = visit(serve(table))
     page.keyboard.press("e")
@@ -67,8 +60,13 @@ def test_judge_by_keyboard_undo_reload_and_export(serve, visit, table):
     page.keyboard.type("rare, as in 1")  # none of these letters may act as a command
     page.keyboard.press("Enter")
     first, second, third, fourth = (press(page, key) for key in ("a", "r", "s", "ArrowRight"))
-    assert first == "term0"
-    assert saved(page, table) == {first: "accepted", second: "rejected", third: "skipped", fourth: "accepted"}
+    assert first == "term0 Ä"
+    assert saved(page, table) == {
+        "term0": "accepted",
+        second: "rejected",
+        third: "skipped",
+        fourth: "accepted",
+    }
 
     page.keyboard.press("u")
     expect(page.locator("#term")).to_have_text(fourth)
@@ -81,6 +79,7 @@ def test_judge_by_keyboard_undo_reload_and_export(serve, visit, table):
     assert saved(page, table)[third] == "rejected"
 
     page.keyboard.press("5")
+    expect(page.locator("#exportable")).to_contain_text("The file will hold 1 term.")
     page.keyboard.press("Tab")
     with page.expect_download() as download:
         page.keyboard.press("Enter")
@@ -204,7 +203,343 @@ def test_the_concordance_is_aligned_on_the_match(serve, visit, small_corpus):
     expect(page.locator("#term")).to_have_text("heat pumps")
     page.keyboard.press("a")
     assert saved(page, table, "decision", "form") == {"heat pump": ["accepted", "heat pumps"]}
+    eventually(page, lambda: examples(table))
     collex.add_labels(table.with_name("merged.db"), table.with_suffix(".labels.db"))
     (example,) = collex.export(table, table.with_name("merged.db"))["example"]  # without the corpus
     assert example == "We think that the heat pump is very quiet."
     expect(page.locator("#empty")).to_contain_text("You have seen every candidate.")
+
+
+def type_into(page, key, text, end="Enter"):
+    """Replaces the form (key "e") or the note ("n")."""
+    page.keyboard.press(key)
+    page.keyboard.press("Control+a")
+    page.keyboard.type(text)
+    page.keyboard.press(end)
+
+
+def show_list(page, first="term0"):
+    page.keyboard.press("2")
+    expect(page.locator("#rows td.term").first).to_have_text(first)
+    return page.locator("#rows tbody tr")
+
+
+def draw_sample(page, size):
+    expect(page.locator("#saved")).to_contain_text("All saved")
+    page.get_by_role("link", name="What is left?").click()
+    page.get_by_label("Sample size").fill(str(size))
+    page.get_by_role("button", name="Draw a sample").dblclick()
+    expect(page.locator("#origin")).to_have_text("Drawn at random")
+    expect(page.locator("#card")).to_be_visible()
+    expect(page.locator("#progress")).to_contain_text(f"0 of {size} judged")
+
+
+def download(page, name, path):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    started.value.save_as(path)
+    return path
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_the_form_that_was_shown_or_typed_is_what_later_pages_show(serve, visit, terms, tmp_path):
+    table = tmp_path / "t.tsv"
+    collex.write_table(
+        terms({"hind hoof": ["hind hoof", "hind hooves"], "hoch strafe": ["höchste Strafe"]}), table
+    )
+    page = visit(serve(table))
+    type_into(page, "e", "hind hoof")
+    assert [press(page, "a"), press(page, "a")] == ["hind hoof", "höchste Strafe"]
+    assert saved(page, table, "form", "shown") == {
+        "hind hoof": ["hind hoof", "hind hoof"],
+        "hoch strafe": ["", "höchste Strafe"],
+    }
+    collex.write_table(terms({"hind hoof": ["hind hooves"], "rein": ["rein"]}), tmp_path / "later.tsv")
+    page = visit(serve(tmp_path / "later.tsv", "--store", table.with_suffix(".labels.db")))
+    show_list(page, "hind hoof")
+    page.keyboard.press("1")
+    expect(page.locator("#progress")).to_contain_text("1 label matched this table. 1 did not.")
+    page.get_by_role("link", name="1 did not.").click()
+    expect(page.locator("#rows td.term")).to_have_text(["höchste Strafe"])
+
+
+def test_an_old_stores_disagreement_and_clash_of_forms_are_shown(serve, visit, old_store):
+    page = visit(serve(old_store[0], "--annotator", "first"))
+    page.keyboard.press("4")
+    # They agree on 2 of 3, and by chance on 2/3 · 1/3 + 1/3 · 2/3.
+    expect(page.locator("#agreement")).to_contain_text(
+        "κ = 0.40 on 3 shared candidates, of which 1 in dispute"
+    )
+    expect(page.locator("#disputes td.term")).to_have_text(["snaffle bit snaffle bits", "hind legs"])
+    expect(page.locator(".clash")).to_contain_text("“snaffle” by second is the later")
+    page.keyboard.press("Enter")
+    page.keyboard.press("e")
+    page.keyboard.press("Enter")  # the same form again
+    page.keyboard.press("Escape")
+    expect(page.locator(".clash")).to_contain_text("“snaffle bit” by first is the later")
+    page.keyboard.press("u")
+    expect(page.locator(".clash")).to_contain_text("“snaffle” by second is the later")
+
+
+def test_a_second_click_or_space_decides_nothing(serve, visit, table):
+    page = visit(serve(table))
+    accept, reject = (page.locator(f"[data-key={key}]") for key in "ar")
+    accept.dblclick()
+    page.keyboard.press("Space")
+    page.keyboard.press("Enter")
+    assert saved(page, table) == {"term0": "accepted"}
+
+    accept.focus()
+    second = page.locator("#term").text_content()
+    for _ in range(3):
+        page.keyboard.down("Enter")  # held down
+    page.keyboard.up("Enter")
+    decided = {"term0": "accepted", second: "accepted"}
+    assert saved(page, table) == decided
+
+    # The first click opens a row, and the second falls on whatever the card has in that place.
+    places = [
+        (middle(each)[0], each.bounding_box()["y"] + 3) for each in (reject, accept, page.locator("#form"))
+    ]
+    for x, y in places:
+        show_list(page)
+        page.mouse.dblclick(
+            x, min(y, sum(map(page.locator("#rows").bounding_box().get, ("y", "height"))) - 3)
+        )
+        expect(page.locator("#card")).to_be_visible()
+        expect(page.locator("#form")).not_to_be_focused()
+    assert saved(page, table) == decided
+    accept.dblclick()  # back to the list, where no row may open
+    expect(page.locator("#list")).to_be_visible()
+    assert len(saved(page, table)) == 3
+
+
+def test_a_row_that_is_scrolled_out_of_sight_is_not_decided(serve, visit, table):
+    page = visit(serve(table))
+    rows = show_list(page)
+    rows.last.scroll_into_view_if_needed()
+    page.keyboard.press("r")
+    expect(rows.first).to_be_in_viewport()
+    assert saved(page, table) == {}
+    page.keyboard.press("r")
+    assert saved(page, table) == {"term0": "rejected"}
+
+
+def test_undo_takes_back_the_last_change_of_any_kind_and_shows_it(serve, visit, table):
+    page = visit(serve(table))
+    term, undone = page.locator("#term"), page.locator("#undone")
+    page.keyboard.press("a")
+    second = term.text_content()
+    type_into(page, "e", "other")
+    type_into(page, "n", "doubtful")
+    page.keyboard.press("u")
+    expect(undone).to_have_text("Undone: “other” no longer has the note “doubtful”.")
+    page.keyboard.press("u")
+    expect(undone).to_have_text(f"Undone: “{second}” is no longer corrected to “other”.")
+    expect(term).to_have_text(second)
+    assert saved(page, table, "decision", "form", "note") == {
+        "term0": ["accepted", "", ""],
+        second: ["open", "", ""],
+    }
+
+    show_list(page)
+    page.keyboard.press("r")
+    page.keyboard.press("1")
+    page.keyboard.press("u")
+    expect(undone).to_have_text("Undone: “term0” is accepted again, not rejected.")
+    expect(term).to_have_text("term0")
+    expect(page.locator("#trail li")).to_have_count(3)
+    assert saved(page, table)["term0"] == "accepted"
+
+    show_list(page)
+    page.keyboard.press("PageDown")
+    expect(page.locator("#rows td.term").first).to_have_text("term100")
+    page.keyboard.press("u")
+    expect(undone).to_have_text("Undone: “term0” is open again, not accepted.")
+    expect(page.locator("#card")).to_be_visible()
+    expect(term).to_have_text("term0")
+    page.keyboard.press("u")
+    expect(undone).to_have_text("There is nothing to undo.")
+
+
+def test_escape_drops_what_was_typed(serve, visit, table):
+    page = visit(serve(table))
+    type_into(page, "n", "kept")
+    for key in "en":
+        type_into(page, key, "dropped", "Escape")
+    expect(page.locator("#term")).to_have_text("term0")
+    expect(page.locator("#note")).to_have_value("kept")
+    page.keyboard.press("a")
+    assert saved(page, table, "decision", "form", "note") == {"term0": ["accepted", "", "kept"]}
+
+
+def test_the_list_searches_and_sorts_by_what_it_shows(serve, visit, terms, tmp_path):
+    table = tmp_path / "t.tsv"
+    collex.write_table(terms({"a": ["Zaum"], "b": ["Pferd"], "c": ["Ost"], "d": ["Öl"]}, "de"), table)
+    page = visit(serve(table))
+    type_into(page, "e", "Abzeichen")
+    type_into(page, "n", "Größe prüfen")
+    saved(page, table)
+    show_list(page, "Abzeichen Zaum")
+    listed = page.locator("#rows td.term")
+    page.get_by_label("Sort by").select_option("candidate")
+    expect(listed).to_have_text(["Abzeichen Zaum", "Öl", "Ost", "Pferd"])
+    for search, found in [("abzeich", "Abzeichen Zaum"), ("pferd", "Pferd"), ("GRÖßE", "Abzeichen Zaum")]:
+        page.get_by_label("Search").fill(search)
+        expect(listed).to_have_text([found])
+
+
+def test_when_only_a_sample_is_left_the_page_points_to_it(serve, visit, terms, tmp_path):
+    table = tmp_path / "t.tsv"
+    collex.write_table(terms({key: [key] for key in "abc"}), table)
+    page = visit(serve(table))
+    draw_sample(page, 2)
+    page.keyboard.press("1")
+    expect(page.locator("#origin")).to_have_text("Next in the ranking")
+    page.keyboard.press("a")
+    expect(page.locator("#empty")).to_contain_text("2 of its 2 candidates still to judge")
+    page.get_by_role("link", name="Go on with the sample.").click()
+    expect(page.locator("#origin")).to_have_text("Drawn at random")
+
+
+def test_an_estimate_stays_whatever_follows_and_its_last_card_can_be_undone(serve, visit, table):
+    page = visit(serve(table))
+    figures = page.locator("#estimate .figure")
+    draw_sample(page, 3)
+    *_, last = (press(page, key) for key in "rra")
+    expect(page.locator("#estimate")).to_contain_text("You accepted 1 of 3")
+    page.keyboard.press("u")
+    expect(page.locator("#card")).to_be_visible()
+    expect(page.locator("#term")).to_have_text(last)
+    expect(page.locator("#progress")).to_contain_text("2 of 3 judged")
+    page.keyboard.press("r")
+    # None of 3: the upper end is 1 − 0.025^(1/3) = 0.7076, and that of 250 is 176.9.
+    expect(figures).to_have_text(["0 to 176"])
+
+    show_list(page)
+    page.get_by_label("Decision").select_option("rejected")
+    expect(page.locator("#rows tbody tr")).to_have_count(3)
+    page.keyboard.press("Escape")
+    page.keyboard.press("a")
+    page.keyboard.press("o")
+    assert sorted(saved(page, table).values()) == ["accepted", "open", "rejected"]
+    draw_sample(page, 2)
+    page.get_by_role("link", name="Start over").click()
+    expect(page.locator("#estimate article")).to_have_count(2)
+    expect(figures).to_have_text(["0 to 176"])
+
+    page.keyboard.press("u")
+    expect(page.locator("#undone")).to_have_text("Undone: the sample is withdrawn.")
+    expect(page.locator("#estimate article")).to_have_count(1)
+    (sample,) = collex.label_summary(table.with_suffix(".labels.db"))["samples"]
+    assert sample["estimate"]["most"] == 176
+
+
+@pytest.mark.parametrize("mishap", ["renamed", "rewritten"])
+def test_the_export_has_whole_sentences_when_the_corpus_has_gone(serve, visit, tmp_path, mishap):
+    corpus, table = tmp_path / "corpus.txt", tmp_path / "t.tsv"
+    tagged = "It/PRP is/VBZ " + "very/RB " * 30 + "much/RB the/DT heat/NN pump/NN ./."
+    corpus.write_text(f"{tagged}\n{tagged}\n", "utf-8")
+    collex.write_table(collex.extract(corpus, length=2, format="wordtag", lang="en"), table)
+    page = visit(serve(table, "--corpus", corpus))
+    page.keyboard.press("a")
+    eventually(page, lambda: examples(table))
+    # A term without an example makes the export look for the corpus.
+    (tmp_path / "more.csv").write_text("term,label\nair duct,1\n", "utf-8")
+    collex.add_labels(table.with_suffix(".labels.db"), tmp_path / "more.csv")
+    corpus.rename(tmp_path / "elsewhere.txt") if mishap == "renamed" else corpus.write_bytes(b"\xff\0no tags")
+    page.keyboard.press("5")
+    assert pl.read_csv(download(page, "CSV", tmp_path / "g.csv")).select("term", "example").rows() == [
+        ("heat pump", "It is " + "very " * 30 + "much the heat pump."),
+        ("air duct", None),
+    ]
+
+
+def test_the_export_view_says_what_the_file_will_hold(serve, visit, table, judge, tmp_path):
+    store = table.with_suffix(".labels.db")
+    for key in ("term0", "term1"):
+        judge(store, "first", key, "accepted")
+    for key, decision in [("term1", "rejected"), ("term2", "accepted"), ("gone", "accepted")]:
+        judge(store, "second", key, decision)
+    page = visit(serve(table, "--annotator", "first", "--lang", "en"))
+    page.keyboard.press("5")
+    for annotator, rule, said, expected in [
+        ("", "any", "4 terms: 2 that you accepted, and 2 that only others did", "term0 term1 term2 gone"),
+        ("", "all", "3 terms: 1 that you accepted", "term0 term2 gone"),
+        ("second", None, "2 terms. This table lacks 1", "term2 gone"),
+    ]:
+        page.locator("select[name=annotator]").select_option(annotator)
+        if rule:
+            page.get_by_label("Rule").select_option(rule)
+        expect(page.locator("#exportable")).to_contain_text(said)
+        expect(page.locator("#preview td.term")).to_have_text(expected.split())
+        assert pl.read_csv(download(page, "CSV", tmp_path / "g.csv"))["term"].to_list() == expected.split()
+    for name, root in [("TBX for CAT tools", "<martif "), ("TBX 2019", "<tbx ")]:
+        assert root in download(page, name, tmp_path / "g.tbx").read_text("utf-8")
+
+
+# Whether each of these words of a line's match can be read: inside the box, and covered by nothing.
+READABLE = """(mark, words) => words.map((word) => {
+    mark.scrollIntoView({ block: "center" });
+    const texts = document.createTreeWalker(mark, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode() && !texts.currentNode.data.includes(word));
+    const [range, at] = [new Range(), texts.currentNode.data.indexOf(word)];
+    range.setStart(texts.currentNode, at);
+    range.setEnd(texts.currentNode, at + word.length);
+    const { left, right, top, bottom } = range.getBoundingClientRect();
+    const isMark = (x) => document.elementFromPoint(x, (top + bottom) / 2) === mark;
+    return right > left && isMark(left + 1) && isMark(right - 1);
+})"""
+
+
+def test_the_matched_words_are_in_view_at_any_size(serve, visit, tmp_path):
+    corpus, table = tmp_path / "corpus.txt", tmp_path / "t.tsv"
+    start = "Deshalb/ADV wird/VAFIN die/ART Bundesregierung/NN "
+    phrase = "zur/APPRART weiteren/ADJA gemeinsamen/ADJA unentgeltlichen/ADJA Verfügung/NN "
+    far = "ausnahmsweise/ADV unverzüglich/ADV selbstverständlich/ADV " * 3
+    lines = [f"{start}{phrase}{between}stellen/VVINF ./$." for between in ("", "ausnahmsweise/ADV ", far)]
+    corpus.write_text("\n".join(lines), "utf-8")
+    collex.write_table(collex.extract(corpus, "pnv", format="wordtag", lang="de"), table)
+    server = serve(table, "--corpus", corpus)
+    for size in [(1280, 800), (900, 600), (800, 600), (375, 667)]:
+        page = visit(server, size)
+        expect(page.locator("mark")).to_have_count(3)
+        expect(page.locator("[data-key=a]")).to_be_in_viewport(ratio=1)
+        for mark in page.locator("mark").all():
+            assert mark.evaluate(READABLE, ["zur", "Verfügung", "stellen"]) == [True] * 3, size
+
+
+def test_notes_have_room_and_a_long_history_scrolls(serve, visit, pairs, judge, tmp_path):
+    table = tmp_path / "t.csv"
+    pairs.with_columns(docs=1).write_csv(table)
+    for number in range(40):
+        judge(
+            table.with_suffix(".labels.db"),
+            "a",
+            "adj0 nounaaa",
+            "accepted",
+            note=f"a rather long note, {number}",
+        )
+    server = serve(table, "--annotator", "a")
+    for size in [(900, 600), (800, 600), (375, 667)]:
+        page = visit(server, size)
+        page.keyboard.press("2")
+        page.get_by_label("Decision").select_option("accepted")
+        note = page.locator("#rows td.note")
+        expect(note).to_have_text(["a rather long note, 39"])
+        assert note.bounding_box()["width"] >= 200
+        assert page.locator("#rows").evaluate("rows => rows.scrollWidth <= rows.clientWidth")
+        note.click()
+        expect(page.locator("#trail li")).to_have_count(40)
+        page.mouse.move(size[0] - 30, size[1] - 40)
+        oldest = page.locator("#trail li").last
+        eventually(
+            page,
+            lambda page=page, oldest=oldest, size=size: (
+                page.mouse.wheel(0, 2000) or oldest.bounding_box()["y"] < size[1]
+            ),
+        )

@@ -72,7 +72,7 @@ def test_a_correction_counts_even_after_a_clock_that_ran_ahead(tmp_path, judge, 
     ("script", "message"),
     [
         ("PRAGMA journal_mode = WAL; CREATE TABLE judgements (x)", "not a collex label store"),
-        ("PRAGMA application_id = 1668048248; PRAGMA user_version = 2", "format 2"),
+        ("PRAGMA application_id = 1668048248; PRAGMA user_version = 3", "format 3"),
         (None, "not a collex label store"),
     ],
 )

@@ -1,26 +1,13 @@
 import threading
 import time
-from contextlib import ExitStack, closing
 
 import polars as pl
 import pytest
 from scipy.stats import binomtest
 
 from collex import CollexError
-from collex.labels.store import Store, new_id
+from collex.labels.store import new_id
 from collex.web.background import varied
-from collex.web.workbench import Workbench
-
-
-@pytest.fixture
-def bench_of(tmp_path):
-    with ExitStack() as stack:
-
-        def start(table, **options):
-            store = stack.enter_context(Store(tmp_path / "s.db", write=True))
-            return stack.enter_context(closing(Workbench(table, store, "a", title="t", **options)))
-
-        yield start
 
 
 def decide(bench, card, decision):
@@ -125,3 +112,36 @@ def test_the_list_sorts_by_alphabet_and_by_time(bench_of):
     assert listed(sort="candidate") == ["amt", "öl", "park", "zug"]
     assert listed(sort="time", min_freq=2) == ["amt", "öl"]
     assert listed(decision="open") == ["zug"]
+
+
+def test_if_the_corpus_goes_only_a_line_that_is_whole_becomes_the_example(bench_of):
+    def lines(keys, limit):
+        left = {"short": "We like", "long": "word " * 19 + "the"}
+        return pl.DataFrame(
+            {
+                "candidate": keys,
+                "left": [left[key] for key in keys],
+                "match": keys,
+                "right": ".",
+                "document": "d",
+            }
+        )
+
+    def examples(keys):
+        raise FileNotFoundError(2, "No such file or directory", "corpus.txt")
+
+    bench = bench_of(
+        pl.DataFrame({"candidate": ["short", "long"], "f": [2, 1]}), find_lines=lines, find_examples=examples
+    )
+    assert "corpus.txt cannot be read" in eventually(lambda: bench.call("lines", {"keys": []})["error"])
+    for card in bench.call("queue", {})["cards"]:
+        decide(bench, card, "accepted")
+    assert bench.store.examples() == {"short": ("We like short.", True)}
+
+
+def test_an_accepted_term_keeps_the_tables_example(bench_of):
+    bench = bench_of(
+        pl.DataFrame({"candidate": ["rein"], "f": [2], "examples": ["Hold the rein. | Another rein."]})
+    )
+    decide(bench, bench.call("queue", {})["cards"][0], "accepted")
+    assert bench.store.examples() == {"rein": ("Hold the rein.", True)}

@@ -9,7 +9,8 @@ import polars as pl
 import pytest
 
 from collex import CollexError
-from collex.tables import align_labels, gold_labels, load_table, read_labels, write_sheet, write_table
+from collex.labels.sets import labels_by_row
+from collex.tables import gold_labels, load_table, read_labels, write_sheet, write_table
 
 TABLE = pl.DataFrame(
     {
@@ -64,7 +65,7 @@ def read_in_every_way(path):
     with suppress(CollexError):
         assert len(gold_labels(TABLE, path).labels) == len(TABLE)
     with suppress(CollexError):
-        assert all(len(align_labels(TABLE, each)) == len(TABLE) for each in read_labels(path))
+        assert all(len(each) == len(TABLE) for each in labels_by_row(TABLE, read_labels(path)))
 
 
 def sample(path):

@@ -6,8 +6,9 @@ import polars as pl
 import pytest
 
 from collex import CollexError
+from collex.labels.sets import labels_by_row
 from collex.table import with_settings
-from collex.tables import align_labels, column_labels, read_labels, write_sheet
+from collex.tables import column_labels, read_labels, write_sheet
 
 TABLE = with_settings(
     pl.DataFrame({"candidate": ["heat pump", "große tür", "open", "absent"]}), {"lang": "en"}
@@ -17,8 +18,8 @@ DESIGN = {"population": 6435, "rate": 0.15, "measures": ["mi"], "source": 'ä, "
 
 
 def aligned(source, table=TABLE):
-    (labels,) = read_labels(source)
-    return align_labels(table, labels).to_list()
+    (labels,) = labels_by_row(table, read_labels(source))
+    return labels.to_list()
 
 
 @pytest.mark.parametrize(
@@ -142,3 +143,57 @@ def test_a_sheet_that_is_no_longer_the_sample_is_refused(sheet, workbook, change
     header, rows = sheet
     with pytest.raises(CollexError, match=message):
         read_labels(workbook([header, *change(rows)]))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,yse\nb,no\nc,yes\n", "line 1: 'yse' is not a label"),
+        ("a,x\nb,0\nc,1\n", "line 1: 'x' is not a label"),
+        ("Begriff,TP\na,1\nb,0\nc,0\n", "line 1: 'TP' is unlike the other labels"),
+        ("Nr;Begriff;Urteil\n1;Tür;ja\n2;Tor;nein\n3;Tag;nein\n", "first column holds only numbers"),
+        ("candidate,label,ok\na,,yes\nb,,no\n", "the column label is empty, but there are labels in ok"),
+        ("candidate,label,annotator\na,1,Ann\nb,0,\n", "line 3: this label has no annotator"),
+    ],
+)
+def test_a_doubtful_guess_stops(saved, text, message):
+    with pytest.raises(CollexError, match=rf"l\.csv.*{message}"):
+        read_labels(saved(text, "l.csv"))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("candidate,keep\na,1\nb,0\n", "the labels are taken from the column keep"),
+        ("a,first,1\nb,second,0\n", "the labels are taken from the column 3"),
+        ("candidate,label,ann,bo\na,1,0,1\nb,0,0,1\n", "those in the column label, not in ann, bo"),
+        ("Begriff;Urteil\na;ja\nb;nein\n", "'Urteil' is not a label, so this row is the header"),
+    ],
+)
+def test_a_guess_is_said(saved, caplog, text, said):
+    caplog.set_level("INFO", "collex")
+    assert read_labels(saved(text, "l.csv"))[0].labels.rows() == [("a", True), ("b", False)]
+    assert said in caplog.text
+
+
+def test_a_tables_label_column_is_named_where_it_has_others(caplog):
+    caplog.set_level("INFO", "collex")
+    column_labels(pl.DataFrame({"candidate": ["a", "b"], "b.fvg": [0, 1], "b.TP": [1, 1]}))
+    assert "those in the column b.TP, not in b.fvg" in caplog.text
+
+
+def test_a_candidate_that_is_listed_twice_keeps_both_notes(saved):
+    (labels,) = read_labels(saved("term,label,notes\nA,1,one\na,,two\n", "l.csv"))
+    assert labels.details.select("candidate", "label", "note").rows() == [("a", True, "one | two")]
+
+
+def test_the_scores_of_ucs_are_no_fields_of_the_user(saved):
+    (labels,) = read_labels(saved("id\tl1\tl2\tf\tam.MI\tb.TP\n1\theat\tpump\t3\t2.5\t1\n", "t.ds"))
+    assert labels.details["fields"].to_list() == ["{}"]
+
+
+def test_a_form_that_the_spreadsheet_rewrote_is_not_kept(tmp_path, workbook):
+    write_sheet(pl.DataFrame({"candidate": ["007"], "form": ["007"]}), DESIGN, tmp_path / "sheet.csv")
+    stamp = pl.read_csv(tmp_path / "sheet.csv")["collex_sample"][0]
+    (labels,) = read_labels(workbook([["candidate", "form", "label", "collex_sample"], [7, 7, 1, stamp]]))
+    assert labels.details.select("candidate", "shown", "form").rows() == [("007", "", "")]

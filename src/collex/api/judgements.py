@@ -13,8 +13,9 @@ from collex.api.labels import label_sets
 from collex.errors import CollexError
 from collex.evaluation import agreement, combined_labels
 from collex.files import is_path
-from collex.messages import counted, log, some
-from collex.tables import LabelSet, align_labels, column_labels, gold_labels
+from collex.labels.sets import check_any_match, labels_by_row
+from collex.messages import counted
+from collex.tables import LabelSet, column_labels, gold_labels
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Judgements:
 
 
 def source_name(source: Any) -> str | None:
+    """The path of a source that is a file."""
     return os.fspath(source) if is_path(source) else None
 
 
@@ -45,6 +47,7 @@ def judgements(
     lang: str | None,
     encoding: str | None,
 ) -> Judgements:
+    """The truth about a table's rows, from whichever of `gold`, `labels` and `column` is given."""
     if sum(source is not None for source in (gold, labels, column)) > 1:
         raise CollexError("Give only one of --gold, --labels and --label-column.")
     if gold is not None:
@@ -52,25 +55,21 @@ def judgements(
         about = {"kind": "gold", "entries": match.entries, "matched": match.matched, "bias": None}
         return Judgements(match.labels, about)
     if labels is not None:
-        return _from_annotators(table, label_sets(labels, encoding=encoding), rule)
+        return _from_annotators(table, label_sets(labels, encoding=encoding), rule, lang)
     own = column_labels(table, column)
     if not own.count():
         raise CollexError(f"The column {column or own.name} holds no labels. Fill in 1 or 0, or use --gold.")
     return Judgements(own, {"kind": "column", "bias": None})
 
 
-def _from_annotators(table: pl.DataFrame, sets: Sequence[LabelSet], rule: str) -> Judgements:
+def _from_annotators(
+    table: pl.DataFrame, sets: Sequence[LabelSet], rule: str, lang: str | None
+) -> Judgements:
     if not any(len(each.labels) for each in sets):
         raise CollexError("No candidate has a label yet. Mark some as true (1) and some as false (0).")
-    aligned = [align_labels(table, each) for each in sets]
+    aligned = labels_by_row(table, sets, lang)
     for each, labels in zip(sets, aligned, strict=True):
-        if len(each.labels) and not labels.count():
-            judged, held = (some(rows["candidate"].head(3).to_list()) for rows in (each.labels, table))
-            raise CollexError(
-                f"None of the labels in {each.annotator!r} ({judged}) matches a candidate ({held}). "
-                "Check that they belong to this table."
-            )
-        log.info(f"{each.annotator}: {labels.count():,} of {counted(len(each.labels), 'label')} matched.")
+        check_any_match(table, each, labels)
     labels = combined_labels(aligned, rule)
     about = {
         "kind": "labels",

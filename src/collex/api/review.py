@@ -14,10 +14,13 @@ from collex.api.kwic import Concordancer
 from collex.api.labels import annotator_name
 from collex.errors import CollexError
 from collex.files import PathLike, check_writable, is_compressed, is_path
+from collex.glossary.tbx import check_version
 from collex.labels.store import Store
+from collex.labels.votes import tell_matches, votes_of
 from collex.measures import add_measures
 from collex.messages import counted, log
 from collex.outputs import Destination
+from collex.table import Table
 from collex.tables import load_table
 from collex.web.server import listen, serve
 from collex.web.workbench import Workbench
@@ -71,11 +74,12 @@ def review(
 
     with listen(port) as listener:
         evidence = None if corpus is None else Concordancer(corpus, loaded, **reading)
-        find_lines = evidence.lines if evidence else None
         title = Path(table).name if is_path(table) else "table"
 
-        def export(output: Path) -> None:
-            finish(accepted_terms(loaded, [opened]), [opened], Destination(output), evidence, lang)
+        def export(output: Path, rule: str = "any", annotator: str | None = None, tbx: int = 2008) -> Table:
+            check_version(tbx)
+            terms = accepted_terms(bench.matcher, [opened], rule=rule, annotator=annotator)
+            return finish(terms, [opened], Destination(output), evidence, lang, tbx)
 
         with Store(path, write=True) as opened, suppress(KeyboardInterrupt):
             bench = Workbench(
@@ -83,11 +87,13 @@ def review(
                 opened,
                 annotator,
                 title=title,
-                find_lines=find_lines,
+                find_lines=evidence.lines if evidence else None,
+                find_examples=evidence.examples if evidence else None,
                 measure=measure,
                 lang=lang,
                 seed=seed,
             )
             with closing(bench):
+                tell_matches(votes_of(opened.current(), bench.matcher), bench.matcher)
                 serve(bench, export, listener, ready)
     log.info(f"Stopped. All that the page confirmed is in {path}.")

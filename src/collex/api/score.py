@@ -14,7 +14,7 @@ from collex.measures import add_measures, default_measures, default_ranking, ran
 from collex.messages import counted, log
 from collex.privacy import last_name
 from collex.table import Settings, Table, origin_of, settings_of, with_origin
-from collex.tables import align_labels, load_table
+from collex.tables import load_table
 from collex.version import __version__
 
 
@@ -22,13 +22,10 @@ def _learned(table: Table, labels: Any, seed: int, encoding: str | None) -> tupl
     from collex.api.labels import label_sets
     from collex.evaluation import combined_labels
     from collex.labels.learner import cross_validated
+    from collex.labels.sets import labels_by_row
 
     sets = label_sets(labels, encoding=encoding)
-    known = (
-        combined_labels([align_labels(table, each) for each in sets])
-        if sets
-        else pl.Series([], dtype=pl.Boolean)
-    )
+    known = combined_labels(labels_by_row(table, sets)) if sets else pl.Series([], dtype=pl.Boolean)
     true, false = int(known.sum()), int((~known).sum())
     if not (true and false):
         raise CollexError(

@@ -26,6 +26,9 @@ def command(
     lang: Annotated[
         str | None, Option(help="The language, such as de or en-GB, where the table records none.")
     ] = None,
+    tbx: Annotated[
+        int, Option(help="The version of TBX: 2008, which OmegaT and Weblate need, or 2019.")
+    ] = 2008,
     overwrite: OverwriteOption = False,
     **reading: Any,
 ) -> None:
@@ -40,6 +43,7 @@ def command(
         rule=rule,
         annotator=annotator,
         lang=lang,
+        tbx=tbx,
         overwrite=overwrite,
         **reading,
     )

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from collex.cli.terminal import print_table
 from collex.errors import CollexError
-from collex.messages import counted
+from collex.messages import counted, log
 
 _STATISTICS = {"cohen_kappa": "Cohen's κ", "krippendorff_alpha": "Krippendorff's α"}
 
@@ -33,6 +33,11 @@ def _disagreement_row(candidate: str, votes: list[dict[str, str]]) -> list[str]:
     return [candidate, *map(", ".join, sides)]
 
 
+def _clash_row(clash: dict[str, Any]) -> list[str]:
+    *earlier, latest = (f"{each['form']} ({each['annotator']})" for each in clash["forms"])
+    return [clash["candidate"], latest, ", ".join(earlier)]
+
+
 def _show(summary: dict[str, Any], disagreements: bool) -> None:
     header = ["annotator", "accepted", "rejected", "skipped", "random"]
     print_table(header, [[each[name] for name in header] for each in summary["annotators"]])
@@ -47,6 +52,18 @@ def _show(summary: dict[str, Any], disagreements: bool) -> None:
     if disagreements and summary["disagreements"]:
         rows = [_disagreement_row(**each) for each in summary["disagreements"]]
         print_table(["candidate", "accepted by", "rejected by"], rows)
+    if clashes := summary["form_clashes"]:
+        print_table(
+            ["candidate", "the latest, which counts", "earlier"], list(map(_clash_row, clashes)), "Forms"
+        )
+    if rowless := summary.get("without_row"):
+        header = ["form", "annotator", "decision"]
+        print_table(header, [[each[name] for name in header] for each in rowless], "Without a row")
+    elif agreement and rowless is None and (bare := summary["without_spellings"]):
+        log.info(
+            f"The store keeps no spellings for {counted(bare, 'label')}, so one term under two spellings "
+            "may count as two. --table gives them those of their table."
+        )
 
 
 def command(
@@ -59,17 +76,23 @@ def command(
     annotator: Annotated[
         str | None, Option(help="Whose labels an imported sheet holds.", show_default="the file's name")
     ] = None,
+    table: Annotated[
+        Path | None,
+        Option(help="The table that was judged. Labels that keep no form get that of their row, for good."),
+    ] = None,
     encoding: Annotated[str | None, Option(help="The encoding of a sheet, if it is not recognised.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the summary as JSON.")] = False,
 ) -> None:
     """Show a store's labels, agreement and disagreements, or add other stores and sheets to it."""
-    from collex.api.labels import add_labels, label_summary
+    from collex.api.labels import add_labels, label_summary, pin_labels
 
     if add:
         add_labels(store, [*add, *(more or [])], annotator=annotator, encoding=encoding)
     elif more or annotator:
         raise CollexError("Name the files to bring in with --add: collex labels STORE --add FILE...")
-    summary = label_summary(store)
+    if table:
+        pin_labels(store, table, encoding=encoding)
+    summary = label_summary(store, table, encoding=encoding)
     if as_json:
         print(json.dumps(summary, ensure_ascii=False))
     else:

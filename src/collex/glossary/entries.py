@@ -2,83 +2,157 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
 
 import polars as pl
 
 from collex.evaluation import combined_labels
-from collex.keys import LIST_SEPARATOR, listed_texts, normalised
-from collex.labels.summary import label_columns
-from collex.table import settings_of, with_settings
-from collex.tables.matching import matches
+from collex.keys import LIST_SEPARATOR, listed_texts
+from collex.labels.endings import spelling_in
+from collex.labels.matching import Matcher, stored_row
+from collex.labels.store import Example
+from collex.labels.votes import counting, form_of_vote, label_columns
+from collex.table import settings_of
+from collex.tables.own_columns import own_columns, own_texts
 
-_FROM_TABLE = {"form": pl.String, "variants": pl.String, "examples": pl.String, "f": pl.Int64}
+_FROM_TABLE = {"variants": pl.String, "examples": pl.String, "f": pl.Int64}
 _IF_PRESENT = ("abbreviation", "stands_for", "supplements")
+_LAST_COLUMNS = ("accepted_by", "candidate")
+STANDARD_COLUMNS = ("term", "forms", *_IF_PRESENT, "f", "docs", "example", "note", *_LAST_COLUMNS)
+# Not for the file: the key, whether the table has it, and a stored concordance line for want of an example.
+WORKING_COLUMNS = ("key", "in_table", "line")
 
 
-def _with_table_keys(votes: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
-    """As in an evaluation, a label for another spelling of a term belongs to that term."""
-    strays = votes.join(table, left_on="candidate", right_on="key", how="anti")["candidate"].unique()
-    if strays.is_empty() or "supplements" in table.columns:
-        return votes
-    pairs = matches(table, strays).select("entry", "row").unique().unique("entry", keep="none")
-    key = pl.col("candidate").replace(strays.gather(pairs["entry"]), table["key"].gather(pairs["row"]))
-    return votes.sort(key == pl.col("candidate"), maintain_order=True).with_columns(key)
-
-
-def glossary(table: pl.DataFrame, votes: pl.DataFrame, rule: str) -> pl.DataFrame:
-    """`votes` has annotator, candidate, label, form and note, oldest first.
-
-    The terms come in the table's order, and then those that it lacks.
-    """
-    table = with_settings(table.with_columns(key=normalised(pl.col("candidate"))), settings_of(table))
-    votes = _with_table_keys(votes.with_columns(normalised(pl.col("candidate"))), table)
-    votes = votes.unique(["annotator", "candidate"], keep="last", maintain_order=True)
-    keys, labels = label_columns(votes)
-    annotator, form, note = map(pl.col, ("annotator", "form", "note"))
-    signed = pl.format("{}: {}", annotator, note) if votes["annotator"].n_unique() > 1 else note
-    said = (
-        votes.filter(pl.col("candidate").is_in(keys.filter(combined_labels(labels, rule)).implode()))
-        .group_by(key="candidate")
+def _terms(votes: pl.DataFrame) -> pl.DataFrame:
+    """For each key the form that counts: the latest correction, else the form that was accepted first."""
+    form, shown = pl.col("form"), pl.col("shown")
+    return (
+        votes.filter("label")
+        .with_columns(written=form_of_vote(), spellings=stored_row("spellings"))
+        .sort("form_since", maintain_order=True)
+        .group_by("key")
         .agg(
-            corrected=form.filter((form != "") & pl.col("label")).last(),
-            note=signed.filter(note != "").str.join(LIST_SEPARATOR),
-            accepted_by=annotator.filter("label").sort().str.join(", "),
+            decided=pl.coalesce(form.filter(form != "").last(), shown.filter(shown != "").first()),
+            written=pl.col("written").first(),
+            spellings=pl.col("spellings").drop_nulls().first(),
+            accepted_by=pl.col("annotator").sort().str.join(", "),
+            judged_as=pl.col("candidates").list.explode().unique(maintain_order=True),
+            in_table=pl.col("in_table").first(),
         )
     )
-    known = table.select(
-        "key",
-        "candidate",
+
+
+def _table_rows(
+    matcher: Matcher, keys: pl.Series, label_names: tuple[str, ...]
+) -> tuple[pl.DataFrame, list[pl.Series]]:
+    """What the glossary takes from these rows, and the user's own columns of them."""
+    rows = matcher.rows_with(keys)
+    own = own_texts(rows, own_columns(rows, settings_of(matcher.table), ["written_key", *label_names]))
+    known = rows.select(
+        pl.col("candidate").alias("key"),
+        "written_key",
+        "form",
         *(
-            (pl.col(name) if name in table.columns else pl.lit(None)).cast(kind).alias(name)
+            (pl.col(name) if name in rows.columns else pl.lit(None)).cast(kind).alias(name)
             for name, kind in _FROM_TABLE.items()
         ),
-        *(name for name in (*_IF_PRESENT, "docs") if name in table.columns),
+        *(name for name in (*_IF_PRESENT, "docs") if name in rows.columns),
     )
-    rows = said.join(known.with_row_index("row").unique("key", keep="first"), on="key", how="left")
+    return known.with_row_index("row"), own
+
+
+def _remarks(votes: pl.DataFrame, several: bool, of_table: pl.DataFrame) -> dict[str, dict[str, str]]:
+    """The note and the other fields by name and key. Where annotators differ, each text is signed."""
+    said: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for key, annotator, note, fields in votes.select("key", "annotator", "note", "fields").iter_rows():
+        for name, text in {"note": note, **json.loads(fields)}.items():
+            if text:
+                said[name][key][annotator] = str(text)
+
+    def joined(name: str, texts: dict[str, str]) -> str:
+        if len(set(texts.values())) == 1 and not (name == "note" and several):
+            return next(iter(texts.values()))
+        return LIST_SEPARATOR.join(f"{annotator}: {text}" for annotator, text in sorted(texts.items()))
+
+    remarks = {
+        name: {key: joined(name, texts) for key, texts in by_key.items()} for name, by_key in said.items()
+    }
+    for name in of_table.columns[1:]:
+        cells = remarks.setdefault(name, {})
+        for key, text in of_table.select(of_table.columns[0], name).drop_nulls().iter_rows():
+            if not (others := said[name].get(key)):
+                cells[key] = text
+            elif name == "note" and not any(text in other for other in others.values()):
+                cells[key] += LIST_SEPARATOR + text
+    return remarks
+
+
+def _stored_example(row: dict[str, Any], examples: Mapping[str, Example]) -> Example | None:
+    found = [examples[key] for key in (*row["judged_as"], row["key"]) if key in examples]
+    return max(found, key=lambda each: each.whole, default=None)
+
+
+def glossary(
+    matcher: Matcher,
+    votes: pl.DataFrame,
+    rule: str,
+    examples: Mapping[str, Example],
+    label_names: tuple[str, ...] = (),
+) -> pl.DataFrame:
+    """The terms that these votes accept by this rule: in the table's order, and then those that it lacks.
+
+    Beside the glossary's columns there are the `WORKING_COLUMNS`.
+    `label_names` are the columns in which the table may hold the labels themselves.
+    """
+    votes = counting(votes)
+    keys, labels = label_columns(votes)
+    accepted = keys.filter(combined_labels(labels, rule)) if labels else keys
+    several = votes["annotator"].n_unique() > 1
+    votes = votes.filter(pl.col("key").is_in(accepted.implode()))
+    known, own = _table_rows(matcher, accepted, label_names)
+    of_table = pl.DataFrame([known["key"].alias(""), *own])
+    rows = _terms(votes).join(known, on="key", how="left").sort("row", "key", nulls_last=True)
+    remarks = {
+        name: pl.Series([cells.get(key) for key in rows["key"]], dtype=pl.String)
+        for name, cells in {"note": {}, "example": {}, **_remarks(votes, several, of_table)}.items()
+    }
+    stored = [_stored_example(row, examples) for row in rows.select("key", "judged_as").iter_rows(named=True)]
+    sentences, lines = (
+        pl.Series([each.text if each and each.whole == whole else None for each in stored], dtype=pl.String)
+        for whole in (True, False)
+    )
+    # A store of format 1 kept no form, but its concordance line shows the term.
+    in_line = [
+        spelling_in(line, key, matcher.lang) if line and not (decided or form) else None
+        for line, (key, decided, form) in zip(
+            lines, rows.select("key", "decided", "form").iter_rows(), strict=True
+        )
+    ]
     spellings = listed_texts(pl.col("variants")).list.join(LIST_SEPARATOR).replace("", None)
-    return rows.sort("row", "key", nulls_last=True).select(
-        pl.coalesce("corrected", "form", "candidate", "key").alias("term"),
-        pl.coalesce(spellings, "variants", "form").alias("forms"),
+    first_in_table = pl.col("examples").str.split(LIST_SEPARATOR).list.first()
+    terms = rows.select(
+        pl.coalesce("decided", "form", pl.Series(in_line, dtype=pl.String), "written").alias("term"),
+        pl.coalesce(spellings, "variants", "form", pl.col("spellings").list.join(LIST_SEPARATOR)).alias(
+            "forms"
+        ),
         *(name for name in (*_IF_PRESENT, "f", "docs") if name in rows.columns),
-        example=pl.col("examples").str.split(LIST_SEPARATOR).list.first(),
-        note=note.replace("", None),
-        accepted_by="accepted_by",
-        candidate=pl.coalesce("candidate", "key"),
+        pl.coalesce(remarks.pop("example"), first_in_table, sentences).alias("example"),
+        remarks.pop("note").alias("note"),
+    )
+    reserved = {*STANDARD_COLUMNS, *WORKING_COLUMNS}
+    return terms.with_columns(
+        *(cells.alias(f"own {name}" if name in reserved else name) for name, cells in remarks.items()),
+        rows["accepted_by"],
+        rows["written_key"].fill_null(rows["key"]).alias("candidate"),
+        rows["key"],
+        rows["in_table"],
+        lines.alias("line"),
     )
 
 
-def with_examples(terms: pl.DataFrame, find: Callable[[list[str]], pl.DataFrame]) -> pl.DataFrame:
-    """`find` gives `candidate` and `examples`, here for the terms that have no example yet."""
-    lacking = terms.filter(pl.col("example").is_null())["candidate"].to_list()
-    if not lacking:
-        return terms
-    return filled_in(
-        terms, dict(find(lacking).select(normalised(pl.col("candidate")), "examples").iter_rows())
-    )
-
-
-def filled_in(terms: pl.DataFrame, examples: Mapping[str, str]) -> pl.DataFrame:
-    """Terms without an example get the one that `examples` has for their key."""
-    found = (examples.get(key) for key in terms.select(normalised(pl.col("candidate"))).to_series())
-    return terms.with_columns(pl.col("example").fill_null(pl.Series(found, dtype=pl.String)))
+def repeated_terms(terms: pl.DataFrame) -> list[str]:
+    """The terms that stand twice in a glossary, as when one row was corrected to another's form."""
+    return terms.filter(pl.col("term").is_duplicated())["term"].unique(maintain_order=True).to_list()

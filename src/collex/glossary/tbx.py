@@ -1,20 +1,43 @@
-"""Terms as TBX-Basic (ISO 30042:2019), the exchange format of CAT tools."""
+"""Terms as TBX, the exchange format of CAT tools: ISO 30042 of 2008, or TBX-Basic of 2019."""
 
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import polars as pl
 
 from collex.errors import CollexError
+from collex.glossary.entries import STANDARD_COLUMNS
 from collex.outputs import Destination
 from collex.outputs.seals import BLANK_SEAL_COMMENT, fill_seal
 from collex.privacy import without_folders
 from collex.table import settings_of
 from collex.tables import records
 
+
+class _Dialect(NamedTuple):
+    """The names that differ between the versions."""
+
+    root: str
+    attributes: dict[str, str]
+    concept: str
+    language: str
+    term: str
+
+
+_DIALECTS = {
+    2008: _Dialect("martif", {"type": "TBX"}, "termEntry", "langSet", "tig"),
+    2019: _Dialect(
+        "tbx",
+        {"xmlns": "urn:iso:std:iso:30042:ed-2", "type": "TBX-Basic", "style": "dca"},
+        "conceptEntry",
+        "langSec",
+        "termSec",
+    ),
+}
+VERSIONS = tuple(_DIALECTS)
 UNKNOWN_LANGUAGE = "und"
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _IN_NOTE = {
@@ -27,7 +50,14 @@ _IN_NOTE = {
 }
 
 
+def check_version(version: int) -> None:
+    """Only these two versions of TBX exist."""
+    if version not in VERSIONS:
+        raise CollexError(f"There is no TBX {version!r}. Give --tbx 2008 or --tbx 2019.")
+
+
 def language_tag(lang: str) -> str:
+    """A language code as `xml:lang` writes it."""
     if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*", lang):
         raise CollexError(f"{lang!r} is no language code. Give --lang one such as de or en-GB.")
     return lang.replace("_", "-")
@@ -42,28 +72,30 @@ def _add(parent: Element, path: str, text: str | None = None, **attributes: str)
     return parent
 
 
-def _add_term(language: Element, row: dict[str, Any]) -> None:
-    section = _add(language, "termSec")
+def _add_term(section: Element, row: dict[str, Any]) -> None:
     _add(section, "term", row["term"])
     if row.get("example"):
         _add(section, "descrip", row["example"], type="context")
-    # TBX-Basic has no field for forms or frequency.
-    if notes := [f"{title}{row[name]}" for name, title in _IN_NOTE.items() if row.get(name) is not None]:
+    # TBX has no field for forms or frequency, and tools drop a field that they do not know.
+    own = {name: f"{name}: " for name in row if name not in (*STANDARD_COLUMNS, "definition")}
+    if notes := [
+        f"{title}{row[name]}" for name, title in (_IN_NOTE | own).items() if row.get(name) is not None
+    ]:
         _add(section, "note", "\n".join(notes))
 
 
-def write_tbx(terms: pl.DataFrame, destination: Destination, lang: str) -> None:
+def write_tbx(terms: pl.DataFrame, destination: Destination, lang: str, version: int = 2008) -> None:
     """A concept for each `term`. TBX needs at least one."""
-    language = {"xml:lang": language_tag(lang)}
-    root = Element("tbx", language, xmlns="urn:iso:std:iso:30042:ed-2", type="TBX-Basic", style="dca")
-    _add(
-        root,
-        "tbxHeader/fileDesc/sourceDesc/p",
-        f"collex {records.as_json(without_folders(settings_of(terms)))}",
-    )
+    dialect, language = _DIALECTS[version], {"xml:lang": language_tag(lang)}
+    root = Element(dialect.root, dialect.attributes | language)
+    made = f"collex {records.as_json(without_folders(settings_of(terms)))}"
+    _add(root, f"{dialect.root}Header/fileDesc/sourceDesc/p", made)
     body = _add(root, "text/body")
     for number, row in enumerate(terms.iter_rows(named=True), start=1):
-        _add_term(_add(_add(body, "conceptEntry", id=f"c{number}"), "langSec", **language), row)
+        concept = _add(body, dialect.concept, id=f"c{number}")
+        if row.get("definition"):
+            _add(concept, "descrip", row["definition"], type="definition")
+        _add_term(_add(_add(concept, dialect.language, **language), dialect.term), row)
     indent(root)
     with destination.draft() as draft:
         draft.write_bytes(

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 import polars as pl
 
-from collex.keys import normalised
-from collex.labels.store import BIASED_DRAWS, Judgement, Store, new_id
+from collex.keys import LIST_SEPARATOR, normalised
+from collex.labels.matching import with_rows
+from collex.labels.sets import as_judgements, with_corrections
+from collex.labels.store import LABELS, Example, Judgement, Store, current_frame, judgements_in, new_id
+from collex.labels.votes import merged_fields
 from collex.messages import counted, log, some
 from collex.tables import LabelSet
 
-
-def label_sets_of(store: Store) -> list[LabelSet]:
-    labelled = store.current().drop_nulls("label").sort("annotator", maintain_order=True)
-    return [
-        LabelSet(
-            own["annotator"][0], own.select("candidate", "label"), own["drawn"].is_in(BIASED_DRAWS).any()
-        )
-        for own in labelled.partition_by("annotator", maintain_order=True)
-    ]
+_CONTENT = ("decision", "form", "note", "fields", "shown")
 
 
 def _warn(keys: list[str], what: str) -> None:
@@ -26,6 +23,7 @@ def _warn(keys: list[str], what: str) -> None:
 
 
 def merge_store(store: Store, other: Store) -> int:
+    """Take in another store's history. Returns how many judgements were new."""
     if other.path.samefile(store.path):
         return 0
     before = store.forks()
@@ -38,31 +36,105 @@ def merge_store(store: Store, other: Store) -> int:
     return added
 
 
-def import_labels(store: Store, labels: LabelSet, annotator: str, source: str) -> int:
-    """An import replaces earlier imports, but never a decision that was made on the page."""
+def _under_stored_keys(sheet: pl.DataFrame, current: pl.DataFrame) -> pl.DataFrame:
+    """A sheet's labels, each under the key that its annotator has judged that term by, if there is one."""
+    candidate = pl.col("candidate")
+    sheet = sheet.with_columns(normalised(candidate)).sort(
+        "label", descending=True, nulls_last=True, maintain_order=True
+    )
+    sheet = sheet.unique("candidate", keep="first", maintain_order=True)
+    both = with_rows(pl.concat([current, sheet]), None)
+    stored, sheet = both.filter(pl.col("id") != ""), both.filter(pl.col("id") == "")
+    sheet = with_corrections(sheet, stored.filter(pl.col("table_row").is_not_null()))
+    own = stored.filter(pl.col("annotator").is_in(sheet["annotator"].implode()))
+    sheet = sheet.join(
+        own.select("key", judged="candidate").unique("key", keep="last"),
+        on="key",
+        how="left",
+        maintain_order="left",
+    )
+    # Rows that a sheet keeps apart stay apart.
+    alone = (pl.len().over("key") == 1) & ~candidate.is_in(own["candidate"].implode())
+    return sheet.with_columns(candidate=pl.coalesce(pl.when(alone).then("judged"), candidate))
+
+
+def _note(new: Judgement, history: list[Judgement]) -> str:
+    """A sheet's note replaces an imported one, and joins one that the page has saved."""
+    if not new.note:
+        return history[-1].note
+    last_on_page = max((at for at, each in enumerate(history) if not each.source), default=None)
+    if last_on_page is None:
+        return new.note
+    on_page = history[last_on_page].note
+    seen = any(f" | {new.note} | " in f" | {each.note} | " for each in history[: last_on_page + 1])
+    return on_page if seen else LIST_SEPARATOR.join(filter(None, (on_page, new.note)))
+
+
+def _updated(new: Judgement, history: list[Judgement]) -> Judgement:
+    """The latest judgement with what a sheet adds. An empty cell removes nothing."""
+    old = history[-1]
+    on_page = next((each for each in reversed(history) if not each.source), None)
+    stays = new.decision == "open" or (on_page is not None and on_page.decision in LABELS)
+    form_stays = on_page is not None and (on_page.form or any(each.form == new.form for each in history))
+    # A form that was accepted changes only by a correction.
+    seen = old if old.shown and (old.decision in LABELS or not new.shown) else new
+    form = old.form if form_stays else new.form or old.form
+    if new.shown and not (new.form or on_page) and new.source == old.source:  # the same sheet, edited since
+        if new.shown == seen.shown:
+            form = ""
+        elif not new.table_row:
+            form = new.shown
+    return new._replace(
+        decision=old.decision if stays else new.decision,
+        drawn=old.drawn if stays else new.drawn,
+        form=form,
+        note=_note(new, history),
+        fields=merged_fields([old.fields, new.fields]),
+        shown=seen.shown,
+        table_row=seen.table_row,
+        replaces=old.id,
+    )
+
+
+def import_labels(store: Store, labels: LabelSet, source: str) -> int:
+    """An import replaces earlier imports, but never what was decided or typed on the page.
+
+    Returns how many judgements it added.
+    """
     # A sample of the best-ranked rows came from the top of a list too.
     drawn = "list" if labels.biased or (labels.design or {}).get("top") else "import"
-    by_key = labels.labels.group_by(normalised(pl.col("candidate")), maintain_order=True)
     changed: list[str] = []
     kept: list[str] = []
-    added = 0
+    forms_kept, added = [], 0
     with store.transaction():
-        own = store.current().filter(annotator=annotator)
-        present = {row["candidate"]: row for row in own.iter_rows(named=True)}
-        for key, label in by_key.agg(pl.col("label").any()).iter_rows():
-            old = present.get(key, {"id": None, "label": None, "form": "", "note": ""})
-            if old["label"] == label:
-                continue
-            if old["label"] is not None:
-                (changed if old["source"] else kept).append(key)
-                if not old["source"]:
+        everything, histories = store.since()[0], defaultdict(list)
+        for each in everything:
+            if each.annotator == labels.annotator:
+                histories[each.candidate].append(each)
+        sheet = _under_stored_keys(as_judgements(labels, source), current_frame(everything))
+        for row in judgements_in(sheet):
+            new = row._replace(id=new_id(), drawn=drawn)
+            if history := histories[new.candidate]:
+                old, new = history[-1], _updated(new, history)
+                if {old.decision, row.decision} == set(LABELS):
+                    (changed if new.decision == row.decision else kept).append(new.candidate)
+                if row.form and row.form != new.form:
+                    forms_kept.append(row.form)
+                if all(getattr(old, name) == getattr(new, name) for name in _CONTENT):
                     continue
-            decision = "accepted" if label else "rejected"
-            texts = old["form"], old["note"]
-            store.record(
-                Judgement(new_id(), annotator, key, decision, drawn, *texts, None, source, old["id"])
-            )
+            store.record(new)
             added += 1
-    _warn(changed, f"{source} changes labels that were imported for {annotator} before")
-    _warn(kept, f"{source} contradicts what {annotator} decided on the review page, which stays")
+        store.add_examples(examples_in(labels))
+    name = labels.annotator
+    _warn(changed, f"{source} changes labels that were imported for {name} before")
+    _warn(kept, f"{source} contradicts what {name} decided on the review page, which stays")
+    _warn(forms_kept, f"{source} has another form than {name} saved on the review page, which stays")
     return added
+
+
+def examples_in(labels: LabelSet) -> dict[str, Example]:
+    """The examples that a sheet has for its accepted terms."""
+    if labels.details is None or "example" not in labels.details.columns:
+        return {}
+    rows = labels.details.filter("label").select(normalised(pl.col("candidate")), "example").drop_nulls()
+    return {key: Example(text) for key, text in rows.iter_rows()}

@@ -7,41 +7,41 @@ from typing import Any
 import polars as pl
 
 from collex.evaluation import agreement
+from collex.labels.matching import Matcher
 from collex.labels.sampling import outcome
 from collex.labels.store import DECISIONS, Store, current_frame
+from collex.labels.votes import counting, form_clashes, form_of_vote, label_columns, votes_of
 
 
-def label_columns(labels: pl.DataFrame) -> tuple[pl.Series, list[pl.Series]]:
-    """From rows of annotator, candidate and label: the candidates, and for each annotator a label or null."""
-    keys = labels.select("candidate").unique(maintain_order=True)
-    parts = labels.partition_by("annotator", maintain_order=True)
-    columns = [keys.join(part, on="candidate", how="left", maintain_order="left")["label"] for part in parts]
-    return keys.to_series(), columns
-
-
-def summarise(store: Store) -> dict[str, Any]:
-    """JSON values under `annotators`, `agreement` (None for one annotator), `disagreements` and `samples`."""
+def summarise(store: Store, matcher: Matcher | None = None) -> dict[str, Any]:
+    """JSON values, as `collex.label_summary` describes them. Without a table, the stored spellings serve."""
     history = store.since()[0]
     current = current_frame(history)
-    labelled = current.drop_nulls("label")
+    votes = votes_of(current, matcher)
+    labelled = counting(votes).drop_nulls("label")
     counts = current.group_by("annotator").agg(
         *((pl.col("decision") == decision).sum().alias(decision) for decision in DECISIONS[1:]),
         random=((pl.col("drawn") == "random") & pl.col("label").is_not_null()).sum(),
     )
     disputed = (
-        labelled.filter(pl.col("label").n_unique().over("candidate") > 1)
-        .sort("candidate", "annotator")
-        .group_by("candidate", maintain_order=True)
+        labelled.filter(pl.col("label").n_unique().over("key") > 1)
+        .sort("key", "annotator")
+        .group_by(candidate="key", maintain_order=True)
         .agg(votes=pl.struct("annotator", "decision", "note"))
     )
-    _, columns = label_columns(labelled)
-    return {
+    _, columns = label_columns(votes)
+    in_samples = [each for each in history if each.blind or each.undoes]
+    summary = {
         "annotators": counts.sort("annotator").to_dicts(),
         "agreement": agreement(columns) if len(columns) > 1 else None,
         "disagreements": disputed.to_dicts(),
-        "samples": [
-            outcome(sample, {each.candidate: each for each in history if each.annotator == sample.annotator})
-            | {"annotator": sample.annotator}
-            for sample in store.samples()
-        ],
+        "form_clashes": form_clashes(votes).rename({"key": "candidate"}).to_dicts(),
+        "without_spellings": labelled["table_row"].null_count(),
+        "samples": [outcome(each, in_samples) | {"annotator": each.annotator} for each in store.samples()],
     }
+    if matcher:
+        rowless = labelled.filter(~pl.col("in_table")).sort("key", "annotator")
+        summary["without_row"] = rowless.select(
+            "candidate", "annotator", "decision", form=form_of_vote()
+        ).to_dicts()
+    return summary

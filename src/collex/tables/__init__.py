@@ -1,7 +1,7 @@
 """Candidate tables, gold lists and label files, in and out."""
 
 from collex.tables.gold import GoldMatch, gold_labels
-from collex.tables.labels import LabelSet, align_labels, column_labels, read_labels
+from collex.tables.labels import LabelSet, column_labels, read_labels
 from collex.tables.loading import load_table
 from collex.tables.sheets import write_sheet
 from collex.tables.writing import table_destination, write_table, write_tsv
@@ -9,7 +9,6 @@ from collex.tables.writing import table_destination, write_table, write_tsv
 __all__ = [
     "GoldMatch",
     "LabelSet",
-    "align_labels",
     "column_labels",
     "gold_labels",
     "load_table",

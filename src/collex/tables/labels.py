@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +11,24 @@ import polars as pl
 
 from collex.errors import CollexError, unknown_name
 from collex.files import is_path
-from collex.messages import log
+from collex.keys import LIST_SEPARATOR
+from collex.messages import counted, log
 from collex.tables.lists import entries_of, list_rows
-from collex.tables.matching import as_entries, as_keys, matches
-from collex.tables.names import DESIGN, LABELS
+from collex.tables.matching import as_entries, as_keys
+from collex.tables.names import DESIGN, folded
+from collex.tables.own_columns import own_columns
+from collex.tables.remarks import remarks
 from collex.tables.rows import Rows, first_true, numbered
 from collex.tables.sheets import read_stamps
-from collex.tables.sources import as_text, is_frame, tidy
-from collex.tables.truth import is_truth, label_column, truth_values
+from collex.tables.sources import as_text, is_frame, read_source, tidy
+from collex.tables.truth import (
+    is_odd_one_out,
+    is_truth,
+    label_column,
+    named_label_column,
+    resembles_a_label,
+    truth_values,
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,9 @@ class LabelSet:
     biased: bool = False  # gathered from the top of a list or by the learner
     design: dict[str, Any] | None = None  # how a sample was drawn
     open_rows: list[str] = field(default_factory=list)  # the candidates whose label is empty
+    # `labels` with their forms, notes and so on, and the open rows that have any of those.
+    details: pl.DataFrame | None = None
+    column: str = "label"  # where its file has the labels
 
 
 def _label_rows(source: Any, encoding: str | None) -> Rows:
@@ -46,25 +59,82 @@ def _label_rows(source: Any, encoding: str | None) -> Rows:
     return list_rows(source, encoding)
 
 
-def _below_unknown_header(rows: Rows, name: str) -> Rows:
-    """A header in other words, such as "Begriff" and "Urteil", is the first thing in the label column."""
+def _below_unknown_header(rows: Rows, name: str) -> tuple[Rows, dict[str, str]]:
+    """A header in other words, such as "Begriff" and "Urteil", is the first thing in the label column.
+
+    Gives the rows below it, and each column's heading.
+    """
     known = is_truth(rows, name)
     first = first_true(known.is_not_null())
-    if rows.headed or first is None or known[first] or any(map(str.isdigit, rows.frame[name][first])):
-        return rows
-    log.warning(
-        f"{rows.where(first)}: {rows.frame[name][first]!r} is not a label, so this row is the header."
+    if rows.headed or first is None or rows.frame[name].dtype != pl.String:
+        return rows, {}
+    cell = rows.frame[name][first]
+    if is_odd_one_out(rows, name, first) if known[first] else resembles_a_label(cell):
+        flaw = "is unlike the other labels" if known[first] else "is not a label"
+        raise CollexError(
+            f"{rows.where(first)}: {cell!r} {flaw}. Write it as the others are or, if this row is the "
+            "header, head the columns `candidate` and `label`."
+        )
+    if known[first]:
+        return rows, {}
+    log.warning(f"{rows.where(first)}: {cell!r} is not a label, so this row is the header.")
+    cells = rows.frame.row(first, named=True).items()
+    return rows.after(first), {column: " ".join(str(cell).split()) for column, cell in cells if cell}
+
+
+def _check_entries(rows: Rows, labels: str) -> None:
+    """Without a header that names them, the entries are the first column. Numbers there leave a doubt."""
+    others = [name for name in rows.frame.columns[1:] if name != labels]
+    if rows.headed or not others or not entries_of(rows).drop_nulls().str.contains(r"^\d+\.?$").all():
+        return
+    raise CollexError(
+        f"{rows.source}: the first column holds only numbers, so the candidates may be in another. "
+        "Head the column of candidates `candidate`, and that of the labels `label`."
     )
-    return rows.after(first)
 
 
-def _label_set(rows: Rows, annotator: str, design: dict[str, Any] | None) -> LabelSet:
-    """From rows of `candidate` and `label`."""
+def _remarks(
+    rows: Rows, labels: str, headings: dict[str, str], source: Any, encoding: str | None
+) -> pl.DataFrame:
+    """From all columns but those of the entries and the labels."""
+    names = rows.frame.columns
+    entries = names[0] if not rows.headed else "candidate" if {"candidate", "w1"} & {*names} else "form"
+    frame = rows.frame.drop({labels, entries}, strict=False)
+    if not rows.headed:
+        for name in filter(str.isdigit, frame.columns):
+            heading = headings.get(name, "")
+            heading = "form" if folded(heading) == "form" else heading
+            free = heading and heading not in frame.columns and not heading.startswith(("*", "^"))
+            frame = frame.rename({name: heading if free else f"column_{int(name) + 1}"})
+    # Only the recorded settings tell a user's own measure from a user's own column of numbers.
+    unsure = any(
+        frame[name].cast(pl.String).str.contains(r"\d[.,]\d").any() for name in own_columns(frame, {})
+    )
+    record = read_source(source, encoding).record if unsure and not isinstance(source, Mapping) else {}
+    return remarks(replace(rows, frame=frame.with_columns(candidate=rows.places)), record.get("settings", {}))
+
+
+def _once_each(frame: pl.DataFrame) -> pl.DataFrame:
+    """A candidate that is listed twice keeps the notes of both rows, and the first of all else."""
+    if frame["key"].n_unique() == len(frame):
+        return frame
+    blanks = {"shown": "", "form": "", "fields": "{}"}
+    note = pl.col("note")
+    texts = {
+        name: pl.col(name).filter(pl.col(name) != blank).first().fill_null(blank)
+        for name, blank in blanks.items()
+    }
+    texts["note"] = note.filter(note != "").unique(maintain_order=True).str.join(LIST_SEPARATOR)
+    return frame.group_by("key", maintain_order=True).agg(pl.exclude(*texts).drop_nulls().first(), **texts)
+
+
+def _label_set(rows: Rows, annotator: str, design: dict[str, Any] | None, column: str) -> LabelSet:
+    """From rows of `candidate`, `label` and their remarks."""
     frame = rows.frame.with_row_index("row")
     frame = frame.with_columns(
         key=frame["candidate"] if design is not None else as_entries(frame["candidate"])
     )
-    judged = frame.drop_nulls("label")
+    judged = frame.select("row", "key", "candidate", "label").drop_nulls("label")
     first = judged.unique("key", keep="first", maintain_order=True)
     pairs = judged.join(first, on="key", suffix="_first", maintain_order="left")
     clashes = pairs.filter(pl.col("label") != pl.col("label_first"))
@@ -74,12 +144,31 @@ def _label_set(rows: Rows, annotator: str, design: dict[str, Any] | None) -> Lab
             f"{rows.both(clash['row_first'], clash['row'])}: {clash['candidate']!r} is labelled both true "
             "and false. Keep one of the two."
         )
-    unjudged = frame.join(first, on="key", how="anti", maintain_order="left")["key"].unique(
-        maintain_order=True
+    frame = (
+        _once_each(frame).rename({"candidate": "entry", "key": "candidate"}).drop("row", "place", "annotator")
     )
+    is_open = pl.col("label").is_null()
+    has_remarks = (pl.col("form") + pl.col("note") != "") | (pl.col("fields") != "{}")
     return LabelSet(
-        annotator, first.select(candidate="key", label="label"), False, design, unjudged.to_list()
+        annotator,
+        first.select(candidate="key", label="label"),
+        design=design,
+        open_rows=frame.filter(is_open)["candidate"].to_list(),
+        details=frame.filter(~is_open | has_remarks),
+        column=column,
     )
+
+
+def _annotators(rows: Rows, file_name: str) -> pl.Series:
+    """Who gave each row's label. Among rows that name their annotators, one that names none is a doubt."""
+    names = tidy(as_text(rows, "annotator"))
+    unnamed = names.is_null() & rows.frame["label"].is_not_null()
+    if names.count() and (row := first_true(unnamed)) is not None:
+        raise CollexError(
+            f"{rows.where(row)}: this label has no annotator, and {counted(names.count(), 'other row')} "
+            f"{'has' if names.count() == 1 else 'have'} one. Fill in whose it is."
+        )
+    return names.fill_null(names.drop_nulls().first() or file_name)
 
 
 def read_labels(source: Any, *, encoding: str | None = None) -> list[LabelSet]:
@@ -88,57 +177,42 @@ def read_labels(source: Any, *, encoding: str | None = None) -> list[LabelSet]:
     if rows.frame.is_empty():
         raise CollexError(f"{rows.source} has no rows. List candidates and their labels, one a line.")
     column = label_column(rows)
-    rows = _below_unknown_header(rows, column)
+    rows, headings = _below_unknown_header(rows, column)
+    _check_entries(rows, column)
     design, candidates = None, entries_of(rows)
+    details = _remarks(rows, column, headings, source, encoding)
     if DESIGN in rows.frame.columns:
-        design, candidates = read_stamps(rows, candidates)
+        cells = candidates
+        design, candidates = read_stamps(rows, cells)
+        # A spreadsheet that made 7 of the candidate 007 did so to its form too.
+        rewritten = (as_keys(cells) != as_keys(candidates)) & (as_keys(cells) == as_keys(details["shown"]))
+        details = details.with_columns(details["shown"].set(rewritten.fill_null(False), ""))
     labels = truth_values(rows, column)
     if (row := first_true(candidates.is_null() & labels.is_not_null())) is not None:
         raise CollexError(f"{rows.where(row)}: this label has no candidate. Fill it in or delete the row.")
     name = Path(source).stem if is_path(source) else "labels"
     annotators = pl.repeat(name, len(labels), eager=True)
     if "annotator" in rows.frame.columns and design is None:
-        annotators = tidy(as_text(rows, "annotator")).fill_null(name)
-    frame = pl.DataFrame({"candidate": candidates, "label": labels, "annotator": annotators})
-    frame = frame.with_columns(place=rows.places).drop_nulls("candidate")
+        annotators = _annotators(rows.with_columns(labels), name)
+    frame = details.with_columns(candidate=candidates, label=labels, annotator=annotators, place=rows.places)
+    frame = frame.drop_nulls("candidate")
     parts = frame.partition_by("annotator", maintain_order=True) or [frame]
     return [
         _label_set(
-            Rows(rows.source, part, part["place"], rows.unit), str(part["annotator"].first() or name), design
+            Rows(rows.source, part, part["place"], rows.unit),
+            str(part["annotator"].first() or name),
+            design,
+            column,
         )
         for part in parts
     ]
-
-
-def align_labels(table: pl.DataFrame, label_set: LabelSet) -> pl.Series:
-    """The label of each row of the table, or null. Labels go by key."""
-    labels = label_set.labels.select("candidate", "label")
-
-    def by(keys: pl.Series, judged: pl.Series) -> pl.Series:
-        known = pl.DataFrame({"key": judged, "label": labels["label"]}).unique("key", keep="first")
-        return keys.to_frame("key").join(known, on="key", how="left", maintain_order="left")["label"]
-
-    aligned = by(table["candidate"], labels["candidate"])
-    if label_set.design is not None:  # a sample holds the very rows that were drawn
-        return aligned
-    keys, judged = as_keys(table["candidate"]), as_keys(labels["candidate"])
-    aligned = aligned.fill_null(by(keys, judged))
-    strays = ~judged.is_in(keys.implode())
-    if strays.any():
-        # Someone who types terms may type the plural. A triple's form, though, may be another triple's key.
-        spellings = table.select("candidate") if "supplements" in table.columns else table
-        pairs = matches(spellings, labels["candidate"].filter(strays))
-        pairs = pairs.with_columns(label=labels["label"].filter(strays).gather(pairs["entry"]))
-        agreed = pairs.unique(["row", "label"]).unique("row", keep="none").sort("row")
-        aligned = aligned.fill_null(aligned.clear(len(table)).scatter(agreed["row"], agreed["label"]))
-    return aligned
 
 
 def column_labels(table: pl.DataFrame, name: str | None = None) -> pl.Series:
     """A table's own labels: the column named, else `label` or `b.TP`."""
     by_case = {column.lower(): column for column in table.columns}
     if name is None:
-        name = next((each for each in LABELS if each in table.columns), None)
+        name = named_label_column(numbered("The table", table, headed=True))
         if name is None:
             raise CollexError(
                 "The table has no column `label` or `b.TP`. Say which candidates are true with --gold, "

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from difflib import get_close_matches
+
 import polars as pl
 
 from collex.errors import CollexError
-from collex.messages import some
+from collex.messages import log, some
 from collex.tables.names import COUNTS, LABELS, is_text
 from collex.tables.rows import Rows, first_true
 from collex.tables.sources import as_text
@@ -27,7 +29,23 @@ def is_truth(rows: Rows, name: str) -> pl.Series:
     return _spelled(rows, name).is_in(list(_MEANING))
 
 
+def resembles_a_label(text: str) -> bool:
+    """Whether a cell that is no label may be meant as one: a number, one sign, or a slip like *yse*."""
+    text = text.strip().lower()
+    same_letters = any(sorted(text) == sorted(word) for word in _MEANING)
+    near = get_close_matches(text, _MEANING, cutoff=0.8)
+    return len(text) == 1 or any(map(str.isdigit, text)) or same_letters or bool(near)
+
+
+def is_odd_one_out(rows: Rows, name: str, row: int) -> bool:
+    """Whether this label is a word, and the others are several and all 1 or 0."""
+    cells = _spelled(rows, name)
+    others = cells[row + 1 :].drop_nulls()
+    return cells[row].isalpha() and len(others) > 2 and bool(others.is_in(["0", "1"]).all())
+
+
 def truth_values(rows: Rows, name: str) -> pl.Series:
+    """A column's labels as true, false and null. Any other cell is an error."""
     if rows.frame[name].dtype == pl.Boolean:
         return rows.frame[name].alias("label")
     cells = _spelled(rows, name)
@@ -61,19 +79,41 @@ def truth_columns(rows: Rows, *, wanted: bool = False) -> list[str]:
     ]
 
 
+def _column_names(rows: Rows, names: list[str]) -> str:
+    return some([str(int(name) + 1) if name.isdigit() and not rows.headed else name for name in names])
+
+
+def named_label_column(rows: Rows) -> str | None:
+    """`label`, else `b.TP`. Says so where another column could have been meant, and stops where one was."""
+    name = next((name for name in LABELS if name in rows.frame.columns), None)
+    if name is None:
+        return None
+    others = [each for each in truth_columns(rows) if each != name and _spelled(rows, each).count()]
+    if others and not _spelled(rows, name).count():
+        raise CollexError(
+            f"{rows.source}: the column {name} is empty, but there are labels in {some(others)}. "
+            "Move them, or delete the empty column and head the right one `label`."
+        )
+    if others:
+        log.info(f"{rows.source}: the labels are those in the column {name}, not in {some(others)}.")
+    return name
+
+
 def label_column(rows: Rows) -> str:
     """`label` or `b.TP`, else the only column of true and false."""
-    names = [name for name in LABELS if name in rows.frame.columns][:1]
-    names = names or truth_columns(rows) or truth_columns(rows, wanted=True)
+    if name := named_label_column(rows):
+        return name
+    found = truth_columns(rows) or truth_columns(rows, wanted=True)
+    names = [name for name in found if _spelled(rows, name).count()]
     if not names:
         raise CollexError(
             f"{rows.source} has no column of labels. It needs the columns `candidate` and `label`. "
             "A list of true candidates only is given as --gold."
         )
     if len(names) > 1:
-        shown = names if rows.headed else [str(int(name) + 1) for name in names]
         raise CollexError(
-            f"{rows.source} has several true/false columns ({some(shown)}). Head one of them `label`, "
-            "or give each annotator a file."
+            f"{rows.source} has several true/false columns ({_column_names(rows, names)}). Head one of them "
+            "`label`, or give each annotator a file."
         )
+    log.info(f"{rows.source}: the labels are taken from the column {_column_names(rows, names)}.")
     return names[0]

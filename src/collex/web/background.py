@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Callable, Iterable
 from typing import Any
 
 import polars as pl
 
+from collex.candidates.concordance import CONTEXT_TOKENS
 from collex.errors import CollexError
 from collex.labels.learner import Learner
 from collex.messages import log
 
 FindLines = Callable[[list[str], int], pl.DataFrame]
+FindExamples = Callable[[list[str]], pl.DataFrame]
 Line = dict[str, Any]
 Lines = list[Line]
 
@@ -20,6 +23,14 @@ _LINES_READ, _LINES_SHOWN = 120, 25
 _WORDS_IN_EXAMPLE = 14
 _CANDIDATES_AHEAD = 300
 _CANDIDATES_CACHED = 5_000
+
+
+def _described(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return (
+            f"{error.filename} cannot be read: {error.strerror}. Put it back, or start collex review again."
+        )
+    return str(error) if isinstance(error, CollexError) else repr(error)
 
 
 class _Worker:
@@ -42,12 +53,13 @@ class _Worker:
                 self._work()
                 self.error = None
             except Exception as error:  # judging goes on, and the page shows what failed
-                message = str(error) if isinstance(error, CollexError) else repr(error)
+                message = _described(error)
                 if message != self.error and not self._closed:
                     log.warning(message)
                 self.error = message
 
     def close(self) -> None:
+        """End the thread after the work in hand."""
         self._closed = True
         self._awake.set()
 
@@ -93,14 +105,38 @@ def _running_text(line: Line) -> str:
     return f"{line['left']} {line['match']}{gap}{line['right']}".strip()
 
 
-class Concordances(_Worker):
-    """A cache of concordance lines. One scan of the corpus serves all the candidates that may come next."""
+def _whole_line(lines: Lines) -> str | None:
+    """A middling line that surely is a whole sentence, as neither side is long enough to be cut."""
 
-    def __init__(self, find: FindLines) -> None:
+    def is_whole(line: Line) -> bool:
+        sizes = (len(re.findall(r"\w+|\S", line[side])) for side in ("left", "right"))
+        return max(sizes) < CONTEXT_TOKENS and " … " not in line["match"]
+
+    def flaws(text: str) -> tuple[bool, int]:
+        usual = text[:1].isupper() and text.endswith((".", "!", "?"))
+        return not usual, abs(len(text.split()) - _WORDS_IN_EXAMPLE)
+
+    return min(map(_running_text, filter(is_whole, lines)), key=flaws, default=None)
+
+
+class Concordances(_Worker):
+    """A cache of concordance lines and examples. One search serves all the candidates that may come next.
+
+    `keep` gets the examples that `keep_examples` asked for, from either thread.
+    """
+
+    def __init__(
+        self,
+        find_lines: FindLines,
+        find_examples: FindExamples | None,
+        keep: Callable[[dict[str, str]], None],
+    ) -> None:
         super().__init__()
-        self._find = find
+        self._find_lines, self._find_examples, self._keep = find_lines, find_examples, keep
         self._cache: dict[str, Lines] = {}
+        self._examples: dict[str, str | None] = {}
         self._wanted: list[str] = []
+        self._to_keep: set[str] = set()
 
     def lines(self, keys: list[str], upcoming: Callable[[int], Iterable[str]]) -> dict[str, Lines]:
         """Those that are ready. The others are looked for."""
@@ -111,19 +147,38 @@ class Concordances(_Worker):
             self._awake.set()
         return ready
 
-    def example(self, key: str) -> str | None:
-        """Of the lines that are ready, a whole sentence of middling length if there is one."""
+    def keep_examples(self, keys: Iterable[str] = ()) -> None:
+        """Hand over these candidates' examples: now if they are ready, else when they are found."""
+        with self._lock:
+            self._to_keep.update(keys)
+            ready = {key: self._examples[key] for key in self._to_keep if key in self._examples}
+            self._to_keep -= ready.keys()
+            if keys and self._to_keep:
+                self._awake.set()
+        if found := {key: example for key, example in ready.items() if example}:
+            self._keep(found)
 
-        def flaws(text: str) -> tuple[bool, int]:
-            whole = text[:1].isupper() and text.endswith((".", "!", "?"))
-            return not whole, abs(len(text.split()) - _WORDS_IN_EXAMPLE)
-
-        return min(map(_running_text, self._cache.get(key, [])), key=flaws, default=None)
+    def _add_examples(self, keys: list[str]) -> None:
+        found: dict[str, str] = {}
+        try:
+            if self._find_examples and keys:
+                found = dict(self._find_examples(keys).select("candidate", "examples").iter_rows())
+        finally:  # if the corpus has gone, the lines that were read from it must do
+            known = (key for key in keys if key in found or key in self._cache)
+            found_now = {key: found.get(key) or _whole_line(self._cache[key]) for key in known}
+            with self._lock:
+                self._examples = dict([*self._examples.items()][-_CANDIDATES_CACHED:]) | found_now
+            self.keep_examples()
 
     def _work(self) -> None:
         found: dict[str, Lines] = {key: [] for key in self._wanted if key not in self._cache}
         if found:
-            for line in varied(self._find(list(found), _LINES_READ)).iter_rows(named=True):
+            for line in varied(self._find_lines(list(found), _LINES_READ)).iter_rows(named=True):
                 found[line.pop("candidate")].append(line)
             with self._lock:
                 self._cache = dict([*self._cache.items(), *found.items()][-_CANDIDATES_CACHED:])
+        with self._lock:
+            keys = list({*found, *self._to_keep})
+        self._add_examples(keys)
+        with self._lock:
+            self._to_keep.difference_update(keys)  # the corpus has none for those that are left

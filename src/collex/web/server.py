@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import socket
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 from starlette.applications import Starlette
@@ -20,19 +21,36 @@ from starlette.types import ASGIApp
 from collex.errors import CollexError
 from collex.labels.store import Conflict
 from collex.web.guard import LOOPBACK, Guard
-from collex.web.workbench import Workbench
+from collex.web.workbench import Workbench, for_page
 
-Export = Callable[[Path], object]
+Export = Callable[..., Sized]  # from a path, `rule`, `annotator` and `tbx` to the terms written
 
 # The browser keeps unsent judgements by port, so a restart should find the same one.
 USUAL_PORT = 8437
-_CALLS = ("queue", "lines", "judge", "draw", "rows", "history", "annotators")
+_CALLS = (
+    "progress",
+    "queue",
+    "lines",
+    "judge",
+    "draw",
+    "withdraw",
+    "rows",
+    "history",
+    "annotators",
+    "glossary",
+)
 _EXPORTS = ("xlsx", "csv", "tbx")
 _MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _PAGE = files("collex.web") / "page"
 
 
+def _refusal(error: Exception) -> Response:
+    return JSONResponse({"error": f"collex cannot use this request: {error}."}, 400)
+
+
 def application(workbench: Workbench, export: Export, token: str) -> ASGIApp:
+    """The page, its files and the calls that it makes, all under the token."""
+
     def page(request: Request) -> Response:
         return HTMLResponse((_PAGE / "index.html").read_text("utf-8").replace("{token}", token))
 
@@ -43,14 +61,20 @@ def application(workbench: Workbench, export: Export, token: str) -> ASGIApp:
             return Response(status_code=404)
         return Response((_PAGE / name).read_bytes(), media_type=media_type)
 
-    def download(request: Request) -> Response:
+    def written(kind: str, choices: dict[str, Any]) -> Response:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"terms.{kind}")
+            count = {"Collex-Terms": str(len(export(path, **choices)))}
+            return Response(path.read_bytes(), headers=count, media_type="application/octet-stream")
+
+    async def download(request: Request) -> Response:
         kind = request.path_params["kind"]
         if kind not in _EXPORTS:
             return Response(status_code=404)
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, f"terms.{kind}")
-            export(path)
-            return Response(path.read_bytes(), media_type="application/octet-stream")
+        try:
+            return await run_in_threadpool(written, kind, json.loads(await request.body() or "{}"))
+        except (TypeError, ValueError) as error:
+            return _refusal(error)
 
     async def call(request: Request) -> Response:
         name = request.path_params["name"]
@@ -62,9 +86,9 @@ def application(workbench: Workbench, export: Export, token: str) -> ASGIApp:
             arguments = json.loads(await request.body())
             return JSONResponse(await run_in_threadpool(workbench.call, name, arguments))
         except Conflict as conflict:
-            return JSONResponse({"current": conflict.current and conflict.current._asdict()}, 409)
+            return JSONResponse({"current": conflict.current and for_page(conflict.current)}, 409)
         except (TypeError, ValueError, OverflowError) as error:
-            return JSONResponse({"error": f"collex cannot use this request: {error}."}, 400)
+            return _refusal(error)
 
     def failure(request: Request, error: Exception) -> Response:
         return JSONResponse({"error": str(error)}, 503)

@@ -3,42 +3,50 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from collex.keys import normalised
+from collex.keys import LIST_SEPARATOR
 from collex.labels import sampling
 from collex.labels.learner import Learner
-from collex.labels.store import DECISIONS, LABELS, Judgement, Store
-from collex.labels.summary import summarise
-from collex.table import settings_of
-from collex.web.background import Concordances, FindLines, Trainer
+from collex.labels.ledger import Ledger
+from collex.labels.matching import Matcher, shown_form
+from collex.labels.store import DECISIONS, LABELS, Example, Judgement, Sample, Store, new_id, now
+from collex.web.background import Concordances, FindExamples, FindLines, Trainer
 from collex.web.listing import Listing
+from collex.web.overviews import disputes, glossary_preview
 
 Json = dict[str, Any]
 
 CARDS_AT_ONCE = 50
 ROWS_PER_PAGE = 100
-_DISAGREEMENTS_SHOWN = 1_000
 _TEXT_COLUMNS = ("form", "variants", "supplements", "abbreviation", "stands_for", "examples")
+_SENT_TEXTS = {"id", "candidate", "decision", "drawn", "form", "note", "shown"}
+_SENT_IDS = {"sample", "replaces", "undoes"}
 _OPEN, _ACCEPTED, _REJECTED, _SKIPPED = range(len(DECISIONS))
 
 
-def _keyed(table: pl.DataFrame) -> pl.DataFrame:
-    """Candidates as the store holds them. What the table wrote stays as the form, unless it has one."""
-    form = pl.coalesce(
-        pl.col(name).cast(pl.String) for name in ("form", "candidate") if name in table.columns
-    )
-    key = normalised(pl.col("candidate"))
-    return table.with_columns(candidate=key, form=form, searched_form=normalised(form)).unique(
-        "candidate", keep="first", maintain_order=True
-    )
+def for_page(judgement: Judgement) -> Json:
+    """A judgement as JSON values, without the row that only the matching reads."""
+    return judgement._replace(table_row=None)._asdict() | {"fields": json.loads(judgement.fields)}
+
+
+def _texts_in_list(judgement: Judgement | None, form: str) -> tuple[str, str]:
+    """The form and the note that the list shows. A form that was decided on stays, whatever the table has."""
+    if judgement is None:
+        return form, ""
+    return judgement.form or (judgement.decision in LABELS and judgement.shown) or form, judgement.note
+
+
+def _form_without_row(judgement: Judgement) -> str:
+    return judgement.shown or judgement.entry or judgement.candidate
 
 
 class Workbench:
@@ -52,28 +60,30 @@ class Workbench:
         *,
         title: str,
         find_lines: FindLines | None = None,
+        find_examples: FindExamples | None = None,
         measure: str | None = None,
         lang: str | None = None,
         seed: int = 0,
     ) -> None:
-        learner = Learner(_keyed(table), seed, measure=measure)
+        self.matcher = Matcher(table, lang)
+        keyed = table.with_columns(form=shown_form(table), candidate=self.matcher.keys)
+        learner = Learner(keyed.unique("candidate", keep="first", maintain_order=True), seed, measure=measure)
         self.store, self._annotator, self._table = store, annotator, learner.table
         self._keys: list[str] = self._table["candidate"].to_list()
         self._rows = {key: row for row, key in enumerate(self._keys)}
         self._decisions = np.zeros(len(self._keys), dtype=np.int8)
-        self._own: dict[str, Judgement] = {}
-        self._position = 0
+        self._ledger = Ledger(store, annotator, self.matcher, self._rows)
+        self._with_example = {key for key, example in store.examples().items() if example.whole}
         self._lock = threading.Lock()
         self._listing = Listing(self._table, learner.measure)
-        self._fingerprint = sampling.fingerprint(self._table["candidate"])
         self._trainer = Trainer(learner)
-        self._concordances = Concordances(find_lines) if find_lines else None
+        self._concordances = Concordances(find_lines, find_examples, self._keep) if find_lines else None
         self.about = {
             "workspace": hashlib.sha256(ascii((store.path.resolve(), annotator)).encode()).hexdigest()[:16],
             "title": title,
             "store": store.path.name,
             "annotator": annotator,
-            "lang": lang or settings_of(table).get("lang"),
+            "lang": lang or self.matcher.lang,
             "measure": learner.measure,
             "columns": self._listing.columns,
             "corpus": find_lines is not None,
@@ -82,6 +92,7 @@ class Workbench:
         self.lines(list(islice(self._upcoming(), 1)))
 
     def close(self) -> None:
+        """End the background work."""
         for worker in filter(None, (self._trainer, self._concordances)):
             worker.close()
 
@@ -93,29 +104,45 @@ class Workbench:
 
     def _catch_up(self) -> None:
         """Read what this or any other process has added to the store."""
-        judgements, self._position = self.store.since(self._position)
-        samples = [each for each in self.store.samples() if each.annotator == self._annotator]
-        self._sample = samples[-1] if samples else None
-        labels: dict[str, bool | None] = {}
-        for each in judgements:
-            known = self._own.get(each.candidate)
-            if each.annotator == self._annotator and (
-                not known or (known.time, known.id) < (each.time, each.id)
-            ):
-                self._own[each.candidate] = each
-                if each.candidate in self._rows:
-                    self._decisions[self._rows[each.candidate]] = DECISIONS.index(each.decision)
-                    labels[each.candidate] = LABELS.get(each.decision)
-        if labels:
-            self._trainer.tell(labels, int((self._decisions == _SKIPPED).sum()) + len(self._left_in_sample()))
+        self._samples = [each for each in self.store.samples() if each.annotator == self._annotator]
+        votes = {key: self._ledger.by_row.get(key) for key in self._ledger.catch_up() if key in self._rows}
+        decisions = {key: vote.decision if vote else "open" for key, vote in votes.items()}
+        for key, decision in decisions.items():
+            self._decisions[self._rows[key]] = DECISIONS.index(decision)
+        forms, rows = self._table["form"], ((self._rows[key], vote) for key, vote in votes.items())
+        self._listing.show({row: _texts_in_list(vote, forms[row]) for row, vote in rows})
+        if decisions:
+            passed_over = int((self._decisions == _SKIPPED).sum()) + len(self._left_in_sample())
+            self._trainer.tell(
+                {key: LABELS.get(decision) for key, decision in decisions.items()}, passed_over
+            )
+            self._find_examples(key for key, decision in decisions.items() if decision == "accepted")
+
+    def _find_examples(self, accepted: Iterable[str]) -> None:
+        """Each accepted term gets a sentence in the store, so that the glossary outlives table and corpus."""
+        lacking = [key for key in accepted if key not in self._with_example]
+        cells = self._table.get_column("examples", default=None)
+        in_table = {key: cells[self._rows[key]] for key in lacking} if cells is not None else {}
+        self._keep({key: str(cell).split(LIST_SEPARATOR)[0] for key, cell in in_table.items() if cell})
+        if self._concordances:
+            self._concordances.keep_examples([key for key in lacking if not in_table.get(key)])
+
+    def _keep(self, sentences: dict[str, str]) -> None:
+        if sentences:
+            self.store.add_examples({key: Example(text) for key, text in sentences.items()})
+            self._with_example.update(sentences)
+
+    @property
+    def _sample(self) -> Sample | None:
+        return self._samples[-1] if self._samples else None
 
     def _left_in_sample(self) -> list[str]:
         """In the order of the draw, and those put off last."""
         if self._sample is None:
             return []
-        judged = sampling.sample_labels(self._sample, self._own)
+        judged = sampling.sample_labels(self._sample, self._ledger.in_samples)
         left = [key for key in self._sample.members if key not in judged]
-        touched = (self._own[key] for key in left if key in self._own)
+        touched = filter(None, map(self._ledger.of, left))
         put_off = {each.candidate: each.time for each in touched if each.decision == "skipped"}
         return sorted(left, key=lambda key: put_off.get(key, ""))
 
@@ -129,8 +156,9 @@ class Workbench:
                 yield key
 
     def _card(self, key: str, *, blind: bool = False) -> Json:
-        own, row = self._own.get(key), self._rows.get(key)
-        card: Json = {"key": key, "form": key, "numbers": {}, "judgement": own._asdict() if own else None}
+        own, row = self._ledger.of(key), self._rows.get(key)
+        form = _form_without_row(own) if own else key
+        card: Json = {"key": key, "form": form, "numbers": {}, "judgement": own and for_page(own)}
         if row is not None:
             cells = self._table.row(row, named=True)
             card |= {name: str(cells[name]) for name in _TEXT_COLUMNS if cells.get(name) is not None}
@@ -141,17 +169,28 @@ class Workbench:
         return card
 
     def status(self) -> Json:
+        """The counts and the samples, which most answers carry."""
         counts = np.bincount(self._decisions, minlength=len(DECISIONS)).tolist()
-        sample = self._sample and sampling.outcome(self._sample, self._own)
-        served = (each for each in self._own.values() if each.drawn in ("list", "learner"))
+        samples = [
+            sampling.outcome(each, self._ledger.in_samples)
+            | {"same_table": each.design["table"] == self.matcher.fingerprint}
+            for each in self._samples
+        ]
+        served = (each for each in self._ledger.by_row.values() if each.drawn in ("list", "learner"))
         recent = sorted((each.time, LABELS[each.decision]) for each in served if each.decision in LABELS)
         return {
             "counts": dict(zip(DECISIONS, counts, strict=True)),
+            "without_row": sum(each.decision in LABELS for each in self._ledger.rowless.values()),
             "recent": [label for _, label in recent[-50:]],
             "learned": self._trainer.labels_learned,
             "learner_error": self._trainer.error,
-            "sample": sample and sample | {"same_table": sample["table"] == self._fingerprint},
+            "samples": samples,
+            "sample": samples[-1] if samples else None,
         }
+
+    def progress(self) -> Json:
+        """The status alone."""
+        return {"status": self.status()}
 
     def queue(self, random: bool = False) -> Json:
         """The next candidates to judge, each with how it was drawn."""
@@ -163,6 +202,8 @@ class Workbench:
         return {"cards": [self._card(key, blind=random) | drawn for key in keys], "status": self.status()}
 
     def lines(self, keys: list[str]) -> Json:
+        """The concordance lines of those of these candidates that are ready."""
+
         def upcoming(most: int) -> list[str]:
             return [*self._left_in_sample()[:most], *islice(self._upcoming(), most)]
 
@@ -170,35 +211,56 @@ class Workbench:
             return {"lines": {}, "error": None}
         return {"lines": self._concordances.lines(keys, upcoming), "error": self._concordances.error}
 
-    def judge(self, **fields: Any) -> Json:
-        judgement = Judgement(annotator=self._annotator, source=None, **fields)
-        texts = (judgement.id, judgement.candidate, judgement.form, judgement.note)
-        if judgement.decision not in DECISIONS or not all(isinstance(text, str) for text in texts):
+    def judge(self, typed: bool = False, **sent: Any) -> Json:
+        """Save a decision, a form or a note. `shown` is the form that the page showed for the candidate.
+
+        `typed` says that the form was given just now, which makes it the latest even if it is unchanged.
+        """
+        kinds = dict.fromkeys(_SENT_TEXTS, str) | dict.fromkeys(_SENT_IDS, str | None)
+        if not all(isinstance(value, kinds.get(name, ())) for name, value in sent.items()):
             raise ValueError("that is no judgement")
-        if judgement.drawn == "random":
-            own_samples = (each for each in self.store.samples() if each.annotator == self._annotator)
-            if not any(
-                each.id == judgement.sample and judgement.candidate in each.members for each in own_samples
-            ):
+        judgement = Judgement(annotator=self._annotator, blind=sent.get("drawn") == "random", **sent)
+        if judgement.decision not in DECISIONS:
+            raise ValueError("that is no decision")
+        if judgement.blind:
+            own = (
+                each for each in self.store.samples(withdrawn_too=True) if each.annotator == self._annotator
+            )
+            if not any(each.id == judgement.sample and judgement.candidate in each.members for each in own):
                 raise ValueError(f"no sample drew {judgement.candidate!r}")
         elif judgement.drawn not in ("list", "learner") or judgement.sample:
             raise ValueError("only a random label belongs to a sample")
-        example = self._concordances and self._concordances.example(judgement.candidate)
-        with self.store.transaction():
-            saved = self.store.record(judgement)
-            if example and saved.decision == "accepted":
-                self.store.add_example(saved.candidate, example)
+        self._ledger.record(judgement._replace(form_since=now() if typed else ""))
         self._catch_up()
-        return {"judgement": saved._asdict(), "status": self.status()}
+        saved = self._ledger.of(judgement.candidate)
+        return {"judgement": saved and for_page(saved), "status": self.status()}
 
-    def draw(self, size: int) -> Json:
+    def draw(self, size: int, id: str = "") -> Json:
+        """Draw a sample of the unjudged candidates. Asking twice under one `id` draws it once."""
         pool = self._table["candidate"].filter(np.isin(self._decisions, (_OPEN, _SKIPPED)))
-        accepted = int((self._decisions == _ACCEPTED).sum())
-        self.store.add_sample(
-            sampling.draw(pool, size, self._annotator, table=self._fingerprint, accepted_before=accepted)
-        )
+        about = {
+            "table": self.matcher.fingerprint,
+            "accepted_before": int((self._decisions == _ACCEPTED).sum()),
+        }
+        self.store.add_sample(sampling.draw(pool, size, self._annotator, str(id) or new_id(), **about))
         self._catch_up()
-        return {"status": self.status()}
+        return self.progress()
+
+    def withdraw(self, id: str) -> Json:
+        """Undo a draw."""
+        for sample in (each for each in self._samples if each.id == id):
+            self.store.add_sample(sample._replace(withdrawn=True))
+        self._catch_up()
+        return self.progress()
+
+    def _without_rows(self) -> tuple[list[str], Listing]:
+        judged = sorted(self._ledger.rowless.values(), key=_form_without_row)
+        keys, forms = [each.candidate for each in judged], [_form_without_row(each) for each in judged]
+        listing = Listing(
+            pl.DataFrame([keys, forms], dict.fromkeys(("candidate", "form"), pl.String), orient="col"), None
+        )
+        listing.show(dict(enumerate(map(_texts_in_list, judged, forms))))
+        return keys, listing
 
     def rows(
         self,
@@ -210,41 +272,46 @@ class Workbench:
         descending: bool = False,
         page: int = 0,
     ) -> Json:
-        """One page of the list. The decision "elsewhere" lists judged candidates that this table lacks."""
-        if decision == "elsewhere":
-            absent = (
-                key for key, each in self._own.items() if key not in self._rows and each.decision != "open"
-            )
-            keys, found = sorted(key for key in absent if search.lower() in key), None
-        else:
-            found = self._listing.rows(
-                search, min_freq, length, "rank" if sort == "time" else sort, descending
-            )
-            if sort == "time":
-                judged = sorted(self._own.values(), key=lambda each: each.time, reverse=descending)
-                by_time = np.array([self._rows.get(each.candidate, -1) for each in judged], np.intp)
-                found = by_time[np.isin(by_time, found)]
-            if decision:
-                found = found[self._decisions[found] == DECISIONS.index(decision)]
-            keys = self._keys
-        places = range(len(keys)) if found is None else found
-        page = max(0, min(page, (len(places) - 1) // ROWS_PER_PAGE))
-        shown = places[page * ROWS_PER_PAGE :][:ROWS_PER_PAGE]
-        cards = [self._card(keys[place]) | {"drawn": "list"} for place in shown]
+        """One page of the list. The decision "elsewhere" lists the labels that have no row in this table."""
+        elsewhere = decision == "elsewhere"
+        keys, listing = self._without_rows() if elsewhere else (self._keys, self._listing)
+        by_rank = sort == "time" or (elsewhere and sort in self._listing.columns)
+        found = listing.rows(search, min_freq, length, "rank" if by_rank else sort, descending)
+        if sort == "time":
+            rows = {key: row for row, key in enumerate(keys)} if elsewhere else self._rows
+            votes = self._ledger.rowless if elsewhere else self._ledger.by_row
+            judged = sorted(votes, key=lambda key: votes[key].time, reverse=descending)
+            by_time = np.array([rows[key] for key in judged], np.intp)
+            found = by_time[np.isin(by_time, found)]
+        if decision and not elsewhere:
+            found = found[self._decisions[found] == DECISIONS.index(decision)]
+        page = max(0, min(page, (len(found) - 1) // ROWS_PER_PAGE))
+        shown = found[page * ROWS_PER_PAGE :][:ROWS_PER_PAGE]
         return {
-            "cards": cards,
-            "total": len(places),
+            "cards": [self._card(keys[place]) | {"drawn": "list"} for place in shown],
+            "total": len(found),
             "page": page,
             "size": ROWS_PER_PAGE,
             "status": self.status(),
         }
 
     def history(self, key: str) -> Json:
-        own = (each for each in self.store.history(key) if each.annotator == self._annotator)
-        return {"history": [each._asdict() for each in own]}
+        """This annotator's judgements of a candidate, oldest first."""
+        return {"history": list(map(for_page, self._ledger.history(key)))}
 
     def annotators(self) -> Json:
-        summary = summarise(self.store)
-        shown = summary["disagreements"][:_DISAGREEMENTS_SHOWN]
-        cards = [self._card(each["candidate"]) | each | {"drawn": "list"} for each in shown]
-        return {"annotators": summary["annotators"], "agreement": summary["agreement"], "cards": cards}
+        """Counts, agreement, and a card for each term with opposite labels or different corrections."""
+        overview, cards = disputes(self.store, self.matcher, self._annotator), []
+        for term in overview.pop("terms"):
+            card = self._card(term["key"]) | {
+                "drawn": "list",
+                "votes": term["votes"],
+                "counts": term["counts"],
+            }
+            only_others_know_it = term["key"] not in self._rows and not card["judgement"]
+            cards.append(card | {"form": term["form"]} if only_others_know_it else card)
+        return overview | {"cards": cards}
+
+    def glossary(self, rule: str = "any", annotator: str | None = None) -> Json:
+        """What an export with this rule and these labels will hold, with its first terms."""
+        return glossary_preview(self.store, self.matcher, self._annotator, rule, annotator)

@@ -31,7 +31,7 @@ export async function request(name, values = {}, seconds = 20) {
 }
 
 export const events = new EventTarget();
-export const emit = (name) => events.dispatchEvent(new Event(name));
+export const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 export const server = { status: null };
 let asked = 0;
 let answered = 0;

@@ -1,12 +1,18 @@
-// The views and the keyboard. A view has a `section`, and may have `enter`, `refresh` and `press`.
+// The views, the keyboard and the mouse. A view has a `section`, and may have `enter`, `refresh`, `press`,
+// and `bring`, which shows a card after an undo if the view can.
 
 import { about, call, events, server } from "./api.js";
+import { endEdit } from "./card.js";
+import { showUndone, undo } from "./changes.js";
+import { conflicts } from "./conflicts.js";
 import { cardView, queueView } from "./desk.js";
 import { $, notice } from "./dom.js";
+import { exportView } from "./export.js";
 import { annotatorsView, listView } from "./lists.js";
-import { conflicts, send } from "./outbox.js";
-import { exportView, sampleView } from "./results.js";
+import { send } from "./outbox.js";
+import { sampleView } from "./sample.js";
 
+const TAB_OF = { "#redraw": "#sample", "#elsewhere": "#list" };
 const main = document.querySelector("main");
 const tabs = [...document.querySelectorAll("nav a")];
 const inspect = (card) => open(cardView(card, route));
@@ -30,10 +36,14 @@ function open(next) {
 }
 
 function route() {
-  const name = location.hash === "#redraw" ? "#sample" : location.hash in views ? location.hash : "#judge";
+  const name = TAB_OF[location.hash] ?? (location.hash in views ? location.hash : "#judge");
   tabs.forEach((tab) => tab.setAttribute("aria-current", tab.hash === name ? "page" : "false"));
   const { sample } = server.status;
   open(location.hash === "#sample" && sample && !sample.estimate ? sampleQueue : views[name]);
+  if (location.hash === "#elsewhere") {
+    history.replaceState(null, "", name);
+    view.showLabelsWithoutRow();
+  }
 }
 
 function go(hash) {
@@ -41,9 +51,19 @@ function go(hash) {
   route();
 }
 
+function showUndoneStep({ card }) {
+  if (!card) return go("#sample");
+  if (card.sample && card.sample === server.status.sample?.id) {
+    if (view !== sampleQueue) (go("#sample"), open(sampleQueue));
+    if (sampleQueue.bring(card)) return;
+  }
+  if (!view.bring?.(card)) inspect({ ...card, drawn: "list", sample: null });
+}
+
 function press(key) {
   if (key === "?") $("help").showModal();
-  else if (/^[1-5]$/.test(key)) go(tabs[key - 1].hash);
+  else if (key === "u") undo(showUndoneStep);
+  else if (/^[1-5]$/.test(key)) (showUndone(""), go(tabs[key - 1].hash));
   else if (key === "/") (go("#list"), $("filters").search.select());
   else if (conflicts.length && (key === "k" || key === "m")) conflicts[0](key === "m");
   else return view.press?.(key);
@@ -57,29 +77,47 @@ addEventListener("keydown", (event) => {
   if (target.matches("input, select")) {
     if (key !== "escape" && (key !== "enter" || !target.matches("#card input, #filters input"))) return;
     event.preventDefault();
+    if (target.matches("#card input")) endEdit(target, key === "enter");
     main.focus();
     return view.refresh?.();
   }
-  if (key === "enter" && target.matches("a, button")) return;
   // A key that is held down may scroll, but never judges a run of candidates unseen.
-  if (event.repeat && !/^(arrow|page)(up|down)$/.test(key)) return;
+  if (event.repeat && !/^((arrow|page)(up|down)|tab)$/.test(key)) return event.preventDefault();
+  if (key === "enter" && target.matches("a, button")) return;
   if (press(key)) event.preventDefault();
 });
 
+// The first click of a double click may bring up something else, which the second would then act on unseen.
+let firstTarget = null;
+addEventListener("mousedown", (event) => {
+  if (event.detail < 2) firstTarget = event.target;
+  else if (event.target !== firstTarget) event.preventDefault();
+});
+addEventListener(
+  "click",
+  (event) => {
+    const control = event.target.closest("button, a, tr, label");
+    if (event.detail > 1 && control && !control.matches("[data-key^=page]")) (event.stopPropagation(), event.preventDefault());
+    // A clicked button gives up the focus, or Space would press it again.
+    if (event.detail && control?.matches("#card button, #alerts button, .pager button")) main.focus();
+  },
+  { capture: true },
+);
+
 document.querySelectorAll("[data-key]").forEach((each) => (each.onclick = () => press(each.dataset.key)));
 $("show-help").onclick = () => press("?");
-tabs.forEach((tab) => (tab.onclick = (event) => (event.preventDefault(), go(tab.hash))));
+tabs.forEach((tab) => (tab.onclick = (event) => (event.preventDefault(), showUndone(""), go(tab.hash))));
 $("title").textContent = `${about.title} · ${about.annotator}`;
 document.title = `${about.title} · collex review`;
 
-await call("queue");
+await call("progress");
 addEventListener("hashchange", route);
 addEventListener("focus", () => view.refresh?.());
 events.addEventListener("saved", () => view.refresh?.());
 events.addEventListener("status", () => {
   const { sample, learner_error } = server.status;
   notice("learner", ...(learner_error ? [`The learner has stopped, so the ranking goes on. ${learner_error}`] : []));
-  if (view === sampleQueue && sample.estimate) route();
+  if (view === sampleQueue && (!sample || (sample.estimate && view.isIdle()))) route();
 });
 route();
 send();

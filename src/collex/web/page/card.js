@@ -1,8 +1,10 @@
 // One candidate with its evidence.
 
 import { about, call } from "./api.js";
+import { change } from "./changes.js";
+import { concordanceLine } from "./concordance.js";
 import { $, badge, element, fill, keycap, number } from "./dom.js";
-import { judgementOf, save } from "./outbox.js";
+import { formOf, judgementOf, uncorrectedForm } from "./outbox.js";
 
 const SEPARATOR = " | ";
 const NAMES = { f: "frequency", docs: "documents" };
@@ -11,8 +13,12 @@ let shown = null;
 let wanted = [];
 let asking = false;
 let problem = null;
+const fields = [$("form"), $("note")];
+const edited = new Set();
 
 export const columnName = (name) => NAMES[name] ?? name;
+// The measure "frequency" is f again.
+export const figuresWith = (...names) => [...new Set(["f", "docs", ...names])].filter((name) => name !== "frequency");
 export const hasEvidence = (card) => !about.corpus || lines.has(card.key);
 
 // Asks until the server has the lines of all these cards.
@@ -31,28 +37,6 @@ export async function prefetch(cards) {
   asking = false;
 }
 
-// A verb may stand far from its phrase. On one line both ends show, and the middle gives way.
-function marked(match) {
-  const words = match.split(" ");
-  const [start, end] = [3, Math.max(4, shown.key.split(" ").length)];
-  if (words.length <= start + end + 1) return match;
-  const middle = element("span", { class: "middle" }, element("span", {}, words.slice(start, -end).join(" ")));
-  return [words.slice(0, start).join(" "), " ", middle, " ", words.slice(-end).join(" ")];
-}
-
-function concordanceLine({ document: source, left, match, right, times }) {
-  const gap = /^[,.;:!?)\]]/.test(right) ? "" : " ";
-  return element(
-    "li",
-    { dir: "auto", title: `${left} ${match}${gap}${right}` },
-    element("span", { class: "left" }, element("span", {}, left)),
-    " ",
-    element("span", { class: "right" }, element("mark", {}, marked(match)), gap, right),
-    " ",
-    element("span", { class: "source", title: source }, times > 1 && `${times}× `, String(source ?? "").split(/[\\/]/).at(-1)),
-  );
-}
-
 function showEvidence() {
   const found = lines.get(shown.key) ?? [];
   const examples = found.length || !shown.examples ? [] : shown.examples.split(SEPARATOR);
@@ -61,7 +45,7 @@ function showEvidence() {
   else if (lines.has(shown.key)) hint = "The corpus has no lines for this candidate.";
   fill(
     $("evidence"),
-    found.length > 0 && element("ol", { class: "concordance", lang: about.lang }, found.map(concordanceLine)),
+    found.length > 0 && element("ol", { class: "concordance", lang: about.lang }, found.map((line) => concordanceLine(line, shown))),
     examples.map((text) => element("p", { class: "example", lang: about.lang, dir: "auto" }, text)),
     !found.length && !examples.length && element("p", { class: "hint" }, hint),
   );
@@ -85,60 +69,79 @@ function usage(title, cell, choose) {
 
 function useForm(text) {
   $("form").value = text;
+  edited.add($("form"));
   saveFields();
-  $("term").textContent = text;
 }
 
 // The commonest spelling is often a plural, and the one for the glossary is mostly among the others.
 export function useNextVariant() {
   const texts = entriesOf(shown.variants).map(([text]) => text);
-  if (texts.length) useForm(texts[(texts.indexOf($("form").value || shown.form) + 1) % texts.length]);
+  if (texts.length) useForm(texts[(texts.indexOf(formOf(shown)) + 1) % texts.length]);
+}
+
+function showSavedTexts() {
+  const judgement = judgementOf(shown);
+  fields.filter((field) => field !== document.activeElement).forEach((field) => (field.value = judgement[field.id]));
+  $("form").placeholder = uncorrectedForm(shown);
+  $("term").textContent = formOf(shown);
 }
 
 export function showCard(card, origin) {
   const same = card?.key === shown?.key;
-  if (!same) saveFields();
+  if (!same) leaveFields();
   shown = card;
   $("card").hidden = !card;
   if (!card) return;
-  const { decision, form, note } = judgementOf(card);
-  const figures = [...new Set(["f", "docs", about.measure])].filter((name) => name in card.numbers);
+  const { decision, fields: named = {} } = judgementOf(card);
+  const figures = figuresWith(about.measure).filter((name) => name in card.numbers);
   const figure = (name, value) => element("span", {}, `${name} `, element("b", {}, number(value)));
   fill($("origin"), origin, decision !== "open" && card.drawn !== "random" && badge(decision));
   fill($("numbers"), figures.map((name) => figure(columnName(name), card.numbers[name])), card.rank && figure("rank", card.rank));
-  if (same && document.activeElement.matches("input")) return;
-  $("form").value = $("form").defaultValue = form;
-  $("note").value = $("note").defaultValue = note;
-  $("term").textContent = form || card.form;
+  showSavedTexts();
   if (same) return;
-  $("form").placeholder = card.form;
   fill(
     $("usage"),
     usage(["Variants ", keycap("V")], card.variants, useForm),
     usage("Supplements", card.supplements),
     usage("Abbreviation", card.abbreviation),
     usage("Stands for", card.stands_for),
+    Object.entries(named).map(([name, text]) => [element("dt", {}, name), element("dd", {}, String(text))]),
   );
   showEvidence();
 }
 
 // A form or note is saved as soon as its field is left, with or without a decision.
 export function saveFields() {
-  const edited = [$("form"), $("note")].filter((field) => field.value !== field.defaultValue);
-  if (!shown || !edited.length) return;
-  const texts = Object.fromEntries(edited.map((field) => [field.id, field.value.trim().toWellFormed()]));
-  if (texts.form === shown.form) texts.form = "";
-  edited.forEach((field) => (field.value = field.defaultValue = texts[field.id]));
+  if (!shown) return;
   const now = judgementOf(shown);
-  if (Object.keys(texts).some((name) => texts[name] !== now[name])) save(shown, { ...texts, drawn: "list", sample: null });
+  const texts = Object.fromEntries([...edited].map((field) => [field.id, field.value.trim().toWellFormed()]));
+  edited.clear();
+  // Giving one's form again makes it the later one, against another annotator's.
+  const typed = Boolean(texts.form);
+  if (typed || Object.keys(texts).some((name) => texts[name] !== now[name])) change(shown, { ...texts, typed, drawn: "list", sample: null });
+  showSavedTexts();
+}
+
+function leaveFields() {
+  saveFields();
+  fields.forEach((field) => field.blur());
+}
+
+// Enter saves what the field holds, even the form that was shown. Escape drops it.
+export function endEdit(field, keep) {
+  if (keep) edited.add(field);
+  else edited.delete(field);
 }
 
 export function editForm() {
-  $("form").value ||= shown.form;
+  $("form").value = formOf(shown);
   $("form").focus();
 }
 
-$("form").addEventListener("blur", saveFields);
-$("note").addEventListener("blur", saveFields);
+for (const field of fields) {
+  field.addEventListener("input", () => edited.add(field));
+  // A field keeps the focus while another window is in front, and the edit goes on afterwards.
+  field.addEventListener("blur", () => field === document.activeElement || saveFields());
+}
 addEventListener("pagehide", saveFields);
 if (about.lang) $("term").lang = about.lang;

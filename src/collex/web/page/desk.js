@@ -2,9 +2,9 @@
 
 import { reader, server } from "./api.js";
 import { editForm, hasEvidence, prefetch, saveFields, showCard, useNextVariant } from "./card.js";
-import { DECISION_KEYS, decide, trail, undo } from "./decisions.js";
+import { DECISION_KEYS, decide, trail } from "./changes.js";
 import { $, counted, date, element, fill, number, say } from "./dom.js";
-import { judgementOf } from "./outbox.js";
+import { formOf, judgementOf } from "./outbox.js";
 
 const LOOK_AHEAD = 10;
 const ARROWS = { arrowright: "accepted", arrowleft: "rejected" };
@@ -28,12 +28,13 @@ function pressOnCard(key, card, judged) {
 }
 
 function showProgress(random) {
-  const { counts, recent, sample } = server.status;
+  const { counts, recent, sample, without_row } = server.status;
   const stat = (value, name) => element("p", { class: `stat ${name}` }, element("b", {}, number(value)), " ", name);
   const total = Object.values(counts).reduce((sum, count) => sum + count);
   const [done, all] = random ? [sample.judged, sample.size] : [total - counts.open, total];
   const hits = `${recent.filter(Boolean).length} of the last ${recent.length} accepted`;
   const ticks = recent.map((label) => element("i", { class: label ? "accepted" : "rejected" }));
+  const matched = `${counted(counts.accepted + counts.rejected, "label")} matched this table. `;
   fill(
     $("progress"),
     element("h3", { class: "eyebrow" }, random ? "Random sample" : "Your progress"),
@@ -42,6 +43,7 @@ function showProgress(random) {
     element("p", {}, `${number(done)} of ${number(all)} ${random ? "judged" : "seen"}`),
     random && element("p", {}, "The estimate comes when all are judged. ", element("a", { href: "#redraw" }, "Start over")),
     !random && recent.length > 0 && [element("div", { class: "ticks", "aria-hidden": true }, ticks), element("p", {}, hits)],
+    !random && without_row > 0 && element("p", { class: "rowless" }, matched, element("a", { href: "#elsewhere" }, `${number(without_row)} did not.`)),
   );
 }
 
@@ -52,10 +54,18 @@ function showTrail(title, steps) {
   fill($("trail"), steps.reverse().map(step));
 }
 
+function recentSteps() {
+  const cards = trail.filter((step) => step.card).map((step) => step.card);
+  const latest = cards.filter((card, at) => cards.findLastIndex((other) => other.key === card.key) === at);
+  return latest.slice(-12).map((card) => [judgementOf(card).decision, formOf(card)]);
+}
+
 export function queueView(random) {
   let cards = null;
   let current = null;
   let pinned = [];
+  let sampleId;
+  let exhausted = false; // the server has no more to serve here
 
   function isWaiting(card) {
     const { decision, sample } = judgementOf(card);
@@ -69,26 +79,31 @@ export function queueView(random) {
   }
 
   function showEnd() {
-    const { open, skipped } = server.status.counts;
-    if (random || open || !cards) return fill($("empty"), element("p", { class: "hint" }, "Waiting for the next candidates…"));
+    const { counts: { skipped }, sample } = server.status;
+    if (random || !exhausted) return fill($("empty"), element("p", { class: "hint" }, "Waiting for the next candidates…"));
+    if (sample && !sample.estimate) {
+      const left = `${number(sample.size - sample.judged)} of its ${counted(sample.size, "candidate")} still to judge. `;
+      const link = element("a", { href: "#sample" }, "Go on with the sample.");
+      return fill($("empty"), element("h2", {}, "Only the random sample is left."), element("p", {}, "You have ", left, link));
+    }
     const hint = skipped ? `The list can show the ${counted(skipped, "skipped candidate")}. ` : "";
     const next = element("a", { href: "#export" }, "Export the accepted terms.");
     fill($("empty"), element("h2", {}, "You have seen every candidate."), element("p", {}, hint, next));
   }
 
   function show() {
-    if (!view.open) return;
+    if (!view.open || (random && !server.status.sample)) return;
     const origins = { list: "Next in the ranking", learner: "Chosen by the learner", random: "Drawn at random" };
     showCard(current, origins[current?.drawn]);
     $("empty").hidden = Boolean(current);
     if (!current) showEnd();
     showProgress(random);
-    showTrail("Just now", trail.slice(-12).map(({ card }) => [judgementOf(card).decision, judgementOf(card).form || card.form]));
+    showTrail("Just now", recentSteps());
     prefetch([current, ...(cards ?? []).slice(0, 3 * LOOK_AHEAD)].filter(Boolean));
   }
 
   const read = reader("queue", (answer) => {
-    cards = answer.cards;
+    [cards, exhausted] = [answer.cards, !answer.cards.length];
     if (!current || !isWaiting(current)) advance();
     show();
   });
@@ -96,57 +111,63 @@ export function queueView(random) {
   const view = {
     section: "desk",
     enter() {
-      if (current && (!isWaiting(current) || (random && current.sample !== server.status.sample.id))) current = null;
-      if (random) [cards, pinned] = [null, []];
+      // A new sample takes its members out of the other queue.
+      const sampleChanged = sampleId !== server.status.sample?.id;
+      sampleId = server.status.sample?.id;
+      if (current && (sampleChanged || !isWaiting(current))) current = null;
+      if (random || sampleChanged) [cards, pinned] = [null, []];
+      exhausted = false;
+      $("back").hidden = true;
       show();
     },
     refresh: () => read({ random }),
-    press(key) {
-      if (key === "u") {
-        const card = undo();
-        if (card && random === Boolean(card.sample) && isWaiting(card)) {
-          if (current) pinned.push(current);
-          current = card;
-        }
-        show();
-        return true;
-      }
-      return pressOnCard(key === "o" ? "" : key, current, (decision) => {
-        const { form, key: judged } = current;
-        cards = cards?.filter((card) => card.key !== judged);
+    isIdle: () => !current,
+    // Puts a card whose change was undone in front, if it belongs here.
+    bring(card) {
+      if (random !== (card.drawn === "random") || !isWaiting(card)) return false;
+      if (current && current.key !== card.key) pinned.push(current);
+      current = card;
+      show();
+      return true;
+    },
+    press: (key) =>
+      pressOnCard(key === "o" ? "" : key, current, (decision) => {
+        const judged = current;
+        cards = cards?.filter((card) => card.key !== judged.key);
         advance();
         show();
-        say(`${form}: ${decision}. ${current ? `Next: ${current.form}` : ""}`);
-      });
-    },
+        say(`${formOf(judged)}: ${decision}. ${current ? `Next: ${formOf(current)}` : ""}`);
+      }),
   };
   return view;
 }
 
-// A row of a list, with its history. A decision or Escape goes back.
+function historyText({ decision, time, source, undoes, form, shown, note }) {
+  const how = (undoes && " by Undo") || (source && ` in ${source}`) || "";
+  return [`${decision}${how}, ${date(time)}`, form || shown, note].filter(Boolean).join(" · ");
+}
+
+// One candidate with its history. A decision or Escape goes back.
 export function cardView(card, back) {
+  const show = () => showCard(card, "One candidate");
   const read = reader("history", ({ history }) => {
     if (!view.open) return;
-    const text = (each) => [`${each.decision}, ${date(each.time)}`, each.form, each.note].filter(Boolean).join(" · ");
-    showTrail("History", history.map((each) => [each.decision, text(each)]));
-    showCard(card, "From the list · Esc goes back");
+    showTrail("History", history.map((each) => [each.decision, historyText(each)]));
+    showProgress(false);
+    show();
   });
   const view = {
     section: "desk",
     enter() {
       $("empty").hidden = true;
-      showCard(card, "From the list · Esc goes back");
+      $("back").hidden = false;
+      show();
       showProgress(false);
       showTrail("History", []);
       prefetch([card]);
     },
     refresh: () => read({ key: card.key }),
-    press(key) {
-      if (key !== "escape" && key !== "u") return pressOnCard(key, card, back);
-      if (key === "u") undo();
-      back();
-      return true;
-    },
+    press: (key) => (key === "escape" ? (back(), true) : pressOnCard(key, card, back)),
   };
   return view;
 }

@@ -1,27 +1,36 @@
 // The views that show many candidates: the whole table, and those that annotators dispute.
 
 import { about, reader } from "./api.js";
-import { columnName } from "./card.js";
-import { DECISION_KEYS, decide, undo } from "./decisions.js";
+import { columnName, figuresWith } from "./card.js";
+import { DECISION_KEYS, decide } from "./changes.js";
 import { $, badge, counted, element, fill, number } from "./dom.js";
-import { judgementOf } from "./outbox.js";
+import { formOf, judgementOf, uncorrectedForm } from "./outbox.js";
 
-const LOW_FIRST = ["rank", "candidate"];
+const MARGIN = 18; // pixels from a row's top to the middle of its first line
+const LOW_FIRST = ["rank", "candidate", "note"];
 
 // A table with one selected row, on which the keys act. A column is [heading, class, content of a card].
 function selectable(container, inspect, emptyText) {
   let [cards, columns, place] = [[], [], 0];
 
-  function select(wanted, focus = true) {
+  function select(wanted, focus = true, reveal = true) {
     place = Math.max(0, Math.min(wanted, cards.length - 1));
     container.querySelectorAll("tbody tr").forEach((row, index) => {
       row.setAttribute("aria-selected", index === place);
       row.tabIndex = index === place ? 0 : -1;
-      if (index === place && focus) row.focus();
+      if (index === place && focus) row.focus({ preventScroll: true });
+      if (index === place && reveal) row.scrollIntoView({ block: "nearest" });
     });
   }
 
-  function draw() {
+  // A row that was scrolled out of sight comes back before a key may decide it.
+  function isInSight() {
+    const [row, head, frame] = [container.querySelector("[aria-selected=true]"), container.querySelector("th"), container].map((each) => each.getBoundingClientRect());
+    const [top, bottom] = [Math.max(head.bottom, 0), Math.min(frame.bottom, innerHeight)];
+    return row.top + MARGIN < bottom && row.top + MARGIN > top;
+  }
+
+  function draw(reveal = false) {
     const focused = container.contains(document.activeElement) || document.activeElement.matches("body, main");
     const heads = columns.map(([title, kind]) => element("th", { class: kind, scope: "col" }, title));
     const rows = cards.map((card, index) =>
@@ -35,7 +44,7 @@ function selectable(container, inspect, emptyText) {
     const scrolled = container.scrollTop;
     fill(container, cards.length ? element("table", { role: "grid" }, parts) : element("p", { class: "hint" }, emptyText));
     container.scrollTop = scrolled;
-    select(place, focused);
+    select(place, focused, reveal);
   }
 
   return {
@@ -43,27 +52,37 @@ function selectable(container, inspect, emptyText) {
       // The selection follows its candidate, so that a late answer cannot redirect the next key.
       const followed = freshCards.findIndex((card) => card.key === cards[place]?.key);
       if (followed >= 0) place = followed;
+      const reveal = cards.length > 0 && isInSight();
       [cards, columns] = [freshCards, freshColumns];
-      draw();
+      draw(reveal);
+    },
+    enter() {
+      if (cards.length) draw(true);
     },
     clear() {
       [cards, place, container.scrollTop] = [[], 0, 0];
     },
+    // Selects a card whose change was undone, if it is on this page.
+    bring(card) {
+      const found = cards.findIndex((each) => each.key === card.key);
+      if (found >= 0) (place = found), draw(true);
+      return found >= 0;
+    },
     press(key) {
       if (key === "arrowdown" || key === "arrowup") select(place + (key === "arrowup" ? -1 : 1));
-      else if (key === "u") (undo(), draw());
       else if (!cards.length) return false;
       else if (key === "enter") inspect(cards[place]);
-      else if (key in DECISION_KEYS) (decide(cards[place++], DECISION_KEYS[key]), draw());
-      else return false;
+      else if (!(key in DECISION_KEYS)) return false;
+      else if (isInSight()) (decide(cards[place++], DECISION_KEYS[key]), draw(true));
+      else select(place);
       return true;
     },
   };
 }
 
 function termOf(card) {
-  const { form } = judgementOf(card);
-  return element("bdi", {}, form ? [form, " ", element("s", {}, card.form)] : card.form);
+  const [form, uncorrected] = [formOf(card), uncorrectedForm(card)];
+  return element("bdi", {}, form, form !== uncorrected && [" ", element("s", {}, uncorrected)]);
 }
 
 export function listView(inspect) {
@@ -81,19 +100,19 @@ export function listView(inspect) {
 
   function sorter(name) {
     const arrow = filters.sort.value === name && (filters.descending.value ? " ↓" : " ↑");
-    return element("button", { tabindex: -1, click: () => sortBy(name) }, columnName(name), arrow);
+    return element("button", { tabindex: -1, click: () => sortBy(name) }, name === "candidate" ? "term" : columnName(name), arrow);
   }
 
   const read = reader("rows", (answer) => {
-    const figures = [...new Set(["f", "docs", about.measure, filters.sort.value])];
+    const figures = figuresWith(about.measure, filters.sort.value);
     table.show(answer.cards, [
       [sorter("rank"), "number", (card) => number(card.rank)],
       [sorter("candidate"), "term", termOf],
       ["decision", null, (card) => badge(judgementOf(card).decision)],
       ...figures
         .filter((name) => about.columns.includes(name))
-        .map((name) => [sorter(name), "number", (card) => number(card.numbers[name])]),
-      ["note", "note", (card) => judgementOf(card).note],
+        .map((name) => [sorter(name), ["f", filters.sort.value].includes(name) ? "number" : "number extra", (card) => number(card.numbers[name])]),
+      [sorter("note"), "note", (card) => element("bdi", {}, judgementOf(card).note)],
     ]);
     [page, lastPage] = [answer.page, Math.ceil(answer.total / answer.size) - 1];
     const first = page * answer.size;
@@ -113,7 +132,7 @@ export function listView(inspect) {
     refresh();
   }
 
-  filters.sort.append(...about.columns.map((name) => element("option", { value: name }, columnName(name))));
+  filters.sort.append(...figuresWith(...about.columns).filter((name) => about.columns.includes(name)).map((name) => element("option", { value: name }, columnName(name))));
   filters.addEventListener("submit", (event) => event.preventDefault());
   filters.addEventListener("input", ({ target }) => {
     if (target === filters.sort) filters.descending.value = LOW_FIRST.includes(target.value) ? "" : "yes";
@@ -122,6 +141,13 @@ export function listView(inspect) {
 
   return {
     section: "list",
+    enter: table.enter,
+    bring: table.bring,
+    showLabelsWithoutRow() {
+      filters.reset();
+      filters.decision.value = "elsewhere";
+      turnTo(0);
+    },
     refresh,
     press(key) {
       if (key !== "pageup" && key !== "pagedown") return table.press(key);
@@ -142,21 +168,26 @@ function agreementText(agreement) {
 
 export function annotatorsView(inspect) {
   const table = selectable($("disputes"), inspect, "No disagreements.");
-  const vote = (each) => element("div", {}, badge(each.decision), ` ${each.annotator}`, each.note && `: ${each.note}`);
-  const refresh = reader("annotators", ({ annotators, agreement, cards }) => {
+  const vote = (each) => element("div", {}, badge(each.decision), ` ${each.annotator}`, each.form && ` as “${each.form}”`, each.note && `: ${each.note}`);
+  const others = ({ votes, counts }) => [
+    votes.filter((each) => each.annotator !== about.annotator).map(vote),
+    counts && element("div", { class: "clash" }, `The forms differ. “${counts.form}” by ${counts.annotator} is the later, and is exported.`),
+  ];
+  const refresh = reader("annotators", ({ annotators, agreement, cards, clashes }) => {
     const tally = (each) => `${each.annotator}: ${number(each.accepted)} accepted, ${number(each.rejected)} rejected`;
     fill(
       $("agreement"),
       element("h2", {}, "Annotators"),
       element("ul", {}, annotators.map((each) => element("li", {}, tally(each)))),
       element("p", {}, agreementText(agreement)),
+      clashes > 0 && element("p", {}, `Annotators corrected ${counted(clashes, "term")} differently.`),
       agreement?.disputed > cards.length && element("p", {}, "The first are shown here. collex labels lists all."),
     );
     table.show(cards, [
       ["in dispute", "term", termOf],
       ["yours", null, (card) => badge(judgementOf(card).decision)],
-      ["others", "note", (card) => card.votes.filter((each) => each.annotator !== about.annotator).map(vote)],
+      ["others", "note", others],
     ]);
   });
-  return { section: "annotators", refresh, press: table.press };
+  return { section: "annotators", refresh, enter: table.enter, bring: table.bring, press: table.press };
 }

@@ -1,7 +1,7 @@
 // Judgements on their way to the store. Each waits in the browser's storage until the server confirms it.
 
 import { about, call, emit, storageName } from "./api.js";
-import { $, button, counted, keycap, notice, number } from "./dom.js";
+import { $, counted, notice, number } from "./dom.js";
 
 const PREFIX = storageName("outbox:");
 const RETRY_MILLISECONDS = 1000;
@@ -12,11 +12,11 @@ const waiting = Object.keys(localStorage)
   .map((name) => JSON.parse(localStorage.getItem(name)))
   .sort((a, b) => a.turn - b.turn);
 const known = new Map(waiting.map(({ judgement }) => [judgement.candidate, judgement]));
-export const conflicts = [];
 let sending = false;
 let lastTurn = waiting.at(-1)?.turn ?? 0;
 
 export const unsent = () => waiting.length;
+export const forget = (judgement) => localStorage.removeItem(PREFIX + judgement.id);
 
 // The latest that this tab knows: its own, unless the card came with a later one.
 export function judgementOf(card) {
@@ -25,15 +25,25 @@ export function judgementOf(card) {
   return latest ?? { id: null, decision: "open", form: "", note: "" };
 }
 
+// A form that was decided on stays, whatever the table has now.
+export function uncorrectedForm(card) {
+  const { decision, shown } = judgementOf(card);
+  return (["accepted", "rejected"].includes(decision) && shown) || card.form;
+}
+
+export const formOf = (card) => judgementOf(card).form || uncorrectedForm(card);
+
+// Gives the new judgement's id.
 export function save(card, changes) {
   const { id, decision, form, note } = judgementOf(card);
-  const judgement = { candidate: card.key, decision, form, note, drawn: card.drawn, sample: card.sample ?? null };
+  const judgement = { candidate: card.key, decision, form, note, shown: uncorrectedForm(card), drawn: card.drawn, sample: card.sample ?? null };
   Object.assign(judgement, changes, { id: crypto.randomUUID(), replaces: id });
-  const letter = { turn: (lastTurn = Math.max(Date.now(), lastTurn + 1)), name: card.form, judgement };
+  const letter = { turn: (lastTurn = Math.max(Date.now(), lastTurn + 1)), name: formOf(card), judgement };
   waiting.push(letter);
   known.set(card.key, judgement);
   localStorage.setItem(PREFIX + judgement.id, JSON.stringify(letter));
   send();
+  return judgement.id;
 }
 
 function settle({ judgement }, saved) {
@@ -44,29 +54,6 @@ function settle({ judgement }, saved) {
   waiting.shift();
 }
 
-function raiseConflict({ name, judgement: mine }, theirs) {
-  const forget = () => localStorage.removeItem(PREFIX + mine.id);
-  const nothingLost = (field) => !mine[field] || mine[field] === theirs[field];
-  if (theirs?.decision === mine.decision && nothingLost("form") && nothingLost("note")) return forget();
-  const described = (each) => [each.decision, each.form && `as “${each.form}”`, each.note && `(${each.note})`];
-  const resolve = (useMine) => {
-    conflicts.splice(conflicts.indexOf(resolve), 1);
-    notice(mine.id);
-    const card = { key: mine.candidate, form: name, judgement: theirs, drawn: mine.drawn, sample: mine.sample };
-    const texts = { form: mine.form || theirs?.form || "", note: mine.note || theirs?.note || "" };
-    if (useMine) save(card, { decision: mine.decision, ...texts });
-    forget();
-  };
-  const [now, wanted] = [theirs ?? { decision: "open" }, mine].map((each) => described(each).filter(Boolean).join(" "));
-  conflicts.push(resolve);
-  notice(
-    mine.id,
-    `“${name}” was changed elsewhere and is now ${now}. Yours is not saved: ${wanted}.`,
-    button(() => resolve(false), "Keep what is saved ", keycap("K")),
-    button(() => resolve(true), "Save mine ", keycap("M")),
-  );
-}
-
 export async function send() {
   if (sending) return;
   sending = true;
@@ -75,16 +62,11 @@ export async function send() {
     $("saved").textContent = "Saving…";
     try {
       settle(letter, (await call("judge", letter.judgement)).judgement);
-      localStorage.removeItem(PREFIX + letter.judgement.id);
+      forget(letter.judgement);
     } catch (failure) {
-      if (failure.status === 409) {
+      if ([400, 409, 413].includes(failure.status)) {
         settle(letter, failure.body.current);
-        raiseConflict(letter, failure.body.current);
-      } else if (failure.status === 400 || failure.status === 413) {
-        const { id } = letter.judgement;
-        settle(letter, null);
-        localStorage.removeItem(PREFIX + id);
-        notice(id, `“${letter.name}” was not saved. ${failure.message}`, button(() => notice(id), "Dismiss"));
+        emit("refused", { ...letter, failure });
       } else {
         $("saved").textContent = `${number(waiting.length)} not saved`;
         const kept = `Not saved yet: ${counted(waiting.length, "judgement")}. This browser keeps trying.`;

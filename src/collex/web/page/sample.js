@@ -1,6 +1,7 @@
-// What the work yields: the estimate from a random sample, and the exported terms.
+// How many true candidates are left: the estimates from random samples, and drawing another.
 
-import { about, call, request, server } from "./api.js";
+import { call, reader, server } from "./api.js";
+import { remember } from "./changes.js";
 import { $, counted, date, element, fill, number } from "./dom.js";
 import { unsent } from "./outbox.js";
 
@@ -22,6 +23,14 @@ function estimateText({ estimate, size, population, time, accepted_before, same_
   ];
 }
 
+function sampleText(sample, isLatest) {
+  if (sample.estimate) return estimateText(sample);
+  const progress = `The sample of ${date(sample.time)} has ${number(sample.judged)} of ${number(sample.size)} judged. `;
+  const link = element("a", { href: "#sample" }, "Go on with it.");
+  const outlook = isLatest ? [link, " A new sample ends it, and it then gives no estimate. Its labels stay."] : "It was ended, and gives no estimate.";
+  return element("p", {}, progress, outlook);
+}
+
 const unjudged = () => server.status.counts.open + server.status.counts.skipped;
 
 // What a size can show at best: the upper end of the exact 95 % interval when none is accepted.
@@ -32,54 +41,41 @@ function showPower() {
   $("power").textContent = $("size").validity.valid ? text : "";
 }
 
+function showEstimates() {
+  const left = unjudged();
+  const latestFirst = server.status.samples.toReversed();
+  fill($("estimate"), latestFirst.map((sample, at) => element("article", {}, sampleText(sample, at === 0))));
+  $("size").max = left;
+  $("draw").hidden = !left;
+  $("all-judged").hidden = left > 0;
+  showPower();
+}
+
 export function sampleView(drawn) {
+  let drawing = false;
   $("size").addEventListener("input", showPower);
   $("draw").addEventListener("submit", async (event) => {
     event.preventDefault();
+    if (drawing) return;
+    drawing = true;
     try {
       if (unsent()) throw new Error("Some judgements are not saved yet. Draw the sample when they are.");
-      await call("draw", { size: Number($("size").value) });
+      const id = crypto.randomUUID();
+      await call("draw", { size: Number($("size").value), id });
+      remember({ id });
       drawn();
     } catch (failure) {
-      fill($("estimate"), element("p", { role: "alert" }, failure.message));
+      $("not-drawn").textContent = failure.message;
     }
+    drawing = false;
   });
   return {
     section: "sample",
     enter() {
-      const { sample } = server.status;
-      const left = unjudged();
-      const unfinished = () => element("p", {}, "A new sample ends the unfinished one, which then gives no estimate. Its labels stay.");
-      fill($("estimate"), sample && (sample.estimate ? estimateText(sample) : unfinished()));
-      $("size").max = left;
-      $("size").value = Math.min(Number($("size").value) || 200, left);
-      showPower();
-      $("draw").hidden = !left;
-      if (!left) $("estimate").append(element("p", {}, "Every candidate is judged."));
+      fill($("not-drawn"));
+      $("size").value = Math.min(Number($("size").value) || 200, unjudged());
+      showEstimates();
     },
-  };
-}
-
-async function download(kind) {
-  $("exported").textContent = "Writing…";
-  try {
-    if (unsent()) throw new Error("Some judgements are not saved yet. Export when they are.");
-    const address = URL.createObjectURL(await (await request(`export/${kind}`, {}, 3600)).blob());
-    element("a", { href: address, download: `terms.${kind}` }).click();
-    $("exported").textContent = `terms.${kind} is among your downloads.`;
-  } catch (failure) {
-    $("exported").textContent = failure.message;
-  }
-}
-
-export function exportView() {
-  $("export").querySelectorAll("button").forEach((each) => (each.onclick = () => download(each.dataset.kind)));
-  return {
-    section: "export",
-    enter: () => fill($("exported")),
-    refresh() {
-      const language = "The table names no language, which CAT tools need: start collex review with --lang.";
-      fill($("exportable"), `You have accepted ${counted(server.status.counts.accepted, "candidate")} of this table. `, !about.lang && language);
-    },
+    refresh: reader("progress", showEstimates),
   };
 }

@@ -1,0 +1,98 @@
+"""Label sets, as files and stores give them, on their way to a table's rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from collex.errors import CollexError
+from collex.keys import listed_texts, normalised
+from collex.labels.matching import Matcher
+from collex.labels.store import BIASED_DRAWS, Store, completed
+from collex.labels.votes import row_labels, tell_matches, votes_of
+from collex.messages import log, some
+from collex.tables import LabelSet
+
+
+def label_sets_of(store: Store) -> list[LabelSet]:
+    """A set for each annotator of a store. That of one who only skipped or wrote notes has no `labels`."""
+    current = store.current().sort("annotator", maintain_order=True)
+    sets = []
+    for own in current.partition_by("annotator", maintain_order=True):
+        labelled = own.drop_nulls("label")
+        biased = bool(labelled["drawn"].is_in(BIASED_DRAWS).any())
+        sets.append(LabelSet(own["annotator"][0], labelled.select("candidate", "label"), biased, details=own))
+    return sets
+
+
+def as_judgements(labels: LabelSet, source: str = "a sheet", time: str = "") -> pl.DataFrame:
+    """A set in the columns of `Store.current`. A sheet's labels get the `source` and `time` given."""
+    frame = labels.labels if labels.details is None else labels.details
+    if "variants" in frame.columns:
+        spellings = listed_texts(pl.col("variants"))
+        row = pl.struct(key=normalised(pl.col("candidate")), spellings=spellings, table=pl.lit(source))
+        frame = frame.with_columns(
+            table_row=pl.when(pl.col("variants").is_not_null()).then(row.struct.json_encode())
+        )
+    if "source" not in frame.columns:
+        frame = frame.with_columns(source=pl.lit(source), time=pl.lit(time), form_since=pl.lit(time))
+    return completed(frame.with_columns(annotator=pl.lit(labels.annotator)))
+
+
+def with_corrections(labels: pl.DataFrame, usual: pl.DataFrame) -> pl.DataFrame:
+    """A sheet without variants cannot show that a form cell was edited. It was if `usual` has another form.
+
+    Both frames have `key` and `shown`.
+    """
+    key, shown = pl.col("key"), pl.col("shown")
+    known = key.is_in(usual["key"].implode())
+    same = (key + "\n" + shown).is_in((usual["key"] + "\n" + usual["shown"]).implode())
+    unsure = pl.col("table_row").is_null() & (pl.col("form") == "")
+    return labels.with_columns(form=pl.when(unsure & known & ~same).then(shown).otherwise("form"))
+
+
+def named_apart(sets: Sequence[LabelSet]) -> list[LabelSet]:
+    """Each set is one annotator's, so a name that comes again gets a number."""
+    apart: dict[str, LabelSet] = {}
+    for each in sets:
+        name, number = each.annotator, 1
+        while name in apart:
+            number += 1
+            name = f"{each.annotator} ({number})"
+        if number > 1:
+            log.info(
+                f"More labels are named {each.annotator!r}. They count as another annotator's, {name!r}. "
+                "To make them one person's, merge them with `collex labels STORE --add`."
+            )
+        apart[name] = replace(each, annotator=name)
+    return list(apart.values())
+
+
+def _of_sample(matcher: Matcher, sample: LabelSet) -> pl.Series:
+    """A sample holds the very rows that were drawn, and *Land* is not *land* there."""
+    rows = matcher.table.select("candidate")
+    drawn = rows.join(sample.labels, on="candidate", how="left", maintain_order="left")["label"]
+    strays = as_judgements(sample).filter(~pl.col("candidate").is_in(rows["candidate"].implode()))
+    return drawn.fill_null(row_labels(matcher, votes_of(strays, matcher)))
+
+
+def labels_by_row(table: pl.DataFrame, sets: Sequence[LabelSet], lang: str | None = None) -> list[pl.Series]:
+    """For each set, the label of each row of the table, or null. Says how many labels matched."""
+    matcher, columns = Matcher(table, lang), []
+    for each in sets:
+        votes = votes_of(as_judgements(each), matcher)
+        columns.append(row_labels(matcher, votes) if each.design is None else _of_sample(matcher, each))
+        tell_matches(votes, matcher)
+    return columns
+
+
+def check_any_match(table: pl.DataFrame, labels: LabelSet, column: pl.Series) -> None:
+    """Labels of which none finds a row belong to another table."""
+    if len(labels.labels) and not column.count():
+        judged, held = (some(rows["candidate"].head(3).to_list()) for rows in (labels.labels, table))
+        raise CollexError(
+            f"None of the labels in {labels.annotator!r} ({judged}) matches a candidate ({held}). "
+            "Check that they belong to this table."
+        )

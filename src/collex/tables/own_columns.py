@@ -1,0 +1,55 @@
+"""Telling a user's own columns, such as a note or a definition, from those that collex and UCS write."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import polars as pl
+
+from collex.measures import MEASURES
+from collex.tables.names import COUNTS, DESIGN, LABELS, folded, is_text
+
+_NOT_OWN = {*COUNTS, *LABELS, DESIGN, "annotator", "abbreviation", "stands_for", "learned", "f_reference"}
+_OF_A_GLOSSARY = {"forms", "accepted_by"}
+_OF_UCS = re.compile(r"(?:am|r|b)\..+")
+# Own columns that collex has a place for, by the names that people give them.
+_USUAL = {"note": "note", "notes": "note", "definition": "definition", "example": "example"}
+
+
+def own_columns(
+    frame: pl.DataFrame, settings: Mapping[str, Any], besides: Iterable[str] = ()
+) -> dict[str, str]:
+    """The user's own columns that hold anything, each with the name under which it is kept.
+
+    `settings` are the table's, which name the measures that it was scored with.
+    """
+    evidence = (need for each in MEASURES.values() for formula in each.formulas for need in formula.needs)
+    scores = {*MEASURES, *evidence, *settings.get("measures", [])}
+    taken = {*_NOT_OWN, *besides, *(_OF_A_GLOSSARY if "accepted_by" in frame.columns else ())}
+    if any(map(_OF_UCS.fullmatch, frame.columns)):
+        taken.add("id")
+    own: dict[str, str] = {}
+    for column in frame:
+        name = column.name
+        if name in taken or is_text(name) or _OF_UCS.fullmatch(name) or not _has_texts(column):
+            continue
+        if name not in scores or not _has_numbers(column):  # someone's `content` need not be the measure
+            usual = _USUAL.get(folded(name))
+            own[name] = usual if usual and usual not in (*own.values(), *{*frame.columns} - {name}) else name
+    return own
+
+
+def _has_texts(column: pl.Series) -> bool:
+    return column.count() > 0 and not (column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary))
+
+
+def _has_numbers(column: pl.Series) -> bool:
+    return column.dtype.is_numeric() or not column.cast(pl.String).str.contains(r"\p{L}{4}").any()
+
+
+def own_texts(frame: pl.DataFrame, columns: Mapping[str, str]) -> list[pl.Series]:
+    """These columns as text under their new names. An empty cell is null."""
+    texts = (frame[name].cast(pl.String).alias(kept) for name, kept in columns.items())
+    return [cells.str.normalize("NFC").str.strip_chars().replace("", None) for cells in texts]

@@ -1,0 +1,65 @@
+"""What a label file says beside its labels: forms, notes, examples and the user's own columns."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from collex.keys import LIST_SEPARATOR
+from collex.messages import log, some
+from collex.tables.own_columns import own_columns, own_texts
+from collex.tables.rows import Rows
+from collex.tables.sources import as_text, tidy
+
+
+def _cells(rows: Rows, name: str) -> pl.Series:
+    if name in rows.frame.columns and not rows.frame[name].dtype.is_nested():
+        return as_text(rows, name)
+    return pl.repeat(None, len(rows.frame), dtype=pl.String, eager=True)
+
+
+def _as_json(columns: list[pl.Series], height: int) -> pl.Series:
+    fields = pl.repeat("{}", height, eager=True)
+    if not columns:
+        return fields
+    frame = pl.DataFrame(columns)
+    filled = frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series().arg_true()
+    texts = [
+        json.dumps({name: text for name, text in row.items() if text}, ensure_ascii=False)
+        for row in frame[filled].iter_rows(named=True)
+    ]
+    return fields.scatter(filled, pl.Series(texts, dtype=pl.String))
+
+
+def remarks(rows: Rows, settings: Mapping[str, Any]) -> pl.DataFrame:
+    """For each row `shown`, `form`, `variants`, `example`, `note` and `fields`.
+
+    collex writes the first variant as the form, so a form cell that differs from it is a correction.
+    """
+    # In a glossary the form is called `term`.
+    form_column = "term" if "term" in rows.frame.columns and "form" not in rows.frame.columns else "form"
+    own = own_columns(rows.frame, settings, [form_column])
+    if own:
+        log.info(f"{rows.source}: kept with the labels: {some(list(own), 12)}.")
+    texts = {column.name: column for column in own_texts(rows.frame, own)}
+    notes = texts.pop("note", _cells(rows, ""))
+    cells = pl.DataFrame(
+        {
+            "cell": tidy(_cells(rows, form_column)),
+            "variants": _cells(rows, "variants"),
+            "examples": _cells(rows, "examples"),
+        }
+    )
+    cell, written = pl.col("cell"), pl.col("written")
+    first = cells["variants"].str.extract(r"^(.+?) \(\d+\)\s*(?:\||$)")
+    return cells.with_columns(written=tidy(first)).select(
+        shown=pl.coalesce(written, cell, pl.lit("")),
+        form=pl.when(cell != written).then(cell).otherwise(pl.lit("")),
+        variants=pl.when(written.is_not_null()).then(pl.col("variants").str.strip_chars()),
+        example=pl.col("examples").str.split(LIST_SEPARATOR).list.first().str.strip_chars().replace("", None),
+        note=notes.fill_null(""),
+        fields=_as_json(list(texts.values()), len(cells)),
+    )

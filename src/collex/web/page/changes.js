@@ -1,0 +1,71 @@
+// Changing and undoing. The trail of this tab's changes survives a reload.
+
+import { call, events, storageName } from "./api.js";
+import { $, say } from "./dom.js";
+import { formOf, judgementOf, save } from "./outbox.js";
+
+const STEPS_KEPT = 200;
+export const DECISION_KEYS = { a: "accepted", r: "rejected", s: "skipped", o: "open" };
+// A step is { id, card, before } for a judgement, and { id } for the draw of a sample.
+export const trail = JSON.parse(sessionStorage.getItem(storageName("trail")) ?? "[]");
+
+function keep() {
+  const fresh = (step) => (step.card ? { ...step, card: { ...step.card, judgement: judgementOf(step.card) } } : step);
+  sessionStorage.setItem(storageName("trail"), JSON.stringify(trail.map(fresh)));
+}
+events.addEventListener("saved", keep);
+
+// What was never saved cannot be undone: that would overwrite what another tab saved.
+events.addEventListener("refused", ({ detail: { judgement } }) => {
+  const place = trail.findIndex((step) => step.id === judgement.id);
+  if (place >= 0) trail.splice(place, 1);
+});
+
+export const showUndone = (text) => ($("undone").textContent = text);
+
+export function remember(step) {
+  trail.push(step);
+  trail.splice(0, trail.length - STEPS_KEPT);
+  showUndone("");
+  keep();
+}
+
+export function change(card, changes) {
+  const before = judgementOf(card);
+  remember({ id: save(card, changes), card, before });
+}
+
+export function decide(card, decision) {
+  change(card, { decision });
+  say(`${formOf(card)}: ${decision}.`);
+}
+
+function undoJudgement({ id, card, before }) {
+  const [was, wasForm] = [judgementOf(card), formOf(card)];
+  const { decision, form, note, shown } = before;
+  save(card, { decision, form, note, ...(shown && { shown }), drawn: "list", sample: null, undoes: id });
+  const parts = [
+    was.decision !== decision && `is ${decision} again, not ${was.decision}`,
+    was.form !== form && (wasForm === formOf(card) ? "has its earlier form again" : `is no longer corrected to “${wasForm}”`),
+    was.note !== note && (note ? `has the note “${note}” again` : `no longer has the note “${was.note}”`),
+  ].filter(Boolean);
+  showUndone(`Undone: “${formOf(card)}” ${parts.join(", and ") || `is still ${decision}`}.`);
+}
+
+// Takes the last change back and says what that did. `show` gets its step.
+export async function undo(show) {
+  const step = trail.pop();
+  if (!step) return showUndone("There is nothing to undo.");
+  if (step.card) undoJudgement(step);
+  else {
+    try {
+      await call("withdraw", { id: step.id });
+      showUndone("Undone: the sample is withdrawn.");
+    } catch (failure) {
+      trail.push(step);
+      return showUndone(`The sample was not withdrawn. ${failure.message}`);
+    }
+  }
+  keep();
+  show(step);
+}
