@@ -19,7 +19,7 @@ def test_a_file_named_like_the_taggers_model_is_not_loaded(tmp_path, monkeypatch
     assert [word.upos for word in Hanta("en").tag(["The", "horse"])] == ["DET", "NOUN"]
 
 
-@pytest.mark.parametrize("start", [["-P", "-m", "collex"]])
+@pytest.mark.parametrize("start", [["-P", "-m", "collex"], ["-m", "collex"]])
 def test_neither_the_command_nor_its_workers_import_from_the_current_folder(tmp_path, start):
     for module in ("HanTa", "loky", "polars", "psutil", "random", "selectors", "wordfreq"):
         saved(tmp_path, f"open('imported {module}', 'w').close()", f"{module}.py")
