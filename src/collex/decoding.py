@@ -1,52 +1,120 @@
-"""Bytes to text."""
+"""Bytes to text. chardet names the encoding, and a result that looks garbled is an error."""
 
 from __future__ import annotations
 
 import codecs
+from dataclasses import dataclass
 
 from collex.errors import CollexError
 from collex.files import PathLike
+from collex.garbling import better_reading, code_page, pasted_utf8
+from collex.messages import log
 
-_CODE_PAGES = {
-    "cp1250": "bs cs hr hu pl ro sk sl sq",
-    "cp1251": "be bg mk ru sr uk",
-    "cp1253": "el",
-    "cp1254": "tr",
-    "cp1255": "he",
-    "cp1256": "ar fa ur",
-    "cp1257": "et lt lv",
-}
-_CODE_PAGE_OF = {lang: page for page, langs in _CODE_PAGES.items() for lang in langs.split()}
+_DECLARING = ("text/html", "text/xml")  # what chardet calls a file whose declaration it has read
+# Plain ASCII can look like the first two, and nobody saves text in EBCDIC.
+_NEVER = ("utf-7", "hz", "cp1140", "cp273", "cp424", "cp500", "cp875", "cp1026")
 
 
-def encoding_of(data: bytes, path: PathLike, encoding: str | None = None, lang: str | None = None) -> str:
-    """Python's name for the encoding that the user named, or else the one that chardet finds."""
-    if encoding is None:
-        import chardet
+class NotText(CollexError):
+    """The bytes are those of an image, an archive or the like."""
 
-        allowed = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
-        allowed.append(_CODE_PAGE_OF.get(lang or "", "cp1252"))
-        encoding = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=allowed)["encoding"]
-        if encoding is None:
-            raise CollexError(f"{path} is not a text file. If it is, name its encoding with --encoding.")
+
+@dataclass(frozen=True)
+class Encoding:
+    """Python's name for an encoding, and whether it is a guess, which the user should be told of."""
+
+    name: str
+    guessed: bool = False
+
+    @property
+    def is_unicode(self) -> bool:
+        """Whether it is UTF-8, UTF-16 or UTF-32."""
+        return self.name.startswith("utf")
+
+    @property
+    def note(self) -> str:
+        """The guess, in words for the user."""
+        return f"the encoding is taken to be {self.name} (--encoding names another)"
+
+
+def encoding_of(data: bytes, path: PathLike, named: str | None = None, lang: str | None = None) -> Encoding:
+    """The encoding of a file, or of its first lines.
+
+    Unicode is known by its bytes. Other files are in the encoding that the user `named`, else in the one that
+    they declare as HTML or XML, else in the Windows code page of `lang`. That last is a guess, and raises a
+    `CollexError` if another encoding reads better.
+    """
+    import chardet
+
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, exclude_encodings=_NEVER, prefer_superset=True, compat_names=False
+    )
+    name = found["encoding"]
+    is_unicode = bool(name and name.startswith("utf"))
+    if named:
+        named = _codec(named)
+        # One option serves all files of a command, and must not garble those in UTF-8.
+        return Encoding(name if name and is_unicode and not data.isascii() else named)
+    if name is None:
+        raise NotText(f"{path} is not a text file. If it is, name its encoding with --encoding.")
+    if is_unicode or name.startswith("iso2022") or found["mime_type"] in _DECLARING:
+        return Encoding(_codec(name))
+    if data.isascii():
+        return Encoding("utf-8")  # which the rest of a longer file most likely is in
+    guess = code_page(lang)
+    _refuse_mixture(data, path, guess)
+    if rival := better_reading(data, guess, lang):
+        raise CollexError(
+            f"{path}, line {_line_at(data, rival.offset)}: the encoding is in doubt. A word there is "
+            f"{rival.guessed!r} in {guess}, and {rival.word!r} in {rival.encoding}. "
+            f"Name the right one, as in --encoding {rival.encoding}, or save the file as UTF-8."
+        )
+    return Encoding(guess, guessed=True)
+
+
+def text_of(data: bytes, path: PathLike, encoding: Encoding) -> str:
+    """The text without a byte order mark. Bytes that are not in `encoding` are an error with their line."""
+    if not (encoding.is_unicode or encoding.guessed):  # a guess has been checked
+        _refuse_mixture(data, path, encoding.name)
     try:
-        "".encode(encoding)
-    except (LookupError, UnicodeError):
-        raise CollexError(f"There is no encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from None
-    return codecs.lookup(encoding).name
+        return data.decode(encoding.name).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(encoding.name, "replace")
+        raise CollexError(
+            f"{path}, line {_line_at(before.encode(), None)}: this is not valid {encoding.name}. "
+            "Name the file's encoding with --encoding, or save it as UTF-8."
+        ) from None
 
 
 def decode(data: bytes, path: PathLike, encoding: str | None = None, lang: str | None = None) -> str:
-    """The text of a file that someone saved, without a byte order mark."""
-    encoding = encoding_of(data, path, encoding, lang)
+    """The text of a single file, such as a list or a table. A guessed encoding is logged."""
+    found = encoding_of(data, path, encoding, lang)
+    text = text_of(data, path, found)
+    if found.guessed:
+        log.info(f"{path}: {found.note}.")
+    return text
+
+
+def _codec(name: str) -> str:
     try:
-        return data.decode(encoding).removeprefix("\ufeff")
+        "".encode(name)
+    except (LookupError, UnicodeError):
+        raise CollexError(f"There is no encoding {name!r}. Try utf-8, utf-16 or cp1252.") from None
+    return codecs.lookup(name).name
+
+
+def _line_at(data: bytes, offset: int | None) -> int:
+    return len((data[:offset] + b".").splitlines())
+
+
+def _refuse_mixture(data: bytes, path: PathLike, encoding: str) -> None:
+    if (pasted := next(pasted_utf8(data, encoding), None)) is None:
+        return
+    try:
+        data.decode()
     except UnicodeDecodeError as error:
-        raise wrong_encoding(path, data.count(b"\n", 0, error.start) + 1, encoding) from None
-
-
-def wrong_encoding(path: PathLike, line: int, encoding: str) -> CollexError:
-    return CollexError(
-        f"{path}, line {line}: this is not valid {encoding}. "
-        "Name the file's encoding with --encoding, or save it as UTF-8."
-    )
+        raise CollexError(
+            f"{path} mixes encodings: line {_line_at(data, pasted)} has UTF-8, and line "
+            f"{_line_at(data, error.start)} has something else. "
+            "Retype the odd one, and save the file as UTF-8."
+        ) from None

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import random
+import textwrap
 import unicodedata
 
 import pytest
@@ -379,3 +380,92 @@ def test_a_damaged_index_gives_the_same_table_or_a_clean_error(tmp_path):
                 refused += 1
         path.write_bytes(whole)
     assert refused > 60
+
+
+def test_references_in_a_vertical_file_are_decoded_once(tmp_path):
+    spellings = [
+        "R&amp;D",
+        "R&#38;D",
+        "R&#x26;D",
+        "R&D",
+        "R&#38;amp;D",
+        "T&uuml;r",
+        "Tu&#776;r",
+        "&#35;a&notes;",
+    ]
+    text = "".join(f"<s>\nnew\tJJ\tnew\n{word}\tNN\t{word}\n</s>\n" for word in spellings)
+    path = saved(tmp_path, f'<doc id="Q&#38;A">\n{text}</doc>', "c.vrt")
+    assert counts(path, "ngrams") == {"new r&d": 4, "new r&amp;d": 1, "new tür": 2, "new #a&notes;": 1}
+    assert set(collex.kwic(path, "new tür", pattern="ngrams")["document"]) == {"Q&A"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "said"),
+    [
+        ("CWB", "columns word,upos,tag,lemma, sentences end at their tags"),
+        ("TreeTagger", "columns word,tag,lemma, sentences end at the tag $."),
+        ("numbered", "columns -,word,tag,lemma, sentences end at blank lines"),
+        ("word/TAG", "STTS tags, a sentence a line"),
+        ("word/TAG without sentence marks", "sentences end at final punctuation"),
+    ],
+)
+def test_the_guessed_layout_is_said(tmp_path, cli, kind, said):
+    assert said in cli("extract", saved(tmp_path, FILES[kind], "c.txt")).err
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        (lines("{0}\t{3}\t{3}\t{1}").replace("ADJA\tADJA", "NN\tADJA", 1), "2 and 3 may both hold the tags"),
+        (lines("{0}\t{1}x\t{3}\t{1}"), "2 and 4 may both hold the lemma"),
+    ],
+    ids=["tags", "lemmas"],
+)
+def test_two_columns_that_may_hold_the_same_stop(tmp_path, text, doubt):
+    path = saved(tmp_path, text, "c.vrt")
+    with pytest.raises(collex.CollexError, match=f"{doubt}.*--columns"):
+        counts(path, "adjn")
+    table = collex.extract(path, "adjn", min_freq=1, columns="word,-,tag,lemma")
+    assert dict(table.select("candidate", "f").rows()) == PAIRS
+
+
+def test_a_short_file_that_may_have_its_lemmas_first_stops(tmp_path):
+    with pytest.raises(collex.CollexError, match=r"1 and 3 may both hold the word.*--columns"):
+        counts(saved(tmp_path, lines("{1}\t{3}\t{0}"), "c.vrt"), "adjn")
+
+
+def test_a_column_in_lower_case_is_not_the_lemma(tmp_path):
+    text = "".join(f"{form}\t{form.lower()}\t{tag}\t{lemma}\n" for form, lemma, _, tag in SENTENCES[0])
+    assert counts(saved(tmp_path, text, "c.vrt"), "adjn") == {"groß tür": 1, "alt haus": 1}
+
+
+def test_tags_that_fit_two_tagsets_with_other_meanings_stop(tmp_path):
+    path = saved(tmp_path, "in/PRP going/VVG", "c.txt")
+    with pytest.raises(collex.CollexError, match=r"both Penn and C5, where PRP is PRON and ADP.*--tagset"):
+        counts(path, "ngrams")
+    assert counts(path, "ADP VERB", tagset="c5") == {"in go": 1}
+
+
+def test_the_language_chooses_among_tagsets_that_fit(tmp_path, cli):
+    assert "STTS tags" in cli("extract", saved(tmp_path, "Tür/NN Tor/NN", "c.txt"), "--lang", "de").err
+
+
+@pytest.mark.parametrize("block_size", [50, None])
+@pytest.mark.parametrize("width", [45, 72])
+def test_wrapped_lines_of_word_and_tag_end_no_sentence(tmp_path, width, block_size):
+    text = textwrap.fill(lines("{0}/{3}", end=" ") * 10, width)
+    table = collex.extract(saved(tmp_path, text, "c.txt"), "adjn", block_size=block_size)
+    assert dict(table.select("candidate", "f").rows()) == {key: 10 * f for key, f in PAIRS.items()}
+    assert table.settings["base"]["sentences"] == 20
+
+
+@pytest.mark.parametrize("element", ["seg", "u", "cell", "item", "sent"])
+def test_cells_and_utterances_end_a_sentence(tmp_path, element):
+    text = f"<{element}>\nold\tJJ\npump\tNN\n</{element}>\n" * 2
+    assert counts(saved(tmp_path, text, "c.vrt"), "ngrams") == {"old pump": 2}
+
+
+def test_a_few_tokens_without_a_head_are_counted_in_a_warning(tmp_path, cli):
+    row = "{n}\t{0}\t{1}\t{2}\t{3}\t_\t%s\t_\t_"
+    text = lines(row % "0\troot", after="\n") * 30 + lines(row % "_\t_", after="\n")
+    assert "No head for 13 tokens" in cli("extract", saved(tmp_path, text), "--pattern", "pnv").err

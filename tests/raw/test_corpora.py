@@ -1,5 +1,6 @@
 """Raw text all the way to a table."""
 
+import docx
 import polars as pl
 import pytest
 from corpora import conllu, counts, saved, vertical
@@ -49,6 +50,38 @@ def test_a_folder_mixes_encodings_and_names_what_it_skips(folder, cli):
     assert "german.txt (its language is de, not en)" in result.err
     assert "cut.docx (a damaged" in result.err
     assert counts(folder, "adjn", lang="en") == COUNTS | {"naïve rider": 6}
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_whatever_gave_no_text_is_named(folder, cli, named):
+    docx.Document().save(folder / "blank.docx")
+    files = {
+        **dict.fromkeys(["zero.txt", "zero.pdf", "zero.docx", "zero.csv", "zero.conllu"], ""),
+        "spaces.txt": " \n\n",
+        "app.html": "<html><script>start()</script></html>",
+        "code.md": "```\nimport os\n```",
+        "header.csv": "id,body\n",
+        "tags.vrt": "<doc>\n<s>\n</s>\n</doc>\n",
+    }
+    for name, text in files.items():
+        saved(folder, text, name)
+    result = cli("extract", *(folder.iterdir() if named else [folder]), "--lang", "en", "--pattern", "adjn")
+    assert "young horse" in result.out
+    unnamed = [name for name in [*files, "blank.docx"] if name not in result.err.partition("Skipped")[2]]
+    assert not unnamed
+
+
+def test_the_layout_of_a_table_of_texts_is_said(tmp_path, cli):
+    path = saved(tmp_path, f"My export\nid;body\n1;{TEXT}\n", "a.csv")
+    said = cli("extract", path, "--lang", "en").err
+    assert "the column 'body', not 'id'" in said
+    assert "semicolons between cells, the header in line 2" in said
+
+
+@pytest.mark.parametrize("more", ["", "\nsteel tower\tconcrete", "\nsteel tower\tconcrete" * 30])
+def test_a_text_file_with_tabs_is_cells_of_text(tmp_path, more):
+    found = counts(saved(tmp_path, "rotor blade\tcarbon fibre" + more, "a.txt"), "ngrams", lang="en")
+    assert set(found) - {"steel tower"} == {"rotor blade", "carbon fibre"}
 
 
 def test_results_saved_in_the_folder_are_not_read(folder, tmp_path, cli):

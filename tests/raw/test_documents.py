@@ -8,6 +8,7 @@ import docx
 import polars as pl
 import pytest
 
+from collex.documents.notes import Notes
 from collex.documents.reading import Unreadable, other_language, read_documents
 from collex.errors import CollexError
 
@@ -23,7 +24,10 @@ def read(tmp_path):
 
 
 def pdf(*pages, trailer=""):
-    """A page is a list of (height, font size, text), with the left edge as a fourth if it is not 72."""
+    """A page is a list of (height, font size, text), with the left edge as a fourth if it is not 72.
+
+    An item that is None stands for a picture that fills the page.
+    """
     kids = " ".join(f"{4 + 2 * at} 0 R" for at in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -33,8 +37,9 @@ def pdf(*pages, trailer=""):
     for page in pages:
         stream = "\n".join(
             f"BT /F {size} Tf {left[0] if left else 72} {height} Td ({text}) Tj ET"
-            for height, size, text, *left in page
+            for height, size, text, *left in filter(None, page)
         )
+        stream += "\nq 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q" * (None in page)
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
             f"/Contents {len(objects) + 2} 0 R>>",
@@ -68,7 +73,7 @@ def test_encodings_and_compression(read, encoding):
 
 
 def test_an_empty_file_has_no_text(read):
-    assert read("a.txt", "") == read("a.html", "") == read("a.md", "") == [""]
+    assert read("a.txt", "") == read("a.html", "") == read("a.md", "") == []
     assert read("a.csv", "") == read("a.jsonl", "") == []
 
 
@@ -81,6 +86,50 @@ def test_html(read):
     expected = "Heat pumps\n\nA heat Pump & a turbine\n\nrotor\n\nblade\n\nwind\n\nspeed"
     assert read("a.html", page) == read("a.txt", page) == [expected]
     assert read("a.html", "<div>" * 3000 + "deep") == ["deep"]
+
+
+@pytest.mark.parametrize("name", ["a.xhtml", "a.html", "a.xml", "a.txt"])
+@pytest.mark.parametrize(
+    "element",
+    [
+        "<title/>",
+        '<script src="a/b.js"/>',
+        "<style />",
+        "<textarea rows='2'/>",
+        "<iframe/>",
+        "<nav/>",
+        '<p hidden=""/>',
+    ],
+)
+def test_an_element_that_closes_itself_hides_nothing(read, name, element):
+    page = f"""<?xml version="1.0"?><!DOCTYPE html><html xmlns="http://www.w3.org/1999/xhtml"><head>{element}
+        <script>write("<script src='b'/>"); code()</script></head>
+        <body>{element}<p>The heat<br/>pump <![CDATA[& its <tank>]]> leak.</p></body></html>"""
+    assert read(name, page) == ["The heat pump & its <tank> leak."]
+
+
+def test_tabs_in_html_are_spaces_outside_preformatted_text(read):
+    page = "<p>heat\tpump, pre-\tand post-war</p><pre>rotor blade\tcarbon fibre</pre>"
+    assert read("a.html", page) == ["heat pump, pre- and post-war\n\nrotor blade\n\ncarbon fibre"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The pump[^1] runs.\n\n[^1]: A note\n    in two lines.", "The pump runs.|A note in two lines."),
+        ("The pump[^lost] runs.", "The pump runs."),
+        ("The pump^[A note.] runs.", "The pump runs.|A note."),
+        ("The flow $\\alpha^2$ rate costs $5 or $6.", "The flow ⟨⟩ rate costs $5 or $6."),
+        (
+            "rotor blade\tcarbon fibre\nsteel tower\tsea floor",
+            "rotor blade|carbon fibre|steel tower|sea floor",
+        ),
+        ("a|b\n-|-\nrotor blade|carbon fibre", "a|b|rotor blade|carbon fibre"),
+        ('<p align="center">Title</p>\n\nThe *pump*.', "Title|The pump."),
+    ],
+)
+def test_markdown_notes_formulas_and_cells(read, text, expected):
+    assert read("a.md", text) == [expected.replace("|", "\n\n")]
 
 
 def test_markdown(read):
@@ -144,6 +193,20 @@ def test_pdf_keeps_body_text_that_repeats(read):
     assert read("a.pdf", pdf(page, page, page))[0].count("rotor blade") == 9
 
 
+def test_pdf_pages_without_text_are_named(read):
+    first, last = [(700, 11, "The rotor drives the")], [(600, 11, "tower of steel.")]
+    stamped, notes = [None, (400, 11, "Received")], Notes()
+    texts = read("a.pdf", pdf(first, [None], [None, (40, 9, "3")], last, stamped), notes=notes)
+    assert texts == ["The rotor drives the\n\ntower of steel.\n\nReceived"]
+    assert notes.left_out == ["pages 2-3, 5 of 5: little or no text, as in a scan"]
+
+
+def test_pdf_table_cells_end_phrases(read):
+    rows = [(700, "rotor blade", "carbon fibre"), (686, "hub", "iron"), (672, "steel tower", "sea floor")]
+    page = [cell for height, one, other in rows for cell in ((height, 11, one), (height, 11, other, 150))]
+    assert read("a.pdf", pdf(page))[0].split("\n\n") == [cell for row in rows for cell in row[1:]]
+
+
 LOCK = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'1' * 64}>/U<{'2' * 64}>>>"
 
 
@@ -178,6 +241,14 @@ QUOTED = '"The ""big"" rotor, they say, turns."'
         ("a.csv", f"My export;\r\n\r\nID;Text\r\n1;{QUOTED}\r\n;\r\n2;{ROWS[1]}"),
         ("a.csv", f"text\n{ROWS[0]}\n{ROWS[1]}\n"),
         ("a.csv", f"1,{QUOTED}\n2,{ROWS[1]}\n"),
+        ("a.csv", f"{ROWS[0]}\n{ROWS[1]}\n"),
+        ("a.csv", f"remark\n{ROWS[0]}\n{ROWS[1]}\n"),
+        ("a.csv", f"sep=;\nid;body\n1;{ROWS[0]}\n2;{ROWS[1]}\n"),
+        ("a.csv", f"id,kind,body\n1,text,{QUOTED}\n2,text,{ROWS[1]}\n"),
+        ("a.csv", f"id,What did you think of the machine?\n1,{QUOTED}\n2,{ROWS[1]}\n"),
+        ("a.csv", f",0\n0,{QUOTED}\n1,{ROWS[1]}\n"),
+        ("a.csv", f"Review Text\n{QUOTED}\n{ROWS[1]}\n"),
+        ("a.csv", f"id, body\n1, {QUOTED}\n2, {ROWS[1]}\n"),
         ("a.csv", f'text,label\n{QUOTED},1\n"A heat\npump warms the house.",0\n'),
         ("a.csv", f"text\n<p>{ROWS[0]}</p>\n<b>{ROWS[1]}</b>&nbsp;\n"),
         ("a.tsv", f'id\ttext\n"1\t{ROWS[0]}\n2\t{ROWS[1]}\n'),
@@ -186,6 +257,36 @@ QUOTED = '"The ""big"" rotor, they say, turns."'
 )
 def test_a_text_column_is_found(read, name, content):
     assert read(name, content) == ROWS
+
+
+@pytest.mark.parametrize("first", ["7,Great pump", "good,Great pump"])
+def test_a_short_first_text_is_no_header_if_its_row_looks_like_the_others(read, first):
+    key = first.split(",")[0]
+    assert read("a.csv", f"{first}\n{key},{QUOTED}\n{key},{ROWS[1]}\n") == ["Great pump", *ROWS]
+
+
+@pytest.mark.parametrize(
+    ("content", "doubt", "column", "texts"),
+    [
+        (f"Great pump\n{ROWS[1]}\n", "line 1: 'Great pump' may be the name", "1", ["Great pump", ROWS[1]]),
+        (f"Great pump\n{ROWS[1]}\n", "--text-column", "Great pump", [ROWS[1]]),
+        (f"Well, {ROWS[1]}\nYes, {ROWS[1]}\n", "commas may separate columns", "2", [ROWS[1]] * 2),
+        (f"text,body\nA1,{ROWS[1]}\n", "may be the text: text, body", "body", [ROWS[1]]),
+    ],
+)
+def test_a_doubtful_header_separator_or_column_stops(read, content, doubt, column, texts):
+    with pytest.raises(CollexError, match=doubt):
+        read("a.csv", content)
+    assert read("a.csv", content, text_column=column) == texts
+
+
+def test_texts_above_a_row_that_says_text_are_not_dropped_as_a_title(read):
+    with pytest.raises(CollexError, match="line 4: this row may be the header"):
+        read("a.csv", f"{ROWS[1]}\n" * 3 + f"Text\n{ROWS[1]}\n")
+
+
+def test_references_in_a_cell_are_decoded_once(read):
+    assert read("a.csv", "text\nR&amp;D &#38; a&copy=1 &amp;lt;") == ["R&D & a&copy=1 &lt;"]
 
 
 def test_several_text_columns_need_a_name(read):

@@ -59,6 +59,40 @@ def test_line_breaks_and_characters(lang, text, expected):
     assert plain_text(text, lang) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "paragraphs"),
+    [
+        ("rotor blade\tcarbon fibre", "rotor blade|carbon fibre"),
+        (
+            "rotor blade\t\tcarbon fibre\nsteel tower \t sea floor",
+            "rotor blade|carbon fibre|steel tower|sea floor",
+        ),
+        (
+            "main parts\nrotor blade\tcarbon fibre\nsteel tower",
+            "main parts|rotor blade|carbon fibre|steel tower",
+        ),
+        (
+            "rotor blade   carbon fibre\nsteel tower   carbon steel",
+            "rotor blade|carbon fibre|steel tower|carbon steel",
+        ),
+        ("hub          cast iron\nrotor blade  carbon fibre", "hub|cast iron|rotor blade|carbon fibre"),
+        ("\tThe heat\n\tpump is new.\t", "The heat pump is new."),
+        ("1.\tThe heat\n\tpump is new.", "1. The heat pump is new."),
+        ("hub\tthe part that holds the\n\trotor blades.", "hub|the part that holds the rotor blades."),
+        ("The heat   pump is new.", "The heat pump is new."),
+        ("The   old   heat  pump\nand   its   tank  leak", "The old heat pump and its tank leak"),
+    ],
+)
+def test_a_cell_ends_a_phrase_and_an_indent_does_not(text, paragraphs):
+    assert plain_text(text, "en").split("\n\n") == paragraphs.split("|")
+
+
+def test_garbled_text_is_mended_and_right_text_is_not():
+    assert plain_text("Die WÃ¤rmepumpe lÃ¤uft.\n\nDie Tür.", "de") == "Die Wärmepumpe läuft.\n\nDie Tür."
+    assert plain_text("the rider\x92s \x1b[1mhat", "en") == "the rider's hat"
+    assert plain_text("A IRMÃ E “AMANHÃ”, R&amp;D, 好！", "pt") == 'A IRMÃ E "AMANHÃ", R&amp;D, 好！'
+
+
 @given(
     st.text(st.sampled_from("abC1 .,-\n\r\t\f\xad\xa0\u200b•"), max_size=200), st.sampled_from(["de", "en"])
 )

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from collex.corpus.languages import language_of, leans_elsewhere
-from collex.corpus.tagsets import Tagset, best_tagset, built_in
+from collex.corpus.tagsets import BUILT_IN, Tagset, best_tagset, built_in
 from collex.errors import CollexError, unknown_name
 from collex.messages import some
 
@@ -135,7 +135,33 @@ def tag_coverage(rows: Rows, column: int, tagset: Tagset | None) -> tuple[Tagset
     return best_tagset(tags, (tagset, built_in("upos")) if tagset else None)
 
 
-def guessed_roles(rows: Rows, tagset: Tagset | None) -> tuple[str, ...]:
+def _classes(rows: Rows, column: int, tagset: Tagset) -> list[str | None]:
+    return [tagset.word_class(row[column].strip()) for row in rows if len(row) > column]
+
+
+def _column_doubt(path: str, what: str, one: int, other: int) -> CollexError:
+    return CollexError(
+        f"{path}: columns {one + 1} and {other + 1} may both hold the {what}, and they differ. "
+        "Say which column holds what with --columns, such as word,-,tag,lemma, where - skips one."
+    )
+
+
+def _check_tag_columns(
+    rows: Rows, roles: list[str], fits: dict[int, tuple[Tagset, float]], path: str
+) -> None:
+    """Stop if two columns of one tagset, as from two taggers, give words different classes."""
+    deciding = next((roles.index(role) for role in ("upos", "tag") if role in roles), None)
+    if deciding is None:
+        return
+    tagset = fits[deciding][0]
+    for column, (found, share) in fits.items():
+        is_rival = found == tagset and share >= _LEAST_COVERAGE and len(_values(rows, column)) > 1
+        if is_rival and _classes(rows, column, tagset) != _classes(rows, deciding, tagset):
+            raise _column_doubt(path, "tags", *sorted((deciding, column)))
+
+
+def guessed_roles(rows: Rows, tagset: Tagset | None, path: str) -> tuple[str, ...]:
+    """What each column of a vertical file holds, by its values. `path` is named if that is in doubt."""
     width = width_of(rows)
     rows = [row for row in rows if len(row) >= width]
     roles = [IGNORED] * width
@@ -152,19 +178,29 @@ def guessed_roles(rows: Rows, tagset: Tagset | None) -> tuple[str, ...]:
         role = "upos" if found == built_in("upos") else "tag"
         if share >= _LEAST_COVERAGE and role not in roles:
             roles[column] = role
+    _check_tag_columns(rows, roles, fits, path)
     if fits and not {"tag", "upos"} & set(roles):  # so that the error can show the unknown tags
         roles[max(fits, key=lambda column: fits[column][1])] = "tag"
     # A lemma column merges words; one with the word in lower case does not.
     variety = {c: len({row[c].lower() for row in rows}) for c in others if c not in fits}
-    if len(rows) >= ENOUGH_TOKENS:
-        variety = {
-            c: n for c, n in variety.items() if any(row[c].lower() != row[word].lower() for row in rows)
-        }
+    spellings = {c: [row[c].lower() for row in rows] for c in (word, *variety)}
+    changing = {c: n for c, n in variety.items() if spellings[c] != spellings[word]}
+    if changing or len(rows) >= ENOUGH_TOKENS:
+        variety = changing
     if variety:
-        lemma = next(column for column, n in variety.items() if n <= 1.02 * min(variety.values()))
+        lemma, *rivals = (column for column, n in variety.items() if n <= 1.02 * min(variety.values()))
+        # In a large sample, such a tie is between two kinds of lemma. In a small one, it shows nothing.
+        for rival in rivals if len(rows) < ENOUGH_TOKENS else ():
+            if spellings[rival] != spellings[lemma] and _has_class_suffix(rows, rival) == _has_class_suffix(
+                rows, lemma
+            ):
+                raise _column_doubt(path, "lemma", lemma, rival)
         roles[lemma] = "lempos" if _has_class_suffix(rows, lemma) else "lemma"
         if _is_less_varied(rows, word, lemma):
             roles[word], roles[lemma] = "lemma", "form"
+        elif roles[lemma] == "lemma" and len(rows) < ENOUGH_TOKENS:
+            if 1.1 * len(set(spellings[word])) + 1 < variety[lemma]:  # as if the lemmas came first
+                raise _column_doubt(path, "word", word, lemma)
     return tuple(roles)
 
 
@@ -172,11 +208,30 @@ def unknown_tags_error(where: object, tags: Counter[str]) -> CollexError:
     shown = some([tag or "(empty)" for tag, _ in tags.most_common()], 8)
     return CollexError(
         f"{where} has unknown tags: {shown}. Map them to UPOS in a file and name it with --tagset, "
-        "or say which column holds what with --columns (such as word,tag,lemma)."
+        "or say which column holds what with --columns (such as word,tag,lemma). "
+        "If it is not tagged at all, give --format text."
     )
 
 
-def settled(roles: tuple[str, ...], rows: Rows, tagset: Tagset | None, path: str) -> Columns:
+def _only_tagset(tags: Counter[str], best: Tagset, lang: str | None, path: str) -> Tagset:
+    """Of the tagsets that know these tags equally well, the first for `lang`, if they agree on classes."""
+    tied = [each for each in map(built_in, BUILT_IN) if each.coverage(tags) == best.coverage(tags)]
+    first, *others = [each for each in tied if each.lang == lang] or tied
+    for other in others:
+        for tag in tags:
+            one, another = first.word_class(tag), other.word_class(tag)
+            # Only UPOS can tell an auxiliary from a verb, and no pattern tells symbols from punctuation.
+            if one != another and {one, another} not in ({"AUX", "VERB"}, {"SYM", "PUNCT"}):
+                raise CollexError(
+                    f"{path}: the tags fit both {first.title} and {other.title}, where {tag} is {one} and "
+                    f"{another}. Name the right one, as in --tagset {first.title.lower()}."
+                )
+    return first
+
+
+def settled(
+    roles: tuple[str, ...], rows: Rows, tagset: Tagset | None, path: str, lang: str | None
+) -> Columns:
     """Check the roles against a sample: unfilled columns drop out, and the tags show which is UPOS."""
     if "form" not in roles:
         raise CollexError(
@@ -201,12 +256,15 @@ def settled(roles: tuple[str, ...], rows: Rows, tagset: Tagset | None, path: str
             checked = [IGNORED if other == role else other for other in checked]
             checked[column] = role
             found = fitting if role == "tag" else found
+    words = _values(rows, roles.index("form"))
+    by_words = language_of(words.elements())
+    if found and not tagset:
+        found = _only_tagset(_values(rows, checked.index("tag")), found, lang or by_words, path)
     if unknown and not {"tag", "upos"} & set(checked):
         raise unknown_tags_error(path, unknown)
     while checked[-1] == IGNORED:
         checked.pop()
-    words = _values(rows, roles.index("form")).elements()
     of_tagset = found.lang if found else None
     # A tagset can be borrowed for another language, but only enough words can show that.
-    lang = of_tagset if of_tagset and len(rows) < ENOUGH_TOKENS else language_of(words) or of_tagset
-    return Columns(tuple(checked), found, lang)
+    is_short = len(rows) < ENOUGH_TOKENS
+    return Columns(tuple(checked), found, of_tagset if of_tagset and is_short else by_words or of_tagset)

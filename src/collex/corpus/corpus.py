@@ -29,6 +29,7 @@ from collex.corpus.spans import Span, spans
 from collex.corpus.tagsets import recorded_tagset
 from collex.corpus.texts import Texts, texts_in
 from collex.corpus.totals import Outline, Place, Totals
+from collex.documents.notes import NO_TEXT
 from collex.errors import CollexError
 from collex.files import PathLike, expanded, is_path, readable
 from collex.messages import counted, log, progress, some
@@ -94,6 +95,11 @@ class Corpus:
         )
         if texts:
             self.sources = [RawFile(Path(self.name), self.name, in_folder=False, texts=texts.texts)]
+        self._skipped += [
+            f"{each.file.name} ({NO_TEXT})"
+            for each in self.sources
+            if isinstance(each, TokenFile) and each.is_empty
+        ]
         offers = [self._offer(source) for source in self.sources if not _is_blank(source)]
         self._blocks: Sequence[Block] = [docs] if docs else []  # in place of the sources' own
         if docs:
@@ -126,6 +132,8 @@ class Corpus:
         tagsets = ["UPOS"] * ("upos" in columns.roles) + ([columns.tagset.title] if columns.tagset else [])
         facts = [FORMATS[source.layout.format].title, f"{' and '.join(tagsets) or 'no'} tags"]
         facts += ["lemmas"] * bool({"lemma", "lempos"} & set(columns.roles)) + ["parsed"] * columns.parsed
+        facts += FORMATS[source.layout.format].guesses(source.layout)
+        facts += [source.encoding.note] * source.encoding.guessed
         return ", ".join(facts), columns.lang, columns.tagged, columns.parsed
 
     @cached_property

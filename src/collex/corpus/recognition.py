@@ -6,6 +6,7 @@ import codecs
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from collex.corpus.columns import (
     ENOUGH_TOKENS,
@@ -21,15 +22,17 @@ from collex.corpus.formats.base import Layout, Sample
 from collex.corpus.options import Reading
 from collex.corpus.spans import TextFile
 from collex.corpus.tagsets import Tagset, named_tagset
-from collex.decoding import encoding_of
-from collex.documents.unreadable import Unreadable
-from collex.errors import CollexError, unknown_name
+from collex.decoding import Encoding, NotText, encoding_of
+from collex.documents.kinds import XML, markup_of
+from collex.documents.unreadable import Unreadable, not_text
+from collex.errors import unknown_name
 from collex.files import content_suffix, open_binary
 
 _HEAD_BYTES = 2**17
 _SAMPLE_LINES, _GLANCE_LINES = 3000, 50
 _ALWAYS_DOCUMENTS = {".html", ".htm", ".xhtml", ".docx", ".pdf", ".csv", ".jsonl", ".ndjson", ".parquet"}
 TABLE_SUFFIXES = {".xlsx", ".ds", ".cnt"}
+_TEXT_AFTER_TAG = re.compile(r"^\s*+(?:<[^<>\t]*+>\s*+)++[^<]")
 _TABLE_COLUMNS = {"candidate", "w1", "l1", "word1", "f", "f1", "b.tp"}
 
 
@@ -37,25 +40,46 @@ _TABLE_COLUMNS = {"candidate", "w1", "l1", "word1", "f", "f1", "b.tp"}
 class TokenFile:
     file: TextFile
     layout: Layout
-    blank: bool  # without words, so it says nothing about tags or language
+    blank: bool  # without words at its start, so it says nothing about tags or language
+    # These are for messages, and no part of what an index is stamped with.
+    encoding: Encoding = field(default=Encoding("utf-8"), repr=False)
+    is_empty: bool = field(default=False, repr=False)
 
 
-def head_of(path: Path, reading: Reading) -> tuple[list[str], str | None]:
-    """The first whole lines, and the encoding if the file cannot be read as it is."""
+class Head(NamedTuple):
+    """The first whole lines of a file, and the bytes that they come from."""
+
+    lines: list[str]
+    data: bytes
+
+
+def head_of(path: Path, reading: Reading) -> Head:
+    """The start of a file, well enough decoded to show its structure, which is in ASCII.
+
+    The encoding is judged later and once, when it is known whether the whole file will be read at one go.
+    """
     with open_binary(path) as stream:
-        head = stream.read(_HEAD_BYTES)
+        data = stream.read(_HEAD_BYTES)
+    # UTF-16 has no ASCII, and a column's name may need more.
+    needs_encoding = b"\0" in data or not (reading.text_column or "").isascii()
+    return Head(_lines(data, _encoding(data, path, reading).name if needs_encoding else "utf-8"), data)
+
+
+def _encoding(head: bytes, name: Path | str, reading: Reading) -> Encoding:
+    if len(head) == _HEAD_BYTES and b"\0" not in head:  # a character that is cut in two would look wrong
+        head = head[: head.rfind(b"\n") + 1] or head
     try:
-        encoding = encoding_of(head, path, reading.encoding, reading.lang)
-    except CollexError as error:
-        raise (
-            error if reading.encoding else Unreadable(path, "not text", "If it is, name its --encoding.")
-        ) from None
+        return encoding_of(head, name, reading.encoding, reading.lang)
+    except NotText:
+        raise not_text(name) from None
+
+
+def _lines(head: bytes, encoding: str) -> list[str]:
     text = codecs.getincrementaldecoder(encoding)("replace").decode(head).removeprefix("\ufeff")
     lines = re.split(r"\r*\n|\r", text)
     if len(head) == _HEAD_BYTES and len(lines) > 1:
         lines.pop()
-    as_it_is = encoding in ("utf-8", "utf-8-sig", "ascii") and ("\n" in text or "\r" not in text)
-    return lines[:_SAMPLE_LINES], None if as_it_is else encoding
+    return lines[:_SAMPLE_LINES]
 
 
 def is_table(lines: list[str]) -> bool:
@@ -79,6 +103,15 @@ def _has_text_column(lines: list[str], wanted: str | None) -> bool:
         and tag_coverage(rows, column, None)[1] >= 0.9
         for column in range(1, 8)
     )
+
+
+def _has_tokens(lines: list[str], is_told: bool) -> bool:
+    """Whether what looks like markup is a tagged file, which has its words on lines without tags."""
+    vertical = FORMATS["vertical"]
+    inline = sum(bool(_TEXT_AFTER_TAG.search(line)) for line in lines)
+    if inline > len(vertical.sample(lines).rows):
+        return False
+    return is_told or vertical.recognises(lines) or FORMATS["conllu"].recognises(lines)
 
 
 def _shape(sample: Sample) -> object:
@@ -122,23 +155,40 @@ class Recogniser:
         )
         if suffix in TABLE_SUFFIXES:
             raise not_a_corpus
-        lines, encoding = head_of(path, self.reading)
+        head = head_of(path, self.reading)
+        lines = head.lines
         if (usual := self._usual.get(suffix)) and _agrees(usual, lines[:_GLANCE_LINES]):
-            return TokenFile(TextFile(path, name, encoding), usual[0], blank=False)
+            file, encoding = self._text_file(path, name, head)
+            return TokenFile(file, usual[0], blank=False, encoding=encoding)
         if named is None and is_table(lines):
             raise not_a_corpus
         told = named or self.reading.columns or any(suffix in each.suffixes for each in FORMATS.values())
+        kind = markup_of(suffix, "\n".join(lines))
+        if kind is XML and named == "tokens":  # a sentence may stand between <s> and </s>
+            kind = None
+        if kind and not _has_tokens(lines, is_told=kind is XML and bool(told)):
+            raise kind.refusal(name)
         if not told and _has_text_column(lines, self.reading.text_column):
             return None
         found = named or self._format_of(suffix, lines)
         if found is None:
             return None
+        file, encoding = self._text_file(path, name, head)
+        lines = _lines(head.data, encoding.name)
         sample = FORMATS[found].sample(lines)
         layout = Layout(found, self._columns(found, sample, name), sample.traits)
         blank = not sample.rows and (found != "tokens" or not "".join(lines).strip())
         if layout.columns.tagged and not blank:
             self._usual[suffix] = layout, _shape(sample)
-        return TokenFile(TextFile(path, name, encoding), layout, blank)
+        is_whole = len(head.data) < _HEAD_BYTES and len(lines) < _SAMPLE_LINES
+        return TokenFile(file, layout, blank, encoding, is_empty=blank and is_whole)
+
+    def _text_file(self, path: Path, name: str, head: Head) -> tuple[TextFile, Encoding]:
+        encoding = _encoding(head.data, name, self.reading)
+        as_it_is = encoding.name in ("utf-8", "utf-8-sig", "ascii") and (
+            b"\n" in head.data or b"\r" not in head.data
+        )
+        return TextFile(path, name, None if as_it_is else encoding.name), encoding
 
     def _format_of(self, suffix: str, lines: list[str]) -> str | None:
         if not any(line.strip() for line in lines):
@@ -158,7 +208,9 @@ class Recogniser:
         roles = sample.roles
         if self.reading.columns and found == "vertical":
             roles = option_roles(self.reading.columns)
-        columns = settled(roles or guessed_roles(sample.rows, self.tagset), sample.rows, self.tagset, name)
+        tagset = self.tagset
+        roles = roles or guessed_roles(sample.rows, tagset, name)
+        columns = settled(roles, sample.rows, tagset, name, self.reading.lang)
         if known and len(sample.rows) < ENOUGH_TOKENS and not columns.tagset_lang:
             columns = replace(columns, lang=None)  # too few words to contradict a larger file
         if columns.tagged and columns not in known:

@@ -14,12 +14,22 @@ from typing import cast
 from collex import limits
 from collex.errors import CollexError
 from collex.files import is_compressed, open_binary
+from collex.garbling import pasted_utf8
 
 _LOOK_AHEAD = 2**16
 _USUAL_COMPRESSION = 8
 # What cannot be decoded becomes a NUL, which is found later, with its line. U+FFFD may be the corpus's own.
 _AS_NUL = "collex-nul"
 codecs.register_error(_AS_NUL, lambda error: ("\0", cast(UnicodeDecodeError, error).end))
+
+
+def _with_pasted_utf8_marked(text: str, encoding: str) -> str:
+    """UTF-8 decodes without an error in most legacy encodings, but to the wrong letters."""
+    data = bytearray(text.encode(encoding, "replace"))
+    pasted = list(pasted_utf8(bytes(data), encoding))
+    for offset in pasted:
+        data[offset] = 0
+    return data.decode(encoding, _AS_NUL) if pasted else text
 
 
 @dataclass(frozen=True)
@@ -35,8 +45,15 @@ class TextFile:
             if self.encoding is None:
                 yield stream.read
                 return
-            text = io.TextIOWrapper(stream, self.encoding, errors=_AS_NUL)
-            yield lambda size: text.read(size).encode(errors="surrogatepass")
+            text, encoding = io.TextIOWrapper(stream, self.encoding, errors=_AS_NUL), self.encoding
+
+            def read(size: int) -> bytes:
+                piece = text.read(size) + text.readline(_LOOK_AHEAD)
+                if not encoding.startswith("utf"):
+                    piece = _with_pasted_utf8_marked(piece, encoding)
+                return piece.encode(errors="surrogatepass")
+
+            yield read
 
     def line_at(self, offset: int) -> int:
         """Only an error needs a line number, so only an error pays for counting."""

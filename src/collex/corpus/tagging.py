@@ -18,6 +18,7 @@ from collex.corpus.options import Reading
 from collex.corpus.sources import RawFile
 from collex.corpus.tagsets import Tagset, built_in
 from collex.corpus.word_types import annotated
+from collex.documents.notes import Notes, report_guesses
 from collex.documents.plain import plain_text
 from collex.documents.reading import Document, Unreadable, chunks, other_language, read_documents
 from collex.errors import CollexError
@@ -107,12 +108,13 @@ class Tagging:
         self._entries = Entries()
         self._has_said_lost = False
         self._chunks: dict[Path, list[Chunk]] = {}
+        self._guesses: dict[str, list[str]] = {}
 
-    def _documents(self, file: RawFile) -> Iterator[Document]:
+    def _documents(self, file: RawFile, notes: Notes) -> Iterator[Document]:
         lang, reading = self.tagger.lang, self._reading
         if file.texts is None:
             return read_documents(
-                file.path, lang=lang, encoding=reading.encoding, text_column=reading.text_column
+                file.path, lang=lang, encoding=reading.encoding, text_column=reading.text_column, notes=notes
             )
         numbered = enumerate(file.texts, 1)
         return (
@@ -122,8 +124,9 @@ class Tagging:
     def _pieces(self, file: RawFile) -> Iterator[tuple[str | None, str]]:
         path, name, lang = file.path, file.name, self.tagger.lang
         foreign: dict[str, list[str]] = {}  # so that many rows of a table make one note
+        notes = Notes()
         try:
-            for document in self._documents(file):
+            for document in self._documents(file, notes):
                 label = document.name.replace(str(path), name, 1)
                 if self.tagger.tagged and lang and (other := other_language(document.text, lang)):
                     foreign.setdefault(other, []).append(label)
@@ -134,6 +137,9 @@ class Tagging:
             if not file.in_folder:
                 raise
             self._skipped.append(f"{name} ({error.reason})")
+        self._skipped += [f"{name} ({part})" for part in notes.left_out]
+        for guess in notes.guesses:
+            self._guesses.setdefault(guess, []).append(name)
         for other, labels in foreign.items():
             self._skipped.append(f"{some(labels)} (its language is {other}, not {lang})")
 
@@ -152,6 +158,7 @@ class Tagging:
                 if chunk.key not in seen and not self._entries.touch(chunk.key):
                     yield chunk, texts
                 seen.add(chunk.key)
+        report_guesses(self._guesses)
 
     def prepare(self, files: list[RawFile], runner: Runner) -> None:
         """Tag whatever of these files is not cached yet. Small files share a task."""

@@ -75,6 +75,10 @@ class Totals:
                 f"{corpus} is parsed only in part: {counted(flaws.unparsed_tokens, 'token')} have no head. "
                 "Put the unparsed sentences in a file of their own, and collex goes by the tags alone."
             )
+        if flaws.unparsed_tokens:
+            log.warning(
+                f"No head for {counted(flaws.unparsed_tokens, 'token')}: the parse relates them to nothing."
+            )
         if flaws.skipped_lines:
             lines, tokens = (
                 counted(flaws.skipped_lines, "broken line"),

@@ -1,24 +1,23 @@
-"""The running text of HTML, Markdown and Word documents, as paragraphs."""
+"""The running text of HTML and Markdown documents, as paragraphs."""
 
 from __future__ import annotations
 
-import io
+import html
 import re
-from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from collex import limits
-from collex.documents.plain import clean_characters
+from collex.documents.characters import OMITTED, clean_characters
 from collex.documents.unreadable import Unreadable
-from collex.errors import missing_extra
 
 _NO_TEXT = (
     "head, script, style, noscript, template, svg, math, iframe, object, nav, button, select, textarea, rt, "
     "del, [hidden], [role=navigation], [role=banner], [role=contentinfo], [role=search], "
     "[style*='display:none'], [style*='display: none'], pre:has(code), "
-    "sup:has(a), .headerlink, .mw-editsection"
+    "sup:has(a), a[href^='#'] > sup, .headerlink, .mw-editsection, .footnote-backref"
 )
 _INLINE = re.compile(
     "a|abbr|b|bdi|bdo|big|cite|data|del|dfn|em|font|i|img|ins|label|mark|nobr|q|ruby|s|small|span|strike"
@@ -30,24 +29,39 @@ _NESTING_TAG = re.compile(
     r"|fieldset|address|[uod]l|sup)(?=[\s>])"
 )
 _CODE = frozenset({"code", "kbd", "samp", "tt", "var"})
-# Stands for code within a sentence, so that the words around it do not become neighbours.
-_OMITTED = "⟨⟩"
-_IN_PLACE_OF = {"math": _OMITTED, "rt": "", "script": "", "style": "", "svg": ""}
-_SOURCE_SPACE = re.compile(r"(?<![-\xad\s])\s+")  # a line break after a hyphen may be within a word
+_IN_PLACE_OF = {"math": OMITTED, "rt": "", "script": "", "style": "", "svg": ""}
+_SOURCE_SPACE = re.compile(r"(?<![-\xad\s])\s+|\t")  # a line break after a hyphen may be within a word
+_INNER_TAB = re.compile(r"\S *\t")
+# XHTML may close any element in its start tag. To an HTML parser, all after <script/> would be a script.
+_XML_SYNTAX = re.compile(
+    r"""<(?!(?:br|img|hr|meta|link|input|col|wbr)\b)(?P<name>[a-z][\w:-]*+)
+        (?P<attributes>(?:[^<>"'/]++|"[^"<]*+"|'[^'<]*+'|/(?!>))*+)/>
+    | <!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)
+    | <(?P<raw>script|style)\b.*?(?:</(?P=raw)|\Z) | <!--.*?(?:-->|\Z)""",
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=]).*?\n(\1|\.\.\.)[ \t]*\n", re.DOTALL)
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_WORD_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
-def html_paragraphs(html: str, path: Path) -> list[str]:
-    """A line break in a paragraph stands for <br>."""
+def _as_html(match: re.Match[str]) -> str:
+    if match["name"]:
+        return f"<{match['name']}{match['attributes']}></{match['name']}>"
+    return match[0] if match["text"] is None else html.escape(match["text"])
+
+
+def html_paragraphs(source: str, path: Path, *, keep_tabs: bool = False) -> list[str]:
+    """The visible text of HTML or XHTML. A line break in a paragraph stands for <br>.
+
+    With `keep_tabs`, text that has tabs between its words keeps its layout, as it does within <pre>.
+    """
     from selectolax.lexbor import LexborHTMLParser
 
-    steps = (-1 if closes else 1 for closes in _NESTING_TAG.findall(html))
+    source = _XML_SYNTAX.sub(_as_html, source)
+    steps = (-1 if closes else 1 for closes in _NESTING_TAG.findall(source))
     if max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0)) > limits.MAX_HTML_DEPTH:
         reason = f"nested deeper than the limit of {limits.MAX_HTML_DEPTH:,} HTML elements"
         raise Unreadable(path, reason, "Close its tags, or save it as text.")
-    page = LexborHTMLParser(html)
+    page = LexborHTMLParser(source)
     dropped = {node.mem_id for node in page.css(_NO_TEXT)}
     # A header or footer belongs to the site unless it is within an article.
     dropped |= {node.mem_id for node in page.css("header, footer")} - {
@@ -61,13 +75,14 @@ def html_paragraphs(html: str, path: Path) -> list[str]:
             parts.append("\0")
         elif node.is_text_node:
             text = node.text_content or ""
-            parts.append(text if preformatted else _SOURCE_SPACE.sub(" ", text))
+            is_laid_out = preformatted or (keep_tabs and _INNER_TAB.search(text))
+            parts.append(text if is_laid_out else _SOURCE_SPACE.sub(" ", text))
         elif not node.is_element_node:
             continue
         elif node.mem_id in dropped:
             parts.append(_IN_PLACE_OF.get(node.tag, "" if _INLINE.fullmatch(node.tag) else "\0"))
         elif node.tag in _CODE or node.tag == "br":
-            parts.append("\n" if node.tag == "br" else _OMITTED)
+            parts.append("\n" if node.tag == "br" else OMITTED)
         else:
             if not _INLINE.fullmatch(node.tag):
                 parts.append("\0")
@@ -78,50 +93,19 @@ def html_paragraphs(html: str, path: Path) -> list[str]:
 
 
 def markdown_paragraphs(text: str, path: Path) -> list[str]:
+    """The text of Markdown as it is rendered, with footnotes at the end."""
+    rendered = _markdown().render(_FRONT_MATTER.sub("", clean_characters(text)))
+    return html_paragraphs(rendered, path, keep_tabs=True)
+
+
+@cache
+def _markdown() -> Any:
     from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+    from mdit_py_plugins.footnote import footnote_plugin
 
-    text = _FRONT_MATTER.sub("", clean_characters(text))
-    return html_paragraphs(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text), path)
-
-
-def docx_paragraphs(data: bytes, path: Path) -> list[str]:
-    """The body with its tables, text boxes and notes, tracked changes accepted, without page headers."""
-    try:
-        import docx
-        from docx.oxml import parse_xml
-    except ImportError:
-        raise missing_extra(f"Reading {path}", "documents") from None
-    try:
-        document = docx.Document(io.BytesIO(data))
-        notes = (link.target_part for link in document.part.rels.values() if link.reltype.endswith("notes"))
-        parts = [document.element, *(parse_xml(part.blob) for part in notes)]
-        return ["".join(_docx_text(paragraph)) for part in parts for paragraph in _docx_blocks(part)]
-    except Exception:  # zipfile, zlib, lxml and python-docx each have their own errors
-        raise damaged_docx(path) from None
-
-
-def damaged_docx(path: Path) -> Unreadable:
-    return Unreadable(path, "a damaged or encrypted Word file", "Save it again as .docx.")
-
-
-def _name(element: Any) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
-def _docx_blocks(element: Any) -> Iterator[Any]:
-    for child in element:
-        if _name(child) not in ("Fallback", "del", "moveFrom"):  # a fallback repeats a text box
-            if child.tag == _WORD + "p":
-                yield child
-            yield from _docx_blocks(child)
-
-
-def _docx_text(element: Any) -> Iterator[str]:
-    for child in element:
-        name = _name(child)
-        if child.tag == _WORD + "t":
-            yield child.text or ""
-        elif name in _WORD_CHARACTERS:
-            yield _WORD_CHARACTERS[name]
-        elif name not in ("p", "pPr", "del", "moveFrom"):
-            yield from _docx_text(child)
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.use(footnote_plugin, always_match_refs=True)
+    return parser.use(
+        dollarmath_plugin, allow_space=False, allow_digits=False, renderer=lambda formula, options: OMITTED
+    )

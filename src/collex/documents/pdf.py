@@ -7,13 +7,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
-from collex.documents.plain import clean_characters, runs_on, starts_anew
+from collex.documents.characters import clean_characters
+from collex.documents.plain import CELL_END, ends_row, is_list_marker, runs_on, starts_anew
 from collex.documents.unreadable import Unreadable
 from collex.errors import missing_extra
+from collex.messages import some
 from collex.tagging.languages import Language
 
 _HYPHEN_MARKS = "\x02\ufffe\u00ad"  # PDFium's marks for a hyphen that ends a line
@@ -22,6 +24,8 @@ _NOTE_NUMBER = re.compile(r"(?<=[^\W\d_]{3})\d{1,3}\b|(?<=[^\W\d_]{3}[.,])\d{1,3
 _PAGE_NUMBER = re.compile(
     r"(?i)\W*(?:(?:page|seite|pagina|blz|[ps])\W*)?(?:\d+|[ivx]+)(?:\W+(?:\w{2,3} )?\d+)?\W*"
 )
+_SPACE = re.compile(r"(?<=\S) +(?=\S)")
+_STAMP_LETTERS = 100  # a scan may have a page number, a header or a stamp as text
 _MARGIN_LINES = 4
 _NEAR_PAGES = 2  # left and right pages may have different headers
 
@@ -35,41 +39,85 @@ class Line:
     size: float
 
 
-def pdf_paragraphs(data: bytes, path: Path, lang: Language) -> list[list[str]]:
-    pages = _pages(data, path)
-    # A scan may have a page number or a stamp as text.
-    letters = sum(sum(map(str.isalpha, line.text)) for page in pages for line in page)
-    lines = _without_margins(pages)
-    if not lines or letters < 3 * len(pages):
+def pdf_paragraphs(data: bytes, path: Path, lang: Language, left_out: list[str]) -> list[list[str]]:
+    """The lines of each paragraph. The pages that gave no text are added to `left_out`, in words."""
+    pages, scans = _pages(data, path)
+    pitch = _line_pitch(pages)
+    bodies = _without_margins(pages, pitch)
+    letters = [_letters(body) for body in bodies]
+    if max(letters, default=0) < 3:
         raise Unreadable(
             path, "a PDF without text, such as a scan", "Run text recognition (OCR) on it first."
         )
-    pitch = _line_pitch(pages)
-    paragraphs = [[lines[0].text]]
-    for index, (line, following) in enumerate(pairwise(lines)):
-        if _goes_on(line, following, lines[max(0, index - 4) : index + 5], pitch, lang):
-            paragraphs[-1].append(following.text)
-        else:
-            paragraphs.append([following.text])
+    if missing := [number for number, count in enumerate(letters, 1) if count < 3 or number in scans]:
+        left_out.append(f"{_page_ranges(missing)} of {len(pages):,}: little or no text, as in a scan")
+    paragraphs: list[list[str]] = []
+    for _, stretch in groupby(bodies, bool):  # no sentence goes on past a page that is missing
+        lines = [line for body in stretch for line in body]
+        for index, line in enumerate(lines):
+            around = lines[max(0, index - 5) : index + 4]
+            if index and _goes_on(lines[index - 1], line, around, pitch, lang):
+                paragraphs[-1].append(line.text)
+            else:
+                paragraphs.append([line.text])
     return paragraphs
 
 
-def _pages(data: bytes, path: Path) -> list[list[Line]]:
+def _letters(lines: list[Line]) -> int:
+    return sum(sum(map(str.isalpha, line.text)) for line in lines)
+
+
+def _page_ranges(numbers: list[int]) -> str:
+    """As in "pages 2, 5-7"."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return f"{'pages' if len(numbers) > 1 else 'page'} {some(ranges, 20)}"
+
+
+def _pages(data: bytes, path: Path) -> tuple[list[list[Line]], set[int]]:
+    """The lines of each page, and the numbers of the pages that are a picture with hardly any text."""
     try:
         import pypdfium2
     except ImportError:
         raise missing_extra(f"Reading {path}", "documents") from None
     try:
         with pypdfium2.PdfDocument(data) as document:
-            pages = []
-            for page in document:
+            pages, scans = [], set()
+            for number, page in enumerate(document, 1):
                 pages.append(list(_lines(page.get_textpage())))
+                if _letters(pages[-1]) < _STAMP_LETTERS and _is_picture(page):
+                    scans.add(number)
                 page.close()
-            return pages
+            return pages, scans
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
             raise Unreadable(path, "an encrypted PDF", "Save a copy without a password.") from None
         raise Unreadable(path, "a damaged PDF", "Save or fetch it again.") from None
+
+
+def _is_picture(page: Any) -> bool:
+    from pypdfium2 import raw
+
+    boxes = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(covered > 0.6 * page.get_width() * page.get_height())
+
+
+def _with_cell_ends(words: str, page: Any, start: int, size: float) -> str:
+    """Puts a tab where a gap is too wide for a space. Justifying a line widens all its gaps alike."""
+    gaps = {
+        space.start(): page.get_charbox(start + space.end(), loose=True)[0]
+        - page.get_charbox(start + space.start() - 1, loose=True)[2]
+        for space in _SPACE.finditer(words)
+    }
+    # An underfull justified line has many wide gaps, and a row of one-word cells has uneven ones.
+    is_even = len(gaps) > 1 and max(gaps.values()) - min(gaps.values()) < 0.2 * size
+    for at, gap in gaps.items():
+        may_be_stretched = is_even or words[at - 1] in ".!?:"  # as typesetters do after a sentence
+        least = 3 if may_be_stretched else 1.5 if len(gaps) == 1 else 0.9
+        if gap > least * size and not is_list_marker(words[:at]):
+            words = words[:at] + CELL_END + words[at + 1 :]
+    return words
 
 
 def _lines(page: Any) -> Iterator[Line]:
@@ -93,6 +141,7 @@ def _lines(page: Any) -> Iterator[Line]:
         raw.FPDFText_GetMatrix(page, middle, matrix)
         size = abs(raw.FPDFText_GetFontSize(page, middle)) * math.hypot(matrix.c, matrix.d) or 1.0
         left, right = page.get_charbox(start)[0], page.get_charbox(start + len(words) - 1)[2]
+        words = _with_cell_ends(words, page, start, size)
         for note in reversed(list(_NOTE_NUMBER.finditer(words))):
             if height(start + note.start()) > height(start + note.start() - 1) + 0.15 * size:
                 words = words[: note.start()] + words[note.end() :]  # raised, so a footnote's number
@@ -116,9 +165,8 @@ def _is_apart(upper: Line, lower: Line, pitch: float) -> bool:
     return large > 1.12 * small or upper.height - lower.height > 1.3 * pitch * large
 
 
-def _without_margins(pages: list[list[Line]]) -> list[Line]:
+def _without_margins(pages: list[list[Line]], pitch: float) -> list[list[Line]]:
     """Drops page numbers, and lines at a page's edge that a page nearby has at the same place."""
-    pitch = _line_pitch(pages)
     edges = [{line: _signature(line) for line in _edge_lines(page, pitch)} for page in pages]
     kept = []
     for number, page in enumerate(pages):
@@ -132,7 +180,7 @@ def _without_margins(pages: list[list[Line]]) -> list[Line]:
                 signature == same and abs(line.height - other.height) < line.size for other, same in repeated
             )
         }
-        kept += [line for line in page if line not in margin]
+        kept.append([line for line in page if line not in margin])
     return kept
 
 
@@ -161,6 +209,8 @@ def _edge_lines(page: list[Line], pitch: float) -> Iterator[Line]:
 
 
 def _goes_on(line: Line, following: Line, around: list[Line], pitch: float, lang: Language) -> bool:
+    if ends_row(line.text, following.text, lang):
+        return False
     if _is_apart(line, following, pitch):
         return line.text[-1] == "-" and following.text[0].islower()
     if runs_on(line.text, following.text, lang):

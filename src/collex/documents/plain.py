@@ -2,57 +2,62 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections import Counter
 from itertools import pairwise
 
 import regex
 
+from collex.documents.characters import clean_characters
 from collex.tagging.languages import Language, language
 from collex.tagging.sentences import BULLETS, LIST_MARKER, STOPS
 
-_REPLACEMENTS = {
-    **dict.fromkeys("’ʼ", "'"),
-    **dict.fromkeys("‐‑", "-"),
-    **dict.fromkeys("\r\v\x85\u2028", "\n"),
-    **dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", ""),
-    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆĳĲſ"},
-    "\r\n": "\n",
-    "\u2029": "\n\n",
-    **dict.fromkeys(("\f", "\n\f", "\r\n\f"), "\n"),
-    "‘": "'",
-    "“": '"',
-    "”": '"',
-    "„": '"',
-}
-_ODD = regex.compile(rf"\r?\n\f|\r\n|[{''.join(_REPLACEMENTS)}\p{{Cc}}\p{{Cs}}\p{{Co}}\p{{Zs}}](?<![ \n\t])")
-_INVISIBLE = regex.compile(
-    r"\xad(?:[ \t]*+\n[ \t]*+(?=\p{Ll}))?"  # a soft hyphen, and the line break that it caused
-    r"|(?<=\p{Latin})[\u200c\u200d]|[\u202a-\u202e\u2066-\u2069]"  # other scripts spell with the joiners
-)
-_COLOUR_CODE = regex.compile(r"\x1b\[[\d;]*+m")
-_ACCENT_AS_APOSTROPHE = regex.compile(r"(?<=\p{L})´(?=(?:s|t|re|ve|ll|d|m)\b)")
 _WORD = regex.compile(r"\w++(?:-\w++)*+")
 _LOOSE_HYPHEN = regex.compile(r"\b(\p{L}{2,}+)- (?=(\p{L}++))")
 _PUNCTUATED = regex.compile(rf"""[{STOPS}:;]["')\]»«]*$""")
 _SENTENCE_MARK = regex.compile(rf"[{STOPS}](?!\w)")
+_GAP = regex.compile(r"(?<=\S) {2,}+(?=\S)")
 _WIDEST_WRAP = 200
+_SHORTEST_WRAP = 50
+CELL_END = "\t"
 
 
 def plain_text(text: str, lang: str | None = None) -> str:
     """Clean text, in which the line breaks that end a paragraph or heading have become blank lines."""
-    lines = [line.strip() for line in clean_characters(text).split("\n")]
+    lines = [_without_indent(line) for line in _with_aligned_cells(clean_characters(text).split("\n"))]
     return joined(_paragraphs(lines, language(lang)), lang)
 
 
-def clean_characters(text: str) -> str:
-    text = _ODD.sub(lambda match: _REPLACEMENTS.get(match[0], " "), _COLOUR_CODE.sub("", text))
-    text = _ACCENT_AS_APOSTROPHE.sub("'", _INVISIBLE.sub("", text))
-    return unicodedata.normalize("NFC", text)
+def _without_indent(line: str) -> str:
+    """A tab that indents the line, or the text after a list marker, ends no cell."""
+    first, tab, rest = line.strip().partition(CELL_END)
+    return f"{first.strip()} {rest.strip()}" if tab and is_list_marker(first.strip()) else first + tab + rest
+
+
+def _with_aligned_cells(lines: list[str]) -> list[str]:
+    """Puts a tab where spaces line a column up with that of the line above or below."""
+    gaps = [{gap.end(): len(gap[0]) for gap in _GAP.finditer(line)} if "  " in line else {} for line in lines]
+    for above, below in pairwise(range(len(lines))):
+        aligned = gaps[above] and gaps[above].keys() & gaps[below].keys()
+        if not aligned or _are_justified(lines[above], lines[below]):
+            continue
+        for end in aligned:
+            if max(gaps[above][end], gaps[below][end]) > 2:  # two spaces may follow a full stop
+                for at in (above, below):
+                    lines[at] = lines[at][: end - 1] + CELL_END + lines[at][end:]
+    return lines
+
+
+def _are_justified(*lines: str) -> bool:
+    """Whether spaces are spread evenly to fill the lines, so that gaps line up only by chance."""
+    widths = [[len(gap) for gap in regex.findall(r"\s+", line.strip())] for line in lines]
+    return len({len(line.rstrip()) for line in lines}) == 1 and all(max(own) - min(own) < 2 for own in widths)
 
 
 def joined(paragraphs: list[list[str]], lang: str | None) -> str:
-    """The text of paragraphs given as lines, with the words that a line end broke made whole."""
+    """The text of paragraphs given as lines, with the words that a line end broke made whole.
+
+    Each cell of a line with tabs becomes a paragraph.
+    """
     counts: Counter[str] = Counter()
     if any(line.endswith("-") or "- " in line for lines in paragraphs for line in lines):
         counts.update(word for lines in paragraphs for line in lines for word in _WORD.findall(line.lower()))
@@ -67,8 +72,8 @@ def joined(paragraphs: list[list[str]], lang: str | None) -> str:
     texts = []
     for lines in (item for paragraph in paragraphs for item in _list_items(paragraph, known)):
         text = "".join(_line_end(line, after, counts, known) for line, after in pairwise([*lines, ""]))
-        text = " ".join(text.split())
-        texts.append(_LOOSE_HYPHEN.sub(rejoined, text) if "- " in text else text)
+        for cell in (" ".join(cell.split()) for cell in text.split(CELL_END)):
+            texts.append(_LOOSE_HYPHEN.sub(rejoined, cell) if "- " in cell else cell)
     return "\n\n".join(filter(None, texts))
 
 
@@ -97,10 +102,24 @@ def _is_common(word: str, lang: Language, zipf: float = 1.5) -> bool:
     return bool(lang.model) and "-" not in word and zipf_frequency(word, str(lang.code)) >= zipf
 
 
+def is_list_marker(word: str) -> bool:
+    """Whether this is a bullet, a dash or a counter such as "(a)"."""
+    return word in BULLETS or word in "-*–—" or bool(LIST_MARKER.fullmatch(word))
+
+
+def ends_row(line: str, following: str, lang: Language) -> bool:
+    """Whether a line break lies between rows of a table, and not in a long text beside a cell."""
+    if CELL_END not in line and CELL_END not in following:
+        return False
+    last_cell = line.rpartition(CELL_END)[2].strip()
+    is_wrapped = len(last_cell) >= _SHORTEST_WRAP or _is_unfinished(last_cell, lang)
+    return not is_wrapped or (CELL_END in line and CELL_END in following)
+
+
 def runs_on(line: str, following: str, lang: Language) -> bool:
     """Whether the words on both sides of a line break say that the sentence goes on."""
     first = following.split(maxsplit=1)[0]
-    if first in BULLETS or first in "-*–—" or LIST_MARKER.fullmatch(first) or _PUNCTUATED.search(line[-8:]):
+    if is_list_marker(first) or _PUNCTUATED.search(line[-8:]):
         return False
     return (first[0].islower() and first.islower()) or _is_unfinished(line, lang)
 
@@ -125,12 +144,12 @@ def _reach(line: str, following: str) -> int:
 
 def _wrap_range(lines: list[str], lang: Language) -> tuple[int, int]:
     """The least reach of a full line and the greatest length of one, if the text is hard-wrapped."""
-    breaks = [pair for pair in pairwise(lines) if all(pair)]
+    breaks = [pair for pair in pairwise(lines) if all(pair) and not ends_row(*pair, lang)]
     sure = [pair for pair in breaks if runs_on(*pair, lang) and len(pair[0]) <= _WIDEST_WRAP]
     if not sure:
         # Too little to go by: a line is full if it is about the longest, and too long for a heading.
         longest = max((len(line) for pair in breaks for line in pair), default=0)
-        return (max(longest, 50), longest) if longest <= 100 else (0, 0)
+        return (max(longest, _SHORTEST_WRAP), longest) if longest <= 100 else (0, 0)
     reaches = sorted(_reach(*pair) for pair in sure)
     middle = reaches[len(sure) // 2]
     reaches = [reach for reach in reaches if reach >= 0.8 * middle]
@@ -148,12 +167,16 @@ def _paragraphs(lines: list[str], lang: Language) -> list[list[str]]:
     for line, following in pairwise(["", *lines]):
         if not following:
             continue
-        if line and (
-            runs_on(line, following, lang)
-            or (
-                len(line) <= most
-                and _reach(line, following) >= least
-                and not starts_anew(line, following, lang)
+        if (
+            line
+            and not ends_row(line, following, lang)
+            and (
+                runs_on(line, following, lang)
+                or (
+                    len(line) <= most
+                    and _reach(line, following) >= least
+                    and not starts_anew(line, following, lang)
+                )
             )
         ):
             paragraphs[-1].append(following)

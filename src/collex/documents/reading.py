@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from collex import files
-from collex.decoding import decode, encoding_of
-from collex.documents import columns, markup
+from collex.decoding import NotText, encoding_of, text_of
+from collex.documents import columns, markup, word
+from collex.documents.characters import unescaped
+from collex.documents.delimited import names_text
 from collex.documents.detection import other_language
+from collex.documents.kinds import is_html, markup_of
+from collex.documents.notes import NO_TEXT, Notes
 from collex.documents.pdf import pdf_paragraphs
 from collex.documents.plain import joined, plain_text
-from collex.documents.unreadable import Unreadable
-from collex.errors import CollexError
+from collex.documents.unreadable import Unreadable, not_text
 from collex.tagging.languages import language
 from collex.tagging.sentences import chunks
 
@@ -29,7 +32,7 @@ __all__ = [
     "read_documents",
 ]
 
-_MARKUP = {
+_MARKUP: dict[str, Callable[[str, Path], list[str]]] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), markup.html_paragraphs),
     **dict.fromkeys((".md", ".markdown"), markup.markdown_paragraphs),
 }
@@ -56,53 +59,79 @@ def read_documents(
     lang: str | None = None,
     encoding: str | None = None,
     text_column: str | None = None,
+    notes: Notes | None = None,
 ) -> Iterator[Document]:
-    """The file as one document, or one for each row of its text column."""
-    path = Path(path)
-    if path.suffix.lower() == ".docx" and path.is_file() and not zipfile.is_zipfile(path):
-        raise markup.damaged_docx(path)
+    """The file as one document, or one for each row of its text column.
+
+    What was guessed, and what gave no text, is added to `notes`. A file of a kind that cannot be read raises
+    `Unreadable`.
+    """
+    path, notes = Path(path), notes or Notes()
+    has_text = False
+    for name, text in _texts(path, lang, encoding, text_column, notes):
+        if any(map(str.isalnum, text)):
+            has_text = True
+            yield Document(name, text)
+    if not has_text:
+        notes.left_out.append(NO_TEXT)
+
+
+def _texts(
+    path: Path, lang: str | None, encoding: str | None, text_column: str | None, notes: Notes
+) -> Iterator[tuple[str, str]]:
+    if (
+        path.suffix.lower() == ".docx"
+        and path.is_file()
+        and path.stat().st_size
+        and not zipfile.is_zipfile(path)
+    ):
+        raise word.damaged_docx(path)
     data, suffix = files.read_bytes(path), files.content_suffix(path)
-    if suffix == ".txt" and text_column:  # which is how Excel saves a table with tabs
-        header = _decoded(data, path, lang, encoding).partition("\n")[0]
-        if "\t" in header and columns.names_text(header.replace('"', "").split("\t"), text_column):
-            suffix = ".tsv"
-    # A folder's .json files are seldom text, so they are read only when named.
-    if suffix not in (*COLUMN_SUFFIXES, ".json"):
-        yield Document(str(path), _whole_text(data, path, lang, encoding))
+    if not data:
         return
-    if suffix == ".parquet":
-        texts = columns.parquet_texts(data, path, text_column)
-    elif suffix in (".csv", ".tsv"):
-        texts = columns.delimited_texts(
-            _decoded(data, path, lang, encoding), path, text_column, tabs=suffix == ".tsv"
-        )
-    else:
-        texts = columns.json_texts(_decoded(data, path, lang, encoding), path, text_column)
-    for number, cell in texts.items():
-        if _HTML_TAG.search(cell):  # as in a scraped page or a mail
-            cell = "\n\n".join(markup.html_paragraphs(cell, path))
-        if text := plain_text(cell, lang):
-            yield Document(f"{path}:{number}", text)
-
-
-def _whole_text(data: bytes, path: Path, lang: str | None, encoding: str | None) -> str:
-    suffix = files.content_suffix(path)
     if suffix == ".pdf" or data.startswith(b"%PDF-"):
-        return joined(pdf_paragraphs(data, path, language(lang)), lang)
-    if suffix == ".docx":
-        return plain_text("\n\n".join(markup.docx_paragraphs(data, path)), lang)
-    text = _decoded(data, path, lang, encoding)
-    if suffix not in _MARKUP and text[:1000].lstrip().lower().startswith(("<!doctype html", "<html")):
-        suffix = ".html"
-    return plain_text("\n\n".join(_MARKUP[suffix](text, path)) if suffix in _MARKUP else text, lang)
+        yield str(path), joined(pdf_paragraphs(data, path, language(lang), notes.left_out), lang)
+    elif suffix == ".docx":
+        yield str(path), plain_text("\n\n".join(word.docx_paragraphs(data, path, notes.left_out)), lang)
+    elif suffix == ".parquet":
+        yield from _rows(columns.parquet_texts(data, path, text_column, notes), path, lang)
+    else:
+        text = _decoded(data, path, lang, encoding, notes)
+        if kind := markup_of(suffix, text):
+            raise kind.refusal(path)
+        if suffix in (".csv", ".tsv") or _is_table_with_tabs(suffix, text, text_column):
+            cells = columns.delimited_texts(text, path, text_column, notes, tabs=suffix != ".csv")
+            yield from _rows(cells, path, lang)
+        elif suffix in (*COLUMN_SUFFIXES, ".json"):  # a folder's .json files are seldom text, and not listed
+            yield from _rows(columns.json_texts(text, path, text_column, notes), path, lang)
+        else:
+            paragraphs = _MARKUP.get(suffix) or (markup.html_paragraphs if is_html(text) else None)
+            yield str(path), plain_text("\n\n".join(paragraphs(text, path)) if paragraphs else text, lang)
 
 
-def _decoded(data: bytes, path: Path, lang: str | None, encoding: str | None) -> str:
+def _is_table_with_tabs(suffix: str, text: str, text_column: str | None) -> bool:
+    """Excel saves a table with tabs as .txt."""
+    if suffix != ".txt" or not text_column:
+        return False
+    lines = text[: 2**16].replace('"', "").splitlines()[:10]
+    return any("\t" in line and names_text(line.split("\t"), text_column) for line in lines)
+
+
+def _rows(cells: dict[int, str], path: Path, lang: str | None) -> Iterator[tuple[str, str]]:
+    for number, cell in cells.items():
+        # Scraped pages, mails and posts come with tags, or at least with &amp;.
+        text = "\n\n".join(markup.html_paragraphs(cell, path)) if _HTML_TAG.search(cell) else unescaped(cell)
+        yield f"{path}:{number}", plain_text(text, lang)
+
+
+def _decoded(data: bytes, path: Path, lang: str | None, named: str | None, notes: Notes) -> str:
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise Unreadable(path, kind, "Save its text as .docx, .pdf or .txt.")
     try:
-        encoding = encoding or encoding_of(data, path, lang=lang)
-    except CollexError:
-        raise Unreadable(path, "not a text file", "If it is, name its encoding with --encoding.") from None
-    return decode(data, path, encoding)
+        encoding = encoding_of(data, path, named, lang)
+    except NotText:
+        raise not_text(path) from None
+    if encoding.guessed:
+        notes.guesses.append(encoding.note)
+    return text_of(data, path, encoding)

@@ -12,3 +12,8 @@ class Unreadable(CollexError):
 
     def __str__(self) -> str:
         return "{} is {}. {}".format(*self.args).strip()
+
+
+def not_text(path: object) -> Unreadable:
+    """The error for a file whose bytes are no text in any encoding."""
+    return Unreadable(path, "not a text file", "If it is, name its encoding with --encoding.")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from collex.documents.plain import clean_characters
+from collex.documents.characters import clean_characters
 from collex.errors import CollexError, missing_extra
 from collex.tagging.frames import TokenFrame
 from collex.tagging.sentences import PARAGRAPH_END, STOPS, check_token, chunks

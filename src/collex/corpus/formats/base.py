@@ -65,6 +65,7 @@ class Format:
     sample: Callable[[list[str]], Sample]
     sentence_end: Callable[[Layout], bytes]  # a pattern for whole lines, after which a file may be cut
     read: Callable[[bytes, Layout, bool], Items]
+    guesses: Callable[[Layout], list[str]] = lambda layout: []  # what of a layout is guessed, in words
     bulk: float = 1  # blocks in a task: more where a byte makes less work
 
 

@@ -10,17 +10,32 @@ from collex.arrays import shifted
 from collex.corpus.columns import IGNORED, Rows, declared_roles, tag_coverage, width_of
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of
 from collex.corpus.formats.pieces import distinct_lines
+from collex.documents.characters import unescaped
 
 _MARKUP = r"^<(?:[?!].*|[^\t]+>)$"
 _ELEMENT = r"^<(/?[\w:.-]+)"
 # Where tokens are numbered as in CoNLL-U, there may be its comments, ranges and empty nodes too.
 _NO_WORD = r"^(?:#|\d+[-.]\d+\s)"
 _KORP_HEADER = re.compile(r"<!--\s*#vrt positional-attributes:(.*?)-->")
-_SENTENCES = ("s", "sentence")
+_SENTENCES = ("s", "sentence", "sent")
 _DOCUMENTS = ("doc", "text")
-_BLOCKS = (*_SENTENCES, *_DOCUMENTS, "p", "paragraph", "head", "title")
-_FINAL_PUNCTUATION = [".", "!", "?"]
-_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&quot;": '"', "&apos;": "'"}
+_PARAGRAPHS = (
+    "p",
+    "paragraph",
+    "head",
+    "title",
+    "div",
+    "seg",
+    "u",
+    "utterance",
+    "item",
+    "li",
+    "cell",
+    "td",
+    "th",
+)
+_BLOCKS = (*_SENTENCES, *_DOCUMENTS, *_PARAGRAPHS)
+_FINAL_PUNCTUATION = [".", "!", "?", "。", "！", "？"]
 
 # Traits: how sentences end, whether spaces stand for tabs, and "<doc>" where that, not <text>, is a document.
 _BY_MARKUP, _BY_BLANK_LINES, _BY_PUNCTUATION, _SPACES, _DOC = "<s>", "blank", "final", "spaces", "<doc>"
@@ -70,8 +85,10 @@ def _recognises(lines: list[str]) -> bool:
         return even and (marked_up or any(_are_no_words({row[at] for row in regular}) for at in tag_columns))
     if tag_columns:
         return True
-    # Tags that no tagset knows still look like tags.
-    return not spaced and (marked_up or sum(" " not in row[1] for row in regular) > 0.9 * len(rows))
+    # Tags that no tagset knows still look like tags, but a table of phrases has spaces in its cells.
+    like_tags = sum(" " not in row[1] for row in regular) > 0.9 * len(rows)
+    like_tokens = sum(" " not in row[0] for row in regular) > 0.7 * len(rows)
+    return not spaced and (marked_up or (like_tags and like_tokens))
 
 
 def _sample(lines: list[str]) -> Sample:
@@ -125,7 +142,22 @@ def _with_fields(types: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     )
     if "lempos" in roles and "lemma" not in roles:
         types = types.with_columns(lemma=pl.col("lempos").str.replace(r"-[a-z]$", ""))
-    return types.with_columns(pl.col("^(form|lemma)$").str.replace_many(_ENTITIES))
+    return types.with_columns(_unescaped(types[name]) for name in ("form", "lemma", "tag") if name in types)
+
+
+def _unescaped(texts: pl.Series) -> pl.Series:
+    at = texts.str.contains("&", literal=True).arg_true()
+    return texts.scatter(at, [unescaped(text) for text in texts.gather(at)]) if len(at) else texts
+
+
+def _guesses(layout: Layout) -> list[str]:
+    roles = ",".join("word" if role == "form" else role for role in layout.columns.roles)
+    role, values = _final(layout)
+    if _BY_PUNCTUATION not in layout.traits:
+        ending = "their tags" if _BY_MARKUP in layout.traits else "blank lines"
+    else:
+        ending = f"the tag {' or '.join(values)}" if role == "tag" else "final punctuation"
+    return [f"columns {roles}", f"sentences end at {ending}"]
 
 
 def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
@@ -159,7 +191,7 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
         ids,
         kinds,
         f"a tag such as <s>, or the columns {', '.join(roles)}, separated by tabs",
-        document_names=names.str.replace_many(_ENTITIES).to_list(),
+        document_names=_unescaped(names).to_list(),
     )
     if _BY_PUNCTUATION in layout.traits:
         role, values = _final(layout)
@@ -171,4 +203,4 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     return items
 
 
-VERTICAL = Format("vertical", (".vrt", ".vert"), _recognises, _sample, _sentence_end, _read, bulk=2)
+VERTICAL = Format("vertical", (".vrt", ".vert"), _recognises, _sample, _sentence_end, _read, _guesses, bulk=2)

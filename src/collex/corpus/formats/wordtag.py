@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,8 @@ from collex.corpus.formats.pieces import spaced_items
 
 # Traits: a token a line, whose sentences end at blank lines or else at punctuation; and word_TAG.
 _TOKEN_A_LINE, _BY_PUNCTUATION, _UNDERSCORE = "a token a line", "final", "_"
+_WRAPPED = "wrapped"  # lines are filled to a width, and end no sentence
+_FINAL = (".", "!", "?")
 _RULE = r"^={3,}$"
 # The tag follows the last slash, but for TreeTagger's IN/that.
 _WORD_AND_TAG = r"^(?P<form>.+?)/(?P<tag>IN/that|[^/]+)$"
@@ -38,6 +41,26 @@ def _pattern(traits: tuple[str, ...]) -> str:
     return _WORD_UNDERSCORE_TAG if _UNDERSCORE in traits else _WORD_AND_TAG
 
 
+def _is_wrapped(lines: list[str]) -> bool:
+    """Whether most lines are full, and break off in mid-sentence, though the text has final punctuation."""
+    breaks = [
+        (line.rstrip(), after.split()[0]) for line, after in pairwise(lines) if line.strip() and after.strip()
+    ]
+    width = max((len(line) for line, _ in breaks), default=0)
+    full = [line for line, word in breaks if len(line) + len(word) >= 0.9 * width]
+    open_ended = sum(any(map(str.isalnum, re.split("[/_]", line.split()[-1])[0])) for line in full)
+    has_stops = any(item[0] in _FINAL and item[1:2] in "/_" for item in _items(lines))
+    return (
+        has_stops and width <= 200 and len(full) >= 0.8 * len(breaks) and open_ended > max(0.6 * len(full), 2)
+    )
+
+
+def _guesses(layout: Layout) -> list[str]:
+    if _BY_PUNCTUATION in layout.traits:
+        return ["sentences end at final punctuation"]
+    return ["sentences end at blank lines" if _TOKEN_A_LINE in layout.traits else "a sentence a line"]
+
+
 def _sample(lines: list[str]) -> Sample:
     items = _items(lines)
     traits: tuple[str, ...] = (_UNDERSCORE,) if _has_underscores(items[:100]) else ()
@@ -46,10 +69,14 @@ def _sample(lines: list[str]) -> Sample:
     sizes = [len(_items([line])) for line in "\n".join(lines).strip().split("\n")]
     if sum(size > 1 for size in sizes) <= sizes.count(1) / 20:
         traits += (_TOKEN_A_LINE,) if 0 in sizes else (_TOKEN_A_LINE, _BY_PUNCTUATION)
+    elif _is_wrapped(lines):
+        traits += (_WRAPPED, _BY_PUNCTUATION)
     return Sample(rows, ("form", "tag"), traits)
 
 
 def _sentence_end(layout: Layout) -> bytes:
+    if _WRAPPED in layout.traits:
+        return rb"(?:\n|\s[.!?][/_][^\s/_]++)[ \t\r]*\n"
     if _TOKEN_A_LINE not in layout.traits:
         return rb"\n"
     final = rb"|[.!?][/_][^\s/_]++" if _BY_PUNCTUATION in layout.traits else b""
@@ -83,11 +110,11 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     )
     types = _with_split_words_joined(types, ids, kinds, line_ends)
     ends = np.flatnonzero(line_ends)
-    if _TOKEN_A_LINE in layout.traits:
+    if _TOKEN_A_LINE in layout.traits or _WRAPPED in layout.traits:
         items_so_far = np.cumsum(kinds != Kind.IGNORED)[ends]
         ends = ends[items_so_far == shifted(items_so_far, -1, 0)]
     if _BY_PUNCTUATION in layout.traits:
-        final = types["form"].is_in([".", "!", "?"]).fill_null(False)
+        final = types["form"].is_in(_FINAL).fill_null(False)
         ends = np.append(ends, np.flatnonzero(final.to_numpy().take(ids)))
     words = types.select("form", pl.col("tag").alias(layout.columns.roles[-1]))
     return Items(
@@ -95,4 +122,4 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     )
 
 
-WORDTAG = Format("word/TAG", (), _recognises, _sample, _sentence_end, _read)
+WORDTAG = Format("word/TAG", (), _recognises, _sample, _sentence_end, _read, _guesses)

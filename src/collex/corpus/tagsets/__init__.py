@@ -66,6 +66,11 @@ class Tagset:
                 return None
         return tag
 
+    def word_class(self, tag: str) -> str | None:
+        """The tag's usual UPOS class, or None if the rules do not know it."""
+        base = self.base_tag(tag)
+        return self._general[base].upos if base else None
+
     def tags_with(self, role: str) -> list[str]:
         return [rule.tag for rule in self.rules if rule.role == role]
 

@@ -1,0 +1,209 @@
+"""The columns of a CSV or TSV file of texts: its separator, its header and its rows."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from collex import limits
+from collex.errors import CollexError
+from collex.tables.names import folded, known_names
+
+Rows = dict[int, list[str]]  # the rows that hold anything, by the line that they start on
+Cells = dict[str, dict[int, Any]]  # each column's cells by row number
+
+SAMPLE_ROWS = 200
+PROSE_WORDS = 4  # on average, in the cells of a column of running text
+_TITLE_ROWS = 10
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_EXCEL_HINT = re.compile(r'"?sep=([,;|\t])"?[,;\t]*(?=[\r\n])')
+_NUMBER = re.compile(r"[\d\W_]*\d[\d\W_]*")  # dates and prices too
+_USUAL_NAME = re.compile(
+    r"(?i)(?:\b|_)(?:id|nr|name|titles?|titel|te[kx]s?t[es]?|body|content|inhalt|reviews?|comments?|kommentar"
+    r"|description|beschreibung|abstract|summary|message|sentences?|satz|question|answer|antwort|response"
+    r"|source|target|label|date|datum)(?:\b|_)"
+)
+
+
+@dataclass(frozen=True)
+class Delimited:
+    """A file's cells, and how it was taken to be laid out, in words."""
+
+    cells: Cells
+    layout: str
+
+
+def names_text(row: list[str], wanted: str | None) -> bool:
+    """Whether a cell is the name of the text column: `wanted`, or else "text"."""
+    return folded(wanted or "text") in map(folded, row)
+
+
+def read_delimited(text: str, path: Path, wanted: str | None, *, tabs: bool) -> Delimited:
+    """Columns are named by the header, or without one 1, 2 and so on. `tabs` makes a tab the likeliest."""
+    if hint := _EXCEL_HINT.match(text):
+        text, separator = text[hint.end() :], hint[1]
+    else:
+        separator = max("\t;,|" if tabs else ",;\t|", key=lambda separator: _fit(text, separator, wanted))
+    rows = _rows(text, separator, path)
+    if not rows:
+        return Delimited({}, "")
+    at = _named_header(rows, wanted, path)
+    if (len(rows[at]) == 1) if at else _is_punctuation(separator, rows, path, wanted):
+        rows = {number: [separator.join(row)] for number, row in rows.items()}
+    at = at or _guessed_header(rows, wanted, path)
+    if at:
+        header = [name.strip() for name in rows[at]]
+        body = {number: row for number, row in rows.items() if number > at and row != rows[at]}
+    else:
+        width = Counter(map(len, rows.values())).most_common(1)[0][0]
+        header, body = [str(place + 1) for place in range(width)], rows
+    layout = [f"{_SEPARATORS[separator]} between cells"] * (len(header) > 1)
+    layout.append(f"the header in line {at}" if at else "no header")
+    return Delimited(_cells(header, body, separator, path, at), ", ".join(layout))
+
+
+def _cells(header: list[str], body: Rows, separator: str, path: Path, at: int | None) -> Cells:
+    cells: Cells = {name: {} for name in header}
+    if len(cells) - ("" in cells) < sum(map(bool, header)) and not known_names(header):
+        raise CollexError(f"{path}, line {at}: two columns have the same name. Rename one of them.")
+    for number, row in body.items():
+        if any(map(str.strip, row[len(header) :])) and not known_names(header):
+            raise CollexError(
+                f"{path}, line {number}: this row has more cells than the header's {len(header)}. "
+                f"Put quotes around a text that holds {separator!r}."
+            )
+        for name, cell in zip(header, row, strict=False):
+            cells[name][number] = cell
+    return cells
+
+
+def _reader(text: str, separator: str, **options: Any) -> Any:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, **options)
+
+
+def _fit(text: str, separator: str, wanted: str | None) -> tuple[bool, float]:
+    """Whether the separator reveals a header, and how many of the first rows it gives the same width."""
+    rows = list(islice(_reader(text[: 2**20], separator), SAMPLE_ROWS))
+    widths = Counter[int]()
+    for row in rows:
+        if len(row) > 1:  # one that a space follows may be punctuation, and counts half
+            widths[len(row)] += 1 if _is_spaced(row) else 2
+    headers = [row for row in rows[:_TITLE_ROWS] if names_text([cell.strip('" ') for cell in row], wanted)]
+    if headers and len(headers[0]) == 1:
+        return True, 0
+    return bool(headers), max(widths.values(), default=0)
+
+
+def _is_spaced(row: list[str]) -> bool:
+    return all(cell.startswith(" ") for cell in row[1:])
+
+
+def _rows(text: str, separator: str, path: Path) -> Rows:
+    """TSV may have quotes that mean nothing."""
+    spaced = f'{separator} "' in text and f'{separator}"' not in text  # as in: 1, "a text"
+    spaced = spaced and bool(
+        re.search(rf'(?m)^[^\s"]*(?:[{separator}] [^\s"]*)*[{separator}] "', text[: 2**16])
+    )
+    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)[: 1 + (separator == "\t")]:
+        reader = _reader(text, separator, quoting=quoting, strict=True, skipinitialspace=spaced)
+        rows, line = {}, 1
+        try:
+            for row in reader:
+                if any(map(str.strip, row)):
+                    rows[line] = row
+                line = reader.line_num + 1
+        except csv.Error as error:
+            cause = error
+        else:
+            return rows
+    raise CollexError(f"{path}, line {line}: this is no valid CSV ({cause}). Check the quotes in this row.")
+
+
+def _head(rows: Rows, size: int = SAMPLE_ROWS) -> list[tuple[int, list[str]]]:
+    return list(islice(rows.items(), size))
+
+
+def _filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _is_sentence(cell: str) -> bool:
+    return len(cell.split()) > PROSE_WORDS or (" " in cell.strip() and cell.rstrip().endswith((".", "!")))
+
+
+def _is_punctuation(separator: str, rows: Rows, path: Path, wanted: str | None) -> bool:
+    """Whether the file is a text a line, whose commas or semicolons only seem to separate cells."""
+    head = [row for _, row in _head(rows)]
+    split = [row for row in head if len(row) > 1]
+    if separator not in ",;" or 2 * sum(map(_is_spaced, split)) <= len(split):
+        return not split
+    if len(set(map(len, head))) > 1 and not all(_NUMBER.fullmatch(row[0]) for row in split[1:] or split):
+        return True
+    is_table = any(map(_USUAL_NAME.fullmatch, map(str.strip, split[0]))) or _NUMBER.fullmatch(head[-1][0])
+    if not (is_table or (wanted or "").isdigit()):
+        raise CollexError(
+            f"{path}: the {_SEPARATORS[separator]} may separate columns, or belong to the text. Give the "
+            "column's number with --text-column. If each line is one text, add a first line that says: text"
+        )
+    return False
+
+
+def _named_header(rows: Rows, wanted: str | None, path: Path) -> int | None:
+    """The line that names the text column, or the columns of a table of candidates."""
+    head = _head(rows, _TITLE_ROWS)
+    for place, (number, row) in enumerate(head):
+        if not (names_text(row, wanted) or known_names(row) > 1):
+            continue
+        above = [other for _, other in head[:place] if _filled(other) >= _filled(row)]
+        is_data = any(_NUMBER.fullmatch(cell) or _is_sentence(cell) for cell in row)
+        if is_data and (above or (wanted or "").isdigit()):  # a cell may happen to say "text", or "2"
+            continue
+        if sum(any(map(_is_sentence, other)) for other in above) > 2:
+            raise CollexError(
+                f"{path}, line {number}: this row may be the header, or a text like those above it. "
+                "Delete the rows above it, or add a header as the first line."
+            )
+        return number
+    return None
+
+
+def _guessed_header(rows: Rows, wanted: str | None, path: Path) -> int | None:
+    """The line of the first full row, if that is a header. It is a doubt where nothing shows which it is."""
+    head = _head(rows)
+    width = Counter(_filled(row) for _, row in head).most_common(1)[0][0]
+    least = min(max(width - 1, 2), width)
+    # pandas leaves the first name empty.
+    sizes = (_filled(row) + (len(row) > 1 and not row[0] and all(row[1:])) for _, row in head[:_TITLE_ROWS])
+    full = (place for place, size in enumerate(sizes) if size >= least)
+    place = next(full, 0)
+    (at, first), below = head[place], [row for _, row in head[place + 1 :]]
+    names = [cell.strip() for cell in first if cell.strip()]
+    if (wanted or "").isdigit():
+        return None
+    if names == [str(number) for number in range(len(names))]:  # as pandas names columns
+        return at
+    for column, name in enumerate(map(str.strip, first)):
+        values = [row[column].strip() for row in below if len(row) > column and row[column].strip()]
+        if name and values and all(map(_NUMBER.fullmatch, values)):
+            return None if _NUMBER.fullmatch(name) else at
+        if name and name in values and first not in below:
+            return None
+    if any(map(_USUAL_NAME.fullmatch, names)):
+        return at
+    longest = max(names, key=lambda name: len(name.split()))
+    if _is_sentence(longest) and not longest.endswith(("?", ":")):
+        return None
+    if " " not in longest or (not _is_sentence(longest) and any(map(_USUAL_NAME.search, names))):
+        return at
+    column = [cell.strip() for cell in first].index(longest) + 1
+    raise CollexError(
+        f"{path}, line {at}: {longest!r} may be the name of a column, or the first text. Give --text-column "
+        f"the name of the column of texts or, with no header, its number: --text-column {column}."
+    )

@@ -1,0 +1,144 @@
+"""Signs that bytes would be garbled in a legacy encoding. They stop a run, and never choose an encoding."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import islice
+
+import regex
+
+# Encodings in common use, the one of Windows first, and their languages.
+_FAMILIES = {
+    "cp1252 iso8859-15 mac-roman cp850": "en de fr es it pt nl sv da fi nb ca is",
+    "cp1250 iso8859-2": "pl cs hu ro sk sl hr bs sq",
+    "cp1251 koi8-r koi8-u cp866 iso8859-5": "ru uk bg mk sr be",
+    "cp1253 iso8859-7": "el",
+    "cp1254": "tr",
+    "cp1255": "he",
+    "cp1256": "ar fa ur",
+    "cp1257": "lt lv et",
+    "cp932 euc_jp": "ja",
+    "gb18030 big5": "zh",
+    "cp949": "ko",
+}
+_LANGUAGES = {name: langs.split() for names, langs in _FAMILIES.items() for name in names.split()}
+_CODE_PAGES = {lang: names.split()[0] for names, langs in _FAMILIES.items() for lang in langs.split()}
+_SAMPLED, _DISTINCT = 5000, 200
+_TELLING = re.compile(rb"(?<![@-~\x80-\xff])[@-~]*+[\x80-\xff][@-~\x80-\xff]*+")  # a word beyond ASCII
+_BETWEEN_WORDS = regex.compile(r"[@\[-`{-~\s\xad‘’«»–—…•´®™©\u3001-\u3011！（），：；？・]|^[¿¡‚„“”]|[“”]$")
+_ONE_SCRIPT = regex.compile(
+    r"\p{Latin}+|\p{Cyrillic}+|\p{Greek}+|\p{Hebrew}+|\p{Arabic}+|\p{Hangul}+|[\p{Han}ぁ-ーA-Za-z]+"
+)
+_UNIT = re.compile(rb"[ckdm]?m[\xb2\xb3]|\xb5[a-zA-Z]{1,3}")  # m³ and µm, which are words in other encodings
+_NO_WORD = regex.compile(
+    r"""(?V1) [\ufffd\p{Cc}\p{Co}¤]
+    | \p{L} [^\p{L}·×]+ \p{L}                   # a symbol inside
+    | \p{Ll} [±¾] | ^¶ \p{Ll}
+    | \p{Ll} [\p{Lu}--A-Z]                      # a capital after a small letter
+    | [\p{Latin}--\p{ASCII}]{4}
+    | [\p{Lu}&&\p{Cyrillic}]{4}                 # KOI8-R and cp1251 swap the cases""",
+    regex.VERBOSE,
+)
+_UTF8_RUN = re.compile(rb"(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3})++")
+# In cp1252, a word that ends in a capital such as Ã before closing punctuation is valid UTF-8 by chance.
+_CLOSED_WORD = re.compile(rb"[A-Z][\xc2-\xdf][\x85\x92\x94\xa0\xbb](?![A-Za-z\x80-\xff])")
+
+
+@dataclass(frozen=True)
+class Rival:
+    """An encoding that reads better than the guess, and a word that shows it."""
+
+    encoding: str
+    offset: int
+    guessed: str
+    word: str
+
+
+def code_page(lang: str | None) -> str:
+    """The encoding in which Windows saves this language when it does not use Unicode."""
+    return _CODE_PAGES.get(lang or "", "cp1252")
+
+
+def pasted_utf8(data: bytes, encoding: str) -> Iterator[int]:
+    """The offsets of UTF-8 in bytes that are to be read in a legacy `encoding`."""
+    as_utf8 = data.decode(errors="ignore")
+    if as_utf8.isascii():
+        return
+    from ftfy.badness import is_bad
+
+    stray = len(data) - len(as_utf8.encode())
+    is_mostly_utf8 = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) > max(2 * stray, 5)
+    for run in _UTF8_RUN.finditer(data):
+        if is_mostly_utf8 or (
+            not _CLOSED_WORD.match(data, max(run.start() - 1, 0))
+            and _is_word_in_utf8(data, run)
+            and is_bad(data[max(run.start() - 2, 0) : run.end() + 2].decode(encoding, "replace"))
+        ):
+            yield run.start()
+
+
+def _is_word_in_utf8(data: bytes, run: re.Match[bytes]) -> bool:
+    """Whether no other bytes beyond ASCII touch the run, as they do where Cyrillic or Chinese forms one."""
+    return (data[max(run.start() - 1, 0) : run.start()] + data[run.end() : run.end() + 1]).isascii()
+
+
+def better_reading(data: bytes, guess: str, lang: str | None) -> Rival | None:
+    """Another common encoding in which the bytes make more real words than in the `guess`, if any."""
+    offsets: dict[bytes, int] = {}
+    for match in islice(_TELLING.finditer(data), _SAMPLED):
+        offsets.setdefault(match[0][:200], match.start())
+    words = [word for word in offsets if not _UNIT.fullmatch(word)][:_DISTINCT]
+    if all(_sense(_read(word, guess), guess, lang) > 0 for word in words):
+        return None
+
+    rivals = []
+    for name in _LANGUAGES:
+        differing = (word for word in words if _read(word, name) != _read(word, guess))
+        gains = {word: _gain(word, guess, name, lang) for word in differing}
+        # cp1252 has no rival that is nearly as common, but cp1250 and cp1251 must do better than theirs.
+        wins_a_tie = guess in ("cp1250", "cp1251") and _LANGUAGES[name] == _LANGUAGES[guess]
+        if gains and sum(gains.values()) + wins_a_tie > 0:
+            word = max(gains, key=gains.__getitem__)
+            rival = Rival(name, offsets[word], _read(word, guess)[:30], _read(word, name)[:30])
+            rivals.append((sum(gains.values()), rival))
+    return max(rivals, key=lambda pair: pair[0])[1] if rivals else None
+
+
+def _gain(word: bytes, guess: str, rival: str, lang: str | None) -> int:
+    other = _read(word, rival)
+    sense = _sense(other, rival, lang)
+    if "".join(filter(str.isalpha, other)).isascii():  # cutting a name in two may leave two words
+        sense = min(sense, 0)
+    return sense - _sense(_read(word, guess), guess, lang)
+
+
+def _read(word: bytes, encoding: str) -> str:
+    return word.decode(encoding, "replace")
+
+
+@lru_cache(2**16)
+def _sense(text: str, encoding: str, lang: str | None) -> int:
+    """1 for common words of a language that is written in this encoding, −1 for no words at all, else 0."""
+    words = [word for word in _BETWEEN_WORDS.split(text) if word]
+    langs = sorted(_LANGUAGES[encoding], key=lambda code: code != lang)  # loading a word list takes time
+    could_be_words = all(
+        word.isalpha() and (word[1:].upper() == word[1:] or word[1:].islower()) for word in words
+    )
+    if len(text.encode()) > 2 and words and could_be_words:
+        folded = {word.casefold() for word in words}
+        if any(folded <= _common_words(code) for code in langs):
+            return 1
+    mixes_scripts = any(
+        len(word) > 3 and word.isalpha() and not _ONE_SCRIPT.fullmatch(word) for word in words
+    )
+    return -1 if mixes_scripts or any(map(_NO_WORD.search, words)) else 0
+
+
+@cache
+def _common_words(lang: str) -> frozenset[str]:
+    from wordfreq import available_languages, iter_wordlist
+
+    return frozenset(iter_wordlist(lang, "small") if lang in available_languages("small") else ())
