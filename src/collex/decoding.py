@@ -52,9 +52,11 @@ def encoding_of(data: bytes, path: PathLike, named: str | None = None, lang: str
     name = found["encoding"]
     is_unicode = bool(name and name.startswith("utf"))
     if named:
-        named = _codec(named)
-        # One option serves all files of a command, and must not garble those in UTF-8.
-        return Encoding(name if name and is_unicode and not data.isascii() else named)
+        # One option serves all files of a command, and must not garble those in Unicode or ASCII.
+        named, is_ascii = _codec(named), data.isascii() and b"\0" not in data
+        if is_ascii:
+            return Encoding("utf-8" if named.startswith(("utf-16", "utf-32")) else named)
+        return Encoding(_codec(name) if name and is_unicode else named)
     if name is None:
         raise NotText(f"{path} is not a text file. If it is, name its encoding with --encoding.")
     if is_unicode or name.startswith("iso2022") or found["mime_type"] in _DECLARING:

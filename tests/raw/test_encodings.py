@@ -122,6 +122,7 @@ def test_a_rarer_encoding_stops_and_is_proposed(lang, encoding):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_named_encoding_does_not_garble_the_unicode_files_beside_it(encoding):
     assert decode(TEXTS["ru"].encode(encoding), "a.txt", "koi8-r") == TEXTS["ru"]
+    assert decode(b"heat pumps", "a.txt", encoding) == "heat pumps"
 
 
 def test_the_line_of_a_bad_byte_is_counted_in_characters():

@@ -185,12 +185,13 @@ def guessed_roles(rows: Rows, tagset: Tagset | None, path: str) -> tuple[str, ..
     variety = {c: len({row[c].lower() for row in rows}) for c in others if c not in fits}
     spellings = {c: [row[c].lower() for row in rows] for c in (word, *variety)}
     changing = {c: n for c, n in variety.items() if spellings[c] != spellings[word]}
-    if changing or len(rows) >= ENOUGH_TOKENS:
+    is_short = len(rows) < ENOUGH_TOKENS
+    if changing or not is_short:
         variety = changing
     if variety:
         lemma, *rivals = (column for column, n in variety.items() if n <= 1.02 * min(variety.values()))
         # In a large sample, such a tie is between two kinds of lemma. In a small one, it shows nothing.
-        for rival in rivals if len(rows) < ENOUGH_TOKENS else ():
+        for rival in rivals if is_short else ():
             if spellings[rival] != spellings[lemma] and _has_class_suffix(rows, rival) == _has_class_suffix(
                 rows, lemma
             ):
@@ -198,9 +199,8 @@ def guessed_roles(rows: Rows, tagset: Tagset | None, path: str) -> tuple[str, ..
         roles[lemma] = "lempos" if _has_class_suffix(rows, lemma) else "lemma"
         if _is_less_varied(rows, word, lemma):
             roles[word], roles[lemma] = "lemma", "form"
-        elif roles[lemma] == "lemma" and len(rows) < ENOUGH_TOKENS:
-            if 1.1 * len(set(spellings[word])) + 1 < variety[lemma]:  # as if the lemmas came first
-                raise _column_doubt(path, "word", word, lemma)
+        elif roles[lemma] == "lemma" and 1.1 * len(set(spellings[word])) + 1 < variety[lemma] and is_short:
+            raise _column_doubt(path, "word", word, lemma)  # the lemmas may come first
     return tuple(roles)
 
 

@@ -61,7 +61,7 @@ def head_of(path: Path, reading: Reading) -> Head:
     with open_binary(path) as stream:
         data = stream.read(_HEAD_BYTES)
     # UTF-16 has no ASCII, and a column's name may need more.
-    needs_encoding = b"\0" in data or not (reading.text_column or "").isascii()
+    needs_encoding = b"\0" in data or reading.encoding or not (reading.text_column or "").isascii()
     return Head(_lines(data, _encoding(data, path, reading).name if needs_encoding else "utf-8"), data)
 
 

@@ -79,11 +79,12 @@ def _recognises(lines: list[str]) -> bool:
     marked_up = bool(_elements(lines) & set(_SENTENCES))
     if width == 1:
         return marked_up and sum(len(row) == 1 for row in rows) > 0.9 * len(rows)
-    tag_columns = [at for at in range(1, min(width, 8)) if tag_coverage(regular, at, None)[1] >= 0.9]
-    if tag_columns and spaced:
-        even = sum(len(row) == width for row in rows) > 0.9 * len(rows)
-        return even and (marked_up or any(_are_no_words({row[at] for row in regular}) for at in tag_columns))
-    if tag_columns:
+    columns = list(range(1, min(width, 8)))
+    if spaced:  # most likely prose, which must be told quickly: a folder may have thousands of files
+        if sum(len(row) == width for row in rows) <= 0.9 * len(rows):
+            return False
+        columns = [at for at in columns if marked_up or _are_no_words({row[at] for row in regular})]
+    if any(tag_coverage(regular, at, None)[1] >= 0.9 for at in columns):
         return True
     # Tags that no tagset knows still look like tags, but a table of phrases has spaces in its cells.
     like_tags = sum(" " not in row[1] for row in regular) > 0.9 * len(rows)
