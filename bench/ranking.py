@@ -22,11 +22,13 @@ from ranking_sets import ACTER, GENIA, GERMAN, MEDLINE, TERMINOLOGY, Data, Label
 import collex
 from collex.evaluation import average_precision, four_criteria, paired_bootstrap
 from collex.measures import MEASURES, add_measures, rank_order
-from collex.measures.combined import WEIGHTS, written_out
 from collex.measures.general_language import with_zipf
+from collex.patterns import PATTERNS
+from collex.patterns.declaration import Ranking
 from collex.tables import load_table
 from collex.tables.gold import gold_labels
 
+WEIGHTS = {each.ranking.kind: each.ranking.weights for each in PATTERNS.values()}
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "ranking.md"
 PAIRINGS = ("sentence", "clause", "dependency")
 LEAST_TRUE = 20  # fewer make the ranking of one length a matter of luck
@@ -94,7 +96,7 @@ def named(group: Group, each: Labelled) -> dict:
 
 
 def formulas(study: Study) -> str:
-    lines = (f"{kind + ':':14}{written_out(weights)}\n" for kind, weights in WEIGHTS.items())
+    lines = (f"{kind + ':':14}{Ranking(kind, weights)}\n" for kind, weights in WEIGHTS.items())
     return f"```\n{''.join(lines)}```\n"
 
 

@@ -2,6 +2,7 @@
 
 import lzma
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -11,15 +12,14 @@ from pathlib import Path
 import httpx
 import polars as pl
 import pytest
-from typer.main import get_command
 
 import collex
 from collex import limits
-from collex.candidates.patterns import PATTERNS
-from collex.cli import COMMANDS, app
+from collex.cli import command_group
 from collex.corpus.formats import FORMATS
 from collex.corpus.tagsets import BUILT_IN, built_in
 from collex.measures import MEASURES
+from collex.patterns import PATTERNS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]}
@@ -30,16 +30,13 @@ def page(name):
     return PAGES[ROOT / "docs" / f"{name}.md"]
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_and_option_is_documented(name):
-    assert f"collex {name}" in ALL_TEXT
-    options = [each for each in get_command(app).commands[name].params if each.opts[0].startswith("-")]
-    flags = [each.opts + each.secondary_opts for each in options]
-    assert [each for each in flags if not any(re.search(rf"{flag}\b", ALL_TEXT) for flag in each)] == []
+def test_the_reference_pages_follow_the_code():
+    for name, write in runpy.run_path(str(ROOT / "docs" / "reference.py"))["PAGES"].items():
+        assert PAGES[ROOT / "docs" / name] == write(), "run python docs/reference.py"
 
 
 def test_every_option_in_the_docs_exists():
-    commands = get_command(app).commands
+    commands = command_group().commands
     blocks = "".join(ALL_TEXT.split("```")[1::2])
     for name, rest in re.findall(r"(?m)^(?:\$ )?collex (\w+) (.*)", blocks):
         known = {flag for each in commands[name].params for flag in each.opts + each.secondary_opts}
@@ -73,7 +70,7 @@ def test_links_lead_somewhere():
 
 
 def test_help_waits_for_no_heavy_library():
-    script = "import sys, collex.cli as c; c.run(['extract', '--help']); print(*sys.modules, file=sys.stderr)"
+    script = "import sys, collex.cli as c; c.run(['--help']); print(*sys.modules, file=sys.stderr)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stderr.split()
     assert not {b"polars", b"numpy", b"scipy", b"altair"} & set(loaded)
 

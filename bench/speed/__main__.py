@@ -173,7 +173,7 @@ def scaling() -> None:
 
 
 def lookup() -> None:
-    start_up = repeated(3, sys.executable, "-c", "import collex.cli, collex.api.profile")
+    start_up = repeated(3, sys.executable, "-c", "import collex.cli, collex.api.search")
     header(f"On an index, start-up of {start_up.seconds:.2f} s included", "`profile`", "`kwic`")
     for copies in (1, 10):
         corpus, index = conllu(copies, "gesetze"), WORK / f"index-{copies}"

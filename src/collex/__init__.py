@@ -9,41 +9,45 @@ from collex.errors import CollexError as CollexError
 from collex.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from collex.api.estimate import estimate as estimate
     from collex.api.evaluate import evaluate as evaluate
     from collex.api.export import export as export
     from collex.api.extract import extract as extract
-    from collex.api.index import index as index
-    from collex.api.kwic import kwic as kwic
+    from collex.api.extract import index as index
     from collex.api.labels import add_labels as add_labels
     from collex.api.labels import label_summary as label_summary
     from collex.api.labels import pin_labels as pin_labels
-    from collex.api.profile import profile as profile
-    from collex.api.result import Evaluation as Evaluation
+    from collex.api.sample import estimate as estimate
     from collex.api.sample import sample as sample
     from collex.api.score import score as score
+    from collex.api.search import kwic as kwic
+    from collex.api.search import profile as profile
     from collex.cache import cache_summary as cache_summary
     from collex.cache import clear_cache as clear_cache
     from collex.corpus.texts import Texts as Texts
     from collex.labels.learner import Learner as Learner
+    from collex.languages import register_language as register_language
     from collex.measures import register_measure as register_measure
+    from collex.patterns import register_pattern as register_pattern
+    from collex.report.evaluation import Evaluation as Evaluation
+    from collex.report.profile import Profile as Profile
     from collex.table import Table as Table
     from collex.tables import load_table as load_table
     from collex.tables import write_table as write_table
+    from collex.web.review import review as review
 
 # Loaded on first use, so that `collex --help` does not wait for Polars.
 _HOMES = {
-    "estimate": "collex.api.estimate",
+    "estimate": "collex.api.sample",
     "evaluate": "collex.api.evaluate",
     "export": "collex.api.export",
     "extract": "collex.api.extract",
-    "index": "collex.api.index",
-    "kwic": "collex.api.kwic",
+    "index": "collex.api.extract",
+    "kwic": "collex.api.search",
     "add_labels": "collex.api.labels",
     "label_summary": "collex.api.labels",
     "pin_labels": "collex.api.labels",
-    "profile": "collex.api.profile",
-    "Evaluation": "collex.api.result",
+    "profile": "collex.api.search",
+    "Evaluation": "collex.report.evaluation",
     "sample": "collex.api.sample",
     "score": "collex.api.score",
     "cache_summary": "collex.cache",
@@ -51,6 +55,10 @@ _HOMES = {
     "register_measure": "collex.measures",
     "Learner": "collex.labels.learner",
     "Texts": "collex.corpus.texts",
+    "review": "collex.web.review",
+    "Profile": "collex.report.profile",
+    "register_language": "collex.languages",
+    "register_pattern": "collex.patterns",
     "Table": "collex.table",
     "load_table": "collex.tables",
     "write_table": "collex.tables",

@@ -2,11 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+_FLAG = re.compile(r"--[a-z][a-z-]*")
 
 
 class CollexError(Exception):
-    """A mistake in input or options. The message names the file, the line and the next step."""
+    """A mistake in input or options. The message names the file, the line and the next step.
+
+    It names options by their flags, as the terminal does. `worded` names them in any other way, and in
+    Python a note below the message gives their keyword arguments.
+    """
+
+    def __init__(self, *arguments: object) -> None:
+        super().__init__(*arguments)
+        self.options: dict[str, str] = {}  # the names of the options that it is about, by their flags
+
+    def name_arguments(self, known: Mapping[str, str]) -> None:
+        """Learn which of a verb's options the message is about. `known` has their names by their flags."""
+        new = {
+            flag: known[flag]
+            for flag in _FLAG.findall(str(self))
+            if flag in known and flag not in self.options
+        }
+        self.options |= new
+        if new:
+            self.add_note(f"In Python, {' and '.join(f'{flag} is {name}=' for flag, name in new.items())}.")
+
+    def worded(self, label: Callable[[str], str]) -> str:
+        """The message with `label(name)` in place of each option's flag, as a page names its controls."""
+        return _FLAG.sub(
+            lambda found: label(self.options[found[0]]) if found[0] in self.options else found[0], str(self)
+        )
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> CollexError:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import unicodedata
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -14,6 +16,13 @@ NO_SUPPLEMENT = "∅"
 def normalised(text: pl.Expr) -> pl.Expr:
     """Text as keys hold it: NFC, lower case, single spaces."""
     return text.str.normalize("NFC").str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars(" ")
+
+
+def as_key(text: str) -> str:
+    """As `normalised`, for one word or phrase that a user typed."""
+    # Without a UTF-8 locale, Python hands on the bytes of an argument as surrogates.
+    text = text.encode(errors="surrogateescape").decode(errors="replace")
+    return " ".join(unicodedata.normalize("NFC", text).lower().split())
 
 
 def counted_entry(text: pl.Expr, count: pl.Expr) -> pl.Expr:
@@ -51,3 +60,14 @@ def tie_hash(keys: pl.Series, seed: int = 0) -> NDArray[np.uint64]:
         longer = np.flatnonzero(left > 8)
         rows, offsets, left = rows[longer], offsets[longer] + 8, left[longer] - 8
     return hashes
+
+
+def fingerprint(candidates: pl.Series) -> str:
+    """Tells one set of candidates from another, whatever their order."""
+    return f"{int(tie_hash(candidates).sum()):016x}"
+
+
+def shuffled(candidates: pl.Series, seed: int) -> NDArray[np.intp]:
+    """Row indices in a random order that depends only on the keys and the seed."""
+    # Mixed once more, or the sample would favour the rows that win ties.
+    return np.argsort(mix(tie_hash(candidates, seed)))

@@ -6,13 +6,13 @@ from corpora import conllu, german, saved, universal
 from polars.testing import assert_frame_equal
 
 import collex
-from collex.candidates.patterns import PATTERNS
 from collex.evaluation import average_precision
 from collex.labels.sets import labels_by_row
-from collex.measures.combined import WEIGHTS
+from collex.patterns import PATTERNS
 from collex.tables import read_labels
 from collex.tables.gold import gold_labels
 
+WEIGHTS = {each.ranking.kind: each.ranking.weights for each in PATTERNS.values()}
 KINDS = dict.fromkeys([*PATTERNS, "VERB DET? ADV* ADJ* NOUN", "ADV"], "relations")
 KINDS |= dict.fromkeys(["terms", "chunks", "adjn", "noun_noun", "ADJ* NOUN"], "noun phrases")
 KINDS |= {"pnv": "triples", "ngrams": "any words", "window": "any words"}
@@ -78,7 +78,7 @@ def test_rarity_needs_a_word_list(tmp_path):
 def test_counts_alone_do_not_give_it(corpus, pattern):
     bare = collex.extract(corpus, pattern, lang="de", measures="frequency")
     assert "combined" not in collex.score(bare).columns
-    with pytest.raises(collex.CollexError, match=r"lacks.*wholeness.*fixedness.*collex extract"):
+    with pytest.raises(collex.CollexError, match=r"lacks.*collex extract"):
         collex.score(bare, measures="combined")
 
 

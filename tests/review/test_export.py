@@ -92,7 +92,7 @@ def test_mistakes_write_nothing(made, cli, tmp_path):
     for options, message in [
         (["--labels", store, "-o", tmp_path / "t.pdf"], "no glossary format"),
         (["--labels", store, "-o", tmp_path / "t.tbx", "--lang", "German"], "no language code"),
-        (["--labels", store, "-o", tmp_path / "t.tbx", "--tbx", "3"], "no TBX 3"),
+        (["--labels", store, "-o", tmp_path / "t.tbx", "--tbx", "3"], "no --tbx '3'"),
         (["--labels", store, "-o", tmp_path / "t.tbx", "--annotator", "b"], "no annotator 'b'"),
         (["--labels", tmp_path / "none.db", "-o", tmp_path / "t.tbx"], "does not exist"),
         (["--labels", sheet, "-o", tmp_path / "t.tbx"], "nothing to export"),

@@ -95,7 +95,9 @@ def test_krenn_80_percent_within_750_judgements(data):
 def test_it_starts_from_combined_and_learns_from_its_parts():
     parts = ["spread", "fixedness", "bareness", "adjacency", "noun_binding", "verb_recurrence"]
     table = pl.DataFrame(np.random.default_rng(0).normal(size=(400, 6)), schema=parts)
-    table = table.with_columns(candidate=pl.format("{}", pl.int_range(400)))
+    table = table.with_columns(
+        candidate=pl.format("{}", pl.int_range(400)), combined=pl.sum_horizontal(parts)
+    )
     assert collex.Learner(table).measure == "combined"
     labels = table["bareness"] < 0  # against that part's weight
     assert roc_auc_score(labels, cross_validated(table, labels)) > 0.9

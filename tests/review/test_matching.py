@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 
 import collex
-from collex.api.labels import label_sets
 from collex.labels.sets import labels_by_row
+from collex.labels.sources import label_sets
 from collex.labels.store import Conflict, Store
 
 

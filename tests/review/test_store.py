@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import collex
-from collex.api.labels import label_sets
 from collex.labels import store as store_module
+from collex.labels.sources import label_sets
 from collex.labels.store import Conflict, Judgement, Store
 
 

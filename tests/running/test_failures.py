@@ -240,7 +240,7 @@ main()"""
 def test_a_closed_folder_gives_a_message(arguments, mode):
     # Root may read anything, so it becomes another user once all is loaded.
     script = f"""
-import os, sys, collex, collex.cli, collex.api.extract, collex.api.index, collex.tables, collex.cli.output
+import os, sys, collex, collex.cli, collex.api.extract, collex.tables, collex.cli.output
 collex.cli.run(["extract", "c", "-o", "first.tsv"])
 os.chmod("c/closed", {mode})
 if not os.geteuid():

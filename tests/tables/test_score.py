@@ -147,5 +147,6 @@ def test_a_terminal_gets_the_top_rows_within_its_width(monkeypatch, top, rows, w
 def test_measures_explains_each(cli):
     printed = "".join(cli("measures").out.split())
     for measure in MEASURES.values():
-        assert "".join(f"Formula: {measure.formula} Use: {measure.use}".split()) in printed
+        formula = "2.3 content" if measure.name == "combined" else f"Formula: {measure.formula}"
+        assert "".join(f"{formula} Use: {measure.use}".split()) in printed
         assert measure.name in printed

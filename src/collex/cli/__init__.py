@@ -7,15 +7,17 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Collection
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
-from collex.cli.arguments import check_paths, with_wildcards
+from collex.allocator import keep_freed_memory
+from collex.cli.arguments import check_paths
+from collex.cli.declaring import declared_options, for_typer
 from collex.cli.terminal import discard_output, printable, show_messages
 from collex.errors import CollexError
-from collex.running.allocator import keep_freed_memory
 from collex.version import __version__
 
 # Each is the function `command` of the module of that name, in the order that --help shows.
@@ -35,8 +37,6 @@ COMMANDS = [
     "cache",
 ]
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-
 
 def _show_version(wanted: bool) -> None:
     if wanted:
@@ -44,7 +44,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _collex(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
@@ -53,12 +52,21 @@ def _collex(
     """Find the collocations and terms in a corpus, and see how far the ranking can be trusted."""
 
 
-for _name in COMMANDS:
-    app.command(_name)(with_wildcards(import_module(f"collex.cli.{_name}").command))
+def command_group(in_full: Collection[str] = COMMANDS) -> Any:
+    """Typer's group of all commands.
+
+    Only those `in_full` get their verbs' options, which loads the library.
+    """
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_collex)
+    for name in COMMANDS:
+        command = import_module(f"collex.cli.{name}").command
+        app.command(name)(for_typer(command, declared_options(command) if name in in_full else []))
+    return typer.main.get_command(app)
 
 
 def _run_command(arguments: list[str]) -> int:
-    group: Any = typer.main.get_command(app)
+    group = command_group(arguments[:1])
     if arguments and arguments[0] in COMMANDS:
         check_paths(arguments[1:], group.commands[arguments[0]].params)
     try:

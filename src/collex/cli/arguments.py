@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -17,28 +15,24 @@ _BESIDE_THE_CORPUS = ("--reference", "--known", "--stoplist", "--tagset")
 _ONE_FILE = ("--gold", "--table", "--tagset", "--store", "--output", "-o")
 
 
-def with_wildcards(command: Callable[..., None]) -> Callable[..., None]:
-    """A command whose path arguments may hold wildcards, as Windows' cmd passes them."""
+def _worked_out(name: str, value: Any) -> Any:
+    if isinstance(value, list) and all(isinstance(each, Path) for each in value):
+        return expanded(value)
+    if not isinstance(value, Path) or name == "corpus":  # the library expands a corpus itself
+        return value
+    first, *more = expanded([value])
+    if more:
+        raise CollexError(
+            f"{value} stands for several files ({some([str(first), *map(str, more)])}). Name one."
+        )
+    return first
 
-    def worked_out(name: str, value: Any) -> Any:
-        if name in _WRITTEN:
-            return value
-        if isinstance(value, list) and all(isinstance(each, Path) for each in value):
-            return expanded(value)
-        if not isinstance(value, Path) or name == "corpus":  # the library expands a corpus itself
-            return value
-        first, *more = expanded([value])
-        if more:
-            raise CollexError(
-                f"{value} stands for several files ({some([str(first), *map(str, more)])}). Name one."
-            )
-        return first
 
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        command(**{name: worked_out(name, value) for name, value in arguments.items()})
-
-    return run
+def with_wildcards(arguments: dict[str, Any]) -> dict[str, Any]:
+    """A command's arguments with the wildcards expanded in the paths that it reads."""
+    return {
+        name: value if name in _WRITTEN else _worked_out(name, value) for name, value in arguments.items()
+    }
 
 
 def check_paths(arguments: list[str], parameters: list[Any]) -> None:

@@ -1,21 +1,23 @@
+"""`collex index`."""
+
 from __future__ import annotations
 
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
+import collex
+from collex.cli.declaring import (
+    CorporaArgument,
+    options_from,
+    output_option,
+)
 
-from collex.cli.options import READING, CorporaArgument, OverwriteOption, with_options
 
-
-@with_options(READING)
+@options_from("index")
 def command(
     corpus: CorporaArgument,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="INDEX", help="The folder to write.")],
-    overwrite: OverwriteOption = False,
+    output: Annotated[Path, output_option("INDEX", "The folder to write.")],
     **options: Any,
 ) -> None:
     """Read and tag a corpus once. The index then stands for it in every command."""
-    from collex.api.index import index
-
-    index(corpus, output, overwrite=overwrite, **options)
+    collex.index(corpus, output, **options)

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+import collex
+from collex.cli.declaring import JsonOption, options_from
 from collex.cli.terminal import print_table
 from collex.errors import CollexError
 from collex.messages import counted, log
@@ -66,6 +68,7 @@ def _show(summary: dict[str, Any], disagreements: bool) -> None:
         )
 
 
+@options_from("add_labels")
 def command(
     store: Annotated[Path, Argument(help="A label store, as `collex review` makes it.")],
     more: Annotated[list[Path] | None, Argument(metavar="[FILE]...", help="Further files for --add.")] = None,
@@ -73,26 +76,22 @@ def command(
         list[Path] | None,
         Option(help="Stores to merge in, and label sheets to import. They stay as they are."),
     ] = None,
-    annotator: Annotated[
-        str | None, Option(help="Whose labels an imported sheet holds.", show_default="the file's name")
-    ] = None,
     table: Annotated[
         Path | None,
         Option(help="The table that was judged. Labels that keep no form get that of their row, for good."),
     ] = None,
-    encoding: Annotated[str | None, Option(help="The encoding of a sheet, if it is not recognised.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the summary as JSON.")] = False,
+    as_json: JsonOption = False,
+    **options: Any,
 ) -> None:
     """Show a store's labels, agreement and disagreements, or add other stores and sheets to it."""
-    from collex.api.labels import add_labels, label_summary, pin_labels
-
+    encoding = options["encoding"]
     if add:
-        add_labels(store, [*add, *(more or [])], annotator=annotator, encoding=encoding)
-    elif more or annotator:
+        collex.add_labels(store, [*add, *(more or [])], **options)
+    elif more or options["annotator"]:
         raise CollexError("Name the files to bring in with --add: collex labels STORE --add FILE...")
     if table:
-        pin_labels(store, table, encoding=encoding)
-    summary = label_summary(store, table, encoding=encoding)
+        collex.pin_labels(store, table, encoding=encoding)
+    summary = collex.label_summary(store, table, encoding=encoding)
     if as_json:
         print(json.dumps(summary, ensure_ascii=False))
     else:

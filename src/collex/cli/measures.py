@@ -13,12 +13,15 @@ _NOTATION = (
 def command() -> None:
     """List the measures: each one's formula, and when to use it."""
     from collex.measures import MEASURES
+    from collex.patterns import PATTERNS
 
+    weights = dict.fromkeys(f"for {each.ranking.kind}, {each.ranking}" for each in PATTERNS.values())
     width = min(shutil.get_terminal_size().columns, 100) - 1
     print(textwrap.fill(_NOTATION, width))
     for measure in sorted(MEASURES.values(), key=lambda measure: measure.part):
         print(f"\n{measure.name}{' (a part of combined)' if measure.part else ''}")
-        for label, text in (("Formula:", measure.formula), ("Use:", measure.use)):
+        formula = "; ".join(weights) if measure.name == "combined" else measure.formula
+        for label, text in (("Formula:", formula), ("Use:", measure.use)):
             print(
                 textwrap.fill(
                     text,

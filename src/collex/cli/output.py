@@ -5,7 +5,6 @@ from __future__ import annotations
 import errno
 import shutil
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from collex.cli.terminal import discard_output, print_table
@@ -22,14 +21,6 @@ _GAP = 3  # between two columns
 _MOST_WIDTH = 45  # longer words wrap
 _LEAST_USAGE_WIDTH = 12
 _FEW_MEASURES = 4
-
-
-def destination_of(output: Path | None, overwrite: bool, *inputs: object) -> Destination | None:
-    """Check `-o` for a table before the work starts. `inputs` are the arguments that name files."""
-    from collex.outputs import paths_among
-    from collex.tables import table_destination
-
-    return table_destination(output, overwrite, paths_among(*inputs)) if output else None
 
 
 def emit(table: pl.DataFrame, output: Destination | None) -> None:

@@ -1,35 +1,35 @@
+"""`collex profile`."""
+
 from __future__ import annotations
 
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
+from typer import Argument
 
-from collex.cli.options import READING, CorpusArgument, OverwriteOption, with_options
+import collex
+from collex.cli.declaring import (
+    CorpusArgument,
+    destination_of,
+    options_from,
+    output_option,
+)
 from collex.cli.terminal import print_table
 from collex.messages import log
 
 
-@with_options(READING)
+@options_from("profile")
 def command(
     corpus: CorpusArgument,
-    word: Annotated[str, typer.Argument(metavar="WORD", help="The headword.")],
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="PAGE.html", help="A page, or a table in any format."),
-    ] = None,
-    min_freq: Annotated[int, typer.Option(metavar="N", help="Keep what occurs at least so often.")] = 2,
-    top: Annotated[int, typer.Option(metavar="N", help="Collocates in each group.")] = 12,
-    overwrite: OverwriteOption = False,
+    word: Annotated[str, Argument(metavar="WORD", help="The headword.")],
+    output: Annotated[Path | None, output_option("PAGE.html", "A page, or a table in any format.")] = None,
     **options: Any,
 ) -> None:
     """Show what goes with a word: its collocates by pattern, with examples."""
-    from collex.api.profile import profile, profile_destination
-    from collex.outputs import paths_among
+    from collex.report.profile import profile_destination
 
-    inputs = paths_among(corpus, options["tagset"])
-    destination = profile_destination(output, overwrite, inputs) if output else None
-    result = profile(corpus, word, min_freq=min_freq, top=top, **options)
+    destination = destination_of(profile_destination, output, options, corpus)
+    result = collex.profile(corpus, word, **options)
     if destination:
         result.save(destination)
         log.info(f"Wrote the profile to {output}.")

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -32,10 +32,11 @@ from collex.corpus.totals import Outline, Place, Totals
 from collex.documents.notes import NO_TEXT
 from collex.errors import CollexError
 from collex.files import PathLike, expanded, is_path, readable
+from collex.languages import Language, language
 from collex.messages import counted, log, progress, some
 from collex.outputs import paths_among
 from collex.privacy import without_folders
-from collex.running.runner import Runner
+from collex.running import Runner
 
 if TYPE_CHECKING:
     from collex.corpus.tagging import Tagging
@@ -136,6 +137,11 @@ class Corpus:
         facts += [source.encoding.note] * source.encoding.guessed
         return ", ".join(facts), columns.lang, columns.tagged, columns.parsed
 
+    @property
+    def language(self) -> Language:
+        """The language with its traits, which may be the unknown one."""
+        return language(self.lang)
+
     @cached_property
     def tagging(self) -> Tagging:
         from collex.corpus.tagging import Tagging
@@ -153,7 +159,7 @@ class Corpus:
     @property
     def settings(self) -> dict[str, Any]:
         """What it takes to read the corpus the same way again."""
-        given = {name: value for name, value in asdict(self.reading).items() if value}
+        given = self.reading.recorded()
         given |= {"tagset": recorded_tagset(self.reading.tagset)} if self.reading.tagset else {}
         return without_folders({"corpus": [str(path) for path in self.paths], **given, "lang": self.lang})
 

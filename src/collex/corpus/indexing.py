@@ -26,7 +26,7 @@ from collex.corpus.sources import Index, RawFile, Source
 from collex.corpus.totals import Outline, Totals
 from collex.errors import CollexError
 from collex.messages import counted, log, progress
-from collex.running.runner import Runner
+from collex.running import Runner
 from collex.version import __version__
 
 _OWN_FILE = re.compile(r"([0-9a-f]{24}-\d+-\d+|\.collex-[0-9a-f]+)\.parquet")

@@ -4,19 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
+from collex.corpus.formats import FORMATS, RAW
+from collex.corpus.tagsets import BUILT_IN
 from collex.files import PathLike
+from collex.options import Options, option
 
 
 @dataclass(frozen=True)
-class Reading:
+class Reading(Options):
     """Whatever is left out is recognised from the files."""
 
-    lang: str | None = None
-    model: str | None = None
-    format: str | None = None
-    columns: str | None = None
-    tagset: PathLike | Mapping[str, str] | None = None
-    encoding: str | None = None
-    text_column: str | None = None
-    skip_bad: bool = False
+    title = "Reading the corpus"
+    lang: str | None = option(
+        None, "The language, as a code. Raw text needs it to be tagged.", metavar="CODE"
+    )
+    model: str | None = option(None, "A spaCy pipeline that tags and parses raw text.", metavar="SPACY")
+    format: str | None = option(
+        None,
+        f"{', '.join(FORMATS)} or {RAW}. All but tokens are recognised.",
+        metavar="NAME",
+        choices=(*FORMATS, RAW),
+    )
+    columns: str | None = option(
+        None, "The columns of a vertical file, such as word,tag,lemma; - skips one.", metavar="NAMES"
+    )
+    tagset: PathLike | Mapping[str, str] | None = option(
+        None,
+        f"{', '.join(BUILT_IN)}, or a file that maps your tags to UPOS.",
+        typed_as=Path,
+        metavar="NAME|FILE",
+    )
+    text_column: str | None = option(None, "The column of a table that holds the text.", metavar="NAME")
+    encoding: str | None = option(None, "The files' encoding, where it is not recognised.", metavar="NAME")
+    skip_bad: bool = option(False, "Leave out sentences with a broken line, and say how many.")

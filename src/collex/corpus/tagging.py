@@ -23,7 +23,7 @@ from collex.documents.plain import plain_text
 from collex.documents.reading import Document, Unreadable, chunks, other_language, read_documents
 from collex.errors import CollexError
 from collex.messages import counted, log, progress, some
-from collex.running.runner import Runner
+from collex.running import Runner
 from collex.tagging.entries import Entries, frame_of, key_of, tagged_rows
 from collex.tagging.taggers import Tagger, frame_from_docs, tagger_for
 

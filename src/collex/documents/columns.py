@@ -11,13 +11,13 @@ from typing import Any
 
 import polars as pl
 
+from collex.columns import folded, known_names
 from collex.documents.delimited import PROSE_WORDS, SAMPLE_ROWS, Cells, read_delimited
 from collex.documents.notes import Notes
 from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError
 from collex.messages import some
 from collex.parquet import unpacked_parquet
-from collex.tables.names import folded, known_names
 
 
 def parquet_texts(data: bytes, path: Path, wanted: str | None, notes: Notes) -> dict[int, str]:

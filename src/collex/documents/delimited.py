@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from collex import limits
+from collex.columns import folded, known_names
 from collex.errors import CollexError
-from collex.tables.names import folded, known_names
 
 Rows = dict[int, list[str]]  # the rows that hold anything, by the line that they start on
 Cells = dict[str, dict[int, Any]]  # each column's cells by row number

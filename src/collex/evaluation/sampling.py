@@ -14,7 +14,7 @@ from collex.errors import CollexError
 from collex.evaluation.intervals import exact_interval, upper_bound
 from collex.evaluation.ranking import Counts, Flags, Floats
 from collex.evaluation.strata import FrequencyRange
-from collex.keys import mix, tie_hash
+from collex.keys import fingerprint
 from collex.measures import rank_order
 
 
@@ -54,17 +54,6 @@ class Pool:
         )
         lists = f"the {self.top:,} best by {whose}" if self.top else "all candidates"
         return f"{lists} with {self.range}" if self.range else lists
-
-
-def fingerprint(candidates: pl.Series) -> str:
-    """Tells one set of candidates from another, whatever their order."""
-    return f"{int(tie_hash(candidates).sum()):016x}"
-
-
-def shuffled(candidates: pl.Series, seed: int) -> Counts:
-    """Row indices in a random order that depends only on the keys and the seed."""
-    # Mixed once more, or the sample would favour the rows that win ties.
-    return np.argsort(mix(tie_hash(candidates, seed)))
 
 
 def estimate_population(hits: int, sample: int, population: int, confidence: float) -> dict[str, Any]:

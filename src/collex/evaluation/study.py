@@ -18,6 +18,19 @@ from collex.evaluation.verdict import REFERENCE, Verdict, leaders
 
 
 @dataclass(frozen=True)
+class Judgements:
+    """A label or null for each row of a table.
+
+    `about["bias"]` says why the labels support no test, if that is so. `design` is that of their sample, if
+    they have one.
+    """
+
+    labels: pl.Series
+    about: dict[str, Any]
+    design: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
 class Study:
     """`labels` says where the labels came from, `base` what the table was drawn from."""
 

@@ -50,12 +50,6 @@ _IN_NOTE = {
 }
 
 
-def check_version(version: int) -> None:
-    """Only these two versions of TBX exist."""
-    if version not in VERSIONS:
-        raise CollexError(f"There is no TBX {version!r}. Give --tbx 2008 or --tbx 2019.")
-
-
 def language_tag(lang: str) -> str:
     """A language code as `xml:lang` writes it."""
     if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*", lang):

@@ -13,9 +13,8 @@ from functools import cached_property
 
 import polars as pl
 
-from collex.keys import LIST_SEPARATOR, listed_texts, normalised
+from collex.keys import LIST_SEPARATOR, fingerprint, listed_texts, normalised
 from collex.labels.endings import by_endings
-from collex.labels.sampling import fingerprint
 from collex.labels.store import says_anything
 from collex.table import settings_of, with_settings
 from collex.tables.matching import as_keys, matches

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from pathlib import Path
+
 import polars as pl
 
+from collex.errors import CollexError
+from collex.labels.database import FORMAT_VERSION, format_of
 from collex.labels.matching import Matcher
 from collex.labels.store import Store
 from collex.labels.votes import votes_of
+from collex.messages import counted, log
 
 
 def missing_pins(current: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
@@ -33,3 +39,27 @@ def pin_forms(store: Store, matcher: Matcher) -> int:
     if len(pins):
         store.pin(pins.iter_rows())
     return len(pins)
+
+
+def tell_pins(count: int) -> None:
+    """Say how many labels were pinned just now."""
+    if count:
+        log.info(
+            f"The store now keeps this table's form and spellings for {counted(count, 'label')} without any."
+        )
+
+
+def pin_exported_forms(path: Path, matcher: Matcher) -> None:
+    """A term that has gone out in one form must not go out in another. An older store is only read."""
+    with Store(path) as store:
+        pins = missing_pins(store.current(), matcher)
+    if pins.is_empty():
+        return
+    if format_of(path) == FORMAT_VERSION:
+        with suppress(CollexError), Store(path, write=True) as store:  # it may be read-only
+            store.pin(pins.iter_rows())
+            return tell_pins(len(pins))
+    log.info(
+        f"{path} keeps no form for {counted(len(pins), 'label')}, so this table's are used. "
+        "To keep these forms, run `collex labels STORE --table TABLE`."
+    )

@@ -2,27 +2,20 @@
 
 from __future__ import annotations
 
-import hashlib
 import math
 import secrets
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from collex.errors import CollexError
 from collex.evaluation import exact_interval
-from collex.keys import tie_hash
+from collex.keys import fingerprint, shuffled
 from collex.labels.store import LABELS, Judgement, Sample, now
 from collex.version import __version__
 
 CONFIDENCE = 0.95
-
-
-def fingerprint(keys: pl.Series) -> str:
-    """The same for the same keys in any order."""
-    return hashlib.sha256(np.sort(tie_hash(keys)).astype("<u8").tobytes()).hexdigest()[:16]
 
 
 def draw(pool: pl.Series, size: int, annotator: str, id: str, **about: Any) -> Sample:
@@ -30,7 +23,7 @@ def draw(pool: pl.Series, size: int, annotator: str, id: str, **about: Any) -> S
     if not 1 <= size <= len(pool):
         raise CollexError(f"{len(pool):,} candidates are left. Choose a size from 1 up to that.")
     seed = secrets.randbits(48)
-    members = pool.gather(np.argsort(tie_hash(pool, seed))[:size]).to_list()
+    members = pool.gather(shuffled(pool, seed)[:size]).to_list()
     design = {"collex": __version__, "size": size, "population": len(pool), "pool": fingerprint(pool)}
     return Sample(id, annotator, now(), {**design, "seed": seed, **about}, members)
 

@@ -34,10 +34,6 @@ class Measure:
     part: bool = False  # a part of `combined`: shown with it, evaluated only when named
     built_in: bool = True
 
-    @property
-    def needs(self) -> tuple[str, ...]:
-        return self.formulas[-1].needs
-
 
 MEASURES: dict[str, Measure] = {}
 

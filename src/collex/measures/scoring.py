@@ -73,7 +73,7 @@ def _lacking(name: str, columns: Collection[str]) -> CollexError:
         if from_corpus
         else "Add that to the table, or choose another measure."
     )
-    listed = "; or else ".join(dict.fromkeys(", ".join(gap) for gap in gaps))
+    listed = "; or else ".join(dict.fromkeys(", ".join(gap) for gap in gaps)) or "a column of its own"
     return CollexError(f"The measure {name} needs what this table lacks: {listed}. {next_step}")
 
 

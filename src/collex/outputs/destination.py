@@ -6,10 +6,12 @@ import os
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from collex.errors import CollexError
 from collex.files import PathLike, check_writable, content_suffix, is_path, replacing, sidecar_of
+from collex.options import Options, option
 from collex.outputs.authorship import WITH_SIDECAR, Authorship, authorship_of, stored_record
 from collex.outputs.first_release import keep_copies
 from collex.outputs.own_files import is_own_output
@@ -18,6 +20,15 @@ _NEEDS_CONSENT = {
     Authorship.EDITED: "which was changed after collex wrote it",
     Authorship.OTHER: "which collex did not write, or which was changed since",
 }
+
+
+@dataclass(frozen=True)
+class Writing(Options):
+    """The option of every verb that writes a file."""
+
+    overwrite: bool = option(
+        False, "Also replace a file that collex did not write, or that was edited since.", recorded=False
+    )
 
 
 def paths_among(*inputs: object) -> tuple[Path, ...]:

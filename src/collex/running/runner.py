@@ -17,9 +17,10 @@ from typing import Any, TypeVar
 
 import psutil
 
+from collex.allocator import return_freed_memory
 from collex.errors import CollexError
 from collex.files import PathLike
-from collex.running.allocator import return_freed_memory
+from collex.options import NOT_TYPED, Options, option
 from collex.running.scratch import Scratch
 
 Result = TypeVar("Result")
@@ -35,14 +36,27 @@ _WORKING_SET = 32
 
 
 @dataclass(frozen=True)
-class Resources:
+class Resources(Options):
     """What a run may use. None of it changes a result."""
 
-    workers: int | None = None
-    memory: int | str | None = None
-    scheduler: str | None = None
-    scratch: PathLike | None = None
-    block_size: int | None = None
+    title = "Resources"
+    workers: int | None = option(
+        None, "Tasks that run at once. Default: the number of cores.", typed_as=int, at_least=1
+    )
+    memory: int | str | None = option(
+        None, "A budget such as 4GB, past which counts go to disk. Default: 1GB a worker.", metavar="SIZE"
+    )
+    scheduler: str | None = option(None, "Run on the Dask cluster of this scheduler.", metavar="ADDRESS")
+    scratch: PathLike | None = option(
+        None,
+        "Where temporary files go. On a cluster, a folder that all machines share.",
+        typed_as=Path,
+        metavar="FOLDER",
+        recorded=False,
+    )
+    block_size: int | None = option(
+        None, "Bytes of text in a task. Default: by the memory.", typed_as=NOT_TYPED, at_least=1
+    )
 
 
 def _bytes_of(size: int | str) -> int:
@@ -158,17 +172,3 @@ class Runner:
                 "run the command again, with fewer --workers if this recurs."
             ) from None
         pool.shutdown()
-
-
-@contextmanager
-def running(resources: Resources) -> Iterator[Runner]:
-    """A runner that leaves no worker and no temporary file behind, however the block ends."""
-    if resources.workers is not None and resources.workers < 1:
-        raise CollexError("--workers must be at least 1.")
-    with ExitStack() as cleanup:
-        if resources.scheduler is None:
-            yield Runner(resources, cleanup)
-        else:
-            from collex.running.cluster import ClusterRunner
-
-            yield ClusterRunner(resources, cleanup)

@@ -11,8 +11,9 @@ from typing import IO, Any
 import polars as pl
 
 from collex import limits
+from collex.columns import known_names
 from collex.errors import CollexError
-from collex.tables.names import known_names, usual_names
+from collex.tables.names import usual_names
 from collex.tables.rows import (
     HEAD_ROWS,
     Rows,

@@ -9,13 +9,13 @@ from typing import Any
 
 import polars as pl
 
+from collex.columns import DESIGN, folded
 from collex.errors import CollexError, unknown_name
 from collex.files import is_path
 from collex.keys import LIST_SEPARATOR
 from collex.messages import counted, log
 from collex.tables.lists import entries_of, list_rows
 from collex.tables.matching import as_entries, as_keys
-from collex.tables.names import DESIGN, folded
 from collex.tables.own_columns import own_columns
 from collex.tables.remarks import remarks
 from collex.tables.rows import Rows, first_true, numbered

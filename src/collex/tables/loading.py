@@ -10,13 +10,13 @@ from typing import Any
 
 import polars as pl
 
+from collex.columns import COUNTS, is_text, word_columns
 from collex.errors import CollexError
 from collex.files import is_path
 from collex.measures import MEASURES, check_counts
 from collex.messages import counted, log, some
 from collex.table import Origin, Table, origin_of, with_origin
 from collex.tables import records
-from collex.tables.names import COUNTS, is_text, word_columns
 from collex.tables.numbers import whole_counts, with_numbers
 from collex.tables.rows import Rows, first_true
 from collex.tables.sources import Source, as_text, candidates_of, read_source, tidy

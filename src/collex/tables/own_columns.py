@@ -8,8 +8,8 @@ from typing import Any
 
 import polars as pl
 
+from collex.columns import COUNTS, DESIGN, LABELS, folded, is_text
 from collex.measures import MEASURES
-from collex.tables.names import COUNTS, DESIGN, LABELS, folded, is_text
 
 _NOT_OWN = {*COUNTS, *LABELS, DESIGN, "annotator", "abbreviation", "stands_for", "learned", "f_reference"}
 _OF_A_GLOSSARY = {"forms", "accepted_by"}

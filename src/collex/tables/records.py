@@ -10,13 +10,13 @@ from typing import Any
 import polars as pl
 
 from collex import files
+from collex.columns import is_text
 from collex.errors import CollexError
 from collex.files import sidecar_of
-from collex.keys import tie_hash
+from collex.keys import fingerprint
 from collex.messages import log
 from collex.privacy import without_folders
 from collex.table import settings_of
-from collex.tables.names import is_text
 from collex.version import __version__
 
 FORMAT_VERSION = 1
@@ -78,20 +78,20 @@ def checksum(data: bytes | memoryview, before: int = 0) -> int:
     return zlib.crc32(data, before)
 
 
-def fingerprint(frame: pl.DataFrame) -> str:
+def rows_signature(frame: pl.DataFrame) -> str:
     """Tells one table from another, whatever the order of its rows or the columns added to it."""
     if "candidate" not in frame.columns:
         return ""
-    hashes = tie_hash(frame["candidate"].cast(pl.String))
+    keys = fingerprint(frame["candidate"].cast(pl.String))
     totals = [
         frame[name].cast(pl.Float64, strict=False).sum() for name in ("f", "N") if name in frame.columns
     ]
-    return "-".join([str(len(frame)), f"{int(hashes.sum()):016x}", *(f"{total:.10g}" for total in totals)])
+    return "-".join([str(len(frame)), keys, *(f"{total:.10g}" for total in totals)])
 
 
 def describes(record: Record, frame: pl.DataFrame, path: Path) -> bool:
     """Whether a sidecar belongs to the table that now stands beside it."""
-    if record.get("rows") == fingerprint(frame):
+    if record.get("rows") == rows_signature(frame):
         return True
     log.warning(f"{sidecar_of(path)} was written for other rows than {path} holds now, so it is ignored.")
     return False

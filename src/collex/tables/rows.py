@@ -10,9 +10,10 @@ from typing import Any
 
 import polars as pl
 
+from collex.columns import known_names
 from collex.errors import CollexError
 from collex.messages import log
-from collex.tables.names import known_names, usual_names
+from collex.tables.names import usual_names
 
 HEAD_ROWS = 200  # a header is looked for this far down
 _MOST_TITLE_ROWS = 6

@@ -15,12 +15,12 @@ from typing import Any
 import polars as pl
 
 from collex import files
+from collex.columns import DESIGN
 from collex.errors import CollexError
 from collex.outputs import Destination
 from collex.table import with_settings
 from collex.tables import records
 from collex.tables.matching import as_keys
-from collex.tables.names import DESIGN
 from collex.tables.rows import Rows, first_true
 from collex.tables.sources import as_text
 from collex.tables.writing import write_table

@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from collex import files
+from collex.columns import word_columns
 from collex.decoding import decode
 from collex.errors import CollexError
 from collex.files import is_path
@@ -17,7 +18,7 @@ from collex.parquet import unpacked_parquet
 from collex.table import settings_of
 from collex.tables import records
 from collex.tables.delimited import read_delimited, read_own, unescaped_if_ours
-from collex.tables.names import usual_names, word_columns
+from collex.tables.names import usual_names
 from collex.tables.nsp import is_nsp, read_nsp
 from collex.tables.rows import Rows, numbered
 from collex.tables.ucs import read_ucs

@@ -6,9 +6,9 @@ from difflib import get_close_matches
 
 import polars as pl
 
+from collex.columns import COUNTS, LABELS, is_text
 from collex.errors import CollexError
 from collex.messages import log, some
-from collex.tables.names import COUNTS, LABELS, is_text
 from collex.tables.rows import Rows, first_true
 from collex.tables.sources import as_text
 

@@ -15,10 +15,10 @@ from typing import Any
 import polars as pl
 
 from collex import limits
+from collex.columns import DESIGN
 from collex.errors import CollexError
 from collex.messages import log, progress
 from collex.outputs.seals import BLANK_SEAL
-from collex.tables.names import DESIGN
 from collex.tables.records import Record, as_json, checked, from_json
 from collex.tables.rows import Rows, find_header, numbered, under_header, without_blanks
 

@@ -155,7 +155,7 @@ def write_table(table: pl.DataFrame, path: files.PathLike | Destination, *, over
             (_write_parquet if suffix == ".parquet" else write_workbook)(frame, record, draft)
             seal(draft)
     if suffix in WITH_SIDECAR:
-        record |= {"crc32": stream.crc32, "rows": records.fingerprint(frame)}
+        record |= {"crc32": stream.crc32, "rows": records.rows_signature(frame)}
         record |= {"edited": True} if stays_edited else {}
         with files.replacing(files.sidecar_of(path)) as draft:
             draft.write_text(records.as_json(record, indent=2) + "\n", encoding="utf-8")

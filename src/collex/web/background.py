@@ -9,10 +9,10 @@ from typing import Any
 
 import polars as pl
 
-from collex.candidates.concordance import CONTEXT_TOKENS
 from collex.errors import CollexError
 from collex.labels.learner import Learner
 from collex.messages import log
+from collex.search.concordance import CONTEXT_TOKENS
 
 FindLines = Callable[[list[str], int], pl.DataFrame]
 FindExamples = Callable[[list[str]], pl.DataFrame]

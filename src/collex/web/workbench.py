@@ -168,12 +168,16 @@ class Workbench:
                 card["rank"] = row + 1
         return card
 
+    def _may_be_from_this_table(self, sample: Sample) -> bool:
+        """0.1.0 told tables apart by another hash, so of its samples that is not known."""
+        return bool(sample.design["table"] == self.matcher.fingerprint or sample.design["collex"] == "0.1.0")
+
     def status(self) -> Json:
         """The counts and the samples, which most answers carry."""
         counts = np.bincount(self._decisions, minlength=len(DECISIONS)).tolist()
         samples = [
             sampling.outcome(each, self._ledger.in_samples)
-            | {"same_table": each.design["table"] == self.matcher.fingerprint}
+            | {"same_table": self._may_be_from_this_table(each)}
             for each in self._samples
         ]
         served = (each for each in self._ledger.by_row.values() if each.drawn in ("list", "learner"))

@@ -1,1 +1,0 @@
-"""Token batches to occurrences, and those to counts or concordance lines."""

@@ -1,0 +1,52 @@
+"""The columns of a candidate table that collex knows, and how a header that has them is told."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+
+COUNTS = ("length", "f", "f1", "f2", "N", "docs", "n_supplements")
+TEXTS = ("candidate", "form", "variants", "supplements", "examples")
+LABELS = ("label", "b.TP")
+DESIGN = "collex_sample"
+LEARNED = "learned"
+
+_KNOWN = {name.lower(): name for name in (*COUNTS, *TEXTS, *LABELS, DESIGN, "annotator", "l1", "l2")}
+ENTRY_NAMES = ("candidate", "term", "candidates", "terms")
+
+
+def folded(name: str | None) -> str:
+    return "_".join((name or "").lower().split())
+
+
+def is_word(name: str) -> bool:
+    return re.fullmatch(r"w[1-9]\d?", name) is not None
+
+
+def is_text(name: str) -> bool:
+    return name in TEXTS or name in ("l1", "l2") or is_word(name)
+
+
+def usual_name(name: str | None) -> str | None:
+    """The known column that a header's cell names, if any."""
+    name = folded(name)
+    if word := re.fullmatch(r"(?:w|word)_?([1-9]\d?)", name):
+        return f"w{word[1]}"
+    return "candidate" if name in ENTRY_NAMES else _KNOWN.get(name)
+
+
+def known_names(cells: Sequence[str | None]) -> int:
+    """How many known columns a row names. None count unless it says where the candidates are."""
+    names = {usual_name(cell) for cell in cells} - {None}
+    if "f1" not in names:
+        names.discard("N")  # which may be a word class
+    keyed = "candidate" in names or {"w1", "w2"} <= names or {"l1", "l2"} <= names
+    return len(names) if keyed or (names & {"form", "w1"} and len(names) > 1) else 0
+
+
+def word_columns(names: Collection[str]) -> list[str]:
+    """w1, w2 and so on, as far as they run without a gap."""
+    words: list[str] = []
+    while f"w{len(words) + 1}" in names:
+        words.append(f"w{len(words) + 1}")
+    return words

@@ -1,0 +1,166 @@
+"""Exact counts in two passes. One thread, many, or a cluster differ only in who runs the tasks.
+
+1. `count_batch` and `scatter` turn each batch into partial counts in hash buckets, with ids from one
+   lexicon, so keys cannot collide. `reduce` finishes a range of buckets and applies the cut-off.
+2. `partial_sums` scans all candidates for the sums that the remaining rows need.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Ints, packs
+from collex.corpus import Corpus
+from collex.corpus.lexicon import Lexicon
+from collex.counting.partial import KEYS, Bucketed, Stream, count_batch, scatter
+from collex.counting.reduce import Reduced, reduce
+from collex.counting.request import Focus, Request
+from collex.counting.sums import Sum, columns_from, partial_sums, sums_needed
+from collex.messages import progress
+from collex.running.runner import Arguments, Runner
+from collex.running.scratch import Stored
+
+__all__ = ["Counts", "Focus", "Request", "count"]
+
+# Rows in a task, as a fraction of the bytes in a block of text.
+_BYTES_PER_REDUCED_ROW, _BYTES_PER_SCANNED_ROW = 24, 16
+_LEAST_ROWS_IN_TASK = 16
+
+
+@dataclass(frozen=True)
+class Counts:
+    rows: pl.DataFrame  # in no particular order
+    base: dict[str, int]  # types, tokens and hapaxes before the cut-off
+
+
+def count(corpus: Corpus, requests: Sequence[Request], runner: Runner) -> list[Counts]:
+    """One reading of the corpus serves all requests."""
+    words, pieces = _mapped(corpus, requests, runner)
+    runner.make_room()
+    reduced = _reduced(requests, words, pieces, runner)
+    return [_finished(request, own, runner) for request, own in zip(requests, reduced, strict=True)]
+
+
+def _mapped(
+    corpus: Corpus, requests: Sequence[Request], runner: Runner
+) -> tuple[pl.Series, dict[Stream, list[Bucketed]]]:
+    lexicon, scratch = Lexicon(), runner.scratch
+    # Enough that one bucket fits in a task even if the corpus unpacks to many times its size.
+    bucket_bits = min(max((32 * corpus.size // runner.block_size).bit_length(), 8), 16)
+    in_transit: deque[dict[Stream, Stored]] = deque()
+
+    def tasks() -> Iterator[Arguments]:
+        with_parse = any(request.query.with_parse for request in requests)
+        for partial, place in corpus.scan(
+            runner, "Counting", count_batch, requests, scratch, with_parse=with_parse
+        ):
+            in_transit.append(partial.tables)
+            yield partial.tables, lexicon.ids(partial.words), place.first_document, bucket_bits, scratch
+
+    pieces = defaultdict(list)
+    for scattered in runner.map(scatter, tasks()):
+        for stream, stored in in_transit.popleft().items():
+            scratch.release(stored)
+            pieces[stream].append(scattered[stream])
+    return lexicon.words(), pieces
+
+
+def _bucket_ranges(pieces: list[Bucketed], runner: Runner) -> list[tuple[int, int]]:
+    rows_before = np.zeros(len(pieces[0].bounds), dtype=np.int64)
+    for piece in pieces:
+        rows_before += piece.bounds
+    size = max(runner.block_size // _BYTES_PER_REDUCED_ROW, _LEAST_ROWS_IN_TASK)
+    starts = np.unique(np.searchsorted(rows_before[:-1], np.arange(0, max(rows_before[-1], 1), size)))
+    buckets = len(rows_before) - 1
+    return list(pairwise([*starts[starts < buckets].tolist(), buckets]))
+
+
+def _reduced(
+    requests: Sequence[Request], words: pl.Series, pieces: dict[Stream, list[Bucketed]], runner: Runner
+) -> list[dict[int, list[Reduced]]]:
+    """For each request and length, the results of its tasks. Empties `pieces`."""
+    get_words = runner.shared(words)
+    plan = []
+    for keys in (stream for stream in pieces if stream.name == KEYS):
+        streams = [stream for stream in pieces if stream[:2] == keys[:2]]
+        plan += [
+            (keys, streams, bounds)
+            for bounds in _bucket_ranges([p for s in streams for p in pieces[s]], runner)
+        ]
+    tasks = (
+        (
+            {s: [piece.buckets(*bounds) for piece in pieces[s]] for s in streams},
+            requests[keys.request],
+            get_words,
+            runner.scratch,
+        )
+        for keys, streams, bounds in plan
+    )
+    reduced: list[dict[int, list[Reduced]]] = [defaultdict(list) for _ in requests]
+    with progress("Merging", len(plan)) as advance:
+        for result, (keys, _, _) in zip(runner.map(reduce, tasks), plan, strict=True):
+            reduced[keys.request][keys.length].append(result)
+            advance(1)
+    while pieces:
+        for piece in pieces.popitem()[1]:
+            runner.scratch.release(piece.rows)
+    return reduced
+
+
+def _summed(request: Request, reduced: dict[int, list[Reduced]], runner: Runner) -> dict[Sum, Ints]:
+    targets = {length: np.hstack([each.keys for each in own]) for length, own in reduced.items()}
+    needed = sums_needed(targets, request.evidence)
+    get_targets = runner.shared(targets)
+    # A task also sorts the targets, so it takes at least as many rows: that keeps the pass linear.
+    size = max(runner.block_size // _BYTES_PER_SCANNED_ROW, *(keys.shape[1] for keys in targets.values()))
+    shares = [
+        list(pack) for own in reduced.values() for pack in packs((each.everything for each in own), len, size)
+    ]
+    sums: dict[Sum, Ints] = {each: np.zeros(targets[each.length].shape[1], dtype=np.int64) for each in needed}
+    with progress("Summing", len(shares)) as advance:
+        for partial in runner.map(partial_sums, ((share, needed, get_targets) for share in shares)):
+            for each, values in partial.items():
+                sums[each] += values
+            advance(1)
+    return sums
+
+
+def _finished(request: Request, reduced: dict[int, list[Reduced]], runner: Runner) -> Counts:
+    sums = _summed(request, reduced, runner) if request.with_sums else None
+    results = [each for own in reduced.values() for each in own]
+    base = {name: sum(getattr(each, name) for each in results) for name in ("types", "tokens", "hapaxes")}
+    for each in results:
+        runner.scratch.release(each.everything)
+    del results
+    frames = []
+    for length in sorted(reduced):
+        N = sum(each.occurrences for each in reduced[length])
+        rows = pl.concat([each.rows for each in reduced.pop(length)])
+        runner.make_room()
+        rows = rows.rechunk()
+        columns = (
+            {} if sums is None else columns_from(sums, length, rows["f"].to_numpy(), N, request.evidence)
+        )
+        frames.append(rows.with_columns(length=pl.lit(length, pl.Int64), N=pl.lit(N, pl.Int64), **columns))
+    return Counts(_completed(pl.concat(frames, how="diagonal"), request), base)
+
+
+def _completed(rows: pl.DataFrame, request: Request) -> pl.DataFrame:
+    """The same columns whatever the corpus holds, in the order that tables show them."""
+    optional = {"form": pl.String, "f1": pl.Int64, "f2": pl.Int64}
+    optional |= {"variants": pl.String} if request.query.pattern.supplement_piece is None else {}
+    rows = rows.with_columns(
+        pl.col("candidate").alias(name) if name == "form" else pl.lit(None, kind).alias(name)
+        for name, kind in optional.items()
+        if name not in rows
+    )
+    slots = [f"w{slot}" for slot in range(1, max(request.query.lengths) + 1)]
+    leading = ["candidate", "form", "length", *slots, "f", "f1", "f2", "N", "docs"]
+    rows = rows.with_columns(pl.col("form").fill_null(pl.col("candidate")))
+    return rows.select(*leading, *sorted(set(rows.columns) - set(leading)))

@@ -1,0 +1,37 @@
+"""What to count, and what to keep of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Mask
+from collex.corpus.batch import Batch
+from collex.patterns.declaration import Query
+from collex.patterns.occurrences import Occurrences
+
+
+@dataclass(frozen=True)
+class Focus:
+    """Only candidates with one of these words, or made of them alone. The others still count in all sums."""
+
+    words: pl.Series
+    in_every_slot: bool
+
+    def on(self, batch: Batch, found: Occurrences) -> Mask:
+        is_wanted = batch.lexicon.words().is_in(self.words.implode()).to_numpy()
+        combine = np.logical_and if self.in_every_slot else np.logical_or
+        wanted: Mask = combine.reduce([is_wanted.take(key) for key in found.keys])
+        return wanted if found.listed is None else wanted & found.listed
+
+
+@dataclass(frozen=True)
+class Request:
+    query: Query
+    min_freq: int = 1
+    evidence: frozenset[str] = frozenset()  # which of the pattern's columns are needed
+    focus: Focus | None = None
+    with_spellings: bool = True  # and notes
+    with_sums: bool = True

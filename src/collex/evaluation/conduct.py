@@ -1,0 +1,101 @@
+"""From a labelled table and the options to a study."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from collex import limits
+from collex.columns import COUNTS, LEARNED
+from collex.errors import CollexError
+from collex.evaluation.options import Comparing
+from collex.evaluation.sampling import SampledCurves, sampled_curves
+from collex.evaluation.scope import Plan, compares_across, scopes_of, usual_sizes
+from collex.evaluation.study import Judgements, Study, base_data
+from collex.measures import add_measures
+from collex.measures.scoring import default_measures
+from collex.messages import log, some
+from collex.privacy import without_folders
+from collex.table import Settings, settings_of
+from collex.version import __version__
+
+
+def usual_measures(frame: pl.DataFrame, label_column: str | None = None) -> list[str]:
+    """The known measures that a table holds or gives. If that is at most frequency, its own columns too."""
+    known = default_measures(frame)
+    skipped = {name.lower() for name in (*COUNTS, *known, "label", "id", label_column or "")}
+    own = [
+        column.name
+        for column in frame
+        if column.dtype.is_numeric()
+        and column.count()
+        and column.name.lower() not in skipped
+        and column.name[:2] != "b."
+    ]
+    names = known + (own if set(known) <= {"frequency"} else [LEARNED] * (LEARNED in own))
+    if not names:
+        raise CollexError("The table has neither counts (f, f1, f2, N) nor a column of scores. Add either.")
+    return names
+
+
+def measures_to_compare(frame: pl.DataFrame, comparing: Comparing, label_column: str | None) -> list[str]:
+    """Those that were named, else the usual ones. Raises `CollexError` if the table cannot serve."""
+    if frame.is_empty():
+        raise CollexError("The table has no candidates. Extract with a lower --min-freq.")
+    if comparing.ranges and "f" not in frame.columns:
+        raise CollexError("--strata needs each candidate's frequency, and the table has no column f.")
+    named, pairs = comparing.measures, comparing.pairs
+    chosen = [named] if isinstance(named, str) else named or usual_measures(frame, label_column)
+    names = list(dict.fromkeys([*chosen, *(name for pair in pairs for name in pair)]))
+    if len(names) > limits.MAX_MEASURES:
+        raise CollexError(
+            f"{len(names):,} measures ({some(names)}) are more than the limit of {limits.MAX_MEASURES}. "
+            "Choose some with --measure."
+        )
+    return names
+
+
+def conducted(
+    frame: pl.DataFrame, judged: Judgements, names: list[str], comparing: Comparing, settings: Settings
+) -> Study:
+    """Evaluate the measures `names` on a table. `settings` are those of the inputs, and gain the plan's."""
+    recorded, sizes = settings_of(frame), comparing.sizes
+    frame = add_measures(frame, names)
+    is_tested = not judged.about["bias"]
+    n = sizes or usual_sizes(judged.labels.count())
+    plan = Plan(n, comparing.ranges, comparing.pairs, comparing.test, comparing.seed, is_tested)
+    sampled = _sampled(frame, judged, names)
+    settings = {"collex": __version__, **settings, **comparing.recorded()} | {
+        "measures": names,
+        "n": list(plan.n),
+        "strata": [list(each) for each in comparing.ranges or []],
+        "compare": [",".join(pair) for pair in comparing.pairs],
+        "rule": judged.about.get("rule"),
+        "sample": judged.design,
+        "table_settings": recorded,
+    }
+    whole, lengths = scopes_of(frame, judged.labels, names, plan)
+    sampled_n = sizes or usual_sizes(sampled.reach if sampled else 1)
+    base = base_data(frame, recorded)
+    return Study(whole, lengths, judged.about, base, sampled, sampled_n, without_folders(settings))
+
+
+def _sampled(frame: pl.DataFrame, judged: Judgements, names: list[str]) -> SampledCurves | None:
+    design = judged.design
+    if design is None:
+        return None
+    if judged.about["entries"] < design["size"]:
+        log.warning("There are no estimated curves until every row of the sample has a label.")
+        return None
+    try:
+        frame = add_measures(frame, design.get("measures", []))
+    except CollexError:  # the sample's lists were ranked by a column that this table lacks
+        curves = None
+    else:
+        curves = sampled_curves(
+            frame, judged.labels, [name for name in names if compares_across(frame, name)], design
+        )
+    if curves is None:
+        log.warning(
+            "The sample was drawn from other candidates than this table's, so there are no estimated curves."
+        )
+    return curves

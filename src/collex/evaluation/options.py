@@ -1,0 +1,123 @@
+"""The options of an evaluation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from collex.errors import CollexError
+from collex.evaluation.annotators import RULES
+from collex.evaluation.significance import TESTS
+from collex.evaluation.strata import FrequencyRange, parse_strata
+from collex.files import is_path
+from collex.options import Options, option
+from collex.privacy import last_name
+
+
+@dataclass(frozen=True)
+class Truth(Options):
+    """What is known to be true: from a gold list, from labels or from a column."""
+
+    title = "What is true"
+    gold: Any = option(
+        None, "A list of the true candidates. All others are false.", typed_as=Path, metavar="LIST"
+    )
+    labels: Any = option(
+        None,
+        "Label files, sample sheets or a label store: one or more, for several annotators.",
+        typed_as=list[Path],
+        metavar="FILE",
+    )
+    label_column: str | None = option(
+        None, "The table's own column of labels. Default: label or b.TP.", metavar="NAME"
+    )
+    rule: str = option(
+        "any",
+        "How many annotators must accept a candidate: any, all or majority.",
+        metavar="RULE",
+        choices=RULES,
+    )
+    lang: str | None = option(
+        None, "The language for lemmatising entries, if the table does not record it.", metavar="CODE"
+    )
+
+    def recorded(self) -> dict[str, Any]:
+        """With `labels` always as a list of files, and `gold` only if it is one."""
+        sources = self.labels if isinstance(self.labels, list | tuple) else [self.labels]
+        gold = last_name(self.gold) if is_path(self.gold) else None
+        return super().recorded() | {
+            "gold": gold,
+            "labels": [last_name(each) for each in sources if is_path(each)],
+        }
+
+
+@dataclass(frozen=True)
+class Comparing(Options):
+    """Which measures are compared, where in their lists, and by which test."""
+
+    title = "What is compared"
+    measures: str | Sequence[str] | None = option(
+        None,
+        "A measure or numeric column (NAME:asc ranks low first). Repeat for more. Default: all measures that "
+        "apply.",
+        typed_as=list[str],
+        metavar="M",
+        flag="--measure",
+    )
+    n: int | Sequence[int] | None = option(
+        None, "The length of an n-best list. Repeat for more.", typed_as=list[int]
+    )
+    strata: str | Iterable[str | tuple[int, int | None]] | None = option(
+        None, "Frequency ranges, such as 30-49,50-99,100-. Default: picked from the data.", metavar="RANGES"
+    )
+    compare: str | Sequence[str | tuple[str, str]] | None = option(
+        None,
+        "Test these two measures' n-best lists. Default: the best against each.",
+        typed_as=list[str],
+        metavar="A,B",
+    )
+    test: str = option(
+        "fisher", "The test for two lists: fisher, chi_squared or mcnemar.", metavar="TEST", choices=TESTS
+    )
+    seed: int = option(0, "Seeds the bootstrap, and orders the rows that tie.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _ = self.sizes, self.pairs, self.ranges  # a mistake fails before any file is read
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """The lengths of the n-best lists that were asked for, in order."""
+        return _sizes(self.n)
+
+    @cached_property
+    def pairs(self) -> list[tuple[str, str]]:
+        """The pairs of measures that were asked for."""
+        return _pairs(self.compare)
+
+    @cached_property
+    def ranges(self) -> list[FrequencyRange] | None:
+        """The frequency strata that were asked for."""
+        return None if self.strata is None else parse_strata(self.strata)
+
+
+def _sizes(n: int | Sequence[int] | None) -> list[int]:
+    sizes: list[Any] = [] if n is None else list(n) if isinstance(n, Iterable) else [n]
+    for size in sizes:
+        if not (isinstance(size, Integral) and 0 < int(size) < 2**63):
+            raise CollexError(f"--n is the length of a list, such as 500, not {size!r}.")
+    return sorted(set(map(int, sizes)))
+
+
+def _pairs(compare: str | Sequence[str | tuple[str, str]] | None) -> list[tuple[str, str]]:
+    pairs = []
+    for given in [compare] if isinstance(compare, str) else compare or []:
+        names = [name.strip() for name in given.split(",")] if isinstance(given, str) else list(given)
+        if len(names) != 2 or not all(names):
+            raise CollexError(f"--compare takes two measures, such as mi,t_score, not {given!r}.")
+        pairs.append((names[0], names[1]))
+    return list(dict.fromkeys(pairs))

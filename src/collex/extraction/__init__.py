@@ -1,0 +1,1 @@
+"""From a corpus to a ranked table: counting, scoring and filtering, joined."""

@@ -1,0 +1,93 @@
+"""The steps of an extraction, in their order."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import polars as pl
+
+from collex.corpus import Corpus
+from collex.counting import Counts, Request, count
+from collex.extraction.lists import WordLists, in_enough_documents, without_known, without_stopped
+from collex.extraction.measure_plan import plan_measures
+from collex.extraction.options import Filters, Scoring
+from collex.extraction.reference import reference_corpus, with_reference
+from collex.measures import ranked, ranks_each_length
+from collex.messages import counted, log
+from collex.outputs import paths_among
+from collex.patterns import PatternChoice, Query
+from collex.patterns.choice import say_if_language_is_unknown
+from collex.patterns.population import with_population
+from collex.running import Runner
+from collex.search.examples import examples
+from collex.search.hits import Search
+from collex.table import Table, with_settings
+
+
+def extracted_table(
+    corpus: Corpus, choice: PatternChoice, scoring: Scoring, filters: Filters, runner: Runner
+) -> Table:
+    """Count a pattern's candidates, score, filter and rank them, and record how."""
+    stop_lists, known_lists = WordLists(filters.stoplist, corpus.lang), WordLists(filters.known, corpus.lang)
+    query, reference = choice.query(corpus), None
+    if scoring.reference is not None:
+        reference, query = reference_corpus(scoring.reference, corpus, choice)
+    if not isinstance(scoring.measures, str | None):
+        scoring = replace(scoring, measures=list(scoring.measures))
+    plan_measures(scoring.measures, query, with_reference=bool(reference))  # a wrong name fails at once
+    query = with_population(query, corpus, runner)
+    plan = plan_measures(scoring.measures, query, with_reference=bool(reference))
+
+    [counts] = count(corpus, [Request(query, filters.min_freq, frozenset(plan.inputs))], runner)
+    rows = with_reference(counts.rows, corpus, reference, query, runner) if reference else counts.rows
+    rows = plan.applied(rows)
+    _announce(counts, corpus, query, filters.min_freq)
+
+    rows = in_enough_documents(rows, filters.min_docs, corpus.totals.documents)
+    for listed in stop_lists.lists:
+        rows = without_stopped(rows, listed, query)
+    for listed in known_lists.lists:
+        rows = without_known(rows, listed, query)
+    is_filtered = len(rows) < len(counts.rows)
+    rows = _best(ranked(rows, plan.ranking, scoring.seed), plan.ranking, filters.top)
+    if scoring.examples:
+        [found] = examples(corpus, [Search(query, rows["candidate"])], runner, scoring.examples)
+        rows = rows.join(found, on="candidate", how="left", maintain_order="left")
+
+    settings = corpus.settings | query.settings | scoring.recorded() | filters.recorded()
+    settings |= {
+        "reference": reference and reference.settings["corpus"],
+        "stoplist": stop_lists.recorded,
+        "known": known_lists.recorded,
+        "measures": plan.names,
+        "ranked_by": plan.ranking,
+        "filtered": is_filtered,
+        "base": _base_data(counts, corpus),
+    }
+    lists = paths_among(stop_lists.paths, known_lists.paths)
+    return with_settings(rows, settings, [*corpus.inputs, *(reference.inputs if reference else ()), *lists])
+
+
+def _best(rows: pl.DataFrame, ranking: str, top: int | None) -> pl.DataFrame:
+    if top is None:
+        return rows
+    if ranks_each_length(rows, ranking):
+        return rows.filter(pl.int_range(pl.len()).over("length") < top)
+    return rows.head(top)
+
+
+def _base_data(counts: Counts, corpus: Corpus) -> dict[str, int]:
+    totals = corpus.totals
+    sizes = {"corpus_tokens": totals.tokens, "sentences": totals.sentences, "documents": totals.documents}
+    return sizes | counts.base | {"passed": len(counts.rows)}
+
+
+def _announce(counts: Counts, corpus: Corpus, query: Query, min_freq: int) -> None:
+    size = f"{counted(corpus.totals.tokens, 'token')} in {counted(corpus.totals.documents, 'document')}"
+    types = counted(counts.base["types"], "candidate")
+    log.info(f"{size}: {types} ({query.title}), {len(counts.rows):,} with f ≥ {min_freq}.")
+    say_if_language_is_unknown(query, corpus)
+    if not counts.base["types"]:
+        log.warning(query.options.why_nothing_fits())
+    elif counts.rows.is_empty():
+        log.warning("No candidate occurs that often. Try a lower --min-freq.")

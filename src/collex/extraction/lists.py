@@ -1,0 +1,107 @@
+"""The filters of `extract`. Each says what it removed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from collex.extraction.filters import edge_words, without_stop_words
+from collex.files import PathLike, expanded
+from collex.messages import counted, log, some
+from collex.patterns.declaration import Query
+from collex.privacy import last_name
+from collex.table import with_settings
+
+if TYPE_CHECKING:
+    from collex.tables.rows import Rows
+
+WordList = PathLike | Iterable[str] | Iterable[os.PathLike[str]]
+
+
+class WordLists:
+    """The lists that one option names, read before the long work so that a wrong file fails at once."""
+
+    def __init__(self, given: WordList | None, lang: str | None) -> None:
+        self.lists: list[Rows] = []
+        self.paths: list[Any] = []
+        if given is None:
+            return
+        from collex.tables.lists import list_rows
+
+        named: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
+        if isinstance(given, str) or all(isinstance(each, os.PathLike) for each in named):
+            self.paths = [*expanded(named)]
+        self.lists = [list_rows(source, None, lang) for source in self.paths or [given]]
+
+    @property
+    def recorded(self) -> Any:
+        """The files' names, or else the entries themselves."""
+        if self.paths or not self.lists:
+            return ", ".join(map(last_name, self.paths)) or None
+        from collex.tables.lists import entries_of
+        from collex.tables.matching import as_keys
+
+        return as_keys(entries_of(self.lists[0]).drop_nulls()).unique(maintain_order=True).to_list()
+
+
+def _report(option: str, listed: Rows, entries: pl.Series, matched: int, before: int, after: int) -> None:
+    if matched or not before:
+        log.info(
+            f"{listed.source}: {matched:,} of {counted(len(entries), 'entry', 'entries')} matched, "
+            f"which removed {counted(before - after, 'candidate')}."
+        )
+    else:
+        shown = some([repr(entry[:60]) for entry in entries.head(3)])
+        log.warning(
+            f"{listed.source}: 0 of {counted(len(entries), 'entry', 'entries')} matched "
+            f"({shown or 'it is empty'}), so {option} removed nothing."
+        )
+    if before and not after:
+        log.warning(f"{option} removed every candidate.")
+
+
+def in_enough_documents(rows: pl.DataFrame, min_docs: int, documents: int) -> pl.DataFrame:
+    """The rows that occur in at least `min_docs` of the corpus's `documents`."""
+    if min_docs <= 1 or rows.is_empty():
+        return rows
+    kept = rows.filter(pl.col("docs") >= min_docs)
+    if kept.is_empty():
+        log.warning(
+            f"--min-docs {min_docs} removed every candidate: the corpus has "
+            f"{counted(documents, 'document')}. Lower it, or leave it out."
+        )
+    else:
+        log.info(f"--min-docs {min_docs} removed {counted(len(rows) - len(kept), 'candidate')}.")
+    return kept
+
+
+def without_stopped(rows: pl.DataFrame, listed: Rows, query: Query) -> pl.DataFrame:
+    """The rows that neither start nor end with a word of a stop list."""
+    from collex.tables.list_choice import stop_words
+    from collex.tables.lists import with_sharp_s
+    from collex.tables.matching import as_keys
+
+    at_edges = edge_words(rows, query).implode()
+
+    def matching(words: pl.Series) -> pl.Series:
+        return words.filter(as_keys(words).is_in(at_edges))
+
+    written = stop_words(listed, matching)
+    words = with_sharp_s(written, query.language.code)
+    kept = without_stop_words(rows, words.to_list(), query)
+    entries = as_keys(written).unique(maintain_order=True)
+    _report("--stoplist", listed, entries, min(len(matching(words)), len(entries)), len(rows), len(kept))
+    return kept
+
+
+def without_known(rows: pl.DataFrame, listed: Rows, query: Query) -> pl.DataFrame:
+    """The rows that no entry of a list of known terms means."""
+    from collex.tables.gold import matched_entries
+
+    entries, pairs = matched_entries(with_settings(rows, query.settings), listed, query.language.code)
+    kept = rows.filter(~pl.int_range(pl.len()).is_in(pairs["row"].cast(pl.Int64).implode()))
+    _report("--known", listed, entries, pairs["entry"].n_unique(), len(rows), len(kept))
+    return kept

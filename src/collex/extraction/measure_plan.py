@@ -1,0 +1,89 @@
+"""Which measures an extraction computes, settled before the long work starts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import polars as pl
+
+from collex.errors import CollexError, unknown_name
+from collex.extraction.reference import REFERENCE_COLUMNS, SIZES
+from collex.measures import MEASURES, add_measures, computable, inputs_of, parse_measure, preferred
+from collex.measures.combined import COMBINED, weighted_sum
+from collex.measures.general_language import ESTIMATED, LISTED, with_zipf, zipf_column
+from collex.patterns import PATTERNS
+from collex.patterns.declaration import Query
+
+_COUNTS = ("length", "f", "f1", "f2", "N", "docs")
+
+
+@dataclass(frozen=True)
+class MeasurePlan:
+    """The measures to compute, in the order of their columns, and the one that ranks."""
+
+    names: list[str]
+    ranking: str
+    inputs: list[str]  # all that they read: counts, evidence and other measures
+    query: Query
+
+    def applied(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The counts, the measures, their parts, and then the rest. Evidence has done its work and goes."""
+        if {LISTED, ESTIMATED} & set(self.inputs):
+            rows = with_zipf(rows, self.query.language.code)
+        if COMBINED in (*self.names, *self.inputs):
+            weights = self.query.pattern.ranking.weights
+            rows = add_measures(rows, weights).with_columns(weighted_sum(weights))
+        rows = add_measures(rows, self.names)
+        counts = rows.columns[: rows.columns.index("docs") + 1]
+        parts = (name for name in self.inputs if name in MEASURES and MEASURES[name].part)
+        hidden = {*self.query.pattern.evidence, *SIZES, LISTED, ESTIMATED, *MEASURES}
+        rest = (name for name in rows.columns if name not in hidden)
+        return rows.select(*dict.fromkeys([*counts, *self.names, *parts, *rest]))
+
+
+def plan_measures(asked: str | Iterable[str] | None, query: Query, *, with_reference: bool) -> MeasurePlan:
+    """The plan for the measures asked for, or else for all that apply.
+
+    Raises `CollexError` for one that does not.
+    """
+    available = [*_COUNTS, *query.pattern.evidence, *(REFERENCE_COLUMNS if with_reference else ()), COMBINED]
+    given = [asked] if isinstance(asked, str) else list(asked or ())
+    names = list(dict.fromkeys(parse_measure(each)[0] for each in given))
+
+    def inputs(measures: list[str], columns: list[str]) -> list[str]:
+        found = [each for name in measures for each in inputs_of(name, columns)]
+        parts = query.pattern.ranking.weights if COMBINED in (*measures, *found) else ()
+        return [*(each for part in parts for each in (*inputs_of(part, columns), part)), *found]
+
+    # Importing wordfreq takes time, so only a measure that may read it asks whether it has the language.
+    if not names or LISTED in inputs(names, [*available, LISTED]):
+        available.append(zipf_column(query.language.code))
+    names = names or computable(available)
+    for name in names:
+        if name not in available and not inputs_of(name, available):
+            raise _unfit(name, query, available)
+    return MeasurePlan(names, given[0] if given else preferred(names), inputs(names, available), query)
+
+
+def _unfit(name: str, query: Query, available: list[str]) -> CollexError:
+    if name not in MEASURES:
+        return unknown_name("measure", name, MEASURES)
+    if inputs_of(name, [*available, *REFERENCE_COLUMNS]):
+        return CollexError(f"The measure {name} compares two corpora. Name the other with --reference.")
+    if inputs_of(name, [*available, LISTED]):
+        cause = (
+            f"wordfreq has none for {query.language.code!r}"
+            if query.language.code
+            else "the language is unknown"
+        )
+        return CollexError(
+            f"The measure {name} needs word frequencies of general language, but {cause}. "
+            "Name the language with --lang, or compare with a corpus of your own: --reference."
+        )
+    fitting = [other for other, each in PATTERNS.items() if inputs_of(name, [*_COUNTS, *each.evidence])]
+    return CollexError(
+        f"The measure {name} does not fit the pattern {query.name}. "
+        f"Choose from {', '.join(computable(available))}"
+        + (f", or use --pattern {' or '.join(fitting)}." if fitting else ".")
+    )

@@ -1,0 +1,47 @@
+"""The options of an extraction, beside those of the corpus and the pattern."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from collex.corpus import CorpusLike
+from collex.extraction.lists import WordList
+from collex.options import Options, option
+
+
+@dataclass(frozen=True)
+class Scoring(Options):
+    """How the candidates are scored, ranked and illustrated."""
+
+    title = "Scores"
+    measures: str | Iterable[str] | None = option(
+        None,
+        "A measure to compute. Repeat for more; the first one ranks. Default: all that apply.",
+        typed_as=list[str],
+        metavar="M",
+        flag="--measure",
+    )
+    reference: CorpusLike | None = option(
+        None,
+        "Rank by how much commoner a candidate is than in this corpus.",
+        typed_as=list[Path],
+        metavar="CORPUS",
+    )
+    examples: int = option(0, "Add so many example sentences to each row.", at_least=0)
+    seed: int = option(0, "Decides the order of ties.")
+
+
+@dataclass(frozen=True)
+class Filters(Options):
+    """Which rows stay. All sums are taken before."""
+
+    title = "Filters, which change no score"
+    min_freq: int = option(2, "Keep candidates that occur at least so often.", at_least=0)
+    min_docs: int = option(1, "Keep candidates that occur in at least so many documents.", at_least=0)
+    stoplist: WordList | None = option(
+        None, "Words that no candidate may start or end with.", typed_as=list[Path], metavar="LIST"
+    )
+    known: WordList | None = option(None, "Terms that you have already.", typed_as=list[Path], metavar="LIST")
+    top: int | None = option(None, "Keep only so many of the best rows.", typed_as=int, at_least=1)

@@ -1,0 +1,53 @@
+"""The counts of the same candidates in a second corpus, for keyness."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import polars as pl
+
+from collex.corpus import Corpus, CorpusLike
+from collex.counting import Request, count
+from collex.errors import CollexError
+from collex.messages import log
+from collex.patterns import PatternChoice
+from collex.patterns.declaration import Query
+from collex.running import Runner
+from collex.search.hits import Search
+
+SIZES = ("corpus_size", "reference_size")
+REFERENCE_COLUMNS = ("f_reference", *SIZES)
+
+
+def reference_corpus(reference: CorpusLike, source: Corpus, choice: PatternChoice) -> tuple[Corpus, Query]:
+    """The second corpus, read as the first is so that the keys agree, and a query that suits both."""
+    other = Corpus(reference, source.reading)
+    if other.raw_files and not other.lang:
+        other = Corpus(reference, replace(source.reading, lang=source.lang))
+    if other.lang and source.lang and other.lang != source.lang:
+        raise CollexError(f"The reference corpus is in {other.lang}, not {source.lang}. Name another.")
+    query = choice.query(source)
+    if query.pattern.needs_tags:
+        other.require_tags(f"the pattern {query.name}")
+    if query.with_parse and not other.parsed:
+        choice.query(other)  # which fails if an option asks for the parse
+        log.warning(
+            f"The reference corpus {other.name} has no parse, so both corpora go by their tags alone."
+        )
+        query = choice.query(source, with_parse=False)
+    return other, query
+
+
+def with_reference(
+    rows: pl.DataFrame, source: Corpus, other: Corpus, query: Query, runner: Runner
+) -> pl.DataFrame:
+    request = Request(
+        query, focus=Search(query, rows["candidate"]).focus, with_spellings=False, with_sums=False
+    )
+    there = count(other, [request], runner)[0].rows.select(r"^w\d+$", f_reference="f")
+    rows = rows.join(there, on=there.columns[:-1], how="left", nulls_equal=True, maintain_order="left")
+    return rows.with_columns(
+        pl.col("f_reference").fill_null(0),
+        corpus_size=pl.lit(source.totals.tokens, pl.Int64),
+        reference_size=pl.lit(other.totals.tokens, pl.Int64),
+    )

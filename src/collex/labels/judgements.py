@@ -1,0 +1,77 @@
+"""One label, or none, for each row of a table: from a gold list, label files or a column."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from collex.errors import CollexError
+from collex.evaluation import agreement, combined_labels
+from collex.evaluation.options import Truth
+from collex.evaluation.study import Judgements
+from collex.labels.sets import check_any_match, labels_by_row
+from collex.labels.sources import label_sets
+from collex.messages import counted
+from collex.tables import LabelSet, column_labels, gold_labels
+
+
+def common_design(sets: Sequence[LabelSet]) -> dict[str, Any] | None:
+    """How the sample was drawn, if all annotators judged the same one."""
+    design = sets[0].design
+    return design if design and "pool" in design and all(each.design == design for each in sets) else None
+
+
+def judgements(table: pl.DataFrame, truth: Truth, encoding: str | None) -> Judgements:
+    """The label of each row of a table, from whichever source `truth` names."""
+    gold, labels, column, lang = truth.gold, truth.labels, truth.label_column, truth.lang
+    if sum(source is not None for source in (gold, labels, column)) > 1:
+        raise CollexError("Give only one of --gold, --labels and --label-column.")
+    if gold is not None:
+        match = gold_labels(table, gold, lang=lang, encoding=encoding)
+        about = {"kind": "gold", "entries": match.entries, "matched": match.matched, "bias": None}
+        return Judgements(match.labels, about)
+    if labels is not None:
+        return _from_annotators(table, label_sets(labels, encoding=encoding), truth.rule, lang)
+    own = column_labels(table, column)
+    if not own.count():
+        raise CollexError(f"The column {column or own.name} holds no labels. Fill in 1 or 0, or use --gold.")
+    return Judgements(own, {"kind": "column", "bias": None})
+
+
+def _from_annotators(
+    table: pl.DataFrame, sets: Sequence[LabelSet], rule: str, lang: str | None
+) -> Judgements:
+    if not any(len(each.labels) for each in sets):
+        raise CollexError("No candidate has a label yet. Mark some as true (1) and some as false (0).")
+    aligned = labels_by_row(table, sets, lang)
+    for each, labels in zip(sets, aligned, strict=True):
+        check_any_match(table, each, labels)
+    labels = combined_labels(aligned, rule)
+    about = {
+        "kind": "labels",
+        "entries": pl.concat([each.labels["candidate"] for each in sets]).n_unique(),
+        "matched": labels.count(),
+        "bias": _bias(sets),
+        "annotators": [each.annotator for each in sets],
+    }
+    if len(sets) > 1:
+        about |= {"rule": rule, "agreement": agreement(aligned)}
+    return Judgements(labels, about, common_design(sets))
+
+
+def open_rows(sets: Sequence[LabelSet]) -> list[str]:
+    """The sampled candidates that nobody judged."""
+    others = [set(each.open_rows) for each in sets[1:]]
+    return [key for key in sets[0].open_rows if all(key in rows for rows in others)]
+
+
+def _bias(sets: Sequence[LabelSet]) -> str | None:
+    if any(each.biased for each in sets):
+        return "labels from the top of a list, or chosen by the learner, are biased towards some measures."
+    if common_design(sets) and (left := open_rows(sets)):
+        return f"the sample has {counted(len(left), 'row')} left open, and is random only if judged in full."
+    if any(each.design and each.design.get("top") for each in sets):
+        return "the sample covers only the top of the lists. That cannot rank the measures as a whole."
+    return None

@@ -1,0 +1,42 @@
+"""Labels from any source: a store, a file, a frame or a dict."""
+
+from __future__ import annotations
+
+import getpass
+from pathlib import Path
+from typing import Any
+
+from collex.errors import CollexError
+from collex.files import is_path
+from collex.labels.database import is_database
+from collex.labels.sets import label_sets_of, named_apart
+from collex.labels.store import Store
+from collex.tables import LabelSet, read_labels
+
+
+def is_store(source: Any) -> bool:
+    """Whether this source of labels is a store, and not a sheet, frame or dict."""
+    return is_path(source) and is_database(Path(source))
+
+
+def annotator_name(name: str | None) -> str:
+    """The name given, or else the login name."""
+    try:
+        name = " ".join((getpass.getuser() if name is None else name).split())
+    except (OSError, KeyError, ImportError):
+        name = ""
+    if not name or not name.isprintable():
+        raise CollexError("Labels are kept under their annotator's name. Give one with --annotator.")
+    return name
+
+
+def label_sets(source: Any, *, encoding: str | None = None) -> list[LabelSet]:
+    """One set for each annotator, from a store, label file, sheet, frame or dict, or from a list of those."""
+    if isinstance(source, list | tuple):
+        return named_apart([found for each in source for found in label_sets(each, encoding=encoding)])
+    if not is_store(source):
+        return [source] if isinstance(source, LabelSet) else read_labels(source, encoding=encoding)
+    with Store(source) as store:
+        if sets := [each for each in label_sets_of(store) if len(each.labels)]:
+            return sets
+    raise CollexError(f"{source} holds no labels yet. Accept or reject some candidates with `collex review`.")

@@ -1,0 +1,21 @@
+"""Adding measures to a finished table, and ranking it anew."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from collex.measures.ranking import ranked
+from collex.measures.scoring import add_measures, default_measures, default_ranking
+from collex.table import Table, with_settings
+from collex.version import __version__
+
+
+def rescored(table: Table, measures: Sequence[str], ranking: str | None, seed: int) -> Table:
+    """The table with `measures`, or else all that apply, in the order of `ranking` or the default."""
+    settings, ranking = table.settings, ranking or default_ranking(table)
+    earlier = {key: settings[key] for key in ("collex", "measures", "ranked_by", "seed") if key in settings}
+    if "ranked_by" in earlier:  # which decided the rows that a --top kept
+        settings.setdefault("first_ranking", earlier)
+    added = list(measures) or list(dict.fromkeys([*default_measures(table), ranking]))
+    settings |= {"collex": __version__, "measures": added, "ranked_by": ranking, "seed": seed}
+    return with_settings(ranked(add_measures(table, added), ranking, seed), settings)

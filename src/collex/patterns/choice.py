@@ -1,0 +1,158 @@
+"""From the pattern and options that a user names to a query."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from collex import limits
+from collex.corpus import Corpus
+from collex.errors import CollexError
+from collex.messages import log
+from collex.options import Option, Options, flag_of, option
+from collex.patterns.declaration import PATTERNS, Pattern, Query
+from collex.patterns.expression import own_pattern, parse_expression
+
+DEFAULT_PATTERN = "terms"
+
+
+@dataclass(frozen=True)
+class PatternChoice(Options):
+    """What a user asks for, with the options of any pattern. `query` checks it and fills in the rest."""
+
+    title = "Candidates"
+    pattern: str | None = option(
+        None,
+        "{patterns}, or your own, such as 'NOUN \"of\" ADJ* NOUN'. Default: " + f"{DEFAULT_PATTERN}.",
+        metavar="NAME|EXPR",
+    )
+    length: int | str | Iterable[int] | None = option(None, "Words in a candidate.", metavar="3|2-4")
+    own_options: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def declared(cls) -> list[Option]:
+        """Its own options, and those of every registered pattern."""
+        named, length = super().declared()
+        of_patterns = {
+            each.name: each for pattern in PATTERNS.values() for each in pattern.options.declared()
+        }
+        named = replace(named, help=named.help.format(patterns=", ".join(PATTERNS)))
+        return [named, length, *of_patterns.values()]
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        """From keyword arguments, or from a table's settings, which have `lengths` for `length`."""
+        own = {
+            name: value
+            for each in PATTERNS.values()
+            for name, value in each.options.of(values).given().items()
+        }
+        return cls(values.get("pattern"), values.get("length", values.get("lengths")), own)
+
+    def given(self) -> dict[str, Any]:
+        """The values that were named."""
+        return super().given() | dict(self.own_options)
+
+    def query(self, corpus: Corpus, *, with_parse: bool = True) -> Query:
+        """The query for a corpus. Raises `CollexError` if the corpus or its language lacks what it needs.
+
+        Args:
+            corpus: An open corpus.
+            with_parse: False to go by the tags even where there is a parse.
+        """
+        pattern, parsed = self._pattern(), corpus.parsed and with_parse
+        if pattern.needs_tags:
+            corpus.require_tags(f"the pattern {pattern.name}")
+        self._check_owner(pattern)
+        options = pattern.options.of(self.own_options).completed(corpus.name, parsed)
+        follows_parse = pattern.follows_parse and parsed and options.reads_parse()
+        if (
+            pattern.needs_grammar
+            and not follows_parse
+            and not getattr(corpus.language, pattern.needs_grammar)
+        ):
+            raise _no_grammar(pattern, corpus)
+        return Query(pattern, _lengths(self.length, pattern), corpus.language, follows_parse, options)
+
+    def _pattern(self) -> Pattern:
+        implied = (name for name, each in PATTERNS.items() if each.options.word_option in self.own_options)
+        name = (self.pattern or next(implied, DEFAULT_PATTERN)).strip()
+        if built_in := PATTERNS.get(name) or PATTERNS.get(name.lower().replace("-", "_")):
+            return built_in
+        automaton = parse_expression(name, list(PATTERNS))
+        if not automaton.lengths():
+            raise _too_long()
+        return own_pattern(name, automaton)
+
+    def _check_owner(self, pattern: Pattern) -> None:
+        for name in self.own_options:
+            if pattern.name not in (owners := patterns_with(name)):
+                raise CollexError(
+                    f"{flag_of(name)} belongs to --pattern {' or '.join(owners)}. "
+                    "Leave it out, or choose that pattern."
+                )
+
+
+def patterns_with(option_name: str) -> list[str]:
+    """The names of the patterns that have an option."""
+    return [
+        name for name, each in PATTERNS.items() if option_name in (o.name for o in each.options.declared())
+    ]
+
+
+def possible_queries(corpus: Corpus, choices: Iterable[PatternChoice]) -> list[Query]:
+    """The queries of those choices for which the corpus and its language have what is needed."""
+    queries = []
+    for choice in choices:
+        try:
+            queries.append(choice.query(corpus))
+        except CollexError:
+            continue
+    return queries
+
+
+def say_if_language_is_unknown(query: Query, corpus: Corpus) -> None:
+    """Warn where a pattern that asks for a grammar has had to do without the language's own."""
+    if corpus.lang is None and query.pattern.needs_grammar and not query.with_parse:
+        log.warning(
+            f"The language is unknown, so {query.name} takes modifiers to stand before their noun and an "
+            "object after its verb. Name it with --lang."
+        )
+
+
+def _no_grammar(pattern: Pattern, corpus: Corpus) -> CollexError:
+    what = "noun phrases" if pattern.needs_grammar == "noun_phrases" else "word order"
+    with_parse = " a parsed corpus," * pattern.follows_parse
+    return CollexError(
+        f"The pattern {pattern.name} needs a grammar of {what}, and collex has none for "
+        f"{corpus.language.name}. Use{with_parse} --pattern ngrams or window, or a pattern of your own such "
+        "as 'NOUN ADJ'."
+    )
+
+
+def _too_long() -> CollexError:
+    return CollexError(
+        f"A candidate has 1 to {limits.MAX_CANDIDATE_WORDS} words at most. Ask for a length in that range."
+    )
+
+
+def _lengths(given: int | str | Iterable[int] | None, pattern: Pattern) -> tuple[int, ...]:
+    if given is None:
+        return pattern.lengths
+    if isinstance(given, str):
+        match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", given)
+        if not match or int(match[1]) > int(match[2] or match[1]):
+            raise CollexError(f"--length {given!r} is no length. Give a number or a range, such as 3 or 2-4.")
+        if int(match[2] or match[1]) > limits.MAX_CANDIDATE_WORDS:
+            raise _too_long()
+        given = range(int(match[1]), int(match[2] or match[1]) + 1)
+    lengths = (given,) if isinstance(given, int) else tuple(sorted(set(given)))
+    if not lengths or lengths[0] < 1 or lengths[-1] > limits.MAX_CANDIDATE_WORDS:
+        raise _too_long()
+    if not pattern.any_length and lengths != pattern.lengths:
+        raise CollexError(
+            f"The pattern {pattern.name} always has {pattern.lengths[0]} words. Leave out --length."
+        )
+    return lengths

@@ -1,0 +1,145 @@
+"""What a pattern declares, and the registry of patterns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, Self
+
+from collex.corpus.batch import Batch
+from collex.errors import CollexError
+from collex.languages import Language
+from collex.options import Options
+from collex.patterns.occurrences import Occurrences
+
+Finder = Callable[[Batch, "Query"], Iterator[Occurrences]]
+Titles = tuple[str | None, ...]
+
+
+@dataclass(frozen=True)
+class PatternOptions(Options):
+    """The options that only one pattern has. A pattern's own class adds fields, and may override the rest."""
+
+    title = "Candidates"
+    # The option, if any, that names the one word whose partners are counted. Giving it chooses the pattern.
+    word_option: ClassVar[str | None] = None
+
+    def completed(self, corpus_name: str, parsed: bool) -> Self:
+        """These options checked, and with the defaults that depend on whether the corpus is parsed."""
+        return self
+
+    def reads_parse(self) -> bool:
+        """Whether a pattern that can follow a parse is to do so."""
+        return True
+
+    def described(self) -> str:
+        """What a message adds to the pattern's name, if anything."""
+        return ""
+
+    def why_nothing_fits(self) -> str:
+        """The warning for a corpus without any occurrence."""
+        return "Nothing in the corpus fits the pattern."
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A pattern's formula for the measure `combined`: the weight of each of its parts."""
+
+    kind: str  # of candidate, for the manual
+    weights: Mapping[str, float]
+
+    def __str__(self) -> str:
+        return " + ".join(f"{weight:g} {part}" for part, weight in self.weights.items())
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A kind of candidate.
+
+    Args:
+        name: What `--pattern` calls it.
+        summary: What one occurrence is, for `--help` and the manual.
+        find: Gives the occurrences in a batch, one `Occurrences` for each length that the query asks for.
+        lengths: The numbers of words in its candidates, by default.
+        ranking: Its formula for `combined`.
+        evidence: The columns that its occurrences can give for measures to read.
+        any_length: Whether `--length` may ask for others.
+        options: The class of its own options.
+        needs_tags: Whether it reads word classes.
+        follows_parse: Whether it reads the parse where there is one.
+        needs_grammar: The trait of the language that it asks for where it follows no parse.
+        stop_slots: The words at which a stop word rules a candidate out. −1 is the last.
+        supplement_piece: The piece of its spellings that is a supplement, if it has one.
+        profile_titles: For each slot, the title of a profile's group that has the headword there, or None.
+            A function of the query, if the order of the slots depends on the language.
+        place: Patterns are listed, tried and shown in profiles in this order.
+    """
+
+    name: str
+    summary: str
+    find: Finder
+    lengths: tuple[int, ...]
+    ranking: Ranking
+    evidence: tuple[str, ...] = ()
+    any_length: bool = False
+    options: type[PatternOptions] = PatternOptions
+    needs_tags: bool = True
+    follows_parse: bool = False
+    needs_grammar: Literal["noun_phrases", "clauses"] | None = None
+    stop_slots: tuple[int, ...] = (0, -1)
+    supplement_piece: int | None = None
+    profile_titles: Titles | Callable[[Query], Titles] = ()
+    place: int = 1000
+
+
+@dataclass(frozen=True)
+class Query:
+    """A pattern with all that decides what it finds."""
+
+    pattern: Pattern
+    lengths: tuple[int, ...]
+    language: Language
+    with_parse: bool
+    options: Any  # of the pattern's own class
+
+    def find(self, batch: Batch) -> Iterator[Occurrences]:
+        """The occurrences in a batch, length by length."""
+        return self.pattern.find(batch, self)
+
+    @property
+    def name(self) -> str:
+        """The pattern's name."""
+        return self.pattern.name
+
+    @property
+    def title(self) -> str:
+        """How messages name it: "pnv, clause pairing"."""
+        return ", ".join(filter(None, [self.name, self.options.described()]))
+
+    @property
+    def profile_titles(self) -> Titles:
+        """The pattern's titles, in the order of the slots in this language."""
+        titles = self.pattern.profile_titles
+        return titles(self) if callable(titles) else titles
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What a result records of it."""
+        return {"pattern": self.name, "lengths": list(self.lengths), **self.options.recorded()}
+
+
+PATTERNS: dict[str, Pattern] = {}
+
+
+def register_pattern(pattern: Pattern) -> Pattern:
+    """Add a pattern, with its options, to those that the verbs and the command line know.
+
+    Args:
+        pattern: Its declaration. Its name must be new.
+    """
+    if pattern.name in PATTERNS:
+        raise CollexError(f"There is a pattern {pattern.name!r} already. Give yours another name.")
+    in_order = sorted([*PATTERNS.values(), pattern], key=lambda each: each.place)
+    PATTERNS.clear()
+    PATTERNS.update({each.name: each for each in in_order})
+    return pattern

@@ -1,0 +1,240 @@
+"""A user's own pattern, such as NOUN "of" ADJ* NOUN.
+
+The pattern becomes a position automaton (Glushkov 1961), which runs from all tokens at once for
+at most the longest length. So matching is linear in the corpus, whatever the pattern.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+import numpy as np
+import polars as pl
+
+from collex import limits
+from collex.arrays import Ints, marked
+from collex.corpus.batch import LEMMA_KEY, Batch, has_class
+from collex.corpus.tagsets import BUILT_IN, UPOS, built_in
+from collex.errors import CollexError
+from collex.patterns import rankings
+from collex.patterns.context import InContext
+from collex.patterns.declaration import Pattern, Query
+from collex.patterns.occurrences import Occurrences
+from collex.patterns.stretches import stretches
+
+_TOKEN = re.compile(r"""\s*(["“„”][^"“”]+["“”]|'[^']+'|\[[^\]]+\]|[\w$]+|\S)""")
+
+
+@dataclass(frozen=True)
+class _Part:
+    """Sets of atoms as bits: those that can come first and last in this part."""
+
+    first: int
+    last: int
+    optional: bool
+
+
+@dataclass(frozen=True)
+class Automaton:
+    atoms: tuple[tuple[str, str], ...]  # what to compare ("class", "lemma" or "tag"), and with what
+    first: int
+    last: int
+    follows: tuple[int, ...]  # for each atom, those that may come next
+    # The class that a quoted word stands for in the sums f1, f2 and N; "" for any word.
+    classes_of_words: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def quoted_words(self) -> list[str]:
+        return [value for kind, value in self.atoms if kind == "lemma"]
+
+    @property
+    def needs_tags(self) -> bool:
+        return any(kind != "lemma" for kind, _ in self.atoms)
+
+    def lengths(self) -> tuple[int, ...]:
+        """Those that a match can have, up to the limit."""
+        states, found = self.first, []
+        for length in range(1, limits.MAX_CANDIDATE_WORDS + 1):
+            found += [length] if states & self.last else []
+            states = self._after(states)
+        return tuple(found)
+
+    def _after(self, states: int) -> int:
+        following = 0
+        for atom, follows in enumerate(self.follows):
+            following |= follows if states >> atom & 1 else 0
+        return following
+
+    def __call__(self, batch: Batch, query: Query) -> Iterator[Occurrences]:
+        exact = [_condition(*atom) for atom in self.atoms]
+        matches = self._starts(batch, exact, query.lengths)
+        if not self.classes_of_words:
+            yield from (stretches(batch, starts, length, LEMMA_KEY) for length, starts in matches.items())
+            return
+        classes = {
+            word: has_class(upos) if upos else ~has_class("PUNCT") for word, upos in self.classes_of_words
+        }
+        widened, by_words = [], []
+        for (kind, value), condition in zip(self.atoms, exact, strict=True):
+            widened.append(condition | classes[value] if kind == "lemma" and value in classes else condition)
+            by_words.append(condition if kind == "lemma" else LEMMA_KEY.is_not_null())
+        # A stretch that only its tags keep from matching has the key of a row, and must not add to its f.
+        lookalikes = self._starts(batch, by_words, query.lengths)
+        for length, starts in self._starts(batch, widened, query.lengths).items():
+            listed = marked(matches[length], len(batch)).take(starts)
+            counted = listed | ~marked(lookalikes[length], len(batch)).take(starts)
+            yield replace(stretches(batch, starts[counted], length, LEMMA_KEY), listed=listed[counted])
+
+    def _starts(self, batch: Batch, conditions: list[pl.Expr], lengths: tuple[int, ...]) -> dict[int, Ints]:
+        """For each length, where a match starts, given the condition that each atom puts on its token."""
+        of_types = np.zeros(len(batch.types), dtype=np.uint64)
+        for atom, condition in enumerate(conditions):
+            of_types |= batch.of_types(condition.fill_null(False)) * np.uint64(1 << atom)
+        fits = of_types.take(batch.tokens)
+        starts = np.flatnonzero(fits & np.uint64(self.first))
+        states = fits.take(starts) & np.uint64(self.first)
+        # Past the end of its sentence, a match finds nothing that fits.
+        onward = np.append(np.where(batch.opens_sentence, np.uint64(0), fits), np.uint64(0))
+        found: dict[int, Ints] = {}
+        for length in range(1, max(lengths) + 1):
+            if length in lengths:
+                found[length] = starts[states & np.uint64(self.last) != 0]
+            distinct, place = np.unique(states, return_inverse=True)
+            allowed = np.array([self._after(int(each)) for each in distinct], dtype=np.uint64)
+            states = allowed.take(place) & onward.take(starts + length)
+            starts, states = starts[states != 0], states[states != 0]
+        return found
+
+
+def _condition(kind: str, value: str) -> pl.Expr:
+    if kind == "class":
+        return has_class(value)
+    if kind == "lemma":
+        return LEMMA_KEY.eq(pl.lit(value))
+    wildcards = ".*".join(map(pl.escape_regex, value.upper().split("*")))
+    return pl.col("tag").str.to_uppercase().str.contains(f"^{wildcards}$")
+
+
+class _Parser:
+    def __init__(self, text: str, other_names: list[str]) -> None:
+        self._text, self._other_names = text, other_names
+        self._tokens = [(match.start(1), match[1]) for match in _TOKEN.finditer(text)] + [(len(text), "")]
+        self._at = 0
+        self._atoms: list[tuple[str, str]] = []
+        self._follows: list[int] = []
+
+    def automaton(self) -> Automaton:
+        if len(self._tokens) > 4 * limits.MAX_PATTERN_WORDS:
+            raise self._too_long()
+        whole = self._alternatives()
+        if self._next:
+            raise self._error("this closes no bracket")
+        return Automaton(tuple(self._atoms), whole.first, whole.last, tuple(self._follows))
+
+    @property
+    def _next(self) -> str:
+        return self._tokens[self._at][1]
+
+    def _too_long(self) -> CollexError:
+        return CollexError(
+            f"The pattern is longer than the limit of {limits.MAX_PATTERN_WORDS} words. Split it."
+        )
+
+    def _error(self, fault: str, advice: str = "") -> CollexError:
+        column, token = self._tokens[self._at]
+        pointer = " " * column + "^" * max(len(token), 1)
+        return CollexError(f"In the pattern, {fault}.\n  {self._text}\n  {pointer}\n{advice}".rstrip())
+
+    def _link(self, before: int, after: int) -> None:
+        self._follows = [old | after if before >> atom & 1 else old for atom, old in enumerate(self._follows)]
+
+    def _alternatives(self) -> _Part:
+        part = self._sequence()
+        while self._next == "|":
+            self._at += 1
+            other = self._sequence()
+            part = _Part(part.first | other.first, part.last | other.last, part.optional or other.optional)
+        return part
+
+    def _sequence(self) -> _Part:
+        part = self._repeated()
+        while self._next not in ("", "|", ")"):
+            other = self._repeated()
+            self._link(part.last, other.first)
+            first = part.first | (other.first if part.optional else 0)
+            last = other.last | (part.last if other.optional else 0)
+            part = _Part(first, last, part.optional and other.optional)
+        return part
+
+    def _repeated(self) -> _Part:
+        part = self._single()
+        while self._next in ("?", "*", "+"):
+            if self._next != "?":
+                self._link(part.last, part.first)
+            part = _Part(part.first, part.last, part.optional or self._next != "+")
+            self._at += 1
+        return part
+
+    def _single(self) -> _Part:
+        if self._next == "(":
+            self._at += 1
+            part = self._alternatives()
+            if not self._next:
+                raise self._error("a closing bracket is missing")
+        else:
+            if len(self._atoms) == limits.MAX_PATTERN_WORDS:
+                raise self._too_long()
+            part = _Part(1 << len(self._atoms), 1 << len(self._atoms), optional=False)
+            self._atoms.append(self._atom(self._next))
+            self._follows.append(0)
+        self._at += 1
+        return part
+
+    def _atom(self, token: str) -> tuple[str, str]:
+        if token.upper() in UPOS:
+            return "class", token.upper()
+        if len(token) > 2 and token[0] in "\"'“„”":
+            return "lemma", unicodedata.normalize("NFC", token[1:-1]).lower()
+        if len(token) > 2 and token[0] == "[":
+            return "tag", token[1:-1].strip()
+        if token[:1].isalpha() and any(
+            rule.tag == token for name in BUILT_IN for rule in built_in(name).rules
+        ):
+            return "tag", token
+        if token in ('"', "'", "[", "“", "„"):
+            raise self._error("this is never closed")
+        if not token[:1].isalnum():
+            raise self._error('a word class, a "lemma" or a [TAG] should stand here')
+        names = {name.upper(): name for name in (*UPOS, *self._other_names)}
+        close = [names[each] for each in get_close_matches(token.upper(), names, 2)]
+        close = [name for each, name in names.items() if sorted(each) == sorted(token.upper())] or close
+        hint = f"Did you mean {' or '.join(close)}? " if close else ""
+        raise self._error(
+            f"{token} is no word class",
+            f"{hint}A lemma goes in quotes, and a fine tag in [ ].\nClasses: {' '.join(UPOS)}\n"
+            f"Built-in patterns: {' '.join(self._other_names)}",
+        )
+
+
+def parse_expression(text: str, other_names: list[str]) -> Automaton:
+    return _Parser(text, other_names).automaton()
+
+
+def own_pattern(name: str, automaton: Automaton) -> Pattern:
+    """A user's pattern. It is ranked as a noun phrase if it starts and ends in an adjective or a noun."""
+    at_edge, of_words = automaton.first | automaton.last, dict(automaton.classes_of_words)
+    edges = (atom for number, atom in enumerate(automaton.atoms) if at_edge >> number & 1)
+    classes = {value if kind == "class" else of_words.get(value) for kind, value in edges}
+    if classes <= {"ADJ", "NOUN", "PROPN"}:
+        ranking, evidence = rankings.NOUN_PHRASES, rankings.FOR_NOUN_PHRASES
+    else:
+        ranking, evidence = rankings.RELATIONS, rankings.FOR_RELATIONS
+    evidence = (rankings.FOR_LPM, rankings.FOR_C_VALUE, *evidence)
+    find, lengths = InContext(automaton), automaton.lengths()
+    return Pattern(
+        name, name, find, lengths, ranking, evidence, any_length=True, needs_tags=automaton.needs_tags
+    )

@@ -1,0 +1,165 @@
+"""Preposition–noun–verb triples, with the supplements that LSM reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Self
+
+import numpy as np
+
+from collex import limits
+from collex.arrays import Ints, Mask, following, ranges
+from collex.corpus.batch import FORM, LEMMA_KEY, Batch, has_class, has_role
+from collex.errors import CollexError
+from collex.options import option
+from collex.patterns.declaration import Pattern, PatternOptions, Query, Ranking, register_pattern
+from collex.patterns.occurrences import Occurrences, Spellings
+from collex.patterns.supplements import opening_and_supplement
+from collex.patterns.syntax import Phrases, Syntax
+
+_PAIRINGS = ("sentence", "clause", "dependency")
+
+
+@dataclass(frozen=True)
+class TripleOptions(PatternOptions):
+    """The options of `pnv`."""
+
+    pairing: str | None = option(
+        None,
+        "For pnv: the verbs that a phrase goes with, by sentence, clause or dependency. "
+        "Default: dependency with a parse, else clause.",
+        metavar="P",
+        choices=_PAIRINGS,
+    )
+
+    def completed(self, corpus_name: str, parsed: bool) -> Self:
+        """With the best pairing that the corpus allows, unless one was named."""
+        if self.pairing == "dependency" and not parsed:
+            raise CollexError(
+                f"{corpus_name} has no parse. Use --pairing clause, or parse raw text with --model."
+            )
+        return replace(self, pairing=self.pairing or ("dependency" if parsed else "clause"))
+
+    def reads_parse(self) -> bool:
+        """Only the pairing by dependency does."""
+        return self.pairing == "dependency"
+
+    def described(self) -> str:
+        """The pairing."""
+        return f"{self.pairing} pairing"
+
+
+def _with_every_verb(syntax: Syntax, units: Ints) -> tuple[Ints, Ints]:
+    """Each phrase with each main verb of its sentence or clause: rows of the phrases, and the verbs."""
+    phrases, batch = syntax.flat_phrases, syntax.batch
+    own, of_verbs = units.take(phrases.nouns), units.take(syntax.verbs)
+    firsts = np.searchsorted(of_verbs, own)
+    counts = np.searchsorted(of_verbs, own, side="right") - firsts
+    pairs = np.bincount(own, counts)
+    if pairs.max(initial=0) > limits.MAX_PAIRS_IN_SENTENCE:
+        start = np.searchsorted(units, pairs.argmax())
+        opening = " ".join(batch.types["form"].gather(batch.tokens[start : start + 8]))
+        raise CollexError(
+            f'The sentence "{opening} …" pairs {int(pairs.max()):,} phrases and verbs, past the limit of '
+            f"{limits.MAX_PAIRS_IN_SENTENCE:,}. Mark where sentences end, or choose another --pairing."
+        )
+    rows, verbs = ranges(firsts, counts)
+    return rows, syntax.verbs.take(verbs)
+
+
+def _places(syntax: Syntax, phrases: Phrases, verbs: Ints) -> tuple[Mask, Mask]:
+    """Which phrases stand beside their verb, and which others close its clause."""
+    batch = syntax.batch
+    others = np.flatnonzero(~batch.where(has_class("AUX", "PART") | has_role("separated")))
+    after = following(others, phrases.nouns + 1, -1)
+    beside = after == verbs
+    if not syntax.order.verb_last:  # *take into account*; after a verb in second place, anything may stand
+        beside |= verbs == phrases.prepositions - 1
+    is_last = ~syntax.together(after, phrases.nouns, syntax.clauses)
+    is_last |= batch.where(has_class("PUNCT", "CCONJ")).take(after)
+    follows_verb = (verbs < phrases.prepositions) & syntax.together(verbs, phrases.nouns, syntax.clauses)
+    return beside, follows_verb & is_last & ~beside
+
+
+def _unmodified(batch: Batch, phrases: Phrases) -> Mask:
+    """Which phrases have at most a determiner before their noun."""
+    is_determiner = batch.where(has_class("DET") | has_role("possessive"))
+    opening = phrases.prepositions + 1
+    return np.asarray(phrases.nouns == opening + is_determiner.take(opening))
+
+
+def _triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    syntax = Syntax.of(batch, query)
+    if query.with_parse:
+        phrases, governors = syntax.governed_phrases()
+        verbs = syntax.main_verbs(governors)
+        rows: Ints = np.flatnonzero(verbs >= 0)
+        verbs = verbs[rows]
+    else:
+        phrases = syntax.flat_phrases
+        rows, verbs = _with_every_verb(
+            syntax, batch.sentences if query.options.pairing == "sentence" else syntax.clauses
+        )
+    paired, verb_keys = phrases[rows], syntax.verb_keys(verbs)
+
+    def spell(chosen: Ints) -> Spellings:
+        distinct, place = np.unique(rows.take(chosen), return_inverse=True)
+        opening, supplement = opening_and_supplement(batch, phrases[distinct])
+        noun = batch.words_at(paired.nouns.take(chosen), FORM)
+        return Spellings.spaced(opening.take(place), supplement.take(place), noun, verb_keys.take(chosen))
+
+    places = cache(partial(_places, syntax, paired, verbs))
+    # A concordance line reaches to the separated particle.
+    reach = np.arange(len(batch))
+    reach[syntax.particles[0]] = syntax.particles[1]
+    yield Occurrences(
+        [batch.words_at(paired.prepositions, LEMMA_KEY), batch.words_at(paired.nouns, LEMMA_KEY), verb_keys],
+        np.minimum(paired.prepositions, verbs),
+        np.maximum(paired.nouns, np.maximum(verbs, reach.take(verbs))),
+        spell,
+        evidence={
+            "beside_verb_f": lambda: places()[0],
+            "last_in_clause_f": lambda: places()[1],
+            "bare_f": lambda: paired.nouns == paired.prepositions + 1,
+            "unmodified_f": lambda: _unmodified(batch, paired),
+        },
+    )
+
+
+register_pattern(
+    Pattern(
+        "pnv",
+        "a preposition and its noun, with a main verb",
+        _triples,
+        (3,),
+        Ranking(
+            "triples",
+            {
+                "spread": 0.3,
+                "fixedness": 1.0,
+                "bareness": 0.7,
+                "adjacency": 0.9,
+                "noun_binding": 0.55,
+                "verb_recurrence": 1.8,
+            },
+        ),
+        (
+            "commonest_supplement_f",
+            "beside_verb_f",
+            "last_in_clause_f",
+            "bare_f",
+            "unmodified_f",
+            "second_word_f",
+            "last_word_types",
+        ),
+        options=TripleOptions,
+        follows_parse=True,
+        needs_grammar="clauses",
+        stop_slots=(1, 2),
+        supplement_piece=1,
+        profile_titles=("Nouns and verbs", "In a prepositional phrase with a verb", "Prepositional phrases"),
+        place=80,
+    )
+)

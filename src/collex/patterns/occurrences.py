@@ -1,0 +1,61 @@
+"""What a pattern finds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from collex.arrays import Ints, Mask
+from collex.corpus.lexicon import WordIds
+
+# What stands between two words of a spelling; two bits each, the first pair lowest.
+SPACE, NOTHING, HYPHEN = 0, 1, 2
+_JOINTS = pl.Series([" ", "", "-", " "])
+# The one piece of evidence that is a set of bits, so that a key gets their union and not their sum.
+NEIGHBOUR_CLASSES = "neighbour_classes"
+
+
+@dataclass(frozen=True)
+class Spellings:
+    pieces: list[WordIds]  # an empty one is left out, with its joint
+    joints: Ints
+
+    @classmethod
+    def spaced(cls, *pieces: WordIds) -> Spellings:
+        return cls(list(pieces), np.zeros(len(pieces[0]), dtype=np.uint32))
+
+    def texts(self, words: pl.Series) -> pl.Series:
+        parts = [pl.lit(words.gather(self.pieces[0]))]
+        for gap, piece in enumerate(self.pieces[1:]):
+            joints = np.where(piece, self.joints >> 2 * gap & 3, NOTHING)
+            parts += [pl.lit(_JOINTS.gather(joints)), pl.lit(words.gather(piece))]
+        return pl.select(pl.concat_str(parts).str.strip_prefix(" ")).to_series()
+
+
+def key_texts(keys: Sequence[Ints], words: pl.Series) -> pl.Series:
+    return pl.select(pl.concat_str((pl.lit(words.gather(key)) for key in keys), separator=" ")).to_series()
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """The occurrences of one length in a batch, in the order of their sentences. Ids are the batch's."""
+
+    keys: list[WordIds]
+    first: Ints  # the positions of the leftmost and the rightmost token
+    last: Ints
+    # The spellings of some rows; None where each is spelled just as its key.
+    spell: Callable[[Ints], Spellings] | None
+    # By name, a count or flag for each occurrence, to be summed by key. Computed only on demand.
+    evidence: Mapping[str, Callable[[], NDArray[Any]]] = field(default_factory=dict)
+    # By name, some rows and a word for each. A key's commonest word becomes a column of the table.
+    notes: Mapping[str, Callable[[], tuple[Ints, WordIds]]] = field(default_factory=dict)
+    # False for occurrences that count towards f1, f2 and N but make no row.
+    listed: Mask | None = None
+
+    def spellings(self, rows: Ints) -> Spellings:
+        return self.spell(rows) if self.spell else Spellings.spaced(*(key.take(rows) for key in self.keys))

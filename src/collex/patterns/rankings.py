@@ -1,0 +1,30 @@
+"""The formulas for `combined` that several patterns share, with the evidence that each reads.
+
+`bench/ranking.py` checks the weights.
+"""
+
+from collex.patterns.context import PHRASE_EVIDENCE
+from collex.patterns.declaration import Ranking
+from collex.patterns.occurrences import NEIGHBOUR_CLASSES
+
+FOR_LPM, FOR_C_VALUE = "wildcard_log_ratio", "container_mean_f"
+
+ANY_WORDS = Ranking("any words", {"spread": 0.3, "variety": 1.4, "cohesion": 0.5, "content": 2.3})
+FOR_ANY_WORDS = (NEIGHBOUR_CLASSES, "first_word_f")
+
+RELATIONS = Ranking("relations", {"spread": 0.25, "variety": 0.5, "binding": 0.5, "recurrence": 1.0})
+FOR_RELATIONS = (*FOR_ANY_WORDS, "first_word_types", "last_word_types")
+
+NOUN_PHRASES = Ranking(
+    "noun phrases",
+    {
+        "variety": 1.4,
+        "wholeness": 0.5,
+        "closure": 1.1,
+        "specificity": 0.7,
+        "recurrence": 0.9,
+        "abbreviated": 0.9,
+        "common_noun": 1.5,
+    },
+)
+FOR_NOUN_PHRASES = (*FOR_RELATIONS, *PHRASE_EVIDENCE)

@@ -1,0 +1,34 @@
+"""What stands between a preposition and its noun."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import joined, ranges
+from collex.corpus.batch import FORM, FORM_KEY, Batch, has_role
+from collex.corpus.lexicon import EMPTY, WordIds
+from collex.patterns.syntax import Phrases
+
+_SURFACE = pl.col("surface")
+
+
+def opening_and_supplement(batch: Batch, phrases: Phrases) -> tuple[WordIds, WordIds]:
+    """What is written before each noun. A fused article (*zur*), however tokenised, opens the supplement."""
+    fused = batch.of_types(has_role("fused") | (_SURFACE.fill_null("") != "")).take(
+        batch.tokens.take(phrases.prepositions)
+    )
+    starts = phrases.prepositions + ~fused
+    owners, positions = ranges(starts, phrases.nouns - starts)
+    words = batch.words_at(positions, _SURFACE.fill_null(FORM).str.to_lowercase())
+    owners, words = owners[words != EMPTY], words[words != EMPTY]
+    # Most supplements are one word or none, and need no new string.
+    sizes = np.bincount(owners, minlength=len(starts))
+    supplements = np.full(len(starts), EMPTY, dtype=np.uint32)
+    supplements[owners] = words
+    long, in_long = np.flatnonzero(sizes > 1), sizes.take(owners) > 1
+    ranks = np.cumsum(sizes > 1).take(owners[in_long]) - 1
+    supplements[long] = batch.lexicon.ids(
+        joined(batch.lexicon.words().gather(words[in_long]), ranks, len(long), " ")
+    )
+    return np.where(fused, np.uint32(EMPTY), batch.words_at(phrases.prepositions, FORM_KEY)), supplements

@@ -1,0 +1,108 @@
+"""What `collex.evaluate` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from collex import files
+from collex.errors import CollexError, unknown_name
+from collex.evaluation.study import Study
+from collex.messages import progress
+from collex.outputs import Destination, FigureFolder
+from collex.report.exhibits import Section, vega_script
+from collex.report.findings import findings
+from collex.report.grids import at_a_glance
+from collex.report.sections import layout
+
+
+def report_destination(
+    path: files.PathLike, overwrite: bool = False, inputs: Sequence[Path] = ()
+) -> Destination:
+    """Fail now, before the long work, if a report may not be written to `path`."""
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise CollexError(
+            f"The report is a web page: end {path} in .html. For other files, use --figures or --json."
+        )
+    return Destination(path, overwrite, inputs)
+
+
+class Evaluation:
+    """How well each measure ranks the true candidates. It shows its report in a notebook."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+
+    def to_dict(self) -> dict[str, Any]:
+        """All figures at full precision, as `collex evaluate --json` prints them."""
+        return self.study.to_dict()
+
+    @property
+    def findings(self) -> list[str]:
+        """The sentences that open the report."""
+        return ["".join(sentence) for sentence in findings(self.study)]
+
+    def curve(self, measure: str, length: int | None = None) -> pl.DataFrame:
+        """The precision and recall of a measure's n-best list at every n."""
+        if length is not None and length not in self.study.lengths:
+            raise unknown_name("list of length", str(length), map(str, self.study.lengths))
+        scope = self.study.whole if length is None else self.study.lengths[length]
+        if measure not in scope.rankings:
+            raise unknown_name("evaluated measure", measure, scope.rankings)
+        n, ranking = np.arange(1, scope.size + 1), scope.rankings[measure]
+        return pl.DataFrame({"n": n, "precision": ranking.precision(n), "recall": ranking.recall(n)})
+
+    def to_html(self) -> str:
+        from collex.report.page import render
+
+        settings = self.study.settings
+        truth = ", ".join(Path(name).name for name in [settings["gold"], *settings["labels"]] if name)
+        return render(
+            "evaluation.html",
+            page=self._layout,
+            source=Path(settings["table"] or "").name,
+            truth=truth,
+            glance=at_a_glance(self.study),
+            vega=vega_script(),
+        )
+
+    def save(self, path: files.PathLike | Destination, *, overwrite: bool = False) -> None:
+        """Write the report: one HTML file that opens offline.
+
+        With `overwrite`, it also replaces a file that collex did not write, or that was edited since.
+        """
+        from collex.report.page import write_page
+
+        destination = path if isinstance(path, Destination) else report_destination(path, overwrite)
+        write_page(self.to_html(), destination)
+
+    def save_figures(self, folder: files.PathLike | FigureFolder, *, overwrite: bool = False) -> list[Path]:
+        """Write every chart as PDF, SVG and PNG and every table as CSV and LaTeX, and return the paths.
+
+        They take the place of an earlier run's files. Those that were edited need `overwrite`.
+        """
+        destination = folder if isinstance(folder, FigureFolder) else FigureFolder(folder, overwrite)
+        exhibits = list(self._layout.exhibits())
+        contents: dict[str, bytes] = {}
+        with progress("Drawing figures", len(exhibits)) as advance:
+            for exhibit in exhibits:
+                contents |= {f"{exhibit.name}.{kind}": data for kind, data in exhibit.files().items()}
+                advance(1)
+        return destination.write(contents)
+
+    @cached_property
+    def _layout(self) -> Section:
+        return layout(self.study)
+
+    def _repr_html_(self) -> str:
+        from collex.report.page import in_frame
+
+        return in_frame(self.to_html())
+
+    def __repr__(self) -> str:
+        return "\n".join(self.findings)

@@ -1,0 +1,1 @@
+"""Finding occurrences again: concordances, examples and profiles."""
