@@ -13,8 +13,8 @@ from collex.outputs.own_files import is_own_output
 
 def _added(manifest: Manifest, folders: list[Path], indexed_at: int) -> list[str]:
     known = {*(entry.path for entry in manifest.files), *(manifest.passed_over or ())}
-    present = (path for folder in folders for path in files_below(folder, [], set()))
-    new = (path for path in present if str(path) not in known and str(path.resolve()) not in known)
+    present = (file for folder in folders for file in files_below(folder, [], set()))
+    new = (path for path, real in present if str(path) not in known and str(real) not in known)
     if manifest.passed_over is None:  # format 1 does not list what it skipped, so the time must tell
         new = (path for path in new if path.stat().st_ctime_ns > indexed_at)
     return [str(path) for path in new if may_be_text(path) and not is_own_output(path)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -72,26 +73,35 @@ def is_corpus(path: PathLike) -> bool:
     return not headed and any(each.recognises(lines) for each in FORMATS.values())
 
 
-def files_below(folder: Path, skipped: list[str], seen: set[Path]) -> Iterator[Path]:
-    """The files of a folder and its subfolders in the order of their names, without hidden ones."""
-    seen.add(folder.resolve())
+def files_below(folder: Path, skipped: list[str], seen: set[Path]) -> Iterator[tuple[Path, Path]]:
+    """The files of a folder and its subfolders in the order of their names, without hidden ones.
+
+    Each comes with its resolved path, which is found here since that is slow to do for each of thousands.
+    """
+    real_folder = folder.resolve()
+    seen.add(real_folder)
     try:
-        entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
         if entries:
-            entries[0].lstat()  # a folder may let its names be listed, and nothing be opened
+            Path(entries[0]).lstat()  # a folder may let its names be listed, and nothing be opened
     except OSError as error:
         raise CollexError(f"{folder} cannot be read: {error.strerror}. Check its permissions.") from None
     for entry in entries:
-        if entry.name.startswith((".", "~$")) or entry.resolve() in seen:
+        if entry.name.startswith((".", "~$")):
             continue
-        if is_index(entry):
-            skipped.append(f"{entry} (an index)")
-        elif entry.is_dir():
-            yield from files_below(entry, skipped, seen)
-        elif entry.is_file():
-            yield entry
+        path, is_plain = folder / entry.name, entry.is_file(follow_symlinks=False)
+        real = real_folder / entry.name if is_plain else path.resolve()
+        if real in seen:
+            continue
+        if is_plain or path.is_file():
+            yield path, real
+        elif is_index(path):
+            skipped.append(f"{path} (an index)")
+        elif path.is_dir():
+            yield from files_below(path, skipped, seen)
         else:
-            skipped.append(f"{entry} (not a file)")
+            skipped.append(f"{path} (not a file)")
 
 
 def _is_document(path: Path) -> bool:
@@ -108,8 +118,9 @@ def may_be_text(path: Path) -> bool:
 
 
 def _recognised(
-    paths: list[Path], in_folder: bool, recogniser: Recogniser, skipped: list[str]
+    resolved: dict[Path, Path], in_folder: bool, recogniser: Recogniser, skipped: list[str]
 ) -> list[Source]:
+    paths = list(resolved)
     found: dict[Path, Source] = {}
     reading = recogniser.reading
     if own := {path for path in paths if in_folder and is_own_output(path)}:
@@ -121,10 +132,10 @@ def _recognised(
         try:
             if in_folder and _ABOUT_THE_FOLDER.fullmatch(path.name):
                 raise Unreadable(name, "about the folder")
-            if tokenised := recogniser.recognise(path.resolve(), name):
+            if tokenised := recogniser.recognise(resolved[path], name):
                 found[path] = tokenised
             elif not in_folder or reading.format or _is_document(path):
-                found[path] = RawFile(path.resolve(), name, in_folder)
+                found[path] = RawFile(resolved[path], name, in_folder)
             else:
                 raise Unreadable(name, "an unknown kind of file")
         except Unreadable as error:
@@ -168,10 +179,11 @@ def find_sources(paths: Sequence[Path], reading: Reading) -> Sources:
             sources.found.append(Index(path.resolve(), manifest))
             seen.add(path.resolve())
         elif path.is_dir() or path.is_file():
-            files = []
-            for file in files_below(path, sources.skipped, seen) if path.is_dir() else [path]:
-                files.append(file)
-                seen.add(file.resolve())
+            files = {}
+            found = files_below(path, sources.skipped, seen) if path.is_dir() else [(path, path.resolve())]
+            for file, real in found:
+                files[file] = real
+                seen.add(real)
             sources.found += _recognised(files, path.is_dir(), recogniser, sources.skipped)
         else:
             raise CollexError(f"{path} is a pipe or a device. Save its text to a file, and name that.")

@@ -32,6 +32,8 @@ def _has_underscores(items: list[str]) -> bool:
 
 
 def _recognises(lines: list[str]) -> bool:
+    if not any("/" in line or "_" in line for line in lines):  # as in most prose
+        return False
     items = _items(lines)
     tagged = sum(bool(re.search(r"./[^/]{1,40}$", item[-50:])) and "://" not in item for item in items)
     return tagged > 0.7 * len(items) or _has_underscores(items)
