@@ -8,8 +8,10 @@ import docx
 import polars as pl
 import pytest
 
+from collex.documents.detection import other_language
 from collex.documents.notes import Notes
-from collex.documents.reading import Unreadable, other_language, read_documents
+from collex.documents.reading import read_documents
+from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError
 
 

@@ -16,7 +16,6 @@ FILES = {
     "a.xlf": ("XLIFF", "<xliff>\n\t<source>heat pump</source>\n</xliff>"),
     "a.sdlxliff": ("XLIFF", XML + '<xliff xmlns:sdl="x"><source>heat pump</source></xliff>'),
     "a.tbx": ("TBX", '<martif type="TBX"><term>heat pump</term></martif>'),
-    "tei.xml": ("TEI", XML + "<TEI>\n<teiHeader/>\n<s>\n<w>heat</w>\n<w>pump</w>\n</s>\n</TEI>"),
     "a.xml": ("XML", XML + "<book><para>The heat pump runs.</para></book>"),
     "a.dita": ("XML", '<topic id="a">\n<title>The heat pump</title>\n</topic>'),
     "a.tex": ("LaTeX", "% draft\n\\documentclass{article}\nThe heat pump runs."),
@@ -44,11 +43,12 @@ def test_markup_is_refused_by_its_name_and_by_its_content(tmp_path, name, encodi
         ("a.rst", ".. note:: The heat pump"),
         ("a.tex", "The heat pump \\cite{a}"),
         ("a.txt", '{"text": "The heat pump"}'),
-        ("a.html", FILES["tei.xml"][1]),
+        ("a.html", FILES["a.xlf"][1]),
         ("a.vrt", FILES["a.tmx"][1]),
+        ("a.tei", FILES["a.xml"][1]),
         ("a.csv", FILES["a.xml"][1]),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_other_markup_is_refused(tmp_path, name, text):
     with pytest.raises(CollexError, match="which collex does not read"):

@@ -3,10 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from collex import limits
-from collex.documents.reading import chunks
 from collex.errors import CollexError
 from collex.tagging.languages import language
-from collex.tagging.sentences import sentences
+from collex.tagging.sentences import chunks, sentences
 
 
 def split(text, lang):

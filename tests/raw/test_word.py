@@ -5,7 +5,8 @@ import zipfile
 import pytest
 
 from collex.documents.notes import Notes
-from collex.documents.reading import Unreadable, read_documents
+from collex.documents.reading import read_documents
+from collex.documents.unreadable import Unreadable
 
 DIALECTS = {
     "transitional": "http://schemas.openxmlformats.org/{}/2006/{}",

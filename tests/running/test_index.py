@@ -36,8 +36,33 @@ def test_a_rerun_does_only_what_changed(tmp_path, folder, written, cli):
     assert "Changed since it was indexed" in cli("extract", index).err
     written.clear()
     assert cli("index", folder, "-o", index).code == 0
-    assert (len(written), len(list((index / "shards").iterdir()))) == (1, 2)
+    assert (len(written), len(list((index / "shards").iterdir()))) == (1, 1)
     assert counts(index, "adjn") == {"alt tür": 1, "neu tür": 2}
+
+
+def test_small_files_share_shards_and_a_change_rewrites_only_its_own(tmp_path, folder, written):
+    for number in range(1200):
+        saved(folder, f"# {number}\n{OLD}", f"{number:04}.conllu")
+    index = collex.index(folder, tmp_path / "index")
+    assert len(written) == 3
+    saved(folder, NEW, "0100a.conllu")
+    saved(folder, NEW + NEW, "0101.conllu")
+    (folder / "0102.conllu").unlink()
+    assert counts(collex.index(folder, index), "adjn", ["f", "docs"]) == {
+        "alt tür": (1198, 1198),
+        "neu tür": (3, 3),
+    }
+    assert (len(written), len(list((index / "shards").iterdir()))) == (4, 3)
+
+
+@pytest.mark.parametrize("block_size", [50, None])
+def test_a_file_leaves_a_shared_shard_when_the_corpus_has_it_elsewhere(tmp_path, folder, block_size):
+    for times, name in enumerate("abc", 1):
+        saved(folder, conllu(german("alte/ADJA/alt Tür/NN\n" * 10 * times)), name)
+    index = collex.index(folder, tmp_path / "index", block_size=block_size)
+    changed = saved(folder, NEW, "b")
+    assert counts([index, changed], "adjn", ["f", "docs"]) == {"alt tür": (40, 2), "neu tür": (1, 1)}
+    assert counts([index, changed], "adjn", where="file=a,b") == {"alt tür": 10, "neu tür": 1}
 
 
 def test_a_change_is_seen_even_with_the_same_size_and_date(tmp_path, folder):
@@ -85,6 +110,15 @@ def test_an_index_of_format_1_opens():
         ("first", "Wir", "stellen es zur Verfügung", ".")
     ]
     assert collex.kwic(index, "Tür").rows() == [("docs/b.conllu", "Die alten", "Türen", "")]
+
+
+def test_an_index_of_format_1_has_its_folders_and_files_as_metadata():
+    index = Path(__file__).parent / "index-format-1"
+    assert counts(index, "adjn", where=["folder=docs", "file=b.conllu"]) == {"alt tür": 1}
+    assert counts(index, "adjn", where="file=a.conllu") == {}
+    for where, known in (("folder=client", "docs"), ("genre=news", "file, folder")):
+        with pytest.raises(collex.CollexError, match=rf"Choose from: {known}\."):
+            counts(index, "adjn", where=where)
 
 
 def test_an_index_of_format_1_knows_its_originals(tmp_path, cli):

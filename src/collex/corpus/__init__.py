@@ -1,7 +1,8 @@
 """Files to batches of tokens."""
 
-from collex.corpus.corpus import Corpus, CorpusLike
+from collex.corpus.corpus import Corpus
+from collex.corpus.finding import is_corpus
+from collex.corpus.opening import CorpusLike
 from collex.corpus.options import Reading
-from collex.corpus.sources import is_corpus
 
 __all__ = ["Corpus", "CorpusLike", "Reading", "is_corpus"]

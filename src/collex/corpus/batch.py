@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -14,9 +14,11 @@ from numpy.typing import NDArray
 
 from collex.arrays import Ints, Mask, factorize, marked, ranges
 from collex.corpus.lexicon import ABSENT, Lexicon, WordIds
+from collex.documents.document import Metadata
 
 # `surface` is null but for the words of a fused token: "zur" on *zu*, "" on *der*.
 TYPE_COLUMNS = ("form", "lemma", "upos", "tag", "role", "surface")
+METADATA_SCHEMA = pl.Schema({"document": pl.UInt32, "key": pl.String, "value": pl.String})
 
 Value = TypeVar("Value")
 _FEW_TYPES = 0.02
@@ -28,15 +30,19 @@ LEMMA_KEY = pl.col("lemma").str.to_lowercase()
 
 
 def has_class(*classes: str) -> pl.Expr:
+    """Whether a type has one of these UPOS classes."""
     return pl.col("upos").is_in(classes)
 
 
 def has_role(*roles: str) -> pl.Expr:
+    """Whether a type has one of these roles, which keep what UPOS lacks."""
     return pl.col("role").is_in(roles)
 
 
 @dataclass(frozen=True)
 class Parse:
+    """The dependency trees of a batch's sentences."""
+
     heads: Ints  # the position of each token's head; a root is its own
     relations: Ints  # rows of `labels`
     labels: pl.Series
@@ -62,6 +68,7 @@ class Flaws:
     skipped_lines: int = 0
     skipped_tokens: int = 0
     unparsed_tokens: int = 0  # in a file whose first sentences are parsed
+    stray_metadata: int = 0  # lines of it within a document
 
     def __add__(self, other: Flaws) -> Flaws:
         return Flaws(
@@ -69,25 +76,46 @@ class Flaws:
             self.skipped_lines + other.skipped_lines,
             self.skipped_tokens + other.skipped_tokens,
             self.unparsed_tokens + other.unparsed_tokens,
+            self.stray_metadata + other.stray_metadata,
         )
 
 
 @dataclass(frozen=True)
 class Batch:
+    """The sentences of one block of a corpus.
+
+    Attributes:
+        types: A row for each distinct word, with the `TYPE_COLUMNS`.
+        tokens: Each token's row in `types`.
+        sentence_starts: The position of each sentence's first token.
+        document_starts: Likewise for each document that opens here, even an empty one. Tokens before the
+            first continue an earlier document, which counts as number 0.
+        document_names: The ids of the documents that open here.
+        glued: True for a token that no space follows, where the source says so.
+        parse: The dependency trees, if they were asked for.
+        flaws: What could not be read as it stands.
+        metadata: If it was asked for, a row for each `value` that a `document` has for a `key`. That of
+            document 0 is whole too.
+        sentence_segments: The number of each sentence's segment in its document. None where each document
+            is one segment, as in tagged files.
+    """
+
     types: pl.DataFrame
     tokens: Ints
     sentence_starts: Ints
-    # Where each document that opens in this batch does so. Tokens before the first continue an earlier one.
     document_starts: Ints
     document_names: list[str]
-    glued: Mask | None = None  # no space after this token
+    glued: Mask | None = None
     parse: Parse | None = None
     flaws: Flaws = field(default_factory=Flaws)
+    metadata: pl.DataFrame | None = None
+    sentence_segments: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.tokens)
 
     def of_types(self, value: pl.Expr) -> NDArray[Any]:
+        """An expression's value for each row of `types`."""
         return self.types.with_columns(value=value)["value"].to_numpy()
 
     @cached_property
@@ -111,6 +139,7 @@ class Batch:
 
     @cached_property
     def lexicon(self) -> Lexicon:
+        """The strings that `type_words`, `words_of` and `words_at` have given ids."""
         return Lexicon()
 
     def type_words(self, word: pl.Expr) -> WordIds:
@@ -133,14 +162,17 @@ class Batch:
         return ids.take(types)
 
     def words_at(self, positions: Ints, word: pl.Expr) -> WordIds:
+        """As `type_words`, for the tokens at these positions."""
         return self.words_of(self.tokens.take(positions), word)
 
     @cached_property
     def opens_sentence(self) -> Mask:
+        """True for the first token of each sentence."""
         return marked(self.sentence_starts, len(self))
 
     @cached_property
     def sentence_sizes(self) -> Ints:
+        """Tokens by sentence."""
         return np.diff(self.sentence_starts, append=len(self))
 
     @cached_property
@@ -162,6 +194,21 @@ class Batch:
         """Each token's document, as an index into `document_sizes`."""
         return np.repeat(np.arange(len(self.document_sizes), dtype=np.uint32), self.document_sizes)
 
+    def documents_at(self, positions: Ints) -> Ints:
+        """As `documents`, for a few tokens."""
+        return np.searchsorted(self.document_starts, positions, side="right")
+
+    def segments_at(self, positions: Ints) -> Ints:
+        """For these tokens, the number of their segment in its `Document`, even if that opened earlier."""
+        if self.sentence_segments is None:
+            return np.zeros(len(positions), dtype=np.uint32)
+        return self.sentence_segments.take(self.sentences_at(positions))
+
+    def with_documents(self, keep: Mask) -> Batch:
+        """Only the sentences of those `document_sizes` that the mask marks. The others stay, but empty."""
+        kept = keep.take(self.documents_at(self.sentence_starts))
+        return self if kept.all() else self.with_sentences(kept)
+
     def with_sentences(self, keep: Mask) -> Batch:
         """Only the sentences that the mask marks."""
         starts = self.sentence_starts[keep]
@@ -178,7 +225,21 @@ class Batch:
             document_starts=np.searchsorted(kept, self.document_starts),
             glued=None if self.glued is None else self.glued[kept],
             parse=parse,
+            sentence_segments=None if self.sentence_segments is None else self.sentence_segments[keep],
         )
+
+
+def metadata_frame(of_documents: Iterable[Metadata]) -> pl.DataFrame:
+    """`Batch.metadata`, from that of the document which is continued and of each that opens."""
+    documents: list[int] = []
+    keys: list[str] = []
+    values: list[str] = []
+    for document, metadata in enumerate(of_documents):
+        for key, own in metadata.items():
+            documents += [document] * len(own)
+            keys += [key] * len(own)
+            values += own
+    return pl.DataFrame([documents, keys, values], schema=METADATA_SCHEMA, orient="col")
 
 
 def parse_from(batch: Batch, heads: Ints, relations: Ints, labels: pl.Series) -> Parse:
@@ -216,4 +277,18 @@ def concatenated(batches: Sequence[Batch]) -> Batch:
         np.concatenate([np.zeros(len(each), bool) if each.glued is None else each.glued for each in batches]),
         parse,
         sum((batch.flaws for batch in batches), Flaws()),
+        _concatenated_metadata(batches),
+        np.concatenate([batch.segments_at(batch.sentence_starts) for batch in batches])
+        if any(batch.sentence_segments is not None for batch in batches)
+        else None,
     )
+
+
+def _concatenated_metadata(batches: Sequence[Batch]) -> pl.DataFrame | None:
+    frames, opened = [], 0
+    for batch in batches:
+        if batch.metadata is None:
+            return None
+        frames.append(batch.metadata.with_columns(pl.col("document") + opened))
+        opened += len(batch.document_starts)
+    return pl.concat(frames).unique(maintain_order=True)  # each batch repeats the document that it continues

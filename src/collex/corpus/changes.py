@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from collex.corpus.finding import files_below, may_be_text
 from collex.corpus.manifest import NAME, Manifest
-from collex.corpus.sources import Index, files_below, may_be_text
 from collex.errors import CollexError
 from collex.messages import log, some
 from collex.outputs.own_files import is_own_output
@@ -20,16 +20,15 @@ def _added(manifest: Manifest, folders: list[Path], indexed_at: int) -> list[str
     return [str(path) for path in new if may_be_text(path) and not is_own_output(path)]
 
 
-def report_changes(index: Index) -> None:
+def report_changes(index: Path, manifest: Manifest) -> None:
     """Warn of files that were changed, added or deleted. An index whose whole corpus is gone needs none."""
-    manifest = index.whole or index.manifest
     try:
         roots = [Path(root.path) for root in manifest.roots]
         folders = [root for root in roots if root.is_dir()]
         missing = [entry.path for entry in manifest.files if not Path(entry.path).exists()]
         changes = {
             "Changed": [entry.path for entry in manifest.files if entry.has_changed()],
-            "Added": _added(manifest, folders, (index.path / NAME).stat().st_mtime_ns),
+            "Added": _added(manifest, folders, (index / NAME).stat().st_mtime_ns),
             "Deleted": missing if any(root.exists() for root in roots) else [],
         }
     except (CollexError, OSError, ValueError):  # someone else's originals may be closed to this user

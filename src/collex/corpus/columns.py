@@ -11,7 +11,7 @@ from collex.corpus.tagsets import BUILT_IN, Tagset, best_tagset, built_in
 from collex.errors import CollexError, unknown_name
 from collex.messages import some
 
-Rows = list[list[str]]
+TokenFields = list[list[str]]  # the fields of each token in a sample of a file
 
 IGNORED = "-"
 _SYNONYMS = {
@@ -33,29 +33,34 @@ ENOUGH_TOKENS = 200
 
 
 @dataclass(frozen=True)
-class Columns:
+class TokenColumns:
+    """What each column of a tagged file holds, and the language that its words or tags show."""
+
     roles: tuple[str, ...]
     tagset: Tagset | None = None  # of the column "tag"
     lang: str | None = None
 
     @property
     def tagged(self) -> bool:
+        """Whether a column gives word classes."""
         return "tag" in self.roles or "upos" in self.roles
 
     @property
     def parsed(self) -> bool:
+        """Whether columns give heads and relations."""
         return "head" in self.roles and "deprel" in self.roles
 
     @property
     def tagset_lang(self) -> str | None:
+        """The language that the tagset was made for."""
         return self.tagset.lang if self.tagset else None
 
-    def fit(self, rows: Rows) -> bool:
+    def fit(self, rows: TokenFields) -> bool:
         """Whether another file has the same things in the same places, in the same language."""
         rows = [row for row in rows if len(row) >= len(self.roles)]
         return bool(rows) and self._tags_fit(rows) and self._words_fit(rows)
 
-    def _words_fit(self, rows: Rows) -> bool:
+    def _words_fit(self, rows: TokenFields) -> bool:
         at = {role: column for column, role in enumerate(self.roles)}
         word, lemma = at["form"], at.get("lemma", at.get("lempos"))
         if _are_numbers(rows, word) or (self.parsed and not any(row[at["head"]].isdigit() for row in rows)):
@@ -73,7 +78,7 @@ class Columns:
             or not leans_elsewhere([row[word] for row in rows], self.lang)
         )
 
-    def _tags_fit(self, rows: Rows) -> bool:
+    def _tags_fit(self, rows: TokenFields) -> bool:
         tagsets = {"tag": self.tagset, "upos": built_in("upos")}
         checks = [(tagsets[role], _values(rows, at)) for at, role in enumerate(self.roles) if role in tagsets]
         return bool(checks) and all(
@@ -89,6 +94,7 @@ def declared_roles(names: list[str]) -> tuple[str, ...]:
 
 
 def option_roles(option: str) -> tuple[str, ...]:
+    """Roles for the value of `--columns`."""
     names = [name.strip().lower() or IGNORED for name in re.split(r"\s*,\s*|\s+", option.strip())]
     for name in names:
         if name not in _ROLE_OF:
@@ -96,19 +102,20 @@ def option_roles(option: str) -> tuple[str, ...]:
     return declared_roles(names)
 
 
-def width_of(rows: Rows) -> int:
+def width_of(rows: TokenFields) -> int:
+    """The number of fields that most tokens have."""
     return Counter(map(len, rows)).most_common(1)[0][0] if rows else 1
 
 
-def _values(rows: Rows, column: int) -> Counter[str]:
+def _values(rows: TokenFields, column: int) -> Counter[str]:
     return Counter(row[column].strip() for row in rows if len(row) > column)
 
 
-def _are_numbers(rows: Rows, column: int) -> bool:
+def _are_numbers(rows: TokenFields, column: int) -> bool:
     return all(_TOKEN_NUMBER.fullmatch(row[column]) for row in rows)
 
 
-def _resembles(rows: Rows, column: int, word: int) -> bool:
+def _resembles(rows: TokenFields, column: int, word: int) -> bool:
     """Whether a column starts like the word often enough to be its lemma."""
     alike = sum(
         len(row) > column and row[column].lstrip("|")[:2].lower() == row[word][:2].lower() for row in rows
@@ -116,26 +123,27 @@ def _resembles(rows: Rows, column: int, word: int) -> bool:
     return alike >= 0.4 * len(rows)
 
 
-def _has_class_suffix(rows: Rows, column: int) -> bool:
+def _has_class_suffix(rows: TokenFields, column: int) -> bool:
     """Sketch Engine's lempos: *house-n*."""
     return sum(row[column][-2:-1] == "-" and row[column][-1].islower() for row in rows) >= 0.9 * len(rows)
 
 
-def _is_less_varied(rows: Rows, column: int, other: int) -> bool:
+def _is_less_varied(rows: TokenFields, column: int, other: int) -> bool:
     """Of two columns that are often the same, the lemmas are those with fewer distinct words."""
     these, those = ([row[at].lower() for row in rows] for at in (column, other))
     same = sum(this == that for this, that in zip(these, those, strict=True))
     return len(rows) >= ENOUGH_TOKENS and same >= 0.3 * len(rows) and 1.03 * len(set(these)) < len(set(those))
 
 
-def tag_coverage(rows: Rows, column: int, tagset: Tagset | None) -> tuple[Tagset, float]:
+def tag_coverage(rows: TokenFields, column: int, tagset: Tagset | None) -> tuple[Tagset, float]:
+    """The tagset that knows most of a column's values, and their share. `tagset` is the user's choice."""
     tags = _values(rows, column)
     if len(tags) > 600:  # words; no tagset has that many in one sample
         return tagset or built_in("upos"), 0.0
     return best_tagset(tags, (tagset, built_in("upos")) if tagset else None)
 
 
-def _classes(rows: Rows, column: int, tagset: Tagset) -> list[str | None]:
+def _classes(rows: TokenFields, column: int, tagset: Tagset) -> list[str | None]:
     return [tagset.word_class(row[column].strip()) for row in rows if len(row) > column]
 
 
@@ -147,7 +155,7 @@ def _column_doubt(path: str, what: str, one: int, other: int) -> CollexError:
 
 
 def _check_tag_columns(
-    rows: Rows, roles: list[str], fits: dict[int, tuple[Tagset, float]], path: str
+    rows: TokenFields, roles: list[str], fits: dict[int, tuple[Tagset, float]], path: str
 ) -> None:
     """Stop if two columns of one tagset, as from two taggers, give words different classes."""
     deciding = next((roles.index(role) for role in ("upos", "tag") if role in roles), None)
@@ -160,7 +168,7 @@ def _check_tag_columns(
             raise _column_doubt(path, "tags", *sorted((deciding, column)))
 
 
-def guessed_roles(rows: Rows, tagset: Tagset | None, path: str) -> tuple[str, ...]:
+def guessed_roles(rows: TokenFields, tagset: Tagset | None, path: str) -> tuple[str, ...]:
     """What each column of a vertical file holds, by its values. `path` is named if that is in doubt."""
     width = width_of(rows)
     rows = [row for row in rows if len(row) >= width]
@@ -205,6 +213,7 @@ def guessed_roles(rows: Rows, tagset: Tagset | None, path: str) -> tuple[str, ..
 
 
 def unknown_tags_error(where: object, tags: Counter[str]) -> CollexError:
+    """The error for a file or corpus with too many tags that no tagset knows."""
     shown = some([tag or "(empty)" for tag, _ in tags.most_common()], 8)
     return CollexError(
         f"{where} has unknown tags: {shown}. Map them to UPOS in a file and name it with --tagset, "
@@ -229,9 +238,9 @@ def _only_tagset(tags: Counter[str], best: Tagset, lang: str | None, path: str) 
     return first
 
 
-def settled(
-    roles: tuple[str, ...], rows: Rows, tagset: Tagset | None, path: str, lang: str | None
-) -> Columns:
+def checked_columns(
+    roles: tuple[str, ...], rows: TokenFields, tagset: Tagset | None, path: str, lang: str | None
+) -> TokenColumns:
     """Check the roles against a sample: unfilled columns drop out, and the tags show which is UPOS."""
     if "form" not in roles:
         raise CollexError(
@@ -267,4 +276,4 @@ def settled(
     of_tagset = found.lang if found else None
     # A tagset can be borrowed for another language, but only enough words can show that.
     is_short = len(rows) < ENOUGH_TOKENS
-    return Columns(tuple(checked), found, of_tagset if of_tagset and is_short else by_words or of_tagset)
+    return TokenColumns(tuple(checked), found, of_tagset if of_tagset and is_short else by_words or of_tagset)

@@ -1,6 +1,6 @@
 """Reading and tagging a corpus once, into shards.
 
-A shard is named after its source and the settings, so a shard that exists need not be made again.
+A shard is named after its files and the settings, so a shard that exists need not be made again.
 """
 
 from __future__ import annotations
@@ -8,12 +8,17 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, groupby
 from pathlib import Path
 
-from collex.corpus.corpus import Block, Corpus, files_of
+from collex.arrays import packs
+from collex.corpus.corpus import Corpus, blocks_of
 from collex.corpus.duplicates import digest_of
 from collex.corpus.manifest import (
+    FORMAT_VERSION,
     SHARDS,
+    FileGroup,
     IndexedFile,
     Manifest,
     Root,
@@ -22,17 +27,21 @@ from collex.corpus.manifest import (
     write_manifest,
 )
 from collex.corpus.shards import read_shard, write_shard
-from collex.corpus.sources import Index, RawFile, Source
-from collex.corpus.totals import Outline, Totals
+from collex.corpus.sources.base import Block, BlockPlan, FileSource
+from collex.corpus.sources.index import FILE_NUMBER
+from collex.corpus.totals import Outline, Totals, report_flaws
 from collex.errors import CollexError
 from collex.messages import counted, log, progress
 from collex.running import Runner
 from collex.version import __version__
 
 _OWN_FILE = re.compile(r"([0-9a-f]{24}-\d+-\d+|\.collex-[0-9a-f]+)\.parquet")
+# A shard takes milliseconds to write and to read, so small files share one. If one changes, all are read
+# again.
+_GROUP_BYTES, _MOST_FILES_IN_GROUP = 2**20, 512
 
 
-def prepare_folder(index: Path) -> Manifest:
+def _prepare_folder(index: Path) -> Manifest:
     """What an earlier run left. A new index gets a manifest that marks it as unfinished."""
     try:
         if not is_index(index) and index.exists() and (not index.is_dir() or any(index.iterdir())):
@@ -45,14 +54,47 @@ def prepare_folder(index: Path) -> Manifest:
     return manifest
 
 
-def _entry(corpus: Corpus, source: Source) -> IndexedFile:
-    [path] = files_of(source)
-    status = path.stat()
-    tagger = corpus.tagging.tagger.fingerprint if isinstance(source, RawFile) else None
+def _entry(source: FileSource, settings: str) -> IndexedFile:
+    file, status = source.file, source.file.path.stat()
     # ctime also moves when a file is changed and its mtime is set back.
-    identity = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, source, corpus.lang, corpus.parsed)
-    stamp = hashlib.sha256(repr((identity, corpus.reading, tagger, __version__)).encode(errors="replace"))
-    return IndexedFile(str(path), status.st_size, status.st_mtime_ns, stamp.hexdigest()[:24], [])
+    identity = (str(file.path), file.title, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    stamp = _stamp(identity, source.fingerprint, settings)
+    return IndexedFile(str(file.path), file.title, status.st_size, status.st_mtime_ns, stamp)
+
+
+def _stamp(*facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode(errors="replace")).hexdigest()[:24]
+
+
+def _grouped(entries: list[IndexedFile], earlier: list[FileGroup]) -> Iterator[FileGroup]:
+    """The files in groups, in order: the earlier groups that are unchanged, and new ones without shards."""
+    by_first = {group.files[0].stamp: group for group in earlier}
+    stamps, at = [entry.stamp for entry in entries], 0
+    new: list[IndexedFile] = []
+    while at < len(entries):
+        group = by_first.get(stamps[at])
+        if group and stamps[at : at + len(group.files)] == [file.stamp for file in group.files]:
+            yield from _new_groups(new)
+            yield group
+            new, at = [], at + len(group.files)
+        else:
+            new.append(entries[at])
+            at += 1
+    yield from _new_groups(new)
+
+
+def _new_groups(entries: list[IndexedFile]) -> Iterator[FileGroup]:
+    for _, alike in groupby(entries, lambda entry: entry.size < _GROUP_BYTES):
+        for files in packs(
+            alike, lambda entry: max(entry.size, _GROUP_BYTES // _MOST_FILES_IN_GROUP), _GROUP_BYTES
+        ):
+            yield FileGroup(list(files), [])
+
+
+def _numbered(source: FileSource, number: int) -> FileSource:
+    """So that a file's documents can be told from the others in their shards."""
+    metadata = {**source.file.metadata, FILE_NUMBER: (str(number),)}
+    return replace(source, file=replace(source.file, metadata=metadata))
 
 
 def _shard(block: Block, with_parse: bool, path: Path) -> Outline:
@@ -63,55 +105,84 @@ def _shard(block: Block, with_parse: bool, path: Path) -> Outline:
     return Outline.of(batch)
 
 
-def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = False) -> None:
-    if not corpus.paths or any(isinstance(source, Index) for source in corpus.sources):
+def _write_shards(
+    corpus: Corpus, groups: list[FileGroup], sources: dict[str, FileSource], folder: Path, runner: Runner
+) -> Totals:
+    """Read the files of new groups, and give these their shards. `sources` has the files by their stamps."""
+    members = [[_numbered(sources[file.stamp], at) for at, file in enumerate(each.files)] for each in groups]
+    corpus.prepare(chain.from_iterable(members), runner)
+    plan = BlockPlan(runner.block_size, corpus.lang, with_metadata=True)
+    shares, totals = [], Totals()
+
+    def tasks() -> Iterator[tuple[Block, bool, Path]]:
+        for group, own in zip(groups, members, strict=True):
+            stamp = _stamp(*(file.stamp for file in group.files))
+            for number, block in enumerate(blocks_of(own, plan)):
+                group.shards.append(f"{stamp}-{plan.size}-{number}.parquet")
+                shares.append(block.share)
+                yield block, corpus.parsed, folder / group.shards[-1]
+
+    with progress("Indexing", sum(file.size for group in groups for file in group.files)) as advance:
+        for number, outline in enumerate(runner.map(_shard, tasks())):
+            totals.add(outline)
+            advance(shares[number])
+    return totals
+
+
+def _files_of(corpus: Corpus) -> list[FileSource]:
+    if corpus.subcorpus.conditions:
         raise CollexError(
-            "`collex index` reads corpus files. An index or a list of Docs can be used as it is."
+            "An index holds the whole corpus, with its metadata. Leave out --where here, and give it to the "
+            "commands that read the index."
         )
-    folder = index.resolve() / SHARDS
-    before = prepare_folder(index)
+    files = [source for source in corpus.sources if isinstance(source, FileSource)]
+    if len(files) < len(corpus.sources):
+        raise CollexError(
+            "`collex index` reads corpus files. An index, texts or Docs can be used as they are."
+        )
+    return files
+
+
+def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = False) -> None:
+    """Write an index, or bring one up to date.
+
+    Args:
+        corpus: Files and folders.
+        index: Its folder.
+        runner: Runs the tasks.
+        overwrite: Whether untagged text may replace a tagged index.
+    """
+    sources, folder = _files_of(corpus), index.resolve() / SHARDS
+    before = _prepare_folder(index)
     if before.tagged and not corpus.tagged and not overwrite:
         raise CollexError(
             f"{index} is tagged, and this run would replace it with untagged text. "
             "Give --lang or --model again, or add --overwrite."
         )
-    earlier = before.files
-    done = {each.stamp: each for each in earlier if all((folder / name).exists() for name in each.shards)}
-    entries = [_entry(corpus, source) for source in corpus.sources]
-    work = [pair for pair in zip(corpus.sources, entries, strict=True) if pair[1].stamp not in done]
-    for _, entry in work:
-        entry.digest = digest_of(Path(entry.path))
-    corpus.announce()
-    if raw := [source for source, _ in work if isinstance(source, RawFile)]:
-        corpus.tagging.prepare(raw, runner)
-    corpus.report_skipped()
-    shares, totals = [], Totals()
+    settings = _stamp(corpus.reading, corpus.lang, corpus.parsed, FORMAT_VERSION, __version__)
+    entries = [_entry(source, settings) for source in sources]
+    intact = [group for group in before.groups if all((folder / name).exists() for name in group.shards)]
+    groups = list(_grouped(entries, intact))
+    done = set(map(id, intact))
+    new = [group for group in groups if id(group) not in done]
+    read = [file for group in new for file in group.files]
+    for file in read:
+        file.digest = digest_of(Path(file.path))
+    by_stamp = {entry.stamp: source for entry, source in zip(entries, sources, strict=True)}
+    totals = _write_shards(corpus, new, by_stamp, folder, runner)
+    report_flaws(totals.flaws, totals.tokens, corpus.name)
+    if len(new) == len(groups):
+        corpus.require_words(totals)
 
-    def tasks() -> Iterator[tuple[Block, bool, Path]]:
-        for source, entry in work:
-            for number, block in enumerate(corpus.blocks_of([source], runner.block_size)):
-                entry.shards.append(f"{entry.stamp}-{runner.block_size}-{number}.parquet")
-                shares.append(block.share)
-                yield block, corpus.parsed, folder / entry.shards[-1]
-
-    with progress("Indexing", sum(entry.size for _, entry in work)) as advance:
-        for number, outline in enumerate(runner.map(_shard, tasks())):
-            totals.add(outline)
-            advance(shares[number])
-    if len(work) == len(entries):
-        corpus.check(totals)
-    else:
-        totals.report_flaws(corpus.name)
-    files = [done.get(entry.stamp, entry) for entry in entries]
     roots = [Root(str(path), str(path.resolve())) for path in corpus.paths]
-    passed_over = sorted(set(map(str, corpus.seen)) - {entry.path for entry in files})
+    passed_over = sorted(set(map(str, corpus.seen)) - {entry.path for entry in entries})
     traits = corpus.lang, corpus.tagged, corpus.parsed
-    write_manifest(index, Manifest(True, *traits, corpus.settings, files, roots, passed_over))
-    current = {name for each in files for name in each.shards}
+    write_manifest(index, Manifest(True, *traits, corpus.settings, groups, roots, passed_over))
+    current = {name for group in groups for name in group.shards}
     for path in folder.iterdir():
         if path.name not in current and _OWN_FILE.fullmatch(path.name):
             path.unlink()
     log.info(
-        f"Indexed {counted(len(work), 'file')} ({counted(totals.tokens, 'token')}) in {index}; "
-        f"{len(entries) - len(work):,} unchanged."
+        f"Indexed {counted(len(read), 'file')} ({counted(totals.tokens, 'token')}) in {index}; "
+        f"{len(entries) - len(read):,} unchanged."
     )

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from collex.corpus.formats import FORMATS
 from collex.corpus.languages import RECOGNISED, language_of
 from collex.corpus.options import Reading
-from collex.corpus.recognition import TokenFile, head_of
-from collex.corpus.sources import Source
+from collex.corpus.recognition import head_of
+from collex.corpus.sources.base import Source
+from collex.corpus.sources.tagged import TokenFile
 from collex.errors import CollexError
 
 

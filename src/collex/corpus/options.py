@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from collex.corpus.conditions import Where, written_conditions
 from collex.corpus.formats import FORMATS, RAW
 from collex.corpus.tagsets import BUILT_IN
 from collex.files import PathLike
@@ -14,7 +15,7 @@ from collex.options import Options, option
 
 @dataclass(frozen=True)
 class Reading(Options):
-    """Whatever is left out is recognised from the files."""
+    """How to read a corpus. Whatever is left out is recognised from the files."""
 
     title = "Reading the corpus"
     lang: str | None = option(
@@ -39,3 +40,15 @@ class Reading(Options):
     text_column: str | None = option(None, "The column of a table that holds the text.", metavar="NAME")
     encoding: str | None = option(None, "The files' encoding, where it is not recognised.", metavar="NAME")
     skip_bad: bool = option(False, "Leave out sentences with a broken line, and say how many.")
+    where: Where | None = option(
+        None,
+        "Read only the documents with this metadata: genre=news, genre=news,fiction or year=1990-1999. "
+        "Repeat for more conditions, which must all hold.",
+        typed_as=list[str],
+        metavar="KEY=VALUE",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.where is not None:
+            object.__setattr__(self, "where", written_conditions(self.where))

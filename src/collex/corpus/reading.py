@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from collex import limits
 from collex.arrays import Ints, marked
-from collex.corpus.batch import Batch, Flaws, parse_from
+from collex.corpus.batch import Batch, Flaws, metadata_frame, parse_from
 from collex.corpus.formats import FORMATS
 from collex.corpus.formats.base import Items, Kind, Layout
 from collex.corpus.spans import Span
@@ -20,6 +21,13 @@ from collex.errors import CollexError
 
 # Files that were joined have byte order marks in the middle. Before a tab or a slash, one is a token.
 _INNER_BOM = re.compile(rb"\xef\xbb\xbf(?<![^\n]...)(?![\t/])")
+
+
+class _Opening(NamedTuple):
+    item: int
+    is_marked: bool  # by a line of its own, and not only by the start of a file
+    span: int
+    name: str
 
 
 @dataclass(frozen=True)
@@ -33,9 +41,11 @@ class TextBlock:
 
     @property
     def share(self) -> float:
+        """Its bytes on disk."""
         return sum(span.share for span in self.spans)
 
     def read(self, with_parse: bool) -> Batch:
+        """Its sentences. Raises `CollexError` at the first broken line, unless `skip_bad`."""
         pieces = [span.read() for span in self.spans]
         first_lines = np.cumsum([0, *(piece.count(b"\n") for piece in pieces[:-1])])
         data = b"".join(pieces)
@@ -101,15 +111,9 @@ class TextBlock:
             return at - np.searchsorted(others, at)
 
         places = others - np.arange(len(others))
-        openings = [
-            (at, 0, span.file.name)
-            for at, span in zip(_first_items(items, first_lines), self.spans, strict=True)
-            if not span.offset
-        ]
-        for at, name in zip(others[kinds == Kind.DOCUMENT], items.document_names, strict=False):
-            openings.append((at, 1, name or self.spans[_span_of(at, first_lines)].file.name))
-        openings.sort()
-        document_starts = place(np.array([at for at, _, _ in openings], dtype=np.intp))
+        openings = self._openings(items, others[kinds == Kind.DOCUMENT], first_lines)
+        opening_items = [each.item for each in openings]
+        document_starts = place(np.array(opening_items, dtype=np.intp))
         starts: list[Ints] = [np.array([0]), places[kinds >= Kind.SENTENCE_END], document_starts]
         if items.opens_sentence is not None:
             starts.append(place(np.flatnonzero(items.opens_sentence)))
@@ -123,8 +127,9 @@ class TextBlock:
             items.ids[is_word] if len(others) else items.ids,
             sentence_starts,
             document_starts,
-            [name for _, _, name in openings],
+            [each.name for each in openings],
             glued,
+            metadata=self._metadata(openings, first_lines),
         )
         if items.line_ends is None and (batch.sentence_sizes > limits.MAX_SENTENCE_TOKENS).any():
             start = sentence_starts[np.argmax(batch.sentence_sizes > limits.MAX_SENTENCE_TOKENS)]
@@ -137,10 +142,32 @@ class TextBlock:
             batch = replace(batch, parse=parse_from(batch, heads, relations[is_word], labels))
             unparsed = int(np.count_nonzero(heads < 0))
         if (kinds == Kind.BROKEN).any():
-            batch = _without_broken(batch, items, others[kinds == Kind.BROKEN], [at for at, _, _ in openings])
-        return replace(
-            batch, flaws=batch.flaws + Flaws(_counted_tags(batch, unknown), unparsed_tokens=unparsed)
-        )
+            batch = _without_broken(batch, items, others[kinds == Kind.BROKEN], opening_items)
+        stray = sum(span.metadata.stray_lines for span in self.spans if span.metadata)
+        flaws = Flaws(_counted_tags(batch, unknown), unparsed_tokens=unparsed, stray_metadata=stray)
+        return replace(batch, flaws=batch.flaws + flaws)
+
+    def _openings(self, items: Items, marks: Ints, first_lines: Ints) -> list[_Opening]:
+        """The documents that open here, in order: one with each file, and one at each of the `marks`."""
+        firsts = enumerate(zip(_first_items(items, first_lines).tolist(), self.spans, strict=True))
+        openings = [
+            _Opening(at, False, own, span.file.title) for own, (at, span) in firsts if not span.offset
+        ]
+        owners = np.searchsorted(first_lines, marks, side="right") - 1
+        for at, own, name in zip(marks.tolist(), owners.tolist(), items.document_names, strict=False):
+            openings.append(_Opening(at, True, own, name or self.spans[own].file.title))
+        return sorted(openings)
+
+    def _metadata(self, openings: list[_Opening], first_lines: Ints) -> pl.DataFrame | None:
+        found = [span.metadata for span in self.spans if span.metadata]
+        if not found:
+            return None
+        # Only a block's first span can continue a document, since only a file's last span is small.
+        of_documents = [{**self.spans[0].file.metadata, **found[0].first} if self.spans[0].offset else {}]
+        for at, is_marked, own, _ in openings:
+            given = found[own].by_line.get(at - first_lines[own], {}) if is_marked else found[own].first
+            of_documents.append({**self.spans[own].file.metadata, **given})
+        return metadata_frame(of_documents)
 
 
 def _span_of(line: int, first_lines: Ints) -> int:

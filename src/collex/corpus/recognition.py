@@ -10,40 +10,31 @@ from typing import NamedTuple
 
 from collex.corpus.columns import (
     ENOUGH_TOKENS,
-    Columns,
+    TokenColumns,
+    checked_columns,
     guessed_roles,
     option_roles,
-    settled,
     tag_coverage,
     width_of,
 )
 from collex.corpus.formats import FORMATS, RAW
 from collex.corpus.formats.base import Layout, Sample
 from collex.corpus.options import Reading
-from collex.corpus.spans import TextFile
+from collex.corpus.sources.base import CorpusFile
+from collex.corpus.sources.tagged import TokenFile
 from collex.corpus.tagsets import Tagset, named_tagset
 from collex.decoding import Encoding, NotText, encoding_of
-from collex.documents.kinds import XML, markup_of
+from collex.documents.kinds import TEI, XML, markup_of
 from collex.documents.unreadable import Unreadable, not_text
 from collex.errors import unknown_name
 from collex.files import content_suffix, open_binary
+from collex.sniffing import is_candidate_table, names_column, rough_cells
 
 _HEAD_BYTES = 2**17
 _SAMPLE_LINES, _GLANCE_LINES = 3000, 50
 _ALWAYS_DOCUMENTS = {".html", ".htm", ".xhtml", ".docx", ".pdf", ".csv", ".jsonl", ".ndjson", ".parquet"}
 TABLE_SUFFIXES = {".xlsx", ".ds", ".cnt"}
 _TEXT_AFTER_TAG = re.compile(r"^\s*+(?:<[^<>\t]*+>\s*+)++[^<]")
-_TABLE_COLUMNS = {"candidate", "w1", "l1", "word1", "f", "f1", "b.tp"}
-
-
-@dataclass(frozen=True)
-class TokenFile:
-    file: TextFile
-    layout: Layout
-    blank: bool  # without words at its start, so it says nothing about tags or language
-    # These are for messages, and no part of what an index is stamped with.
-    encoding: Encoding = field(default=Encoding("utf-8"), repr=False)
-    is_empty: bool = field(default=False, repr=False)
 
 
 class Head(NamedTuple):
@@ -82,18 +73,10 @@ def _lines(head: bytes, encoding: str) -> list[str]:
     return lines[:_SAMPLE_LINES]
 
 
-def is_table(lines: list[str]) -> bool:
-    """A candidate table, by its header, or NSP's counts."""
-    cells = (set(re.split(r'["\t,;]', line.strip().lower())) for line in lines[:20])
-    return any(
-        len(header & _TABLE_COLUMNS) >= 2 or {"candidate", "label"} <= header for header in cells
-    ) or any(re.search(r"<>.+<>\d+ \d+", line[:1000]) for line in lines[:5])
-
-
 def _has_text_column(lines: list[str], wanted: str | None) -> bool:
     """Tab-separated rows with running text in a cell, which are no tokens with their tags."""
-    header = next((line for line in lines if "\t" in line), "").lower().split("\t")
-    if wanted is not None and wanted.lower() in {cell.strip('" ') for cell in header}:
+    header = next((line for line in lines if "\t" in line), "")
+    if wanted is not None and names_column(rough_cells(header, "\t"), wanted):
         return True
     rows = [line.split("\t") for line in lines if "\t" in line.lstrip()]  # Brown indents with a tab
     with_prose = sum(any(cell.strip().count(" ") >= 4 for cell in row) for row in rows)
@@ -136,7 +119,7 @@ class Recogniser:
 
     reading: Reading
     tagset: Tagset | None = None
-    _known: dict[object, list[Columns]] = field(default_factory=dict)
+    _known: dict[object, list[TokenColumns]] = field(default_factory=dict)
     _usual: dict[str, tuple[Layout, object]] = field(default_factory=dict)  # by suffix
 
     def __post_init__(self) -> None:
@@ -145,9 +128,9 @@ class Recogniser:
         if self.reading.tagset is not None:
             self.tagset = named_tagset(self.reading.tagset)
 
-    def recognise(self, path: Path, name: str) -> TokenFile | None:
+    def recognise(self, file: CorpusFile) -> TokenFile | None:
         """A tagged or tokenised file with its layout, or None for a document of raw text."""
-        suffix, named = content_suffix(path), self.reading.format
+        name, suffix, named = file.name, content_suffix(file.path), self.reading.format
         if named == RAW or (named is None and suffix in _ALWAYS_DOCUMENTS):
             return None
         not_a_corpus = Unreadable(
@@ -155,25 +138,26 @@ class Recogniser:
         )
         if suffix in TABLE_SUFFIXES:
             raise not_a_corpus
-        head = head_of(path, self.reading)
+        head = head_of(file.path, self.reading)
         lines = head.lines
         if (usual := self._usual.get(suffix)) and _agrees(usual, lines[:_GLANCE_LINES]):
-            file, encoding = self._text_file(path, name, head)
-            return TokenFile(file, usual[0], blank=False, encoding=encoding)
-        if named is None and is_table(lines):
+            return self._token_file(file, usual[0], head, _encoding(head.data, name, self.reading))
+        if named is None and is_candidate_table(lines):
             raise not_a_corpus
         told = named or self.reading.columns or any(suffix in each.suffixes for each in FORMATS.values())
         kind = markup_of(suffix, "\n".join(lines))
         if kind is XML and named == "tokens":  # a sentence may stand between <s> and </s>
             kind = None
         if kind and not _has_tokens(lines, is_told=kind is XML and bool(told)):
+            if kind is TEI:
+                return None
             raise kind.refusal(name)
         if not told and _has_text_column(lines, self.reading.text_column):
             return None
         found = named or self._format_of(suffix, lines)
         if found is None:
             return None
-        file, encoding = self._text_file(path, name, head)
+        encoding = _encoding(head.data, name, self.reading)
         lines = _lines(head.data, encoding.name)
         sample = FORMATS[found].sample(lines)
         layout = Layout(found, self._columns(found, sample, name), sample.traits)
@@ -181,14 +165,14 @@ class Recogniser:
         if layout.columns.tagged and not blank:
             self._usual[suffix] = layout, _shape(sample)
         is_whole = len(head.data) < _HEAD_BYTES and len(lines) < _SAMPLE_LINES
-        return TokenFile(file, layout, blank, encoding, is_empty=blank and is_whole)
-
-    def _text_file(self, path: Path, name: str, head: Head) -> tuple[TextFile, Encoding]:
-        encoding = _encoding(head.data, name, self.reading)
-        as_it_is = encoding.name in ("utf-8", "utf-8-sig", "ascii") and (
-            b"\n" in head.data or b"\r" not in head.data
+        return replace(
+            self._token_file(file, layout, head, encoding), starts_blank=blank, is_empty=blank and is_whole
         )
-        return TextFile(path, name, None if as_it_is else encoding.name), encoding
+
+    def _token_file(self, file: CorpusFile, layout: Layout, head: Head, encoding: Encoding) -> TokenFile:
+        has_usual_lines = b"\n" in head.data or b"\r" not in head.data
+        is_plain_utf8 = encoding.name in ("utf-8", "utf-8-sig", "ascii") and has_usual_lines
+        return TokenFile(file, layout, encoding, is_plain_utf8, self.reading.skip_bad)
 
     def _format_of(self, suffix: str, lines: list[str]) -> str | None:
         if not any(line.strip() for line in lines):
@@ -198,9 +182,9 @@ class Recogniser:
         by_option = "vertical" if self.reading.columns else None
         return next(by_content, None) or next(by_suffix, by_option)
 
-    def _columns(self, found: str, sample: Sample, name: str) -> Columns:
+    def _columns(self, found: str, sample: Sample, name: str) -> TokenColumns:
         if not sample.rows:
-            return Columns(sample.roles if sample.roles and "form" in sample.roles else ("form",))
+            return TokenColumns(sample.roles if sample.roles and "form" in sample.roles else ("form",))
         known = self._known.setdefault((found, sample.roles, width_of(sample.rows)), [])
         for columns in known:
             if columns.fit(sample.rows):
@@ -210,7 +194,7 @@ class Recogniser:
             roles = option_roles(self.reading.columns)
         tagset = self.tagset
         roles = roles or guessed_roles(sample.rows, tagset, name)
-        columns = settled(roles, sample.rows, tagset, name, self.reading.lang)
+        columns = checked_columns(roles, sample.rows, tagset, name, self.reading.lang)
         if known and len(sample.rows) < ENOUGH_TOKENS and not columns.tagset_lang:
             columns = replace(columns, lang=None)  # too few words to contradict a larger file
         if columns.tagged and columns not in known:

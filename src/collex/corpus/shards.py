@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from collex.corpus.batch import TYPE_COLUMNS, Batch, Flaws, Parse, concatenated
+from collex.corpus.batch import METADATA_SCHEMA, TYPE_COLUMNS, Batch, Flaws, Parse, concatenated
 from collex.errors import CollexError
 from collex.files import replacing
 
@@ -26,6 +26,7 @@ def _checksum(data: bytes) -> tuple[slice, bytes]:
 
 
 def write_shard(batch: Batch, path: Path) -> None:
+    """Store a batch, with its parse and metadata if it has them. The file appears only once it is whole."""
     columns = {
         "type": batch.tokens.astype(np.uint32),
         "opens_sentence": batch.opens_sentence,
@@ -37,14 +38,18 @@ def write_shard(batch: Batch, path: Path) -> None:
         numbers = batch.parse.labels.replace_strict(labels, range(len(labels)), return_dtype=pl.UInt32)
         columns["head"] = (batch.parse.heads - np.arange(len(batch))).astype(np.int32)
         columns["relation"] = numbers.to_numpy().take(batch.parse.relations)
-    rows = max(len(batch), len(batch.types))
-    parts = (pl.DataFrame(columns), batch.types)
+    if batch.sentence_segments is not None:
+        columns["segment"] = np.repeat(batch.sentence_segments, batch.sentence_sizes)
+    parts = [pl.DataFrame(columns), batch.types] + ([] if batch.metadata is None else [batch.metadata])
+    rows = max(map(len, parts))
     frame = pl.DataFrame(
         [column.extend_constant(None, rows - len(column)) for part in parts for column in part]
     )
     facts = {
         "tokens": len(batch),
         "types": len(batch.types),
+        "metadata": None if batch.metadata is None else len(batch.metadata),
+        "segments": batch.sentence_segments is not None,
         "relations": labels,
         "document_starts": batch.document_starts.tolist(),
         "document_names": batch.document_names,
@@ -59,7 +64,8 @@ def write_shard(batch: Batch, path: Path) -> None:
         draft.write_bytes(buffer.getbuffer())
 
 
-def read_shard(path: Path, with_parse: bool) -> Batch:
+def read_shard(path: Path, with_parse: bool, with_metadata: bool = False) -> Batch:
+    """A stored batch. Ask only for what it was stored with. Raises `CollexError` for a damaged file."""
     try:
         data = path.read_bytes()
         # Damaged bytes could give wrong counts, or make Polars abort the process.
@@ -69,7 +75,11 @@ def read_shard(path: Path, with_parse: bool) -> Batch:
         facts = json.loads(pl.read_parquet_metadata(data)["collex"])
         types = pl.read_parquet(data, columns=list(TYPE_COLUMNS), n_rows=facts["types"]).rechunk()
         wanted = ["type", "opens_sentence", "glued", *(["head", "relation"] if with_parse else [])]
+        wanted += ["segment"] if facts.get("segments") else []
         tokens = pl.read_parquet(data, columns=wanted, n_rows=facts["tokens"])
+        metadata = None
+        if with_metadata:
+            metadata = pl.read_parquet(data, columns=list(METADATA_SCHEMA), n_rows=facts["metadata"])
         facts["flaws"] = Flaws(**facts["flaws"])
     except (
         OSError,
@@ -84,22 +94,28 @@ def read_shard(path: Path, with_parse: bool) -> Batch:
     if with_parse:
         heads = tokens["head"].to_numpy() + np.arange(len(tokens))
         parse = Parse(heads, tokens["relation"].to_numpy(), pl.Series(facts["relations"], dtype=pl.String))
+    sentence_starts = np.flatnonzero(tokens["opens_sentence"].to_numpy())
     return Batch(
         types,
         tokens["type"].to_numpy().astype(np.intp),
-        np.flatnonzero(tokens["opens_sentence"].to_numpy()),
+        sentence_starts,
         np.array(facts["document_starts"], dtype=np.intp),
         facts["document_names"],
         tokens["glued"].to_numpy(),
         parse,
         facts["flaws"],
+        metadata,
+        tokens["segment"].to_numpy().take(sentence_starts) if "segment" in tokens else None,
     )
 
 
 @dataclass(frozen=True)
 class ShardBlock:
+    """A block that is read from shards outside an index, without metadata."""
+
     paths: tuple[Path, ...]
     share: float
 
     def read(self, with_parse: bool) -> Batch:
+        """All its shards as one batch."""
         return concatenated([read_shard(path, with_parse) for path in self.paths])

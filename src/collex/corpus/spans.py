@@ -8,10 +8,11 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import cast
 
 from collex import limits
+from collex.corpus.formats.metadata import SpanMetadata
+from collex.corpus.sources.base import CorpusFile
 from collex.errors import CollexError
 from collex.files import is_compressed, open_binary
 from collex.garbling import pasted_utf8
@@ -33,9 +34,9 @@ def _with_pasted_utf8_marked(text: str, encoding: str) -> str:
 
 
 @dataclass(frozen=True)
-class TextFile:
-    path: Path
-    name: str  # as the user knows it
+class TextFile(CorpusFile):
+    """A file that is read as UTF-8, whatever it is in."""
+
     encoding: str | None  # None for UTF-8 with \n or \r\n, which is read as it is
 
     @contextmanager
@@ -67,13 +68,17 @@ class TextFile:
 
 @dataclass(frozen=True)
 class Span:
+    """Whole sentences of a file: `size` bytes of its UTF-8, from `offset` on."""
+
     file: TextFile
     offset: int
     size: int
     data: bytes | None = None  # held where the file cannot be read from the middle
     share: float = 0  # of the file's size on disk, for showing progress
+    metadata: SpanMetadata | None = None  # where it was asked for
 
     def read(self) -> bytes:
+        """Its lines, each with a line break."""
         data = self.data
         if data is None:
             with open_binary(self.file.path) as stream:
@@ -112,6 +117,7 @@ def _to_sentence_end(
 
 
 def spans(file: TextFile, sentence_end: bytes, size: int) -> Iterator[Span]:
+    """A file in spans of at least `size` bytes, but for the last. Each ends where the pattern matches."""
     split = _streamed if is_compressed(file.path) or file.encoding else _in_place
     return split(file, re.compile(sentence_end), size)
 

@@ -3,73 +3,89 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from collex.arrays import changes, factorize, packs
 from collex.cache import remove_unused
-from collex.corpus.batch import FORM, Batch, parse_from
+from collex.corpus.batch import FORM, Batch, metadata_frame, parse_from
 from collex.corpus.options import Reading
-from collex.corpus.sources import RawFile
+from collex.corpus.sources.base import BlockPlan
+from collex.corpus.sources.raw import RawSource
+from collex.corpus.subcorpus import Subcorpus
 from collex.corpus.tagsets import Tagset, built_in
 from collex.corpus.word_types import annotated
+from collex.documents.detection import other_language
+from collex.documents.document import Document, Metadata
 from collex.documents.notes import Notes, report_guesses
-from collex.documents.plain import plain_text
-from collex.documents.reading import Document, Unreadable, chunks, other_language, read_documents
 from collex.errors import CollexError
 from collex.messages import counted, log, progress, some
 from collex.running import Runner
 from collex.tagging.entries import Entries, frame_of, key_of, tagged_rows
-from collex.tagging.taggers import Tagger, frame_from_docs, tagger_for
+from collex.tagging.sentences import chunks
+from collex.tagging.taggers import Tagger, tagger_for
 
-_CHUNK_CHARACTERS = 60_000
+_CHUNK_CHARACTERS = 30_000
 # Below this, starting processes that each load the model takes longer than it saves.
 _CHARACTERS_WORTH_A_PROCESS = 100_000
 
 
 def fine_tagset(lang: str | None, by_spacy: bool) -> Tagset | None:
+    """The tagset in which a tagger gives `xpos`."""
     name = {"de": "stts", "en": "penn" if by_spacy else "c5", "nl": "cgn"}.get(lang or "")
     return built_in(name) if name else None
 
 
+class Passage(NamedTuple):
+    """A document, or as much of it as was tagged at one go."""
+
+    id: str
+    metadata: Metadata
+    opens: bool  # the document starts with it
+    segments: Sequence[int]  # for each of its texts, the segment that this is, or is a piece of
+
+
 @dataclass(frozen=True)
 class TaggedBlock:
-    """Tokens as a tagger gives them. `names` has one for each `doc`, None where a document goes on."""
+    """Tokens as a tagger gives them. Their `doc` counts through the texts of all `passages`."""
 
     frame: pl.DataFrame
-    names: list[str | None]
+    passages: list[Passage]
     tagset: Tagset | None
     lang: str | None
     share: float = 0
-
-    @property
-    def tagged(self) -> bool:
-        return bool(self.frame["upos"].is_not_null().any())
-
-    @property
-    def parsed(self) -> bool:
-        return not self.frame["head"].has_nulls()
+    with_metadata: bool = False
 
     def read(self, with_parse: bool) -> Batch:
+        """Its sentences, each with the number of its segment."""
         frame = self.frame
         ids, types = factorize(frame.select("form", "lemma", "upos", tag="xpos"))
         # Without a tagger, only the characters show what is punctuation.
         guess = pl.when(FORM.str.contains(r"^\p{P}+$")).then(pl.lit("PUNCT")).otherwise(pl.lit("X"))
         types = annotated(types.with_columns(pl.col("upos").fill_null(guess)), self.tagset, self.lang)[0]
-        docs = frame["doc"].to_numpy()
-        opened = [doc for doc, name in enumerate(self.names) if name is not None]
+        texts = frame["doc"].to_numpy()
+        sentence_starts = np.flatnonzero(changes(frame["sentence"].to_numpy()) | changes(texts))
+        first_texts = accumulate((len(each.segments) for each in self.passages), initial=0)
+        opened = {first: each for first, each in zip(first_texts, self.passages, strict=False) if each.opens}
+        segments = np.concatenate([each.segments for each in self.passages]).astype(np.uint32)
+        continued = {} if self.passages[0].opens else self.passages[0].metadata
+        of_documents = [continued, *(each.metadata for each in opened.values())]
         batch = Batch(
             types,
             ids,
-            np.flatnonzero(changes(frame["sentence"].to_numpy()) | changes(docs)),
-            np.searchsorted(docs, opened),
-            [name for name in self.names if name is not None],
+            sentence_starts,
+            np.searchsorted(texts, list(opened)),
+            [each.id for each in opened.values()],
             ~frame["space_after"].to_numpy(),
+            metadata=metadata_frame(of_documents) if self.with_metadata else None,
+            sentence_segments=segments.take(texts.take(sentence_starts)),
         )
         if not with_parse:
             return batch
@@ -78,94 +94,89 @@ class TaggedBlock:
         return replace(batch, parse=parse_from(batch, heads, relations, labels["deprel"]))
 
 
-def block_of_docs(docs: list[Any], lang: str | None) -> TaggedBlock:
-    frame, own = frame_from_docs(docs)
-    names: list[str | None] = [f"Doc {number}" for number in range(1, len(docs) + 1)]
-    return TaggedBlock(frame, names, fine_tagset(lang or own, by_spacy=True), lang or own)
-
-
 @dataclass(frozen=True)
-class Chunk:
+class _Chunk:
     """Texts that are tagged together, and the key under which their tokens are cached."""
 
     key: str
-    names: list[str | None]
+    passages: list[Passage]
     characters: int
+    is_wanted: bool  # the subcorpus has one of its documents
+
+
+class _Text(NamedTuple):
+    """A segment, or a piece of a long one."""
+
+    document: Document
+    opens: bool
+    segment: int
+    text: str
 
 
 class _Part(NamedTuple):
-    chunk: Chunk
+    chunk: _Chunk
     rows: bytes
-    share: float  # of its file's bytes, to show progress
+    share: float  # of its source's size, to show progress
 
 
 class Tagging:
-    """Tags files, and remembers where their tokens are cached."""
+    """Tags the raw sources of a corpus, and remembers where their tokens are cached.
+
+    Args:
+        reading: How the corpus is read.
+        skipped: Gains the files, documents and pages that are left out, each with the reason.
+    """
 
     def __init__(self, reading: Reading, skipped: list[str]) -> None:
-        self.tagger = tagger_for(reading.lang, reading.model)
-        self._reading, self._skipped = reading, skipped
+        self.reading, self.tagger = reading, tagger_for(reading.lang, reading.model)
+        self._subcorpus, self._skipped = Subcorpus.of(reading.where), skipped
         self._entries = Entries()
         self._has_said_lost = False
-        self._chunks: dict[Path, list[Chunk]] = {}
+        self._chunks: dict[RawSource, list[_Chunk]] = {}
         self._guesses: dict[str, list[str]] = {}
 
-    def _documents(self, file: RawFile, notes: Notes) -> Iterator[Document]:
-        lang, reading = self.tagger.lang, self._reading
-        if file.texts is None:
-            return read_documents(
-                file.path, lang=lang, encoding=reading.encoding, text_column=reading.text_column, notes=notes
-            )
-        numbered = enumerate(file.texts, 1)
-        return (
-            Document(f"Text {number}", plain_text(text, lang)) for number, text in numbered if text.strip()
-        )
-
-    def _pieces(self, file: RawFile) -> Iterator[tuple[str | None, str]]:
-        path, name, lang = file.path, file.name, self.tagger.lang
+    def _documents(self, source: RawSource) -> Iterator[Document]:
+        """Those in the tagger's language."""
+        lang, notes = self.tagger.lang, Notes()
         foreign: dict[str, list[str]] = {}  # so that many rows of a table make one note
-        notes = Notes()
-        try:
-            for document in self._documents(file, notes):
-                label = document.name.replace(str(path), name, 1)
-                if self.tagger.tagged and lang and (other := other_language(document.text, lang)):
-                    foreign.setdefault(other, []).append(label)
-                    continue
-                for number, text in enumerate(chunks(document.text, _CHUNK_CHARACTERS)):
-                    yield None if number else label, text
-        except Unreadable as error:
-            if not file.in_folder:
-                raise
-            self._skipped.append(f"{name} ({error.reason})")
-        self._skipped += [f"{name} ({part})" for part in notes.left_out]
+        for document in source.documents(notes):
+            if self.tagger.tagged and lang and (other := other_language(document.text, lang)):
+                foreign.setdefault(other, []).append(document.id)
+            else:
+                yield document
+        self._skipped += [f"{source.name} ({part})" for part in notes.left_out]
         for guess in notes.guesses:
-            self._guesses.setdefault(guess, []).append(name)
-        for other, labels in foreign.items():
-            self._skipped.append(f"{some(labels)} (its language is {other}, not {lang})")
+            self._guesses.setdefault(guess, []).append(source.name)
+        for other, names in foreign.items():
+            self._skipped.append(f"{some(names)} (its language is {other}, not {lang})")
 
-    def _chunks_of(self, file: RawFile) -> Iterator[tuple[Chunk, list[str]]]:
-        for group in packs(self._pieces(file), lambda piece: len(piece[1]), _CHUNK_CHARACTERS / 2):
-            names, texts = [name for name, _ in group], [text for _, text in group]
-            yield Chunk(key_of(self.tagger, texts), names, sum(map(len, texts))), texts
+    def _chunks_of(self, source: RawSource) -> Iterator[tuple[_Chunk, list[str]]]:
+        """They are the same for any subcorpus, so that one cache serves them all."""
+        every_text = (text for document in self._documents(source) for text in _texts_of(document))
+        for group in packs(every_text, lambda each: len(each.text), _CHUNK_CHARACTERS):
+            texts, passages = [each.text for each in group], _passages_of(group)
+            is_wanted = any(self._subcorpus.includes(each.metadata) for each in passages)
+            yield _Chunk(key_of(self.tagger, texts), passages, sum(map(len, texts)), is_wanted), texts
 
-    def _untagged(self, files: list[RawFile]) -> Iterator[tuple[Chunk, list[str]]]:
-        """Note the chunks of each file, and yield those that the cache lacks, each once."""
+    def _untagged(self, sources: Sequence[RawSource]) -> Iterator[tuple[_Chunk, list[str]]]:
+        """Note the chunks of each source, and yield the wanted ones that the cache lacks, each once."""
         seen: set[str] = set()
-        for file in files:
-            own = self._chunks[file.path] = []
-            for chunk, texts in self._chunks_of(file):
+        for source in sources:
+            own = self._chunks[source] = []
+            for chunk, texts in self._chunks_of(source):
                 own.append(chunk)
-                if chunk.key not in seen and not self._entries.touch(chunk.key):
-                    yield chunk, texts
-                seen.add(chunk.key)
+                if chunk.is_wanted and chunk.key not in seen:
+                    seen.add(chunk.key)
+                    if not self._entries.touch(chunk.key):
+                        yield chunk, texts
         report_guesses(self._guesses)
 
-    def prepare(self, files: list[RawFile], runner: Runner) -> None:
-        """Tag whatever of these files is not cached yet. Small files share a task."""
+    def prepare(self, sources: Sequence[RawSource], runner: Runner) -> None:
+        """Tag whatever of these sources is not cached yet. Small ones share a task."""
         # The texts wait on disk: all must be read first, to know how much work there is.
         waiting = [
             ([chunk for chunk, _ in task], runner.scratch.pickled([texts for _, texts in task]))
-            for task in packs(self._untagged(files), lambda each: each[0].characters, _CHUNK_CHARACTERS / 2)
+            for task in packs(self._untagged(sources), lambda each: each[0].characters, _CHUNK_CHARACTERS)
         ]
         remove_unused()  # only now, when the entries that this run needs count as used
         if not waiting:
@@ -185,15 +196,17 @@ class Tagging:
                     self._entries.write(chunk.key, rows)
                 advance(sum(chunk.characters for chunk in task))
 
-    def _rows_of(self, file: RawFile) -> Iterator[tuple[Chunk, bytes]]:
+    def _rows_of(self, source: RawSource) -> Iterator[tuple[_Chunk, bytes]]:
         """Each chunk's tokens, from the cache. What it has lost since `prepare` is tagged again."""
         texts: dict[str, list[str]] = {}
-        for chunk in self._chunks[file.path]:
-            rows = self._entries.read(chunk.key)
+        for chunk in self._chunks[source]:
+            rows = self._entries.read(chunk.key) if chunk.is_wanted else b""
             if rows is None:
-                texts = texts or {each.key: group for each, group in self._chunks_of(file)}
+                texts = texts or {each.key: group for each, group in self._chunks_of(source)}
                 if chunk.key not in texts:
-                    raise CollexError(f"{file.name} changed while it was being read. Run the command again.")
+                    raise CollexError(
+                        f"{source.name} changed while it was being read. Run the command again."
+                    )
                 if not self._has_said_lost:
                     log.info("Tagging again what is damaged in the cache, or was removed from it just now.")
                     self._has_said_lost = True
@@ -201,20 +214,40 @@ class Tagging:
                 self._entries.write(chunk.key, rows)
             yield chunk, rows
 
-    def _parts(self, files: list[RawFile]) -> Iterator[_Part]:
-        for file in files:
-            characters = sum(chunk.characters for chunk in self._chunks[file.path])
-            for chunk, rows in self._rows_of(file):
-                yield _Part(chunk, rows, file.size * chunk.characters / max(characters, 1))
+    def _parts(self, sources: Sequence[RawSource]) -> Iterator[_Part]:
+        for source in sources:
+            share = source.size / max(sum(chunk.characters for chunk in self._chunks[source]), 1)
+            for chunk, rows in self._rows_of(source):
+                yield _Part(chunk, rows, share * chunk.characters)
 
-    def blocks(self, files: list[RawFile], size: int) -> Iterator[TaggedBlock]:
-        """The tokens of files that were prepared, in blocks that take about `size` bytes."""
-        tagset = fine_tagset(self.tagger.lang, self.tagger.model is not None)
+    def blocks(self, sources: Sequence[RawSource], plan: BlockPlan) -> Iterator[TaggedBlock]:
+        """The tokens of sources that were prepared. Documents outside the subcorpus may have none."""
+        lang = self.tagger.lang
+        tagset = fine_tagset(lang, self.tagger.model is not None)
         # A token takes more room as a row than as text.
-        for parts in packs(self._parts(files), lambda part: 4 * part.chunk.characters, size):
-            frame = frame_of([part.rows for part in parts], [len(part.chunk.names) for part in parts])
-            names = [name for part in parts for name in part.chunk.names]
-            yield TaggedBlock(frame, names, tagset, self.tagger.lang, sum(part.share for part in parts))
+        for parts in packs(self._parts(sources), lambda part: 4 * part.chunk.characters, plan.size):
+            texts_in_each = [sum(len(each.segments) for each in part.chunk.passages) for part in parts]
+            frame = frame_of([part.rows for part in parts], texts_in_each)
+            passages = [each for part in parts for each in part.chunk.passages]
+            share = sum(part.share for part in parts)
+            yield TaggedBlock(frame, passages, tagset, lang, share, plan.with_metadata)
+
+
+def _texts_of(document: Document) -> Iterator[_Text]:
+    opens = True
+    for number, segment in enumerate(document.segments):
+        for text in chunks(segment, _CHUNK_CHARACTERS):
+            yield _Text(document, opens, number, text)
+            opens = False
+
+
+def _passages_of(texts: Sequence[_Text]) -> list[Passage]:
+    passages = []
+    for _, group in groupby(texts, lambda each: id(each.document)):
+        own = list(group)
+        segments = array("I", [each.segment for each in own])  # small, since it is kept for the whole run
+        passages.append(Passage(own[0].document.id, own[0].document.metadata, own[0].opens, segments))
+    return passages
 
 
 def _tag(tagger: Tagger, groups: Path) -> list[bytes]:

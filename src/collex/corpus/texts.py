@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+import polars as pl
+
+from collex.documents.document import metadata_from
+from collex.documents.text_columns import plain_columns, with_inner_fields
 from collex.errors import CollexError
 from collex.messages import some
 
@@ -17,10 +21,19 @@ class Texts:
 
     Args:
         texts: A string, or any number of them. Empty ones, None and NaN are passed over.
+        metadata: A dict for each text, such as `{"genre": "news", "year": 1999}`, for `where`.
     """
 
-    def __init__(self, texts: str | Iterable[str | None]) -> None:
+    def __init__(
+        self, texts: str | Iterable[str | None], metadata: Iterable[Mapping[str, Any]] | None = None
+    ) -> None:
         self.texts = tuple(map(_checked, [texts] if isinstance(texts, str) else texts))
+        given: list[Any] = [{}] * len(self.texts) if metadata is None else list(metadata)
+        if len(given) != len(self.texts) or not all(isinstance(each, Mapping) for each in given):
+            raise CollexError(
+                f"`metadata` is a list with a dict for each text, so {len(self.texts):,} of them."
+            )
+        self.metadata = tuple(metadata_from(with_inner_fields(each).items()) for each in given)
 
 
 def _checked(text: Any) -> str:
@@ -32,16 +45,28 @@ def _checked(text: Any) -> str:
 
 
 def texts_in(corpus: Any, text_column: str | None) -> Texts | None:
-    """The texts of a Polars or pandas frame or series, or None for any other corpus."""
+    """The texts of a Polars or pandas series, or of a frame with its other columns. Else None."""
     if isinstance(corpus, Texts):
         return corpus
-    if hasattr(corpus, "columns"):
-        frame = corpus.collect() if hasattr(corpus, "collect") else corpus
-        return Texts(frame[_text_column(frame, text_column)])
+    if isinstance(corpus, pl.LazyFrame) or hasattr(corpus, "columns"):
+        frame = corpus.collect() if isinstance(corpus, pl.LazyFrame) else corpus
+        name = _text_column(frame, text_column)
+        return Texts(frame[name], _other_cells(frame, name))
     if hasattr(corpus, "dtype") and hasattr(corpus, "to_list"):
         cells = corpus.to_list()
         return None if cells and all(map(_names_a_file, cells)) else Texts(cells)
     return None
+
+
+def _other_cells(frame: Any, text_column: Any) -> Iterator[dict[Any, Any]]:
+    if isinstance(frame, pl.DataFrame):
+        columns = list(plain_columns(frame.drop(text_column)).items())
+    else:
+        frame = frame.reset_index(
+            drop=not any(frame.index.names) or text_column in frame.index.names, allow_duplicates=True
+        )
+        columns = [(name, column.to_list()) for name, column in frame.items() if name != text_column]
+    return ({name: cells[row] for name, cells in columns} for row in range(len(frame)))
 
 
 def _names_a_file(cell: object) -> bool:

@@ -29,6 +29,7 @@ class Outline:
 
     @classmethod
     def of(cls, batch: Batch) -> Outline:
+        """The outline of a batch, which is small enough to send back from a task."""
         return cls(len(batch.sentence_starts), batch.document_sizes, batch.document_names, batch.flaws)
 
 
@@ -42,6 +43,8 @@ class Place:
 
 @dataclass
 class Totals:
+    """The sums over the batches so far."""
+
     tokens: int = 0
     sentences: int = 0
     documents: int = 0  # that have tokens
@@ -51,6 +54,7 @@ class Totals:
     _open_has_tokens: bool = False
 
     def add(self, outline: Outline) -> Place:
+        """Count the next batch, and say where it stands."""
         place = Place(self._open_number, [self._open_name, *outline.document_names])
         filled = outline.document_sizes > 0
         self.documents += int(np.sum(filled)) - int(filled[0] and self._open_has_tokens)
@@ -62,26 +66,24 @@ class Totals:
         self.flaws += outline.flaws
         return place
 
-    def report_flaws(self, corpus: str) -> None:
-        flaws = self.flaws
-        unknown = Counter(dict(sorted(flaws.unknown_tags.items())))
-        if unknown.total() > _MOST_UNKNOWN_TAGS * self.tokens:
-            raise unknown_tags_error(corpus, unknown)
-        if unknown:
-            tags = some([tag or "(empty)" for tag, _ in unknown.most_common()])
-            log.warning(f"No word class for {counted(unknown.total(), 'token')} with a stray tag: {tags}.")
-        if flaws.unparsed_tokens > _MOST_UNPARSED * self.tokens:
-            raise CollexError(
-                f"{corpus} is parsed only in part: {counted(flaws.unparsed_tokens, 'token')} have no head. "
-                "Put the unparsed sentences in a file of their own, and collex goes by the tags alone."
-            )
-        if flaws.unparsed_tokens:
-            log.warning(
-                f"No head for {counted(flaws.unparsed_tokens, 'token')}: the parse relates them to nothing."
-            )
-        if flaws.skipped_lines:
-            lines, tokens = (
-                counted(flaws.skipped_lines, "broken line"),
-                counted(flaws.skipped_tokens, "token"),
-            )
-            log.warning(f"Skipped {lines}, and {tokens} in the same sentences.")
+
+def report_flaws(flaws: Flaws, tokens: int, corpus: str) -> None:
+    """Warn of the flaws among so many tokens of a corpus, or raise `CollexError` if they are too many."""
+    unknown = Counter(dict(sorted(flaws.unknown_tags.items())))
+    if unknown.total() > _MOST_UNKNOWN_TAGS * tokens:
+        raise unknown_tags_error(corpus, unknown)
+    if unknown:
+        tags = some([tag or "(empty)" for tag, _ in unknown.most_common()])
+        log.warning(f"No word class for {counted(unknown.total(), 'token')} with a stray tag: {tags}.")
+    if flaws.unparsed_tokens > _MOST_UNPARSED * tokens:
+        raise CollexError(
+            f"{corpus} is parsed only in part: {counted(flaws.unparsed_tokens, 'token')} have no head. "
+            "Put the unparsed sentences in a file of their own, and collex goes by the tags alone."
+        )
+    if flaws.unparsed_tokens:
+        log.warning(
+            f"No head for {counted(flaws.unparsed_tokens, 'token')}: the parse relates them to nothing."
+        )
+    if flaws.skipped_lines:
+        lines, lost = counted(flaws.skipped_lines, "broken line"), counted(flaws.skipped_tokens, "token")
+        log.warning(f"Skipped {lines}, and {lost} in the same sentences.")

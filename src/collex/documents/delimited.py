@@ -12,17 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from collex import limits
-from collex.columns import folded, known_names
+from collex.columns import known_names
 from collex.errors import CollexError
+from collex.sniffing import SEPARATORS, declared_separator, names_column
 
-Rows = dict[int, list[str]]  # the rows that hold anything, by the line that they start on
-Cells = dict[str, dict[int, Any]]  # each column's cells by row number
+RowsByLine = dict[int, list[str]]  # the rows that hold anything, by the line that they start on
+CellsByColumn = dict[str, dict[int, Any]]  # each column's cells by row number
 
 SAMPLE_ROWS = 200
 PROSE_WORDS = 4  # on average, in the cells of a column of running text
 _TITLE_ROWS = 10
-_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-_EXCEL_HINT = re.compile(r'"?sep=([,;|\t])"?[,;\t]*(?=[\r\n])')
 _NUMBER = re.compile(r"[\d\W_]*\d[\d\W_]*")  # dates and prices too
 _USUAL_NAME = re.compile(
     r"(?i)(?:\b|_)(?:id|nr|name|titles?|titel|te[kx]s?t[es]?|body|content|inhalt|reviews?|comments?|kommentar"
@@ -32,27 +31,22 @@ _USUAL_NAME = re.compile(
 
 
 @dataclass(frozen=True)
-class Delimited:
+class DelimitedTable:
     """A file's cells, and how it was taken to be laid out, in words."""
 
-    cells: Cells
+    cells: CellsByColumn
     layout: str
 
 
-def names_text(row: list[str], wanted: str | None) -> bool:
-    """Whether a cell is the name of the text column: `wanted`, or else "text"."""
-    return folded(wanted or "text") in map(folded, row)
-
-
-def read_delimited(text: str, path: Path, wanted: str | None, *, tabs: bool) -> Delimited:
+def read_delimited(text: str, path: Path, wanted: str | None, *, tabs: bool) -> DelimitedTable:
     """Columns are named by the header, or without one 1, 2 and so on. `tabs` makes a tab the likeliest."""
-    if hint := _EXCEL_HINT.match(text):
-        text, separator = text[hint.end() :], hint[1]
-    else:
-        separator = max("\t;,|" if tabs else ",;\t|", key=lambda separator: _fit(text, separator, wanted))
+    separator, text = declared_separator(text)
+    if separator is None:
+        likeliest_first = SEPARATORS if tabs else [",", ";", *SEPARATORS]
+        separator = max(dict.fromkeys(likeliest_first), key=lambda each: _fit(text, each, wanted))
     rows = _rows(text, separator, path)
     if not rows:
-        return Delimited({}, "")
+        return DelimitedTable({}, "")
     at = _named_header(rows, wanted, path)
     if (len(rows[at]) == 1) if at else _is_punctuation(separator, rows, path, wanted):
         rows = {number: [separator.join(row)] for number, row in rows.items()}
@@ -63,13 +57,13 @@ def read_delimited(text: str, path: Path, wanted: str | None, *, tabs: bool) -> 
     else:
         width = Counter(map(len, rows.values())).most_common(1)[0][0]
         header, body = [str(place + 1) for place in range(width)], rows
-    layout = [f"{_SEPARATORS[separator]} between cells"] * (len(header) > 1)
+    layout = [f"{SEPARATORS[separator]} between cells"] * (len(header) > 1)
     layout.append(f"the header in line {at}" if at else "no header")
-    return Delimited(_cells(header, body, separator, path, at), ", ".join(layout))
+    return DelimitedTable(_cells(header, body, separator, path, at), ", ".join(layout))
 
 
-def _cells(header: list[str], body: Rows, separator: str, path: Path, at: int | None) -> Cells:
-    cells: Cells = {name: {} for name in header}
+def _cells(header: list[str], body: RowsByLine, separator: str, path: Path, at: int | None) -> CellsByColumn:
+    cells: CellsByColumn = {name: {} for name in header}
     if len(cells) - ("" in cells) < sum(map(bool, header)) and not known_names(header):
         raise CollexError(f"{path}, line {at}: two columns have the same name. Rename one of them.")
     for number, row in body.items():
@@ -95,7 +89,11 @@ def _fit(text: str, separator: str, wanted: str | None) -> tuple[bool, float]:
     for row in rows:
         if len(row) > 1:  # one that a space follows may be punctuation, and counts half
             widths[len(row)] += 1 if _is_spaced(row) else 2
-    headers = [row for row in rows[:_TITLE_ROWS] if names_text([cell.strip('" ') for cell in row], wanted)]
+    headers = [
+        row
+        for row in rows[:_TITLE_ROWS]
+        if names_column([cell.strip('" ') for cell in row], wanted or "text")
+    ]
     if headers and len(headers[0]) == 1:
         return True, 0
     return bool(headers), max(widths.values(), default=0)
@@ -105,7 +103,7 @@ def _is_spaced(row: list[str]) -> bool:
     return all(cell.startswith(" ") for cell in row[1:])
 
 
-def _rows(text: str, separator: str, path: Path) -> Rows:
+def _rows(text: str, separator: str, path: Path) -> RowsByLine:
     """TSV may have quotes that mean nothing."""
     spaced = f'{separator} "' in text and f'{separator}"' not in text  # as in: 1, "a text"
     spaced = spaced and bool(
@@ -126,7 +124,7 @@ def _rows(text: str, separator: str, path: Path) -> Rows:
     raise CollexError(f"{path}, line {line}: this is no valid CSV ({cause}). Check the quotes in this row.")
 
 
-def _head(rows: Rows, size: int = SAMPLE_ROWS) -> list[tuple[int, list[str]]]:
+def _head(rows: RowsByLine, size: int = SAMPLE_ROWS) -> list[tuple[int, list[str]]]:
     return list(islice(rows.items(), size))
 
 
@@ -138,7 +136,7 @@ def _is_sentence(cell: str) -> bool:
     return len(cell.split()) > PROSE_WORDS or (" " in cell.strip() and cell.rstrip().endswith((".", "!")))
 
 
-def _is_punctuation(separator: str, rows: Rows, path: Path, wanted: str | None) -> bool:
+def _is_punctuation(separator: str, rows: RowsByLine, path: Path, wanted: str | None) -> bool:
     """Whether the file is a text a line, whose commas or semicolons only seem to separate cells."""
     head = [row for _, row in _head(rows)]
     split = [row for row in head if len(row) > 1]
@@ -149,17 +147,17 @@ def _is_punctuation(separator: str, rows: Rows, path: Path, wanted: str | None) 
     is_table = any(map(_USUAL_NAME.fullmatch, map(str.strip, split[0]))) or _NUMBER.fullmatch(head[-1][0])
     if not (is_table or (wanted or "").isdigit()):
         raise CollexError(
-            f"{path}: the {_SEPARATORS[separator]} may separate columns, or belong to the text. Give the "
+            f"{path}: the {SEPARATORS[separator]} may separate columns, or belong to the text. Give the "
             "column's number with --text-column. If each line is one text, add a first line that says: text"
         )
     return False
 
 
-def _named_header(rows: Rows, wanted: str | None, path: Path) -> int | None:
+def _named_header(rows: RowsByLine, wanted: str | None, path: Path) -> int | None:
     """The line that names the text column, or the columns of a table of candidates."""
     head = _head(rows, _TITLE_ROWS)
     for place, (number, row) in enumerate(head):
-        if not (names_text(row, wanted) or known_names(row) > 1):
+        if not (names_column(row, wanted or "text") or known_names(row) > 1):
             continue
         above = [other for _, other in head[:place] if _filled(other) >= _filled(row)]
         is_data = any(_NUMBER.fullmatch(cell) or _is_sentence(cell) for cell in row)
@@ -174,7 +172,7 @@ def _named_header(rows: Rows, wanted: str | None, path: Path) -> int | None:
     return None
 
 
-def _guessed_header(rows: Rows, wanted: str | None, path: Path) -> int | None:
+def _guessed_header(rows: RowsByLine, wanted: str | None, path: Path) -> int | None:
     """The line of the first full row, if that is a header. It is a doubt where nothing shows which it is."""
     head = _head(rows)
     width = Counter(_filled(row) for _, row in head).most_common(1)[0][0]

@@ -38,18 +38,15 @@ XML = Markup(
     + _PROLOG
     + r"<(?P<root>[\w:.-]++)[^<>]*+>(?=.*?</(?P=root)>|\s*+<[\w:.-]++[^<>]*+>.*?</\w)",
 )
+# The one kind that has a reader.
+TEI = Markup("a TEI document", _CONVERT, ".tei", _ROOT.format(r"tei(?:corpus)?(?:\.2)?"))
 _KINDS = (
     Markup("a translation memory (TMX)", _EXPORT, ".tmx", _ROOT.format("tmx")),
     Markup(
         "a translation file (XLIFF)", _EXPORT, ".xlf .xliff .sdlxliff .mqxliff .mxliff", _ROOT.format("xliff")
     ),
     Markup("a termbase (TBX)", _EXPORT, ".tbx", _ROOT.format("martif|tbx")),
-    Markup(
-        "a TEI document",
-        _CONVERT.replace(", as Pandoc does", ""),
-        ".tei",
-        _ROOT.format(r"tei(?:corpus|\.2)?"),
-    ),
+    TEI,
     XML,
     Markup("a translation file (PO)", _EXPORT, ".po .pot", r'(?:\s*+#[^\n]*+)*+\s*+msg(?:id|ctxt) "'),
     Markup(

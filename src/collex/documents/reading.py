@@ -4,39 +4,28 @@ from __future__ import annotations
 
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from collex import files
 from collex.decoding import NotText, encoding_of, text_of
-from collex.documents import columns, markup, word
+from collex.documents import markup, text_columns, word
 from collex.documents.characters import unescaped
-from collex.documents.delimited import names_text
-from collex.documents.detection import other_language
-from collex.documents.kinds import is_html, markup_of
+from collex.documents.document import Document, segments_of
+from collex.documents.kinds import TEI, is_html, markup_of
 from collex.documents.notes import NO_TEXT, Notes
 from collex.documents.pdf import pdf_paragraphs
 from collex.documents.plain import joined, plain_text
 from collex.documents.unreadable import Unreadable, not_text
+from collex.sniffing import names_column, rough_cells
 from collex.tagging.languages import language
-from collex.tagging.sentences import chunks
-
-__all__ = [
-    "COLUMN_SUFFIXES",
-    "DOCUMENT_SUFFIXES",
-    "Document",
-    "Unreadable",
-    "chunks",
-    "other_language",
-    "read_documents",
-]
 
 _MARKUP: dict[str, Callable[[str, Path], list[str]]] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), markup.html_paragraphs),
     **dict.fromkeys((".md", ".markdown"), markup.markdown_paragraphs),
 }
-DOCUMENT_SUFFIXES = frozenset({".txt", ".text", ".docx", ".pdf", *_MARKUP})
+DOCUMENT_SUFFIXES = frozenset({".txt", ".text", ".docx", ".pdf", ".xml", ".tei", *_MARKUP})
 COLUMN_SUFFIXES = frozenset({".csv", ".tsv", ".jsonl", ".ndjson", ".parquet"})
 
 _HTML_TAG = re.compile(r"(?i)</(?:p|div|span|a|b|i|em|strong|li|td|h[1-6])>|<br ?/?>")
@@ -47,81 +36,99 @@ _OTHER_FORMATS = {
 }
 
 
-@dataclass(frozen=True)
-class Document:
-    name: str
-    text: str  # clean text in which a blank line ends a sentence
-
-
 def read_documents(
     path: files.PathLike,
     *,
+    title: str | None = None,
     lang: str | None = None,
     encoding: str | None = None,
     text_column: str | None = None,
     notes: Notes | None = None,
 ) -> Iterator[Document]:
-    """The file as one document, or one for each row of its text column.
+    """The file as one document, or one for each row of a table or text of a TEI corpus.
 
-    What was guessed, and what gave no text, is added to `notes`. A file of a kind that cannot be read raises
-    `Unreadable`.
+    Raises `Unreadable` for a kind of file that cannot be read.
+
+    Args:
+        path: The file.
+        title: What results call it, and so the start of its documents' ids. By default, its name.
+        lang: The language, which helps with the encoding, wrapped lines and broken words.
+        encoding: The one that the user named.
+        text_column: The column of a table that holds the texts, if the user named it.
+        notes: Gains what was guessed, and what gave no text.
     """
     path, notes = Path(path), notes or Notes()
     has_text = False
-    for name, text in _texts(path, lang, encoding, text_column, notes):
-        if any(map(str.isalnum, text)):
+    for document in _Reader(path, title or path.name, lang, encoding, text_column, notes).documents():
+        if any(character.isalnum() for segment in document.segments for character in segment):
             has_text = True
-            yield Document(name, text)
+            yield document
     if not has_text:
         notes.left_out.append(NO_TEXT)
 
 
-def _texts(
-    path: Path, lang: str | None, encoding: str | None, text_column: str | None, notes: Notes
-) -> Iterator[tuple[str, str]]:
-    if (
-        path.suffix.lower() == ".docx"
-        and path.is_file()
-        and path.stat().st_size
-        and not zipfile.is_zipfile(path)
-    ):
-        raise word.damaged_docx(path)
-    data, suffix = files.read_bytes(path), files.content_suffix(path)
-    if not data:
-        return
-    if suffix == ".pdf" or data.startswith(b"%PDF-"):
-        yield str(path), joined(pdf_paragraphs(data, path, language(lang), notes.left_out), lang)
-    elif suffix == ".docx":
-        yield str(path), plain_text("\n\n".join(word.docx_paragraphs(data, path, notes.left_out)), lang)
-    elif suffix == ".parquet":
-        yield from _rows(columns.parquet_texts(data, path, text_column, notes), path, lang)
-    else:
-        text = _decoded(data, path, lang, encoding, notes)
-        if kind := markup_of(suffix, text):
+@dataclass(frozen=True)
+class _Reader:
+    """Hands one file to the reader of its kind."""
+
+    path: Path
+    title: str
+    lang: str | None
+    encoding: str | None
+    text_column: str | None
+    notes: Notes
+
+    def documents(self) -> Iterable[Document]:
+        path, notes = self.path, self.notes
+        is_word = path.suffix.lower() == ".docx" and path.is_file() and path.stat().st_size
+        if is_word and not zipfile.is_zipfile(path):
+            raise word.damaged_docx(path)
+        data, suffix = files.read_bytes(path), files.content_suffix(path)
+        if not data:
+            return []
+        if suffix == ".pdf" or data.startswith(b"%PDF-"):
+            paragraphs = pdf_paragraphs(data, path, language(self.lang), notes.left_out)
+            return self._whole(joined(paragraphs, self.lang))
+        if suffix == ".docx":
+            text = "\n\n".join(word.docx_paragraphs(data, path, notes.left_out))
+            return self._whole(plain_text(text, self.lang))
+        if suffix == ".parquet":
+            return self._rows(text_columns.parquet_texts(data, path, self.text_column, notes))
+        return self._of_text(_decoded(data, path, self.lang, self.encoding, notes), suffix)
+
+    def _of_text(self, text: str, suffix: str) -> Iterable[Document]:
+        path, column, notes = self.path, self.text_column, self.notes
+        kind = markup_of(suffix, text)
+        if kind is TEI:
+            from collex.documents.tei import tei_documents
+
+            return tei_documents(text, path, self.title, self.lang, notes)
+        if kind:
             raise kind.refusal(path)
-        if suffix in (".csv", ".tsv") or _is_table_with_tabs(suffix, text, text_column):
-            cells = columns.delimited_texts(text, path, text_column, notes, tabs=suffix != ".csv")
-            yield from _rows(cells, path, lang)
-        elif suffix in (*COLUMN_SUFFIXES, ".json"):  # a folder's .json files are seldom text, and not listed
-            yield from _rows(columns.json_texts(text, path, text_column, notes), path, lang)
-        else:
-            paragraphs = _MARKUP.get(suffix) or (markup.html_paragraphs if is_html(text) else None)
-            yield str(path), plain_text("\n\n".join(paragraphs(text, path)) if paragraphs else text, lang)
+        if suffix in (".csv", ".tsv") or _is_table_with_tabs(suffix, text, column):
+            return self._rows(text_columns.delimited_texts(text, path, column, notes, tabs=suffix != ".csv"))
+        if suffix in (*COLUMN_SUFFIXES, ".json"):  # a folder's .json files are seldom text, and not listed
+            return self._rows(text_columns.json_texts(text, path, column, notes))
+        paragraphs = _MARKUP.get(suffix) or (markup.html_paragraphs if is_html(text) else None)
+        return self._whole(plain_text("\n\n".join(paragraphs(text, path)) if paragraphs else text, self.lang))
+
+    def _whole(self, clean_text: str) -> list[Document]:
+        return [Document(self.title, {}, segments_of(clean_text))]
+
+    def _rows(self, rows: Iterable[text_columns.TextRow]) -> Iterator[Document]:
+        for number, cell, metadata in rows:
+            # Scraped pages, mails and posts come with tags, or at least with &amp;.
+            has_tags = _HTML_TAG.search(cell)
+            text = "\n\n".join(markup.html_paragraphs(cell, self.path)) if has_tags else unescaped(cell)
+            yield Document(f"{self.title}:{number}", metadata, segments_of(plain_text(text, self.lang)))
 
 
 def _is_table_with_tabs(suffix: str, text: str, text_column: str | None) -> bool:
     """Excel saves a table with tabs as .txt."""
     if suffix != ".txt" or not text_column:
         return False
-    lines = text[: 2**16].replace('"', "").splitlines()[:10]
-    return any("\t" in line and names_text(line.split("\t"), text_column) for line in lines)
-
-
-def _rows(cells: dict[int, str], path: Path, lang: str | None) -> Iterator[tuple[str, str]]:
-    for number, cell in cells.items():
-        # Scraped pages, mails and posts come with tags, or at least with &amp;.
-        text = "\n\n".join(markup.html_paragraphs(cell, path)) if _HTML_TAG.search(cell) else unescaped(cell)
-        yield f"{path}:{number}", plain_text(text, lang)
+    lines = text[: 2**16].splitlines()[:10]
+    return any("\t" in line and names_column(rough_cells(line, "\t"), text_column) for line in lines)
 
 
 def _decoded(data: bytes, path: Path, lang: str | None, named: str | None, notes: Notes) -> str:

@@ -20,10 +20,11 @@ REFERENCE_COLUMNS = ("f_reference", *SIZES)
 
 
 def reference_corpus(reference: CorpusLike, source: Corpus, choice: PatternChoice) -> tuple[Corpus, Query]:
-    """The second corpus, read as the first is so that the keys agree, and a query that suits both."""
-    other = Corpus(reference, source.reading)
-    if other.raw_files and not other.lang:
-        other = Corpus(reference, replace(source.reading, lang=source.lang))
+    """The whole second corpus, read as the first is so that the keys agree, and a query that suits both."""
+    reading = replace(source.reading, where=None)
+    other = Corpus(reference, reading)
+    if other.has_raw_text and not other.lang:
+        other = Corpus(reference, replace(reading, lang=source.lang))
     if other.lang and source.lang and other.lang != source.lang:
         raise CollexError(f"The reference corpus is in {other.lang}, not {source.lang}. Name another.")
     query = choice.query(source)

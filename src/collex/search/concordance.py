@@ -46,7 +46,7 @@ def _lines(batch: Batch, search: Search | Phrase, limit: int | None) -> tuple[pl
     rest = running_text(batch, np.where(cut < stop, stop - _LONGEST_MATCH // 2, stop), stop)
     lines = hits.select(
         "candidate",
-        document=np.searchsorted(batch.document_starts, first, side="right"),
+        document=batch.documents_at(first),
         left=running_text(batch, np.maximum(start, first - CONTEXT_TOKENS), first),
         match=(running_text(batch, first, cut) + " … " + rest).str.strip_suffix(" … "),
         right=running_text(batch, stop, np.minimum(end, stop + CONTEXT_TOKENS)),
@@ -68,7 +68,4 @@ def concordance(
     ):
         frames.append(lines.with_columns(document=pl.Series(place.document_names).gather(lines["document"])))
         total += hits
-    lines = pl.concat(frames).filter(first_of_each(limit))
-    names = lines["document"].unique()
-    titles = pl.Series(corpus.document_titles(names), dtype=pl.String)
-    return lines.with_columns(pl.col("document").replace(names, titles)), total
+    return pl.concat(frames).filter(first_of_each(limit)), total

@@ -13,6 +13,7 @@ import polars as pl
 from collex import limits
 from collex.columns import known_names
 from collex.errors import CollexError
+from collex.sniffing import SEPARATORS, declared_separator, rough_cells
 from collex.tables.names import usual_names
 from collex.tables.rows import (
     HEAD_ROWS,
@@ -26,7 +27,6 @@ from collex.tables.rows import (
 )
 
 _ONE_COLUMN = "\x00"  # a separator that no text holds
-_SEPARATORS = "\t;,|"
 _QUOTED = r'"(?:[^"]|"")*"'
 # Outside a .csv file, "neoplasms, breast" and "1,25-dihydroxyvitamin" are entries, unlike "pump, yes".
 _SEPARATING_COMMA = r"(?i)(?<!\d),(?! )|,(?![\d ])|, ?(?:[01]|true|false|yes|no) *$"
@@ -42,12 +42,12 @@ def _head(text: str) -> list[tuple[int, str]]:
 def _separator(text: str, csv: bool) -> str:
     """The separator that makes a header of some line, else the one that most lines hold."""
     head = _head(text)
-    if head and (named := re.fullmatch(r'"?sep=([\t;,|])"?', head[0][1])):
-        return named[1]
+    if head and (named := declared_separator(head[0][1])[0]):
+        return named
     bare = [re.sub(rf"{_QUOTED}|\([^()\t]*\)", "", line) for _, line in head]
     best, best_score = _ONE_COLUMN, (0, 0.0)
-    for separator in _SEPARATORS:
-        cells = [[cell.strip(' "') for cell in line.split(separator)] for _, line in head]
+    for separator in SEPARATORS:
+        cells = [rough_cells(line, separator) for _, line in head]
         at = header_index(cells, [number for number, _ in head])
         names = known_names(cells[at]) if at is not None and len(cells[at]) > 1 else 0
         mark = _SEPARATING_COMMA if separator == "," and not (csv or names) else re.escape(separator)

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 import polars as pl
 
 from collex import limits
 from collex.errors import CollexError
+from collex.sniffing import NSP_START
 from collex.tables.rows import Rows, first_true
-
-_START = re.compile(r"(?:\s*+@count\..*+\n)*+\s*+(\d++)[ \t]*+\n\s*+(?=.*<>)")
 
 
 def is_nsp(text: str) -> bool:
-    return _START.match(text[: 2**16]) is not None
+    return NSP_START.match(text[: 2**16]) is not None
 
 
 def read_nsp(text: str, source: str) -> Rows:
     """Line 1 is N. Each other is "a<>b<>" and the counts of every subset of the words, smallest first."""
-    start = _START.match(text)
+    start = NSP_START.match(text)
     assert start is not None
     lines = pl.Series("line", [text[start.end() :]]).str.split("\n").explode().str.strip_chars()
     places = pl.int_range(len(lines), eager=True) + start[0].count("\n") + 1

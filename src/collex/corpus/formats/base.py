@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from collex.arrays import Ints, Mask
-from collex.corpus.columns import Columns, Rows
+from collex.corpus.columns import TokenColumns, TokenFields
+from collex.corpus.formats.metadata import MetadataReader
 
 
 class Kind(IntEnum):
+    """What an item of a block is. Those from SENTENCE_END on end a sentence."""
+
     WORD = 0
     IGNORED = 1
     GLUE = 2
@@ -27,7 +32,7 @@ class Kind(IntEnum):
 class Sample:
     """What the first lines of a file show."""
 
-    rows: Rows  # the fields of its tokens
+    rows: TokenFields  # the fields of its tokens
     roles: tuple[str, ...] | None  # None where they have to be guessed
     traits: tuple[str, ...] = ()  # the format's own notes on the markup
 
@@ -37,8 +42,13 @@ class Layout:
     """All that is needed to read any part of a file."""
 
     format: str
-    columns: Columns
+    columns: TokenColumns
     traits: tuple[str, ...] = ()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A short text that differs for other layouts, in any run."""
+        return hashlib.sha256(repr(self).encode()).hexdigest()
 
 
 @dataclass
@@ -59,6 +69,8 @@ class Items:
 
 @dataclass(frozen=True)
 class Format:
+    """One way to write tokens in a file. `recognises` and `sample` get its first lines."""
+
     title: str
     suffixes: tuple[str, ...]
     recognises: Callable[[list[str]], bool]
@@ -67,9 +79,11 @@ class Format:
     read: Callable[[bytes, Layout, bool], Items]
     guesses: Callable[[Layout], list[str]] = lambda layout: []  # what of a layout is guessed, in words
     bulk: float = 1  # blocks in a task: more where a byte makes less work
+    metadata_reader: Callable[[Layout], MetadataReader] = lambda layout: MetadataReader()  # for one file
 
 
 def any_line_end(layout: Layout) -> bytes:
+    """`Format.sentence_end` for a sentence a line."""
     return rb"\n"
 
 

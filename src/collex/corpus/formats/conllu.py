@@ -10,6 +10,7 @@ import polars as pl
 from collex.arrays import Ints, Mask, factorize, marked, ranges, shifted
 from collex.corpus.columns import declared_roles
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample
+from collex.corpus.formats.metadata import CommentReader
 from collex.corpus.formats.pieces import Lines
 
 _STANDARD = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
@@ -140,5 +141,12 @@ def _follow_ids(items: Items, lines: Lines, field: int, glued: Mask) -> None:
 
 
 CONLLU = Format(
-    "CoNLL-U", (".conllu", ".cupt"), _recognises, _sample, lambda layout: rb"\n[ \t\r]*\n", _read, bulk=3
+    "CoNLL-U",
+    (".conllu", ".cupt"),
+    _recognises,
+    _sample,
+    lambda layout: rb"\n[ \t\r]*\n",
+    _read,
+    bulk=3,
+    metadata_reader=lambda layout: CommentReader(),
 )

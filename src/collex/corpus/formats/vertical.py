@@ -7,8 +7,9 @@ import re
 import polars as pl
 
 from collex.arrays import shifted
-from collex.corpus.columns import IGNORED, Rows, declared_roles, tag_coverage, width_of
+from collex.corpus.columns import IGNORED, TokenFields, declared_roles, tag_coverage, width_of
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of
+from collex.corpus.formats.metadata import AttributeReader
 from collex.corpus.formats.pieces import distinct_lines
 from collex.documents.characters import unescaped
 
@@ -16,6 +17,7 @@ _MARKUP = r"^<(?:[?!].*|[^\t]+>)$"
 _ELEMENT = r"^<(/?[\w:.-]+)"
 # Where tokens are numbered as in CoNLL-U, there may be its comments, ranges and empty nodes too.
 _NO_WORD = r"^(?:#|\d+[-.]\d+\s)"
+_NAME = r"""\b(?:id|title|file)=("[^"]*|'[^']*)"""  # with its opening quote
 _KORP_HEADER = re.compile(r"<!--\s*#vrt positional-attributes:(.*?)-->")
 _SENTENCES = ("s", "sentence", "sent")
 _DOCUMENTS = ("doc", "text")
@@ -57,7 +59,7 @@ def _are_numbered(tokens: list[str]) -> bool:
     return 2 * sum(map(str.isdigit, firsts)) > len(firsts)
 
 
-def _rows(tokens: list[str]) -> tuple[Rows, bool]:
+def _rows(tokens: list[str]) -> tuple[TokenFields, bool]:
     """The fields of the token lines, and whether spaces separate them."""
     if _are_numbered(tokens):
         tokens = [line for line in tokens if not re.match(_NO_WORD, line)]
@@ -161,6 +163,10 @@ def _guesses(layout: Layout) -> list[str]:
     return [f"columns {roles}", f"sentences end at {ending}"]
 
 
+def _document_elements(layout: Layout) -> tuple[str, ...]:
+    return ("doc",) if _DOC in layout.traits else _DOCUMENTS
+
+
 def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     ids, types = distinct_lines(data)
     line, element, roles = pl.col("item"), pl.col("element"), layout.columns.roles
@@ -177,16 +183,14 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
         types,
         ids,
         (line == "", Kind.IGNORED if _BY_MARKUP in layout.traits else Kind.SENTENCE_END),
-        (element.is_in(["doc"] if _DOC in layout.traits else _DOCUMENTS), Kind.DOCUMENT),
+        (element.is_in(_document_elements(layout)), Kind.DOCUMENT),
         (element.str.strip_prefix("/").is_in(_BLOCKS), Kind.SENTENCE_END),
         (element == "g", Kind.GLUE),
         (pl.col("markup") | no_word, Kind.IGNORED),
         *((line == row, Kind.SENTENCE_END) for row in header),
         (pl.any_horizontal(pl.col(needed).is_null(), pl.col("form") == ""), Kind.BROKEN),
     )
-    names = (
-        types["item"].gather(ids[kinds == Kind.DOCUMENT]).str.extract(r"""\b(?:id|title|file)=["']([^"']*)""")
-    )
+    names = types["item"].gather(ids[kinds == Kind.DOCUMENT]).str.extract(_NAME).str.slice(1)
     items = Items(
         types.select("^(form|lemma|upos|tag)$"),
         ids,
@@ -204,4 +208,14 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     return items
 
 
-VERTICAL = Format("vertical", (".vrt", ".vert"), _recognises, _sample, _sentence_end, _read, _guesses, bulk=2)
+VERTICAL = Format(
+    "vertical",
+    (".vrt", ".vert"),
+    _recognises,
+    _sample,
+    _sentence_end,
+    _read,
+    _guesses,
+    bulk=2,
+    metadata_reader=lambda layout: AttributeReader(_document_elements(layout)),
+)

@@ -1,45 +1,72 @@
-"""The text column of a CSV, TSV, JSON Lines or Parquet file."""
+"""The texts in a column of a CSV, TSV, JSON Lines or Parquet file, with the other columns as metadata."""
 
 from __future__ import annotations
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from collex.columns import folded, known_names
-from collex.documents.delimited import PROSE_WORDS, SAMPLE_ROWS, Cells, read_delimited
+from collex.documents.delimited import PROSE_WORDS, SAMPLE_ROWS, CellsByColumn, read_delimited
+from collex.documents.document import Metadata, metadata_from
 from collex.documents.notes import Notes
 from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError
 from collex.messages import some
 from collex.parquet import unpacked_parquet
 
+_PLAIN_TYPES = (pl.String, pl.Categorical, pl.Enum, pl.Boolean, pl.Null, pl.List(pl.String))
 
-def parquet_texts(data: bytes, path: Path, wanted: str | None, notes: Notes) -> dict[int, str]:
-    """The texts by row number, from the column `wanted` or else the one that holds running text."""
+
+class TextRow(NamedTuple):
+    """A row of a table of texts."""
+
+    number: int
+    text: str
+    metadata: Metadata
+
+
+def parquet_texts(data: bytes, path: Path, wanted: str | None, notes: Notes) -> Iterator[TextRow]:
+    """The rows that have a text in the column `wanted`, or else in the one that holds running text."""
     unpacked = unpacked_parquet(data, path)
     if unpacked is None:
         raise Unreadable(path, "a damaged Parquet file", "Write it again.")
-    frame = unpacked[0].cast({pl.selectors.by_dtype(pl.Categorical, pl.Enum): pl.String})
-    # One cell stands for a column that is not text.
-    columns: Cells = {
-        column.name: dict(enumerate(column, 1)) if column.dtype == pl.String else {1: 0} for column in frame
-    }
+    columns = {name: dict(enumerate(cells, 1)) for name, cells in plain_columns(unpacked[0]).items()}
     return _texts(columns, path, wanted, notes)
 
 
-def json_texts(text: str, path: Path, wanted: str | None, notes: Notes) -> dict[int, str]:
+def plain_columns(frame: pl.DataFrame) -> dict[str, list[Any]]:
+    """The cells of each column, with a struct's fields as "outer.inner".
+
+    Columns that can be neither text nor metadata, such as images and vectors, are left out.
+    """
+    columns: dict[str, list[Any]] = {}
+    for column in frame:
+        kind = column.dtype
+        if isinstance(kind, pl.Struct):
+            fields = plain_columns(column.struct.unnest())
+            columns |= {f"{column.name}.{name}": cells for name, cells in fields.items()}
+        elif kind in (pl.Date, pl.Datetime):  # Python lacks some of their years and time zones
+            columns[column.name] = column.dt.to_string().to_list()
+        elif kind.is_numeric() or kind in _PLAIN_TYPES:
+            columns[column.name] = column.to_list()
+    return columns
+
+
+def json_texts(text: str, path: Path, wanted: str | None, notes: Notes) -> Iterator[TextRow]:
     """As `parquet_texts`, for JSON Lines or an array of objects."""
-    columns: Cells = {}
+    columns: CellsByColumn = {}
     for number, record in _records(text, path):
         if not isinstance(record, dict | str):
             raise CollexError(f"{path}, line {number}: this is no JSON object. Put one object on each line.")
-        for name, value in _fields(record if isinstance(record, dict) else {"text": record}).items():
+        for name, value in with_inner_fields(
+            record if isinstance(record, dict) else {"text": record}
+        ).items():
             columns.setdefault(name, {})[number] = value
     return _texts(columns, path, wanted, notes)
 
@@ -63,35 +90,41 @@ def _parsed(text: str) -> Any:
         return None
 
 
-def _fields(record: dict[str, Any]) -> dict[str, Any]:
+def with_inner_fields(record: Mapping[str, Any]) -> dict[str, Any]:
     """A record's fields, and those of the objects in it as "outer.inner"."""
     inner = ((name, value) for name, value in record.items() if isinstance(value, dict))
-    return {f"{name}.{key}": cell for name, value in inner for key, cell in value.items()} | record
+    return {f"{name}.{key}": cell for name, value in inner for key, cell in value.items()} | dict(record)
 
 
-def delimited_texts(text: str, path: Path, wanted: str | None, notes: Notes, *, tabs: bool) -> dict[int, str]:
+def delimited_texts(
+    text: str, path: Path, wanted: str | None, notes: Notes, *, tabs: bool
+) -> Iterator[TextRow]:
     """As `parquet_texts`, for CSV and TSV. A text's number is the line that its row starts on."""
     table = read_delimited(text, path, wanted, tabs=tabs)
     texts = _texts(table.cells, path, wanted, notes)
-    if texts:
+    if any(table.cells.values()):
         notes.guesses.append(f"read with {table.layout}")
     return texts
 
 
-def _texts(columns: Cells, path: Path, wanted: str | None, notes: Notes) -> dict[int, str]:
+def _texts(columns: CellsByColumn, path: Path, wanted: str | None, notes: Notes) -> Iterator[TextRow]:
     if not any(columns.values()):
-        return {}
+        return iter(())
     name = _named_column(columns, path, wanted) if wanted else _only_text_column(columns, path)
     if not wanted and len(columns) > 1:
-        others = some([repr(other) for other in columns if other != name])
-        notes.guesses.append(f"the text is taken from the column {name!r}, not {others} (see --text-column)")
+        rest = some([repr(other) for other in columns if other != name])
+        notes.guesses.append(f"the text is taken from the column {name!r}, not {rest} (see --text-column)")
     texts = {number: cell for number, cell in columns[name].items() if isinstance(cell, str)}
     if not texts and any(cell is not None for cell in columns[name].values()):
         raise CollexError(f"{path}: the column {name!r} holds no text. Name another with --text-column.")
-    return texts
+    others = {other: cells for other, cells in columns.items() if other != name}
+    return (
+        TextRow(number, text, metadata_from((other, cells.get(number)) for other, cells in others.items()))
+        for number, text in texts.items()
+    )
 
 
-def _named_column(columns: Cells, path: Path, wanted: str) -> str:
+def _named_column(columns: CellsByColumn, path: Path, wanted: str) -> str:
     alike = [name for name in columns if folded(name) == folded(wanted)]
     if not alike and known_names(list(columns)):
         raise Unreadable(path, "a table of candidates or labels", f"It has no column {wanted!r}.")
@@ -102,7 +135,7 @@ def _named_column(columns: Cells, path: Path, wanted: str) -> str:
     return wanted if wanted in columns else alike[0]
 
 
-def _only_text_column(columns: Cells, path: Path) -> str:
+def _only_text_column(columns: CellsByColumn, path: Path) -> str:
     advice = "If it has a column of running text, name that with --text-column."
     found = [name for name in columns if folded(name) == "text"]
     if not found and known_names(list(columns)):

@@ -1,0 +1,187 @@
+"""From the paths that a user names to the files that make up the corpus."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from collex.corpus.formats import FORMATS
+from collex.corpus.manifest import is_index
+from collex.corpus.options import Reading
+from collex.corpus.recognition import TABLE_SUFFIXES, Recogniser, head_of
+from collex.corpus.sources.base import CorpusFile, Source
+from collex.corpus.sources.index import Index
+from collex.corpus.sources.raw import RawFile
+from collex.documents.document import file_metadata, title_of
+from collex.documents.notes import NO_TEXT
+from collex.documents.unreadable import Unreadable
+from collex.errors import CollexError
+from collex.files import PathLike, content_suffix, readable
+from collex.messages import some
+from collex.outputs.own_files import is_own_output
+from collex.sniffing import is_candidate_table
+
+if TYPE_CHECKING:
+    from collex.corpus.tagging import Tagging
+
+_ABOUT_THE_FOLDER = re.compile(r"((?i:readme|licen[cs]e|copying)|.*[-_](README|LICEN[CS]E))(\.\w+)?")
+
+
+def is_corpus(path: PathLike) -> bool:
+    """Whether a command that takes either should read this as a corpus, and not as a table."""
+    path = Path(path)
+    if path.is_dir():
+        return True
+    suffix = content_suffix(path)
+    if suffix in (*TABLE_SUFFIXES, ".parquet", ".csv"):
+        return False
+    if suffix in (".pdf", ".docx"):
+        return True
+    lines = head_of(path, Reading())[0]
+    if suffix != ".tsv" or is_candidate_table(lines):
+        return not is_candidate_table(lines)
+    headed = any({"candidate", "term"} & set(line.lower().split("\t")) for line in lines[:1])
+    return not headed and any(each.recognises(lines) for each in FORMATS.values())
+
+
+def files_below(folder: Path, skipped: list[str], seen: set[Path]) -> Iterator[tuple[Path, Path]]:
+    """The files of a folder and its subfolders in the order of their names, without hidden ones.
+
+    Each comes with its resolved path, which is found here since that is slow to do for each of thousands.
+    """
+    real_folder = folder.resolve()
+    seen.add(real_folder)
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+        if entries:
+            Path(entries[0]).lstat()  # a folder may let its names be listed, and nothing be opened
+    except OSError as error:
+        raise CollexError(f"{folder} cannot be read: {error.strerror}. Check its permissions.") from None
+    for entry in entries:
+        if entry.name.startswith((".", "~$")):
+            continue
+        path, is_plain = folder / entry.name, entry.is_file(follow_symlinks=False)
+        real = real_folder / entry.name if is_plain else path.resolve()
+        if real in seen:
+            continue
+        if is_plain or path.is_file():
+            yield path, real
+        elif is_index(path):
+            skipped.append(f"{path} (an index)")
+        elif path.is_dir():
+            yield from files_below(path, skipped, seen)
+        else:
+            skipped.append(f"{path} (not a file)")
+
+
+def _is_document(path: Path) -> bool:
+    from collex.documents.reading import COLUMN_SUFFIXES, DOCUMENT_SUFFIXES
+
+    suffix = content_suffix(path)
+    return suffix in DOCUMENT_SUFFIXES | COLUMN_SUFFIXES or not suffix[1:].isalpha()
+
+
+def may_be_text(path: Path) -> bool:
+    """Whether a file's name lets it be a part of a folder's corpus."""
+    is_tagged = any(content_suffix(path) in each.suffixes for each in FORMATS.values())
+    return (is_tagged or _is_document(path)) and not _ABOUT_THE_FOLDER.fullmatch(path.name)
+
+
+def _check_exists(path: Path) -> None:
+    try:
+        path.stat()
+    except PermissionError as error:
+        raise CollexError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
+    except (OSError, ValueError):
+        if len(str(path).split()) > 2 and not path.suffix[1:].isalnum():
+            raise CollexError(
+                f"{str(path)[:60]!r} does not exist as a file or folder. If it is the text itself, save it "
+                "to a file or, in Python, pass collex.Texts([...])."
+            ) from None
+        raise CollexError(f"{path} does not exist. Check the name and the folder.") from None
+
+
+class Finder:
+    """Finds the sources at the paths that a user names. Each file counts once, however often it is named.
+
+    Attributes:
+        skipped: The files that are no part of the corpus, each with the reason.
+        seen: Every file and folder that was looked at.
+    """
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading, self._recogniser = reading, Recogniser(reading)
+        self.skipped: list[str] = []
+        self.seen: set[Path] = set()
+
+    def sources_at(self, path: Path) -> Sequence[Source]:
+        """The index or file of this name, or the files of this folder in the order of their names."""
+        _check_exists(path)
+        real = path.resolve()
+        if real in self.seen:
+            return []
+        if path.is_dir() and not is_index(path):
+            return self._in_folder(path)
+        self.seen.add(real)
+        if is_index(path):
+            return [Index.at(path, self._reading.lang)]
+        if not path.is_file():
+            raise CollexError(f"{path} is a pipe or a device. Save its text to a file, and name that.")
+        return [self._source(_corpus_file(path, real, path), in_folder=False)]
+
+    def _in_folder(self, folder: Path) -> list[Source]:
+        files, own_output = {}, []
+        for path, real in files_below(folder, self.skipped, self.seen):
+            self.seen.add(real)
+            if is_own_output(path):
+                own_output.append(readable(path))
+            elif _ABOUT_THE_FOLDER.fullmatch(path.name):
+                self.skipped.append(f"{readable(path)} (about the folder)")
+            else:
+                files[path] = _corpus_file(path, real, folder)
+        if own_output:
+            self.skipped.append(f"{some(sorted(own_output), 3)} (written by collex)")
+        found: dict[Path, Source | None] = dict.fromkeys(files)
+        # The largest first, since they show best what the columns are.
+        for path, file in sorted(files.items(), key=lambda item: -item[1].size):
+            try:
+                found[path] = self._source(file, in_folder=True)
+            except Unreadable as error:
+                self.skipped.append(f"{file.name} ({error.reason})")
+        return self._without_stray_text(list(filter(None, found.values())))
+
+    def _source(self, file: CorpusFile, in_folder: bool) -> Source:
+        if tokenised := self._recogniser.recognise(file):
+            if tokenised.is_empty:
+                self.skipped.append(f"{file.name} ({NO_TEXT})")
+            return tokenised
+        if in_folder and not (self._reading.format or _is_document(Path(file.name))):
+            raise Unreadable(file.name, "an unknown kind of file")
+        return RawFile(file, self._tagging, in_folder)
+
+    def _without_stray_text(self, sources: list[Source]) -> list[Source]:
+        """Raw text that cannot be tagged would leave a folder of tagged files without word classes."""
+        raw = {source for source in sources if isinstance(source, RawFile)}
+        if self._reading.lang or self._reading.model or not raw:
+            return sources
+        rest = [source for source in sources if source not in raw]
+        if not any((contents := source.contents) and contents.tagged for source in rest):
+            return sources
+        self.skipped += [f"{each.name} (raw text among tagged files; --lang takes it in)" for each in raw]
+        return rest
+
+    @cached_property
+    def _tagging(self) -> Tagging:
+        from collex.corpus.tagging import Tagging
+
+        return Tagging(self._reading, self.skipped)
+
+
+def _corpus_file(path: Path, real: Path, named: Path) -> CorpusFile:
+    title = title_of(path, named)
+    return CorpusFile(real, readable(path), title, real.stat().st_size, file_metadata(title))

@@ -1,0 +1,55 @@
+"""From whatever a user gives as a corpus to its sources."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from collex.corpus.duplicates import without_duplicates
+from collex.corpus.finding import Finder
+from collex.corpus.language_check import in_language
+from collex.corpus.options import Reading
+from collex.corpus.sources.base import Source
+from collex.corpus.sources.raw import TextsInMemory
+from collex.corpus.texts import Texts, texts_in
+from collex.errors import CollexError
+from collex.files import PathLike, expanded, is_path
+
+CorpusLike = PathLike | Texts | Iterable[Any]  # paths, a frame or series of texts, or spaCy Docs
+
+
+@dataclass(frozen=True)
+class Opened:
+    """The sources of a corpus, and how they were found."""
+
+    sources: list[Source]
+    skipped: list[str] = field(default_factory=list)  # with the reasons; reading adds to it
+    paths: list[Path] = field(default_factory=list)  # as they were named, with wildcards expanded
+    seen: set[Path] = field(default_factory=set)  # every file and folder that was looked at
+
+
+def opened(corpus: CorpusLike, reading: Reading) -> Opened:
+    """Find and recognise the sources of a corpus, without reading more than the start of any file."""
+    if texts := texts_in(corpus, reading.text_column):
+        from collex.corpus.tagging import Tagging
+
+        skipped: list[str] = []
+        return Opened([TextsInMemory(texts, Tagging(reading, skipped))], skipped)
+    given: list[Any] = [corpus] if is_path(corpus) or _is_doc(corpus) else list(corpus)  # type: ignore[arg-type]
+    if given and all(map(_is_doc, given)):
+        from collex.corpus.sources.docs import SpacyDocs
+
+        return Opened([SpacyDocs.of(given, reading.lang)])
+    if not given or not all(map(is_path, given)):
+        raise CollexError(
+            "A corpus is a path, a list of paths, collex.Texts, a frame or series of texts, or spaCy Docs."
+        )
+    paths, finder = expanded(given), Finder(reading)
+    sources = without_duplicates([each for path in paths for each in finder.sources_at(path)], finder.skipped)
+    return Opened(in_language(sources, reading, finder.skipped), finder.skipped, paths, finder.seen)
+
+
+def _is_doc(given: object) -> bool:
+    return hasattr(given, "has_annotation")

@@ -1,0 +1,155 @@
+"""What every kind of source provides, so that a corpus need not tell them apart."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, Self
+
+from collex.corpus.batch import Batch
+from collex.corpus.manifest import IndexedFile
+from collex.documents.document import Metadata
+from collex.errors import CollexError
+from collex.running import Runner
+
+
+class Block(Protocol):
+    """A task's share of the corpus. It can be sent to another machine, and read there."""
+
+    @property
+    def share(self) -> float:
+        """How much of its sources' `size` it stands for, to show progress."""
+
+    def read(self, with_parse: bool) -> Batch:
+        """Its sentences. The parse is read only on request."""
+
+
+@dataclass(frozen=True)
+class BlockPlan:
+    """How sources are to be cut into blocks."""
+
+    size: int  # about so many bytes of text in each
+    lang: str | None  # of the whole corpus
+    with_metadata: bool
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a source holds, as far as is known before it is read."""
+
+    description: str
+    lang: str | None
+    tagged: bool
+    parsed: bool
+    is_raw: bool = False
+    model: str | None = None  # the spaCy pipeline that tags it, or did
+
+
+@dataclass(frozen=True)
+class CorpusFile:
+    """A file that the user named, or that was found in a folder."""
+
+    path: Path  # absolute
+    name: str  # as the user knows it, for messages
+    title: str  # its path within the corpus, for results
+    size: int
+    metadata: Metadata  # that all its documents have, unless they say otherwise
+
+
+@dataclass(frozen=True, eq=False)
+class StoredFile:
+    """A file whose text a source holds. With an `entry`, that text is in an index."""
+
+    name: str
+    path: Path
+    size: int
+    entry: IndexedFile | None = None
+
+
+class Source(ABC):
+    """A tagged file, a raw one, texts in memory, spaCy Docs or an index.
+
+    A new kind needs `name`, `size`, `contents` and `blocks`. The rest has defaults.
+    """
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """What messages call it."""
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """Bytes on disk, or characters in memory."""
+
+    @property
+    @abstractmethod
+    def contents(self) -> Contents | None:
+        """What it holds, or None if it shows no words, and so says nothing about tags or language."""
+
+    @classmethod
+    @abstractmethod
+    def blocks(cls, alike: Sequence[Self], plan: BlockPlan) -> Iterator[Block]:
+        """The blocks of neighbours of one `kind`. Small ones share a block, and a large one makes many."""
+
+    @property
+    def kind(self) -> Hashable:
+        """Equal for sources that can share a block."""
+        return type(self)
+
+    @classmethod  # noqa: B027
+    def prepare(cls, sources: Sequence[Self], runner: Runner) -> None:
+        """Do what must be done once before `blocks`, for all sources of this class together."""
+
+    def report(self) -> None:  # noqa: B027
+        """Log what the user should know of it, before it is first read."""
+
+    @property
+    def originals(self) -> list[Path]:
+        """The files and folders that it was made from, if it is a copy of their text."""
+        return []
+
+    def stored_files(self) -> list[StoredFile]:
+        """The files whose text it holds, so that none counts twice."""
+        return []
+
+    def without(self, files: Collection[StoredFile]) -> Source | None:
+        """What is left of it without some of its `stored_files`."""
+        return None
+
+    def lacks_tags(self, purpose: str) -> CollexError:
+        """The error for a `purpose` that needs word classes, when this source has none."""
+        return no_tags_error(self.name, purpose, "have it tagged with --format text")
+
+
+@dataclass(frozen=True, eq=False)
+class FileSource(Source):
+    """A source that is one file."""
+
+    file: CorpusFile
+
+    @property
+    def name(self) -> str:
+        return self.file.name
+
+    @property
+    def size(self) -> int:
+        return self.file.size
+
+    @property
+    @abstractmethod
+    def fingerprint(self) -> str:
+        """Changes whenever the same bytes and options would give other tokens."""
+
+    def stored_files(self) -> list[StoredFile]:
+        return [StoredFile(self.name, self.file.path, self.size)]
+
+
+def no_tags_error(name: str, purpose: str, remedy: str) -> CollexError:
+    """The error for text that is split into tokens and has no tags. `remedy` leads up to "--lang"."""
+    return CollexError(
+        f"{name} has text without tags, and {purpose} needs word classes. "
+        f"Use --pattern ngrams or window, or {remedy} --lang LANGUAGE."
+    )

@@ -1,0 +1,46 @@
+"""spaCy Docs, which bring their own tokens."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from collex.corpus.sources.base import BlockPlan, Contents, Source
+from collex.corpus.tagging import Passage, TaggedBlock, fine_tagset
+from collex.errors import CollexError
+from collex.tagging.taggers import frame_from_docs
+
+
+@dataclass(frozen=True, eq=False)
+class SpacyDocs(Source):
+    """A list of Docs. Each is a document of one segment, called by its number."""
+
+    block: TaggedBlock
+
+    @classmethod
+    def of(cls, docs: list[Any], lang: str | None) -> SpacyDocs:
+        """Raises `CollexError` if the Docs are not in the language that the user named."""
+        frame, own = frame_from_docs(docs)
+        if lang and own and lang != own:
+            raise CollexError(f"The Docs are in {own}, not {lang}. Leave out `lang`.")
+        passages = [Passage(f"Doc {number}", {}, True, [0]) for number in range(1, len(docs) + 1)]
+        return cls(TaggedBlock(frame, passages, fine_tagset(lang or own, by_spacy=True), lang or own))
+
+    @property
+    def name(self) -> str:
+        return "The list of Docs"
+
+    @property
+    def size(self) -> int:
+        return int(self.block.frame["form"].str.len_chars().sum())
+
+    @property
+    def contents(self) -> Contents:
+        frame = self.block.frame
+        tagged, parsed = bool(frame["upos"].is_not_null().any()), not frame["head"].has_nulls()
+        return Contents("spaCy Docs", self.block.lang, tagged, parsed)
+
+    @classmethod
+    def blocks(cls, alike: Sequence[SpacyDocs], plan: BlockPlan) -> Iterator[TaggedBlock]:
+        return (replace(each.block, share=each.size, with_metadata=plan.with_metadata) for each in alike)

@@ -1,0 +1,157 @@
+"""An index as a source."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import packs
+from collex.corpus.batch import Batch, concatenated, metadata_frame
+from collex.corpus.manifest import SHARDS, FileGroup, Manifest, read_manifest
+from collex.corpus.shards import read_shard
+from collex.corpus.sources.base import BlockPlan, Contents, Source, StoredFile, no_tags_error
+from collex.documents.document import file_metadata
+from collex.errors import CollexError
+from collex.files import readable
+
+# A key of the metadata in shards: the number of a document's file in its group. No file's own has a space.
+FILE_NUMBER = "file in group"
+_SHARD_EXPANSION = 8  # a shard holds about as many tokens as this many times its size in CoNLL-U
+
+
+@dataclass(frozen=True)
+class _Shard:
+    path: Path
+    size: int
+    left_out: tuple[str, ...]  # the numbers of the files that the corpus has elsewhere
+
+    def read(self, with_parse: bool, with_metadata: bool) -> Batch:
+        batch = read_shard(self.path, with_parse, with_metadata or bool(self.left_out))
+        if batch.metadata is None:
+            return batch
+        is_number, metadata = pl.col("key") == FILE_NUMBER, batch.metadata
+        if self.left_out:
+            gone = metadata.filter(is_number, pl.col("value").is_in(self.left_out))["document"]
+            batch = batch.with_documents(~np.isin(np.arange(len(batch.document_sizes)), gone))
+        return replace(batch, metadata=metadata.filter(~is_number) if with_metadata else None)
+
+
+@dataclass(frozen=True)
+class _ShardOfFormat1:
+    """It holds a part of one file, has no metadata, and calls documents by their paths as they were typed."""
+
+    path: Path
+    size: int
+    title: str
+    folders_above: re.Pattern[str]
+
+    def read(self, with_parse: bool, with_metadata: bool) -> Batch:
+        batch = read_shard(self.path, with_parse)
+        names = [self.folders_above.sub("", name) for name in batch.document_names]
+        of_documents = [file_metadata(self.title)] * len(batch.document_sizes)
+        metadata = metadata_frame(of_documents) if with_metadata else None
+        return replace(batch, document_names=names, metadata=metadata)
+
+
+@dataclass(frozen=True)
+class _IndexBlock:
+    shards: tuple[_Shard | _ShardOfFormat1, ...]
+    with_metadata: bool
+
+    @property
+    def share(self) -> float:
+        return sum(shard.size for shard in self.shards)
+
+    def read(self, with_parse: bool) -> Batch:
+        return concatenated([shard.read(with_parse, self.with_metadata) for shard in self.shards])
+
+
+@dataclass(frozen=True, eq=False)
+class Index(Source):
+    """A folder that `collex index` wrote, but for the files in `left_out`, which the corpus has elsewhere."""
+
+    path: Path
+    manifest: Manifest
+    left_out: frozenset[Path] = frozenset()
+
+    @classmethod
+    def at(cls, path: Path, lang: str | None) -> Index:
+        """Raises `CollexError` if the index is unfinished, or not in the language that the user named."""
+        manifest = read_manifest(path)
+        if not manifest.complete:
+            raise CollexError(f"The index {path} is unfinished. Run `collex index` again to finish it.")
+        if lang and manifest.lang not in (None, lang):
+            raise CollexError(
+                f"The index {path.resolve().name} was made for the language {manifest.lang}, not {lang}. "
+                "Leave out --lang, or index the corpus again with it."
+            )
+        return cls(path.resolve(), manifest)
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    @property
+    def size(self) -> int:
+        return sum(shard.size for shard in self._shards)
+
+    @property
+    def contents(self) -> Contents:
+        manifest = self.manifest
+        model = manifest.settings.get("model")
+        return Contents("index", manifest.lang, manifest.tagged, manifest.parsed, model=model)
+
+    @classmethod
+    def blocks(cls, alike: Sequence[Index], plan: BlockPlan) -> Iterator[_IndexBlock]:
+        shards = (shard for index in alike for shard in index._shards)
+        for pack in packs(shards, lambda shard: shard.size, plan.size / _SHARD_EXPANSION):
+            yield _IndexBlock(pack, plan.with_metadata)
+
+    def report(self) -> None:
+        from collex.corpus.changes import report_changes
+
+        report_changes(self.path, self.manifest)
+
+    @property
+    def originals(self) -> list[Path]:
+        return [Path(root.path) for root in self.manifest.roots]
+
+    def stored_files(self) -> list[StoredFile]:
+        return [
+            StoredFile(f"{(path := Path(entry.path)).name} in {self.name}", path, entry.size, entry)
+            for entry in self.manifest.files
+        ]
+
+    def without(self, files: Collection[StoredFile]) -> Index:
+        return replace(self, left_out=frozenset(file.path for file in files))
+
+    def lacks_tags(self, purpose: str) -> CollexError:
+        return no_tags_error(self.name, purpose, "index its text again with")
+
+    @cached_property
+    def _shards(self) -> list[_Shard | _ShardOfFormat1]:
+        return [shard for group in self.manifest.groups for shard in self._shards_of(group)]
+
+    def _shards_of(self, group: FileGroup) -> Iterator[_Shard | _ShardOfFormat1]:
+        numbered = enumerate(group.files if self.left_out else [])
+        left_out = tuple(str(number) for number, file in numbered if Path(file.path) in self.left_out)
+        for name in group.shards if len(left_out) < len(group.files) else []:
+            path = self.path / SHARDS / name
+            size = path.stat().st_size if path.exists() else 0
+            if group.format_version == 1:
+                yield _ShardOfFormat1(path, size, group.files[0].title, self._folders_above)
+            else:
+                yield _Shard(path, size, left_out)
+
+    @cached_property
+    def _folders_above(self) -> re.Pattern[str]:
+        """Matches the start of a path as it was typed, up to the file or folder that was named."""
+        named = (Path(root.given) for root in self.manifest.roots)
+        folders = {readable(str(path).removesuffix(path.name)) for path in named if path.name}
+        return re.compile(f"^(?:{'|'.join(map(re.escape, sorted(folders, key=len, reverse=True)))})")

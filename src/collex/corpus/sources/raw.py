@@ -1,0 +1,105 @@
+"""Text that collex has to tag: a file of documents, or texts in memory."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
+
+from collex.corpus.sources.base import Block, BlockPlan, Contents, FileSource, Source
+from collex.corpus.texts import Texts
+from collex.documents.document import Document, segments_of
+from collex.documents.notes import Notes
+from collex.documents.unreadable import Unreadable
+from collex.errors import CollexError
+from collex.running import Runner
+
+if TYPE_CHECKING:
+    from collex.corpus.tagging import Tagging
+
+
+class RawSource(Source):
+    """A source that gives documents, which the corpus's one `Tagging` turns into tokens."""
+
+    tagging: Tagging
+
+    @abstractmethod
+    def documents(self, notes: Notes) -> Iterator[Document]:
+        """Its documents with all their metadata. `notes` gains what was guessed or left out."""
+
+    @property
+    def contents(self) -> Contents:
+        tagger, model = self.tagging.tagger, self.tagging.reading.model
+        description = f"raw text through {tagger.name}"
+        return Contents(description, tagger.lang, tagger.tagged, tagger.parses, is_raw=True, model=model)
+
+    @classmethod
+    def prepare(cls, sources: Sequence[Self], runner: Runner) -> None:
+        sources[0].tagging.prepare(sources, runner)
+
+    @classmethod
+    def blocks(cls, alike: Sequence[Self], plan: BlockPlan) -> Iterator[Block]:
+        return alike[0].tagging.blocks(alike, plan)
+
+    def lacks_tags(self, purpose: str) -> CollexError:
+        return CollexError(
+            f"{self.name} is raw text, and {purpose} needs word classes. "
+            "Name its language with --lang de, en or nl, or a spaCy pipeline with --model. "
+            "For a sentence a line, see --format tokens."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class RawFile(RawSource, FileSource):
+    """A document, or a table or TEI corpus with many. In a folder, one that is unreadable is skipped."""
+
+    tagging: Tagging
+    in_folder: bool
+
+    @property
+    def fingerprint(self) -> str:
+        return self.tagging.tagger.fingerprint
+
+    def documents(self, notes: Notes) -> Iterator[Document]:
+        from collex.documents.reading import read_documents
+
+        file, reading = self.file, self.tagging.reading
+        try:
+            for document in read_documents(
+                file.path,
+                title=file.title,
+                lang=self.tagging.tagger.lang,
+                encoding=reading.encoding,
+                text_column=reading.text_column,
+                notes=notes,
+            ):
+                yield replace(document, metadata={**file.metadata, **document.metadata})
+        except Unreadable as error:
+            if not self.in_folder:
+                raise
+            notes.left_out.append(error.reason)
+
+
+@dataclass(frozen=True, eq=False)
+class TextsInMemory(RawSource):
+    """`Texts`, or the rows of a frame. Each is a document, called by its number."""
+
+    texts: Texts
+    tagging: Tagging
+
+    @property
+    def name(self) -> str:
+        return "The list of texts"
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.texts.texts))
+
+    def documents(self, notes: Notes) -> Iterator[Document]:
+        from collex.documents.plain import plain_text
+
+        for number, (text, metadata) in enumerate(zip(self.texts.texts, self.texts.metadata, strict=True), 1):
+            if text.strip():
+                segments = segments_of(plain_text(text, self.tagging.tagger.lang))
+                yield Document(f"Text {number}", metadata, segments)

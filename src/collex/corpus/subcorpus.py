@@ -1,0 +1,119 @@
+"""A subcorpus is a mask over documents."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Mask, marked
+from collex.corpus.batch import Batch
+from collex.corpus.conditions import Condition, Where, written_conditions
+from collex.documents.document import Metadata
+from collex.errors import CollexError
+from collex.messages import counted, log, some
+
+_MOST_LISTED = 50
+_MOST_COMPARED = 10_000  # in the search for a near miss, which is slow
+
+
+@dataclass
+class Survey:
+    """What batches held before a subcorpus was taken from them."""
+
+    tokens: int = 0
+    stray_lines: int = 0
+    # Every key, with its values if a condition names it.
+    values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+    def add(self, other: Survey) -> None:
+        """Take in the survey of another batch."""
+        self.tokens += other.tokens
+        self.stray_lines += other.stray_lines
+        for key, values in other.values.items():
+            self.values[key] |= values
+
+
+@dataclass(frozen=True)
+class Subcorpus:
+    """The documents that meet all conditions. Without any, it is the whole corpus."""
+
+    conditions: tuple[Condition, ...] = ()
+
+    @classmethod
+    def of(cls, where: Where | None) -> Subcorpus:
+        """From the option `where`."""
+        return cls(tuple(map(Condition.of, written_conditions(where or ()))))
+
+    def includes(self, metadata: Metadata) -> bool:
+        """Whether one document belongs to it."""
+        return all(any(map(each.met_by, metadata.get(each.key, ()))) for each in self.conditions)
+
+    def mask(self, batch: Batch) -> Mask:
+        """Which of a batch's `document_sizes` belong to it. The batch must have its metadata."""
+        mask = np.ones(len(batch.document_sizes), dtype=bool)
+        for condition in self.conditions:
+            rows = _metadata(batch).filter(key=condition.key)
+            fitting = [value for value in rows["value"].unique() if condition.met_by(value)]
+            mask &= marked(rows.filter(pl.col("value").is_in(fitting))["document"].to_numpy(), len(mask))
+        return mask
+
+    def taken_from(self, batch: Batch) -> tuple[Batch, Survey]:
+        """Its part of a batch, and what `check` needs to know of the whole."""
+        if not self.conditions:
+            return batch, Survey(len(batch))
+        metadata = _metadata(batch)
+        values: dict[str, set[str]] = {key: set() for key in metadata["key"].unique()}
+        for key in values.keys() & {condition.key for condition in self.conditions}:
+            values[key] = set(metadata.filter(key=key)["value"].unique())
+        return batch.with_documents(self.mask(batch)), Survey(len(batch), batch.flaws.stray_metadata, values)
+
+    def check(self, survey: Survey, tokens: int, corpus: str) -> None:
+        """After a scan, raise `CollexError` for an unknown key or value, or if no words were left.
+
+        Args:
+            survey: That of the whole corpus.
+            tokens: How many the subcorpus has.
+            corpus: The corpus's name.
+        """
+        if survey.stray_lines:
+            log.warning(
+                f"--where passes over {counted(survey.stray_lines, 'line')} of metadata within documents. "
+                "Put `# newdoc` before each sentence that starts another document."
+            )
+        for condition in self.conditions:
+            _check_known(condition, survey, corpus)
+        if self.conditions and not tokens:
+            raise CollexError(
+                f"No document of {corpus} with words meets every --where. Leave one out. "
+                "For either of two values, give them together, as in genre=news,fiction."
+            )
+
+
+def _metadata(batch: Batch) -> pl.DataFrame:
+    assert batch.metadata is not None, "the batch was read without its metadata"
+    return batch.metadata
+
+
+def _check_known(condition: Condition, survey: Survey, corpus: str) -> None:
+    key = condition.key
+    if not survey.values:
+        raise CollexError(f"{corpus} has no metadata. Leave out --where.")
+    if key not in survey.values:
+        raise CollexError(f"--where: {corpus} has no key {key!r}. {_choices(key, survey.values)}")
+    met = {wanted for value in survey.values[key] for wanted in condition.met_by(value)}
+    if unmet := [wanted for wanted in condition.wanted if wanted not in met]:
+        raise CollexError(
+            f"--where: no document of {corpus} has {key}={unmet[0]}. {_choices(unmet[0], survey.values[key])}"
+        )
+
+
+def _choices(unknown: str, known: Collection[str]) -> str:
+    names = sorted(known, key=lambda name: (not name.isdigit(), len(name) * name.isdigit(), name))
+    close = get_close_matches(unknown, [name for name in names[:_MOST_COMPARED] if not name.isdigit()], n=1)
+    listed = some([f'"{name}"' if "," in name else name for name in names], _MOST_LISTED)
+    return f"{f'Did you mean {close[0]!r}? ' if close else ''}Choose from: {listed}."

@@ -1,0 +1,133 @@
+"""The documents of a TEI file, P5 or P4, with the text as its reader sees it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from collex.documents.characters import OMITTED, clean_characters, unescaped
+from collex.documents.document import Document, Metadata, segments_of
+from collex.documents.kinds import XML
+from collex.documents.notes import Notes
+from collex.documents.plain import joined
+from collex.documents.tei_header import header_metadata
+from collex.documents.xml import Element, attribute, name_of, parsed_xml
+from collex.messages import some
+
+_ROOT = re.compile(r"(?i)tei(?:corpus)?(?:\.2)?")
+# All that stands directly in one of these is a segment, but for lines of verse, which run on.
+_DIVISION = re.compile(r"text|group|front|body|back|div\d?|titlePage|docTitle|opener|closer|list[A-Z]\w+")
+_BLOCK = re.compile(
+    r"p|ab|s|u|head|lg|sp|speaker|list|item|label|table|row|cell|epigraph|byline|dateline|salute|signed"
+    r"|trailer|addrLine|castItem|entry|form|sense|def|floatingText"
+)
+_ASIDES = frozenset({"note", "figure", "stage"})  # the sentence around them goes on
+_UNSEEN = re.compile(
+    r"fw|del|surplus|metamark|index|desc|figDesc|interp|interpGrp|spanGrp|fs|witDetail|binaryObject|rt"
+)
+_NO_WORDS = frozenset({"gap", "formula", "math", "code", "eg", "egXML"})
+_BREAKS = frozenset({"lb", "pb", "cb"})
+_EDITED = ("lem", "corr", "reg", "expan")  # the readings that an edition prints
+
+# Marks within the text, which XML cannot hold.
+_SEGMENT_END, _NO_BREAK, _WORD_EDGE = "\0", "\1", "\2"
+_WITHIN_WORD = re.compile(r"(?<!\s)(?:(?:[¬\xad]|(-))\s*+|\s*+)\x01[\s\x01]*+|¬ *+\n\s*+")
+_SPACE = re.compile(r"(?<=-) *+(\n)\s*+|\s++")
+_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,4}|[*†‡]+)[\])]?")
+
+
+def tei_documents(text: str, path: Path, title: str, lang: str | None, notes: Notes) -> Iterator[Document]:
+    """One document, or for a `teiCorpus` one for each of its texts, which is called by its id or its line.
+
+    Args:
+        text: The file's content.
+        path: The file, for messages.
+        title: What results call the file.
+        lang: The language, which helps with words that a line end broke.
+        notes: Gains the entities and included files that were not read.
+    """
+    root = parsed_xml(text, path)
+    if not _ROOT.fullmatch(name_of(root)):
+        raise XML.refusal(path)
+    view = _View()
+    for owner, metadata in _with_metadata(root, {}):
+        paragraphs = [_lines(each) for part in owner.iterfind("{*}text") for each in view.segments(part)]
+        name = title if owner is root else attribute(owner, "id") or f"{title}:{owner.sourceline}"
+        yield Document(name, metadata, segments_of(joined(list(filter(None, paragraphs)), lang)))
+    included = [element.get("href", "") for element in root.iter("{http://www.w3.org/2001/XInclude}include")]
+    between_texts = [node.text for node in root if not name_of(node)]
+    if unread := list(dict.fromkeys([*view.entities, *between_texts, *included])):
+        notes.left_out.append(f"what it refers to as {some(unread)}")
+
+
+def _with_metadata(owner: Element, above: Metadata) -> Iterator[tuple[Element, Metadata]]:
+    """This element and the TEI elements in it. What a header leaves open, the one above it says."""
+    metadata = {key: values for key, values in above.items() if key != "id"} | dict(header_metadata(owner))
+    yield owner, metadata
+    for child in owner:
+        if _ROOT.fullmatch(name_of(child)):
+            yield from _with_metadata(child, metadata)
+
+
+def _lines(segment: str) -> list[str]:
+    """A segment as one line, but broken after each hyphen that may have split a word."""
+    segment = segment.replace(2 * _WORD_EDGE, " ").replace(_WORD_EDGE, "")
+    segment = _WITHIN_WORD.sub(lambda found: "-\n" if found[1] else "", segment)
+    segment = _SPACE.sub(lambda found: found[1] or " ", clean_characters(segment))
+    return list(filter(None, segment.strip().split("\n")))
+
+
+class _View:
+    """Walks through a text in reading order, and gives what is seen."""
+
+    def __init__(self) -> None:
+        self.entities: list[str] = []  # those that stand for more than a character of HTML
+        self._asides: list[Element] = []
+
+    def segments(self, text: Element) -> list[str]:
+        """The segments of a `text` element, and after them those of its notes."""
+        self._asides = [text]
+        # The list grows meanwhile.
+        return [each for part in self._asides for each in self._content(part).split(_SEGMENT_END)]
+
+    def _content(self, parent: Element) -> str:
+        pieces = [parent.text or ""]
+        is_division = bool(_DIVISION.fullmatch(name_of(parent)))
+        for child in parent:
+            is_attached = not pieces[-1][-1:].isspace()
+            pieces += [self._seen(child, is_division, is_attached), child.tail or ""]
+        return "".join(pieces)
+
+    def _seen(self, node: Element, in_division: bool, is_attached: bool) -> str:
+        name = name_of(node)
+        if not name:
+            return self._entity(node.text)
+        if name in _ASIDES:
+            self._asides.append(node)
+            return ""
+        if _UNSEEN.fullmatch(name):
+            return ""
+        if name in _NO_WORDS:
+            return OMITTED
+        if name in _BREAKS:
+            return _NO_BREAK if node.get("break") == "no" else "\n" if name == "lb" else ""
+        if name in ("choice", "app"):
+            readings = [each for each in node if name_of(each)]
+            chosen = [each for each in readings if name_of(each) in _EDITED] or readings
+            return self._content(chosen[0]) if chosen else ""
+        content = self._content(node)
+        if name == "ref" and is_attached and _NOTE_MARK.fullmatch(content):
+            return ""
+        if name in ("l", "space"):
+            return f" {content} "
+        if in_division or _BLOCK.fullmatch(name) or _DIVISION.fullmatch(name):
+            return _SEGMENT_END + content + _SEGMENT_END
+        # Words that are marked one by one may have no space between them.
+        return _WORD_EDGE + content + _WORD_EDGE if name == "w" and not node.get("join") else content
+
+    def _entity(self, reference: str) -> str:
+        if (character := unescaped(reference)) != reference:
+            return character
+        self.entities.append(reference)
+        return OMITTED

@@ -1,0 +1,57 @@
+"""XML that comes from a user: parsed without reading anything but the file itself."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from collex.documents.unreadable import Unreadable
+
+Element = Any  # lxml's, which has no public class
+
+# The text is decoded already, so the declaration has nothing more to say, even if a blank line precedes it.
+_DECLARATION = re.compile(r"\A(\s*+)<\?xml\s[^>\n]*+>")
+_PLACE = re.compile(r", line \d+, column \d+$")
+
+
+class _NothingOutside(etree.Resolver):  # type: ignore[misc]
+    """Gives an empty text for any DTD or entity that libxml2 would fetch in spite of its options."""
+
+    def resolve(self, url: str, public_id: str, context: object) -> object:
+        return self.resolve_string("", context)
+
+
+def parsed_xml(text: str, path: Path) -> Element:
+    """The root element, without comments. A reference to an entity stays a node, and is not expanded.
+
+    Raises `Unreadable`, with the line, for XML that is not well-formed.
+    """
+    parser = etree.XMLParser(
+        encoding="utf-8",
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,  # an id that is used twice does the text no harm
+    )
+    parser.resolvers.add(_NothingOutside())
+    try:
+        return etree.fromstring(_DECLARATION.sub(r"\1", text).encode(errors="replace"), parser)
+    except etree.XMLSyntaxError as error:
+        cause = _PLACE.sub("", error.msg).strip()
+        raise Unreadable(path, f"broken XML in line {error.lineno}: {cause}", "Correct it there.") from None
+
+
+def name_of(node: Element) -> str:
+    """An element's name without its namespace, or "" for a reference to an entity."""
+    return node.tag.rpartition("}")[2] if isinstance(node.tag, str) else ""
+
+
+def attribute(element: Element, *names: str) -> str | None:
+    """The value of the first of these attributes that an element has. "id" stands for "xml:id" too."""
+    own = {name.rpartition("}")[2]: value for name, value in element.items()}
+    return next((own[name] for name in names if own.get(name)), None)
