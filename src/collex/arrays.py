@@ -18,7 +18,7 @@ def factorize(frame: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:
     """An id for each row, and the distinct rows in the order of those ids.
 
     Rows that hash to one slot elect one of them; those that differ from it try again with
-    another seed. That takes half the time of a cast to Categorical.
+    another seed. That takes half the time of a cast to Categorical, and a third of that of `over`.
     """
     frame = frame.rechunk()
     chosen, wrong = _elect(frame, seed=0)
@@ -112,20 +112,21 @@ class Groups:
         return numbers
 
 
-def tally(columns: Sequence[Ints]) -> list[Ints]:
-    """The distinct rows of columns of ids, and a last column that counts them."""
+def tally(columns: Sequence[Ints]) -> tuple[list[Ints], Ints]:
+    """The distinct rows of columns of ids, in no particular order, and how often each occurs."""
     key, *more = _packed(columns, 64)
     if more:
         groups = Groups(columns)
-        return [*(column.take(groups.firsts) for column in columns), groups.sizes]
+        return [column.take(groups.firsts) for column in columns], groups.sizes
     key = _sorted(key)
     starts = np.flatnonzero(changes(key))
-    key, result = key.take(starts), [np.diff(starts, append=len(key))]
+    key, counts = key.take(starts), np.diff(starts, append=len(key))
+    rows: list[Ints] = []
     for column in reversed(columns):
         bits = _bits(column)
-        result.insert(0, (key & np.uint64(2**bits - 1)).astype(np.uint32))
+        rows.insert(0, (key & np.uint64(2**bits - 1)).astype(np.uint32))
         key >>= np.uint64(bits)
-    return result
+    return rows, counts
 
 
 def changes(values: NDArray[Any]) -> Mask:

@@ -18,9 +18,10 @@ import polars as pl
 from collex.arrays import Ints, packs
 from collex.corpus import Corpus
 from collex.corpus.lexicon import Lexicon
-from collex.counting.partial import KEYS, Bucketed, Stream, count_batch, scatter
+from collex.counting.partial import Bucketed, count_batch, scatter
 from collex.counting.reduce import Reduced, reduce
 from collex.counting.request import Focus, Request
+from collex.counting.streams import KEYS, Stream
 from collex.counting.sums import Sum, columns_from, partial_sums, sums_needed
 from collex.messages import progress
 from collex.running.runner import Arguments, Runner
@@ -35,6 +36,8 @@ _LEAST_ROWS_IN_TASK = 16
 
 @dataclass(frozen=True)
 class Counts:
+    """The answer to one request."""
+
     rows: pl.DataFrame  # in no particular order
     base: dict[str, int]  # types, tokens and hapaxes before the cut-off
 
@@ -88,7 +91,9 @@ def _reduced(
     get_words = runner.shared(words)
     plan = []
     for keys in (stream for stream in pieces if stream.name == KEYS):
-        streams = [stream for stream in pieces if stream[:2] == keys[:2]]
+        streams = [
+            stream for stream in pieces if (stream.request, stream.length) == (keys.request, keys.length)
+        ]
         plan += [
             (keys, streams, bounds)
             for bounds in _bucket_ranges([p for s in streams for p in pieces[s]], runner)

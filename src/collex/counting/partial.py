@@ -4,34 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from collex.arrays import Groups, Ints, Mask, changes, tally
 from collex.corpus.batch import Batch
 from collex.corpus.lexicon import WordIds
 from collex.counting.request import Request
-from collex.patterns.occurrences import NEIGHBOUR_CLASSES, Occurrences, Spellings
+from collex.counting.streams import (
+    KEYS,
+    LISTED,
+    SPELLINGS,
+    DetailCounts,
+    KeyCounts,
+    Stream,
+    named_columns,
+    pooled,
+)
+from collex.patterns.occurrences import Occurrences, Spellings
 from collex.running.scratch import Scratch, Stored, loaded
-
-KEYS, SPELLINGS = "keys", "spellings"
-LISTED = "listed"
-
-
-class Stream(NamedTuple):
-    """One kind of partial table. Its first `length` columns are the key.
-
-    KEYS goes on with f, docs, the first and the last document, and the `sums`.
-    Spellings and notes go on with their pieces, the joints and f.
-    """
-
-    request: int
-    length: int
-    name: str
-    sums: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,36 +36,37 @@ class Partial:
 
 @dataclass(frozen=True)
 class Bucketed:
+    """A partial table in the order of its buckets."""
+
     rows: Stored
     bounds: Ints  # where each bucket starts, and the last one ends
 
     def buckets(self, start: int, stop: int) -> Stored:
+        """The rows of a range of buckets."""
         return self.rows.part(int(self.bounds[start]), int(self.bounds[stop]))
 
 
-def pooled(groups: Groups, name: str, values: NDArray[Any]) -> Ints:
-    return groups.union(values) if name == NEIGHBOUR_CLASSES else groups.sum(values)
-
-
-def _key_counts(batch: Batch, found: Occurrences, summed: Mapping[str, Ints | Mask]) -> list[Ints]:
+def _key_counts(batch: Batch, found: Occurrences, summed: Mapping[str, Ints | Mask]) -> KeyCounts:
     filled = np.flatnonzero(batch.document_sizes)
     if len(filled) == 1 and not summed:  # nothing to follow through the sort, which is then quicker
-        counts = tally(found.keys)
-        return [*counts, *(np.broadcast_to(each, len(counts[0])) for each in (1, filled[0], filled[0]))]
+        keys, f = tally(found.keys)
+        one, document = (np.broadcast_to(value, len(f)) for value in (1, filled[0]))
+        return KeyCounts(keys, f, docs=one, first_document=document, last_document=document, sums={})
     groups = Groups(found.keys)
     documents = batch.documents.take(found.first).take(groups.order)
-    return [
-        *(key.take(groups.firsts) for key in found.keys),
-        groups.sizes,
-        groups.sum_sorted(changes(documents) | groups.opens),
-        documents.take(groups.starts),
-        documents.take(groups.starts + groups.sizes - 1),
-        *(pooled(groups, *each) for each in summed.items()),
-    ]
+    return KeyCounts(
+        keys=[key.take(groups.firsts) for key in found.keys],
+        f=groups.sizes,
+        docs=groups.sum_sorted(changes(documents) | groups.opens),
+        first_document=documents.take(groups.starts),
+        last_document=documents.take(groups.starts + groups.sizes - 1),
+        sums={name: pooled(groups, name, values) for name, values in summed.items()},
+    )
 
 
-def _detail_counts(found: Occurrences, rows: Ints, details: Spellings) -> list[Ints]:
-    return tally([*(key.take(rows) for key in found.keys), *details.pieces, details.joints])
+def _detail_counts(found: Occurrences, rows: Ints, details: Spellings) -> DetailCounts:
+    (*words, joints), f = tally([*(key.take(rows) for key in found.keys), *details.pieces, details.joints])
+    return DetailCounts(words[: len(found.keys)], words[len(found.keys) :], joints, f)
 
 
 def _other_spellings(found: Occurrences, rows: Ints) -> tuple[Ints, Spellings]:
@@ -90,7 +83,7 @@ def _other_spellings(found: Occurrences, rows: Ints) -> tuple[Ints, Spellings]:
     )
 
 
-def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Stream, list[Ints]]]:
+def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Stream, KeyCounts | DetailCounts]]:
     for found in request.query.find(batch):
         length = len(found.keys)
         listed = request.focus.on(batch, found) if request.focus else found.listed
@@ -108,12 +101,20 @@ def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Strea
 
 
 def count_batch(batch: Batch, requests: Sequence[Request], scratch: Scratch) -> Partial:
+    """Count what all the requests ask for in one batch."""
     tables = {
-        stream: scratch.keep(np.stack(columns, dtype=np.uint32, casting="unsafe"), briefly=True)
+        stream: scratch.keep(counts.stacked(), for_next_task=True)
         for number, request in enumerate(requests)
-        for stream, columns in _tables(batch, number, request)
+        for stream, counts in _tables(batch, number, request)
     }
     return Partial(batch.lexicon.words(), tables)
+
+
+def _buckets_of(keys: Sequence[Ints], bucket_bits: int) -> Ints:
+    hashes = np.zeros(len(keys[0]), dtype=np.uint32)
+    for key in keys:
+        hashes = (hashes + key) * np.uint32(0x9E3779B1)
+    return (hashes >> np.uint32(32 - bucket_bits)).astype(np.min_scalar_type(2**bucket_bits - 1))
 
 
 def scatter(
@@ -122,19 +123,16 @@ def scatter(
     """Put the corpus's ids in place of the batch's, and sort the rows into buckets."""
     result = {}
     for stream, stored in tables.items():
-        local, length = loaded([stored]), stream.length
-        word_columns = length if stream.name == KEYS else len(local) - 2
-        columns = [word_ids.take(column) for column in local[:word_columns]] + list(local[word_columns:])
-        hashes = np.zeros(len(stored), dtype=np.uint32)
-        for key in columns[:length]:
-            hashes = (hashes + key) * np.uint32(0x9E3779B1)
-        buckets = (hashes >> np.uint32(32 - bucket_bits)).astype(np.min_scalar_type(2**bucket_bits - 1))
+        local = loaded([stored])
+        words = [word_ids.take(column) for column in named_columns(local, stream).word_columns]
+        buckets = _buckets_of(words[: stream.length], bucket_bits)
         order = np.argsort(buckets, kind="stable")  # a radix sort, at this width
         table = np.empty_like(local)
-        for column, target in zip(columns, table, strict=True):
+        for column, target in zip([*words, *local[len(words) :]], table, strict=True):
             column.take(order, out=target, mode="clip")  # "raise" would copy through a buffer
-        if stream.name == KEYS:
-            table[length + 2 : length + 4] += np.uint32(first_document)
+        if isinstance(counts := named_columns(table, stream), KeyCounts):
+            for documents in (counts.first_document, counts.last_document):
+                documents += np.uint32(first_document)
         bounds = np.searchsorted(buckets.take(order), np.arange(2**bucket_bits, dtype=buckets.dtype))
         result[stream] = Bucketed(scratch.keep(table), np.append(bounds, len(order)).astype(np.uint32))
     return result

@@ -8,12 +8,21 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from collex.arrays import Groups, shifted
-from collex.counting.partial import KEYS, LISTED, SPELLINGS, Stream, pooled
+from collex.arrays import Groups, Ints, shifted
 from collex.counting.request import Request
+from collex.counting.streams import (
+    KEYS,
+    LISTED,
+    SPELLINGS,
+    DetailCounts,
+    Frequencies,
+    KeyCounts,
+    Stream,
+    pooled,
+)
 from collex.keys import LIST_SEPARATOR, NO_SUPPLEMENT, counted_entry
 from collex.patterns.occurrences import Spellings, key_texts
-from collex.running.scratch import Columns, Scratch, Stored, loaded
+from collex.running.scratch import IntTable, Scratch, Stored, loaded
 
 MOST_VARIANTS = 20
 MOST_SUPPLEMENTS = 5
@@ -23,9 +32,11 @@ _LEAST_NOTED_SHARE = 1 / 200
 
 @dataclass(frozen=True)
 class Reduced:
+    """The finished counts of some buckets."""
+
     rows: pl.DataFrame  # the candidates that pass the cut-off
-    keys: Columns  # their word ids
-    everything: Stored  # all keys, with the low and the high half of f
+    keys: IntTable  # their word ids
+    everything: Stored  # the `Frequencies` of all candidates
     occurrences: int
     types: int  # these three leave out what is not listed
     tokens: int
@@ -35,58 +46,73 @@ class Reduced:
 def reduce(
     tables: dict[Stream, list[Stored]], request: Request, get_words: Callable[[], pl.Series], scratch: Scratch
 ) -> Reduced:
+    """Add up the partial counts of some buckets, and make a row of each candidate that passes the cut-off."""
     [stream] = (stream for stream in tables if stream.name == KEYS)
-    table, length, words = loaded(tables[stream]), stream.length, get_words()
-    groups = Groups(list(table[:length]))
-    f = groups.sum(table[length])
-    keys = table[:length].take(groups.firsts, axis=1)
-    sums = {name: pooled(groups, name, table[length + 4 + at]) for at, name in enumerate(stream.sums)}
-    listed = sums.pop(LISTED, f)
-    passing = np.flatnonzero((f >= request.min_freq) & (listed > 0))
-    # The parts come in the order of the corpus, so a document that spans batches shows in adjacent rows.
-    docs, first, last = table[length + 1 : length + 4].take(groups.order, axis=1)
-    docs -= (first == shifted(last, -1)) & ~groups.opens
+    partial, words = KeyCounts.of(loaded(tables[stream]), stream), get_words()
+    groups = Groups(partial.keys)
+    keys: IntTable = np.stack([key.take(groups.firsts) for key in partial.keys], dtype=np.uint32)
+    f = groups.sum(partial.f)
+    sums = {name: pooled(groups, name, values) for name, values in partial.sums.items()}
+    is_listed = sums.pop(LISTED, f) > 0
+    passing = np.flatnonzero((f >= request.min_freq) & is_listed)
     own_keys = keys.take(passing, axis=1)
+    counts = {"f": f, "docs": _documents(partial, groups), **sums}
     rows = pl.DataFrame(
         {
             "candidate": key_texts(list(own_keys), words),
             **{f"w{slot}": words.gather(key) for slot, key in enumerate(own_keys, 1)},
-            **{
-                name: values.take(passing)
-                for name, values in {"f": f, "docs": groups.sum_sorted(docs), **sums}.items()
-            },
+            **{name: values.take(passing) for name, values in counts.items()},
         }
     )
-    for detail in (other for other in tables if other is not stream):
-        counts = _details(loaded(tables[detail]), own_keys)
-        if detail.name != SPELLINGS:
-            usual = pl.col("f").sum().over("row") >= _LEAST_NOTED_SHARE * rows["f"].gather(counts["row"])
-            rows = _with_rows(rows, _commonest(_as_texts(counts.filter(usual), words), detail.name))
-        elif (piece := request.query.pattern.supplement_piece) is not None:
-            rows = _with_rows(
-                _with_rows(rows, _commonest(_as_texts(counts, words), "form")),
-                _supplements(counts, piece, words),
-            )
-        else:
-            rows = _with_rows(rows, _form_and_variants(rows, _as_texts(counts, words)))
-    everything = scratch.keep(np.vstack([keys, f, f >> 32], dtype=np.uint32, casting="unsafe"))
-    shown = f[listed > 0]
+    for other in (other for other in tables if other is not stream):
+        details = _details(DetailCounts.of(loaded(tables[other]), other), own_keys)
+        rows = _with_details(rows, details, other.name, request, words)
+    listed_f = f[is_listed]
     return Reduced(
-        rows, own_keys, everything, int(f.sum()), len(shown), int(shown.sum()), int(np.sum(shown == 1))
+        rows,
+        own_keys,
+        everything=scratch.keep(Frequencies(keys, f).stacked()),
+        occurrences=int(f.sum()),
+        types=len(listed_f),
+        tokens=int(listed_f.sum()),
+        hapaxes=int(np.sum(listed_f == 1)),
     )
 
 
-def _details(table: Columns, keys: Columns) -> pl.DataFrame:
+def _documents(partial: KeyCounts, groups: Groups) -> Ints:
+    """The parts come in the order of the corpus, so a document that spans batches shows in adjacent rows."""
+    docs, first, last = (
+        column.take(groups.order) for column in (partial.docs, partial.first_document, partial.last_document)
+    )
+    docs -= (first == shifted(last, -1)) & ~groups.opens
+    return groups.sum_sorted(docs)
+
+
+def _details(partial: DetailCounts, keys: IntTable) -> pl.DataFrame:
     """For the rows that have these keys: "row", the pieces "0", "1"…, "joints" and "f"."""
     key_names = [f"key{slot}" for slot in range(len(keys))]
-    pieces = [str(piece) for piece in range(len(table) - len(keys) - 2)]
-    details = pl.DataFrame(dict(zip([*key_names, *pieces, "joints", "f"], table, strict=True)))
+    pieces = [str(piece) for piece in range(len(partial.pieces))]
+    details = pl.DataFrame(dict(zip([*key_names, *pieces], partial.word_columns, strict=True)))
     rows = pl.DataFrame(dict(zip(key_names, keys, strict=True))).with_row_index("row")
     return (
-        details.join(rows, on=key_names)
+        details.with_columns(joints=partial.joints, f=partial.f)
+        .join(rows, on=key_names)
         .group_by("row", *pieces, "joints")
         .agg(pl.col("f").cast(pl.Int64).sum())
     )
+
+
+def _with_details(
+    rows: pl.DataFrame, details: pl.DataFrame, name: str, request: Request, words: pl.Series
+) -> pl.DataFrame:
+    """The rows with the columns that a stream of spellings or notes gives."""
+    if name != SPELLINGS:
+        usual = pl.col("f").sum().over("row") >= _LEAST_NOTED_SHARE * rows["f"].gather(details["row"])
+        return _with_rows(rows, _commonest(_as_texts(details.filter(usual), words), name))
+    texts, piece = _as_texts(details, words), request.query.pattern.supplement_piece
+    if piece is None:
+        return _with_rows(rows, _form_and_variants(rows, texts))
+    return _with_rows(_with_rows(rows, _commonest(texts, "form")), _supplements(details, piece, words))
 
 
 def _as_texts(details: pl.DataFrame, words: pl.Series) -> pl.DataFrame:

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collex.arrays import Groups, Ints
-from collex.running.scratch import Columns, Stored, loaded
+from collex.counting.streams import Frequencies
+from collex.patterns.rankings import FOR_C_VALUE, FOR_LPM
+from collex.running.scratch import IntTable, Stored, loaded
 
-WILDCARDS, CONTAINERS = "wildcard_log_ratio", "container_mean_f"
 # Over the candidates that share words with a row: their slots, and whether to count them or sum their f.
 _BY_WORD = {
     "first_word_f": ((0,), False),
@@ -51,13 +52,14 @@ def _by_word(length: int) -> dict[str, Sum]:
 
 
 def sums_needed(lengths: Iterable[int], evidence: frozenset[str]) -> list[Sum]:
+    """The sums behind f1, f2 and the evidence that is asked for."""
     needed: list[Sum] = []
     for length in lengths:
         needed += _marginals(length).values()
         needed += [each for name, each in _by_word(length).items() if name in evidence]
-        if WILDCARDS in evidence:
+        if FOR_LPM in evidence:
             needed += [Sum(length, slots) for slots in _proper_subsets(length)]
-        if CONTAINERS in evidence:
+        if FOR_C_VALUE in evidence:
             needed += [Sum(length), Sum(length, of_types=True)]
     return list(dict.fromkeys(needed))
 
@@ -70,14 +72,14 @@ def columns_from(
     by_word = _by_word(length)
     columns |= {name: sums[by_word[name]] if length > 1 else f for name in _BY_WORD if name in evidence}
     fits = [Sum(length, slots) for slots in _proper_subsets(length)]
-    if WILDCARDS in evidence:
-        columns[WILDCARDS] = sum((np.log(f / sums[each]) for each in fits), np.log(f / N))
+    if FOR_LPM in evidence:
+        columns[FOR_LPM] = sum((np.log(f / sums[each]) for each in fits), np.log(f / N))
     if Sum(length) in sums:
-        columns[CONTAINERS] = sums[Sum(length)] / np.maximum(sums[Sum(length, of_types=True)], 1)
+        columns[FOR_C_VALUE] = sums[Sum(length)] / np.maximum(sums[Sum(length, of_types=True)], 1)
     return columns
 
 
-def _matched_sums(targets: Columns, sources: Columns, weights: list[Ints]) -> list[Ints]:
+def _matched_sums(targets: IntTable, sources: IntTable, weights: list[Ints]) -> list[Ints]:
     """For each target, the weights of the sources that equal it."""
     words = int(max(targets.max(initial=0), sources.max(initial=0))) + 1
     if len(targets) == 1:  # floats hold sums exactly up to 2^53
@@ -93,7 +95,7 @@ def _matched_sums(targets: Columns, sources: Columns, weights: list[Ints]) -> li
     return [groups.sum(np.concatenate([none, each.take(rows)])).take(of_targets) for each in weights]
 
 
-def _inner_stretches(keys: Columns, length: int) -> tuple[Columns, Ints]:
+def _inner_stretches(keys: IntTable, length: int) -> tuple[IntTable, Ints]:
     """The distinct stretches of one length in each key, and the key that each is from."""
     stretches, owners = [], []
     for start in range(len(keys) - length + 1):
@@ -107,11 +109,11 @@ def _inner_stretches(keys: Columns, length: int) -> tuple[Columns, Ints]:
 
 
 def partial_sums(
-    parts: list[Stored], needed: list[Sum], get_targets: Callable[[], dict[int, Columns]]
+    parts: list[Stored], needed: list[Sum], get_targets: Callable[[], dict[int, IntTable]]
 ) -> dict[Sum, Ints]:
     """What some of the candidates of one length add to each sum."""
-    table, targets = loaded(parts), get_targets()
-    keys, f = table[:-2], table[-2] + (table[-1].astype(np.int64) << 32)
+    candidates, targets = Frequencies.of(loaded(parts)), get_targets()
+    keys, f = candidates.keys, candidates.f
     sums = {}
     for each in needed:
         slots = list(each.slots)

@@ -15,14 +15,14 @@ from numpy.typing import NDArray
 
 from collex.errors import CollexError
 
-Columns = NDArray[np.uint32]  # one array row for each column of a table
+IntTable = NDArray[np.uint32]  # one array row for each column of a table
 
 
 @dataclass(frozen=True)
 class Stored:
     """A range of the rows of a table that is in memory or in a file."""
 
-    held: Columns | Path
+    held: IntTable | Path
     shape: tuple[int, ...]
     start: int
     stop: int
@@ -33,7 +33,7 @@ class Stored:
     def part(self, start: int, stop: int) -> Stored:
         return Stored(self.held, self.shape, start, stop)
 
-    def copy_to(self, columns: Columns) -> None:
+    def copy_to(self, columns: IntTable) -> None:
         if not isinstance(self.held, Path):
             columns[:] = self.held[:, self.start : self.stop]
             return
@@ -44,7 +44,7 @@ class Stored:
                     raise CollexError(f"The temporary file {self.held} was cut short. Run the command again.")
 
 
-def loaded(parts: Sequence[Stored]) -> Columns:
+def loaded(parts: Sequence[Stored]) -> IntTable:
     """The parts one below the other."""
     if len(parts) == 1 and not isinstance(held := parts[0].held, Path):
         return held[:, parts[0].start : parts[0].stop]
@@ -66,10 +66,10 @@ class Scratch:
     def __reduce__(self) -> tuple[Any, ...]:
         return Scratch, (self.folder, None)
 
-    def keep(self, columns: Columns, *, briefly: bool = False) -> Stored:
-        """What the very next task takes is kept `briefly`: it is not worth a file."""
+    def keep(self, columns: IntTable, *, for_next_task: bool = False) -> Stored:
+        """Store a table. One that is `for_next_task` stays in memory, since it is not worth a file."""
         with self._lock:
-            if self._free is not None and (briefly or columns.nbytes <= self._free):
+            if self._free is not None and (for_next_task or columns.nbytes <= self._free):
                 self._free -= columns.nbytes
                 return Stored(columns, columns.shape, 0, columns.shape[1])
         return Stored(self._write(columns.ravel().data), columns.shape, 0, columns.shape[1])
