@@ -21,6 +21,7 @@ from ranking_sets import ACTER, GENIA, GERMAN, MEDLINE, TERMINOLOGY, Data, Label
 
 import collex
 from collex.evaluation import average_precision, four_criteria, paired_bootstrap
+from collex.languages import UNKNOWN
 from collex.measures import MEASURES, add_measures, rank_order
 from collex.measures.general_language import with_zipf
 from collex.patterns import PATTERNS
@@ -244,7 +245,7 @@ def without_word_list(study: Study) -> str:
         gains = []
         for each in group.sets:
             rest = each.rows.drop("combined", "specificity", "content", strict=False)
-            gains.append(each.gain(add_measures(with_zipf(rest, None), ["combined"])["combined"]))
+            gains.append(each.gain(add_measures(with_zipf(rest, UNKNOWN), ["combined"])["combined"]))
         rows.append({"Pattern": group.title, "Mean": f"{mean(gains):.2f}", "Least": f"{min(gains):.2f}"})
     return markdown(rows)
 

@@ -13,6 +13,7 @@ from HanTa.HanoverTagger import HanoverTagger
 
 from collex.documents.reading import read_documents
 from collex.files import read_bytes
+from collex.languages import language_named
 from collex.tagging.hanta import Hanta
 from collex.tagging.languages import language
 from collex.tagging.sentences import sentences
@@ -45,7 +46,7 @@ def treebank(path, lang):
 
 
 def splitters(lang):
-    yield "collex", lambda text: [sentence.forms for sentence in sentences(text, language(lang))]
+    yield "collex", lambda text: [sentence.forms for sentence in sentences(text, language_named(lang))]
     if lang == "nl":  # neither of the others is made for it
         return
     if find_spec("somajo"):
@@ -100,8 +101,10 @@ def accuracy(data, lang):
 def speed(data, lang):
     """Both taggers start with their model loaded and no word remembered, and give tags and lemmas."""
     paths = sorted((data / "corpora").glob(TEXTS[lang]))
-    text = "\n\n".join(document.text for path in paths for document in read_documents(path, lang=lang))
-    split = [sentence.forms for sentence in sentences(text, language(lang))]
+    text = "\n\n".join(
+        document.text for path in paths for document in read_documents(path, language=language_named(lang))
+    )
+    split = [sentence.forms for sentence in sentences(text, language_named(lang))]
     size = sum(map(len, split))
     tagger, plain = Hanta(lang), HanoverTagger(str(files("HanTa") / language(lang).model))
     ours = theirs = 0

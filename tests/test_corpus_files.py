@@ -134,7 +134,7 @@ def test_a_language_that_contradicts_the_corpus_is_an_error(caplog):
 
 
 def test_every_treebank_takes_its_own_language_and_refuses_another(data):
-    for path in (data / "treebanks").glob("[!z]*.conllu*"):
+    for path in (data / "treebanks").glob("*.conllu*"):
         own = path.name[:2]
         assert counts(path, "ngrams", length=1, lang=own)
         with pytest.raises(collex.CollexError, match=r"The language of .* is"):

@@ -17,7 +17,7 @@ import collex
 from collex import limits
 from collex.cli import command_group
 from collex.corpus.formats import FORMATS
-from collex.corpus.tagsets import BUILT_IN, built_in
+from collex.languages.tagsets import known_tagsets
 from collex.measures import MEASURES
 from collex.patterns import PATTERNS
 
@@ -44,8 +44,8 @@ def test_every_option_in_the_docs_exists():
 
 
 def test_the_registries_and_limits_are_documented(cli):
-    roles = {rule.role for name in BUILT_IN for rule in built_in(name).rules} - {""}
-    assert [name for name in (*FORMATS, *BUILT_IN, *roles) if f"`{name}`" not in page("corpora")] == []
+    roles = {rule.role for tagset in known_tagsets().values() for rule in tagset.rules} - {""}
+    assert [name for name in (*FORMATS, *known_tagsets(), *roles) if f"`{name}`" not in page("corpora")] == []
     help_text = cli("extract", "--help").out
     assert [name for name in PATTERNS if f"`{name}`" not in page("extraction") or name not in help_text] == []
     for measure in MEASURES.values():

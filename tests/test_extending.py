@@ -10,7 +10,7 @@ from corpora import conllu, counts, saved, universal
 import collex
 from collex.api.verbs import options_of, verb
 from collex.corpus.batch import FORM, LEMMA_KEY, has_class
-from collex.languages import definition
+from collex.languages import registry as languages
 from collex.measures import MEASURES
 from collex.options import Options, option
 from collex.patterns import PATTERNS, Pattern, PatternOptions
@@ -23,7 +23,7 @@ REFERENCE = runpy.run_path(str(Path(__file__).parents[1] / "docs" / "reference.p
 @pytest.fixture(autouse=True)
 def registries():
     """What a test registers is gone after it."""
-    kept = [(each, dict(each)) for each in (PATTERNS, MEASURES, definition._folders)]
+    kept = [(each, dict(each)) for each in (PATTERNS, MEASURES, languages._registered)]
     yield
     for registry, before in kept:
         registry.clear()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from collex.errors import CollexError
 from collex.files import PathLike
 from collex.garbling import better_reading, code_page, pasted_utf8
+from collex.languages import UNKNOWN, Language
 from collex.messages import log
 
 _DECLARING = ("text/html", "text/xml")  # what chardet calls a file whose declaration it has read
@@ -37,12 +38,14 @@ class Encoding:
         return f"the encoding is taken to be {self.name} (--encoding names another)"
 
 
-def encoding_of(data: bytes, path: PathLike, named: str | None = None, lang: str | None = None) -> Encoding:
+def encoding_of(
+    data: bytes, path: PathLike, named: str | None = None, language: Language = UNKNOWN
+) -> Encoding:
     """The encoding of a file, or of its first lines.
 
     Unicode is known by its bytes. Other files are in the encoding that the user `named`, else in the one that
-    they declare as HTML or XML, else in the Windows code page of `lang`. That last is a guess, and raises a
-    `CollexError` if another encoding reads better.
+    they declare as HTML or XML, else in the Windows code page of `language`. That last is a guess, and
+    raises a `CollexError` if another encoding reads better.
     """
     import chardet
 
@@ -63,9 +66,9 @@ def encoding_of(data: bytes, path: PathLike, named: str | None = None, lang: str
         return Encoding(_codec(name))
     if data.isascii():
         return Encoding("utf-8")  # which the rest of a longer file most likely is in
-    guess = code_page(lang)
+    guess = code_page(language)
     _refuse_mixture(data, path, guess)
-    if rival := better_reading(data, guess, lang):
+    if rival := better_reading(data, guess, language):
         raise CollexError(
             f"{path}, line {_line_at(data, rival.offset)}: the encoding is in doubt. A word there is "
             f"{rival.guessed!r} in {guess}, and {rival.word!r} in {rival.encoding}. "
@@ -88,9 +91,9 @@ def text_of(data: bytes, path: PathLike, encoding: Encoding) -> str:
         ) from None
 
 
-def decode(data: bytes, path: PathLike, encoding: str | None = None, lang: str | None = None) -> str:
+def decode(data: bytes, path: PathLike, encoding: str | None = None, language: Language = UNKNOWN) -> str:
     """The text of a single file, such as a list or a table. A guessed encoding is logged."""
-    found = encoding_of(data, path, encoding, lang)
+    found = encoding_of(data, path, encoding, language)
     text = text_of(data, path, found)
     if found.guessed:
         log.info(f"{path}: {found.note}.")

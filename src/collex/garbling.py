@@ -5,27 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
 
 import regex
 
-# Encodings in common use, the one of Windows first, and their languages.
-_FAMILIES = {
-    "cp1252 iso8859-15 mac-roman cp850": "en de fr es it pt nl sv da fi nb ca is",
-    "cp1250 iso8859-2": "pl cs hu ro sk sl hr bs sq",
-    "cp1251 koi8-r koi8-u cp866 iso8859-5": "ru uk bg mk sr be",
-    "cp1253 iso8859-7": "el",
-    "cp1254": "tr",
-    "cp1255": "he",
-    "cp1256": "ar fa ur",
-    "cp1257": "lt lv et",
-    "cp932 euc_jp": "ja",
-    "gb18030 big5": "zh",
-    "cp949": "ko",
-}
-_LANGUAGES = {name: langs.split() for names, langs in _FAMILIES.items() for name in names.split()}
-_CODE_PAGES = {lang: names.split()[0] for names, langs in _FAMILIES.items() for lang in langs.split()}
+from collex.languages import Language, all_languages
+from collex.languages.frequencies import zipf_frequencies
+
+# Encodings in common use that serve the same languages, the one of Windows first.
+_FAMILIES = (
+    "cp1252 iso8859-15 mac-roman cp850",
+    "cp1250 iso8859-2",
+    "cp1251 koi8-r koi8-u cp866 iso8859-5",
+    "cp1253 iso8859-7",
+    *("cp1254", "cp1255", "cp1256", "cp1257"),
+    "cp932 euc_jp",
+    "gb18030 big5",
+    "cp949",
+)
+_CODE_PAGE_OF = {name: family.split()[0] for family in _FAMILIES for name in family.split()}
 _SAMPLED, _DISTINCT = 5000, 200
 _TELLING = re.compile(rb"(?<![@-~\x80-\xff])[@-~]*+[\x80-\xff][@-~\x80-\xff]*+")  # a word beyond ASCII
 _BETWEEN_WORDS = regex.compile(r"[@\[-`{-~\s\xad‘’«»–—…•´®™©\u3001-\u3011！（），：；？・]|^[¿¡‚„“”]|[“”]$")
@@ -57,9 +56,9 @@ class Rival:
     word: str
 
 
-def code_page(lang: str | None) -> str:
+def code_page(language: Language) -> str:
     """The encoding in which Windows saves this language when it does not use Unicode."""
-    return _CODE_PAGES.get(lang or "", "cp1252")
+    return language.code_page or "cp1252"
 
 
 def pasted_utf8(data: bytes, encoding: str) -> Iterator[int]:
@@ -81,25 +80,25 @@ def pasted_utf8(data: bytes, encoding: str) -> Iterator[int]:
 
 
 def _is_word_in_utf8(data: bytes, run: re.Match[bytes]) -> bool:
-    """Whether no other bytes beyond ASCII touch the run, as they do where Cyrillic or Chinese forms one."""
+    """Whether no other bytes beyond ASCII touch the run, as they do where another script forms one."""
     return (data[max(run.start() - 1, 0) : run.start()] + data[run.end() : run.end() + 1]).isascii()
 
 
-def better_reading(data: bytes, guess: str, lang: str | None) -> Rival | None:
+def better_reading(data: bytes, guess: str, language: Language) -> Rival | None:
     """Another common encoding in which the bytes make more real words than in the `guess`, if any."""
     offsets: dict[bytes, int] = {}
     for match in islice(_TELLING.finditer(data), _SAMPLED):
         offsets.setdefault(match[0][:200], match.start())
     words = [word for word in offsets if not _UNIT.fullmatch(word)][:_DISTINCT]
-    if all(_sense(_read(word, guess), guess, lang) > 0 for word in words):
+    if all(_sense(_read(word, guess), guess, language) > 0 for word in words):
         return None
 
     rivals = []
-    for name in _LANGUAGES:
+    for name in _CODE_PAGE_OF:
         differing = (word for word in words if _read(word, name) != _read(word, guess))
-        gains = {word: _gain(word, guess, name, lang) for word in differing}
+        gains = {word: _gain(word, guess, name, language) for word in differing}
         # cp1252 has no rival that is nearly as common, but cp1250 and cp1251 must do better than theirs.
-        wins_a_tie = guess in ("cp1250", "cp1251") and _LANGUAGES[name] == _LANGUAGES[guess]
+        wins_a_tie = guess in ("cp1250", "cp1251") and _CODE_PAGE_OF[name] == guess
         if gains and sum(gains.values()) + wins_a_tie > 0:
             word = max(gains, key=gains.__getitem__)
             rival = Rival(name, offsets[word], _read(word, guess)[:30], _read(word, name)[:30])
@@ -107,12 +106,12 @@ def better_reading(data: bytes, guess: str, lang: str | None) -> Rival | None:
     return max(rivals, key=lambda pair: pair[0])[1] if rivals else None
 
 
-def _gain(word: bytes, guess: str, rival: str, lang: str | None) -> int:
+def _gain(word: bytes, guess: str, rival: str, language: Language) -> int:
     other = _read(word, rival)
-    sense = _sense(other, rival, lang)
+    sense = _sense(other, rival, language)
     if "".join(filter(str.isalpha, other)).isascii():  # cutting a name in two may leave two words
         sense = min(sense, 0)
-    return sense - _sense(_read(word, guess), guess, lang)
+    return sense - _sense(_read(word, guess), guess, language)
 
 
 def _read(word: bytes, encoding: str) -> str:
@@ -120,16 +119,15 @@ def _read(word: bytes, encoding: str) -> str:
 
 
 @lru_cache(2**16)
-def _sense(text: str, encoding: str, lang: str | None) -> int:
+def _sense(text: str, encoding: str, language: Language) -> int:
     """1 for common words of a language that is written in this encoding, −1 for no words at all, else 0."""
     words = [word for word in _BETWEEN_WORDS.split(text) if word]
-    langs = sorted(_LANGUAGES[encoding], key=lambda code: code != lang)  # loading a word list takes time
     could_be_words = all(
         word.isalpha() and (word[1:].upper() == word[1:] or word[1:].islower()) for word in words
     )
     if len(text.encode()) > 2 and words and could_be_words:
         folded = {word.casefold() for word in words}
-        if any(folded <= _common_words(code) for code in langs):
+        if any(folded <= zipf_frequencies(each).keys() for each in _written_in(encoding, language)):
             return 1
     mixes_scripts = any(
         len(word) > 3 and word.isalpha() and not _ONE_SCRIPT.fullmatch(word) for word in words
@@ -137,8 +135,7 @@ def _sense(text: str, encoding: str, lang: str | None) -> int:
     return -1 if mixes_scripts or any(map(_NO_WORD.search, words)) else 0
 
 
-@cache
-def _common_words(lang: str) -> frozenset[str]:
-    from wordfreq import available_languages, iter_wordlist
-
-    return frozenset(iter_wordlist(lang, "small") if lang in available_languages("small") else ())
+def _written_in(encoding: str, first: Language) -> list[Language]:
+    """The languages of an encoding. The likeliest comes `first`, since loading a word list takes time."""
+    page = _CODE_PAGE_OF.get(encoding, encoding)
+    return [each for each in (first, *all_languages()) if each.code_page == page]

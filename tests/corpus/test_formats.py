@@ -354,8 +354,8 @@ def test_a_file_without_a_parse_is_not_lost_among_parsed_ones(tmp_path):
 
 
 def test_languages_that_share_a_tagset_are_told_apart(tmp_path):
-    saved(tmp_path, "das/DET Haus/NOUN ist/AUX nicht/PART ein/DET Boot/NOUN\n" * 50, "a.txt")
-    saved(tmp_path, "the/DET house/NOUN is/AUX not/PART this/DET boat/NOUN\n" * 40, "b.txt")
+    saved(tmp_path, "dieses/DET Haus/NOUN ist/AUX doch/ADV nicht/PART ein/DET Boot/NOUN\n" * 50, "a.txt")
+    saved(tmp_path, "their/DET house/NOUN is/AUX really/ADV not/PART this/DET boat/NOUN\n" * 40, "b.txt")
     with pytest.raises(collex.CollexError, match=r"mixes languages \(de, en\)"):
         counts(tmp_path, "adjn")
 

@@ -18,7 +18,7 @@ from polars.testing import assert_frame_equal
 import collex
 from collex.corpus import Corpus, Reading
 from collex.running import Resources, running
-from collex.tagging.taggers import Tagger
+from collex.tagging.taggers import HantaTagger
 
 
 @pytest.fixture(autouse=True)
@@ -358,8 +358,8 @@ def test_indexing_refuses_a_condition(cli):
 
 def test_files_outside_the_subcorpus_are_not_tagged(folders, monkeypatch):
     monkeypatch.setenv("COLLEX_CACHE", "cache")
-    tagged, tag = [], Tagger.tag
-    monkeypatch.setattr(Tagger, "tag", lambda self, texts: tagged.extend(texts) or tag(self, texts))
+    tagged, tag = [], HantaTagger.tag
+    monkeypatch.setattr(HantaTagger, "tag", lambda self, texts: tagged.extend(texts) or tag(self, texts))
     assert (words(folders, "folder=newspapers", lang="en"), tagged) == ("dog", ["dog"])
     assert (words(folders, None, lang="en"), tagged) == ("ant bee cat dog", ["dog", "ant", "cat"])
 

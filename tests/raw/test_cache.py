@@ -15,9 +15,10 @@ from polars.testing import assert_frame_equal
 import collex
 from collex.cache import new_folder_for_copies
 from collex.corpus.tagging import Tagging
-from collex.tagging import taggers
+from collex.languages import language_named
+from collex.tagging import protocol
 from collex.tagging.entries import frame_of, tagged_rows
-from collex.tagging.taggers import Tagger, tagger_for
+from collex.tagging.taggers import HantaTagger, tagger_for
 
 RIGHT = {"young horse": (2, 2), "small horse": (1, 1)}
 OF_FIRST_RELEASE = f"{'0123456789' * 4}.parquet"
@@ -42,8 +43,8 @@ def texts(tmp_path):
 @pytest.fixture
 def tagged(monkeypatch):
     """The texts of each call of the tagger."""
-    calls, tag = [], Tagger.tag
-    monkeypatch.setattr(Tagger, "tag", lambda self, texts: calls.append(texts) or tag(self, texts))
+    calls, tag = [], HantaTagger.tag
+    monkeypatch.setattr(HantaTagger, "tag", lambda self, texts: calls.append(texts) or tag(self, texts))
     return calls
 
 
@@ -127,15 +128,15 @@ def test_small_files_share_a_task_but_not_an_entry(texts, tagged):
 
 def test_the_key_has_the_declared_version_and_the_libraries(monkeypatch):
     def fingerprint():
-        taggers._fingerprint.cache_clear()
-        return tagger_for("en", None).fingerprint
+        protocol.fingerprint_of.cache_clear()
+        return tagger_for(language_named("en"), None).fingerprint
 
     found = [fingerprint()]
     with monkeypatch.context() as patch:
-        patch.setattr(taggers, "TAGGING_VERSION", taggers.TAGGING_VERSION + 1)
+        patch.setattr(protocol, "TAGGING_VERSION", protocol.TAGGING_VERSION + 1)
         found.append(fingerprint())
         for library in ("HanTa", "simplemma", "wordfreq", "regex"):
-            patch.setattr(taggers, "version", lambda name, new=library: str(int(name == new)))
+            patch.setattr(protocol, "version", lambda name, new=library: str(int(name == new)))
             found.append(fingerprint())
     assert fingerprint() == found[0]
     assert len(set(found)) == 6
@@ -167,8 +168,8 @@ def test_a_run_outlives_the_clearing_of_its_entries(cache, texts, monkeypatch, t
 
 
 def test_a_run_outlives_the_removal_of_the_folder_as_it_tags(cache, texts, monkeypatch):
-    tag = Tagger.tag
-    monkeypatch.setattr(Tagger, "tag", lambda *arguments: shutil.rmtree(cache) or tag(*arguments))
+    tag = HantaTagger.tag
+    monkeypatch.setattr(HantaTagger, "tag", lambda *arguments: shutil.rmtree(cache) or tag(*arguments))
     assert pairs(texts) == RIGHT
 
 
@@ -219,7 +220,7 @@ def test_an_unreadable_cache_is_named(cli, cache, monkeypatch):
 def test_entries_give_back_the_taggers_tokens_whatever_the_characters(lang):
     awkward = st.sampled_from(['"', '""', ",", "#", "null", "NA", "true", "007", "\\", "\x00", "\ufeff", "a"])
     text = st.text(max_size=20) | st.lists(awkward, max_size=6).map(" ".join)
-    tagger = tagger_for(lang, None)
+    tagger = tagger_for(language_named(lang), None)
 
     @given(st.lists(st.lists(text, min_size=1, max_size=3), min_size=1, max_size=4))
     def same(groups):

@@ -8,6 +8,7 @@ from corpora import conllu, counts, saved, vertical
 import collex
 from collex import limits
 from collex.errors import CollexError
+from collex.languages import language_named
 from collex.tagging.taggers import tagger_for
 
 TEXT = "The young horse likes fresh hay, and we like the young horse. A young horse needs fresh hay today."
@@ -28,7 +29,9 @@ def folder(tmp_path):
 
 @pytest.mark.parametrize("pattern", ["terms", "chunks", "adjn", "pnv", "ngrams"])
 def test_raw_conllu_vertical_and_index_give_the_same_table(tmp_path, pattern):
-    tokens = tagger_for("de", None).tag([GERMAN]).partition_by("sentence", maintain_order=True)
+    tokens = (
+        tagger_for(language_named("de"), None).tag([GERMAN]).partition_by("sentence", maintain_order=True)
+    )
     corpus = [[sentence.select("form", "lemma", "upos", "xpos").rows() for sentence in tokens]]
     raw = saved(tmp_path, GERMAN, "raw.txt")
     expected = collex.extract(raw, pattern, lang="de", min_freq=1)

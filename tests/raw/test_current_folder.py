@@ -9,6 +9,7 @@ import pytest
 from corpora import saved
 
 import collex
+from collex.languages import language_named
 from collex.tagging.hanta import Hanta
 from collex.tagging.taggers import tagger_for
 
@@ -41,7 +42,10 @@ def test_a_folder_does_not_pass_for_a_published_pipeline(tmp_path, monkeypatch):
     for name in ("fi_core_none_sm", "mine"):
         blank.to_disk(name)
     with pytest.raises(collex.CollexError, match=r"not installed.*--model \./fi_core_none_sm"):
-        tagger_for(None, "fi_core_none_sm")
-    taggers = [tagger_for(None, "./fi_core_none_sm"), tagger_for(None, "mine")]
+        tagger_for(language_named(None), "fi_core_none_sm")
+    taggers = [
+        tagger_for(language_named(None), "./fi_core_none_sm"),
+        tagger_for(language_named(None), "mine"),
+    ]
     monkeypatch.chdir(tmp_path.parent)  # where a cluster's worker may run
     assert [tagger.tag(["Hyvää päivää"])["form"].to_list() for tagger in taggers] == [["Hyvää", "päivää"]] * 2

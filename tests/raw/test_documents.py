@@ -8,11 +8,11 @@ import docx
 import polars as pl
 import pytest
 
-from collex.documents.detection import other_language
 from collex.documents.notes import Notes
 from collex.documents.reading import read_documents
 from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError
+from collex.languages import language_named
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def read(tmp_path):
     def texts(name, content, lang="en", **options):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return [document.text for document in read_documents(path, lang=lang, **options)]
+        return [document.text for document in read_documents(path, language=language_named(lang), **options)]
 
     return texts
 
@@ -334,34 +334,6 @@ def test_damaged_files_give_clean_text_or_a_clear_error(read, name):
             assert not any("\r" in text or "\0" in text for text in read(name, bytes(data)))
         except CollexError as error:
             assert name in str(error)
-
-
-GERMAN = (
-    "Die Behörde stellt dem Betreiber die Unterlagen zur Verfügung, wenn er sie nicht schon hat und das "
-    "Gesetz es verlangt. Auch ein Dritter kann sich auf diese Regel berufen, aber nur mit einem Antrag. "
-)
-ENGLISH = (
-    "The rotor of a wind turbine turns when the wind is strong enough, and it drives a generator that is "
-    "housed in the nacelle. They have been built for many years, but not all of them are at sea. "
-)
-
-
-def test_only_a_clearly_foreign_text_is_in_another_language():
-    assert other_language(GERMAN, "en") == other_language(GERMAN, "nl") == "de"
-    assert other_language(ENGLISH, "de") == "en"
-    assert other_language(GERMAN, "de") is None
-    assert other_language(GERMAN[:60], "en") is None
-    assert other_language(ENGLISH + GERMAN, "en") is None
-    assert other_language("Haus Hof Baum Rotor Blatt " * 50, "en") is None
-    assert other_language(GERMAN, None) is None
-
-
-def test_no_reference_text_is_taken_for_foreign(data):
-    folders = {folder: folder.name[-2:] for folder in (data / "corpora" / "acter").iterdir()}
-    for folder, lang in (folders | {data / "corpora" / "gesetze-raw": "de"}).items():
-        assert not [
-            path for path in folder.iterdir() if other_language(path.read_text(encoding="utf-8"), lang)
-        ]
 
 
 def test_damaged_parquet_never_ends_the_process(read):

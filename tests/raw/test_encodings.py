@@ -6,6 +6,7 @@ from corpora import counts, saved
 from collex.decoding import decode
 from collex.documents.reading import read_documents
 from collex.errors import CollexError
+from collex.languages import language_named
 
 TEXTS = {
     "de": "Die große Wärmepumpe läuft.",
@@ -20,9 +21,12 @@ TEXTS = {
 DECLARED = [("pl", "ISO-8859-2"), ("fr", "ISO-8859-15"), ("ru", "KOI8-R"), ("ja", "Shift_JIS")]
 
 
-def text_in(tmp_path, name, data, **options):
+def text_in(tmp_path, name, data, lang=None, **options):
     (tmp_path / name).write_bytes(data)
-    return [document.text for document in read_documents(tmp_path / name, **options)]
+    return [
+        document.text
+        for document in read_documents(tmp_path / name, language=language_named(lang), **options)
+    ]
 
 
 @pytest.mark.parametrize(("lang", "encoding"), DECLARED)
@@ -52,9 +56,9 @@ def test_a_page_from_windows_needs_no_true_declaration(tmp_path, head):
 def test_mixed_encodings_name_both_lines(lang, named, end):
     utf8, legacy = (TEXTS[lang] + end).encode(), f"Die Tür.{end}".encode("cp1252")
     with pytest.raises(CollexError, match="line 1 has UTF-8, and line 501 has"):
-        decode(utf8 * 500 + legacy, "a.txt", named, "de")
+        decode(utf8 * 500 + legacy, "a.txt", named, language_named("de"))
     with pytest.raises(CollexError, match="line 501 has UTF-8, and line 1 has"):
-        decode(legacy * 500 + utf8, "a.txt", named, "de")
+        decode(legacy * 500 + utf8, "a.txt", named, language_named("de"))
 
 
 def test_utf8_pasted_into_a_line_is_found():
@@ -82,7 +86,7 @@ def test_mixed_encodings_in_a_tagged_file_name_the_line(tmp_path, most, odd, rep
 )
 def test_windows_files_need_no_option(text, lang):
     for encoding in ("cp1252", "utf-16", "utf-8", "utf-8-sig"):
-        assert decode(text.encode(encoding), "a.txt", None, lang) == text
+        assert decode(text.encode(encoding), "a.txt", None, language_named(lang)) == text
 
 
 @pytest.mark.parametrize(
@@ -99,10 +103,10 @@ def test_windows_files_need_no_option(text, lang):
 @pytest.mark.parametrize("before", ["", "plain words\n" * 5000], ids=["early", "late"])
 def test_another_code_page_needs_its_language(lang, encoding, before):
     data = (before + TEXTS[lang]).encode(encoding)
-    assert decode(data, "a.txt", None, lang) == before + TEXTS[lang]
+    assert decode(data, "a.txt", None, language_named(lang)) == before + TEXTS[lang]
     for other in (None, "en"):
         with pytest.raises(CollexError, match=rf"line {before.count(chr(10)) + 1}: .*--encoding"):
-            decode(data, "a.txt", None, other)
+            decode(data, "a.txt", None, language_named(other))
 
 
 @pytest.mark.parametrize(
@@ -115,8 +119,8 @@ def test_another_code_page_needs_its_language(lang, encoding, before):
 def test_a_rarer_encoding_stops_and_is_proposed(lang, encoding):
     data = TEXTS[lang].encode(encoding)
     with pytest.raises(CollexError, match=f"--encoding {encoding}"):
-        decode(data, "a.txt", None, lang)
-    assert decode(data, "a.txt", encoding, lang) == TEXTS[lang]
+        decode(data, "a.txt", None, language_named(lang))
+    assert decode(data, "a.txt", encoding, language_named(lang)) == TEXTS[lang]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

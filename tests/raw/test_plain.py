@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from collex.documents.plain import plain_text
+from collex.languages import language_named
 
 PARAGRAPHS = {
     "en": [
@@ -30,7 +31,7 @@ PARAGRAPHS = {
 @pytest.mark.parametrize("between", ["\n", "\n\n", "\r\n", "\r"])
 def test_wrapping_does_not_change_the_paragraphs(lang, width, between):
     text = between.join(textwrap.fill(paragraph, width) for paragraph in PARAGRAPHS[lang])
-    assert plain_text(text, lang) == "\n\n".join(PARAGRAPHS[lang])
+    assert plain_text(text, language_named(lang)) == "\n\n".join(PARAGRAPHS[lang])
 
 
 @pytest.mark.parametrize(
@@ -56,7 +57,7 @@ def test_wrapping_does_not_change_the_paragraphs(lang, width, between):
     ],
 )
 def test_line_breaks_and_characters(lang, text, expected):
-    assert plain_text(text, lang) == expected
+    assert plain_text(text, language_named(lang)) == expected
 
 
 @pytest.mark.parametrize(
@@ -84,19 +85,25 @@ def test_line_breaks_and_characters(lang, text, expected):
     ],
 )
 def test_a_cell_ends_a_phrase_and_an_indent_does_not(text, paragraphs):
-    assert plain_text(text, "en").split("\n\n") == paragraphs.split("|")
+    assert plain_text(text, language_named("en")).split("\n\n") == paragraphs.split("|")
 
 
 def test_garbled_text_is_mended_and_right_text_is_not():
-    assert plain_text("Die WÃ¤rmepumpe lÃ¤uft.\n\nDie Tür.", "de") == "Die Wärmepumpe läuft.\n\nDie Tür."
-    assert plain_text("the rider\x92s \x1b[1mhat", "en") == "the rider's hat"
-    assert plain_text("A IRMÃ E “AMANHÃ”, R&amp;D, 好！", "pt") == 'A IRMÃ E "AMANHÃ", R&amp;D, 好！'
+    assert (
+        plain_text("Die WÃ¤rmepumpe lÃ¤uft.\n\nDie Tür.", language_named("de"))
+        == "Die Wärmepumpe läuft.\n\nDie Tür."
+    )
+    assert plain_text("the rider\x92s \x1b[1mhat", language_named("en")) == "the rider's hat"
+    assert (
+        plain_text("A IRMÃ E “AMANHÃ”, R&amp;D, 好！", language_named("pt"))
+        == 'A IRMÃ E "AMANHÃ", R&amp;D, 好！'
+    )
 
 
 @given(
     st.text(st.sampled_from("abC1 .,-\n\r\t\f\xad\xa0\u200b•"), max_size=200), st.sampled_from(["de", "en"])
 )
 def test_no_letter_is_lost_and_lines_are_paragraphs(text, lang):
-    clean = plain_text(text, lang)
+    clean = plain_text(text, language_named(lang))
     assert list(filter(str.isalnum, clean)) == list(filter(str.isalnum, text))
     assert "\n" not in clean.replace("\n\n", "")

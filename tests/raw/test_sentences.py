@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from collex import limits
 from collex.errors import CollexError
-from collex.tagging.languages import language
+from collex.languages import language_named
 from collex.tagging.sentences import chunks, sentences
 
 
 def split(text, lang):
-    return " ¶ ".join(" ".join(sentence.forms) for sentence in sentences(text, language(lang)))
+    return " ¶ ".join(" ".join(sentence.forms) for sentence in sentences(text, language_named(lang)))
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,9 @@ languages = st.sampled_from(["de", "en", "nl", None])
 
 @given(texts | st.text(), languages)
 def test_tokens_and_spaces_spell_the_text(text, lang):
-    tokens = (pair for sentence in sentences(text, language(lang)) for pair in zip(*sentence, strict=True))
+    tokens = (
+        pair for sentence in sentences(text, language_named(lang)) for pair in zip(*sentence, strict=True)
+    )
     assert "".join(form + " " * space for form, space in tokens).split() == text.split()
 
 
@@ -93,8 +95,8 @@ def test_tokens_and_spaces_spell_the_text(text, lang):
 def test_chunks_give_the_sentences_of_the_whole(text, lang, size):
     pieces = list(chunks(text, size))
     assert "".join(pieces) == text
-    apart = [sentence for piece in pieces for sentence in sentences(piece, language(lang))]
-    assert apart == list(sentences(text, language(lang)))
+    apart = [sentence for piece in pieces for sentence in sentences(piece, language_named(lang))]
+    assert apart == list(sentences(text, language_named(lang)))
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from collex.errors import CollexError
+from collex.languages import language_named
 from collex.tagging.hanta import Hanta
 from collex.tagging.languages import language
 from collex.tagging.model import Model
-from collex.tagging.taggers import frame_from_docs, tagger_for
+from collex.tagging.pipelines import frame_from_docs
+from collex.tagging.taggers import tagger_for
 
 CASES = {
     "en": [
@@ -60,18 +62,19 @@ CASES = {
 )
 def test_tags_and_lemmas(lang, text, expected):
     found = [
-        "/".join(row) for row in tagger_for(lang, None).tag([text]).select("form", "lemma", "upos").rows()
+        "/".join(row)
+        for row in tagger_for(language_named(lang), None).tag([text]).select("form", "lemma", "upos").rows()
     ]
     assert set(expected.split()) <= set(found), found
 
 
 def test_the_frame_keeps_documents_sentences_and_the_models_tags():
-    frame = tagger_for("de", None).tag(["Er nimmt zur Zeit ab. Gut", "", "Ja"])
+    frame = tagger_for(language_named("de"), None).tag(["Er nimmt zur Zeit ab. Gut", "", "Ja"])
     assert frame["doc"].to_list() == [0] * 7 + [2]
     assert frame["sentence"].to_list() == [0] * 6 + [1, 2]
     assert frame["xpos"].to_list()[:6] == ["PPER", "VVFIN", "APPRART", "NN", "PTKVZ", "$."]
     assert frame["space_after"].to_list()[3:6] == [True, False, True]
-    assert tagger_for("de", None).tag([]).schema == frame.schema
+    assert tagger_for(language_named("de"), None).tag([]).schema == frame.schema
 
 
 @pytest.mark.parametrize(
@@ -88,14 +91,14 @@ def test_the_frame_keeps_documents_sentences_and_the_models_tags():
     ],
 )
 def test_the_context_decides_the_class_of_a_word_that_has_a_stand_in(lang, text, word, classes):
-    frame = tagger_for(lang, None).tag([text])
+    frame = tagger_for(language_named(lang), None).tag([text])
     assert frame.filter(form=word)["upos"].to_list() == classes
 
 
 def test_common_words_get_hantas_own_tags():
     text = "We can book a room , but the book that we left there was well known ."
     expected = HanoverTagger(str(files("HanTa") / "morphmodel_en.pgz")).tag_sent(text.split(), taglevel=0)
-    assert tagger_for("en", None).tag([text])["xpos"].to_list() == expected
+    assert tagger_for(language_named("en"), None).tag([text])["xpos"].to_list() == expected
 
 
 def test_known_words_are_told_from_new_ones():
@@ -122,55 +125,57 @@ def test_a_new_word_is_analysed_once_however_often_it_occurs(monkeypatch):
 def test_every_token_of_any_text_is_tagged(lang):
     @given(st.text(max_size=60) | st.text("aenSsß-'.1 ", max_size=30))
     def tagged(text):
-        frame = tagger_for(lang, None).tag([text])
+        frame = tagger_for(language_named(lang), None).tag([text])
         assert frame.select(pl.col("lemma", "upos", "xpos").str.len_chars().fill_null(0) > 0).to_numpy().all()
 
     tagged()
 
 
 def test_a_very_long_word_and_sentence():
-    frame = tagger_for("de", None).tag(["Haus" * 2500 + " und Hof" * 40_000])
+    frame = tagger_for(language_named("de"), None).tag(["Haus" * 2500 + " und Hof" * 40_000])
     assert len(frame) == 80_001
     assert frame["upos"][-2] == "CCONJ"
 
 
 def test_another_language_is_only_tokenised():
-    tagger = pickle.loads(pickle.dumps(tagger_for("fi", None)))
+    tagger = pickle.loads(pickle.dumps(tagger_for(language_named("fi"), None)))
     assert not tagger.tagged
     assert tagger.tag(["Hyvää päivää."]).select("form", "upos").rows() == [
         ("Hyvää", None),
         ("päivää", None),
         (".", None),
     ]
-    assert len({tagger_for(lang, None).fingerprint for lang in ("fi", "de", "en")}) == 3
+    assert len({tagger_for(language_named(lang), None).fingerprint for lang in ("fi", "de", "en")}) == 3
 
 
 def test_pipelines(spacy_model):
-    english = tagger_for(None, spacy_model("en_core_web_sm"))
+    english = tagger_for(language_named(None), spacy_model("en_core_web_sm"))
     frame = english.tag(["Rotor design\n\nThe  big\nhorses run."])
-    assert (english.lang, english.tagged, english.parses) == ("en", True, True)
+    assert (english.language.code, english.tagged, english.parses) == ("en", True, True)
     assert frame.filter(sentence=1).select("lemma", "upos", "head", "deprel").rows()[1:4] == [
         ("big", "ADJ", 3, "amod"),
         ("horse", "NOUN", 4, "nsubj"),
         ("run", "VERB", 0, "ROOT"),
     ]
-    german = tagger_for("de", spacy_model("de_core_news_sm")).tag(["Er stellt es zur Verfügung."])
+    german = tagger_for(language_named("de"), spacy_model("de_core_news_sm")).tag(
+        ["Er stellt es zur Verfügung."]
+    )
     assert german.select("form", "xpos", "head").rows()[3] == ("zur", "APPRART", 2)
     with pytest.raises(CollexError, match="is for 'en', not 'de'"):
-        tagger_for("de", "en_core_web_sm")
+        tagger_for(language_named("de"), "en_core_web_sm")
     with pytest.raises(CollexError, match="spacy download xx_none_sm"):
-        tagger_for(None, "xx_none_sm")
+        tagger_for(language_named(None), "xx_none_sm")
 
 
 def test_a_saved_pipeline_and_a_text_past_its_limit(tmp_path):
     spacy = pytest.importorskip("spacy")
     nlp = spacy.blank("de")
     nlp.to_disk(tmp_path)
-    tagger = tagger_for(None, str(tmp_path))
+    tagger = tagger_for(language_named(None), str(tmp_path))
     assert len(tagger.tag(["éoliennes" * 10 + " " + ("éoliennes" * 10 + " ") * 12_000])) == 12_001
     nlp.add_pipe("sentencizer")
     nlp.to_disk(tmp_path)
-    assert tagger_for(None, str(tmp_path)).fingerprint != tagger.fingerprint
+    assert tagger_for(language_named(None), str(tmp_path)).fingerprint != tagger.fingerprint
 
 
 def test_docs_lose_white_space_and_need_no_annotation():
@@ -180,7 +185,7 @@ def test_docs_lose_white_space_and_need_no_annotation():
         nlp.vocab, words=[" ", "big", "\n", "horses"], heads=[1, 2, 3, 3], deps=["dep", "amod", "dep", "ROOT"]
     )
     frame, lang = frame_from_docs([parsed, nlp("One ends. Two\n\nThree")])
-    assert lang == "en"
+    assert lang.code == "en"
     assert frame.filter(doc=0).select("form", "head").rows() == [("big", 2), ("horses", 0)]
     assert frame.filter(doc=1)["sentence"].to_list() == [1, 1, 1, 2, 3]
     assert frame.filter(doc=1).select("lemma", "upos", "head").unique().rows() == [(None, None, None)]

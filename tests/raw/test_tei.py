@@ -6,6 +6,7 @@ from corpora import counts, saved
 import collex
 from collex.documents.notes import Notes
 from collex.documents.reading import read_documents
+from collex.languages import language_named
 
 NAMESPACE = 'xmlns="http://www.tei-c.org/ns/1.0"'
 
@@ -18,7 +19,9 @@ def tei(body, header="<fileDesc><titleStmt><title>Secret title</title></titleStm
 
 @pytest.fixture
 def read(tmp_path):
-    return lambda text, **options: list(read_documents(saved(tmp_path, text, "a.xml"), lang="en", **options))
+    return lambda text, **options: list(
+        read_documents(saved(tmp_path, text, "a.xml"), language=language_named("en"), **options)
+    )
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 from collex.documents.notes import Notes
 from collex.documents.reading import read_documents
 from collex.documents.unreadable import Unreadable
+from collex.languages import language_named
 
 DIALECTS = {
     "transitional": "http://schemas.openxmlformats.org/{}/2006/{}",
@@ -131,7 +132,7 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_what_the_reader_sees(tmp_path, case, dialect):
     body, expected = CASES[case]
-    [document] = read_documents(word_file(tmp_path / "a.docx", body, dialect), lang="en")
+    [document] = read_documents(word_file(tmp_path / "a.docx", body, dialect), language=language_named("en"))
     assert document.text.split("\n\n") == expected.split("|")
 
 

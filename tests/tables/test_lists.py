@@ -5,16 +5,19 @@ import polars as pl
 import pytest
 
 from collex import CollexError
+from collex.languages import language_named
 from collex.table import with_settings
 from collex.tables import gold_labels
-from collex.tables.lists import entries_of, list_rows, with_sharp_s
+from collex.tables.lists import as_distinct_keys, entries_of, list_rows
 
 ENTRIES = ["große tür", "1,25-dihydroxyvitamin d3", "term", "t(15;17)", "café crème"]
 LINES = "\n".join(ENTRIES) + "\n"
 
 
 def read_word_list(source, lang=None):
-    return with_sharp_s(entries_of(list_rows(source, None, lang)).drop_nulls(), lang).to_list()
+    return as_distinct_keys(
+        entries_of(list_rows(source, None, language_named(lang))).drop_nulls(), language_named(lang)
+    ).to_list()
 
 
 def cells(template):

@@ -6,9 +6,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from collex.corpus.languages import language_of, leans_elsewhere
-from collex.corpus.tagsets import BUILT_IN, Tagset, best_tagset, built_in
+from collex.corpus.tagsets import best_tagset
 from collex.errors import CollexError, unknown_name
+from collex.languages import UNKNOWN, Language
+from collex.languages.detection import detect_language, other_language
+from collex.languages.tagsets import UNIVERSAL, Tagset, known_tagsets
 from collex.messages import some
 
 TokenFields = list[list[str]]  # the fields of each token in a sample of a file
@@ -38,7 +40,7 @@ class TokenColumns:
 
     roles: tuple[str, ...]
     tagset: Tagset | None = None  # of the column "tag"
-    lang: str | None = None
+    language: Language = UNKNOWN
 
     @property
     def tagged(self) -> bool:
@@ -51,9 +53,9 @@ class TokenColumns:
         return "head" in self.roles and "deprel" in self.roles
 
     @property
-    def tagset_lang(self) -> str | None:
+    def tagset_language(self) -> Language:
         """The language that the tagset was made for."""
-        return self.tagset.lang if self.tagset else None
+        return self.tagset.language if self.tagset else UNKNOWN
 
     def fit(self, rows: TokenFields) -> bool:
         """Whether another file has the same things in the same places, in the same language."""
@@ -72,14 +74,10 @@ class TokenColumns:
             _resembles(rows, other, word) for other in range(len(rows[0])) if other != word
         ):
             return False
-        return (
-            not self.lang
-            or bool(self.tagset_lang)
-            or not leans_elsewhere([row[word] for row in rows], self.lang)
-        )
+        return bool(self.tagset_language) or not other_language(text_in(rows, self.roles), self.language)
 
     def _tags_fit(self, rows: TokenFields) -> bool:
-        tagsets = {"tag": self.tagset, "upos": built_in("upos")}
+        tagsets = {"tag": self.tagset, "upos": UNIVERSAL}
         checks = [(tagsets[role], _values(rows, at)) for at, role in enumerate(self.roles) if role in tagsets]
         return bool(checks) and all(
             tagset and tagset.coverage(tags) >= (1 if tags.total() < ENOUGH_TOKENS else 0.99)
@@ -111,6 +109,12 @@ def _values(rows: TokenFields, column: int) -> Counter[str]:
     return Counter(row[column].strip() for row in rows if len(row) > column)
 
 
+def text_in(rows: TokenFields, roles: tuple[str, ...]) -> str:
+    """The words of these rows as running text."""
+    column = roles.index("form")
+    return " ".join(row[column] for row in rows if len(row) > column)
+
+
 def _are_numbers(rows: TokenFields, column: int) -> bool:
     return all(_TOKEN_NUMBER.fullmatch(row[column]) for row in rows)
 
@@ -139,8 +143,8 @@ def tag_coverage(rows: TokenFields, column: int, tagset: Tagset | None) -> tuple
     """The tagset that knows most of a column's values, and their share. `tagset` is the user's choice."""
     tags = _values(rows, column)
     if len(tags) > 600:  # words; no tagset has that many in one sample
-        return tagset or built_in("upos"), 0.0
-    return best_tagset(tags, (tagset, built_in("upos")) if tagset else None)
+        return tagset or UNIVERSAL, 0.0
+    return best_tagset(tags, (tagset, UNIVERSAL) if tagset else None)
 
 
 def _classes(rows: TokenFields, column: int, tagset: Tagset) -> list[str | None]:
@@ -183,7 +187,7 @@ def guessed_roles(rows: TokenFields, tagset: Tagset | None, path: str) -> tuple[
         column: tag_coverage(rows, column, tagset) for column in others if not _resembles(words, column, word)
     }
     for column, (found, share) in sorted(fits.items(), key=lambda item: -round(item[1][1], 1)):
-        role = "upos" if found == built_in("upos") else "tag"
+        role = "upos" if found == UNIVERSAL else "tag"
         if share >= _LEAST_COVERAGE and role not in roles:
             roles[column] = role
     _check_tag_columns(rows, roles, fits, path)
@@ -222,10 +226,10 @@ def unknown_tags_error(where: object, tags: Counter[str]) -> CollexError:
     )
 
 
-def _only_tagset(tags: Counter[str], best: Tagset, lang: str | None, path: str) -> Tagset:
-    """Of the tagsets that know these tags equally well, the first for `lang`, if they agree on classes."""
-    tied = [each for each in map(built_in, BUILT_IN) if each.coverage(tags) == best.coverage(tags)]
-    first, *others = [each for each in tied if each.lang == lang] or tied
+def _only_tagset(tags: Counter[str], best: Tagset, language: Language, path: str) -> Tagset:
+    """Of the tagsets that know these tags equally well, the language's first, if they agree on classes."""
+    tied = [each for each in known_tagsets().values() if each.coverage(tags) == best.coverage(tags)]
+    first, *others = [each for each in tied if each.language is language] or tied
     for other in others:
         for tag in tags:
             one, another = first.word_class(tag), other.word_class(tag)
@@ -239,7 +243,7 @@ def _only_tagset(tags: Counter[str], best: Tagset, lang: str | None, path: str) 
 
 
 def checked_columns(
-    roles: tuple[str, ...], rows: TokenFields, tagset: Tagset | None, path: str, lang: str | None
+    roles: tuple[str, ...], rows: TokenFields, tagset: Tagset | None, path: str, language: Language
 ) -> TokenColumns:
     """Check the roles against a sample: unfilled columns drop out, and the tags show which is UPOS."""
     if "form" not in roles:
@@ -256,7 +260,7 @@ def checked_columns(
             checked[column] = IGNORED
     for column in tag_columns:
         fitting, share = tag_coverage(rows, column, tagset)
-        role = "upos" if fitting == built_in("upos") else "tag"
+        role = "upos" if fitting == UNIVERSAL else "tag"
         if share < _LEAST_COVERAGE:
             unknown += Counter(
                 {t: n for t, n in _values(rows, column).items() if t != "_" and not fitting.base_tag(t)}
@@ -265,15 +269,14 @@ def checked_columns(
             checked = [IGNORED if other == role else other for other in checked]
             checked[column] = role
             found = fitting if role == "tag" else found
-    words = _values(rows, roles.index("form"))
-    by_words = language_of(words.elements())
+    by_words = detect_language(text_in(rows, roles))
     if found and not tagset:
-        found = _only_tagset(_values(rows, checked.index("tag")), found, lang or by_words, path)
+        found = _only_tagset(_values(rows, checked.index("tag")), found, language or by_words, path)
     if unknown and not {"tag", "upos"} & set(checked):
         raise unknown_tags_error(path, unknown)
     while checked[-1] == IGNORED:
         checked.pop()
-    of_tagset = found.lang if found else None
+    of_tagset = found.language if found else UNKNOWN
     # A tagset can be borrowed for another language, but only enough words can show that.
     is_short = len(rows) < ENOUGH_TOKENS
     return TokenColumns(tuple(checked), found, of_tagset if of_tagset and is_short else by_words or of_tagset)

@@ -10,7 +10,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
-from collex.corpus.languages import language_code
 from collex.corpus.opening import CorpusLike, opened
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import Block, BlockPlan, Source
@@ -19,7 +18,7 @@ from collex.corpus.subcorpus import Subcorpus, Survey
 from collex.corpus.tagsets import recorded_tagset
 from collex.corpus.totals import Outline, Place, Totals, report_flaws
 from collex.errors import CollexError
-from collex.languages import Language, language
+from collex.languages import UNKNOWN, Language
 from collex.messages import counted, log, progress, some
 from collex.outputs import paths_among
 from collex.privacy import without_folders
@@ -47,7 +46,7 @@ class Corpus:
     Attributes:
         name: What messages call it.
         paths: The files and folders that were named.
-        lang: The language's code, if it is known.
+        language: The one that was named or found, or else the unknown one.
         tagged: Whether all sources have word classes.
         parsed: Whether all have a parse.
         size: About the bytes that a scan reads.
@@ -55,7 +54,7 @@ class Corpus:
     """
 
     def __init__(self, corpus: CorpusLike, reading: Reading) -> None:
-        self.reading = replace(reading, lang=reading.lang and language_code(reading.lang))
+        self.reading = replace(reading, lang=reading.language.code)
         self.subcorpus = Subcorpus.of(reading.where)
         found = opened(corpus, self.reading)
         self.sources, self.paths, self.seen, self._skipped = (
@@ -67,32 +66,29 @@ class Corpus:
         self._whole_name = some([str(path) for path in self.paths], 3) or self.sources[0].name
         self.name = self._whole_name + (f" where {' and '.join(reading.where)}" if reading.where else "")
         self._contents = {source: contents for source in self.sources if (contents := source.contents)}
-        self.lang = self.reading.lang or self._only_language()
+        self.language = self.reading.language or self._only_language()
         self.tagged = all(each.tagged for each in self._contents.values())
         self.parsed = bool(self._contents) and all(each.parsed for each in self._contents.values())
         self.has_raw_text = any(each.is_raw for each in self._contents.values())
         self.size = sum(source.size for source in self.sources)
         self.totals = Totals()
 
-    def _only_language(self) -> str | None:
-        found = sorted({each.lang for each in self._contents.values() if each.lang})
+    def _only_language(self) -> Language:
+        found = sorted({each.language for each in self._contents.values() if each.language}, key=str)
         if len(found) > 1:
             raise CollexError(
-                f"{self._whole_name} mixes languages ({', '.join(found)}). Name one with --lang."
+                f"{self._whole_name} mixes languages ({', '.join(map(str, found))}). Name one with --lang."
             )
-        return next(iter(found), None)
-
-    @property
-    def language(self) -> Language:
-        """The language with its traits, which may be the unknown one."""
-        return language(self.lang)
+        return next(iter(found), UNKNOWN)
 
     @property
     def settings(self) -> dict[str, Any]:
         """What it takes to read the corpus the same way again."""
         given = self.reading.recorded()
         given |= {"tagset": recorded_tagset(self.reading.tagset)} if self.reading.tagset else {}
-        return without_folders({"corpus": [str(path) for path in self.paths], **given, "lang": self.lang})
+        return without_folders(
+            {"corpus": [str(path) for path in self.paths], **given, "lang": self.language.code}
+        )
 
     @property
     def inputs(self) -> tuple[Path, ...]:
@@ -134,7 +130,7 @@ class Corpus:
         is_first = not self.totals.tokens
         if is_first:
             self.prepare(self.sources, runner)
-        plan = BlockPlan(runner.block_size, self.lang, with_metadata or bool(self.subcorpus.conditions))
+        plan = BlockPlan(runner.block_size, self.language, with_metadata or bool(self.subcorpus.conditions))
         totals, whole, shares = Totals(), Survey(), []
 
         def tasks() -> Iterator[tuple[Any, ...]]:
@@ -176,7 +172,7 @@ class Corpus:
         contents, name = self._contents.values(), self._whole_name
         described = Counter(each.description for each in contents).items()
         kinds = "; ".join(f"{kind} ({counted(n, 'file')})" if n > 1 else kind for kind, n in described)
-        log.info(f"Reading {self.name}: {kinds or 'no text'}; language {self.lang or 'unknown'}.")
+        log.info(f"Reading {self.name}: {kinds or 'no text'}; language {self.language}.")
         if self.reading.model and self.reading.model not in {each.model for each in contents}:
             log.warning(f"--model is not used: it tags raw text, and {name} has none.")
         for source in self.sources:

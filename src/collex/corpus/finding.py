@@ -129,7 +129,7 @@ class Finder:
             return self._in_folder(path)
         self.seen.add(real)
         if is_index(path):
-            return [Index.at(path, self._reading.lang)]
+            return [Index.at(path, self._reading.language)]
         if not path.is_file():
             raise CollexError(f"{path} is a pipe or a device. Save its text to a file, and name that.")
         return [self._source(_corpus_file(path, real, path), in_folder=False)]

@@ -111,7 +111,7 @@ def _write_shards(
     """Read the files of new groups, and give these their shards. `sources` has the files by their stamps."""
     members = [[_numbered(sources[file.stamp], at) for at, file in enumerate(each.files)] for each in groups]
     corpus.prepare(chain.from_iterable(members), runner)
-    plan = BlockPlan(runner.block_size, corpus.lang, with_metadata=True)
+    plan = BlockPlan(runner.block_size, corpus.language, with_metadata=True)
     shares, totals = [], Totals()
 
     def tasks() -> Iterator[tuple[Block, bool, Path]]:
@@ -159,7 +159,7 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
             f"{index} is tagged, and this run would replace it with untagged text. "
             "Give --lang or --model again, or add --overwrite."
         )
-    settings = _stamp(corpus.reading, corpus.lang, corpus.parsed, FORMAT_VERSION, __version__)
+    settings = _stamp(corpus.reading, corpus.language, corpus.parsed, FORMAT_VERSION, __version__)
     entries = [_entry(source, settings) for source in sources]
     intact = [group for group in before.groups if all((folder / name).exists() for name in group.shards)]
     groups = list(_grouped(entries, intact))
@@ -176,7 +176,7 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
 
     roots = [Root(str(path), str(path.resolve())) for path in corpus.paths]
     passed_over = sorted(set(map(str, corpus.seen)) - {entry.path for entry in entries})
-    traits = corpus.lang, corpus.tagged, corpus.parsed
+    traits = corpus.language.code, corpus.tagged, corpus.parsed
     write_manifest(index, Manifest(True, *traits, corpus.settings, groups, roots, passed_over))
     current = {name for group in groups for name in group.shards}
     for path in folder.iterdir():

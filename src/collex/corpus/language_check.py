@@ -4,30 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from collex.corpus.columns import text_in
 from collex.corpus.formats import FORMATS
-from collex.corpus.languages import RECOGNISED, language_of
 from collex.corpus.options import Reading
 from collex.corpus.recognition import head_of
 from collex.corpus.sources.base import Source
 from collex.corpus.sources.tagged import TokenFile
 from collex.errors import CollexError
+from collex.languages import UNKNOWN, Language
+from collex.languages.detection import detect_language, other_language, rules_out
 
 
-def _other_language(file: TokenFile, reading: Reading) -> str | None:
-    """The language that a file is clearly in, if that is not the one named."""
-    columns, lang = file.layout.columns, reading.lang
-    if lang is None or columns.lang == lang:
-        return None
-    from collex.documents.detection import other_language
-
+def _other_language(file: TokenFile, reading: Reading) -> Language:
+    """The language that a file is clearly in, if that is not the one named. Else the unknown one."""
+    columns, named = file.layout.columns, reading.language
+    if not named or columns.language is named:
+        return UNKNOWN
     rows = FORMATS[file.layout.format].sample(head_of(file.file.path, reading)[0]).rows
-    column = columns.roles.index("form")
-    words = [row[column] for row in rows if len(row) > column]
-    found = other_language(" ".join(words), lang)
-    if found is None and lang in RECOGNISED:  # else Catalan, say, would pass for Spanish
-        # Other languages borrow the English tagsets, so those prove nothing.
-        found = language_of(words) or (columns.tagset_lang if columns.tagset_lang != "en" else None)
-    return None if found == lang else found
+    if detect_language(text := text_in(rows, columns.roles)):
+        return other_language(text, named)
+    by_tags = columns.tagset_language
+    return by_tags if not by_tags.tagsets.borrowed and rules_out(by_tags, named) else UNKNOWN
 
 
 def in_language(sources: Sequence[Source], reading: Reading, skipped: list[str]) -> list[Source]:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from collex.corpus.languages import GERMAN_LIKE
-
 _ADJECTIVE_ENDING = {"de": re.compile("(?<=...)e[mnrs]?$"), "nl": re.compile("(?<=...)e$")}
 
 
@@ -31,7 +29,7 @@ def lemma_of(form: str, upos: str, role: str, lang: str) -> str:
         return form[:-1]
     stem, hyphen, last = word.rpartition("-")
     lemma = stem + hyphen + _looked_up(last, lang) if last else word
-    if lang in GERMAN_LIKE and upos == "ADJ" and lemma.endswith("en") and role != "predicative":
+    if lang in _ADJECTIVE_ENDING and upos == "ADJ" and lemma.endswith("en") and role != "predicative":
         return _ADJECTIVE_ENDING[lang].sub("", word)  # a participle, which simplemma takes for its verb
     if lang == "de" and upos in ("NOUN", "PROPN"):
         return lemma if lemma[:1].isupper() or not form[:1].isupper() else form

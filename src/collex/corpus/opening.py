@@ -41,7 +41,7 @@ def opened(corpus: CorpusLike, reading: Reading) -> Opened:
     if given and all(map(_is_doc, given)):
         from collex.corpus.sources.docs import SpacyDocs
 
-        return Opened([SpacyDocs.of(given, reading.lang)])
+        return Opened([SpacyDocs.of(given, reading.language)])
     if not given or not all(map(is_path, given)):
         raise CollexError(
             "A corpus is a path, a list of paths, collex.Texts, a frame or series of texts, or spaCy Docs."

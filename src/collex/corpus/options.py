@@ -8,8 +8,9 @@ from pathlib import Path
 
 from collex.corpus.conditions import Where, written_conditions
 from collex.corpus.formats import FORMATS, RAW
-from collex.corpus.tagsets import BUILT_IN
 from collex.files import PathLike
+from collex.languages import Language, language_named
+from collex.languages.tagsets import known_tagsets
 from collex.options import Options, option
 
 
@@ -19,7 +20,7 @@ class Reading(Options):
 
     title = "Reading the corpus"
     lang: str | None = option(
-        None, "The language, as a code. Raw text needs it to be tagged.", metavar="CODE"
+        None, "The language, as a code or name. Raw text needs it to be tagged.", metavar="CODE"
     )
     model: str | None = option(None, "A spaCy pipeline that tags and parses raw text.", metavar="SPACY")
     format: str | None = option(
@@ -33,7 +34,7 @@ class Reading(Options):
     )
     tagset: PathLike | Mapping[str, str] | None = option(
         None,
-        f"{', '.join(BUILT_IN)}, or a file that maps your tags to UPOS.",
+        f"{', '.join(known_tagsets())}, or a file that maps your tags to UPOS.",
         typed_as=Path,
         metavar="NAME|FILE",
     )
@@ -52,3 +53,8 @@ class Reading(Options):
         super().__post_init__()
         if self.where is not None:
             object.__setattr__(self, "where", written_conditions(self.where))
+
+    @property
+    def language(self) -> Language:
+        """The language that `lang` names, or else the unknown one."""
+        return language_named(self.lang)

@@ -18,6 +18,7 @@ from collex.corpus.formats.base import Items, Kind, Layout
 from collex.corpus.spans import Span
 from collex.corpus.word_types import annotated
 from collex.errors import CollexError
+from collex.languages import Language
 
 # Files that were joined have byte order marks in the middle. Before a tab or a slash, one is a token.
 _INNER_BOM = re.compile(rb"\xef\xbb\xbf(?<![^\n]...)(?![\t/])")
@@ -36,7 +37,7 @@ class TextBlock:
 
     spans: tuple[Span, ...]
     layout: Layout
-    lang: str | None
+    language: Language
     skip_bad: bool
 
     @property
@@ -121,7 +122,7 @@ class TextBlock:
         glued = None if items.glued is None else items.glued[is_word]
         if (kinds == Kind.GLUE).any():
             glued = marked(places[(kinds == Kind.GLUE) & (places > 0)] - 1, size)
-        types, unknown = annotated(items.types, self.layout.columns.tagset, self.lang)
+        types, unknown = annotated(items.types, self.layout.columns.tagset, self.language)
         batch = Batch(
             types,
             items.ids[is_word] if len(others) else items.ids,

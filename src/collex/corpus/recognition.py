@@ -22,12 +22,14 @@ from collex.corpus.formats.base import Layout, Sample
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import CorpusFile
 from collex.corpus.sources.tagged import TokenFile
-from collex.corpus.tagsets import Tagset, named_tagset
+from collex.corpus.tagsets import named_tagset
 from collex.decoding import Encoding, NotText, encoding_of
 from collex.documents.kinds import TEI, XML, markup_of
 from collex.documents.unreadable import Unreadable, not_text
 from collex.errors import unknown_name
 from collex.files import content_suffix, open_binary
+from collex.languages import UNKNOWN
+from collex.languages.tagsets import Tagset
 from collex.sniffing import is_candidate_table, names_column, rough_cells
 
 _HEAD_BYTES = 2**17
@@ -60,7 +62,7 @@ def _encoding(head: bytes, name: Path | str, reading: Reading) -> Encoding:
     if len(head) == _HEAD_BYTES and b"\0" not in head:  # a character that is cut in two would look wrong
         head = head[: head.rfind(b"\n") + 1] or head
     try:
-        return encoding_of(head, name, reading.encoding, reading.lang)
+        return encoding_of(head, name, reading.encoding, reading.language)
     except NotText:
         raise not_text(name) from None
 
@@ -194,9 +196,9 @@ class Recogniser:
             roles = option_roles(self.reading.columns)
         tagset = self.tagset
         roles = roles or guessed_roles(sample.rows, tagset, name)
-        columns = checked_columns(roles, sample.rows, tagset, name, self.reading.lang)
-        if known and len(sample.rows) < ENOUGH_TOKENS and not columns.tagset_lang:
-            columns = replace(columns, lang=None)  # too few words to contradict a larger file
+        columns = checked_columns(roles, sample.rows, tagset, name, self.reading.language)
+        if known and len(sample.rows) < ENOUGH_TOKENS and not columns.tagset_language:
+            columns = replace(columns, language=UNKNOWN)  # too few words to contradict a larger file
         if columns.tagged and columns not in known:
             known.append(columns)
         return columns

@@ -20,27 +20,24 @@ from collex.corpus.options import Reading
 from collex.corpus.sources.base import BlockPlan
 from collex.corpus.sources.raw import RawSource
 from collex.corpus.subcorpus import Subcorpus
-from collex.corpus.tagsets import Tagset, built_in
 from collex.corpus.word_types import annotated
-from collex.documents.detection import other_language
 from collex.documents.document import Document, Metadata
 from collex.documents.notes import Notes, report_guesses
 from collex.errors import CollexError
+from collex.languages import Language
+from collex.languages.detection import other_language
+from collex.languages.tagsets import Tagset
 from collex.messages import counted, log, progress, some
 from collex.running import Runner
 from collex.tagging.entries import Entries, frame_of, key_of, tagged_rows
+from collex.tagging.protocol import Tagger
 from collex.tagging.sentences import chunks
-from collex.tagging.taggers import Tagger, tagger_for
+from collex.tagging.taggers import tagger_for
 
 _CHUNK_CHARACTERS = 30_000
+_CHARACTERS_TO_TELL_A_LANGUAGE = 180  # a shorter document is never left out
 # Below this, starting processes that each load the model takes longer than it saves.
 _CHARACTERS_WORTH_A_PROCESS = 100_000
-
-
-def fine_tagset(lang: str | None, by_spacy: bool) -> Tagset | None:
-    """The tagset in which a tagger gives `xpos`."""
-    name = {"de": "stts", "en": "penn" if by_spacy else "c5", "nl": "cgn"}.get(lang or "")
-    return built_in(name) if name else None
 
 
 class Passage(NamedTuple):
@@ -59,7 +56,7 @@ class TaggedBlock:
     frame: pl.DataFrame
     passages: list[Passage]
     tagset: Tagset | None
-    lang: str | None
+    language: Language
     share: float = 0
     with_metadata: bool = False
 
@@ -69,7 +66,7 @@ class TaggedBlock:
         ids, types = factorize(frame.select("form", "lemma", "upos", tag="xpos"))
         # Without a tagger, only the characters show what is punctuation.
         guess = pl.when(FORM.str.contains(r"^\p{P}+$")).then(pl.lit("PUNCT")).otherwise(pl.lit("X"))
-        types = annotated(types.with_columns(pl.col("upos").fill_null(guess)), self.tagset, self.lang)[0]
+        types = annotated(types.with_columns(pl.col("upos").fill_null(guess)), self.tagset, self.language)[0]
         texts = frame["doc"].to_numpy()
         sentence_starts = np.flatnonzero(changes(frame["sentence"].to_numpy()) | changes(texts))
         first_texts = accumulate((len(each.segments) for each in self.passages), initial=0)
@@ -128,7 +125,7 @@ class Tagging:
     """
 
     def __init__(self, reading: Reading, skipped: list[str]) -> None:
-        self.reading, self.tagger = reading, tagger_for(reading.lang, reading.model)
+        self.reading, self.tagger = reading, tagger_for(reading.language, reading.model)
         self._subcorpus, self._skipped = Subcorpus.of(reading.where), skipped
         self._entries = Entries()
         self._has_said_lost = False
@@ -137,10 +134,11 @@ class Tagging:
 
     def _documents(self, source: RawSource) -> Iterator[Document]:
         """Those in the tagger's language."""
-        lang, notes = self.tagger.lang, Notes()
-        foreign: dict[str, list[str]] = {}  # so that many rows of a table make one note
+        language, notes = self.tagger.language, Notes()
+        foreign: dict[Language, list[str]] = {}  # so that many rows of a table make one note
         for document in source.documents(notes):
-            if self.tagger.tagged and lang and (other := other_language(document.text, lang)):
+            is_checked = self.tagger.tagged and len(document.text) >= _CHARACTERS_TO_TELL_A_LANGUAGE
+            if is_checked and (other := other_language(document.text, language)):
                 foreign.setdefault(other, []).append(document.id)
             else:
                 yield document
@@ -148,7 +146,7 @@ class Tagging:
         for guess in notes.guesses:
             self._guesses.setdefault(guess, []).append(source.name)
         for other, names in foreign.items():
-            self._skipped.append(f"{some(names)} (its language is {other}, not {lang})")
+            self._skipped.append(f"{some(names)} (its language is {other}, not {language})")
 
     def _chunks_of(self, source: RawSource) -> Iterator[tuple[_Chunk, list[str]]]:
         """They are the same for any subcorpus, so that one cache serves them all."""
@@ -222,15 +220,14 @@ class Tagging:
 
     def blocks(self, sources: Sequence[RawSource], plan: BlockPlan) -> Iterator[TaggedBlock]:
         """The tokens of sources that were prepared. Documents outside the subcorpus may have none."""
-        lang = self.tagger.lang
-        tagset = fine_tagset(lang, self.tagger.model is not None)
+        tagset, language = self.tagger.tagset, self.tagger.language
         # A token takes more room as a row than as text.
         for parts in packs(self._parts(sources), lambda part: 4 * part.chunk.characters, plan.size):
             texts_in_each = [sum(len(each.segments) for each in part.chunk.passages) for part in parts]
             frame = frame_of([part.rows for part in parts], texts_in_each)
             passages = [each for part in parts for each in part.chunk.passages]
             share = sum(part.share for part in parts)
-            yield TaggedBlock(frame, passages, tagset, lang, share, plan.with_metadata)
+            yield TaggedBlock(frame, passages, tagset, language, share, plan.with_metadata)
 
 
 def _texts_of(document: Document) -> Iterator[_Text]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import polars as pl
 
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA, TYPE_COLUMNS, has_class, has_role
-from collex.corpus.languages import FUSED_PREPOSITIONS
 from collex.corpus.lemmas import lemma_of
-from collex.corpus.tagsets import Tagset, built_in
+from collex.languages import Language
+from collex.languages.tagsets import UNIVERSAL, Tagset
 
 _NO_LEMMA = ("", "_", "|")
 _SAME_AS_FORM = ("--", "<unknown>", "@card@", "@ord@")
@@ -19,12 +21,33 @@ def _composed(text: pl.Expr) -> pl.Expr:
     return pl.when(text.str.contains(r"[^\x00-\u02ff]")).then(text).str.normalize("NFC").fill_null(text)
 
 
+def _classes_and_roles(
+    tagset: Tagset, tags: pl.Series, lower_forms: pl.Series
+) -> tuple[pl.Series, pl.Series]:
+    """Each word's UPOS class (null for an unknown tag) and role."""
+    distinct = tags.unique().drop_nulls()
+    rules = [tagset.rule_for(tag) for tag in distinct]
+
+    def mapped(values: Iterable[str | None], default: str | None) -> pl.Expr:
+        return pl.col("tag").replace_strict(distinct, pl.Series(values, dtype=pl.String), default=default)
+
+    upos = mapped([rule.upos if rule else None for rule in rules], None)
+    role = mapped([rule.role if rule else "" for rule in rules], "")
+    for words, exception in {(rule.words, rule.upos) for rule in tagset.rules if rule.words}:
+        bases = {rule.tag for rule in tagset.rules if (rule.words, rule.upos) == (words, exception)}
+        affected = [tag for tag in distinct if tagset.base_tag(tag) in bases]
+        applies = pl.col("tag").is_in(affected) & FORM.is_in(words)
+        upos = pl.when(applies).then(pl.lit(exception)).otherwise(upos)
+    classes = pl.DataFrame({"tag": tags, "form": lower_forms}).select(upos=upos, role=role)
+    return classes["upos"].cast(pl.String), classes["role"].cast(pl.String)
+
+
 def _classified(types: pl.DataFrame, tagset: Tagset | None) -> pl.DataFrame:
     lower = types["form"].str.to_lowercase()
-    upos = built_in("upos").classify(types["upos"], lower)[0]
+    upos = _classes_and_roles(UNIVERSAL, types["upos"], lower)[0]
     if tagset is None:
         return types.with_columns(upos=upos, role=pl.lit(""))
-    from_tag, role = tagset.classify(types["tag"], lower)
+    from_tag, role = _classes_and_roles(tagset, types["tag"], lower)
     return types.with_columns(upos=upos.fill_null(from_tag), role=role)
 
 
@@ -42,7 +65,9 @@ def _with_lemmas_supplied(types: pl.DataFrame, lang: str) -> pl.DataFrame:
     return types.with_columns(types["lemma"].scatter(lacking["index"], pl.Series(lemmas, dtype=pl.String)))
 
 
-def annotated(types: pl.DataFrame, tagset: Tagset | None, lang: str | None) -> tuple[pl.DataFrame, pl.Series]:
+def annotated(
+    types: pl.DataFrame, tagset: Tagset | None, language: Language
+) -> tuple[pl.DataFrame, pl.Series]:
     """The columns of `Batch.types` from `form` and any of `lemma`, `upos`, `tag` and `surface`.
 
     Also gives, for each type that no tagset classifies, its tag.
@@ -71,9 +96,10 @@ def annotated(types: pl.DataFrame, tagset: Tagset | None, lang: str | None) -> t
     types = types.with_columns(
         upos=pl.when(letterless).then(true_class).otherwise("upos").fill_null("X"), lemma=_given_lemma()
     )
-    if lang:
-        types = _with_lemmas_supplied(types, lang)
-    if fused := FUSED_PREPOSITIONS.get(lang or ""):
+    if language.code:
+        types = _with_lemmas_supplied(types, language.code)
+    prepositions = language.word_forms.fused_prepositions
+    if fused := {form: preposition for preposition, forms in prepositions.items() for form in forms.split()}:
         is_fused = has_class("ADP") & has_role("", "fused") & FORM_KEY.is_in(list(fused))
         types = types.with_columns(
             lemma=pl.when(is_fused).then(FORM_KEY.replace(fused)).otherwise(LEMMA),

@@ -14,6 +14,7 @@ from typing import Any
 from collex import limits
 from collex.columns import known_names
 from collex.errors import CollexError
+from collex.languages import file_words
 from collex.sniffing import SEPARATORS, declared_separator, names_column
 
 RowsByLine = dict[int, list[str]]  # the rows that hold anything, by the line that they start on
@@ -23,11 +24,6 @@ SAMPLE_ROWS = 200
 PROSE_WORDS = 4  # on average, in the cells of a column of running text
 _TITLE_ROWS = 10
 _NUMBER = re.compile(r"[\d\W_]*\d[\d\W_]*")  # dates and prices too
-_USUAL_NAME = re.compile(
-    r"(?i)(?:\b|_)(?:id|nr|name|titles?|titel|te[kx]s?t[es]?|body|content|inhalt|reviews?|comments?|kommentar"
-    r"|description|beschreibung|abstract|summary|message|sentences?|satz|question|answer|antwort|response"
-    r"|source|target|label|date|datum)(?:\b|_)"
-)
 
 
 @dataclass(frozen=True)
@@ -132,6 +128,11 @@ def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
+def _usual_name() -> re.Pattern[str]:
+    """What columns of such tables are often called, in any language."""
+    return re.compile(rf"(?i)(?:\b|_)(?:{'|'.join(map(re.escape, file_words('text_headings')))})(?:\b|_)")
+
+
 def _is_sentence(cell: str) -> bool:
     return len(cell.split()) > PROSE_WORDS or (" " in cell.strip() and cell.rstrip().endswith((".", "!")))
 
@@ -144,7 +145,7 @@ def _is_punctuation(separator: str, rows: RowsByLine, path: Path, wanted: str | 
         return not split
     if len(set(map(len, head))) > 1 and not all(_NUMBER.fullmatch(row[0]) for row in split[1:] or split):
         return True
-    is_table = any(map(_USUAL_NAME.fullmatch, map(str.strip, split[0]))) or _NUMBER.fullmatch(head[-1][0])
+    is_table = any(map(_usual_name().fullmatch, map(str.strip, split[0]))) or _NUMBER.fullmatch(head[-1][0])
     if not (is_table or (wanted or "").isdigit()):
         raise CollexError(
             f"{path}: the {SEPARATORS[separator]} may separate columns, or belong to the text. Give the "
@@ -193,12 +194,12 @@ def _guessed_header(rows: RowsByLine, wanted: str | None, path: Path) -> int | N
             return None if _NUMBER.fullmatch(name) else at
         if name and name in values and first not in below:
             return None
-    if any(map(_USUAL_NAME.fullmatch, names)):
+    if any(map(_usual_name().fullmatch, names)):
         return at
     longest = max(names, key=lambda name: len(name.split()))
     if _is_sentence(longest) and not longest.endswith(("?", ":")):
         return None
-    if " " not in longest or (not _is_sentence(longest) and any(map(_USUAL_NAME.search, names))):
+    if " " not in longest or (not _is_sentence(longest) and any(map(_usual_name().search, names))):
         return at
     column = [cell.strip() for cell in first].index(longest) + 1
     raise CollexError(

@@ -15,15 +15,13 @@ from collex.documents.characters import clean_characters
 from collex.documents.plain import CELL_END, ends_row, is_list_marker, runs_on, starts_anew
 from collex.documents.unreadable import Unreadable
 from collex.errors import missing_extra
+from collex.languages import Language, file_words
 from collex.messages import some
-from collex.tagging.languages import Language
 
 _HYPHEN_MARKS = "\x02\ufffe\u00ad"  # PDFium's marks for a hyphen that ends a line
 _LINE = re.compile(rf"\S[^\r\n{_HYPHEN_MARKS}]*[{_HYPHEN_MARKS}]?")
 _NOTE_NUMBER = re.compile(r"(?<=[^\W\d_]{3})\d{1,3}\b|(?<=[^\W\d_]{3}[.,])\d{1,3}\b")
-_PAGE_NUMBER = re.compile(
-    r"(?i)\W*(?:(?:page|seite|pagina|blz|[ps])\W*)?(?:\d+|[ivx]+)(?:\W+(?:\w{2,3} )?\d+)?\W*"
-)
+_PAGE_NUMBER = r"(?i)\W*(?:(?:%s)\W*)?(?:\d+|[ivx]+)(?:\W+(?:\w{2,3} )?\d+)?\W*"
 _SPACE = re.compile(r"(?<=\S) +(?=\S)")
 _STAMP_LETTERS = 100  # a scan may have a page number, a header or a stamp as text
 _MARGIN_LINES = 4
@@ -39,7 +37,7 @@ class Line:
     size: float
 
 
-def pdf_paragraphs(data: bytes, path: Path, lang: Language, left_out: list[str]) -> list[list[str]]:
+def pdf_paragraphs(data: bytes, path: Path, language: Language, left_out: list[str]) -> list[list[str]]:
     """The lines of each paragraph. The pages that gave no text are added to `left_out`, in words."""
     pages, scans = _pages(data, path)
     pitch = _line_pitch(pages)
@@ -56,7 +54,7 @@ def pdf_paragraphs(data: bytes, path: Path, lang: Language, left_out: list[str])
         lines = [line for body in stretch for line in body]
         for index, line in enumerate(lines):
             around = lines[max(0, index - 5) : index + 4]
-            if index and _goes_on(lines[index - 1], line, around, pitch, lang):
+            if index and _goes_on(lines[index - 1], line, around, pitch, language):
                 paragraphs[-1].append(line.text)
             else:
                 paragraphs.append([line.text])
@@ -175,13 +173,17 @@ def _without_margins(pages: list[list[Line]], pitch: float) -> list[list[Line]]:
         margin = {
             line
             for line, signature in edges[number].items()
-            if _PAGE_NUMBER.fullmatch(line.text[:60])
+            if _is_page_number(line)
             or any(
                 signature == same and abs(line.height - other.height) < line.size for other, same in repeated
             )
         }
         kept.append([line for line in page if line not in margin])
     return kept
+
+
+def _is_page_number(line: Line) -> bool:
+    return bool(re.fullmatch(_PAGE_NUMBER % "|".join(map(re.escape, file_words("page"))), line.text[:60]))
 
 
 def _signature(line: Line) -> str:
@@ -199,7 +201,7 @@ def _edge_lines(page: list[Line], pitch: float) -> Iterator[Line]:
             if _is_apart(one, other, pitch) or _is_apart(other, one, pitch)
         ]
         margin = inwards[: apart[0]] if apart else []
-        if len(margin) == 1 and len(apart) > 1 and _PAGE_NUMBER.fullmatch(margin[0].text[:60]):
+        if len(margin) == 1 and len(apart) > 1 and _is_page_number(margin[0]):
             yield margin[0]
             margin = inwards[1 : apart[1]]
         if margin and (len(margin) == 1 or len(page) > 3 * len(margin)):
@@ -208,12 +210,12 @@ def _edge_lines(page: list[Line], pitch: float) -> Iterator[Line]:
             yield inwards[0]
 
 
-def _goes_on(line: Line, following: Line, around: list[Line], pitch: float, lang: Language) -> bool:
-    if ends_row(line.text, following.text, lang):
+def _goes_on(line: Line, following: Line, around: list[Line], pitch: float, language: Language) -> bool:
+    if ends_row(line.text, following.text, language):
         return False
     if _is_apart(line, following, pitch):
         return line.text[-1] == "-" and following.text[0].islower()
-    if runs_on(line.text, following.text, lang):
+    if runs_on(line.text, following.text, language):
         return True
     # The line is full if the next word would not have fitted in its column.
     column = max(
@@ -221,4 +223,4 @@ def _goes_on(line: Line, following: Line, around: list[Line], pitch: float, lang
     )
     word = (following.right - following.left) * (len(following.text.split()[0]) + 3) / len(following.text)
     is_full = len(line.text) > 20 and line.right + 1.2 * word >= column
-    return is_full and not starts_anew(line.text, following.text, lang)
+    return is_full and not starts_anew(line.text, following.text, language)

@@ -8,8 +8,9 @@ from itertools import pairwise
 import regex
 
 from collex.documents.characters import clean_characters
-from collex.tagging.languages import Language, language
-from collex.tagging.sentences import BULLETS, LIST_MARKER, STOPS
+from collex.documents.punctuation import BULLETS, LIST_MARKER, STOPS
+from collex.languages import Language
+from collex.languages.frequencies import is_common
 
 _WORD = regex.compile(r"\w++(?:-\w++)*+")
 _LOOSE_HYPHEN = regex.compile(r"\b(\p{L}{2,}+)- (?=(\p{L}++))")
@@ -18,13 +19,14 @@ _SENTENCE_MARK = regex.compile(rf"[{STOPS}](?!\w)")
 _GAP = regex.compile(r"(?<=\S) {2,}+(?=\S)")
 _WIDEST_WRAP = 200
 _SHORTEST_WRAP = 50
+_RARE_ZIPF, _COMMON_ZIPF = 1.5, 3
 CELL_END = "\t"
 
 
-def plain_text(text: str, lang: str | None = None) -> str:
+def plain_text(text: str, language: Language) -> str:
     """Clean text, in which the line breaks that end a paragraph or heading have become blank lines."""
     lines = [_without_indent(line) for line in _with_aligned_cells(clean_characters(text).split("\n"))]
-    return joined(_paragraphs(lines, language(lang)), lang)
+    return joined(_paragraphs(lines, language), language)
 
 
 def _without_indent(line: str) -> str:
@@ -53,7 +55,7 @@ def _are_justified(*lines: str) -> bool:
     return len({len(line.rstrip()) for line in lines}) == 1 and all(max(own) - min(own) < 2 for own in widths)
 
 
-def joined(paragraphs: list[list[str]], lang: str | None) -> str:
+def joined(paragraphs: list[list[str]], language: Language) -> str:
     """The text of paragraphs given as lines, with the words that a line end broke made whole.
 
     Each cell of a line with tabs becomes a paragraph.
@@ -61,45 +63,39 @@ def joined(paragraphs: list[list[str]], lang: str | None) -> str:
     counts: Counter[str] = Counter()
     if any(line.endswith("-") or "- " in line for lines in paragraphs for line in lines):
         counts.update(word for lines in paragraphs for line in lines for word in _WORD.findall(line.lower()))
-    known = language(lang)
 
     def rejoined(match: regex.Match[str]) -> str:
         """A word whose lines another program joined is mended if the text has it whole elsewhere."""
         start, rest = match[1].lower(), match[2].lower()
         is_attested = counts[start + rest] or counts[f"{start}-{rest}"]
-        return str(_line_end(match[1] + "-", match[2], counts, known) if is_attested else match[0])
+        return str(_line_end(match[1] + "-", match[2], counts, language) if is_attested else match[0])
 
     texts = []
-    for lines in (item for paragraph in paragraphs for item in _list_items(paragraph, known)):
-        text = "".join(_line_end(line, after, counts, known) for line, after in pairwise([*lines, ""]))
+    for lines in (item for paragraph in paragraphs for item in _list_items(paragraph, language)):
+        text = "".join(_line_end(line, after, counts, language) for line, after in pairwise([*lines, ""]))
         for cell in (" ".join(cell.split()) for cell in text.split(CELL_END)):
             texts.append(_LOOSE_HYPHEN.sub(rejoined, cell) if "- " in cell else cell)
     return "\n\n".join(filter(None, texts))
 
 
-def _line_end(line: str, following: str, counts: Counter[str], lang: Language) -> str:
+def _line_end(line: str, following: str, counts: Counter[str], language: Language) -> str:
     """The line as it joins the next: with a space, with its hyphen, or without it."""
     if not (line.endswith("-") and line[-2:-1].isalnum() and (word := _WORD.match(following))):
         return line + " "
     start, rest = _WORD.findall(line[-100:])[-1], word[0]
-    if rest in lang.conjunctions and not (lang.code == "en" and counts[(start + rest).lower()]):  # mot-or
-        return line + " "
     whole, hyphenated = (start + rest).lower(), f"{start}-{rest}".lower()
+    keeps_hyphens = language.writing.hyphenated_compounds
+    if rest in language.writing.conjunctions and not (keeps_hyphens and counts[whole]):  # mot-or
+        return line + " "
     if counts[whole] != counts[hyphenated]:
         return line[:-1] if counts[whole] > counts[hyphenated] else line
     if not (start[-1].islower() and rest[0].islower()):
-        return line[:-1] if _is_common(whole, lang) and (start + rest).isupper() else line
-    if lang.code == "en" and not _is_common(whole, lang):  # English compounds keep their hyphen
+        return line[:-1] if (start + rest).isupper() and is_common(whole, language, _RARE_ZIPF) else line
+    if keeps_hyphens and not is_common(whole, language, _RARE_ZIPF):
         parts = start.rpartition("-")[2], rest.partition("-")[0]
-        if all(len(part) > 2 and _is_common(part, lang, 3) for part in parts):
+        if all(len(part) > 2 and is_common(part, language, _COMMON_ZIPF) for part in parts):
             return line
     return line[:-1]
-
-
-def _is_common(word: str, lang: Language, zipf: float = 1.5) -> bool:
-    from wordfreq import zipf_frequency
-
-    return bool(lang.model) and "-" not in word and zipf_frequency(word, str(lang.code)) >= zipf
 
 
 def is_list_marker(word: str) -> bool:
@@ -107,34 +103,37 @@ def is_list_marker(word: str) -> bool:
     return word in BULLETS or word in "-*–—" or bool(LIST_MARKER.fullmatch(word))
 
 
-def ends_row(line: str, following: str, lang: Language) -> bool:
+def ends_row(line: str, following: str, language: Language) -> bool:
     """Whether a line break lies between rows of a table, and not in a long text beside a cell."""
     if CELL_END not in line and CELL_END not in following:
         return False
     last_cell = line.rpartition(CELL_END)[2].strip()
-    is_wrapped = len(last_cell) >= _SHORTEST_WRAP or _is_unfinished(last_cell, lang)
+    is_wrapped = len(last_cell) >= _SHORTEST_WRAP or _is_unfinished(last_cell, language)
     return not is_wrapped or (CELL_END in line and CELL_END in following)
 
 
-def runs_on(line: str, following: str, lang: Language) -> bool:
+def runs_on(line: str, following: str, language: Language) -> bool:
     """Whether the words on both sides of a line break say that the sentence goes on."""
     first = following.split(maxsplit=1)[0]
     if is_list_marker(first) or _PUNCTUATED.search(line[-8:]):
         return False
-    return (first[0].islower() and first.islower()) or _is_unfinished(line, lang)
+    return (first[0].islower() and first.islower()) or _is_unfinished(line, language)
 
 
-def _is_unfinished(line: str, lang: Language) -> bool:
+def _is_unfinished(line: str, language: Language) -> bool:
     *_, before, last = "", *line.rsplit(maxsplit=2)
-    is_adjective = before.lower() in lang.articles and last.islower()  # a German noun may follow
-    return line[-1] in ",-" or last in lang.function_words or is_adjective
+    is_adjective = (
+        before.lower() in language.writing.articles and last.islower()
+    )  # a noun with a capital may follow
+    return line[-1] in ",-" or last in language.writing.function_words or is_adjective
 
 
-def starts_anew(line: str, following: str, lang: Language) -> bool:
+def starts_anew(line: str, following: str, language: Language) -> bool:
     """Whether a line without final punctuation stands before a word that opens a sentence."""
     first, *rest = following.split(maxsplit=2)
-    is_title = not rest or (lang.code != "de" and not rest[0].islower())
-    return line[-1].isalnum() and lang.opens_sentence(first) and first not in ("A", "Sie") and not is_title
+    is_title = not rest or not (language.casing.capitalised_nouns or rest[0].islower())
+    opens = language.writing.opens_sentence(first) and first not in language.casing.capitalised_words
+    return line[-1].isalnum() and opens and not is_title
 
 
 def _reach(line: str, following: str) -> int:
@@ -142,10 +141,10 @@ def _reach(line: str, following: str) -> int:
     return len(line) + 1 + len(following.split(maxsplit=1)[0])
 
 
-def _wrap_range(lines: list[str], lang: Language) -> tuple[int, int]:
+def _wrap_range(lines: list[str], language: Language) -> tuple[int, int]:
     """The least reach of a full line and the greatest length of one, if the text is hard-wrapped."""
-    breaks = [pair for pair in pairwise(lines) if all(pair) and not ends_row(*pair, lang)]
-    sure = [pair for pair in breaks if runs_on(*pair, lang) and len(pair[0]) <= _WIDEST_WRAP]
+    breaks = [pair for pair in pairwise(lines) if all(pair) and not ends_row(*pair, language)]
+    sure = [pair for pair in breaks if runs_on(*pair, language) and len(pair[0]) <= _WIDEST_WRAP]
     if not sure:
         # Too little to go by: a line is full if it is about the longest, and too long for a heading.
         longest = max((len(line) for pair in breaks for line in pair), default=0)
@@ -161,21 +160,21 @@ def _wrap_range(lines: list[str], lang: Language) -> tuple[int, int]:
     return (least, most) if len(sure) >= max(long_lines / 4, too_long) else (0, 0)
 
 
-def _paragraphs(lines: list[str], lang: Language) -> list[list[str]]:
-    least, most = _wrap_range(lines, lang)
+def _paragraphs(lines: list[str], language: Language) -> list[list[str]]:
+    least, most = _wrap_range(lines, language)
     paragraphs: list[list[str]] = []
     for line, following in pairwise(["", *lines]):
         if not following:
             continue
         if (
             line
-            and not ends_row(line, following, lang)
+            and not ends_row(line, following, language)
             and (
-                runs_on(line, following, lang)
+                runs_on(line, following, language)
                 or (
                     len(line) <= most
                     and _reach(line, following) >= least
-                    and not starts_anew(line, following, lang)
+                    and not starts_anew(line, following, language)
                 )
             )
         ):
@@ -185,7 +184,7 @@ def _paragraphs(lines: list[str], lang: Language) -> list[list[str]]:
     return paragraphs
 
 
-def _list_items(lines: list[str], lang: Language) -> list[list[str]]:
+def _list_items(lines: list[str], language: Language) -> list[list[str]]:
     """Takes apart lines that only seem to run on: a list in lower case, or sentences without punctuation."""
     if len(lines) < 3 or sum(bool(_SENTENCE_MARK.search(line)) for line in lines) > len(lines) // 50:
         return [lines]
@@ -194,7 +193,7 @@ def _list_items(lines: list[str], lang: Language) -> list[list[str]]:
         return [lines]  # every line is full
     items = [[lines[0]]]
     for line, following in pairwise(lines):
-        if " " in line and _is_unfinished(line, lang):
+        if " " in line and _is_unfinished(line, language):
             items[-1].append(following)
         else:
             items.append([following])

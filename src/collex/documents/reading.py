@@ -18,8 +18,8 @@ from collex.documents.notes import NO_TEXT, Notes
 from collex.documents.pdf import pdf_paragraphs
 from collex.documents.plain import joined, plain_text
 from collex.documents.unreadable import Unreadable, not_text
+from collex.languages import UNKNOWN, Language
 from collex.sniffing import names_column, rough_cells
-from collex.tagging.languages import language
 
 _MARKUP: dict[str, Callable[[str, Path], list[str]]] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), markup.html_paragraphs),
@@ -40,7 +40,7 @@ def read_documents(
     path: files.PathLike,
     *,
     title: str | None = None,
-    lang: str | None = None,
+    language: Language = UNKNOWN,
     encoding: str | None = None,
     text_column: str | None = None,
     notes: Notes | None = None,
@@ -52,14 +52,14 @@ def read_documents(
     Args:
         path: The file.
         title: What results call it, and so the start of its documents' ids. By default, its name.
-        lang: The language, which helps with the encoding, wrapped lines and broken words.
+        language: It helps with the encoding, wrapped lines and broken words.
         encoding: The one that the user named.
         text_column: The column of a table that holds the texts, if the user named it.
         notes: Gains what was guessed, and what gave no text.
     """
     path, notes = Path(path), notes or Notes()
     has_text = False
-    for document in _Reader(path, title or path.name, lang, encoding, text_column, notes).documents():
+    for document in _Reader(path, title or path.name, language, encoding, text_column, notes).documents():
         if any(character.isalnum() for segment in document.segments for character in segment):
             has_text = True
             yield document
@@ -73,7 +73,7 @@ class _Reader:
 
     path: Path
     title: str
-    lang: str | None
+    language: Language
     encoding: str | None
     text_column: str | None
     notes: Notes
@@ -87,14 +87,14 @@ class _Reader:
         if not data:
             return []
         if suffix == ".pdf" or data.startswith(b"%PDF-"):
-            paragraphs = pdf_paragraphs(data, path, language(self.lang), notes.left_out)
-            return self._whole(joined(paragraphs, self.lang))
+            paragraphs = pdf_paragraphs(data, path, self.language, notes.left_out)
+            return self._whole(joined(paragraphs, self.language))
         if suffix == ".docx":
             text = "\n\n".join(word.docx_paragraphs(data, path, notes.left_out))
-            return self._whole(plain_text(text, self.lang))
+            return self._whole(plain_text(text, self.language))
         if suffix == ".parquet":
             return self._rows(text_columns.parquet_texts(data, path, self.text_column, notes))
-        return self._of_text(_decoded(data, path, self.lang, self.encoding, notes), suffix)
+        return self._of_text(_decoded(data, path, self.language, self.encoding, notes), suffix)
 
     def _of_text(self, text: str, suffix: str) -> Iterable[Document]:
         path, column, notes = self.path, self.text_column, self.notes
@@ -102,7 +102,7 @@ class _Reader:
         if kind is TEI:
             from collex.documents.tei import tei_documents
 
-            return tei_documents(text, path, self.title, self.lang, notes)
+            return tei_documents(text, path, self.title, self.language, notes)
         if kind:
             raise kind.refusal(path)
         if suffix in (".csv", ".tsv") or _is_table_with_tabs(suffix, text, column):
@@ -110,7 +110,9 @@ class _Reader:
         if suffix in (*COLUMN_SUFFIXES, ".json"):  # a folder's .json files are seldom text, and not listed
             return self._rows(text_columns.json_texts(text, path, column, notes))
         paragraphs = _MARKUP.get(suffix) or (markup.html_paragraphs if is_html(text) else None)
-        return self._whole(plain_text("\n\n".join(paragraphs(text, path)) if paragraphs else text, self.lang))
+        return self._whole(
+            plain_text("\n\n".join(paragraphs(text, path)) if paragraphs else text, self.language)
+        )
 
     def _whole(self, clean_text: str) -> list[Document]:
         return [Document(self.title, {}, segments_of(clean_text))]
@@ -120,7 +122,7 @@ class _Reader:
             # Scraped pages, mails and posts come with tags, or at least with &amp;.
             has_tags = _HTML_TAG.search(cell)
             text = "\n\n".join(markup.html_paragraphs(cell, self.path)) if has_tags else unescaped(cell)
-            yield Document(f"{self.title}:{number}", metadata, segments_of(plain_text(text, self.lang)))
+            yield Document(f"{self.title}:{number}", metadata, segments_of(plain_text(text, self.language)))
 
 
 def _is_table_with_tabs(suffix: str, text: str, text_column: str | None) -> bool:
@@ -131,12 +133,12 @@ def _is_table_with_tabs(suffix: str, text: str, text_column: str | None) -> bool
     return any("\t" in line and names_column(rough_cells(line, "\t"), text_column) for line in lines)
 
 
-def _decoded(data: bytes, path: Path, lang: str | None, named: str | None, notes: Notes) -> str:
+def _decoded(data: bytes, path: Path, language: Language, named: str | None, notes: Notes) -> str:
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise Unreadable(path, kind, "Save its text as .docx, .pdf or .txt.")
     try:
-        encoding = encoding_of(data, path, named, lang)
+        encoding = encoding_of(data, path, named, language)
     except NotText:
         raise not_text(path) from None
     if encoding.guessed:

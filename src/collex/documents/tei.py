@@ -13,6 +13,7 @@ from collex.documents.notes import Notes
 from collex.documents.plain import joined
 from collex.documents.tei_header import header_metadata
 from collex.documents.xml import Element, attribute, name_of, parsed_xml
+from collex.languages import Language
 from collex.messages import some
 
 _ROOT = re.compile(r"(?i)tei(?:corpus)?(?:\.2)?")
@@ -37,14 +38,14 @@ _SPACE = re.compile(r"(?<=-) *+(\n)\s*+|\s++")
 _NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,4}|[*†‡]+)[\])]?")
 
 
-def tei_documents(text: str, path: Path, title: str, lang: str | None, notes: Notes) -> Iterator[Document]:
+def tei_documents(text: str, path: Path, title: str, language: Language, notes: Notes) -> Iterator[Document]:
     """One document, or for a `teiCorpus` one for each of its texts, which is called by its id or its line.
 
     Args:
         text: The file's content.
         path: The file, for messages.
         title: What results call the file.
-        lang: The language, which helps with words that a line end broke.
+        language: It helps with words that a line end broke.
         notes: Gains the entities and included files that were not read.
     """
     root = parsed_xml(text, path)
@@ -54,7 +55,7 @@ def tei_documents(text: str, path: Path, title: str, lang: str | None, notes: No
     for owner, metadata in _with_metadata(root, {}):
         paragraphs = [_lines(each) for part in owner.iterfind("{*}text") for each in view.segments(part)]
         name = title if owner is root else attribute(owner, "id") or f"{title}:{owner.sourceline}"
-        yield Document(name, metadata, segments_of(joined(list(filter(None, paragraphs)), lang)))
+        yield Document(name, metadata, segments_of(joined(list(filter(None, paragraphs)), language)))
     included = [element.get("href", "") for element in root.iter("{http://www.w3.org/2001/XInclude}include")]
     between_texts = [node.text for node in root if not name_of(node)]
     if unread := list(dict.fromkeys([*view.entities, *between_texts, *included])):

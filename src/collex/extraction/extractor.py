@@ -28,7 +28,10 @@ def extracted_table(
     corpus: Corpus, choice: PatternChoice, scoring: Scoring, filters: Filters, runner: Runner
 ) -> Table:
     """Count a pattern's candidates, score, filter and rank them, and record how."""
-    stop_lists, known_lists = WordLists(filters.stoplist, corpus.lang), WordLists(filters.known, corpus.lang)
+    stop_lists, known_lists = (
+        WordLists(filters.stoplist, corpus.language),
+        WordLists(filters.known, corpus.language),
+    )
     query, reference = choice.query(corpus), None
     if scoring.reference is not None:
         reference, query = reference_corpus(scoring.reference, corpus, choice)

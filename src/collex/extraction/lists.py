@@ -10,6 +10,7 @@ import polars as pl
 
 from collex.extraction.filters import edge_words, without_stop_words
 from collex.files import PathLike, expanded
+from collex.languages import Language
 from collex.messages import counted, log, some
 from collex.patterns.declaration import Query
 from collex.privacy import last_name
@@ -24,7 +25,7 @@ WordList = PathLike | Iterable[str] | Iterable[os.PathLike[str]]
 class WordLists:
     """The lists that one option names, read before the long work so that a wrong file fails at once."""
 
-    def __init__(self, given: WordList | None, lang: str | None) -> None:
+    def __init__(self, given: WordList | None, language: Language) -> None:
         self.lists: list[Rows] = []
         self.paths: list[Any] = []
         if given is None:
@@ -34,7 +35,7 @@ class WordLists:
         named: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
         if isinstance(given, str) or all(isinstance(each, os.PathLike) for each in named):
             self.paths = [*expanded(named)]
-        self.lists = [list_rows(source, None, lang) for source in self.paths or [given]]
+        self.lists = [list_rows(source, None, language) for source in self.paths or [given]]
 
     @property
     def recorded(self) -> Any:
@@ -81,7 +82,7 @@ def in_enough_documents(rows: pl.DataFrame, min_docs: int, documents: int) -> pl
 def without_stopped(rows: pl.DataFrame, listed: Rows, query: Query) -> pl.DataFrame:
     """The rows that neither start nor end with a word of a stop list."""
     from collex.tables.list_choice import stop_words
-    from collex.tables.lists import with_sharp_s
+    from collex.tables.lists import as_distinct_keys
     from collex.tables.matching import as_keys
 
     at_edges = edge_words(rows, query).implode()
@@ -90,7 +91,7 @@ def without_stopped(rows: pl.DataFrame, listed: Rows, query: Query) -> pl.DataFr
         return words.filter(as_keys(words).is_in(at_edges))
 
     written = stop_words(listed, matching)
-    words = with_sharp_s(written, query.language.code)
+    words = as_distinct_keys(written, query.language)
     kept = without_stop_words(rows, words.to_list(), query)
     entries = as_keys(written).unique(maintain_order=True)
     _report("--stoplist", listed, entries, min(len(matching(words)), len(entries)), len(rows), len(kept))
@@ -101,7 +102,7 @@ def without_known(rows: pl.DataFrame, listed: Rows, query: Query) -> pl.DataFram
     """The rows that no entry of a list of known terms means."""
     from collex.tables.gold import matched_entries
 
-    entries, pairs = matched_entries(with_settings(rows, query.settings), listed, query.language.code)
+    entries, pairs = matched_entries(with_settings(rows, query.settings), listed, query.language)
     kept = rows.filter(~pl.int_range(pl.len()).is_in(pairs["row"].cast(pl.Int64).implode()))
     _report("--known", listed, entries, pairs["entry"].n_unique(), len(rows), len(kept))
     return kept

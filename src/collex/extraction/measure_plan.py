@@ -30,7 +30,7 @@ class MeasurePlan:
     def applied(self, rows: pl.DataFrame) -> pl.DataFrame:
         """The counts, the measures, their parts, and then the rest. Evidence has done its work and goes."""
         if {LISTED, ESTIMATED} & set(self.inputs):
-            rows = with_zipf(rows, self.query.language.code)
+            rows = with_zipf(rows, self.query.language)
         if COMBINED in (*self.names, *self.inputs):
             weights = self.query.pattern.ranking.weights
             rows = add_measures(rows, weights).with_columns(weighted_sum(weights))
@@ -58,7 +58,7 @@ def plan_measures(asked: str | Iterable[str] | None, query: Query, *, with_refer
 
     # Importing wordfreq takes time, so only a measure that may read it asks whether it has the language.
     if not names or LISTED in inputs(names, [*available, LISTED]):
-        available.append(zipf_column(query.language.code))
+        available.append(zipf_column(query.language))
     names = names or computable(available)
     for name in names:
         if name not in available and not inputs_of(name, available):
@@ -73,9 +73,7 @@ def _unfit(name: str, query: Query, available: list[str]) -> CollexError:
         return CollexError(f"The measure {name} compares two corpora. Name the other with --reference.")
     if inputs_of(name, [*available, LISTED]):
         cause = (
-            f"wordfreq has none for {query.language.code!r}"
-            if query.language.code
-            else "the language is unknown"
+            f"wordfreq has none for {query.language.code!r}" if query.language else "the language is unknown"
         )
         return CollexError(
             f"The measure {name} needs word frequencies of general language, but {cause}. "

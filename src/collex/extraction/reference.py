@@ -23,10 +23,12 @@ def reference_corpus(reference: CorpusLike, source: Corpus, choice: PatternChoic
     """The whole second corpus, read as the first is so that the keys agree, and a query that suits both."""
     reading = replace(source.reading, where=None)
     other = Corpus(reference, reading)
-    if other.has_raw_text and not other.lang:
-        other = Corpus(reference, replace(reading, lang=source.lang))
-    if other.lang and source.lang and other.lang != source.lang:
-        raise CollexError(f"The reference corpus is in {other.lang}, not {source.lang}. Name another.")
+    if other.has_raw_text and not other.language:
+        other = Corpus(reference, replace(reading, lang=source.language.code))
+    if other.language and source.language and other.language != source.language:
+        raise CollexError(
+            f"The reference corpus is in {other.language}, not {source.language}. Name another."
+        )
     query = choice.query(source)
     if query.pattern.needs_tags:
         other.require_tags(f"the pattern {query.name}")

@@ -126,7 +126,7 @@ def glossary(
     )
     # A store of format 1 kept no form, but its concordance line shows the term.
     in_line = [
-        spelling_in(line, key, matcher.lang) if line and not (decided or form) else None
+        spelling_in(line, key, matcher.language) if line and not (decided or form) else None
         for line, (key, decided, form) in zip(
             lines, rows.select("key", "decided", "form").iter_rows(), strict=True
         )

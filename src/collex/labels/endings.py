@@ -3,64 +3,63 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
 
 import polars as pl
+
+from collex.languages import UNKNOWN, Language
+from collex.languages.dictionary import Dictionary
 
 _LONGEST_ENDING = 2
 _SHORTEST_STEM = 3
 _ENDING = re.compile("[aeiou].?|[ns]")
-# English makes other words with these, as *riding* and *rider* from *ride*.
-_DERIVING_ENDINGS = {"en": ("ing", "ed", "er", "est")}
-# Here a key has all but its last word as written, so *high level* and *higher level* are two candidates.
-_MODIFIERS_AS_WRITTEN = {("en", "terms"), ("en", "chunks"), ("en", None)}
 
 
 @lru_cache(maxsize=2**16)
-def _lemma(word: str, lang: str | None) -> str:
-    if not (lang and word.isalpha()) or word.lower().endswith(_DERIVING_ENDINGS.get(lang, ())):
+def _lemma(word: str, language: Language) -> str:
+    if not word.isalpha() or word.lower().endswith(language.word_forms.deriving_endings):
         return word.lower()
-    import simplemma
-
-    try:
-        return simplemma.lemmatize(word, lang).lower()
-    except ValueError:  # a language that simplemma lacks
-        return word.lower()
+    return Dictionary(language).guess(word).lower()
 
 
-def _dictionary_form(word: str, lang: str | None) -> str:
-    """German nouns are known by their capital: "Daten" is a form of "Datum", "daten" a verb."""
-    return _lemma(word.capitalize() if lang == "de" else word, lang)
+def _dictionary_form(word: str, language: Language) -> str:
+    """A noun may be known by its capital: "Daten" is a form of "Datum", and "daten" a verb."""
+    return _lemma(language.casing.as_noun(word), language)
 
 
-def _is_cut_from(word: str, spelled: str, key: str, lang: str | None) -> bool:
+def _keys_have_lemmas_inside(language: Language, pattern: str | None) -> bool:
+    """If not, all but the last word are as written: *high level* and *higher level* are two candidates."""
+    if pattern in ("terms", "chunks", None):
+        return language.noun_phrases is None or language.noun_phrases.adjectives_inflect
+    return pattern != "ngrams"
+
+
+def _is_cut_from(word: str, spelled: str, key: str, language: Language) -> bool:
     """Whether a tagger could have made this word of the last word of a row's spelling and key."""
     # *lense* lies between the key *lens* and its spelling *lenses*. *ride* is less than *rider* and *riders*.
     keeps_the_stem = len(word) >= _SHORTEST_STEM and not key.startswith(spelled[: len(word) + 1])
     between = spelled != key and keeps_the_stem
     # The row *goods* was `good`. But an -e makes other words too often, as *Falle* beside *Fall*.
-    return between or (spelled != word + "e" and _dictionary_form(spelled, lang) == word)
+    return between or (spelled != word + "e" and _dictionary_form(spelled, language) == word)
 
 
-def _is_same_modifier(word: str, spelled: str, lang: str | None) -> bool:
+def _is_same_modifier(word: str, spelled: str, language: Language) -> bool:
     """As *hoch* and *höchste*. A lemma in common is too little: *treffend* is not *getroffen*."""
-    if word in (spelled, _lemma(spelled, lang)):
+    if word in (spelled, _lemma(spelled, language)):
         return True
     shorter, longer = sorted((word, spelled), key=len)
     if len(shorter) < _SHORTEST_STEM or not longer.isalpha():
         return False
     if longer.startswith(shorter):
         return _ENDING.fullmatch(longer[len(shorter) :]) is not None
-    return word[:-1] == spelled[:-1] and _lemma(word, lang) == _lemma(spelled, lang)
+    return word[:-1] == spelled[:-1] and _lemma(word, language) == _lemma(spelled, language)
 
 
 def _last_word(text: str) -> pl.Expr:
     return pl.col(text).str.extract(r"([^ \-]*)$")
 
 
-def _with_start(frame: pl.DataFrame, lang: str | None) -> pl.DataFrame:
+def _with_start(frame: pl.DataFrame, language: Language) -> pl.DataFrame:
     """With the `modifiers` of `text`, which precede its `head`, and `start`, the same for all that may fit.
 
     With a language they may be inflected, and `start` has only the initials of their lemmas.
@@ -69,22 +68,23 @@ def _with_start(frame: pl.DataFrame, lang: str | None) -> pl.DataFrame:
         modifiers=pl.col("text").str.strip_suffix(pl.col("head")).str.extract_all(r"[^ \-]+")
     )
     words = pl.col("modifiers")
-    if lang and len(frame):
+    if language and len(frame):
         distinct = frame["modifiers"].explode().drop_nulls().unique()
-        words = words.list.eval(pl.element().replace({word: _lemma(word, lang)[:1] for word in distinct}))
+        words = words.list.eval(pl.element().replace({word: _lemma(word, language)[:1] for word in distinct}))
     return frame.with_columns(start=words.list.join(" "))
 
 
-def by_endings(labels: pl.DataFrame, spellings: pl.DataFrame, settings: Mapping[str, Any]) -> pl.DataFrame:
+def by_endings(
+    labels: pl.DataFrame, spellings: pl.DataFrame, language: Language, pattern: str | None
+) -> pl.DataFrame:
     """The pairs of `place` and `key` whose texts differ in their endings alone.
 
     `labels` has `place`, `text`, and `typed` where a person may have inflected it. `spellings` has each
-    row's `key` with each of its spellings as `text`. `settings` are those of the rows' table.
+    row's `key` with each of its spellings as `text`. `language` and `pattern` are those of the rows' table.
     """
-    lang, pattern = settings.get("lang"), settings.get("pattern")
     labels = labels.with_columns(head=_last_word("text"))
     typed = labels.filter("typed")
-    lemmas = pl.Series([_dictionary_form(word, lang) for word in typed["head"]], dtype=pl.String)
+    lemmas = pl.Series([_dictionary_form(word, language) for word in typed["head"]], dtype=pl.String)
     # A typed word meets the row as its lemma. Any word meets it as it is, or as a spelling less its ending.
     labels = pl.concat(
         [
@@ -98,7 +98,7 @@ def by_endings(labels: pl.DataFrame, spellings: pl.DataFrame, settings: Mapping[
         heads.with_columns(meets=cut).filter(pl.col("meets").is_in(labels["meets"].implode()))
         for cut in cuts[: 1 if pattern == "ngrams" else None]
     )
-    inflected_in = None if pattern == "ngrams" or (lang, pattern) in _MODIFIERS_AS_WRITTEN else lang
+    inflected_in = language if _keys_have_lemmas_inside(language, pattern) else UNKNOWN
     pairs = _with_start(labels, inflected_in).join(
         _with_start(rows, inflected_in), on=["start", "meets"], suffix="_spelled"
     )
@@ -106,14 +106,14 @@ def by_endings(labels: pl.DataFrame, spellings: pl.DataFrame, settings: Mapping[
         "meets", "head_spelled", _last_word("key"), "as_lemma", "modifiers", "modifiers_spelled"
     )
     fitting = [
-        (word == spelled or (not as_lemma and _is_cut_from(word, spelled, key, lang)))
-        and all(_is_same_modifier(*pair, lang) for pair in zip(modifiers, as_spelled, strict=True))
+        (word == spelled or (not as_lemma and _is_cut_from(word, spelled, key, language)))
+        and all(_is_same_modifier(*pair, language) for pair in zip(modifiers, as_spelled, strict=True))
         for word, spelled, key, as_lemma, modifiers, as_spelled in words.iter_rows()
     ]
     return pairs.filter(pl.Series(fitting, dtype=pl.Boolean)).select("place", "key")
 
 
-def spelling_in(sentence: str, key: str, lang: str | None) -> str | None:
+def spelling_in(sentence: str, key: str, language: Language) -> str | None:
     """The words of this sentence that spell a key, if they stand together."""
     wanted = key.split()
     words = list(re.finditer(r"\w+" if "-" not in key else r"[\w-]+", sentence))
@@ -121,7 +121,7 @@ def spelling_in(sentence: str, key: str, lang: str | None) -> str | None:
     def fits(spelled: str, word: str) -> bool:
         lower = spelled.lower()
         has_ending = lower.startswith(word) and len(lower) - len(word) <= _LONGEST_ENDING
-        return has_ending or word == _lemma(spelled, lang)
+        return has_ending or word == _lemma(spelled, language)
 
     for at in range(len(words) - len(wanted) + 1):
         stretch = words[at : at + len(wanted)]

@@ -13,6 +13,7 @@ from collex.evaluation.options import Truth
 from collex.evaluation.study import Judgements
 from collex.labels.sets import check_any_match, labels_by_row
 from collex.labels.sources import label_sets
+from collex.languages import language_named
 from collex.messages import counted
 from collex.tables import LabelSet, column_labels, gold_labels
 
@@ -29,7 +30,7 @@ def judgements(table: pl.DataFrame, truth: Truth, encoding: str | None) -> Judge
     if sum(source is not None for source in (gold, labels, column)) > 1:
         raise CollexError("Give only one of --gold, --labels and --label-column.")
     if gold is not None:
-        match = gold_labels(table, gold, lang=lang, encoding=encoding)
+        match = gold_labels(table, gold, language=language_named(lang), encoding=encoding)
         about = {"kind": "gold", "entries": match.entries, "matched": match.matched, "bias": None}
         return Judgements(match.labels, about)
     if labels is not None:

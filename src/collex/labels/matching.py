@@ -7,7 +7,6 @@ Labels come as a frame like that of `Store.current`. A row is named by its key, 
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -16,8 +15,9 @@ import polars as pl
 from collex.keys import LIST_SEPARATOR, fingerprint, listed_texts, normalised
 from collex.labels.endings import by_endings
 from collex.labels.store import says_anything
+from collex.languages import language_named
 from collex.table import settings_of, with_settings
-from collex.tables.matching import as_keys, matches
+from collex.tables.matching import as_keys, language_of, matches
 
 # What a judgement keeps of its row, so that it can find it again under another key, or with no table.
 TABLE_ROW = pl.Struct(
@@ -72,9 +72,12 @@ class Matcher:
         self.table = table
         self.keys = as_keys(table["candidate"].cast(pl.String)).alias("key")
         recorded = settings_of(table)
-        self.lang: str | None = recorded.get("lang") or (lang and re.split("[-_]", lang.lower())[0])
+        self.language = language_of(table) or language_named(lang)
         telling = (pattern for column, pattern in _TELLING_COLUMNS.items() if column in table.columns)
-        self._settings = {"lang": self.lang, "pattern": recorded.get("pattern") or next(telling, None)}
+        self._settings = {
+            "lang": self.language.code,
+            "pattern": recorded.get("pattern") or next(telling, None),
+        }
         self._triples = self._settings["pattern"] == "pnv"
         self._searched: dict[tuple[str | None, ...], str | None] = {}
 
@@ -194,7 +197,7 @@ class Matcher:
         if labels.is_empty():
             return pl.DataFrame(schema=_FOUND)
         texts = labels.select("place", "typed", text=normalised(pl.col("written")))
-        return by_endings(texts, self._spellings, self._settings)
+        return by_endings(texts, self._spellings, self.language, self._settings["pattern"])
 
 
 def _tables_in(labels: pl.DataFrame) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:

@@ -86,7 +86,7 @@ def tell_matches(votes: pl.DataFrame, matcher: Matcher) -> None:
             log.warning(
                 f"{annotator} gave the opposite label under the row's key, which counts: {some(overruled)}."
             )
-    if not matcher.lang and len(votes.filter(TYPED, _LABEL.is_not_null(), ~pl.col("in_table"))):
+    if not matcher.language and len(votes.filter(TYPED, _LABEL.is_not_null(), ~pl.col("in_table"))):
         log.info("The table names no language, so a plural finds only a row that has that spelling.")
 
 

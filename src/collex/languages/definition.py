@@ -7,81 +7,100 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from collex.errors import CollexError
-from collex.languages.grammar import Clauses, Dependencies, NounPhrases
-
-Traits = TypeVar("Traits")
+from collex.languages.grammar import Clauses, Dependencies, NounPhrases, WordForms
+from collex.languages.tags import TaggerModel, Tagsets
+from collex.languages.writing import Casing, FileWords, Writing
 
 DEFINITION = "language.toml"
-_UNDETERMINED = "und"  # ISO 639's code, and the folder for a corpus whose language is not known
-_folders = {path.parent.name: path.parent for path in Path(__file__).parent.glob(f"*/{DEFINITION}")}
+UNDETERMINED = "und"  # ISO 639's code, and the folder for a corpus whose language is not known
+HOME = Path(__file__).parent
+
+_TABLES = {
+    "casing": Casing,
+    "writing": Writing,
+    "file_words": FileWords,
+    "word_forms": WordForms,
+    "noun_phrases": NounPhrases,
+    "clauses": Clauses,
+    "dependencies": Dependencies,
+    "tagsets": Tagsets,
+    "tagger": TaggerModel,
+}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Language:
-    """What collex knows of a language. Shared code asks for a trait, and never for the code."""
+    """What collex knows of a language. Shared code asks for a trait, and never for the code.
+
+    The fields from `name` on are the keys and tables of `language.toml`.
+    """
 
     code: str | None  # None where the language is not known
+    folder: Path | None
+    revision: str  # of a folder that a user registered, which may change at any time
     name: str
-    folder: Path | None = None
+    # The encoding in which Windows saves it when it does not use Unicode.
+    code_page: str | None = None
+    # Its codes in wordfreq and in simplemma, where they are not its own.
+    wordfreq_code: str | None = None
+    simplemma_code: str | None = None
+    casing: Casing = field(default_factory=Casing)
+    writing: Writing = field(default_factory=Writing)
+    file_words: FileWords = field(default_factory=FileWords)
+    word_forms: WordForms = field(default_factory=WordForms)
     noun_phrases: NounPhrases | None = None
     clauses: Clauses | None = None
     dependencies: Dependencies = field(default_factory=Dependencies)
+    tagsets: Tagsets = field(default_factory=Tagsets)
+    tagger: TaggerModel | None = None
+
+    def __bool__(self) -> bool:
+        """The unknown language is false, as in `named or detected`."""
+        return self.code is not None
+
+    def __str__(self) -> str:
+        return self.code or "unknown"
+
+    def __repr__(self) -> str:
+        return f"<Language {self}{self.revision and ' ' + self.revision}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _loaded, (self.code, self.folder)
-
-
-def language(code: str | None) -> Language:
-    """The language with this code. One without a folder has no grammar, and None gives the unknown one."""
-    return _loaded(code, _folders.get(code or _UNDETERMINED))
-
-
-def all_languages() -> list[Language]:
-    """The languages that have a folder, in the order of their codes."""
-    return [language(code) for code in sorted(_folders) if code != _UNDETERMINED]
-
-
-def register_language(folder: Path | str) -> Language:
-    """Add a language, or replace one, for this process.
-
-    Args:
-        folder: Named by the language's code, with a `language.toml` like those in `collex/languages`.
-    """
-    folder = Path(folder).resolve()
-    added = _loaded(folder.name, folder)
-    _folders[folder.name] = folder
-    return added
-
-
-def _traits(kind: type[Traits], table: Mapping[str, Any] | None) -> Traits | None:
-    """A table of the definition as its class. Lists of words are written as one string."""
-    if table is None:
-        return None
-    lists = {each.name for each in fields(kind) if each.type == "Words"}  # type: ignore[arg-type]
-    return kind(**{name: tuple(value.split()) if name in lists else value for name, value in table.items()})
-
-
-def _dependencies(own: Mapping[str, str]) -> Dependencies:
-    universal = vars(Dependencies())
-    return Dependencies(**universal | {name: (*universal[name], *own[name].split()) for name in own})
+        # A worker on another machine has collex in another place.
+        return (from_folder, (self.folder, self.revision)) if self.revision else (built_in, (self.code,))
 
 
 @cache
-def _loaded(code: str | None, folder: Path | None) -> Language:
-    if folder is None:
-        return Language(code, str(code))
+def built_in(code: str | None) -> Language:
+    """The language with exactly this code, as collex ships it. One without a folder has no traits."""
+    if (folder := HOME / (code or UNDETERMINED)).is_dir():
+        return from_folder(folder, "")
+    import langcodes
+
+    return Language(code, None, "", langcodes.get(str(code)).display_name())
+
+
+@cache
+def from_folder(folder: Path, revision: str) -> Language:
+    """The language that a folder defines. It is read once for each `revision`."""
     try:
-        tables = tomllib.loads((folder / DEFINITION).read_text("utf-8"))
-        return Language(
-            code,
-            tables["name"],
-            folder,
-            _traits(NounPhrases, tables.get("noun_phrases")),
-            _traits(Clauses, tables.get("clauses")),
-            _dependencies(tables.get("dependencies", {})),
-        )
-    except (OSError, tomllib.TOMLDecodeError, KeyError, TypeError) as error:
+        values = tomllib.loads((folder / DEFINITION).read_text("utf-8-sig"))
+        tables = {name: _traits(kind, values[name]) for name, kind in _TABLES.items() if name in values}
+        code = None if folder.name == UNDETERMINED else folder.name
+        return Language(code, folder, revision, **values | tables)
+    except (OSError, ValueError, TypeError, AttributeError) as error:
         raise CollexError(f"{folder / DEFINITION} does not define a language: {error}.") from None
+
+
+def _traits(kind: type, table: Mapping[str, Any]) -> Any:
+    """A table of the definition as its class. Words are written as one string, and add to the default."""
+    values = dict(table)
+    for each in fields(kind):
+        if each.name in table and isinstance(each.default, tuple | frozenset):
+            values[each.name] = type(each.default)([*each.default, *table[each.name].split()])
+    return kind(**values)
+
+
+UNKNOWN = built_in(None)

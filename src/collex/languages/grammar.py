@@ -1,4 +1,4 @@
-"""The traits of a language's grammar that patterns ask about. Each is a table of `language.toml`."""
+"""The traits of a language's grammar that patterns and keys follow. Each is a table of `language.toml`."""
 
 from __future__ import annotations
 
@@ -7,6 +7,16 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class WordForms:
+    """What lemmas need that can be listed. The rest is in the folder's `rules.py`."""
+
+    # Each preposition with the forms in which it has fused with an article: *zu* with "zum zur".
+    fused_prepositions: Mapping[str, str] = field(default_factory=dict)
+    # Endings that make other words, though a dictionary may take them for inflections: *riding*, *rider*.
+    deriving_endings: Words = ()
 
 
 @dataclass(frozen=True)

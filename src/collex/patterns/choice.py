@@ -115,7 +115,7 @@ def possible_queries(corpus: Corpus, choices: Iterable[PatternChoice]) -> list[Q
 
 def say_if_language_is_unknown(query: Query, corpus: Corpus) -> None:
     """Warn where a pattern that asks for a grammar has had to do without the language's own."""
-    if corpus.lang is None and query.pattern.needs_grammar and not query.with_parse:
+    if not corpus.language and query.pattern.needs_grammar and not query.with_parse:
         log.warning(
             f"The language is unknown, so {query.name} takes modifiers to stand before their noun and an "
             "object after its verb. Name it with --lang."

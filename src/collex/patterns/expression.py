@@ -18,8 +18,8 @@ import polars as pl
 from collex import limits
 from collex.arrays import Ints, marked
 from collex.corpus.batch import LEMMA_KEY, Batch, has_class
-from collex.corpus.tagsets import BUILT_IN, UPOS, built_in
 from collex.errors import CollexError
+from collex.languages.tagsets import UPOS, known_tagsets
 from collex.patterns import rankings
 from collex.patterns.context import InContext
 from collex.patterns.declaration import Pattern, Query
@@ -202,7 +202,7 @@ class _Parser:
         if len(token) > 2 and token[0] == "[":
             return "tag", token[1:-1].strip()
         if token[:1].isalpha() and any(
-            rule.tag == token for name in BUILT_IN for rule in built_in(name).rules
+            rule.tag == token for tagset in known_tagsets().values() for rule in tagset.rules
         ):
             return "tag", token
         if token in ('"', "'", "[", "“", "„"):

@@ -8,11 +8,12 @@ from typing import Any
 import polars as pl
 
 from collex.errors import CollexError
+from collex.languages import UNKNOWN, Language
 from collex.messages import counted, log, some
-from collex.table import has_lost_settings, settings_of
+from collex.table import has_lost_settings
 from collex.tables.list_choice import chosen_entries
 from collex.tables.lists import entries_of, list_rows
-from collex.tables.matching import as_entries, matches
+from collex.tables.matching import as_entries, language_of, matches
 from collex.tables.rows import Rows
 from collex.tables.truth import truth_columns
 
@@ -34,22 +35,22 @@ def no_match(source: str, entries: pl.Series, table: pl.DataFrame) -> CollexErro
     )
 
 
-def matched_entries(table: pl.DataFrame, rows: Rows, lang: str | None) -> tuple[pl.Series, pl.DataFrame]:
+def matched_entries(table: pl.DataFrame, rows: Rows, language: Language) -> tuple[pl.Series, pl.DataFrame]:
     """A list's distinct entries, and the pairs of `entry` and `row` in which they match a table."""
 
     def matching(texts: pl.Series) -> pl.Series:
-        return texts.gather(matches(table, texts, lang)["entry"].unique().sort())
+        return texts.gather(matches(table, texts, language)["entry"].unique().sort())
 
-    entries = as_entries(chosen_entries(rows, matching)).unique(maintain_order=True)
-    return entries, matches(table, entries, lang)
+    entries = as_entries(chosen_entries(rows, matching), language).unique(maintain_order=True)
+    return entries, matches(table, entries, language)
 
 
 def gold_labels(
-    table: pl.DataFrame, gold: Any, *, lang: str | None = None, encoding: str | None = None
+    table: pl.DataFrame, gold: Any, *, language: Language = UNKNOWN, encoding: str | None = None
 ) -> GoldMatch:
     """Label a table by a gold list, given as a path or as its entries."""
-    lang = lang or settings_of(table).get("lang")
-    rows = list_rows(gold, encoding, lang)
+    language = language or language_of(table)
+    rows = list_rows(gold, encoding, language)
     if truth_columns(rows) or (
         isinstance(gold, dict) and any(isinstance(each, bool) for each in gold.values())
     ):
@@ -59,8 +60,8 @@ def gold_labels(
         )
     if entries_of(rows).drop_nulls().is_empty():
         raise CollexError(f"{rows.source} has no entries. List the true candidates, one a line.")
-    entries, pairs = matched_entries(table, rows, lang)
-    if has_lost_settings(table) and not lang and pairs["entry"].n_unique() < len(entries):
+    entries, pairs = matched_entries(table, rows, language)
+    if has_lost_settings(table) and not language and pairs["entry"].n_unique() < len(entries):
         raise CollexError(
             "The table's settings are missing, as after a save as CSV, and its language decides how the "
             f"entries of {rows.source} match. Give it with --lang, or use the file that collex wrote."

@@ -12,6 +12,7 @@ from dataclasses import replace
 import polars as pl
 
 from collex.errors import CollexError
+from collex.languages import file_words
 from collex.messages import counted, log, some
 from collex.tables.lists import entries_of
 from collex.tables.rows import Rows
@@ -22,25 +23,6 @@ Matcher = Callable[[pl.Series], pl.Series]  # of some texts, those that match a 
 # A column in another language has a few words in common with the right one.
 _CLEAR_LEAD = 3
 _SEPARATED = r"[^,;]+"
-_HEADINGS = {
-    *(
-        "id",
-        "no",
-        "no.",
-        "nr",
-        "nr.",
-        "word",
-        "source",
-        "target",
-        "translation",
-        "definition",
-        "note",
-        "status",
-    ),
-    *("begriff", "benennung", "wort", "terme", "término", "termine", "woord", "übersetzung"),
-    *("english", "german", "dutch", "french", "spanish", "italian", "englisch", "deutsch"),
-    *("en", "de", "nl", "fr", "es"),
-}
 
 
 def _cells(rows: Rows, name: str) -> pl.Series:
@@ -71,7 +53,7 @@ def _below_own_header(rows: Rows) -> Rows:
         and column[1:].str.contains(r"^\s*\d+\s*$").fill_null(False).all()
         for cell, column in zip(first, rows.frame, strict=True)
     )
-    if not (above_numbers or sum(cell in _HEADINGS for cell in first) > 1):
+    if not (above_numbers or sum(cell in file_words("glossary_headings") for cell in first) > 1):
         return rows
     log.info(f"{rows.where(0)} is read as the header.")
     return replace(rows.after(0), headings=tuple(cell or "" for cell in rows.frame.row(0)))

@@ -10,14 +10,16 @@ import polars as pl
 
 from collex.errors import CollexError
 from collex.files import is_path
-from collex.tables.matching import as_keys, may_hide_sharp_s
+from collex.languages import UNKNOWN, Language
+from collex.tables.matching import as_keys, may_hide_letters
 from collex.tables.rows import Rows, is_blank, numbered
 from collex.tables.sources import as_text, candidates_of, is_frame, read_source, tidy
 
 
-def list_rows(source: Any, encoding: str | None, lang: str | None = None) -> Rows:
+def list_rows(source: Any, encoding: str | None, language: Language = UNKNOWN) -> Rows:
+    """The rows of a list that is given as a path, a frame or its entries."""
     if is_path(source) or is_frame(source):
-        rows = read_source(source, encoding, lang).rows
+        rows = read_source(source, encoding, language).rows
         return rows if candidates_of(rows) is not None else _headless(rows)
     if not isinstance(source, Iterable):
         raise CollexError(f"Expected a path or a list of words, not {type(source).__name__}.")
@@ -56,9 +58,9 @@ def entries_of(rows: Rows) -> pl.Series:
     return tidy(as_text(rows, rows.frame.columns[0])).alias("candidate")
 
 
-def with_sharp_s(entries: pl.Series, lang: str | None) -> pl.Series:
-    """The distinct entries as keys. One in German capitals also stands for its spelling with ß."""
+def as_distinct_keys(entries: pl.Series, language: Language) -> pl.Series:
+    """The distinct entries as keys. One in capitals also stands for the letters that those may hide."""
     keys = as_keys(entries)
-    if lang == "de":
-        keys = pl.concat([keys, keys.filter(may_hide_sharp_s(entries)).str.replace_all("ss", "ß")])
+    if hidden := {capital.lower(): letter for letter, capital in language.casing.capitals.items()}:
+        keys = pl.concat([keys, keys.filter(may_hide_letters(entries, language)).str.replace_many(hidden)])
     return keys.unique(maintain_order=True)

@@ -2,29 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import polars as pl
 
 from collex.keys import listed_texts, normalised
+from collex.languages import UNKNOWN, Language, language_named
+from collex.languages.dictionary import Dictionary
 from collex.table import settings_of
 
 _TEXT = pl.col("text")
 _PLAIN_MARKS = {"’": "'", "‘": "'", "\u2010": "-", "\u2011": "-", "\u00ad": ""}
 
 
+def language_of(table: pl.DataFrame) -> Language:
+    """The language that a table records, or else the unknown one."""
+    return language_named(settings_of(table).get("lang"))
+
+
 def as_keys(texts: pl.Series) -> pl.Series:
+    """Texts as keys hold them."""
     return texts.to_frame().select(normalised(pl.first())).to_series()
 
 
-def may_hide_sharp_s(texts: pl.Series) -> pl.Series:
-    """In capitals, ß is SS: STRASSE may be "straße", but Masse is never "maße"."""
-    return texts.str.contains("SS", literal=True) & ~texts.str.contains(r"\p{Ll}")
+def may_hide_letters(texts: pl.Series, language: Language) -> pl.Series:
+    """Which texts are in capitals that stand for other letters too: STRASSE may be "straße", Masse not."""
+    doubtful = pl.lit(list(language.casing.capitals.values()), dtype=pl.List(pl.String))
+    return texts.str.contains_any(doubtful) & ~texts.str.contains(r"\p{Ll}")
 
 
-def as_entries(texts: pl.Series) -> pl.Series:
-    """As keys, but still in capitals where those may hide a ß."""
-    return texts.zip_with(may_hide_sharp_s(texts).fill_null(False), as_keys(texts))
+def as_entries(texts: pl.Series, language: Language = UNKNOWN) -> pl.Series:
+    """As keys, but still in capitals where those may hide a letter."""
+    return texts.zip_with(may_hide_letters(texts, language).fill_null(False), as_keys(texts))
 
 
 def _spellings(table: pl.DataFrame) -> pl.DataFrame:
@@ -37,19 +46,10 @@ def _spellings(table: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(spellings).drop_nulls().with_columns(normalised(_TEXT))
 
 
-def _lemmatised(entries: pl.DataFrame, lang: str, capital: bool) -> pl.DataFrame:
-    import simplemma
-
-    last = _TEXT.str.extract(r"([^ \-]*)$")
+def _lemmatised(entries: pl.DataFrame, language: Language, spelled: Callable[[str], str]) -> pl.DataFrame:
+    last, dictionary = _TEXT.str.extract(r"([^ \-]*)$"), Dictionary(language)
     words = entries.select(last.unique()).to_series()
-    try:
-        lemmas = {
-            word: simplemma.lemmatize(word.capitalize() if capital else word, lang).lower()
-            for word in words
-            if word.isalpha()
-        }
-    except ValueError:  # a language that simplemma lacks
-        return entries.clear()
+    lemmas = {word: dictionary.guess(spelled(word)).lower() for word in words if word.isalpha()}
     return entries.with_columns(_TEXT.str.strip_suffix(last) + last.replace(lemmas))
 
 
@@ -68,27 +68,28 @@ def _is_of_terms(table: pl.DataFrame) -> bool:
     return bool(settings_of(table).get("pattern", "terms" * ("abbreviation" in table.columns)) == "terms")
 
 
-def matches(table: pl.DataFrame, entries: pl.Series, lang: str | None = None) -> pl.DataFrame:
+def matches(table: pl.DataFrame, entries: pl.Series, language: Language = UNKNOWN) -> pl.DataFrame:
     """Pairs of `entry` and `row`, as indices.
 
     An entry is matched as it is. Only one that finds nothing is tried in the next, looser way.
     """
-    settings = settings_of(table)
-    lang = lang or settings.get("lang")
-    left = pl.DataFrame({"text": as_keys(entries), "capitals": may_hide_sharp_s(entries)})
+    language = language or language_of(table)
+    left = pl.DataFrame({"text": as_keys(entries), "capitals": may_hide_letters(entries, language)})
     left = left.with_row_index("entry")
 
     def attempts() -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
         spellings = _spellings(table)
         yield left, spellings
         if left["capitals"].any():
-            yield left.filter("capitals"), spellings.with_columns(_TEXT.str.replace_all("ß", "ss"))
+            lowered = {letter: capital.lower() for letter, capital in language.casing.capitals.items()}
+            yield left.filter("capitals"), spellings.with_columns(_TEXT.str.replace_many(lowered))
         for loosen in (_plain, _open) if _is_of_terms(table) else (_plain,):
             spellings = loosen(spellings)
             yield loosen(_plain(left)), spellings
-            # German nouns are known by their capital: "Daten" is a form of "Datum", "daten" a verb.
-            for capital in ((True, False) if lang == "de" else (False,)) if lang else ():
-                yield _lemmatised(loosen(_plain(left)), str(lang), capital), spellings
+            if language.casing.capitalised_nouns:  # "Daten" is a form of "Datum", and "daten" a verb
+                yield _lemmatised(loosen(_plain(left)), language, str.capitalize), spellings
+            if language:
+                yield _lemmatised(loosen(_plain(left)), language, str), spellings
 
     found = []
     for tried, spellings in attempts():

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 import polars as pl
+import regex
 
 from collex.columns import known_names
 from collex.errors import CollexError
@@ -17,7 +17,7 @@ from collex.tables.names import usual_names
 
 HEAD_ROWS = 200  # a header is looked for this far down
 _MOST_TITLE_ROWS = 6
-_TITLE = re.compile(r"^#|^[A-ZÄÖÜ][a-zäöü]|^[A-ZÄÖÜ]+ [A-ZÄÖÜ]|: |:$")
+_TITLE = regex.compile(r"^#|^\p{Lu}\p{Ll}|^\p{Lu}+ \p{Lu}|: |:$")
 
 Cells = Sequence[str | None]
 

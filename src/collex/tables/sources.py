@@ -14,6 +14,7 @@ from collex.columns import word_columns
 from collex.decoding import decode
 from collex.errors import CollexError
 from collex.files import is_path
+from collex.languages import UNKNOWN, Language
 from collex.parquet import unpacked_parquet
 from collex.table import settings_of
 from collex.tables import records
@@ -93,12 +94,12 @@ def _plain_lines(text: str) -> str:
     return text.removesuffix("\x1a")
 
 
-def _read_text(data: bytes, path: Path, encoding: str | None, lang: str | None) -> Source:
+def _read_text(data: bytes, path: Path, encoding: str | None, language: Language) -> Source:
     suffix, record = files.content_suffix(path), records.read_sidecar(path)
     csv = suffix == ".csv"
     if record and record.get("crc32") == records.checksum(data):
         return Source(read_own(data, str(path), csv=csv), record, untouched=True)
-    text = _plain_lines(decode(data, path, encoding if data else "utf-8", lang))
+    text = _plain_lines(decode(data, path, encoding if data else "utf-8", language))
     if _MARKUP.match(text):
         raise CollexError(
             f"{path} is XML, HTML or JSON, such as a TBX termbase. Save its terms as .xlsx, .csv or plain "
@@ -112,7 +113,7 @@ def _read_text(data: bytes, path: Path, encoding: str | None, lang: str | None) 
     return Source(unescaped_if_ours(rows) if csv else rows, record, sidecar_for=path if record else None)
 
 
-def read_source(source: Any, encoding: str | None = None, lang: str | None = None) -> Source:
+def read_source(source: Any, encoding: str | None = None, language: Language = UNKNOWN) -> Source:
     if is_frame(source):
         if isinstance(source, pl.LazyFrame):
             source = source.collect()
@@ -132,7 +133,7 @@ def read_source(source: Any, encoding: str | None = None, lang: str | None = Non
         return Source(rows if record else unescaped_if_ours(rows), record)
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\x00" in data):  # PAR1 is a gene too
         return _read_parquet(data, path)
-    return _read_text(data, path, encoding, lang)
+    return _read_text(data, path, encoding, language)
 
 
 def as_text(rows: Rows, name: str) -> pl.Series:

@@ -8,14 +8,17 @@ import polars as pl
 
 from collex.columns import COUNTS, LABELS, is_text
 from collex.errors import CollexError
+from collex.languages import file_words
 from collex.messages import log, some
 from collex.tables.rows import Rows, first_true
 from collex.tables.sources import as_text
 
-_TRUE = "1 true t yes y tp wahr ja j waar vrai oui verdadero sí"
-_FALSE = "0 false f no n fp falsch nein onwaar nee faux non falso"
-_MEANING = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 _UNKNOWN = ["", "?", "na", "n/a", "#n/a", "nan", "null"]
+
+
+def _meanings() -> dict[str, bool]:
+    true, false = ("1", "tp", *file_words("true")), ("0", "fp", *file_words("false"))
+    return dict.fromkeys(true, True) | dict.fromkeys(false, False)
 
 
 def _spelled(rows: Rows, name: str) -> pl.Series:
@@ -26,14 +29,14 @@ def _spelled(rows: Rows, name: str) -> pl.Series:
 
 def is_truth(rows: Rows, name: str) -> pl.Series:
     """For each cell whether it is a label. Null where it is empty."""
-    return _spelled(rows, name).is_in(list(_MEANING))
+    return _spelled(rows, name).is_in(list(_meanings()))
 
 
 def resembles_a_label(text: str) -> bool:
     """Whether a cell that is no label may be meant as one: a number, one sign, or a slip like *yse*."""
     text = text.strip().lower()
-    same_letters = any(sorted(text) == sorted(word) for word in _MEANING)
-    near = get_close_matches(text, _MEANING, cutoff=0.8)
+    same_letters = any(sorted(text) == sorted(word) for word in _meanings())
+    near = get_close_matches(text, _meanings(), cutoff=0.8)
     return len(text) == 1 or any(map(str.isdigit, text)) or same_letters or bool(near)
 
 
@@ -49,19 +52,19 @@ def truth_values(rows: Rows, name: str) -> pl.Series:
     if rows.frame[name].dtype == pl.Boolean:
         return rows.frame[name].alias("label")
     cells = _spelled(rows, name)
-    if (row := first_true(~cells.is_in(list(_MEANING)))) is not None:
+    if (row := first_true(~cells.is_in(list(_meanings())))) is not None:
         raise CollexError(
             f"{rows.where(row)}: {rows.frame[name][row]!r} is not a label. "
             "Write 1 or 0, true or false, yes or no, or leave the cell empty."
         )
-    return cells.replace_strict(_MEANING, default=None, return_dtype=pl.Boolean).alias("label")
+    return cells.replace_strict(_meanings(), default=None, return_dtype=pl.Boolean).alias("label")
 
 
 def _holds_labels(rows: Rows, name: str, wanted: bool) -> bool:
     if rows.frame[name].dtype.is_nested():
         return False
     cells = _spelled(rows, name).drop_nulls()
-    known = cells.is_in(list(_MEANING))
+    known = cells.is_in(list(_meanings()))
     if name in LABELS or (wanted and len(cells)):
         return known.sum() * 2 >= len(cells)
     # Not counts that are mostly 1, nor N for noun or f for feminine.

@@ -21,7 +21,7 @@ import polars as pl
 from collex.cache import TAGGED, cache_folder
 from collex.errors import CollexError
 from collex.tagging.frames import SCHEMA
-from collex.tagging.taggers import Tagger
+from collex.tagging.protocol import Tagger
 
 
 def key_of(tagger: Tagger, texts: list[str]) -> str:

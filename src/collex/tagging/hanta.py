@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import regex
 
+from collex.documents.punctuation import BULLETS, LIST_MARKER, STOPS
 from collex.tagging.languages import language
 from collex.tagging.lemmas import Lemmatiser
 from collex.tagging.model import Model, Weights
-from collex.tagging.sentences import ADDRESS, BULLETS, LIST_MARKER, STOPS
+from collex.tagging.sentences import ADDRESS
 from collex.tagging.stand_ins import StandIns
 
 _NOUNS = ("NOUN", "PROPN")

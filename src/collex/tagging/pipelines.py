@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,22 +15,85 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from collex.documents.characters import clean_characters
+from collex.documents.punctuation import STOPS
 from collex.errors import CollexError, missing_extra
+from collex.languages import UNKNOWN, Language, language_named
+from collex.languages.tagsets import Tagset, tagset_of
 from collex.tagging.frames import TokenFrame
-from collex.tagging.sentences import PARAGRAPH_END, STOPS, check_token, chunks
+from collex.tagging.protocol import Tagger, fingerprint_of
+from collex.tagging.sentences import PARAGRAPH_END, check_token, chunks
 
 if TYPE_CHECKING:
-    from spacy.language import Language
+    from spacy.language import Language as Pipeline
     from spacy.tokens import Doc, Token
 
 # A parser needs about 1 GB for 100,000 characters at once.
 _PIECE = 4_000
 _UNUSED = ("ner", "entity_linker", "textcat", "textcat_multilabel")
+_MULTILINGUAL = "xx"
 _PUBLISHED_NAME = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)")
-GIVE_NO_TAGS = frozenset({*_UNUSED, "tok2vec", "transformer", "senter", "sentencizer", "parser"})
+_GIVE_NO_TAGS = frozenset({*_UNUSED, "tok2vec", "transformer", "senter", "sentencizer", "parser"})
 
 
-def find_pipeline(model: str) -> tuple[str, Path]:
+@dataclass(frozen=True, kw_only=True)
+class PipelineTagger(Tagger):
+    """Gives whatever a spaCy pipeline does."""
+
+    source: str  # an installed pipeline's name, or a saved one's absolute path
+
+    def tag(self, texts: list[str]) -> pl.DataFrame:
+        nlp, tokens = _load(self.source, self.fingerprint), TokenFrame()
+        pieces = ((piece, index) for index, text in enumerate(texts) for piece in _pieces(text))
+        for doc, index in nlp.pipe(pieces, as_tuples=True, batch_size=32):
+            _add_doc(tokens, index, doc)
+        return tokens.frame()
+
+
+def pipeline_tagger(named: Language, model: str) -> PipelineTagger:
+    """The tagger for a pipeline's name or folder. Its language must agree with the one `named`, if any."""
+    source, folder = _find_pipeline(model)
+    own, components = _described(folder)
+    if named and own and own is not named:
+        raise CollexError(
+            f"The pipeline {model} is for {own.code!r}, not {named.code!r}. Leave out --lang, or name "
+            "another."
+        )
+    files = _files(folder)
+    return PipelineTagger(
+        name=f"spaCy {model}",
+        language=own or named,
+        fingerprint=fingerprint_of(_digest(files), "spacy"),
+        memory=900 * 2**20 + 2 * sum(file.stat().st_size for file in files),
+        tagged=bool(components - _GIVE_NO_TAGS),
+        parses="parser" in components,
+        tagset=pipeline_tagset(own or named),
+        source=source,
+    )
+
+
+def pipeline_tagset(language: Language) -> Tagset | None:
+    """The tagset of spaCy's pipelines for this language, if collex has its map."""
+    name = language.tagsets.of_pipelines
+    return tagset_of(language, name) if name else None
+
+
+def _language(code: str) -> Language:
+    return UNKNOWN if code == _MULTILINGUAL else language_named(code)
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file() and path.parent.name != "__pycache__")
+
+
+def _digest(files: list[Path]) -> str:
+    digest = hashlib.sha256()
+    for file in files:
+        with file.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
+def _find_pipeline(model: str) -> tuple[str, Path]:
     """What to give `spacy.load`, and the pipeline's folder, without the seconds that importing spaCy takes.
 
     A name like those that spaCy publishes means that package, never what lies in the current folder.
@@ -52,32 +117,24 @@ def find_pipeline(model: str) -> tuple[str, Path]:
     return str(folder), folder
 
 
-def pipeline_meta(folder: Path) -> tuple[str, set[str]]:
+def _described(folder: Path) -> tuple[Language, set[str]]:
     """Its language, and the components that are switched on."""
     path = folder / "meta.json"
     try:
         meta = dict(json.loads(path.read_bytes()))
-        return str(meta["lang"]), set(meta.get("pipeline", ()))
+        return _language(str(meta["lang"])), set(meta.get("pipeline", ()))
     except (OSError, ValueError, TypeError, KeyError):
         raise CollexError(f"{path} does not describe a spaCy pipeline. Name a pipeline's folder.") from None
 
 
 @cache
-def _load(model: str, fingerprint: str) -> Language:
+def _load(model: str, fingerprint: str) -> Pipeline:
     import spacy
 
     try:
         return spacy.load(model, exclude=_UNUSED)
     except (OSError, ValueError, ImportError) as error:
         raise CollexError(f"The spaCy pipeline {model!r} does not load: {error}") from None
-
-
-def tag_with_pipeline(model: str, fingerprint: str, texts: list[str]) -> pl.DataFrame:
-    nlp, tokens = _load(model, fingerprint), TokenFrame()
-    pieces = ((piece, index) for index, text in enumerate(texts) for piece in _pieces(text))
-    for doc, index in nlp.pipe(pieces, as_tuples=True, batch_size=32):
-        _add_doc(tokens, index, doc)
-    return tokens.frame()
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -90,18 +147,19 @@ def _pieces(text: str) -> Iterator[str]:
             yield from (" ".join(words[start : start + step]) for start in range(0, len(words), step))
 
 
-def frame_from_docs(docs: Iterable[Doc]) -> tuple[pl.DataFrame, str | None]:
+def frame_from_docs(docs: Iterable[Doc]) -> tuple[pl.DataFrame, Language]:
     """The tokens of spaCy Docs, and their language."""
-    tokens, langs = TokenFrame(), set()
+    tokens, codes = TokenFrame(), set()
     for index, doc in enumerate(docs):
-        langs.add(doc.lang_)
+        codes.add(doc.lang_)
         _add_doc(tokens, index, doc)
-    langs -= {"", "xx"}
-    if len(langs) > 1:
+    languages = set(map(_language, codes)) - {UNKNOWN}
+    if len(languages) > 1:
         raise CollexError(
-            f"The Docs are in several languages ({', '.join(sorted(langs))}). Pass one at a time."
+            f"The Docs are in several languages ({', '.join(sorted(map(str, languages)))}). Pass one at a "
+            "time."
         )
-    return tokens.frame(), next(iter(langs), None)
+    return tokens.frame(), next(iter(languages), UNKNOWN)
 
 
 def _add_doc(tokens: TokenFrame, index: int, doc: Doc) -> None:

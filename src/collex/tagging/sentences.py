@@ -6,35 +6,28 @@ Every decision looks only at the sentence so far and the next word, so text can 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import regex
 
 from collex import limits
+from collex.documents.punctuation import BULLETS, COUNTER, LIST_MARKER, STOPS
 from collex.errors import CollexError
-from collex.tagging.languages import BUILT_IN, Language, language
+from collex.languages import Language, all_languages
 
-BULLETS = "•◦▪▫■□●○‣⁃►▶➢➤✓✔"
-STOPS = ".!?…।॥。！？؟۔։።"
 PARAGRAPH_END = regex.compile(r"\n[^\S\n]*+\n\s*+")
 ADDRESS = regex.compile(r"""(?:https?://|ftp://|www\.)[^\s<>"]*[\w/]|[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)+""")
-_COUNTER = r"(?:\d{1,3}[a-z]?|[a-zA-Z]|aa|bb|cc|dd|[ivx]{2,5})"
-LIST_MARKER = regex.compile(
-    rf"\({_COUNTER}\)|{_COUNTER}\)|(?:\d{{1,3}}[a-z]?|[a-z]|[IVX]{{2,5}})\.|(?:\d+\.){{2,6}}"
-)
 
-_TOKEN = regex.compile(
-    rf"""{ADDRESS.pattern}
-    | \({_COUNTER}\)                                      # (1), (a)
+# INNER stands for the language's own marks.
+_TOKEN = rf"""{ADDRESS.pattern}
+    | \({COUNTER}\)                                      # (1), (a)
     | (?:\p{{L}}{{1,2}}\.){{1,5}}\p{{L}}\.(?!\w)          # e.g., i.V.m., Ph.D.
     | (?:(?<![^\s/(])-(?=\p{{Ll}}{{3}}))?                 # Wareneingang und -ausgang
-      \w++ (?: (?: [-'&·] | (?<=\d)[.,:/](?=\d) | (?<=\w\w)\.(?=\p{{Ll}}{{2,4}}\b) | [*:](?=in(?:nen)?\b)
+      \w++ (?: (?: [-'&·] | (?<=\d)[.,:/](?=\d) | (?<=\w\w)\.(?=\p{{Ll}}{{2,4}}\b) | INNER
                  | (?<=\w\w)\.-(?=\p{{L}}) ) \w++ )*+
       (?: -(?=[,/)]|$) | \+{{1,2}}(?![\w+]) )?            # Ein- und Ausfuhr, CD4+
-    | \.{{2,}}+ | [!?]++ | -{{2,}}+ | §++ | \S""",
-    regex.VERBOSE,
-)
-_ELISION = regex.compile(r"(?i)(\p{L}{1,2}'|\p{L}*(?:qu|ll)')(\p{L}.*)")
+    | \.{{2,}}+ | [!?]++ | -{{2,}}+ | §++ | \S"""
 _CLOSERS = frozenset("\"')]}”“’‘»«›‹")
 _ROMAN = regex.compile(r"[IVX]{2,6}")
 # A sentence end in every language, unless the word is an abbreviation.
@@ -49,10 +42,11 @@ class Sentence(NamedTuple):
     space_after: list[bool]
 
 
-def sentences(text: str, lang: Language) -> Iterator[Sentence]:
+def sentences(text: str, language: Language) -> Iterator[Sentence]:
+    """The sentences of a clean text, in which a blank line ends one."""
     for paragraph in PARAGRAPH_END.split(text):
-        forms, spaces = _tokens(paragraph, lang)
-        yield from _split(forms, spaces, lang)
+        forms, spaces = _tokens(paragraph, language)
+        yield from _split(forms, spaces, language)
 
 
 def chunks(text: str, size: int) -> Iterator[str]:
@@ -69,10 +63,11 @@ def chunks(text: str, size: int) -> Iterator[str]:
 
 
 def _next_end(text: str, position: int) -> int:
+    known = [language.writing for language in all_languages()]
     for match in _SURE_END.finditer(text, position):
         word = match[1] or match[2] or ""
         is_listed = any(
-            word in lang.abbreviations or word in lang.before_number for lang in map(language, BUILT_IN)
+            word in each.spelled_abbreviations or word in each.spelled_before_number for each in known
         )
         if not (is_listed or _ROMAN.fullmatch(word)):
             return int(match.end())
@@ -80,6 +75,7 @@ def _next_end(text: str, position: int) -> int:
 
 
 def check_token(form: str) -> None:
+    """Raise `CollexError` for a token that is too long to be a word."""
     if len(form) > limits.MAX_TOKEN_CHARACTERS:
         raise CollexError(
             f"The word that starts {form[:30]!r} is longer than the limit of "
@@ -87,16 +83,22 @@ def check_token(form: str) -> None:
         )
 
 
-def _tokens(paragraph: str, lang: Language) -> tuple[list[str], list[bool]]:
+@cache
+def _token_pattern(inner_marks: str) -> regex.Pattern[str]:
+    return regex.compile(_TOKEN.replace("INNER", inner_marks or "(?!)"), regex.VERBOSE)
+
+
+def _tokens(paragraph: str, language: Language) -> tuple[list[str], list[bool]]:
     forms: list[str] = []
     spaces: list[bool] = []
+    token = _token_pattern(language.writing.inner_marks)
     for piece in paragraph.split():
-        if piece.isalpha() or piece in lang.elided:
+        if piece.isalpha() or piece in language.writing.elided:
             forms.append(piece)
         else:
-            parts = _TOKEN.findall(piece)
+            parts = token.findall(piece)
             if "'" in piece:
-                parts = [word for part in parts for word in _without_clitic(part, lang)]
+                parts = [word for part in parts for word in _without_clitic(part, language)]
             forms += parts
             spaces += [False] * (len(parts) - 1)
         spaces.append(True)
@@ -104,16 +106,17 @@ def _tokens(paragraph: str, lang: Language) -> tuple[list[str], list[bool]]:
     return forms, spaces
 
 
-def _without_clitic(word: str, lang: Language) -> tuple[str, ...]:
+def _without_clitic(word: str, language: Language) -> tuple[str, ...]:
     for size in (3, 2):
-        if len(word) > size and word[-size:].lower() in lang.clitics:
+        if len(word) > size and word[-size:].lower() in language.writing.clitics:
             return word[:-size], word[-size:]
-    if lang.code in ("fr", "it", "ca") and (match := _ELISION.fullmatch(word)):
+    elision = language.writing.elision
+    if elision and (match := regex.fullmatch(rf"(?i)({elision})(\p{{L}}.*)", word)):
         return match[1], match[2]
     return (word,)
 
 
-def _split(forms: list[str], spaces: list[bool], lang: Language) -> Iterator[Sentence]:
+def _split(forms: list[str], spaces: list[bool], language: Language) -> Iterator[Sentence]:
     """Gives full stops back to abbreviations and ordinals, and ends sentences at the other ones."""
     words: list[str] = []
     gaps: list[bool] = []
@@ -125,7 +128,7 @@ def _split(forms: list[str], spaces: list[bool], lang: Language) -> Iterator[Sen
             words, gaps, ending = [], [], False
         attached = bool(words) and not gaps[-1]
         if attached and (
-            (form == "." and _keeps_stop(words, following, lang))
+            (form == "." and _keeps_stop(words, following, language))
             or (form == ")" and len(words) == 1 and LIST_MARKER.fullmatch(words[0] + form))
         ):
             words[-1] += form
@@ -139,7 +142,7 @@ def _split(forms: list[str], spaces: list[bool], lang: Language) -> Iterator[Sen
             doubtful = len(words) < 2 or len(words[-2]) < 5 or len(last) > 1 or last == "…"
             ending = not (doubtful and (following.islower() or following[:1].isdigit()))
         elif last[-1] == ".":
-            ending = len(words) > 1 and following != "A" and lang.opens_sentence(following)
+            ending = len(words) > 1 and language.writing.opens_sentence(following)
         elif ending:
             ending = last in _CLOSERS and not following.islower()
         if ending and (space or last in "。！？") and following not in (",", ";", ")"):
@@ -154,25 +157,29 @@ def _split(forms: list[str], spaces: list[bool], lang: Language) -> Iterator[Sen
         yield Sentence(words, gaps)
 
 
-def _keeps_stop(words: list[str], following: str, lang: Language) -> bool:
+def _keeps_stop(words: list[str], following: str, language: Language) -> bool:
     """Whether the full stop after the last word is a part of it."""
+    writing = language.writing
     word, before = words[-1], words[-2] if len(words) > 1 else ""
-    if word in lang.abbreviations and not (word.isupper() and lang.opens_sentence(following)):
+    if word in writing.spelled_abbreviations and not (word.isupper() and writing.opens_sentence(following)):
         return not word.isupper() or bool(following)
     if (
-        word in lang.before_number
+        word in writing.spelled_before_number
         and len(word) < 5
         and (following[:1].isdigit() or _ROMAN.fullmatch(following))
     ):
         return True
     if not before and LIST_MARKER.fullmatch(word + "."):
         return True
-    goes_on = bool(following) and not lang.opens_sentence(following)
+    goes_on = bool(following) and not writing.opens_sentence(following)
     if len(word) == 1 and (word.islower() or word.isupper()):  # an initial, or a part of "z. B."
         goes_on = goes_on and (
-            word.isupper() or lang.code == "de" or not following[1:].islower() or following.islower()
+            word.isupper()
+            or language.casing.capitalised_nouns
+            or not following[1:].islower()
+            or following.islower()
         )
-        return goes_on or (len(before) == 2 and before[1] == ".") or following == "A"
-    if lang.articles and goes_on and ((word.isdigit() and len(word) < 4) or _ROMAN.fullmatch(word)):
-        return before.lower() in lang.articles or following in lang.after_ordinal or following.islower()
+        return goes_on or (len(before) == 2 and before[1] == ".")
+    if writing.articles and goes_on and ((word.isdigit() and len(word) < 4) or _ROMAN.fullmatch(word)):
+        return before.lower() in writing.articles or following in writing.after_ordinal or following.islower()
     return False

@@ -18,7 +18,7 @@ Rows = NDArray[np.intp]
 
 def _alphabetical(texts: pl.Series) -> pl.Series:
     """Normalised texts as they sort in a dictionary: an accented letter with its base letter."""
-    return texts.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").str.replace_all("ß", "ss")
+    return texts.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").str.to_uppercase().str.to_lowercase()
 
 
 class Listing:

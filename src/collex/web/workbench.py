@@ -83,7 +83,7 @@ class Workbench:
             "title": title,
             "store": store.path.name,
             "annotator": annotator,
-            "lang": lang or self.matcher.lang,
+            "lang": lang or self.matcher.language.code,
             "measure": learner.measure,
             "columns": self._listing.columns,
             "corpus": find_lines is not None,

@@ -12,6 +12,7 @@ from collex.corpus.batch import Batch
 from collex.corpus.manifest import IndexedFile
 from collex.documents.document import Metadata
 from collex.errors import CollexError
+from collex.languages import Language
 from collex.running import Runner
 
 
@@ -31,7 +32,7 @@ class BlockPlan:
     """How sources are to be cut into blocks."""
 
     size: int  # about so many bytes of text in each
-    lang: str | None  # of the whole corpus
+    language: Language  # of the whole corpus
     with_metadata: bool
 
 
@@ -40,7 +41,7 @@ class Contents:
     """What a source holds, as far as is known before it is read."""
 
     description: str
-    lang: str | None
+    language: Language
     tagged: bool
     parsed: bool
     is_raw: bool = False

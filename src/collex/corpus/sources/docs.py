@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from collex.corpus.sources.base import BlockPlan, Contents, Source
-from collex.corpus.tagging import Passage, TaggedBlock, fine_tagset
+from collex.corpus.tagging import Passage, TaggedBlock
 from collex.errors import CollexError
-from collex.tagging.taggers import frame_from_docs
+from collex.languages import Language
+from collex.tagging.pipelines import frame_from_docs, pipeline_tagset
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,13 +20,13 @@ class SpacyDocs(Source):
     block: TaggedBlock
 
     @classmethod
-    def of(cls, docs: list[Any], lang: str | None) -> SpacyDocs:
+    def of(cls, docs: list[Any], language: Language) -> SpacyDocs:
         """Raises `CollexError` if the Docs are not in the language that the user named."""
         frame, own = frame_from_docs(docs)
-        if lang and own and lang != own:
-            raise CollexError(f"The Docs are in {own}, not {lang}. Leave out `lang`.")
+        if language and own and own is not language:
+            raise CollexError(f"The Docs are in {own}, not {language}. Leave out `lang`.")
         passages = [Passage(f"Doc {number}", {}, True, [0]) for number in range(1, len(docs) + 1)]
-        return cls(TaggedBlock(frame, passages, fine_tagset(lang or own, by_spacy=True), lang or own))
+        return cls(TaggedBlock(frame, passages, pipeline_tagset(language or own), language or own))
 
     @property
     def name(self) -> str:
@@ -39,7 +40,7 @@ class SpacyDocs(Source):
     def contents(self) -> Contents:
         frame = self.block.frame
         tagged, parsed = bool(frame["upos"].is_not_null().any()), not frame["head"].has_nulls()
-        return Contents("spaCy Docs", self.block.lang, tagged, parsed)
+        return Contents("spaCy Docs", self.block.language, tagged, parsed)
 
     @classmethod
     def blocks(cls, alike: Sequence[SpacyDocs], plan: BlockPlan) -> Iterator[TaggedBlock]:

@@ -19,6 +19,7 @@ from collex.corpus.sources.base import BlockPlan, Contents, Source, StoredFile, 
 from collex.documents.document import file_metadata
 from collex.errors import CollexError
 from collex.files import readable
+from collex.languages import UNKNOWN, Language, language_named
 
 # A key of the metadata in shards: the number of a document's file in its group. No file's own has a space.
 FILE_NUMBER = "file in group"
@@ -81,14 +82,14 @@ class Index(Source):
     left_out: frozenset[Path] = frozenset()
 
     @classmethod
-    def at(cls, path: Path, lang: str | None) -> Index:
+    def at(cls, path: Path, language: Language) -> Index:
         """Raises `CollexError` if the index is unfinished, or not in the language that the user named."""
         manifest = read_manifest(path)
         if not manifest.complete:
             raise CollexError(f"The index {path} is unfinished. Run `collex index` again to finish it.")
-        if lang and manifest.lang not in (None, lang):
+        if language and language_named(manifest.lang) not in (UNKNOWN, language):
             raise CollexError(
-                f"The index {path.resolve().name} was made for the language {manifest.lang}, not {lang}. "
+                f"The index {path.resolve().name} was made for the language {manifest.lang}, not {language}. "
                 "Leave out --lang, or index the corpus again with it."
             )
         return cls(path.resolve(), manifest)
@@ -105,7 +106,7 @@ class Index(Source):
     def contents(self) -> Contents:
         manifest = self.manifest
         model = manifest.settings.get("model")
-        return Contents("index", manifest.lang, manifest.tagged, manifest.parsed, model=model)
+        return Contents("index", language_named(manifest.lang), manifest.tagged, manifest.parsed, model=model)
 
     @classmethod
     def blocks(cls, alike: Sequence[Index], plan: BlockPlan) -> Iterator[_IndexBlock]:

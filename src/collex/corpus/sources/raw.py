@@ -13,6 +13,7 @@ from collex.documents.document import Document, segments_of
 from collex.documents.notes import Notes
 from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError
+from collex.languages import all_languages
 from collex.running import Runner
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class RawSource(Source):
     def contents(self) -> Contents:
         tagger, model = self.tagging.tagger, self.tagging.reading.model
         description = f"raw text through {tagger.name}"
-        return Contents(description, tagger.lang, tagger.tagged, tagger.parses, is_raw=True, model=model)
+        return Contents(description, tagger.language, tagger.tagged, tagger.parses, is_raw=True, model=model)
 
     @classmethod
     def prepare(cls, sources: Sequence[Self], runner: Runner) -> None:
@@ -43,9 +44,10 @@ class RawSource(Source):
         return alike[0].tagging.blocks(alike, plan)
 
     def lacks_tags(self, purpose: str) -> CollexError:
+        built_in = ", ".join(str(each) for each in all_languages() if each.tagger)
         return CollexError(
             f"{self.name} is raw text, and {purpose} needs word classes. "
-            "Name its language with --lang de, en or nl, or a spaCy pipeline with --model. "
+            f"Name its language with --lang ({built_in}), or a spaCy pipeline with --model. "
             "For a sentence a line, see --format tokens."
         )
 
@@ -69,7 +71,7 @@ class RawFile(RawSource, FileSource):
             for document in read_documents(
                 file.path,
                 title=file.title,
-                lang=self.tagging.tagger.lang,
+                language=self.tagging.tagger.language,
                 encoding=reading.encoding,
                 text_column=reading.text_column,
                 notes=notes,
@@ -101,5 +103,5 @@ class TextsInMemory(RawSource):
 
         for number, (text, metadata) in enumerate(zip(self.texts.texts, self.texts.metadata, strict=True), 1):
             if text.strip():
-                segments = segments_of(plain_text(text, self.tagging.tagger.lang))
+                segments = segments_of(plain_text(text, self.tagging.tagger.language))
                 yield Document(f"Text {number}", metadata, segments)

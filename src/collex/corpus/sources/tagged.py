@@ -34,7 +34,7 @@ class TokenFile(FileSource):
         facts = [format.title, f"{' and '.join(tagsets) or 'no'} tags"]
         facts += ["lemmas"] * bool({"lemma", "lempos"} & set(columns.roles)) + ["parsed"] * columns.parsed
         facts += format.guesses(self.layout) + [self.encoding.note] * self.encoding.guessed
-        return Contents(", ".join(facts), columns.lang, columns.tagged, columns.parsed)
+        return Contents(", ".join(facts), columns.language, columns.tagged, columns.parsed)
 
     @property
     def kind(self) -> Hashable:
@@ -50,7 +50,7 @@ class TokenFile(FileSource):
         size = FORMATS[layout.format].bulk * plan.size
         pieces = (span for source in alike for span in source._spans(int(size), plan.with_metadata))
         for pack in packs(pieces, lambda span: span.size, size / 2):
-            yield TextBlock(pack, layout, plan.lang, skip_bad)
+            yield TextBlock(pack, layout, plan.language, skip_bad)
 
     def _spans(self, size: int, with_metadata: bool) -> Iterator[Span]:
         format = FORMATS[self.layout.format]

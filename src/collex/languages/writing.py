@@ -1,0 +1,86 @@
+"""The traits of a language's written text. Each is a table of `language.toml`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from collex.languages.grammar import Words
+
+WordSet = frozenset[str]
+
+
+@dataclass(frozen=True)
+class Casing:
+    """What capitals mean."""
+
+    # Every noun has a capital, so one inside a sentence shows a noun, and no title or name.
+    capitalised_nouns: bool = False
+    # Function words that may have a capital inside a sentence: *Sie*.
+    capitalised_words: WordSet = frozenset()
+    # Letters that lowering a capital does not bring back, with their capitals: ß and SS, or ı and I.
+    capitals: Mapping[str, str] = field(default_factory=dict)
+
+    def as_noun(self, word: str) -> str:
+        """A word in lower case as a dictionary lists it, if it is a noun."""
+        return word.capitalize() if self.capitalised_nouns else word
+
+
+@dataclass(frozen=True)
+class Writing:
+    """What it takes to join lines, and to split text into sentences and tokens."""
+
+    # Their full stop belongs to them.
+    abbreviations: WordSet = frozenset()
+    # Ordinary words, but abbreviations where a number follows: *Art. 3*.
+    before_number: WordSet = frozenset()
+    # With a capital these open a sentence. In lower case they do not end one.
+    function_words: WordSet = frozenset()
+    # A hyphen before these marks a truncated word: *Ein- und Ausfuhr*.
+    conjunctions: WordSet = frozenset()
+    # Where an ordinal is a number with a full stop, the words before and after one: *am 31. Dezember*.
+    articles: WordSet = frozenset()
+    after_ordinal: WordSet = frozenset()
+    # These end a word, and are a token of their own: *n't*.
+    clitics: WordSet = frozenset()
+    # Words that begin with an apostrophe: *'t*.
+    elided: WordSet = frozenset()
+    # A regular expression for an elided word that is joined to the next: the *l'* of *l'eau*.
+    elision: str = ""
+    # A regular expression for a mark that does not end a word: the colon of *Mitarbeiter:innen*.
+    inner_marks: str = ""
+    # A hyphen between two words at a line's end belongs to their compound: *long-term*.
+    hyphenated_compounds: bool = False
+
+    def opens_sentence(self, word: str) -> bool:
+        """True for a word like "The", which hardly occurs elsewhere. A single letter may be a label."""
+        return len(word) > 1 and word.istitle() and word.lower() in self.function_words
+
+    @cached_property
+    def spelled_abbreviations(self) -> WordSet:
+        """The `abbreviations` as they are, with a capital, and in capitals."""
+        return _in_each_case(self.abbreviations)
+
+    @cached_property
+    def spelled_before_number(self) -> WordSet:
+        """Likewise for `before_number`."""
+        return _in_each_case(self.before_number)
+
+
+def _in_each_case(words: WordSet) -> WordSet:
+    return words | {word[0].upper() + word[1:] for word in words} | {word.upper() for word in words}
+
+
+@dataclass(frozen=True)
+class FileWords:
+    """Words that show how a file is laid out, in lower case. Those of all languages count in any file."""
+
+    # Labels, as people and spreadsheets write them.
+    true: Words = ()
+    false: Words = ()
+    # The headings of a glossary's columns, and of those in a table of texts.
+    glossary_headings: Words = ()
+    text_headings: Words = ()
+    # What stands before a page's number.
+    page: Words = ()
