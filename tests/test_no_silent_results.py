@@ -1,9 +1,11 @@
 """Lists, filters, searches and settings: the right result, or a message that names the doubt."""
 
 import copy
+import gzip
 import logging
 import math
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
@@ -13,6 +15,7 @@ from corpora import conllu, counts, german, random_corpora, saved, universal
 from hypothesis import given
 
 import collex
+from collex.measures import MEASURES
 
 TEXT = "The heat pump feeds the water tank. The term of the lease ends. Rotor blades turn. A T cell grows."
 
@@ -61,7 +64,8 @@ BOTH = {"heat pump", "water tank"}
         ("heat pump\tpump\nwater tank\ttank\n", BOTH),
         ("heat pump, water tank", BOTH),
         ("heat pump;water tank", BOTH),
-        ([[["ID", "English", "German"], [1, "heat pump", "Wärmepumpe"], [2, "water tank", "Tank"]]], None),
+        ([[["ID", "English", "German"], [1, "heat pump", "Wärmepumpe"], [2, "water tank", "Tank"]]], BOTH),
+        ([[["ID", "German", "English"], [1, "Tank", "heat pump"], [2, "Fass", "water tank"]]], None),
         ([[["ID", "English", "German"], [1, "heat pump", "Wärmepumpe"], [2, "water tank", "Fass"]]], BOTH),
         ([[["heat pump"], ["water tank"]], [["Made in May"]]], BOTH),
         ([[["heat pump"]], [["water tank"]]], None),
@@ -115,7 +119,8 @@ def test_every_filter_says_what_it_did(cli):
 
 
 def test_the_demos_list_needs_no_note(caplog):
-    collex.evaluate(pl.DataFrame({"candidate": ["argument", "x"], "f": [2, 1]}), gold=DEMO_LIST)
+    table = pl.DataFrame({"candidate": ["argument", "x"], "f": [2, 1], "variants": ""})
+    collex.evaluate(table, gold=DEMO_LIST, lang="en")
     assert [record.message.count("entries matched") for record in caplog.records] == [1]
 
 
@@ -227,3 +232,74 @@ def test_a_saved_table_whose_pattern_cannot_be_found_again_stops():
     terms(pattern="DET ADJ* NOUN NOUN | NOUN VERB").with_columns(f=0).write_csv("saved.csv")
     with pytest.raises(collex.CollexError, match="settings are missing"):
         collex.kwic("a.txt", "the heat", table="saved.csv", lang="en")
+
+
+def test_a_list_in_the_corpus_folder_is_no_document(caplog):
+    listed("flux capacitor\nheat pump\n")
+    found = collex.extract(".", lang="en", min_freq=1, known=["list.txt"])
+    assert set(terms()["candidate"]) - set(found["candidate"]) == {"heat pump"}
+    assert "capacitor" not in found["candidate"]
+    assert "Without a match: 'flux capacitor'" in caplog.text
+
+
+def test_a_worksheet_about_the_list_is_no_doubt():
+    log = [["Date", "Change", "Who"], ["2020", "tank", "me"]]
+    assert removed(known=listed([[["heat pump"], ["water tank"]], log])) == BOTH
+
+
+def test_the_first_column_of_words_leads_its_cognates():
+    rows = [["ID", "English term", "Benennung (DE)"], [1, "heat pump", "Pumpe"], [2, "water tank", "Tank"]]
+    assert removed(known=listed([rows])) == BOTH
+
+
+def test_a_column_headed_term_in_another_language_stops():
+    rows = [["Term", "English"], ["Pumpe", "heat pump"], ["Tank", "water tank"], ["Blatt", "rotor blade"]]
+    with pytest.raises(collex.CollexError, match="has 1 match, and 'English' has 3"):
+        terms(known=listed([rows]))
+
+
+def test_a_table_that_may_have_been_cut_is_not_sampled_by_frequency():
+    terms(top=3).write_csv("t.csv")
+    with pytest.raises(collex.CollexError, match="may have been cut"):
+        collex.sample("t.csv", size=1, min_freq=1, max_freq=5)
+
+
+def test_a_table_without_spellings_says_that_entries_may_miss(caplog):
+    bare = terms().lazy().select("candidate", "f").collect()
+    collex.evaluate(bare, gold=["heat pump", "water tanks"], measures="frequency")
+    assert "an inflected entry may miss its row" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "changed"),
+    [
+        ("b.txt.gz", gzip.compress),
+        ("b2.txt", lambda data: data.replace(b"\n", b"\r\n")),
+        ("b3.txt", lambda data: b"\xef\xbb\xbf" + data),
+    ],
+)
+@pytest.mark.parametrize("lines", [1, 400])
+def test_a_copy_counts_once_however_it_was_saved(name, changed, lines):
+    data = f"{TEXT}\n".encode() * lines
+    Path("a.txt").write_bytes(data)
+    Path(name).write_bytes(changed(data))
+    Path("other.txt").write_bytes(data + b"More.")
+    assert collex.extract(".", "ngrams").settings["base"]["documents"] == 2
+
+
+def test_a_wildcard_works_below_a_folder_with_brackets():
+    Path("Manual [v2]").mkdir()
+    Path("a.txt").rename("Manual [v2]/a.txt")
+    assert collex.extract("Manual [v2]/*.txt", "ngrams").settings["corpus"] == ["a.txt"]
+
+
+def test_a_number_in_quotes_is_a_clear_error():
+    with pytest.raises(collex.CollexError, match="--top takes a whole number, not '3'"):
+        terms(top="3")
+
+
+def test_a_measure_of_the_wrong_length_is_named(monkeypatch):
+    monkeypatch.setitem(MEASURES, "short", replace(MEASURES["mi"], built_in=False))
+    collex.register_measure("short", lambda f: f[:2])
+    with pytest.raises(collex.CollexError, match="The measure short gave 2 scores"):
+        terms()

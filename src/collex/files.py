@@ -55,8 +55,11 @@ def expanded(paths: Iterable[PathLike]) -> list[Path]:
         if os.path.lexists(path) or "\0" in str(path):
             found.append(path)
         else:
-            pattern = os.path.expanduser(path)  # noqa: PTH111 (Path's own fails for an unknown user)
-            found += map(Path, sorted(glob.glob(pattern, recursive=True)) or [pattern])  # noqa: PTH207
+            path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails for an unknown user)
+            # A folder that exists stands for itself too, even with brackets in its name.
+            folder = next(filter(os.path.isdir, path.parents), Path())
+            pattern = Path(glob.escape(str(folder)), path.relative_to(folder))
+            found += map(Path, sorted(glob.glob(str(pattern), recursive=True)) or [str(path)])  # noqa: PTH207
     return found
 
 
@@ -101,8 +104,9 @@ def _draft_of(path: Path) -> Path:
 
 
 def _unwritable(path: Path, error: OSError) -> CollexError:
+    cure = "Check the folder's permissions" if isinstance(error, PermissionError) else "Free some space"
     return CollexError(
-        f"{path} cannot be written: {error.strerror or error}. Free some space or choose another place."
+        f"{path} cannot be written: {error.strerror or error}. {cure}, or choose another place."
     )
 
 

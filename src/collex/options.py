@@ -14,6 +14,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -49,6 +50,12 @@ class Option:
         """Raise `CollexError` for a value outside the declared bounds or choices."""
         if value is None:
             return
+        if self.typed_as in (int, float) and not isinstance(
+            value, Integral if self.typed_as is int else Real
+        ):
+            raise CollexError(
+                f"{self.flag} takes a {'whole ' * (self.typed_as is int)}number, not {value!r}."
+            )
         if self.at_least is not None and value < self.at_least:
             raise CollexError(f"{self.flag} must be at least {self.at_least}, not {value}.")
         if self.choices and value not in self.choices:

@@ -264,3 +264,40 @@ def test_figures_of_the_first_release(cli, short_table):
     os.utime("figs/measures.csv")
     assert figures(cli, "first").code == 0
     assert not list(Path("figs").glob("*frequency*"))
+
+
+@pytest.mark.parametrize("corpus", ["c", "c.idx"])
+@pytest.mark.parametrize(
+    ("command", "document"),
+    [("export t.tsv --labels labels.csv", "c/b.csv"), ("evaluate t.tsv --gold gold.txt", "c/b.html")],
+)
+def test_a_table_protects_the_corpus_that_it_names(cli, corpus, command, document):
+    Path(document).write_text("text\nThe pump is loud.\n", "utf-8")
+    assert cli("index", "c", "--lang", "en", "-o", "c.idx").code == 0
+    assert cli("extract", corpus, "--lang", "en", "-o", "t.tsv").code == 0
+    before = snapshot()
+    assert "a part of the corpus" in cli(*command.split(), "-o", document, "--overwrite").err
+    assert snapshot() == before
+
+
+def test_a_document_beside_stale_settings_is_read():
+    shutil.copy("t.tsv.settings.json", "c/b.csv.settings.json")
+    Path("c/b.csv").write_text("text\nThe pump is loud.\n", "utf-8")
+    assert collex.extract("c", lang="en").settings["base"]["documents"] == 2
+
+
+def test_a_term_that_was_retyped_in_a_glossary_of_the_first_release_stays(cli):
+    text = (OLD / "g.tbx").read_text("utf-8").replace("<term>heat pump", "<term>heat-pump")
+    Path("g.tbx").write_text(text, "utf-8")
+    assert (
+        "heat-pump may have been typed" in cli("export", "t.tsv", "--labels", "labels.csv", "-o", "g.tbx").err
+    )
+    assert collex.export(
+        "t.tsv", pl.DataFrame({"term": ["heat-pump"], "form": ["heat-pump"], "label": [1]}), "g.tbx"
+    )["term"].to_list() == ["heat-pump"]
+
+
+def test_the_report_may_go_into_the_new_folder_of_figures(cli):
+    command = "evaluate t.tsv --gold gold.txt --measure frequency --figures fig -o fig/r.html"
+    assert cli(*command.split()).code == 0
+    assert Path("fig/r.html").exists()

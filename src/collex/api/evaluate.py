@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from collex.api.verbs import verb
 from collex.columns import LEARNED
+from collex.corpus.tracing import corpus_named_in
 from collex.evaluation.conduct import conducted, measures_to_compare
 from collex.evaluation.options import Comparing, Truth
 from collex.files import is_path
 from collex.labels.judgements import judgements
 from collex.labels.learned import learned_for_evaluation
 from collex.measures import parse_measure
+from collex.messages import log
+from collex.outputs import paths_among
 from collex.privacy import last_name
 from collex.report.evaluation import Evaluation
 from collex.tables import load_table
@@ -30,6 +34,11 @@ def evaluate(table: Any, *, truth: Truth, comparing: Comparing, decoding: Decodi
         labels: A label file, sample sheet, store, frame or dict, or a list of them for several annotators.
     """
     frame: pl.DataFrame = load_table(table, encoding=decoding.encoding)
+    corpus = corpus_named_in(frame)
+    if is_path(truth.gold) and any(map(Path(truth.gold).absolute().is_relative_to, corpus)):
+        log.warning(
+            f"{truth.gold} lies in the corpus folder. If it was read as a document, it matches itself."
+        )
     names = measures_to_compare(frame, comparing, truth.label_column)
     judged = judgements(frame, truth, decoding.encoding)
     if LEARNED in (parse_measure(name)[0] for name in names):
@@ -39,4 +48,6 @@ def evaluate(table: Any, *, truth: Truth, comparing: Comparing, decoding: Decodi
         **truth.recorded(),
         **decoding.recorded(),
     }
-    return Evaluation(conducted(frame, judged, names, comparing, inputs))
+    return Evaluation(
+        conducted(frame, judged, names, comparing, inputs), [*corpus, *paths_among(table, truth.files())]
+    )

@@ -7,12 +7,13 @@ from typing import Any
 
 from collex.api.verbs import verb
 from collex.corpus import Reading
+from collex.corpus.tracing import corpus_named_in
 from collex.files import PathLike
 from collex.glossary.accepting import accepted_terms
 from collex.glossary.exporting import Exporting, corpus_for_examples, finished_glossary, glossary_destination
 from collex.labels.matching import Matcher
 from collex.labels.pinning import pin_exported_forms
-from collex.labels.sources import is_store
+from collex.labels.sources import is_store, warn_of_unused_labels
 from collex.outputs import Writing
 from collex.running import Resources
 from collex.table import Table
@@ -40,7 +41,11 @@ def export(
     sources = list(labels) if isinstance(labels, list | tuple) else [labels]
     stores, inputs = list(filter(is_store, sources)), (table, sources, options.corpus)
     destination = None if output is None else glossary_destination(output, writing.overwrite, *inputs)
-    loaded = load_table(table, encoding=reading.encoding)
+    loaded = load_table(table, encoding=reading.encoding, needs_counts=False)
+    if destination:
+        destination.protect(corpus_named_in(loaded))
+    if len(stores) == len(sources):
+        warn_of_unused_labels(loaded, "To count them too, also give the table as --labels.")
     matcher = Matcher(loaded, options.lang)
     terms = accepted_terms(
         matcher, sources, rule=options.rule, annotator=options.annotator, encoding=reading.encoding

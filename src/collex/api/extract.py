@@ -33,7 +33,7 @@ def extract(
         corpus: A file, a folder, an index or a list of those; `Texts`, a frame or series of texts; or spaCy
             Docs.
     """
-    source = Corpus(corpus, reading)
+    source = Corpus(corpus, reading, besides=filters.list_files())
     with running(resources) as runner:
         return extracted_table(source, choice, scoring, filters, runner)
 

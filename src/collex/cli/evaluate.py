@@ -38,9 +38,14 @@ def command(
 
     if more_labels:
         if not options["labels"]:
-            raise CollexError(f"evaluate takes one table. Give {more_labels[0]} as --gold or --labels.")
+            raise CollexError(
+                f"evaluate takes one table, and {more_labels[0]} has no option before it. Repeat --measure "
+                "for each measure, and give a list as --gold or --labels."
+            )
         options["labels"] += more_labels
     folder = FigureFolder(figures, options["overwrite"]) if figures else None
+    if figures and output and output.parent == figures:
+        figures.mkdir(exist_ok=True)
     report = destination_of(report_destination, output, options, table)
     result = collex.evaluate(table, **options)
     if report:

@@ -29,7 +29,16 @@ def discard_output() -> None:
 
 
 class _Stderr(logging.Handler):
+    """Says each thing once, though a file may be read twice."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
+        if record.getMessage() in self._said:
+            return
+        self._said.add(record.getMessage())
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
         print(prefix + printable(record.getMessage()), file=sys.stderr)
 

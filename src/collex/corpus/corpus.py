@@ -42,6 +42,7 @@ class Corpus:
     Args:
         corpus: As for `collex.extract`.
         reading: How to read it.
+        besides: Files that have another role, and are no documents even if they lie in a corpus folder.
 
     Attributes:
         name: What messages call it.
@@ -53,10 +54,10 @@ class Corpus:
         totals: Its tokens, sentences and documents, known after the first scan.
     """
 
-    def __init__(self, corpus: CorpusLike, reading: Reading) -> None:
+    def __init__(self, corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = ()) -> None:
         self.reading = replace(reading, lang=reading.language.code)
         self.subcorpus = Subcorpus.of(reading.where)
-        found = opened(corpus, self.reading)
+        found = opened(corpus, self.reading, besides)
         self.sources, self.paths, self.seen, self._skipped = (
             found.sources,
             found.paths,

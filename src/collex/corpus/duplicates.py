@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
+import codecs
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from collex.corpus.sources.base import Source, StoredFile
 from collex.errors import CollexError
+from collex.files import open_binary
 from collex.messages import some
 
-_HEAD_BYTES = 2**16
+_START_BYTES = 2**13
 
 
-def digest_of(path: Path, most_bytes: int | None = None) -> str:
-    """The SHA-256 hash of a file as it is stored, or of its start."""
+def digest_of(path: Path) -> str:
+    """The SHA-256 hash of a file as it is stored."""
     try:
         with path.open("rb") as stream:
-            if most_bytes:
-                return hashlib.sha256(stream.read(most_bytes)).hexdigest()
             return hashlib.file_digest(stream, "sha256").hexdigest()
     except OSError as error:
         raise CollexError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
@@ -36,16 +37,29 @@ def _content(file: StoredFile) -> str:
     return digest_of(file.path) if is_as_indexed else file.entry.stamp
 
 
-def _identical(alike: list[StoredFile]) -> list[list[StoredFile]]:
-    """Groups of identical files among some of one size. Large files mostly differ at their start."""
-    if alike[0].size > _HEAD_BYTES and not any(file.entry for file in alike):
-        heads = [digest_of(file.path, _HEAD_BYTES) for file in alike]
-        if len(set(heads)) == len(heads):
-            return []
-    by_content = defaultdict(list)
-    for file in alike:
-        by_content[_content(file)].append(file)
-    return [group for group in by_content.values() if len(group) > 1]
+def _text_digest(file: StoredFile, of_start: bool = False) -> bytes:
+    """The same for copies that differ in compression, line ends or a byte order mark."""
+    digest = hashlib.sha256()
+    with open_binary(file.path) as stream:
+        piece = stream.read(2 * _START_BYTES + 3).removeprefix(codecs.BOM_UTF8)
+        if of_start:
+            return hashlib.sha256(piece.replace(b"\r", b"")[:_START_BYTES]).digest()
+        while piece:
+            digest.update(piece.replace(b"\r", b""))
+            piece = stream.read(2**22)
+    return digest.digest()
+
+
+def _alike(files: Iterable[StoredFile], *traits: Callable[[StoredFile], Hashable]) -> list[list[StoredFile]]:
+    """Groups of files that agree in all traits. Each trait is asked only of files that agree so far."""
+    groups = [list(files)]
+    for trait in traits:
+        split = defaultdict(list)
+        for number, group in enumerate(groups):
+            for file in group if len(group) > 1 else ():
+                split[number, trait(file)].append(file)
+        groups = list(split.values())
+    return [group for group in groups if len(group) > 1]
 
 
 def without_duplicates(sources: Sequence[Source], skipped: list[str]) -> list[Source]:
@@ -55,15 +69,18 @@ def without_duplicates(sources: Sequence[Source], skipped: list[str]) -> list[So
     on_disk = {file.path for file in files if file.entry is None}
     dropped = {file for file in files if file.entry and file.path in on_disk and file.entry.has_changed()}
     skipped += [f"{file.name} (the changed file itself is read)" for file in dropped]
-    by_size = defaultdict(list)
-    for file in files:
-        if file.size and file not in dropped:
-            by_size[file.size].append(file)
-    for alike in (alike for alike in by_size.values() if len(alike) > 1):
-        for group in _identical(alike):
+
+    def keep_one_of_each(groups: list[list[StoredFile]]) -> None:
+        for group in groups:
             # An index is the quickest to read, and a copy's name is longer than its original's.
             kept, *copies = sorted(group, key=lambda file: (file.entry is None, len(file.name)))
             dropped.update(copies)
             skipped.append(f"{some([file.name for file in copies])} (identical to {kept.name})")
+
+    files = [file for file in files if file.size and file not in dropped]
+    if any(file.entry for file in files):  # an index knows only the stored bytes of its files
+        keep_one_of_each(_alike(files, lambda file: file.size, _content))
+    left = (file for file in files if not file.entry and file not in dropped)
+    keep_one_of_each(_alike(left, partial(_text_digest, of_start=True), _text_digest))
     gone = {source: dropped.intersection(own) for source, own in stored.items()}
     return list(filter(None, (source.without(own) if own else source for source, own in gone.items())))

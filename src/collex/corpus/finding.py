@@ -114,7 +114,8 @@ class Finder:
         seen: Every file and folder that was looked at.
     """
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, besides: Sequence[Path]) -> None:
+        self._besides = {path.resolve() for path in besides}
         self._reading, self._recogniser = reading, Recogniser(reading)
         self.skipped: list[str] = []
         self.seen: set[Path] = set()
@@ -140,6 +141,8 @@ class Finder:
             self.seen.add(real)
             if is_own_output(path):
                 own_output.append(readable(path))
+            elif real in self._besides:
+                self.skipped.append(f"{readable(path)} (a list that an option names)")
             elif _ABOUT_THE_FOLDER.fullmatch(path.name):
                 self.skipped.append(f"{readable(path)} (about the folder)")
             else:

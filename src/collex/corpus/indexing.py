@@ -183,6 +183,6 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
         if path.name not in current and _OWN_FILE.fullmatch(path.name):
             path.unlink()
     log.info(
-        f"Indexed {counted(len(read), 'file')} ({counted(totals.tokens, 'token')}) in {index}; "
+        f"Read {counted(len(read), 'file')}, and indexed {counted(totals.tokens, 'token')} in {index}; "
         f"{len(entries) - len(read):,} unchanged."
     )

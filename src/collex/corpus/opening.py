@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from collex.corpus.sources.raw import TextsInMemory
 from collex.corpus.texts import Texts, texts_in
 from collex.errors import CollexError
 from collex.files import PathLike, expanded, is_path
+from collex.outputs import paths_among
 
 CorpusLike = PathLike | Texts | Iterable[Any]  # paths, a frame or series of texts, or spaCy Docs
 
@@ -30,7 +31,7 @@ class Opened:
     seen: set[Path] = field(default_factory=set)  # every file and folder that was looked at
 
 
-def opened(corpus: CorpusLike, reading: Reading) -> Opened:
+def opened(corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = ()) -> Opened:
     """Find and recognise the sources of a corpus, without reading more than the start of any file."""
     if texts := texts_in(corpus, reading.text_column):
         from collex.corpus.tagging import Tagging
@@ -46,7 +47,7 @@ def opened(corpus: CorpusLike, reading: Reading) -> Opened:
         raise CollexError(
             "A corpus is a path, a list of paths, collex.Texts, a frame or series of texts, or spaCy Docs."
         )
-    paths, finder = expanded(given), Finder(reading)
+    paths, finder = expanded(given), Finder(reading, paths_among(besides, reading.tagset))
     sources = without_duplicates([each for path in paths for each in finder.sources_at(path)], finder.skipped)
     return Opened(in_language(sources, reading, finder.skipped), finder.skipped, paths, finder.seen)
 

@@ -56,6 +56,7 @@ _KINDS = (
         r"(?:\s*+%[^\n]*+)*+\s*+\\(?:documentclass|usepackage|input|begin|chapter|(?:sub)*section)\*?[\[{]",
     ),
     Markup("markup", _CONVERT, ".rst .adoc .asciidoc .wiki .mediawiki .textile"),
+    Markup("a manual page", _CONVERT, ".man .roff .groff", r"""(?:['.]\\"[^\n]*+\n)*+\.(?:TH|Dd) """),
     Markup(
         "a file of subtitles",
         _SAVE,

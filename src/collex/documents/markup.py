@@ -11,6 +11,7 @@ from typing import Any
 
 from collex import limits
 from collex.documents.characters import OMITTED, clean_characters
+from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, is_mark, paragraphs_of
 from collex.documents.unreadable import Unreadable
 
 _NO_TEXT = (
@@ -67,12 +68,13 @@ def html_paragraphs(source: str, path: Path, *, keep_tabs: bool = False) -> list
     dropped |= {node.mem_id for node in page.css("header, footer")} - {
         node.mem_id for node in page.css(":is(article, main, section) :is(header, footer)")
     }
+    breaks_in_cells = {node.mem_id for node in page.css(":is(td, th) br")}
     parts: list[str] = []
     stack: list[Any] = [(page.root, False)]
     while stack:
         node, preformatted = stack.pop()
         if node is None:
-            parts.append("\0")
+            parts.append(PARAGRAPH_END)
         elif node.is_text_node:
             text = node.text_content or ""
             is_laid_out = preformatted or (keep_tabs and _INNER_TAB.search(text))
@@ -80,16 +82,20 @@ def html_paragraphs(source: str, path: Path, *, keep_tabs: bool = False) -> list
         elif not node.is_element_node:
             continue
         elif node.mem_id in dropped:
-            parts.append(_IN_PLACE_OF.get(node.tag, "" if _INLINE.fullmatch(node.tag) else "\0"))
-        elif node.tag in _CODE or node.tag == "br":
-            parts.append("\n" if node.tag == "br" else OMITTED)
+            parts.append(_IN_PLACE_OF.get(node.tag, "" if _INLINE.fullmatch(node.tag) else PARAGRAPH_END))
+        elif node.tag == "br":
+            parts.append(BREAK_IN_CELL if node.mem_id in breaks_in_cells else "\n")
+        elif node.tag in _CODE:
+            parts.append(OMITTED)
+        elif node.tag == "sup" and is_mark(node.text(), "".join(parts[-3:])[-4:]):
+            continue
         else:
             if not _INLINE.fullmatch(node.tag):
-                parts.append("\0")
+                parts.append(PARAGRAPH_END)
                 stack.append((None, False))
             inside = preformatted or node.tag == "pre"
             stack += [(child, inside) for child in reversed(list(node.iter(include_text=True)))]
-    return "".join(parts).split("\0")
+    return paragraphs_of("".join(parts))
 
 
 def markdown_paragraphs(text: str, path: Path) -> list[str]:

@@ -13,9 +13,9 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from collex.documents.characters import OMITTED
+from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, is_mark, paragraphs_of
 from collex.documents.unreadable import Unreadable
 
-_PARAGRAPH_END = "\0"
 _CHARACTERS = {
     **dict.fromkeys(("tab", "ptab"), "\t"),
     **dict.fromkeys(("br", "cr"), "\n"),
@@ -55,7 +55,7 @@ def docx_paragraphs(data: bytes, path: Path, left_out: list[str]) -> list[str]:
         raise damaged_docx(path) from None
     if body.find(".//altChunk") is not None:
         left_out.append("a document that is embedded in it; Word takes that in when it saves the file")
-    return text.split(_PARAGRAPH_END)
+    return paragraphs_of(text)
 
 
 def damaged_docx(path: Path) -> Unreadable:
@@ -108,6 +108,7 @@ class _View:
             for kind in ("footnotes", "endnotes")
             for note in parts.get(kind, ())
         }
+        self._last_letters = ""
         self._asides: list[Element] = []  # text boxes and notes, which are read after the body
         self._fields: list[bool] = []  # for each open field, whether this is its code and not its result
 
@@ -116,7 +117,7 @@ class _View:
         for part in self._asides:  # which grows meanwhile
             self._fields.clear()
             yield from self._content(part, None)
-            yield _PARAGRAPH_END
+            yield PARAGRAPH_END
 
     def _is_hidden_by(self, style_name: str | None) -> bool:
         for _ in self._styles:  # styles that are based on each other must not make this endless
@@ -133,6 +134,10 @@ class _View:
             return by_hand
         return self._is_hidden_by(_value(run, "rPr/rStyle")) != self._is_hidden_by(paragraph_style)
 
+    def _is_mark(self, run: Element) -> bool:
+        is_raised = _value(run, "rPr/vertAlign") == "superscript"
+        return is_raised and is_mark(run.findtext("t", ""), self._last_letters)
+
     def _content(self, parent: Element, style: str | None, hidden: bool = False) -> Iterator[str]:
         for element in parent:
             name = element.tag
@@ -143,10 +148,12 @@ class _View:
             elif name == "p":
                 yield from self._paragraph(element)
             elif name == "r":
-                yield from self._content(element, style, self._is_hidden(element, style))
+                is_hidden = self._is_hidden(element, style) or self._is_mark(element)
+                yield from self._content(element, style, is_hidden)
             elif hidden or (any(self._fields) and parent.tag == "r"):
                 continue
             elif name == "t":
+                self._last_letters = (self._last_letters + (element.text or ""))[-4:]
                 yield element.text or ""
             elif name in _CHARACTERS:
                 yield _CHARACTERS[name]
@@ -157,10 +164,12 @@ class _View:
                 if (note := self._notes.pop((name, element.get("id")), None)) is not None:
                     self._asides.append(note)
             elif name == "sdt" and _switch(element, "sdtPr/showingPlcHdr"):
-                yield OMITTED if element.find(".//p") is None else _PARAGRAPH_END
+                yield OMITTED if element.find(".//p") is None else PARAGRAPH_END
+            elif name == "tc":
+                cell = (BREAK_IN_CELL if piece == "\n" else piece for piece in self._content(element, style))
+                yield from (PARAGRAPH_END, *cell, PARAGRAPH_END)
             else:
-                edge = _PARAGRAPH_END if name == "tc" else ""
-                yield from (edge, *self._content(element, style), edge)
+                yield from self._content(element, style)
 
     def _paragraph(self, paragraph: Element) -> Iterator[str]:
         settings = paragraph.find("pPr")
@@ -170,7 +179,7 @@ class _View:
         # A style separator is a hidden mark too, but it ends a heading.
         is_hidden = self._is_hidden(settings, style) and not _switch(settings, "rPr/specVanish")
         if not (is_deleted or is_hidden):
-            yield _PARAGRAPH_END
+            yield PARAGRAPH_END
 
     def _follow_field(self, mark: str | None) -> None:
         if mark == "begin":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -22,20 +23,34 @@ if TYPE_CHECKING:
 WordList = PathLike | Iterable[str] | Iterable[os.PathLike[str]]
 
 
+def list_files(given: WordList | None) -> list[Path]:
+    """The files that an option names. Strings in a list are words, unless all are files with an extension."""
+    if isinstance(given, str):
+        return expanded([given])
+    named: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
+
+    return expanded(named) if all(map(_is_file, named)) else []
+
+
+def _is_file(given: object) -> bool:
+    if isinstance(given, str):
+        return "." in given and os.path.isfile(given)  # noqa: PTH113 (Path's own raises for a long text)
+    return isinstance(given, os.PathLike)
+
+
 class WordLists:
     """The lists that one option names, read before the long work so that a wrong file fails at once."""
 
     def __init__(self, given: WordList | None, language: Language) -> None:
         self.lists: list[Rows] = []
-        self.paths: list[Any] = []
+        self.paths: list[Path] = []
         if given is None:
             return
         from collex.tables.lists import list_rows
 
-        named: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
-        if isinstance(given, str) or all(isinstance(each, os.PathLike) for each in named):
-            self.paths = [*expanded(named)]
-        self.lists = [list_rows(source, None, language) for source in self.paths or [given]]
+        self.paths = list_files(given)
+        sources: list[Any] = [*self.paths] or [given]
+        self.lists = [list_rows(source, None, language) for source in sources]
 
     @property
     def recorded(self) -> Any:
@@ -48,11 +63,15 @@ class WordLists:
         return as_keys(entries_of(self.lists[0]).drop_nulls()).unique(maintain_order=True).to_list()
 
 
-def _report(option: str, listed: Rows, entries: pl.Series, matched: int, before: int, after: int) -> None:
-    if matched or not before:
+def _report(
+    option: str, listed: Rows, entries: pl.Series, missed: pl.Series, before: int, after: int
+) -> None:
+    if (matched := len(entries) - len(missed)) or not before:
         log.info(
             f"{listed.source}: {matched:,} of {counted(len(entries), 'entry', 'entries')} matched, "
             f"which removed {counted(before - after, 'candidate')}."
+            + f" Without a match: {some([repr(entry[:60]) for entry in missed], 3)}."
+            * bool(len(missed))
         )
     else:
         shown = some([repr(entry[:60]) for entry in entries.head(3)])
@@ -93,8 +112,9 @@ def without_stopped(rows: pl.DataFrame, listed: Rows, query: Query) -> pl.DataFr
     written = stop_words(listed, matching)
     words = as_distinct_keys(written, query.language)
     kept = without_stop_words(rows, words.to_list(), query)
-    entries = as_keys(written).unique(maintain_order=True)
-    _report("--stoplist", listed, entries, min(len(matching(words)), len(entries)), len(rows), len(kept))
+    entries, matched = as_keys(written).unique(maintain_order=True), matching(words).str.to_uppercase()
+    missed = entries.filter(~entries.str.to_uppercase().is_in(matched.implode()))
+    _report("--stoplist", listed, entries, missed, len(rows), len(kept))
     return kept
 
 
@@ -104,5 +124,8 @@ def without_known(rows: pl.DataFrame, listed: Rows, query: Query) -> pl.DataFram
 
     entries, pairs = matched_entries(with_settings(rows, query.settings), listed, query.language)
     kept = rows.filter(~pl.int_range(pl.len()).is_in(pairs["row"].cast(pl.Int64).implode()))
-    _report("--known", listed, entries, pairs["entry"].n_unique(), len(rows), len(kept))
+    missed = entries.filter(
+        ~pl.int_range(len(entries), eager=True).is_in(pairs["entry"].cast(pl.Int64).implode())
+    )
+    _report("--known", listed, entries, missed, len(rows), len(kept))
     return kept

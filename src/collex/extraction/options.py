@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from collex.corpus import CorpusLike
-from collex.extraction.lists import WordList
+from collex.extraction.lists import WordList, list_files
 from collex.options import Options, option
 
 
@@ -45,3 +45,7 @@ class Filters(Options):
     )
     known: WordList | None = option(None, "Terms that you have already.", typed_as=list[Path], metavar="LIST")
     top: int | None = option(None, "Keep only so many of the best rows.", typed_as=int, at_least=1)
+
+    def list_files(self) -> list[Path]:
+        """The stop lists and lists of known terms that are files."""
+        return [*list_files(self.stoplist), *list_files(self.known)]

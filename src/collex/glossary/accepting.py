@@ -13,8 +13,9 @@ import polars as pl
 from collex.errors import CollexError, unknown_name
 from collex.files import is_path
 from collex.glossary.entries import glossary, repeated_terms
+from collex.keys import normalised
 from collex.labels.importing import examples_in
-from collex.labels.matching import Matcher, with_rows
+from collex.labels.matching import TYPED, Matcher, with_rows
 from collex.labels.sets import as_judgements, label_sets_of, named_apart, with_corrections
 from collex.labels.sources import is_store, label_sets
 from collex.labels.store import Example, Store, now
@@ -74,6 +75,10 @@ def _tell_what_is_special(terms: pl.DataFrame, votes: pl.DataFrame) -> None:
         log.info(
             f"The table lacks {counted(len(absent), 'accepted term')}, listed last and without a frequency."
         )
+    listed = votes.filter(TYPED, "label", "in_table").join(terms.select("key", "term"), on="key")
+    if respelled := listed.filter(normalised(pl.col("entry")) != normalised(pl.col("term"))).rows(named=True):
+        pairs = [f"{each['term']!r} for {each['entry']!r}" for each in respelled]
+        log.info(f"The glossary has {some(pairs)}. To choose the spelling, give it in a column `form`.")
     if repeated := repeated_terms(terms):
         log.warning(f"Several entries have the same term, and stay apart: {some(repeated)}.")
     clashes = form_clashes(votes.filter(pl.col("key").is_in(terms["key"].implode())))["forms"].to_list()

@@ -15,6 +15,7 @@ from collex.labels.endings import spelling_in
 from collex.labels.matching import Matcher, stored_row
 from collex.labels.store import Example
 from collex.labels.votes import counting, form_of_vote, label_columns
+from collex.messages import log, some
 from collex.table import settings_of
 from collex.tables.own_columns import own_columns, own_texts
 
@@ -26,21 +27,30 @@ STANDARD_COLUMNS = ("term", "forms", *_IF_PRESENT, "f", "docs", "example", "note
 WORKING_COLUMNS = ("key", "in_table", "line")
 
 
-def _terms(votes: pl.DataFrame) -> pl.DataFrame:
-    """For each key the form that counts: the latest correction, else the form that was accepted first."""
-    form, shown = pl.col("form"), pl.col("shown")
+def _terms(votes: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
+    """For each key the latest correction, the form that was accepted first, and the one that was listed."""
+    form, shown, votes = pl.col("form"), pl.col("shown"), votes.filter("label")
     return (
-        votes.filter("label")
-        .with_columns(written=form_of_vote(), spellings=stored_row("spellings"))
+        votes.with_columns(
+            matcher.typed_forms(votes),
+            written=form_of_vote(),
+            spellings=stored_row("spellings"),
+            of_this_table=stored_row("table") == matcher.fingerprint,
+        )
         .sort("form_since", maintain_order=True)
         .group_by("key")
         .agg(
-            decided=pl.coalesce(form.filter(form != "").last(), shown.filter(shown != "").first()),
+            corrected=form.filter(form != "").last(),
+            accepted=pl.coalesce(
+                shown.filter(shown != "").first(), pl.col("typed_form").drop_nulls().first()
+            ),
+            of_this_table=pl.col("of_this_table").any(),
             written=pl.col("written").first(),
             spellings=pl.col("spellings").drop_nulls().first(),
             accepted_by=pl.col("annotator").sort().str.join(", "),
             judged_as=pl.col("candidates").list.explode().unique(maintain_order=True),
             in_table=pl.col("in_table").first(),
+            in_sheet=pl.col("source").is_not_null().any(),
         )
     )
 
@@ -90,6 +100,16 @@ def _remarks(votes: pl.DataFrame, several: bool, of_table: pl.DataFrame) -> dict
     return remarks
 
 
+def _retyped_form(rows: pl.DataFrame) -> pl.Expr:
+    """The table's form where a person has edited that cell since: it is none of the row's spellings."""
+    form, variants = pl.col("form"), pl.col("variants")
+    spellings = pl.coalesce(listed_texts(variants), pl.when("of_this_table").then("spellings"))
+    is_retyped = ~form.is_in(spellings) & (form != pl.col("accepted"))
+    if retyped := rows.filter(is_retyped, pl.col("corrected").is_null())["form"].to_list():
+        log.info(f"These forms were edited in the table, and count as corrections: {some(retyped)}.")
+    return pl.when(is_retyped).then(form)
+
+
 def _stored_example(row: dict[str, Any], examples: Mapping[str, Example]) -> Example | None:
     found = [examples[key] for key in (*row["judged_as"], row["key"]) if key in examples]
     return max(found, key=lambda each: each.whole, default=None)
@@ -114,13 +134,14 @@ def glossary(
     votes = votes.filter(pl.col("key").is_in(accepted.implode()))
     known, own = _table_rows(matcher, accepted, label_names)
     of_table = pl.DataFrame([known["key"].alias(""), *own])
-    rows = _terms(votes).join(known, on="key", how="left").sort("row", "key", nulls_last=True)
+    rows = _terms(votes, matcher).join(known, on="key", how="left").sort("row", "key", nulls_last=True)
+    rows = rows.with_columns(decided=pl.coalesce("corrected", _retyped_form(rows), "accepted"))
     remarks = {
         name: pl.Series([cells.get(key) for key in rows["key"]], dtype=pl.String)
         for name, cells in {"note": {}, "example": {}, **_remarks(votes, several, of_table)}.items()
     }
     stored = [_stored_example(row, examples) for row in rows.select("key", "judged_as").iter_rows(named=True)]
-    sentences, lines = (
+    stored_sentences, lines = (
         pl.Series([each.text if each and each.whole == whole else None for each in stored], dtype=pl.String)
         for whole in (True, False)
     )
@@ -133,13 +154,15 @@ def glossary(
     ]
     spellings = listed_texts(pl.col("variants")).list.join(LIST_SEPARATOR).replace("", None)
     first_in_table = pl.col("examples").str.split(LIST_SEPARATOR).list.first()
+    # A sheet's example may have been edited, while a store's was found by collex.
+    sentences = pl.when("in_sheet").then(stored_sentences), first_in_table, stored_sentences
     terms = rows.select(
         pl.coalesce("decided", "form", pl.Series(in_line, dtype=pl.String), "written").alias("term"),
         pl.coalesce(spellings, "variants", "form", pl.col("spellings").list.join(LIST_SEPARATOR)).alias(
             "forms"
         ),
         *(name for name in (*_IF_PRESENT, "f", "docs") if name in rows.columns),
-        pl.coalesce(remarks.pop("example"), first_in_table, sentences).alias("example"),
+        pl.coalesce(remarks.pop("example"), *sentences).alias("example"),
         remarks.pop("note").alias("note"),
     )
     reserved = {*STANDARD_COLUMNS, *WORKING_COLUMNS}

@@ -133,6 +133,7 @@ def finished_glossary(
     if _is_tbx(output.path):
         if not (lang := options.lang or settings.get("lang")):
             log.warning("The table names no language, which CAT tools need. Give it with --lang.")
+        output.protect_retyped_terms(terms["term"])
         write_tbx(terms, output, lang or UNKNOWN_LANGUAGE, options.tbx)
     else:
         write_table(terms, output)

@@ -75,14 +75,17 @@ def _updated(new: Judgement, history: list[Judgement]) -> Judgement:
     old = history[-1]
     on_page = next((each for each in reversed(history) if not each.source), None)
     stays = new.decision == "open" or (on_page is not None and on_page.decision in LABELS)
-    form_stays = on_page is not None and (on_page.form or any(each.form == new.form for each in history))
+    is_overruled = stays and {old.decision, new.decision} == set(LABELS)
+    form_stays = on_page is not None and (
+        on_page.form or is_overruled or any(each.form == new.form for each in history)
+    )
     # A form that was accepted changes only by a correction.
     seen = old if old.shown and (old.decision in LABELS or not new.shown) else new
     form = old.form if form_stays else new.form or old.form
-    if new.shown and not (new.form or on_page) and new.source == old.source:  # the same sheet, edited since
-        if new.shown == seen.shown:
+    if new.shown and not (new.form or on_page):
+        if new.shown == seen.shown:  # the correction was taken back
             form = ""
-        elif not new.table_row:
+        elif not new.table_row and new.source == old.source:  # the same sheet, edited since
             form = new.shown
     return new._replace(
         decision=old.decision if stays else new.decision,
@@ -105,7 +108,7 @@ def import_labels(store: Store, labels: LabelSet, source: str) -> int:
     drawn = "list" if labels.biased or (labels.design or {}).get("top") else "import"
     changed: list[str] = []
     kept: list[str] = []
-    forms_kept, added = [], 0
+    forms_kept, forms_changed, added = [], [], 0
     with store.transaction():
         everything, histories = store.since()[0], defaultdict(list)
         for each in everything:
@@ -120,6 +123,8 @@ def import_labels(store: Store, labels: LabelSet, source: str) -> int:
                     (changed if new.decision == row.decision else kept).append(new.candidate)
                 if row.form and row.form != new.form:
                     forms_kept.append(row.form)
+                if old.form and old.form != new.form:
+                    forms_changed.append(old.form)
                 if all(getattr(old, name) == getattr(new, name) for name in _CONTENT):
                     continue
             store.record(new)
@@ -127,6 +132,7 @@ def import_labels(store: Store, labels: LabelSet, source: str) -> int:
         store.add_examples(examples_in(labels))
     name = labels.annotator
     _warn(changed, f"{source} changes labels that were imported for {name} before")
+    _warn(forms_changed, f"{source} replaces corrections that were imported for {name} before")
     _warn(kept, f"{source} contradicts what {name} decided on the review page, which stays")
     _warn(forms_kept, f"{source} has another form than {name} saved on the review page, which stays")
     return added

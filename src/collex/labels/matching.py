@@ -9,10 +9,11 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 import polars as pl
 
-from collex.keys import LIST_SEPARATOR, fingerprint, listed_texts, normalised
+from collex.keys import LIST_SEPARATOR, as_key, fingerprint, listed_texts, normalised
 from collex.labels.endings import by_endings
 from collex.labels.store import says_anything
 from collex.languages import language_named
@@ -65,6 +66,17 @@ def _each_variant(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.filter(variant.str.ends_with(" (")).with_columns(normalised(variant.str.strip_suffix(" (")))
 
 
+def _typed_form(entry: str, key: str | None, spellings: list[str] | None) -> str | None:
+    if spellings is None or not entry:
+        return None
+    attested = (
+        (each for each in spellings if each == entry),
+        (each for each in spellings if as_key(each) == as_key(entry)),
+    )
+    is_written_out = entry != key and not entry.islower() and not entry.isupper()
+    return next(chain(*attested), entry if is_written_out else None)
+
+
 class Matcher:
     """A table, ready to be asked which rows labels mean. `lang` serves where it records no language."""
 
@@ -102,6 +114,17 @@ class Matcher:
             for key, spellings in rows.select("candidate", spellings_of(rows)).iter_rows()
         ]
         return rows.select(key="candidate", shown="form", table_row=pl.Series(described, dtype=pl.String))
+
+    def typed_forms(self, labels: pl.DataFrame) -> pl.Series:
+        """For labels with their rows' `key`: the form that each one's entry stands for, or null.
+
+        An entry that the corpus lacks and that has no capital may be a key, whose words are lemmas.
+        """
+        rows = self.rows_with(labels["key"])
+        rows = rows.select("written_key", key="candidate", spellings=spellings_of(rows))
+        known = labels.select("key", "entry").join(rows, on="key", how="left", maintain_order="left")
+        forms = (_typed_form(*row) for row in known.select("entry", "written_key", "spellings").iter_rows())
+        return pl.Series("typed_form", forms, pl.String).set(~labels.select(TYPED).to_series(), None)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -25,12 +25,10 @@ def missing_pins(current: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
         return unpinned.select("shown", "table_row", "id")
     votes = votes_of(current, matcher).filter("in_table")
     keys = votes.select("annotator", "key", candidate="candidates").explode("candidate")
-    found = unpinned.select("annotator", "candidate", "id", own_form="shown").join(
-        keys, on=["annotator", "candidate"]
-    )
-    return found.join(matcher.describe(found["key"]), on="key").select(
-        pl.coalesce(pl.col("own_form").replace("", None), "shown").alias("shown"), "table_row", "id"
-    )
+    found = unpinned.join(keys, on=["annotator", "candidate"])
+    own_form = pl.coalesce(pl.col("shown").replace("", None), matcher.typed_forms(found))
+    found = found.select("key", "id", own_form=own_form).join(matcher.describe(found["key"]), on="key")
+    return found.select(pl.coalesce("own_form", "shown").alias("shown"), "table_row", "id")
 
 
 def pin_forms(store: Store, matcher: Matcher) -> int:

@@ -19,7 +19,7 @@ from collex.labels.sources import is_store, label_sets
 from collex.measures import add_measures
 from collex.messages import counted, log, some
 from collex.options import Options, option
-from collex.table import Table, settings_of, with_settings
+from collex.table import Table, has_lost_settings, settings_of, with_settings
 from collex.version import __version__
 
 _CANDIDATE_SETTINGS = ("pattern", "lang", "lengths", "pairing", "min_freq", "top", "filtered")
@@ -101,6 +101,12 @@ def _check_range(table: Table, pool: Pool) -> None:
         return
     if "f" not in table.columns or table.is_empty():
         raise CollexError("--min-freq and --max-freq need a table with frequencies in a column f.")
+    if has_lost_settings(table):
+        raise CollexError(
+            "The table's settings are missing, as after a save as CSV, so it may have been cut to its best "
+            f"rows and lack candidates with {pool.range}. Sample from the corpus, or from the file that "
+            "collex wrote."
+        )
     recorded = settings_of(table)
     cut_off = recorded.get("min_freq") or int(table["f"].to_numpy().min())
     if pool.range.min_freq < cut_off:

@@ -6,17 +6,26 @@ import getpass
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from collex.errors import CollexError
 from collex.files import is_path
 from collex.labels.database import is_database
 from collex.labels.sets import label_sets_of, named_apart
 from collex.labels.store import Store
+from collex.messages import counted, log
 from collex.tables import LabelSet, read_labels
 
 
 def is_store(source: Any) -> bool:
     """Whether this source of labels is a store, and not a sheet, frame or dict."""
     return is_path(source) and is_database(Path(source))
+
+
+def warn_of_unused_labels(table: pl.DataFrame, advice: str) -> None:
+    """Say so if a person has filled a column `label` in a table that is not read for its labels."""
+    if "label" in table.columns and (filled := table["label"].count()):
+        log.warning(f"The table has {counted(filled, 'label')} of its own, which do not count here. {advice}")
 
 
 def annotator_name(name: str | None) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from collex.errors import CollexError
@@ -75,8 +76,17 @@ def register_measure(
             f"The function for {name!r} reads no column. Give it parameters such as f, f1, f2, N."
         )
 
+    def checked(*columns: Any) -> Any:
+        scores = function(*columns)
+        if np.shape(scores) not in ((), columns[0].shape):
+            raise CollexError(
+                f"The measure {name} gave {np.size(scores):,} scores for {len(columns[0]):,} rows. "
+                "Correct its function, and register it again."
+            )
+        return scores
+
     def expression(*columns: pl.Expr) -> pl.Expr:
-        return on_arrays(function, *columns)
+        return on_arrays(checked, *columns)
 
     MEASURES[name] = Measure(name, formula, use, (Formula(needs, expression),), built_in=False)
 

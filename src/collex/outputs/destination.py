@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from collex.errors import CollexError
 from collex.files import PathLike, check_writable, content_suffix, is_path, replacing, sidecar_of
+from collex.messages import some
 from collex.options import Options, option
 from collex.outputs.authorship import WITH_SIDECAR, Authorship, authorship_of, stored_record
-from collex.outputs.first_release import keep_copies
+from collex.outputs.first_release import doubtful_terms, keep_copies
 from collex.outputs.own_files import is_own_output
 
 _NEEDS_CONSENT = {
@@ -86,6 +87,15 @@ class Destination:
                     f"The result would replace {self.path}, which is a part of the corpus. Choose another "
                     "name."
                 )
+
+    def protect_retyped_terms(self, terms: Iterable[str]) -> None:
+        """Refuse a TBX file of 0.1.0, which has no checksum, if these would replace a term retyped in it."""
+        is_unchecked = self.authorship is Authorship.FIRST_RELEASE and not self.overwrite
+        if is_unchecked and (lost := doubtful_terms(self.path) - set(terms)):
+            raise CollexError(
+                f"The result would replace {self.path}, in which {some(sorted(lost))} may have been typed "
+                "since. Choose another name, or add --overwrite."
+            )
 
     def _check_sidecar(self, sidecar: Path) -> None:
         check_writable(sidecar)

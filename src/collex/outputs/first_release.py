@@ -7,6 +7,7 @@ A word that was retyped in a text editor does not show, so a copy is kept of eac
 from __future__ import annotations
 
 import csv
+import html
 import io
 import json
 import re
@@ -18,6 +19,7 @@ from pathlib import Path
 from collex.cache import cache_folder, new_folder_for_copies
 from collex.errors import CollexError
 from collex.files import content_suffix, read_bytes
+from collex.keys import LIST_SEPARATOR
 from collex.messages import log, some
 
 _VERSION = b'"collex": "0.1.0"'
@@ -142,6 +144,17 @@ def looks_as_written(path: Path) -> bool:
     """Whether a file without a checksum has just the make-up that 0.1.0 gave it."""
     check = _CHECKS.get(content_suffix(path))
     return check is not None and check(read_bytes(path))
+
+
+def doubtful_terms(path: Path) -> set[str]:
+    """The terms of a TBX file that are none of their own forms: corrected on the page, or retyped since."""
+    entries = re.findall(r"<term>([^<]*)</term>(.*?)</termSec>", read_bytes(path).decode(), re.DOTALL)
+    forms = (re.search(r"<note>(?:[^<]*\n)?Forms: ([^<\n]*)", rest) for _, rest in entries)
+    return {
+        html.unescape(term)
+        for (term, _), listed in zip(entries, forms, strict=True)
+        if listed and term not in listed[1].split(LIST_SEPARATOR)
+    }
 
 
 def figures_in(folder: Path) -> dict[Path, bool]:

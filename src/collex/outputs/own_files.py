@@ -19,6 +19,7 @@ _SIGNATURE = re.compile(
     | %[^\n]*Needs\ \\usepackage\{booktabs\}""",
     re.VERBOSE | re.DOTALL,
 )
+_OWN_HEADING = re.compile(rb"""(?im)(?:^|[\xbf\xfe\xff\t,;"])(?:candidate|term|left|w1|f)["\t,;\r\n]""")
 _FOOTER_BYTES = 2**20
 _PARQUET_SETTINGS = re.compile(rb'collex.{1,6}\{"format_version"', re.DOTALL)
 _STORE_COMPANION = re.compile(r"(.+)-(?:wal|shm|journal)")
@@ -26,13 +27,21 @@ _STORE_COMPANION = re.compile(r"(.+)-(?:wal|shm|journal)")
 
 def is_own_output(path: Path) -> bool:
     """Whether collex wrote a file, though a person may have edited it since."""
-    if path.name.endswith(".settings.json") or sidecar_of(path).is_file() or _is_figure(path):
+    if path.name.endswith(".settings.json") or _is_described_table(path) or _is_figure(path):
         return True
     if match := _STORE_COMPANION.fullmatch(path.name):
         return _is_signed(path.with_name(match[1]))
     if path.suffix.lower() == ".xlsx":
         return _has_settings_sheet(path)
     return _has_settings(path) if path.suffix.lower() == ".parquet" else _is_signed(path)
+
+
+def _is_described_table(path: Path) -> bool:
+    """A file of settings may have outlived its table, whose name a document has taken since."""
+    if not sidecar_of(path).is_file():
+        return False
+    with open_binary(path) as stream:
+        return bool(_OWN_HEADING.search(stream.read(_HEAD_BYTES).replace(b"\0", b"")))
 
 
 def _has_settings(path: Path) -> bool:

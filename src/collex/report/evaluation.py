@@ -35,8 +35,9 @@ def report_destination(
 class Evaluation:
     """How well each measure ranks the true candidates. It shows its report in a notebook."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, inputs: Sequence[Path] = ()) -> None:
         self.study = study
+        self._inputs = inputs  # which the report never replaces
 
     def to_dict(self) -> dict[str, Any]:
         """All figures at full precision, as `collex evaluate --json` prints them."""
@@ -79,6 +80,7 @@ class Evaluation:
         from collex.report.page import write_page
 
         destination = path if isinstance(path, Destination) else report_destination(path, overwrite)
+        destination.protect(self._inputs)
         write_page(self.to_html(), destination)
 
     def save_figures(self, folder: files.PathLike | FigureFolder, *, overwrite: bool = False) -> list[Path]:

@@ -13,10 +13,11 @@ from collex import limits
 from collex.corpus import Corpus, CorpusLike, Reading
 from collex.errors import CollexError
 from collex.keys import as_key, listed_texts, normalised
-from collex.messages import counted, log
+from collex.messages import counted, log, some
 from collex.options import Options, option
 from collex.patterns import PATTERNS, PatternChoice, Query
 from collex.patterns.choice import patterns_with, possible_queries
+from collex.privacy import last_name
 from collex.running import Resources, Runner, running
 from collex.search.concordance import concordance
 from collex.search.examples import examples
@@ -60,7 +61,7 @@ class Concordancer:
         if table is not None:
             from collex.tables import load_table
 
-            self.table = load_table(table)
+            self.table = load_table(table, needs_counts=False)
         lent = {} if self.table is None else self.table.settings
         self.corpus, self._resources = Corpus(corpus, Reading.of(lent | reading.given())), resources
         choice = choice or PatternChoice()
@@ -89,6 +90,16 @@ class Concordancer:
                 f"The table's settings are missing. The pattern {query.title} finds most of its candidates."
             )
         return query
+
+    def warn_of_another_corpus(self) -> None:
+        """Say so if the table records other files or folders than the corpus that was opened."""
+        recorded = self.table.settings.get("corpus") if self.table is not None else None
+        own = set(map(last_name, self.corpus.inputs))
+        if recorded and not own & set(map(last_name, recorded)):
+            log.warning(
+                f"The table was made from {some(list(map(last_name, recorded)))}, and the lines come from "
+                f"{self.corpus.name}. They may not be the ones that were counted."
+            )
 
     def _query_for(self, words: int) -> Query:
         query = self._query or PatternChoice().query(self.corpus)

@@ -10,7 +10,7 @@ import polars as pl
 from collex.errors import CollexError
 from collex.languages import UNKNOWN, Language
 from collex.messages import counted, log, some
-from collex.table import has_lost_settings
+from collex.table import has_lost_settings, settings_of
 from collex.tables.list_choice import chosen_entries
 from collex.tables.lists import entries_of, list_rows
 from collex.tables.matching import as_entries, language_of, matches
@@ -45,6 +45,14 @@ def matched_entries(table: pl.DataFrame, rows: Rows, language: Language) -> tupl
     return entries, matches(table, entries, language)
 
 
+def _warn_of_plain_matching(table: pl.DataFrame, lang: str | None) -> None:
+    lacks = ["language (--lang gives it)"] * (not lang) + ["spellings"] * ("variants" not in table.columns)
+    if lacks:
+        log.warning(
+            f"The table has no settings and no {' or '.join(lacks)}, so an inflected entry may miss its row."
+        )
+
+
 def gold_labels(
     table: pl.DataFrame, gold: Any, *, language: Language = UNKNOWN, encoding: str | None = None
 ) -> GoldMatch:
@@ -68,6 +76,8 @@ def gold_labels(
         )
     if pairs.is_empty():
         raise no_match(rows.source, entries, table)
+    if pairs["entry"].n_unique() < len(entries) and not settings_of(table).get("pattern"):
+        _warn_of_plain_matching(table, lang)
     labels = (
         pl.repeat(False, len(table), eager=True).scatter(pairs["row"].unique().sort(), True).alias("label")
     )

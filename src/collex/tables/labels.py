@@ -111,7 +111,8 @@ def _remarks(
         frame[name].cast(pl.String).str.contains(r"\d[.,]\d").any() for name in own_columns(frame, {})
     )
     record = read_source(source, encoding).record if unsure and not isinstance(source, Mapping) else {}
-    return remarks(replace(rows, frame=frame.with_columns(candidate=rows.places)), record.get("settings", {}))
+    others = replace(rows, frame=frame.with_columns(candidate=rows.places))
+    return remarks(others, entries_of(rows), record.get("settings", {}))
 
 
 def _once_each(frame: pl.DataFrame) -> pl.DataFrame:

@@ -6,6 +6,7 @@ match, the choice would change the result, and collex stops.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from collex.errors import CollexError
 from collex.languages import file_words
 from collex.messages import counted, log, some
 from collex.tables.lists import entries_of
+from collex.tables.own_columns import own_columns
 from collex.tables.rows import Rows
 from collex.tables.sources import as_text, tidy
 
@@ -23,6 +25,12 @@ Matcher = Callable[[pl.Series], pl.Series]  # of some texts, those that match a 
 # A column in another language has a few words in common with the right one.
 _CLEAR_LEAD = 3
 _SEPARATED = r"[^,;]+"
+
+
+def _is_heading(cell: str) -> bool:
+    """Whether all its words are usual in a header, as in "English term" or "Benennung (DE)"."""
+    words = re.findall(r"[^\s()_/-]+", cell.lower())
+    return bool(words) and all(word in file_words("glossary_headings") for word in words)
 
 
 def _cells(rows: Rows, name: str) -> pl.Series:
@@ -53,7 +61,7 @@ def _below_own_header(rows: Rows) -> Rows:
         and column[1:].str.contains(r"^\s*\d+\s*$").fill_null(False).all()
         for cell, column in zip(first, rows.frame, strict=True)
     )
-    if not (above_numbers or sum(cell in file_words("glossary_headings") for cell in first) > 1):
+    if not (above_numbers or sum(map(_is_heading, first)) > 1):
         return rows
     log.info(f"{rows.where(0)} is read as the header.")
     return replace(rows.after(0), headings=tuple(cell or "" for cell in rows.frame.row(0)))
@@ -67,8 +75,9 @@ def _check_left_out(rows: Rows, entries: pl.Series, matching: Matcher) -> None:
             "Delete the title, or put a header `term` on the first line."
         )
     for sheet in rows.other_sheets:
-        cells = _all_cells(sheet)
-        if len(lost := matching(cells.filter(~cells.is_in(entries.implode())))):
+        lost = matching((cells := _all_cells(sheet)).filter(~cells.is_in(entries.implode())))
+        # A worksheet about the list, such as a change log, shares a few single words with any corpus.
+        if lost.str.contains(" ").any() or len(lost) * 2 > len(cells):
             raise CollexError(
                 f"{rows.source} is read as the list, but {sheet.source} has entries too: {_quoted(lost)}. "
                 "Put them all on one worksheet, or hide the others."
@@ -90,7 +99,7 @@ def _only_column(rows: Rows, matching: Matcher) -> pl.Series:
 
 def _column_name(rows: Rows, name: str) -> str:
     heading = rows.headings[rows.frame.get_column_index(name)] if rows.headings else ""
-    return repr(heading) if heading else str(int(name) + 1) if name.isdigit() else repr(name)
+    return repr(heading) if heading else f"column {int(name) + 1}" if name.isdigit() else repr(name)
 
 
 def _best_column(rows: Rows, matching: Matcher) -> pl.Series:
@@ -102,7 +111,10 @@ def _best_column(rows: Rows, matching: Matcher) -> pl.Series:
     if len(rows.frame) == 1 and rivals and not rows.headings:
         log.info(f"{rows.source} is one row, so each of its cells is an entry.")
         return _all_cells(rows)
-    if best != names[0] and rivals and counts[best] < _CLEAR_LEAD * counts[rivals[0]]:
+    first = next((name for name in names if counts[name]), best)  # past a column of numbers
+    runner_up = counts[others[0]] if others else 0
+    needed = 0 if best == names[0] else runner_up + 1 if best == first else _CLEAR_LEAD * runner_up
+    if rivals and counts[best] < needed:
         found = (f"{_column_name(rows, name)} ({counts[name]:,})" for name in (best, *rivals))
         raise CollexError(
             f"{rows.source} has entries that match in several columns: {some(list(found))}. "
@@ -114,12 +126,30 @@ def _best_column(rows: Rows, matching: Matcher) -> pl.Series:
     return _cells(rows, best)
 
 
+def _check_headed_column(rows: Rows, entries: pl.Series, matching: Matcher) -> None:
+    """In a glossary of two languages, the column headed `term` may be the one that the corpus is not in."""
+    others = [name for name in own_columns(rows.frame, {}) if rows.frame[name].dtype == pl.String]
+    if not others:
+        return
+    own = len(matching(entries.unique()))
+    counts = {name: len(matching(_cells(rows, name).unique())) for name in others}
+    best = max(counts, key=lambda name: counts[name])
+    if counts[best] >= _CLEAR_LEAD * max(own, 1):
+        raise CollexError(
+            f"{rows.source}: the column of terms has {counted(own, 'match', 'matches')}, and {best!r} has "
+            f"{counts[best]:,}. Head the one to use `term`, or delete the other."
+        )
+    log.info(f"{rows.source}: the entries are those headed `term`, not those in {some(others)}.")
+
+
 def chosen_entries(rows: Rows, matching: Matcher) -> pl.Series:
     """The entries of a list of terms, as written: those under `term`, else the column that matches."""
     rows = _below_own_header(rows)
     entries = (
         _only_column(rows, matching) if rows.headed or rows.frame.width < 2 else _best_column(rows, matching)
     )
+    if rows.headed:
+        _check_headed_column(rows, entries, matching)
     _check_left_out(rows, entries, matching)
     return entries
 

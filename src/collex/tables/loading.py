@@ -130,10 +130,15 @@ def _without_repeats(rows: Rows) -> Rows:
     return distinct
 
 
-def load_table(source: Any, *, encoding: str | None = None) -> Table:
+def load_table(source: Any, *, encoding: str | None = None, needs_counts: bool = True) -> Table:
     """Read a candidate table from a file, or check one that is a Polars or pandas frame.
 
     It has a text column `candidate`, its counts are possible, and its recorded settings are restored.
+
+    Args:
+        source: A path, or a Polars or pandas frame.
+        encoding: That of a text file, where it is not recognised.
+        needs_counts: Whether a row that lacks its counts, such as a term added by hand, is an error.
     """
     found = read_source(source, encoding)
     cells = _with_words(found)
@@ -143,7 +148,8 @@ def load_table(source: Any, *, encoding: str | None = None) -> Table:
         rows = whole_counts(_with_types(cells, found))
     floats = (column for column in rows.frame if column.dtype.is_float() and column.is_nan().any())
     rows = rows.with_columns(column.fill_nan(None) for column in floats)
-    _check_complete(rows)
+    if needs_counts:
+        _check_complete(rows)
     check_counts(rows.frame, rows.where)
     origin = origin_of(source) if isinstance(source, pl.DataFrame) else Origin()
     origin = replace(origin, settings={"collex": __version__, **found.record.get("settings", {})})

@@ -18,6 +18,12 @@ _OF_UCS = re.compile(r"(?:am|r|b)\..+")
 _USUAL = {"note": "note", "notes": "note", "definition": "definition", "example": "example"}
 
 
+def score_columns() -> set[str]:
+    """The names of the measures, and of the evidence that they read."""
+    evidence = (need for each in MEASURES.values() for formula in each.formulas for need in formula.needs)
+    return {*MEASURES, *evidence}
+
+
 def own_columns(
     frame: pl.DataFrame, settings: Mapping[str, Any], besides: Iterable[str] = ()
 ) -> dict[str, str]:
@@ -25,8 +31,7 @@ def own_columns(
 
     `settings` are the table's, which name the measures that it was scored with.
     """
-    evidence = (need for each in MEASURES.values() for formula in each.formulas for need in formula.needs)
-    scores = {*MEASURES, *evidence, *settings.get("measures", [])}
+    scores = {*score_columns(), *settings.get("measures", [])}
     taken = {*_NOT_OWN, *besides, *(_OF_A_GLOSSARY if "accepted_by" in frame.columns else ())}
     if any(map(_OF_UCS.fullmatch, frame.columns)):
         taken.add("id")

@@ -8,8 +8,10 @@ from typing import Any
 
 import polars as pl
 
+from collex.columns import word_columns
 from collex.keys import LIST_SEPARATOR
 from collex.messages import log, some
+from collex.tables.matching import as_keys
 from collex.tables.own_columns import own_columns, own_texts
 from collex.tables.rows import Rows
 from collex.tables.sources import as_text, tidy
@@ -34,7 +36,17 @@ def _as_json(columns: list[pl.Series], height: int) -> pl.Series:
     return fields.scatter(filled, pl.Series(texts, dtype=pl.String))
 
 
-def remarks(rows: Rows, settings: Mapping[str, Any]) -> pl.DataFrame:
+def _retyped_candidates(rows: Rows, entries: pl.Series) -> pl.Series:
+    """collex makes the candidate of its words, so a cell that differs from them was corrected too."""
+    words = word_columns(rows.frame.columns)
+    if not words or "form" not in rows.frame.columns:
+        return entries.clear(len(entries))
+    cells = pl.DataFrame([_cells(rows, name) for name in words])
+    key = cells.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)).to_series()
+    return entries.set((as_keys(entries) == as_keys(key)).fill_null(True), None)
+
+
+def remarks(rows: Rows, entries: pl.Series, settings: Mapping[str, Any]) -> pl.DataFrame:
     """For each row `shown`, `form`, `variants`, `example`, `note` and `fields`.
 
     collex writes the first variant as the form, so a form cell that differs from it is a correction.
@@ -54,10 +66,11 @@ def remarks(rows: Rows, settings: Mapping[str, Any]) -> pl.DataFrame:
         }
     )
     cell, written = pl.col("cell"), pl.col("written")
+    retyped = _retyped_candidates(rows, entries)
     first = cells["variants"].str.extract(r"^(.+?) \(\d+\)\s*(?:\||$)")
     return cells.with_columns(written=tidy(first)).select(
         shown=pl.coalesce(written, cell, pl.lit("")),
-        form=pl.when(cell != written).then(cell).otherwise(pl.lit("")),
+        form=pl.when(cell != written).then(cell).otherwise(retyped.fill_null("")),
         variants=pl.when(written.is_not_null()).then(pl.col("variants").str.strip_chars()),
         example=pl.col("examples").str.split(LIST_SEPARATOR).list.first().str.strip_chars().replace("", None),
         note=notes.fill_null(""),

@@ -29,7 +29,7 @@ PARQUET_KEY = "collex"
 
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "is an old or password-protected Office file. Save it as .xlsx without a password",
-    b"SQLite format 3\x00": "is a label store. Give it as --labels",
+    b"SQLite format 3\x00": "is a label store, not a table or list. `collex export` writes its terms",
     b"%PDF-": "is a PDF file. Give a table or list as text, .csv or .xlsx",
     b"{\\rtf": "is an RTF file. Save it as plain text",
 }
@@ -128,6 +128,8 @@ def read_source(source: Any, encoding: str | None = None, language: Language = U
         if data.startswith(start):
             raise CollexError(f"{path} {advice}.")
     if data.startswith(b"PK\x03\x04"):
+        if b"word/document.xml" in data:
+            raise CollexError(f"{path} is a Word document. Save its list or table as text, .csv or .xlsx.")
         rows, record = read_workbook(data, path)
         # Without a record, it may be our CSV file that was opened and saved as a workbook.
         return Source(rows if record else unescaped_if_ours(rows), record)

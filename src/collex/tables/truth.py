@@ -10,6 +10,7 @@ from collex.columns import COUNTS, LABELS, is_text
 from collex.errors import CollexError
 from collex.languages import file_words
 from collex.messages import log, some
+from collex.tables.own_columns import score_columns
 from collex.tables.rows import Rows, first_true
 from collex.tables.sources import as_text
 
@@ -75,10 +76,11 @@ def _holds_labels(rows: Rows, name: str, wanted: bool) -> bool:
 def truth_columns(rows: Rows, *, wanted: bool = False) -> list[str]:
     """The columns beside the entries that hold true and false. Where one is `wanted`, most cells will do."""
     names = rows.frame.columns if rows.headed else rows.frame.columns[1:]
+    of_collex = {*COUNTS, *score_columns()}  # some parts of `combined` are 0 or 1 too
     return [
         name
         for name in names
-        if not is_text(name) and name not in COUNTS and _holds_labels(rows, name, wanted)
+        if not is_text(name) and name not in of_collex and _holds_labels(rows, name, wanted)
     ]
 
 
@@ -110,8 +112,8 @@ def label_column(rows: Rows) -> str:
     names = [name for name in found if _spelled(rows, name).count()]
     if not names:
         raise CollexError(
-            f"{rows.source} has no column of labels. It needs the columns `candidate` and `label`. "
-            "A list of true candidates only is given as --gold."
+            f"{rows.source} has no column of labels. Add a column `label`, with yes or no in each row that "
+            "you judged. To evaluate against a list of true candidates, use `collex evaluate --gold`."
         )
     if len(names) > 1:
         raise CollexError(

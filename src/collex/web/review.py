@@ -16,7 +16,7 @@ from collex.errors import CollexError
 from collex.files import PathLike, check_writable, is_compressed, is_path
 from collex.glossary.accepting import accepted_terms
 from collex.glossary.exporting import Exporting, finished_glossary
-from collex.labels.sources import annotator_name
+from collex.labels.sources import annotator_name, warn_of_unused_labels
 from collex.labels.store import Store
 from collex.labels.votes import tell_matches, votes_of
 from collex.measures import add_measures
@@ -96,6 +96,9 @@ def review(
     add_measures(loaded.clear(), [measure] if measure else [])  # a wrong name fails before a store is made
     path, lang = _store_path(table, options.store), reading.lang
 
+    if not path.exists():
+        warn_of_unused_labels(loaded, f"`collex labels {path} --add TABLE` brings them in.")
+
     def ready(address: str, one_time_address: str) -> None:
         log.info(
             f"{counted(len(loaded), 'candidate')}. The labels of {annotator} go to {path}. Ctrl-C stops."
@@ -108,6 +111,8 @@ def review(
         evidence = (
             None if options.corpus is None else Concordancer(options.corpus, loaded, reading, resources)
         )
+        if evidence:
+            evidence.warn_of_another_corpus()
         title = Path(table).name if is_path(table) else "table"
 
         def export(output: Path, rule: str = "any", annotator: str | None = None, tbx: int = 2008) -> Table:

@@ -117,7 +117,7 @@ class Index(Source):
     def report(self) -> None:
         from collex.corpus.changes import report_changes
 
-        report_changes(self.path, self.manifest)
+        report_changes(self.manifest)
 
     @property
     def originals(self) -> list[Path]:
