@@ -45,8 +45,10 @@ def matched_entries(table: pl.DataFrame, rows: Rows, language: Language) -> tupl
     return entries, matches(table, entries, language)
 
 
-def _warn_of_plain_matching(table: pl.DataFrame, lang: str | None) -> None:
-    lacks = ["language (--lang gives it)"] * (not lang) + ["spellings"] * ("variants" not in table.columns)
+def _warn_of_plain_matching(table: pl.DataFrame, language: Language) -> None:
+    lacks = ["language (--lang gives it)"] * (not language.code) + ["spellings"] * (
+        "variants" not in table.columns
+    )
     if lacks:
         log.warning(
             f"The table has no settings and no {' or '.join(lacks)}, so an inflected entry may miss its row."
@@ -77,7 +79,7 @@ def gold_labels(
     if pairs.is_empty():
         raise no_match(rows.source, entries, table)
     if pairs["entry"].n_unique() < len(entries) and not settings_of(table).get("pattern"):
-        _warn_of_plain_matching(table, lang)
+        _warn_of_plain_matching(table, language)
     labels = (
         pl.repeat(False, len(table), eager=True).scatter(pairs["row"].unique().sort(), True).alias("label")
     )
