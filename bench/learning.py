@@ -1,19 +1,18 @@
-"""How many judgements the learner saves. Rewrites the table in docs/review.md, and fails on a missed target.
+"""How many judgements the learner saves. Rewrites its table in the manual, and fails on a missed target.
 
 python bench/learning.py DATA
 """
 
 import argparse
 import math
-import re
 from pathlib import Path
 
 import numpy as np
+from pages import rewrite
 
 import collex
 from collex.tables import column_labels, gold_labels
 
-DOCS = Path(__file__).resolve().parents[1] / "docs" / "review.md"
 BATCH = 10
 FIRST = 500
 MOST_SIMULATED = 4_000
@@ -83,9 +82,7 @@ def main():
     for name, corpus, gold, options in TERM_SETS:
         table = collex.extract(data / "corpora" / corpus, pattern="terms", **options)
         rows.append(row(name, table, gold_labels(table, data / "gold" / gold).labels))
-    table_text = "\n".join(["", *header, *(line for line, _ in rows), ""])
-    between = r"(?s)(?<=<!-- bench/learning\.py -->).*?(?=<!-- end -->)"
-    DOCS.write_text(re.sub(between, lambda _: table_text, DOCS.read_text("utf-8"), count=1), "utf-8")
+    rewrite("learner", "\n".join([*header, *(line for line, _ in rows)]))
     if missed := [line for line, met in rows if not met]:
         raise SystemExit("\n".join(["Missed:", *missed]))
 

@@ -1,10 +1,9 @@
-"""Measure `combined` against every other measure, and rewrite the tables in docs/ranking.md.
+"""Measure `combined` against every other measure, and rewrite its tables in the manual.
 
 python bench/ranking.py DATA [--indexes FOLDER]
 """
 
 import argparse
-import re
 import subprocess
 import sys
 import tempfile
@@ -16,6 +15,7 @@ from statistics import mean
 
 import numpy as np
 import polars as pl
+from pages import rewrite
 from ranking_fit import SET_BY_HAND, by_fold, fitted, weighted
 from ranking_sets import ACTER, GENIA, GERMAN, MEDLINE, TERMINOLOGY, Data, Labelled
 
@@ -30,7 +30,6 @@ from collex.tables import load_table
 from collex.tables.gold import gold_labels
 
 WEIGHTS = {each.ranking.kind: each.ranking.weights for each in PATTERNS.values()}
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "ranking.md"
 PAIRINGS = ("sentence", "clause", "dependency")
 LEAST_TRUE = 20  # fewer make the ranking of one length a matter of luck
 TIMED_RUNS = 3
@@ -341,13 +340,8 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         study = Study(Data(options.data, options.indexes or Path(scratch)))
-        made = {name: TABLES[name](study) for name in options.only}
-    page = PAGE.read_text(encoding="utf-8")
-    for name, table in made.items():
-        before, _, after = re.split(rf"(?s)(<!-- {name} -->.*?<!-- end -->)", page)
-        page = f"{before}<!-- {name} -->\n\n{table}\n<!-- end -->{after}"
-    PAGE.write_text(page, encoding="utf-8", newline="\n")
-    print(f"Wrote {PAGE}")
+        for name in options.only:
+            rewrite(name, TABLES[name](study))
 
 
 if __name__ == "__main__":

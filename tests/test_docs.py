@@ -141,7 +141,7 @@ def test_the_terminologists_how_to(follow):
     terms = collex.load_table("terms.xlsx")
     assert "hind leg" in terms["candidate"].head(50)
     assert not {"horse", "rider"} & set(terms["candidate"])
-    assert pl.read_excel("glossary.xlsx")["term"].to_list() == terms["form"].head(5).to_list()
+    assert pl.read_excel("glossary.xlsx")["term"].to_list() == terms["candidate"].head(5).to_list()
     assert Path("glossary.tbx").read_text("utf-8").count("<term>") == 5
 
 

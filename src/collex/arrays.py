@@ -100,9 +100,11 @@ class Groups:
         return np.diff(totals, prepend=0)
 
     def sum(self, values: NDArray[Any]) -> Ints:
+        """Each group's total of `values`, which has one for each row."""
         return self.sum_sorted(values.take(self.order))
 
     def union(self, bits: Ints) -> Ints:
+        """For each group, the bits that any of its rows has set."""
         return np.asarray(np.bitwise_or.reduceat(bits.take(self.order), self.starts))
 
     def of_rows(self) -> Ints:

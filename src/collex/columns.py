@@ -16,14 +16,17 @@ ENTRY_NAMES = ("candidate", "term", "candidates", "terms")
 
 
 def folded(name: str | None) -> str:
+    """A heading in lower case, with underscores for its spaces."""
     return "_".join((name or "").lower().split())
 
 
 def is_word(name: str) -> bool:
+    """Whether this column holds one word of each candidate: w1, w2 and so on."""
     return re.fullmatch(r"w[1-9]\d?", name) is not None
 
 
 def is_text(name: str) -> bool:
+    """Whether this column holds text, even where its cells look like numbers."""
     return name in TEXTS or name in ("l1", "l2") or is_word(name)
 
 

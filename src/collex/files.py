@@ -24,6 +24,7 @@ COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.ope
 
 
 def is_compressed(path: Path) -> bool:
+    """Whether the name ends in .gz, .bz2 or .xz."""
     return path.suffix.lower() in COMPRESSIONS
 
 
@@ -111,6 +112,7 @@ def _unwritable(path: Path, error: OSError) -> CollexError:
 
 
 def is_path(source: object) -> TypeGuard[PathLike]:
+    """Whether this is a string or a path, and not a frame, list or other object."""
     return isinstance(source, str | os.PathLike)
 
 

@@ -26,6 +26,7 @@ def as_key(text: str) -> str:
 
 
 def counted_entry(text: pl.Expr, count: pl.Expr) -> pl.Expr:
+    """An entry of a cell like `variants`: "T cells (12)"."""
     return pl.format("{} ({})", text, count)
 
 

@@ -27,6 +27,7 @@ def progress(label: str, total: float) -> AbstractContextManager[Advance]:
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun: "1 file", "2,000 files". `plural` is for a noun that takes no plain s."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 

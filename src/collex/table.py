@@ -45,6 +45,7 @@ class Table(pl.DataFrame):
 
     @property
     def settings(self) -> Settings:
+        """The version and the options that made the table. Changing this copy changes nothing."""
         return dict(self._origin.settings)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -69,12 +70,14 @@ for _name in _KEEP_SETTINGS.split():
 
 
 def with_origin(frame: pl.DataFrame, origin: Origin) -> Table:
+    """The frame as a table that comes from `origin`."""
     table = Table(frame)
     table._origin = origin
     return table
 
 
 def origin_of(frame: pl.DataFrame) -> Origin:
+    """Where a frame comes from. A plain one has an empty origin."""
     return frame._origin if isinstance(frame, Table) else Origin()
 
 
@@ -89,6 +92,7 @@ def with_settings(frame: pl.DataFrame, settings: Mapping[str, Any], inputs: Sequ
 
 
 def settings_of(frame: pl.DataFrame) -> Settings:
+    """A copy of a frame's settings. A plain one has none."""
     return dict(origin_of(frame).settings)
 
 

@@ -114,29 +114,22 @@ def test_the_list_sorts_by_alphabet_and_by_time(bench_of):
     assert listed(decision="open") == ["zug"]
 
 
-def test_if_the_corpus_goes_only_a_line_that_is_whole_becomes_the_example(bench_of):
+def test_a_card_that_has_its_lines_has_its_example_too_if_the_corpus_then_goes(bench_of):
+    corpus = {"rein": "We like the rein."}
+
     def lines(keys, limit):
-        left = {"short": "We like", "long": "word " * 19 + "the"}
-        return pl.DataFrame(
-            {
-                "candidate": keys,
-                "left": [left[key] for key in keys],
-                "match": keys,
-                "right": ".",
-                "document": "d",
-            }
-        )
+        left = corpus.pop("rein").removesuffix(" rein.")
+        return pl.DataFrame({"candidate": keys, "left": left, "match": keys, "right": ".", "document": "d"})
 
     def examples(keys):
-        raise FileNotFoundError(2, "No such file or directory", "corpus.txt")
+        return pl.DataFrame({"candidate": keys, "examples": [corpus[key] for key in keys]})
 
     bench = bench_of(
-        pl.DataFrame({"candidate": ["short", "long"], "f": [2, 1]}), find_lines=lines, find_examples=examples
+        pl.DataFrame({"candidate": ["rein"], "f": [2]}), find_lines=lines, find_examples=examples
     )
-    assert "corpus.txt cannot be read" in eventually(lambda: bench.call("lines", {"keys": []})["error"])
-    for card in bench.call("queue", {})["cards"]:
-        decide(bench, card, "accepted")
-    assert bench.store.examples() == {"short": ("We like short.", True)}
+    eventually(lambda: bench.call("lines", {"keys": ["rein"]})["lines"])
+    decide(bench, bench.call("queue", {})["cards"][0], "accepted")
+    assert bench.store.examples() == {"rein": ("We like the rein.", True)}
 
 
 def test_an_accepted_term_keeps_the_tables_example(bench_of):

@@ -1,3 +1,5 @@
+"""`collex cache`."""
+
 from __future__ import annotations
 
 from typing import Annotated

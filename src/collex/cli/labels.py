@@ -1,3 +1,5 @@
+"""`collex labels`."""
+
 from __future__ import annotations
 
 import json

@@ -1,3 +1,5 @@
+"""`collex measures`."""
+
 from __future__ import annotations
 
 import shutil

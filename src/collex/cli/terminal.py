@@ -69,6 +69,7 @@ def _progress_lines(label: str, total: float) -> Iterator[Advance]:
 
 @contextmanager
 def show_messages() -> Iterator[None]:
+    """Print the library's notes, warnings and progress on stderr while the block runs."""
     handler, level = _Stderr(), log.level
     log.addHandler(handler)
     log.setLevel(logging.INFO)

@@ -21,6 +21,7 @@ class Focus:
     in_every_slot: bool
 
     def on(self, batch: Batch, found: Occurrences) -> Mask:
+        """Which of a batch's occurrences have the wanted words."""
         is_wanted = batch.lexicon.words().is_in(self.words.implode()).to_numpy()
         combine = np.logical_and if self.in_every_slot else np.logical_or
         wanted: Mask = combine.reduce([is_wanted.take(key) for key in found.keys])
@@ -29,6 +30,8 @@ class Focus:
 
 @dataclass(frozen=True)
 class Request:
+    """What to count: a query's candidates that pass `min_freq`, with the `evidence` that is named."""
+
     query: Query
     min_freq: int = 1
     evidence: frozenset[str] = frozenset()  # which of the pattern's columns are needed

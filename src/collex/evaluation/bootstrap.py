@@ -37,6 +37,7 @@ class Bootstrap:
     freedom: int
 
     def average_precision(self, name: str) -> Estimate:
+        """The AP of the ranking of this name, with its interval."""
         value = self._value(name)
         if not 0 < value < 1:
             return Estimate(value, value, value)
@@ -44,10 +45,12 @@ class Bootstrap:
         return Estimate(value, float(expit(logit(value) - margin)), float(expit(logit(value) + margin)))
 
     def difference(self, a: str, b: str) -> Estimate:
+        """The AP of ranking `a` less that of `b`, with its interval."""
         value, margin = self._value(a) - self._value(b), 0.0 if a == b else self._margin({a: 1, b: -1})
         return Estimate(value, value - margin, value + margin)
 
     def ratio(self, a: str, b: str) -> Estimate:
+        """The AP of ranking `a` as a multiple of that of `b`, with its interval."""
         first, second = self._value(a), self._value(b)
         factor = 1.0 if a == b else float(np.exp(self._margin({a: 1 / first, b: -1 / second})))
         return Estimate(first / second, first / second / factor, first / second * factor)
@@ -73,6 +76,7 @@ def paired_bootstrap(scores: Mapping[str, ArrayLike], labels: ArrayLike, seed: i
 
 
 def bootstrap_rankings(rankings: Mapping[str, Ranking], seed: int) -> Bootstrap:
+    """Resample the candidates, alike for all `rankings`, to find how far their APs vary together."""
     each = list(rankings.values())
     size, positives, labels = each[0].size, each[0].positives, each[0].labels
     if positives < 2:

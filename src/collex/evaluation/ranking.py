@@ -30,6 +30,7 @@ class Ranking:
 
     @classmethod
     def by(cls, scores: ArrayLike, labels: ArrayLike) -> Ranking:
+        """Rank by `scores`, highest first. `labels` says which rows are true."""
         keys, flags = -tie_rounded(np.asarray(scores, dtype=np.float64)), np.asarray(labels, dtype=bool)
         if keys.shape != flags.shape:
             raise ValueError(f"{len(keys)} scores do not fit {len(flags)} labels")
@@ -71,10 +72,12 @@ class Ranking:
         return np.asarray(np.interp(np.asarray(n, dtype=np.float64), sizes, trues))
 
     def precision(self, n: ArrayLike) -> Floats:
+        """The share of true candidates among the `n` best, for one n or many."""
         with np.errstate(invalid="ignore"):
             return self.hits(n) / np.minimum(n, self.size, dtype=np.float64)
 
     def recall(self, n: ArrayLike) -> Floats:
+        """The share of all true candidates that is among the `n` best, for one n or many."""
         return self.hits(n) / (self.positives or np.nan)
 
     def real_hits(self, n: Counts) -> Counts:
@@ -83,6 +86,7 @@ class Ranking:
 
     @cached_property
     def average_precision(self) -> float:
+        """The mean of the precision at each true candidate."""
         return float(blocks_average_precision(*self.blocks))
 
 

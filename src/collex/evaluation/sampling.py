@@ -30,15 +30,18 @@ class Pool:
 
     @classmethod
     def of(cls, design: Mapping[str, Any]) -> Pool:
+        """The pool that a sample's recorded design describes."""
         return cls(**{name: design[name] for name in cls.__dataclass_fields__ if name in design})
 
     @property
     def range(self) -> FrequencyRange | None:
+        """The frequencies that it admits, or None for all."""
         if self.min_freq is None and self.max_freq is None:
             return None
         return FrequencyRange(self.min_freq or 1, self.max_freq)
 
     def in_range(self, table: pl.DataFrame) -> pl.DataFrame:
+        """The rows of a table that have those frequencies."""
         return table.filter(self.range.holds(table["f"].to_numpy())) if self.range else table
 
     def members(self, rows: pl.DataFrame) -> Flags:
@@ -99,6 +102,7 @@ class SampledCurve:
     true: Counts
 
     def at(self, n: ArrayLike) -> SampledPrecision:
+        """The estimated precision of the `n` best, with its interval."""
         hits, sampled = np.searchsorted(self.true, n), np.searchsorted(self.sampled, n)
         known = (sampled > 0) & (np.minimum(n, self.size) <= self.reach)
         figures = hits / np.maximum(sampled, 1), *exact_interval(hits, sampled)
@@ -107,6 +111,8 @@ class SampledCurve:
 
 @dataclass(frozen=True)
 class SampledCurves:
+    """Each measure's estimated precision, from a sample of `size` out of `population` candidates."""
+
     pool: Pool
     population: int
     size: int
@@ -114,6 +120,7 @@ class SampledCurves:
 
     @property
     def reach(self) -> int:
+        """The length of the longest list that the sample says anything about."""
         return min(self.pool.top or self.population, self.population)
 
     def standings(self, n: int) -> dict[str, SampledCurve]:

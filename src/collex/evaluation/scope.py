@@ -54,17 +54,21 @@ class Scope:
 
     @property
     def size(self) -> int:
+        """The number of labelled candidates."""
         return len(self.labels)
 
     @cached_property
     def positives(self) -> int:
+        """The number of true candidates."""
         return int(np.count_nonzero(self.labels))
 
     @property
     def baseline(self) -> float:
+        """The share of true candidates, which is the precision of a random order."""
         return self.positives / (self.size or np.nan)
 
     def among(self, chosen: Flags) -> Scope:
+        """The scope of the `chosen` rows alone."""
         rankings = {name: ranking.among(chosen) for name, ranking in self.rankings.items()}
         frequency = self.frequency and (rankings.get(REFERENCE) or self.frequency.among(chosen))
         return Scope(self.rows.filter(chosen), self.labels[chosen], rankings, frequency, self.plan)
@@ -81,10 +85,12 @@ class Scope:
 
     @property
     def can_differ(self) -> bool:
+        """Whether one ranking can be better than another, which takes true and false candidates."""
         return bool(self.standings) and 0 < self.positives < self.size
 
     @cached_property
     def verdict(self) -> Verdict | None:
+        """Which measure is best, or None where the labels are too few or biased."""
         enough = min(self.positives, self.size - self.positives) >= FEWEST_OF_EACH_LABEL
         if not (self.plan.tested and enough and self.standings):
             return None
@@ -102,6 +108,7 @@ class Scope:
 
     @cached_property
     def strata(self) -> dict[FrequencyRange, Scope]:
+        """A scope for each range of frequencies."""
         if "f" not in self.rows.columns:
             return {}
         f = self.rows["f"].to_numpy()
@@ -110,6 +117,7 @@ class Scope:
 
     @property
     def top_tenth(self) -> int:
+        """The size of the best tenth of the list, rounded up."""
         return -(-self.size // 10)
 
     @cached_property
@@ -121,6 +129,7 @@ class Scope:
 
     @cached_property
     def criteria(self) -> dict[str, dict[str, Any]]:
+        """For each measure, its counts under the four criteria of Wermter and Hahn (2006)."""
         if self.frequency is None:
             return {}
         rankings = {REFERENCE: self.frequency, **self.standings}

@@ -26,6 +26,7 @@ class Contrast(NamedTuple):
 
 
 def contrast(a: Ranking, b: Ranking, n: ArrayLike) -> Contrast:
+    """What the `n` best of ranking `a` and of `b` share and have alone, for one n or many."""
     n = np.minimum(n, a.size).astype(np.int64)
     in_both_from = np.maximum(a.ranks, b.ranks) + 1
     shared = np.cumsum(np.bincount(in_both_from, minlength=a.size + 1))[n]

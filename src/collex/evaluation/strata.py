@@ -18,10 +18,13 @@ CUTS = ((0.5, 20), (0.85, 20), (0.97, 300))
 
 
 class FrequencyRange(NamedTuple):
+    """The frequencies from `min_freq` to `max_freq`, which is None for no bound."""
+
     min_freq: int
     max_freq: int | None
 
     def holds(self, f: NDArray[Any]) -> Flags:
+        """Which of the frequencies `f` lie in it."""
         return np.asarray((f >= self.min_freq) & (self.max_freq is None or f <= self.max_freq))
 
     def __str__(self) -> str:

@@ -98,6 +98,7 @@ def _figures(scope: Scope) -> dict[str, Any]:
 
 
 def comparisons(scope: Scope) -> list[dict[str, Any]]:
+    """A test for each pair of measures and each size of list that the scope's plan names."""
     found = []
     for a, b in scope.pairs:
         lists = contrast(scope.rankings[a], scope.rankings[b], scope.plan.n)

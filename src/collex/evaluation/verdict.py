@@ -33,6 +33,7 @@ class Verdict:
         return [name for name, p in self.p_against_best.items() if p >= LEVEL]
 
     def beats_frequency(self, name: str) -> bool:
+        """Whether this measure's AP is significantly above that of frequency."""
         p = self.p_against_frequency.get(name, 1.0)
         return p < LEVEL and self.bootstrap.difference(name, REFERENCE).value > 0
 

@@ -44,6 +44,7 @@ def reference_corpus(reference: CorpusLike, source: Corpus, choice: PatternChoic
 def with_reference(
     rows: pl.DataFrame, source: Corpus, other: Corpus, query: Query, runner: Runner
 ) -> pl.DataFrame:
+    """The rows from `source`, with each one's frequency in the `other` corpus under the same query."""
     request = Request(
         query, focus=Search(query, rows["candidate"]).focus, with_spellings=False, with_sums=False
     )

@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from collex.errors import CollexError
 from collex.keys import normalised, tie_hash
-from collex.labels.model import Model, Rows, Weights
+from collex.labels.model import Model, RowNumbers, Weights
 from collex.measures import add_measures, default_measures, default_ranking, parse_measure, rank_order
 from collex.tables import load_table
 
@@ -22,7 +22,9 @@ _SHORTLIST = 20_000
 _LABELS_GROWN_BY = 1.25
 
 
-def _start(table: pl.DataFrame, measure: str | None, seed: int) -> tuple[pl.DataFrame, Rows, str | None]:
+def _start(
+    table: pl.DataFrame, measure: str | None, seed: int
+) -> tuple[pl.DataFrame, RowNumbers, str | None]:
     """The table with its ranking's columns, its rows by `measure` or the default ranking, and that name.
 
     With neither, the order is random.
@@ -49,9 +51,9 @@ class Learner:
         table, order, self.measure = _start(load_table(table), measure, seed)
         self.table: pl.DataFrame = table[order].unique("candidate", keep="first", maintain_order=True)
         self._labels = np.full(len(self.table), -1, dtype=np.int8)
-        self._order: Rows | None = None
+        self._order: RowNumbers | None = None
         self._weights: Weights | None = None
-        self._shortlist: Rows = np.arange(0)
+        self._shortlist: RowNumbers = np.arange(0)
         self._labels_at_shortlist = 0
 
     @cached_property
@@ -65,6 +67,7 @@ class Learner:
 
     @property
     def judged(self) -> int:
+        """The number of rows that have a label."""
         return int(np.count_nonzero(self._labels >= 0))
 
     def _rows_of(self, candidates: list[str]) -> list[int | None]:
@@ -95,7 +98,7 @@ class Learner:
             self._order = self._reordered(n)
         return self.table["candidate"].gather(self._order[:n]).to_list()
 
-    def _reordered(self, n: int) -> Rows:
+    def _reordered(self, n: int) -> RowNumbers:
         judged, rows = np.flatnonzero(self._labels >= 0), np.flatnonzero(self._labels < 0)
         if not len(judged) or not len(rows):
             return rows

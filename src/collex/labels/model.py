@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 
 from collex.labels.features import bags, numbers, split_keys
 
-Rows = NDArray[np.intp]
+RowNumbers = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
 _PRIOR_SLOPE, _PRIOR_LOG_ODDS = 1.0, -1.0
@@ -27,6 +27,8 @@ _THREADS = ThreadpoolController()
 
 
 class Weights(NamedTuple):
+    """The fitted weights, for each kind of feature."""
+
     dense: Floats
     of_traits: Floats
     of_members: list[Floats]
@@ -56,7 +58,7 @@ class Model:
         closeness *= _KERNEL_SHARPNESS
         return np.exp(closeness, out=closeness)
 
-    def fit(self, rows: Rows, labels: NDArray[np.bool_], near: Weights | None = None) -> Weights:
+    def fit(self, rows: RowNumbers, labels: NDArray[np.bool_], near: Weights | None = None) -> Weights:
         """The most probable weights under a standard normal prior. It needs no label of either kind.
 
         The search is shorter from weights that are `near` them.
@@ -64,7 +66,7 @@ class Model:
         with _THREADS.limit(limits=1, user_api="blas"):  # on products this small, threads only wait
             return self._fit(rows, labels, near)
 
-    def _fit(self, rows: Rows, labels: NDArray[np.bool_], near: Weights | None) -> Weights:
+    def _fit(self, rows: RowNumbers, labels: NDArray[np.bool_], near: Weights | None) -> Weights:
         points = self._numbers[rows]
         dense = np.hstack(
             [
@@ -95,7 +97,8 @@ class Model:
             [bag.traits @ piece for bag, piece in zip(self._bags, pieces, strict=True)],
         )
 
-    def log_odds(self, weights: Weights, rows: Rows) -> Floats:
+    def log_odds(self, weights: Weights, rows: RowNumbers) -> Floats:
+        """The log odds that each of these `rows` is true, under these `weights`."""
         intercept, linear, smooth = np.split(weights.dense, [1, 1 + self._numbers.shape[1]])
         linear, of_landmarks = linear * _LINEAR_VARIANCE**0.5, (self._whitening @ smooth).astype(np.float32)
         odds: Floats = self._offset[rows] + intercept * _INTERCEPT_SPREAD

@@ -22,7 +22,7 @@ def merged_fields(texts: Iterable[str]) -> str:
     return json.dumps(merged, ensure_ascii=False)
 
 
-def _settled(rivals: pl.DataFrame) -> pl.DataFrame:
+def _without_contradictions(rivals: pl.DataFrame) -> pl.DataFrame:
     """Where one annotator's labels for a row contradict each other, that under the row's own key counts.
 
     The others, and all if none has that key, stay apart under their own keys. But a term that was only
@@ -62,7 +62,9 @@ def one_vote_each(labels: pl.DataFrame) -> pl.DataFrame:
     shared = pl.len().over(_VOTE) > 1
     if (rivals := labels.filter(shared)).is_empty():
         return labels
-    return pl.concat([labels.filter(~shared), _merged(_settled(rivals))]).sort("time", maintain_order=True)
+    return pl.concat([labels.filter(~shared), _merged(_without_contradictions(rivals))]).sort(
+        "time", maintain_order=True
+    )
 
 
 def votes_of(labels: pl.DataFrame, matcher: Matcher | None) -> pl.DataFrame:

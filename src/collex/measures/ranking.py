@@ -56,5 +56,6 @@ def ranked(frame: pl.DataFrame, measure: str, seed: int = 0) -> pl.DataFrame:
 
 
 def ranks_each_length(frame: pl.DataFrame, measure: str) -> bool:
+    """Whether this measure ranks each length of the table on its own."""
     name, _ = parse_measure(measure)
     return name in MEASURES and MEASURES[name].per_length and "length" in frame.columns

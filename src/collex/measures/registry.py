@@ -21,12 +21,15 @@ class Formula:
     expression: Callable[..., pl.Expr]
 
     def build(self) -> pl.Expr:
+        """The expression over the columns that it needs."""
         # Floating point from the start: a product of two 64-bit counts overflows.
         return self.expression(*(pl.col(name).cast(pl.Float64) for name in self.needs))
 
 
 @dataclass(frozen=True)
 class Measure:
+    """A way to score candidates. `formula` and `use` describe it for the manual."""
+
     name: str
     formula: str
     use: str

@@ -45,10 +45,12 @@ def _filled_columns(frame: pl.DataFrame) -> list[str]:
 
 
 def default_measures(frame: pl.DataFrame) -> list[str]:
+    """The measures that this table holds, or that its columns give."""
     return computable(_filled_columns(frame))
 
 
 def default_ranking(frame: pl.DataFrame) -> str:
+    """The measure that ranks this table where the user names none."""
     return preferred(default_measures(frame))
 
 

@@ -16,6 +16,8 @@ WITH_SIDECAR = (".tsv", ".csv")
 
 
 class Authorship(Enum):
+    """What is known of a file's last writer."""
+
     NOBODY = auto()  # there is no file, or an empty one
     COLLEX = auto()  # its checksum holds
     FIRST_RELEASE = auto()  # 0.1.0 gave it no checksum, and it shows no sign of editing

@@ -54,6 +54,7 @@ def before_short_form(batch: Batch) -> Ints:
 
 
 def definitions(batch: Batch, runs: Runs) -> Definitions:
+    """The places in a batch where one of the `runs` is followed by its abbreviation in brackets."""
     announces = marked(before_short_form(batch), len(batch))
     ends = np.flatnonzero(announces.take(runs.positions) & runs.can_end)
     shorts = runs.positions.take(ends) + 2

@@ -105,6 +105,7 @@ class InContext:
     find: Finder
 
     def __call__(self, batch: Batch, query: Query) -> Iterator[Occurrences]:
+        """The pattern's occurrences, each able to give the evidence of its surroundings."""
         context = _Context(batch, query.language)
         for found in self.find(batch, query):
             around = {name: partial(make, context, found) for name, make in _EVIDENCE.items()}

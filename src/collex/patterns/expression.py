@@ -40,6 +40,8 @@ class _Part:
 
 @dataclass(frozen=True)
 class Automaton:
+    """A user's pattern, ready to find its occurrences. Sets of `atoms` are the bits of an integer."""
+
     atoms: tuple[tuple[str, str], ...]  # what to compare ("class", "lemma" or "tag"), and with what
     first: int
     last: int
@@ -49,10 +51,12 @@ class Automaton:
 
     @property
     def quoted_words(self) -> list[str]:
+        """The words that the pattern names in quotes."""
         return [value for kind, value in self.atoms if kind == "lemma"]
 
     @property
     def needs_tags(self) -> bool:
+        """Whether it asks for a word class or tag."""
         return any(kind != "lemma" for kind, _ in self.atoms)
 
     def lengths(self) -> tuple[int, ...]:
@@ -70,6 +74,7 @@ class Automaton:
         return following
 
     def __call__(self, batch: Batch, query: Query) -> Iterator[Occurrences]:
+        """The pattern's occurrences in a batch, for each length."""
         exact = [_condition(*atom) for atom in self.atoms]
         matches = self._starts(batch, exact, query.lengths)
         if not self.classes_of_words:
@@ -221,6 +226,7 @@ class _Parser:
 
 
 def parse_expression(text: str, other_names: list[str]) -> Automaton:
+    """Read a pattern such as "ADJ* NOUN". An error suggests the `other_names` that a user may have meant."""
     return _Parser(text, other_names).automaton()
 
 

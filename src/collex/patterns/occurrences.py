@@ -22,14 +22,18 @@ NEIGHBOUR_CLASSES = "neighbour_classes"
 
 @dataclass(frozen=True)
 class Spellings:
+    """Occurrences as they were written: word ids, and two bits for what joins each to the next."""
+
     pieces: list[WordIds]  # an empty one is left out, with its joint
     joints: Ints
 
     @classmethod
     def spaced(cls, *pieces: WordIds) -> Spellings:
+        """Spellings with a space between all their pieces."""
         return cls(list(pieces), np.zeros(len(pieces[0]), dtype=np.uint32))
 
     def texts(self, words: pl.Series) -> pl.Series:
+        """The spellings as strings. `words` has the strings by their ids."""
         parts = [pl.lit(words.gather(self.pieces[0]))]
         for gap, piece in enumerate(self.pieces[1:]):
             joints = np.where(piece, self.joints >> 2 * gap & 3, NOTHING)
@@ -38,6 +42,7 @@ class Spellings:
 
 
 def key_texts(keys: Sequence[Ints], words: pl.Series) -> pl.Series:
+    """Columns of word ids as the keys that a table shows. `words` has the strings by their ids."""
     return pl.select(pl.concat_str((pl.lit(words.gather(key)) for key in keys), separator=" ")).to_series()
 
 
@@ -58,4 +63,5 @@ class Occurrences:
     listed: Mask | None = None
 
     def spellings(self, rows: Ints) -> Spellings:
+        """How these occurrences were written."""
         return self.spell(rows) if self.spell else Spellings.spaced(*(key.take(rows) for key in self.keys))

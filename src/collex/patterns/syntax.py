@@ -29,6 +29,8 @@ CLAUSE_BOUNDARY = (
 
 @dataclass(frozen=True)
 class Phrases:
+    """Prepositional phrases, as the positions of their prepositions and their nouns."""
+
     prepositions: Ints
     nouns: Ints
 
@@ -72,21 +74,25 @@ class Syntax:
     @property
     @_once
     def is_noun(self) -> Mask:
+        """Which tokens are common nouns."""
         return self.batch.where(has_class("NOUN"))
 
     @property
     @_once
     def is_verb(self) -> Mask:
+        """Which tokens are main verbs."""
         return self.batch.where(has_class("VERB"))
 
     @property
     @_once
     def verbs(self) -> Ints:
+        """The positions of the main verbs."""
         return np.flatnonzero(self.is_verb)
 
     @property
     @_once
     def ends_clause(self) -> Mask:
+        """Which tokens are the boundary of a clause."""
         return self.batch.where(CLAUSE_BOUNDARY)
 
     @property
@@ -120,6 +126,7 @@ class Syntax:
     @property
     @_once
     def flat_phrases(self) -> Phrases:
+        """The prepositional phrases that word order shows, without a parse."""
         prepositions = np.flatnonzero(self.batch.where(PREPOSITION))
         phrases = Phrases(prepositions, self.noun_after(prepositions))
         return phrases[phrases.nouns >= 0]

@@ -38,6 +38,7 @@ CONFIG = {
 
 
 def finished(spec: Spec) -> Spec:
+    """A chart's specification with the schema and the look that all charts share."""
     return {"$schema": "https://vega.github.io/schema/vega-lite/v6.json", "config": CONFIG, **spec}
 
 
@@ -54,10 +55,12 @@ def columns(derived: Spec, **values: ArrayLike) -> Spec:
 
 
 def number(field: str, **more: Any) -> Spec:
+    """The encoding of a numeric field, with `more` of Vega-Lite's properties."""
     return {"field": field, "type": "quantitative", **more}
 
 
 def category(field: str, looks: Mapping[str, Any], **more: Any) -> Spec:
+    """The encoding of a field whose values each have one of the `looks`, such as a colour."""
     scale = {"domain": list(looks), "range": list(looks.values())}
     return {"field": field, "type": "nominal", "scale": scale, **more}
 

@@ -25,6 +25,8 @@ MOST_LINES = len(DASHES)
 
 
 class Style(NamedTuple):
+    """How a measure's line is drawn."""
+
     colour: str
     dashes: tuple[int, ...]
 

@@ -59,6 +59,7 @@ class Evaluation:
         return pl.DataFrame({"n": n, "precision": ranking.precision(n), "recall": ranking.recall(n)})
 
     def to_html(self) -> str:
+        """The report as one web page."""
         from collex.report.page import render
 
         settings = self.study.settings

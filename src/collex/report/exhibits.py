@@ -37,6 +37,7 @@ _LATEX = {
 
 
 def latex_escaped(text: str) -> str:
+    """Text that LaTeX prints as it is, on one line."""
     return re.sub(r"[\s\x00-\x1f]+", " ", text).translate(str.maketrans(_LATEX))
 
 
@@ -50,6 +51,7 @@ class Column(NamedTuple):
 
     @property
     def heading(self) -> str:
+        """What stands above the column."""
         return self.name if self.label is None else self.label
 
 
@@ -70,6 +72,7 @@ class Grid:
     grouped: bool = False
 
     def texts(self) -> list[list[str]]:
+        """The cells as they are shown."""
         texts = [
             [
                 "" if _missing(value) else column.show(value)
@@ -104,6 +107,7 @@ class Grid:
         return stream.getvalue().decode()
 
     def latex(self) -> str:
+        """The table as a `tabular` for the package booktabs."""
         headings = [column.heading for column in self.columns]
         header, *rows = (" & ".join(map(latex_escaped, row)) + r" \\" for row in (headings, *self.texts()))
         alignment = "".join("r" if "number" in column.style else "l" for column in self.columns)
@@ -116,6 +120,7 @@ class Grid:
         )
 
     def files(self) -> dict[str, bytes]:
+        """The table in each format, by extension."""
         return {"csv": self.csv().encode(), "tex": self.latex().encode()}
 
 
@@ -130,6 +135,7 @@ class Chart:
     spec: dict[str, Any]
 
     def files(self) -> dict[str, bytes]:
+        """The chart in each format, by extension."""
         import vl_convert
 
         svg = vl_convert.vegalite_to_svg(self.spec)
@@ -159,6 +165,7 @@ class Section:
     folded: bool = False
 
     def exhibits(self) -> Iterator[Grid | Chart]:
+        """Its tables and charts, with those of the sections within it."""
         for part in self.parts:
             yield from (
                 part.exhibits() if isinstance(part, Section) else part if isinstance(part, list) else [part]

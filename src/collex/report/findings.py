@@ -21,6 +21,7 @@ RULE_WORDS = {"any": "any of them accepts", "all": "all of them accept", "majori
 
 
 def listed(names: Sequence[str]) -> str:
+    """Names for a sentence: "a, b and c". Many are cut short."""
     if len(names) > MOST_NAMED:
         names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
@@ -132,6 +133,7 @@ def _about_labels(labels: dict[str, Any]) -> list[str]:
 
 
 def scope_findings(scope: Scope) -> list[Sentence]:
+    """The sentences that sum up how the measures did on these candidates."""
     if not scope.standings:
         return [["No measure has a score for these candidates."]]
     if not scope.can_differ:

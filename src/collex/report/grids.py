@@ -38,12 +38,14 @@ TOP_SHOWN, LONGEST_SHOWN = 20, 60
 
 
 def forms(scope: Scope, rows: Any) -> list[str]:
+    """How these `rows` of a scope are shown, cut to a length that fits a table."""
     chosen = scope.rows[rows]
     written = chosen.get_column("form", default=chosen["candidate"]).cast(str).fill_null(chosen["candidate"])
     return [text if len(text) <= LONGEST_SHOWN else text[: LONGEST_SHOWN - 1] + "…" for text in written]
 
 
 def size_of(scope: Scope) -> str:
+    """A scope in brief: "200 candidates, 50 true (25.0%)"."""
     share = f" ({numbers.percent(scope.baseline)})" if scope.size else ""
     return f"{counted(scope.size, 'candidate')}, {scope.positives:,} true{share}"
 
@@ -98,6 +100,7 @@ def _unscored(scope: Scope) -> dict[Column, Any]:
 
 
 def standings(scope: Scope) -> Grid:
+    """The table of the measures by their average precision."""
     values = _average_precisions(scope)
     caption = "AP is the mean of the precision at each true candidate."
     if verdict := scope.verdict:
@@ -113,6 +116,7 @@ def standings(scope: Scope) -> Grid:
 
 
 def n_best(scope: Scope) -> Grid:
+    """The table of each measure's precision and recall on short lists."""
     n = shown_sizes(scope)
     caption = "P@n and R@n are the precision and recall of the n best."
     return Grid("n-best", "The n-best lists", caption, *_by_measure(scope, _at_sizes(scope, n, n)))
@@ -127,6 +131,7 @@ def summary(scope: Scope, title: str) -> Grid:
 
 
 def lengths_overview(study: Study) -> Grid:
+    """The table of each measure's average precision for each length."""
     scopes = {counted(length, "word"): scope for length, scope in study.lengths.items() if scope.positives}
     names = dict.fromkeys(name for scope in (study.whole, *scopes.values()) for name in scope.standings)
     rows = [
@@ -146,6 +151,7 @@ def lengths_overview(study: Study) -> Grid:
 
 
 def top_candidates(scope: Scope, measure: str, name: str) -> Grid:
+    """The table of a measure's best candidates. `name` is that of its files."""
     top = scope.rankings[measure].order[:TOP_SHOWN]
     columns = [
         count_column("rank", ""),
@@ -157,6 +163,7 @@ def top_candidates(scope: Scope, measure: str, name: str) -> Grid:
 
 
 def list_tests(scope: Scope) -> Grid:
+    """The table of significance tests between the n-best lists of two measures."""
     columns = [Column("A"), Column("B")]
     for n in shown_sizes(scope):
         columns += [count_column(f"A@{n}"), count_column(f"B@{n}"), p_column(f"p@{n}")]
@@ -171,6 +178,7 @@ def list_tests(scope: Scope) -> Grid:
 
 
 def stratum_figures(scope: Scope) -> Grid:
+    """The table of the measures within one range of frequencies."""
     n = scope.top_tenth
     columns = [MEASURE, decimal_column("AP"), share_column(f"P@{n}")]
     rows: list[list[Any]] = [
@@ -190,6 +198,7 @@ def stratum_figures(scope: Scope) -> Grid:
 
 
 def strata_overview(scope: Scope) -> Grid:
+    """The table of the ranges of frequencies, each with its best measure."""
     parts = {str(stratum): part for stratum, part in scope.strata.items()}
     columns = [
         Column("stratum"),
@@ -217,6 +226,7 @@ def criteria_shares(counts: dict[str, Any]) -> list[float | None]:
 
 
 def criteria_overview(scope: Scope) -> Grid:
+    """The table of how far each measure meets the four criteria."""
     columns = [MEASURE, *map(percent_column, CRITERIA.values()), Column("net gain", numbers.signed, "number")]
     rows = [[name, *criteria_shares(counts), counts["net"]] for name, counts in scope.criteria.items()]
     caption = (
@@ -228,6 +238,7 @@ def criteria_overview(scope: Scope) -> Grid:
 
 
 def criteria_sixths(scope: Scope) -> Grid:
+    """The table of where each criterion's candidates land, by sixths of the list."""
     columns = [Column("criterion"), MEASURE]
     for sixth in ("1st", "2nd", "3rd", "4th", "5th", "6th"):
         columns += [count_column(sixth), Column(f"{sixth} share", numbers.percent, "number share", "")]
@@ -245,18 +256,21 @@ def criteria_sixths(scope: Scope) -> Grid:
 
 
 def supplement_bins(supplements: dict[str, Any]) -> list[str]:
+    """The headings of the ranges in which supplements are counted, such as "3–4" and "9+"."""
     starts = supplements["from"]
     closed = [f"{a}–{b - 1}" if b > a + 1 else str(a) for a, b in pairwise(starts)]
     return [*closed, f"{starts[-1]}+"]
 
 
 def supplement_counts(supplements: dict[str, Any]) -> Grid:
+    """The table of true and false triples by their number of distinct supplements."""
     columns = [Column("distinct supplements"), count_column("true triples"), count_column("false triples")]
     rows = list(zip(supplement_bins(supplements), supplements["true"], supplements["false"], strict=True))
     return Grid("supplement-counts", "The same in numbers", "", columns, rows)
 
 
 def estimates(sampled: SampledCurves, n: Sequence[int]) -> Grid:
+    """The table of the precision that a sample estimates for the `n` best."""
     columns = [
         MEASURE,
         *map(count_column, ("n", "true", "sampled")),
@@ -293,6 +307,7 @@ def at_a_glance(study: Study) -> list[tuple[str, str]]:
 
 
 def base_data(study: Study) -> Grid:
+    """The table of the corpus's size and its numbers of candidates."""
     base, whole = study.base, study.whole
     types = base.get("types")
     # A table that starts above f = 1 says nothing about the candidates seen once.
@@ -327,6 +342,8 @@ def base_data(study: Study) -> Grid:
 
 
 def settings(study: Study) -> Grid:
+    """The table of the options that made the evaluation and its candidates."""
+
     def shown(value: Any) -> str:
         if isinstance(value, list):
             return ", ".join(map(shown, value[:50])) + (

@@ -28,10 +28,12 @@ def _environment() -> Environment:
 
 
 def render(template: str, **context: Any) -> str:
+    """The HTML of the template of this name, filled with `context`."""
     return _environment().get_template(template).render(version=__version__, **context)
 
 
 def write_page(html: str, destination: Destination) -> None:
+    """Write a page, with the checksum that shows later edits."""
     with destination.draft() as draft:
         draft.write_bytes((html + BLANK_SEAL_COMMENT).encode("utf-8", "replace"))
         fill_seal(draft)

@@ -31,6 +31,7 @@ def _marked(example: str, form: str) -> list[tuple[str, bool]]:
 
 
 def profile_page(word: str, groups: Mapping[str, pl.DataFrame], settings: Mapping[str, Any]) -> str:
+    """The page of a word's collocates. `groups` has the rows of each relation by its title."""
     sections = {
         title: [
             row

@@ -75,6 +75,8 @@ class _Task:
 
 
 class ClusterRunner(Runner):
+    """Runs the tasks on a Dask cluster."""
+
     def __init__(self, resources: Resources, cleanup: ExitStack) -> None:
         super().__init__(replace(resources, scratch=resources.scratch or Path.cwd()), cleanup)
         self.scratch = Scratch(self.scratch.folder, None)
@@ -112,6 +114,8 @@ class ClusterRunner(Runner):
         return int(threads)
 
     def map(self, function: Callable[..., Result], tasks: Iterable[Arguments]) -> Iterator[Result]:
+        """`function(*task)` for each task, in their order. A task whose worker dies is repeated."""
+
         def submit(arguments: Arguments) -> _Task:
             # Arguments travel as files, which keeps blocks of text away from the scheduler.
             file = self.scratch.pickled((function, arguments))
@@ -130,9 +134,11 @@ class ClusterRunner(Runner):
             raise CollexError(f"The run on {self._address} broke off ({error}). Check the cluster.") from None
 
     def shared(self, value: Result) -> Callable[[], Result]:
+        """A function that gives `value`, which each worker reads from the shared folder once."""
         return partial(_unpickled_once, self.scratch.pickled(value))
 
     def map_in_processes(
         self, function: Callable[..., Result], tasks: Iterable[Arguments], memory_each: int, most: int
     ) -> Iterator[Result]:
+        """As `map`, since a cluster's workers are processes already."""
         return self.map(function, tasks)

@@ -109,6 +109,8 @@ def _no_imports_from_current_folder() -> Iterator[None]:
 
 
 class Runner:
+    """Runs tasks on this machine, within the workers and the memory that `resources` allow."""
+
     def __init__(self, resources: Resources, cleanup: ExitStack) -> None:
         self._cleanup = cleanup
         self._most_processes = resources.workers or _cores()
@@ -137,6 +139,7 @@ class Runner:
         return Path(self._cleanup.enter_context(folder)).resolve()
 
     def map(self, function: Callable[..., Result], tasks: Iterable[Arguments]) -> Iterator[Result]:
+        """`function(*task)` for each task, in their order, with only a few running ahead."""
         return in_order(lambda task: self._threads.submit(function, *task), tasks, self.workers + 1)
 
     def make_room(self) -> None:

@@ -31,9 +31,11 @@ class Stored:
         return self.stop - self.start
 
     def part(self, start: int, stop: int) -> Stored:
+        """The rows from `start` up to `stop`, without a copy."""
         return Stored(self.held, self.shape, start, stop)
 
     def copy_to(self, columns: IntTable) -> None:
+        """Fill `columns` with its rows, from memory or from its file."""
         if not isinstance(self.held, Path):
             columns[:] = self.held[:, self.start : self.stop]
             return
@@ -57,6 +59,8 @@ def loaded(parts: Sequence[Stored]) -> IntTable:
 
 
 class Scratch:
+    """Keeps the tables that pass between tasks: in memory up to a budget, and else in temporary files."""
+
     def __init__(self, folder: Path, budget: int | None) -> None:
         """Without a budget all goes to files, as it must where tasks run in other processes."""
         self.folder = folder
@@ -83,9 +87,11 @@ class Scratch:
                 self._free += stored.held.nbytes
 
     def pickled(self, value: object) -> Path:
+        """A new temporary file that holds `value`."""
         return self._write(pickle.dumps(value, protocol=5))
 
     def new_file(self) -> Path:
+        """A name for a temporary file."""
         return self.folder / secrets.token_hex(12)
 
     def _write(self, data: bytes | memoryview) -> Path:

@@ -28,12 +28,14 @@ def running_text(batch: Batch, starts: Ints, stops: Ints) -> pl.Series:
 
 
 def sentence_bounds(batch: Batch, positions: Ints) -> tuple[Ints, Ints]:
+    """Where the sentence of each of these tokens starts, and where the next one does."""
     sentences = batch.sentences_at(positions)
     starts = batch.sentence_starts.take(sentences)
     return starts, starts + batch.sentence_sizes.take(sentences)
 
 
 def first_of_each(limit: int | None) -> pl.Expr:
+    """A filter that keeps each candidate's first rows, up to `limit`. None keeps all."""
     return pl.lit(True) if limit is None else pl.int_range(pl.len()).over("candidate") < limit
 
 

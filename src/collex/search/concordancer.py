@@ -116,6 +116,7 @@ class Concordancer:
             return concordance(self.corpus, search, runner, limit)[0]
 
     def examples(self, candidates: list[str], most: int = 1) -> pl.DataFrame:
+        """Up to `most` example sentences for each candidate, in the columns `candidate` and `examples`."""
         search = self._search(candidates)
         with running(self._resources) as runner:
             return examples(self.corpus, [search], runner, most)[0]

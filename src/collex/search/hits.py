@@ -59,6 +59,8 @@ def excerpt(corpus: Corpus, words: Collection[str] | None, runner: Runner, with_
 
 @dataclass(frozen=True)
 class Search:
+    """Some candidates of a query, to be found again in the corpus."""
+
     query: Query
     candidates: pl.Series
 
@@ -75,6 +77,7 @@ class Search:
 
     @property
     def with_parse(self) -> bool:
+        """Whether the search needs the parse."""
         return self.query.with_parse
 
     @property

@@ -65,5 +65,6 @@ def _lemmas(batch: Batch, form: str) -> Counter[str]:
 
 
 def commonest_lemma(corpus: Corpus, form: str, runner: Runner) -> str | None:
+    """The lemma that this spelling most often has in the corpus, or None if it does not occur."""
     lemmas = sum((each for each, _ in corpus.scan(runner, "Searching", _lemmas, form)), Counter[str]())
     return min(lemmas, key=lambda lemma: (-lemmas[lemma], lemma), default=None)

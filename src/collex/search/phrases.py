@@ -49,6 +49,7 @@ class Phrase:
 
     @property
     def with_parse(self) -> bool:
+        """Whether the search needs the parse."""
         return self.candidate is not None and self.candidate.with_parse
 
     @property

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import threading
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -12,7 +11,6 @@ import polars as pl
 from collex.errors import CollexError
 from collex.labels.learner import Learner
 from collex.messages import log
-from collex.search.concordance import CONTEXT_TOKENS
 
 FindLines = Callable[[list[str], int], pl.DataFrame]
 FindExamples = Callable[[list[str]], pl.DataFrame]
@@ -20,7 +18,6 @@ Line = dict[str, Any]
 Lines = list[Line]
 
 _LINES_READ, _LINES_SHOWN = 120, 25
-_WORDS_IN_EXAMPLE = 14
 _CANDIDATES_AHEAD = 300
 _CANDIDATES_CACHED = 5_000
 
@@ -100,25 +97,6 @@ def varied(lines: pl.DataFrame) -> pl.DataFrame:
     return in_turn.filter(place.over("candidate") < _LINES_SHOWN)
 
 
-def _running_text(line: Line) -> str:
-    gap = "" if line["right"].startswith(tuple(",.;:!?)]")) else " "
-    return f"{line['left']} {line['match']}{gap}{line['right']}".strip()
-
-
-def _whole_line(lines: Lines) -> str | None:
-    """A middling line that surely is a whole sentence, as neither side is long enough to be cut."""
-
-    def is_whole(line: Line) -> bool:
-        sizes = (len(re.findall(r"\w+|\S", line[side])) for side in ("left", "right"))
-        return max(sizes) < CONTEXT_TOKENS and " … " not in line["match"]
-
-    def flaws(text: str) -> tuple[bool, int]:
-        usual = text[:1].isupper() and text.endswith((".", "!", "?"))
-        return not usual, abs(len(text.split()) - _WORDS_IN_EXAMPLE)
-
-    return min(map(_running_text, filter(is_whole, lines)), key=flaws, default=None)
-
-
 class Concordances(_Worker):
     """A cache of concordance lines and examples. One search serves all the candidates that may come next.
 
@@ -158,27 +136,22 @@ class Concordances(_Worker):
         if found := {key: example for key, example in ready.items() if example}:
             self._keep(found)
 
-    def _add_examples(self, keys: list[str]) -> None:
-        found: dict[str, str] = {}
-        try:
-            if self._find_examples and keys:
-                found = dict(self._find_examples(keys).select("candidate", "examples").iter_rows())
-        finally:  # if the corpus has gone, the lines that were read from it must do
-            known = (key for key in keys if key in found or key in self._cache)
-            found_now = {key: found.get(key) or _whole_line(self._cache[key]) for key in known}
-            with self._lock:
-                self._examples = dict([*self._examples.items()][-_CANDIDATES_CACHED:]) | found_now
-            self.keep_examples()
-
     def _work(self) -> None:
         found: dict[str, Lines] = {key: [] for key in self._wanted if key not in self._cache}
+        with self._lock:
+            keys = list({*found, *self._to_keep})
+        # Examples first, so that a card that shows its lines can be accepted even if the corpus then goes.
+        if self._find_examples and keys:
+            examples = dict.fromkeys(keys) | dict(
+                self._find_examples(keys).select("candidate", "examples").rows()
+            )
+            with self._lock:
+                self._examples = dict([*self._examples.items()][-_CANDIDATES_CACHED:]) | examples
+            self.keep_examples()
         if found:
             for line in varied(self._find_lines(list(found), _LINES_READ)).iter_rows(named=True):
                 found[line.pop("candidate")].append(line)
             with self._lock:
                 self._cache = dict([*self._cache.items(), *found.items()][-_CANDIDATES_CACHED:])
-        with self._lock:
-            keys = list({*found, *self._to_keep})
-        self._add_examples(keys)
         with self._lock:
             self._to_keep.difference_update(keys)  # the corpus has none for those that are left

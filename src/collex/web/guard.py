@@ -36,6 +36,7 @@ class Guard:
         self.ticket = secrets.token_urlsafe(24)
 
     def address(self, token: str) -> str:
+        """The page's address with this token."""
         return f"http://{LOOPBACK}:{self._port}/?token={token}"
 
     def _interception(self, request: Request) -> Response | None:
@@ -57,6 +58,8 @@ class Guard:
         return None
 
     def around(self, app: ASGIApp) -> ASGIApp:
+        """The application `app`, closed to all requests that the guard refuses."""
+
         async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
             async def send_with_headers(message: Message) -> None:
                 if message["type"] == "http.response.start":

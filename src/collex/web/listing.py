@@ -13,7 +13,7 @@ from collex.errors import unknown_name
 from collex.keys import normalised
 from collex.measures import MEASURES
 
-Rows = NDArray[np.intp]
+RowNumbers = NDArray[np.intp]
 
 
 def _alphabetical(texts: pl.Series) -> pl.Series:
@@ -57,7 +57,7 @@ class Listing:
             {"key": self._table["candidate"], "form": self._forms, "candidate": shown, "note": notes}
         )
 
-    def _rows(self, search: str, min_freq: int, length: int, sort: str, descending: bool) -> Rows:
+    def _rows(self, search: str, min_freq: int, length: int, sort: str, descending: bool) -> RowNumbers:
         """The indices of the rows that match, sorted by a column, by "note" or by "rank"."""
         rows = np.flatnonzero(self._matches(search, min_freq, length))
         if sort == "rank":
