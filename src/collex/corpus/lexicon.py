@@ -29,6 +29,7 @@ class Lexicon:
         self._hashes, self._slots = np.empty(0, dtype=np.uint64), np.empty(0, dtype=np.uint32)
 
     def ids(self, words: pl.Series) -> WordIds:
+        """The id of each of these words. New ones get the next free ids."""
         if len(self._words) == 1:
             ids = np.where(words == "", np.uint32(EMPTY), ABSENT)
         else:

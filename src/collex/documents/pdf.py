@@ -30,6 +30,8 @@ _NEAR_PAGES = 2  # left and right pages may have different headers
 
 @dataclass(frozen=True)
 class Line:
+    """A line of a page, with its edges, its height on the page and the size of its font."""
+
     text: str
     left: float
     right: float

@@ -20,12 +20,16 @@ from collex.tables.truth import truth_columns
 
 @dataclass(frozen=True)
 class GoldMatch:
+    """A gold list held against a table: the rows' labels, and how many entries there were and matched."""
+
     labels: pl.Series  # true or false for each row of the table
     entries: int
     matched: int  # the entries that found a row
 
 
 def no_match(source: str, entries: pl.Series, table: pl.DataFrame) -> CollexError:
+    """The error for a list of which no entry matches the table. It shows a few of both."""
+
     def examples(texts: pl.Series) -> str:
         return some([repr(text[:60]) for text in texts.head(3)]) or "none"
 

@@ -13,6 +13,7 @@ from collex.tables.rows import Rows, first_true
 
 
 def is_nsp(text: str) -> bool:
+    """Whether the text starts as the output of NSP's count.pl does."""
     return NSP_START.match(text[: 2**16]) is not None
 
 

@@ -40,6 +40,7 @@ def record_of(table: pl.DataFrame) -> Record:
 
 
 def as_json(value: Any, indent: int | None = None) -> str:
+    """A value as JSON, with a string for whatever JSON lacks, such as a path."""
     return json.dumps(value, indent=indent, default=str)
 
 
@@ -48,6 +49,7 @@ def _damaged(source: object) -> CollexError:
 
 
 def from_json(text: str | bytes, source: object) -> Any:
+    """The value of recorded JSON. An error names its `source`."""
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
@@ -70,11 +72,13 @@ def checked(record: Any, source: object) -> Record:
 
 
 def read_sidecar(path: Path) -> Record:
+    """The record in the file beside a table, or an empty one if there is no such file."""
     sidecar = sidecar_of(path)
     return checked(from_json(files.read_bytes(sidecar), sidecar), sidecar) if sidecar.is_file() else {}
 
 
 def checksum(data: bytes | memoryview, before: int = 0) -> int:
+    """The CRC-32 of these bytes, going on from that of the bytes `before` them."""
     return zlib.crc32(data, before)
 
 

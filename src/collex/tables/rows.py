@@ -37,35 +37,44 @@ class Rows:
     other_sheets: tuple[Rows, ...] = ()  # a workbook's worksheets that were not chosen
 
     def place(self, index: int) -> str:
+        """A row's place in its file: "line 7"."""
         return f"{self.unit} {self.places[index]}"
 
     def where(self, index: int) -> str:
+        """A row's file and place, for a message."""
         return f"{self.source}, {self.place(index)}"
 
     def both(self, first: int, second: int) -> str:
+        """The file and the places of two rows, for a message."""
         return f"{self.source}, {self.place(first)} and {self.place(second)}"
 
     def filter(self, keep: pl.Series) -> Rows:
+        """Only the rows that the mask marks."""
         if keep.all():
             return self
         return replace(self, frame=self.frame.filter(keep), places=self.places.filter(keep))
 
     def after(self, index: int) -> Rows:
+        """Only the rows below this one."""
         return replace(self, frame=self.frame[index + 1 :], places=self.places[index + 1 :])
 
     def with_columns(self, *columns: Any) -> Rows:
+        """The rows with these columns added or replaced, as in Polars."""
         return replace(self, frame=self.frame.with_columns(*columns))
 
 
 def numbered(source: str, frame: pl.DataFrame, *, headed: bool = False) -> Rows:
+    """A frame's rows, with places that count from 1. Messages call it `source`."""
     return Rows(source, frame, pl.int_range(1, len(frame) + 1, eager=True), headed=headed)
 
 
 def first_true(mask: pl.Series) -> int | None:
+    """The index of the first true value, or None."""
     return mask.arg_true()[0] if mask.any() else None
 
 
 def is_blank(cells: pl.Series) -> pl.Series:
+    """Which cells are empty or hold only white space."""
     return (cells.str.strip_chars() == "").fill_null(True)
 
 
@@ -120,6 +129,7 @@ def _is_title(cells: list[str], below: Sequence[Cells]) -> bool:
 
 
 def find_header(rows: Rows) -> int | None:
+    """The index of the header among the first rows, or None if there is none."""
     return header_index(rows.frame.head(HEAD_ROWS).rows(), rows.places.head(HEAD_ROWS).to_list())
 
 

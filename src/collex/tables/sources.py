@@ -40,6 +40,8 @@ _MARKUP = re.compile(
 
 @dataclass(frozen=True)
 class Source:
+    """The rows of a file or frame, with the settings that were recorded with it."""
+
     rows: Rows
     record: records.Record = field(default_factory=dict)
     typed: bool = False  # its columns have types of their own, and are not all text
@@ -48,6 +50,7 @@ class Source:
 
 
 def is_frame(source: object) -> bool:
+    """Whether this is a frame of Polars or pandas."""
     return isinstance(source, pl.DataFrame | pl.LazyFrame) or (
         hasattr(source, "reset_index") and hasattr(source, "columns")
     )
@@ -114,6 +117,7 @@ def _read_text(data: bytes, path: Path, encoding: str | None, language: Language
 
 
 def read_source(source: Any, encoding: str | None = None, language: Language = UNKNOWN) -> Source:
+    """Read a file or frame of any format. `encoding`, or else `language`, helps to decode a text file."""
     if is_frame(source):
         if isinstance(source, pl.LazyFrame):
             source = source.collect()
@@ -139,6 +143,7 @@ def read_source(source: Any, encoding: str | None = None, language: Language = U
 
 
 def as_text(rows: Rows, name: str) -> pl.Series:
+    """The column of this name as text."""
     try:
         return rows.frame[name].cast(pl.String)
     except pl.exceptions.PolarsError:

@@ -18,6 +18,7 @@ _COMMENTS = re.compile(r"(?:#.*\n+)*+")
 
 
 def read_ucs(text: str, source: str) -> tuple[Rows, Record]:
+    """The rows and recorded settings of a UCS data set. Messages call it `source`."""
     comments = match[0] if (match := _COMMENTS.match(text)) else ""
     recorded = re.search(r"(?m)^##:: collex = (\{.*\})", comments)
     record = checked(from_json(recorded[1], source), source) if recorded else {}

@@ -106,6 +106,7 @@ def _same_header(one: Rows, other: Rows) -> bool:
 
 
 def read_workbook(data: bytes, path: Path) -> tuple[Rows, Record]:
+    """The table and the recorded settings of the workbook whose bytes these are."""
     import fastexcel
 
     try:
@@ -184,6 +185,7 @@ def _write_record(book: Any, record: Record) -> None:
 
 
 def write_workbook(frame: pl.DataFrame, record: Record, path: Path) -> None:
+    """Write a table as a workbook, with a second worksheet for its `record`."""
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 

@@ -79,6 +79,7 @@ def _flat(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def write_tsv(table: pl.DataFrame, stream: IO[bytes]) -> None:
+    """Write a table to a stream as TSV, without its settings."""
     write_delimited(_flat(table), stream, csv=False, numbers=as_written(table))
 
 

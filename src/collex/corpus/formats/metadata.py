@@ -69,6 +69,7 @@ class CommentReader(MetadataReader):
         self._stray_lines = 0
 
     def read(self, span: Callable[[], bytes]) -> SpanMetadata:
+        """The metadata of the documents in the next span of the file, whose bytes `span` gives."""
         data, position, self._stray_lines = b"\n" + span(), 0, 0
         first, opened = self._fields, {}
         for line, comment in _by_line(_COMMENT, data):
@@ -117,6 +118,7 @@ class AttributeReader(MetadataReader):
         self._current: Metadata = {}
 
     def read(self, span: Callable[[], bytes]) -> SpanMetadata:
+        """The metadata of the documents in the next span of the file, whose bytes `span` gives."""
         first = self._current
         by_line: dict[int, Metadata] = {}
         for line, tag in _by_line(_TAG, b"\n" + span()):

@@ -183,6 +183,7 @@ class Lines:
         return np.asarray(self.data.take(self._edges[0].take(rows) + (offset + 1), mode="clip"))
 
     def has(self, field: int, least_bytes: int = 1) -> Mask:
+        """Which lines have this field, with at least so many bytes in it."""
         return np.asarray(self._edges[field + 1] - self._edges[field] > least_bytes)
 
     def distinct(self, fields: dict[str, int], rows: Ints | None = None) -> tuple[Ints, pl.DataFrame]:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, Self
 
+from typing_extensions import override
+
 from collex.corpus.batch import Batch
 from collex.corpus.manifest import IndexedFile
 from collex.documents.document import Metadata
@@ -132,10 +134,12 @@ class FileSource(Source):
     file: CorpusFile
 
     @property
+    @override
     def name(self) -> str:
         return self.file.name
 
     @property
+    @override
     def size(self) -> int:
         return self.file.size
 
@@ -144,6 +148,7 @@ class FileSource(Source):
     def fingerprint(self) -> str:
         """Changes whenever the same bytes and options would give other tokens."""
 
+    @override
     def stored_files(self) -> list[StoredFile]:
         return [StoredFile(self.name, self.file.path, self.size)]
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from typing_extensions import override
+
 from collex.corpus.sources.base import BlockPlan, Contents, Source
 from collex.corpus.tagging import Passage, TaggedBlock
 from collex.errors import CollexError
@@ -29,19 +31,23 @@ class SpacyDocs(Source):
         return cls(TaggedBlock(frame, passages, pipeline_tagset(language or own), language or own))
 
     @property
+    @override
     def name(self) -> str:
         return "The list of Docs"
 
     @property
+    @override
     def size(self) -> int:
         return int(self.block.frame["form"].str.len_chars().sum())
 
     @property
+    @override
     def contents(self) -> Contents:
         frame = self.block.frame
         tagged, parsed = bool(frame["upos"].is_not_null().any()), not frame["head"].has_nulls()
         return Contents("spaCy Docs", self.block.language, tagged, parsed)
 
     @classmethod
+    @override
     def blocks(cls, alike: Sequence[SpacyDocs], plan: BlockPlan) -> Iterator[TaggedBlock]:
         return (replace(each.block, share=each.size, with_metadata=plan.with_metadata) for each in alike)

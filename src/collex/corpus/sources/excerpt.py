@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from typing_extensions import override
+
 from collex.corpus.sources.base import Block, BlockPlan, Source
 
 
@@ -18,5 +20,6 @@ class Excerpt(Source):
     contents = None
 
     @classmethod
+    @override
     def blocks(cls, alike: Sequence[Excerpt], plan: BlockPlan) -> Iterator[Block]:
         return (block for each in alike for block in each.ready)

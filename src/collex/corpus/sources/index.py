@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from typing_extensions import override
 
 from collex.arrays import packs
 from collex.corpus.batch import Batch, concatenated, metadata_frame
@@ -95,43 +96,52 @@ class Index(Source):
         return cls(path.resolve(), manifest)
 
     @property
+    @override
     def name(self) -> str:
         return self.path.name
 
     @property
+    @override
     def size(self) -> int:
         return sum(shard.size for shard in self._shards)
 
     @property
+    @override
     def contents(self) -> Contents:
         manifest = self.manifest
         model = manifest.settings.get("model")
         return Contents("index", language_named(manifest.lang), manifest.tagged, manifest.parsed, model=model)
 
     @classmethod
+    @override
     def blocks(cls, alike: Sequence[Index], plan: BlockPlan) -> Iterator[_IndexBlock]:
         shards = (shard for index in alike for shard in index._shards)
         for pack in packs(shards, lambda shard: shard.size, plan.size / _SHARD_EXPANSION):
             yield _IndexBlock(pack, plan.with_metadata)
 
+    @override
     def report(self) -> None:
         from collex.corpus.changes import report_changes
 
         report_changes(self.manifest)
 
     @property
+    @override
     def originals(self) -> list[Path]:
         return [Path(root.path) for root in self.manifest.roots]
 
+    @override
     def stored_files(self) -> list[StoredFile]:
         return [
             StoredFile(f"{(path := Path(entry.path)).name} in {self.name}", path, entry.size, entry)
             for entry in self.manifest.files
         ]
 
+    @override
     def without(self, files: Collection[StoredFile]) -> Index:
         return replace(self, left_out=frozenset(file.path for file in files))
 
+    @override
     def lacks_tags(self, purpose: str) -> CollexError:
         return no_tags_error(self.name, purpose, "index its text again with")
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
+from typing_extensions import override
+
 from collex.corpus.sources.base import Block, BlockPlan, Contents, FileSource, Source
 from collex.corpus.texts import Texts
 from collex.documents.document import Document, segments_of
@@ -30,19 +32,23 @@ class RawSource(Source):
         """Its documents with all their metadata. `notes` gains what was guessed or left out."""
 
     @property
+    @override
     def contents(self) -> Contents:
         tagger, model = self.tagging.tagger, self.tagging.reading.model
         description = f"raw text through {tagger.name}"
         return Contents(description, tagger.language, tagger.tagged, tagger.parses, is_raw=True, model=model)
 
     @classmethod
+    @override
     def prepare(cls, sources: Sequence[Self], runner: Runner) -> None:
         sources[0].tagging.prepare(sources, runner)
 
     @classmethod
+    @override
     def blocks(cls, alike: Sequence[Self], plan: BlockPlan) -> Iterator[Block]:
         return alike[0].tagging.blocks(alike, plan)
 
+    @override
     def lacks_tags(self, purpose: str) -> CollexError:
         built_in = ", ".join(str(each) for each in all_languages() if each.tagger)
         return CollexError(
@@ -60,9 +66,11 @@ class RawFile(RawSource, FileSource):
     in_folder: bool
 
     @property
+    @override
     def fingerprint(self) -> str:
         return self.tagging.tagger.fingerprint
 
+    @override
     def documents(self, notes: Notes) -> Iterator[Document]:
         from collex.documents.reading import read_documents
 
@@ -91,13 +99,16 @@ class TextsInMemory(RawSource):
     tagging: Tagging
 
     @property
+    @override
     def name(self) -> str:
         return "The list of texts"
 
     @property
+    @override
     def size(self) -> int:
         return sum(map(len, self.texts.texts))
 
+    @override
     def documents(self, notes: Notes) -> Iterator[Document]:
         from collex.documents.plain import plain_text
 

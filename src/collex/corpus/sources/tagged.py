@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from typing_extensions import override
+
 from collex.arrays import packs
 from collex.corpus.formats import FORMATS
 from collex.corpus.formats.base import Layout
@@ -26,6 +28,7 @@ class TokenFile(FileSource):
     is_empty: bool = False  # and those are all that it has
 
     @property
+    @override
     def contents(self) -> Contents | None:
         if self.starts_blank:
             return None
@@ -37,14 +40,17 @@ class TokenFile(FileSource):
         return Contents(", ".join(facts), columns.language, columns.tagged, columns.parsed)
 
     @property
+    @override
     def kind(self) -> Hashable:
         return self.layout
 
     @property
+    @override
     def fingerprint(self) -> str:
         return f"{self.layout.fingerprint} {self.encoding.name}"
 
     @classmethod
+    @override
     def blocks(cls, alike: Sequence[TokenFile], plan: BlockPlan) -> Iterator[TextBlock]:
         layout, skip_bad = alike[0].layout, alike[0].skip_bad
         size = FORMATS[layout.format].bulk * plan.size
