@@ -259,6 +259,11 @@ def test_texts_without_metadata_say_so():
         words(collex.Texts("ant"), "genre=news")
 
 
+def test_an_empty_file_is_called_empty_whatever_the_condition():
+    with pytest.raises(collex.CollexError, match=r"c\.conllu is empty"):
+        words(write("c.conllu", ""), "genre=news")
+
+
 def as_conllu(documents):
     texts = (conllu([text]).replace("d0\n", f"d0\n# meta::genre = {genre}\n") for text, genre in documents)
     return write("c.conllu", "".join(texts))

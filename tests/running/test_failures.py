@@ -94,6 +94,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_rows(tmp_path, cluster, m
     assert_frame_equal(collex.extract(path, examples=1, block_size=20_000, **remote), local, check_exact=True)
     assert workers[0].wait() != 0
 
+    part = {"where": "id=d1,d3", "block_size": 20_000}
+    assert_frame_equal(collex.extract(path, **part, **remote), collex.extract(path, **part))
+
     raw = saved(tmp_path, english(50), "raw.txt")
     monkeypatch.setenv("COLLEX_CACHE", str(tmp_path / "one cache"))
     tagged_there = collex.extract(collex.index(raw, tmp_path / "index", lang="en", **remote), **remote)

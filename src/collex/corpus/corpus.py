@@ -166,7 +166,7 @@ class Corpus:
         """Raise `CollexError` if a whole reading of the corpus found no tokens."""
         if not totals.tokens:
             raise CollexError(
-                f"{self.name} is empty: it has no words, so no candidates. Name files that hold text."
+                f"{self._whole_name} is empty: it has no words, so no candidates. Name files that hold text."
             )
 
     def _announce(self) -> None:

@@ -26,6 +26,7 @@ class Survey:
     """What batches held before a subcorpus was taken from them."""
 
     tokens: int = 0
+    documents: int = 0
     stray_lines: int = 0
     # Every key, with its values if a condition names it.
     values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -33,6 +34,7 @@ class Survey:
     def add(self, other: Survey) -> None:
         """Take in the survey of another batch."""
         self.tokens += other.tokens
+        self.documents += other.documents
         self.stray_lines += other.stray_lines
         for key, values in other.values.items():
             self.values[key] |= values
@@ -64,13 +66,13 @@ class Subcorpus:
 
     def taken_from(self, batch: Batch) -> tuple[Batch, Survey]:
         """Its part of a batch, and what `check` needs to know of the whole."""
+        survey = Survey(len(batch), len(batch.document_starts), batch.flaws.stray_metadata)
         if not self.conditions:
-            return batch, Survey(len(batch))
-        metadata = _metadata(batch)
-        values: dict[str, set[str]] = {key: set() for key in metadata["key"].unique()}
-        for key in values.keys() & {condition.key for condition in self.conditions}:
-            values[key] = set(metadata.filter(key=key)["value"].unique())
-        return batch.with_documents(self.mask(batch)), Survey(len(batch), batch.flaws.stray_metadata, values)
+            return batch, survey
+        metadata, named = _metadata(batch), {condition.key for condition in self.conditions}
+        for key in metadata["key"].unique():
+            survey.values[key] = set(metadata.filter(key=key)["value"].unique() if key in named else ())
+        return batch.with_documents(self.mask(batch)), survey
 
     def check(self, survey: Survey, tokens: int, corpus: str) -> None:
         """After a scan, raise `CollexError` for an unknown key or value, or if no words were left.
@@ -80,6 +82,8 @@ class Subcorpus:
             tokens: How many the subcorpus has.
             corpus: The corpus's name.
         """
+        if not (self.conditions and survey.documents):
+            return
         if survey.stray_lines:
             log.warning(
                 f"--where passes over {counted(survey.stray_lines, 'line')} of metadata within documents. "
@@ -87,7 +91,7 @@ class Subcorpus:
             )
         for condition in self.conditions:
             _check_known(condition, survey, corpus)
-        if self.conditions and not tokens:
+        if not tokens:
             raise CollexError(
                 f"No document of {corpus} with words meets every --where. Leave one out. "
                 "For either of two values, give them together, as in genre=news,fiction."

@@ -33,6 +33,7 @@ _EDITED = ("lem", "corr", "reg", "expan")  # the readings that an edition prints
 
 # Marks within the text, which XML cannot hold.
 _SEGMENT_END, _NO_BREAK, _WORD_EDGE = "\0", "\1", "\2"
+# A break within a word, with the space around it. A plain hyphen before it may belong to the word.
 _WITHIN_WORD = re.compile(r"(?<!\s)(?:(?:[¬\xad]|(-))\s*+|\s*+)\x01[\s\x01]*+|¬ *+\n\s*+")
 _SPACE = re.compile(r"(?<=-) *+(\n)\s*+|\s++")
 _NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,4}|[*†‡]+)[\])]?")
