@@ -8,14 +8,15 @@ import time
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
+from statistics import mean
 
 from HanTa.HanoverTagger import HanoverTagger
 
 from collex.documents.reading import read_documents
 from collex.files import read_bytes
 from collex.languages import language_named
+from collex.languages.lemmas import lemma_of
 from collex.tagging.hanta import Hanta
-from collex.tagging.languages import language
 from collex.tagging.sentences import sentences
 
 TREEBANKS = {
@@ -27,7 +28,7 @@ TEXTS = {"de": "gesetze-raw/stgb.txt", "en": "acter/equi-en/*", "nl": "acter/equ
 
 
 def treebank(path, lang):
-    """Its text, and its sentences as (form, UPOS). German "zur" stays one word."""
+    """Its text, and its sentences as (form, UPOS, lemma). German "zur" stays one word."""
     text, gold = "", []
     for block in read_bytes(path).decode().strip().split("\n\n"):
         words, fused_until = [], 0
@@ -37,10 +38,10 @@ def treebank(path, lang):
             if line.startswith("# text = "):
                 text += line.removeprefix("# text = ")
             elif len(cells) == 10 and "-" in cells[0] and lang == "de":
-                words.append((cells[1], "ADP"))
+                words.append((cells[1], "ADP", None))
                 fused_until = int(cells[0].split("-")[1])
             elif cells[0].isdigit() and int(cells[0]) > fused_until:
-                words.append((cells[1], cells[3]))
+                words.append((cells[1], cells[3], cells[2]))
         gold.append(words)
     return text, gold
 
@@ -86,27 +87,38 @@ def timed(function, *arguments):
 
 def accuracy(data, lang):
     text, gold = treebank(data / TREEBANKS[lang], lang)
-    bare, forms = "".join(text.split()), [[form for form, _ in sentence] for sentence in gold]
+    bare, forms = "".join(text.split()), [[form for form, *_ in sentence] for sentence in gold]
     for name, split in splitters(lang):
         found, seconds = timed(split, text)
         pairs = zip(places(bare, found), places(bare, forms), strict=True)
         tokens, ends = (2 * len(one & other) / (len(one) + len(other)) for one, other in pairs)
         print(f"{lang} {name}: token F1 {tokens:.3f}, sentence F1 {ends:.3f}, {seconds:.2f} s")
-    tagger = Hanta(lang)
-    tags = [word.upos for sentence in forms for word in tagger.tag(sentence)]
-    right = [upos for sentence in gold for _, upos in sentence]
-    print(f"{lang} UPOS accuracy {sum(map(str.__eq__, tags, right)) / len(right):.3f}")
+    language = language_named(lang)
+    tagger, right = Hanta(language), [word for sentence in gold for word in sentence]
+    pairs = list(zip((word for sentence in forms for word in tagger.tag(sentence)), right, strict=True))
+    print(f"{lang} UPOS accuracy {mean(found.upos == upos for found, (_, upos, _) in pairs):.3f}")
+    content = [(found, *word) for found, word in pairs if word[1] in ("NOUN", "PROPN", "ADJ", "VERB")]
+    raw = mean(is_same(found.lemma, lemma) for found, _, _, lemma in content)
+    tagged = mean(is_same(lemma_of(form, upos, "", language), lemma) for _, form, upos, lemma in content)
+    print(f"{lang} lemma accuracy of content words: {raw:.3f} from raw text, {tagged:.3f} given UPOS")
+
+
+def is_same(found, lemma):
+    """Keys have no capitals, and Alpino marks the parts of a compound."""
+    return found.lower() == lemma.lower().replace("_", "")
 
 
 def speed(data, lang):
     """Both taggers start with their model loaded and no word remembered, and give tags and lemmas."""
+    language = language_named(lang)
     paths = sorted((data / "corpora").glob(TEXTS[lang]))
     text = "\n\n".join(
-        document.text for path in paths for document in read_documents(path, language=language_named(lang))
+        document.text for path in paths for document in read_documents(path, language=language)
     )
-    split = [sentence.forms for sentence in sentences(text, language_named(lang))]
+    split = [sentence.forms for sentence in sentences(text, language)]
     size = sum(map(len, split))
-    tagger, plain = Hanta(lang), HanoverTagger(str(files("HanTa") / language(lang).model))
+    tagger, plain = Hanta(language), HanoverTagger(str(files("HanTa") / language.tagger.file))
+    lemma_of.cache_clear()
     ours = theirs = 0
     for start in range(0, len(split), 50):  # in turns, so that a busy machine slows both alike
         part = split[start : start + 50]

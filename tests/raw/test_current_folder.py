@@ -17,7 +17,7 @@ from collex.tagging.taggers import tagger_for
 def test_a_file_named_like_the_taggers_model_is_not_loaded(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "morphmodel_en.pgz").write_bytes(gzip.compress(b"no pickle"))
-    assert [word.upos for word in Hanta("en").tag(["The", "horse"])] == ["DET", "NOUN"]
+    assert [word.upos for word in Hanta(language_named("en")).tag(["The", "horse"])] == ["DET", "NOUN"]
 
 
 @pytest.mark.parametrize("start", [["-P", "-m", "collex"], ["-m", "collex"]])

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from collex.errors import CollexError
 from collex.languages import language_named
 from collex.tagging.hanta import Hanta
-from collex.tagging.languages import language
 from collex.tagging.model import Model
 from collex.tagging.pipelines import frame_from_docs
 from collex.tagging.taggers import tagger_for
@@ -102,14 +101,14 @@ def test_common_words_get_hantas_own_tags():
 
 
 def test_known_words_are_told_from_new_ones():
-    model = Model(language("en").model, "en")
+    model = Model("morphmodel_en.pgz", language_named("en"))
     assert all(map(model.knows, ["horse", "The", "book", "long-term", ","]))
     assert not any(map(model.knows, ["smartphone", "cavesson", "qzx", "horse" * 20]))  # the model is older
 
 
 def test_a_new_word_is_analysed_once_however_often_it_occurs(monkeypatch):
-    tagger, asked = Hanta("en"), Counter()
-    for name in ("tag_word", "analyze", "tag_sent"):
+    tagger, asked = Hanta(language_named("en")), Counter()
+    for name in ("tag_word", "tag_sent"):
 
         def counting(self, given, *arguments, name=name, method=getattr(HanoverTagger, name), **options):  # noqa: B008
             asked[name] += "cavessons" in given
@@ -118,7 +117,7 @@ def test_a_new_word_is_analysed_once_however_often_it_occurs(monkeypatch):
         monkeypatch.setattr(HanoverTagger, name, counting)
     for adjective in ("new", "old", "good"):
         assert tagger.tag(["The", adjective, "cavessons", "fit", "."])[2].lemma == "cavesson"
-    assert asked == {"tag_word": 1, "analyze": 1, "tag_sent": 0}
+    assert asked == {"tag_word": 1, "tag_sent": 0}
 
 
 @pytest.mark.parametrize("lang", CASES)

@@ -7,13 +7,12 @@ from collections.abc import Iterable
 import polars as pl
 
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA, TYPE_COLUMNS, has_class, has_role
-from collex.corpus.lemmas import lemma_of
 from collex.languages import Language
+from collex.languages.lemmas import INFLECTING, lemma_of
 from collex.languages.tagsets import UNIVERSAL, Tagset
 
 _NO_LEMMA = ("", "_", "|")
 _SAME_AS_FORM = ("--", "<unknown>", "@card@", "@ord@")
-_INFLECTING = ("NOUN", "PROPN", "ADJ", "VERB")
 
 
 def _composed(text: pl.Expr) -> pl.Expr:
@@ -48,7 +47,9 @@ def _classified(types: pl.DataFrame, tagset: Tagset | None) -> pl.DataFrame:
     if tagset is None:
         return types.with_columns(upos=upos, role=pl.lit(""))
     from_tag, role = _classes_and_roles(tagset, types["tag"], lower)
-    return types.with_columns(upos=upos.fill_null(from_tag), role=role)
+    # Few tagsets have a tag for symbols.
+    is_symbol = (from_tag == "X") & lower.str.contains(r"^[^\p{L}\p{N}]$")
+    return types.with_columns(upos=upos.fill_null(from_tag.set(is_symbol.fill_null(False), "SYM")), role=role)
 
 
 def _given_lemma() -> pl.Expr:
@@ -59,9 +60,9 @@ def _given_lemma() -> pl.Expr:
     return pl.when(LEMMA.is_in(_SAME_AS_FORM)).then(FORM).otherwise(given)
 
 
-def _with_lemmas_supplied(types: pl.DataFrame, lang: str) -> pl.DataFrame:
-    lacking = types.with_row_index().filter(LEMMA.is_null() & has_class(*_INFLECTING) & (FORM != "_"))
-    lemmas = [lemma_of(*row, lang) for row in lacking.select("form", "upos", "role").iter_rows()]
+def _with_lemmas_supplied(types: pl.DataFrame, language: Language) -> pl.DataFrame:
+    lacking = types.with_row_index().filter(LEMMA.is_null() & has_class(*INFLECTING) & (FORM != "_"))
+    lemmas = [lemma_of(*row, language) for row in lacking.select("form", "upos", "role").iter_rows()]
     return types.with_columns(types["lemma"].scatter(lacking["index"], pl.Series(lemmas, dtype=pl.String)))
 
 
@@ -96,8 +97,8 @@ def annotated(
     types = types.with_columns(
         upos=pl.when(letterless).then(true_class).otherwise("upos").fill_null("X"), lemma=_given_lemma()
     )
-    if language.code:
-        types = _with_lemmas_supplied(types, language.code)
+    if language:
+        types = _with_lemmas_supplied(types, language)
     prepositions = language.word_forms.fused_prepositions
     if fused := {form: preposition for preposition, forms in prepositions.items() for form in forms.split()}:
         is_fused = has_class("ADP") & has_role("", "fused") & FORM_KEY.is_in(list(fused))

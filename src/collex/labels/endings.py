@@ -9,10 +9,12 @@ import polars as pl
 
 from collex.languages import UNKNOWN, Language
 from collex.languages.dictionary import Dictionary
+from collex.languages.lemmas import lemma_of
 
 _LONGEST_ENDING = 2
 _SHORTEST_STEM = 3
 _ENDING = re.compile("[aeiou].?|[ns]")
+_DOUBLED = re.compile(r"([aeou])\1(.)$")
 
 
 @lru_cache(maxsize=2**16)
@@ -34,11 +36,20 @@ def _keys_have_lemmas_inside(language: Language, pattern: str | None) -> bool:
     return pattern != "ngrams"
 
 
+def _is_mangled(word: str, language: Language) -> bool:
+    """Whether this is no word of the language, and so can only be what a lemmatiser has made of one."""
+    return (
+        bool(language.tagger) and word.isalpha() and language.casing.as_noun(word) not in Dictionary(language)
+    )
+
+
 def _is_cut_from(word: str, spelled: str, key: str, language: Language) -> bool:
     """Whether a tagger could have made this word of the last word of a row's spelling and key."""
     # *lense* lies between the key *lens* and its spelling *lenses*. *ride* is less than *rider* and *riders*.
     keeps_the_stem = len(word) >= _SHORTEST_STEM and not key.startswith(spelled[: len(word) + 1])
     between = spelled != key and keeps_the_stem
+    if spelled[:-1] == word and spelled[-1] in "nrs" and _is_mangled(word, language):
+        return True
     # The row *goods* was `good`. But an -e makes other words too often, as *Falle* beside *Fall*.
     return between or (spelled != word + "e" and _dictionary_form(spelled, language) == word)
 
@@ -46,6 +57,12 @@ def _is_cut_from(word: str, spelled: str, key: str, language: Language) -> bool:
 def _is_same_modifier(word: str, spelled: str, language: Language) -> bool:
     """As *hoch* and *höchste*. A lemma in common is too little: *treffend* is not *getroffen*."""
     if word in (spelled, _lemma(spelled, language)):
+        return True
+    grammar = language.noun_phrases
+    if grammar and spelled in grammar.link_keys.values():  # 0.1.0 gave every elided *d'* the key *de*
+        return word[:-1] == spelled[:-1] and word not in grammar.linking_words
+    # A newer lemmatiser makes *groot* of *groter*, and an older one made *kleineer* of *kleinere*.
+    if spelled in (lemma_of(word, "ADJ", "graded", language), _DOUBLED.sub(r"\1\2e", word)):
         return True
     shorter, longer = sorted((word, spelled), key=len)
     if len(shorter) < _SHORTEST_STEM or not longer.isalpha():
@@ -111,6 +128,25 @@ def by_endings(
         for word, spelled, key, as_lemma, modifiers, as_spelled in words.iter_rows()
     ]
     return pairs.filter(pl.Series(fitting, dtype=pl.Boolean)).select("place", "key")
+
+
+def by_verb_lemma(labels: pl.DataFrame, language: Language, pattern: str | None) -> pl.DataFrame:
+    """For each `place`, each `key` that its `text` may have become if its verb had a wrong lemma.
+
+    A row shows its verb only as a lemma, so *ligand bound* or *cell growe* fits none of its spellings.
+    """
+    verb_last = language.clauses and language.clauses.verb_last
+    slot = {"pnv": -1, "subject_verb": -1, "verb_particle": 0, "verb_object": -1 if verb_last else 0}
+    keys = []
+    if language and (at := slot.get(pattern or "")) is not None:
+        for place, words in labels.select("place", pl.col("text").str.split(" ")).iter_rows():
+            verb = words[at]
+            is_rare = not Dictionary(language).frequency(verb)
+            respelled = (verb + "e", verb[:-1]) if is_rare else ()
+            for lemma in {lemma_of(verb, "VERB", "", language), *respelled}:
+                words[at] = lemma
+                keys.append((place, " ".join(words)))
+    return pl.DataFrame(keys, schema={"place": labels["place"].dtype, "key": pl.String}, orient="row")
 
 
 def spelling_in(sentence: str, key: str, language: Language) -> str | None:

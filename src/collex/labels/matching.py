@@ -14,7 +14,7 @@ from itertools import chain
 import polars as pl
 
 from collex.keys import LIST_SEPARATOR, as_key, fingerprint, listed_texts, normalised
-from collex.labels.endings import by_endings
+from collex.labels.endings import by_endings, by_verb_lemma
 from collex.labels.store import says_anything
 from collex.languages import language_named
 from collex.table import settings_of, with_settings
@@ -156,7 +156,7 @@ class Matcher:
         )
         found = pl.DataFrame(schema=_FOUND)
         steps = (self._by_row_key, self._by_form, self._by_spellings, self._as_written, self._by_endings)
-        for step in (*steps, self._by_form_cell):
+        for step in (*steps, self._by_verb_lemma, self._by_form_cell):
             left = labels.join(found, on="place", how="anti")
             if len(left):
                 found = pl.concat([found, step(left).select(*_FOUND).unique()])
@@ -221,6 +221,11 @@ class Matcher:
             return pl.DataFrame(schema=_FOUND)
         texts = labels.select("place", "typed", text=normalised(pl.col("written")))
         return by_endings(texts, self._spellings, self.language, self._settings["pattern"])
+
+    def _by_verb_lemma(self, labels: pl.DataFrame) -> pl.DataFrame:
+        texts = labels.filter(~pl.col("typed")).select("place", text=normalised(pl.col("candidate")))
+        rows = by_verb_lemma(texts, self.language, self._settings["pattern"])
+        return rows.filter(rows["key"].is_in(self._among(rows["key"])))
 
 
 def _tables_in(labels: pl.DataFrame) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:

@@ -19,7 +19,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _LEAST_BYTES, _SHORT_BYTES = 24, 100
 # A single odd word can make the model fairly sure of a short text.
 _LEAST_CONFIDENCE, _LEAST_CONFIDENCE_IF_SHORT = 0.7, 0.9
-_SAMPLE_CHARACTERS = 500
+_SAMPLE_CHARACTERS, _SENTENCE_CHARACTERS = 500, 100
 _SAMPLES_FOR_A_GLANCE, _SAMPLES_FOR_PROOF = 8, 40
 
 
@@ -31,10 +31,10 @@ def _detector() -> LangDetector:
     return LangDetector(LangDetectConfig(model="lite", max_input_length=None))
 
 
-def _samples(text: str, number: int) -> list[str]:
+def _samples(text: str, number: int, size: int = _SAMPLE_CHARACTERS) -> list[str]:
     """Pieces that are spread evenly over a text, or all of a short one."""
-    step = max(_SAMPLE_CHARACTERS, len(text) // number)
-    return [text[start : start + _SAMPLE_CHARACTERS] for start in range(0, len(text), step)]
+    step = max(size, len(text) // number)
+    return [text[start : start + size] for start in range(0, len(text), step)]
 
 
 def detect_language(text: str) -> Language:
@@ -63,5 +63,6 @@ def other_language(text: str, expected: Language) -> Language:
     """The language that a text is in, if hardly any of it is in the expected one. Else the unknown one."""
     if not (expected and rules_out(found := detect_language(text), expected)):
         return UNKNOWN
-    parts = Counter(map(detect_language, _samples(text, _SAMPLES_FOR_PROOF)))
+    size = min(max(len(text) // 4, _SENTENCE_CHARACTERS), _SAMPLE_CHARACTERS)
+    parts = Counter(map(detect_language, _samples(text, _SAMPLES_FOR_PROOF, size)))
     return found if parts[found] >= 8 * parts[expected] else UNKNOWN

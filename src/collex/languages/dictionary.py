@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from collex.languages.definition import Language
+from collex.languages.frequencies import zipf_frequencies
 
+_LONGEST_PART = 30
 _loading = threading.Lock()  # or each thread would spend a second on it
 
 
@@ -40,6 +42,10 @@ class Dictionary:
         """Whether the word is listed as its own lemma."""
         return bool(word) and self.entry(word) == word
 
+    def frequency(self, word: str) -> float:
+        """A word's Zipf frequency, which shows a listed lemma to be obsolete. 0 for any rare word."""
+        return zipf_frequencies(self._language).get(word.casefold(), 0)
+
     def guess(self, word: str) -> str:
         """simplemma's lemma: it also tries other capitals, known parts and rules. Else the word itself."""
         if not word or _entries(self._language) is None:
@@ -47,3 +53,9 @@ class Dictionary:
         from simplemma import lemmatize
 
         return lemmatize(word, self._language.simplemma_code or str(self._language))
+
+    def split(self, word: str, spelled: Callable[[str], str] = str) -> tuple[str, str]:
+        """A compound's start, and its longest last part that is listed when so `spelled`. Else "" and all."""
+        cuts = (0, *range(max(3, len(word) - _LONGEST_PART), len(word) - 3))
+        cut = next((cut for cut in cuts if spelled(word[cut:]) in self), 0)
+        return word[:cut], word[cut:]

@@ -32,8 +32,8 @@ class TaggerModel:
     forced: Mapping[str, str]
     # Punctuation marks that have a tag of their own.
     marks: Mapping[str, str] = field(default_factory=dict)
-    # Characters of HanTa's tags that the tagset does without: VV(FIN) is VVFIN.
-    extra_characters: str = ""
+    # The tags that the tagset spells in another way.
+    spelled: Mapping[str, str] = field(default_factory=dict)
     # Tags that the model guesses too readily for a word it has not seen.
     rarely_new: WordSet = frozenset()
     # Other new words with a hyphen are no verbs.

@@ -8,8 +8,10 @@ from typing import NamedTuple
 import regex
 
 from collex.documents.punctuation import BULLETS, LIST_MARKER, STOPS
-from collex.tagging.languages import language
-from collex.tagging.lemmas import Lemmatiser
+from collex.languages import Language
+from collex.languages.lemmas import lemma_of
+from collex.languages.rules import Token, rules_of
+from collex.languages.tagsets import tagset_of
 from collex.tagging.model import Model, Weights
 from collex.tagging.sentences import ADDRESS
 from collex.tagging.stand_ins import StandIns
@@ -22,8 +24,6 @@ _NUMBER = regex.compile(
 _LETTER = regex.compile(r"\p{L}")
 _MARK = regex.compile(r"(?V1)[[\p{P}`´]--[%‰§&@#*_]]+")
 _VARIABLE = regex.compile(r"(?=.*\p{Greek})\w{2,4}|[b-df-hj-np-tv-xz]{2}|\p{Ll}\p{Lu}?\d+|.*_.*")
-# C5 tells these from quotes.
-_C5_MARKS = dict.fromkeys("([{", "PUL") | dict.fromkeys(")]}", "PUR") | dict.fromkeys("-–—/", "PUN")
 _PENALTY = 6  # on the log weight of a tag that is rarely right
 _NOUN_GAP = 2  # how much less a new word may weigh as a noun than as a verb or an adjective
 _HOPELESS = 7  # a tag that weighs this much less than the best is not worth the time
@@ -32,6 +32,8 @@ _LONGEST_SENTENCE = 2_000
 
 
 class Analysis(NamedTuple):
+    """What the tagger says of a token."""
+
     lemma: str
     upos: str
     xpos: str
@@ -47,28 +49,38 @@ class Choice(NamedTuple):
 class Hanta:
     """The built-in tagger for one language."""
 
-    def __init__(self, code: str) -> None:
-        self._lang = lang = language(code)
-        self._model = model = Model(lang.model, code)
-        self._lemmatiser = Lemmatiser(lang, model)
+    def __init__(self, language: Language) -> None:
+        assert language.tagger is not None
+        self._language, self._traits, self._rules = language, language.tagger, rules_of(language)
+        self._forced, self._tagset = language.tagger.forced, tagset_of(language, language.tagger.tagset)
+        self._model = model = Model(language.tagger.file, language)
         self._first_stand_ins, self._stand_ins = StandIns(model, cased=False), StandIns(model, cased=True)
-        self._upos = cache(lambda tag: lang.word_class(self._xpos(tag)))
+        self._upos = cache(lambda tag: self._tagset.word_class(self._xpos(tag)) or "X")
         self._choice = lru_cache(2**18)(self._choose)
+        self._token = lru_cache(2**18)(self._token_with)
         self._analysis = lru_cache(2**18)(self._analyse)
 
     def tag(self, forms: list[str]) -> list[Analysis]:
-        """An analysis of each token of a sentence, which is not empty."""
+        """An analysis of each token of a sentence, which is not empty.
+
+        The class and the lemma follow from the form and `xpos` alone, as they do in a tagged file.
+        """
         skipped = int(forms[0] in BULLETS or bool(LIST_MARKER.fullmatch(forms[0]) and forms[0][-1] == ")"))
-        tags = [self._lang.forced["other"]] * skipped
+        tags = [self._forced["other"]] * skipped
         for start in range(skipped, len(forms), _LONGEST_SENTENCE):
             tags += self._tags(forms[start : start + _LONGEST_SENTENCE])
-        analyses = list(map(self._analysis, forms, tags))
-        self._mend(forms, analyses)
-        return analyses
+        tokens = list(map(self._token, forms, tags))
+        for at, (form, upos, _) in enumerate(tokens):
+            if upos == "X" and len(form) == 1 and form.isupper() and at and tokens[at - 1].upos == "NOUN":
+                tokens[at] = self._classified(form, self._forced["name"])  # a part of a term: *vitamin C*
+            elif tag := self._rules.corrected_tag(tokens, at, self._model.knows):
+                tokens[at] = self._classified(form, tag)
+        return list(map(self._analysis, tokens))
 
     def _tags(self, words: list[str]) -> list[str]:
         long_words = [word for word in words if len(word) > 4]
-        is_title = self._lang.code != "de" and len(long_words) > 1 and not any(map(str.islower, long_words))
+        all_capitalised = len(long_words) > 1 and not any(map(str.islower, long_words))
+        is_title = all_capitalised and not self._language.casing.capitalised_nouns
         choices: list[Choice] = []
         cased = False
         for word in words:
@@ -85,8 +97,8 @@ class Hanta:
         return max(weights, key=lambda own: (self._upos(own) == self._upos(tag), weights[own]))
 
     def _xpos(self, tag: str) -> str:
-        """HanTa writes STTS's VVFIN as VV(FIN)."""
-        return regex.sub(r"\((\w+)\)", r"\1", tag) if self._lang.code == "de" else tag
+        """HanTa's tag as the tagset spells it."""
+        return self._traits.spelled.get(tag, tag)
 
     def _choose(self, word: str, cased: bool, is_first: bool) -> Choice:
         cased = cased and not (word.isupper() and len(word) > 5)
@@ -105,7 +117,7 @@ class Hanta:
     def _kind(self, word: str) -> str | None:
         """The kind of a token that its shape gives away."""
         if _NUMBER.fullmatch(word):
-            return "ordinal" if word[-1] == "." and "ordinal" in self._lang.forced else "number"
+            return "ordinal" if word[-1] == "." and "ordinal" in self._forced else "number"
         if not _LETTER.search(word):
             if word[0] in STOPS or word in ";:":
                 return "stop"
@@ -116,11 +128,11 @@ class Hanta:
 
     def _weights(self, word: str, cased: bool) -> Weights:
         """The model's weights for the word, as the rules correct them. There is at least one."""
-        model, forced = self._model, self._lang.forced
+        model, forced = self._model, self._forced
         if word == "'" and "possessive" in forced:
             return {forced["punctuation"]: 0.0, forced["possessive"]: -2.0}
-        if self._lang.code == "en" and word in _C5_MARKS:
-            return {_C5_MARKS[word]: 0.0}
+        if word in self._traits.marks:
+            return {self._traits.marks[word]: 0.0}
         if kind := self._kind(word):
             return {forced[kind]: 0.0}
         if len(word) == 1 or word[-1] == "." or (model.knows(word) and word.islower() and len(word) < 5):
@@ -135,85 +147,51 @@ class Hanta:
     def _new_word_weights(self, word: str, cased: bool) -> Weights:
         """A word that the model has not seen is in an open class, and can always be a noun."""
         first, _, last = word.lower().rpartition("-")
-        if first and self._lang.code != "en" and len(last) > 2 and last.isalpha():
+        if first and self._traits.last_part_decides and len(last) > 2 and last.isalpha():
             own = self._model.weights(word.rpartition("-")[2], cased=True)  # the last part decides
         else:
             own = self._model.weights(word, cased=cased)
         is_nominal = (
-            (first and first not in self._lang.verb_prefixes)
+            (first and first not in self._traits.verb_prefixes)
             or not last.isalpha()
-            or self._lemmatiser.is_no_verb(last)
+            or not self._rules.may_be_verb(last)
         )
         classes = _NOMINAL if is_nominal else (*_NOMINAL, "VERB", "ADV", "NUM")
         weights = {
-            tag: weight - _PENALTY * (tag in self._lang.rarely_new)
+            tag: weight - _PENALTY * (tag in self._traits.rarely_new)
             for tag, weight in own.items()
             if self._upos(tag) in classes
         }
         rivals = [weight for tag, weight in weights.items() if self._upos(tag) not in _NOUNS]
-        is_german = self._lang.code == "de"  # whose nouns, and little else, have a capital
-        if rivals and not (is_german and word.islower()):
-            least = max(rivals) - (0 if is_german and cased else _NOUN_GAP)
+        capital_tells = self._language.casing.capitalised_nouns
+        if rivals and not (capital_tells and word.islower()):
+            least = max(rivals) - (0 if capital_tells and cased else _NOUN_GAP)
             nouns = (tag for tag in weights if self._upos(tag) == "NOUN")
-            noun = max(nouns, key=weights.__getitem__, default=self._lang.forced["noun"])
+            noun = max(nouns, key=weights.__getitem__, default=self._forced["noun"])
             weights[noun] = max(weights.get(noun, least), least)
         return weights
 
-    def _analyse(self, form: str, tag: str) -> Analysis:
-        upos, xpos = self._upos(tag), self._xpos(tag)
-        if kind := self._kind(form):
-            return Analysis(form, "SYM" if kind == "other" and len(set(form)) == 1 else upos, xpos)
+    def _token_with(self, form: str, tag: str) -> Token:
+        """Abbreviations and variables are in no open class, whatever the model says."""
+        is_open = self._upos(tag) in (*_NOMINAL, "VERB")
         is_abbreviation = form[-1] == "." and not (form.isupper() and len(form) > 2)
-        if (is_abbreviation and (len(form) == 2 or upos in (*_NOMINAL, "VERB"))) or (
-            upos in (*_NOMINAL, "VERB") and (len(form) == 1 or _VARIABLE.fullmatch(form))
-        ):
-            return Analysis(form, "X", self._lang.forced["other"])
-        lemma = self._lemmatiser.lemma(form, tag, upos)
-        return Analysis(lemma, "AUX" if upos == "VERB" and lemma in self._lang.auxiliaries else upos, xpos)
+        is_variable = len(form) == 1 or _VARIABLE.fullmatch(form)
+        is_other = (is_abbreviation and (len(form) == 2 or is_open)) or (is_variable and is_open)
+        return self._classified(form, self._forced["other"] if is_other and not self._kind(form) else tag)
 
-    def _mend(self, forms: list[str], analyses: list[Analysis]) -> None:
-        """Corrections that look at the neighbours."""
-        edge, english = Analysis("", "PUNCT", ""), self._lang.code == "en"
-        for index, (form, (lemma, upos, xpos)) in enumerate(zip(forms, analyses, strict=True)):
-            if not ((upos == "X" and len(form) == 1) or (english and (xpos[0] == "V" or upos == "ADJ"))):
-                continue
-            before = analyses[index - 1] if index else edge
-            ahead = analyses[index + 1 : index + 7] or [edge]
-            if upos == "X":
-                # A letter is a part of a term ("vitamin C", "T cell"), but no unit ("5 m height").
-                if form.isupper() and before.upos == "NOUN":
-                    analyses[index] = Analysis(form, "PROPN", xpos)
-                elif (
-                    english
-                    and ahead[0].upos == "NOUN"
-                    and before.upos not in ("NUM", "X", "SYM")
-                    and before.lemma != "/"
-                    and form.isalpha()
-                ):
-                    analyses[index] = Analysis(form, "ADJ", xpos)
-            elif upos == "ADJ":  # a new word that ends a noun phrase: "in the shoulder-in"
-                ends = before.upos in ("DET", "ADP") and ahead[0].upos in (
-                    "VERB",
-                    "AUX",
-                    "ADP",
-                    "DET",
-                    "PRON",
-                )
-                if ends and not self._model.knows(form) and not form.endswith("ed"):
-                    analyses[index] = Analysis(lemma, "NOUN", "NN1")
-            elif xpos in ("VVG", "VVN", "VVD"):
-                if before.xpos in ("AT0", "DPS") and ahead[0].upos in _NOMINAL:  # "the rated power"
-                    analyses[index] = Analysis(form.lower(), "ADJ", "AJ0")
-            elif xpos[1] in "HD" and not _is_auxiliary(xpos, ahead):
-                analyses[index] = Analysis(lemma, "VERB", xpos)
+    def _classified(self, form: str, tag: str) -> Token:
+        xpos = self._xpos(tag)
+        if not (upos := self._tagset.word_class(xpos, form)):  # a slip in the model's training data
+            upos, xpos = "X", self._xpos(self._forced["other"])
+        return Token(form, "SYM" if upos == "X" and len(form) == 1 and not form.isalnum() else upos, xpos)
 
-
-def _is_auxiliary(xpos: str, ahead: list[Analysis]) -> bool:
-    """Whether English "have" or "do" is negated, or a verb follows past any adverbs and pronouns."""
-    word = next((word for word in ahead if word.upos != "ADV" and word.xpos != "PNP"), ahead[0])
-    return word.xpos == "XX0" or (word.upos in ("VERB", "AUX") and xpos not in ("VDN", "VDG", "VHN"))
+    def _analyse(self, token: Token) -> Analysis:
+        rule = self._tagset.rule_for(token.tag)
+        lemma = lemma_of(token.form, token.upos, rule.role if rule else "", self._language)
+        return Analysis(lemma, token.upos, token.tag)
 
 
 @cache
-def hanta(code: str) -> Hanta:
-    return Hanta(code)
+def hanta(language: Language) -> Hanta:
+    """The language's tagger, loaded once in each process."""
+    return Hanta(language)

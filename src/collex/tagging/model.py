@@ -1,4 +1,4 @@
-"""One of HanTa's models (Wartena 2019), asked through its three documented methods."""
+"""One of HanTa's models (Wartena 2019), asked through its documented methods."""
 
 from __future__ import annotations
 
@@ -7,6 +7,9 @@ from importlib.resources import files
 from pathlib import Path
 
 import regex
+
+from collex.languages import Language
+from collex.languages.frequencies import zipf_frequencies
 
 Weights = dict[str, float]  # the tags that a word can have, with the logarithms of their probabilities
 
@@ -20,17 +23,15 @@ _LONG_PART = regex.compile(r"\p{L}{3,}")
 class Model:
     """Gives tags in HanTa's own spelling, and remembers what it was told about each word."""
 
-    def __init__(self, file: str, code: str) -> None:
+    def __init__(self, file: str, language: Language) -> None:
         from HanTa.HanoverTagger import HanoverTagger
-        from wordfreq import iter_wordlist
 
         # The model is a pickle, and HanTa would look for a bare name in the current folder first.
         self._hanta = HanoverTagger(str(Path(str(files("HanTa")), file).absolute()))
-        self.common_words: list[str] = list(iter_wordlist(code, "small"))  # the commonest first
+        self.common_words: list[str] = list(zipf_frequencies(language))  # the commonest first
         self._common = frozenset(self.common_words)
         self._knows = lru_cache(2**17)(self._ask_if_known)
         self._weights = lru_cache(2**17)(self._ask_for_weights)
-        self._lemma = lru_cache(2**17)(self._ask_for_lemma)
 
     def knows(self, word: str) -> bool:
         """Whether this is a common word that HanTa looks up. Any other it must analyse, which is slow."""
@@ -40,10 +41,6 @@ class Model:
         """The word's tags out of context. Without `cased`, a capital says nothing. Do not change them."""
         end = word.lower()[-_LONGEST_WORD:]
         return self._weights(end[0].upper() + end[1:] if cased and word[0].isupper() else end, cased)
-
-    def lemma(self, word: str, tag: str) -> str:
-        """HanTa's guess at the lemma, given the tag."""
-        return self._lemma(word.lower(), tag) if len(word) <= _LONGEST_WORD else word
 
     def tags(self, sentence: list[str]) -> list[str]:
         """A tag for each word, chosen in context. HanTa ignores the case of the first."""
@@ -58,6 +55,3 @@ class Model:
     def _ask_for_weights(self, word: str, cased: bool) -> Weights:
         found = self._hanta.tag_word(word, cutoff=_CUTOFF, casesensitive=cased)
         return {tag: float(weight) for tag, weight in found if tag != "UNKNOWN" and weight > float("-inf")}
-
-    def _ask_for_lemma(self, word: str, tag: str) -> str:
-        return str(self._hanta.analyze(word, pos=tag)[0])

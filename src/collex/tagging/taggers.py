@@ -33,7 +33,7 @@ class HantaTagger(Tagger):
         tokens = TokenFrame()
         for doc, text in enumerate(texts):
             for forms, spaces in sentences(text, self.language):
-                lemma, upos, xpos = zip(*hanta(self.language.code).tag(forms), strict=True)
+                lemma, upos, xpos = zip(*hanta(self.language).tag(forms), strict=True)
                 tokens.add(doc, form=forms, space_after=spaces, lemma=lemma, upos=upos, xpos=xpos)
         return tokens.frame()
 

@@ -1,0 +1,121 @@
+"""English lemmas, and corrections to the tagger's C5 tags."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from collex.languages.rules import SENTENCE_EDGE, Rules, Token
+
+_NO_PLURAL = ("ss", "us", "is", "'s")
+_ONLY_PLURAL = ("breeches", "jeans", "thanks")
+_REGULAR_PLURAL = re.compile(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$")
+_VERB_ENDING = re.compile(r"(?<=..)(ed|ing)$")
+_LONG_VOWEL = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$(?<!lop)")  # *secret(ed)*, but not *develop(ed)*
+_SILENT_E = re.compile(r"(at|i[sz]|ys|[cuv]|[bcdfgkptz]l|[aeiou]g)$")
+# The dictionary takes these forms for other words.
+_GRADED = {"further": "far", "upper": "upper", "worse": "bad"}
+_VERBS = {
+    "'s": "be",
+    "bent": "bend",
+    "bore": "bear",
+    "born": "bear",
+    "bound": "bind",
+    "broke": "break",
+    "felt": "feel",
+    "gone": "go",
+    "left": "leave",
+    "shot": "shoot",
+    "thought": "think",
+    "won": "win",
+}
+_NOMINAL = ("NOUN", "PROPN", "ADJ")
+
+
+class English(Rules):
+    """The dictionary knows no word classes, so its answer counts only where it suits the tag."""
+
+    def lemma(self, word: str, upos: str, role: str) -> str:
+        """By the rules for its class. Function words go by the dictionary alone."""
+        if upos == "NOUN" or (upos == "PROPN" and role != "singular"):
+            return self._noun(word, role, is_name=upos == "PROPN")
+        if upos in ("VERB", "AUX"):
+            return word if role == "infinitive" else self._verb(word)
+        if upos == "ADJ":  # not *bind* for *binding*
+            return self._positive(word) if role == "graded" else word
+        return word if upos == "PROPN" else self.dictionary.entry(word)
+
+    def _noun(self, word: str, role: str, is_name: bool) -> str:
+        is_plural, entry = role == "plural", self.dictionary.entry(word).lower()
+        if not word.endswith("s"):
+            return entry if is_plural and not word.endswith(("ing", "ed", "er")) else word
+        if role == "singular" or word.endswith(_NO_PLURAL):
+            return word
+        if word.endswith("ics") or len(word) < 4:  # a science, or topics; gps, or ads
+            return entry if is_plural and len(entry) > 1 else word
+        regular = _without_s(word)
+        if entry == word:  # *news* and *thanks*, or a plural that has an entry of its own: *sales*
+            is_regular = is_plural and word not in _ONLY_PLURAL and self.dictionary.frequency(regular)
+            return regular if is_regular else word
+        if entry == regular + "e":  # *caches*, but not *fixes*
+            return max(entry, regular, key=self.dictionary.frequency)
+        return entry or (word if is_name and not is_plural else regular)
+
+    def _positive(self, word: str) -> str:
+        if word in _GRADED:
+            return _GRADED[word]
+        entry = self.dictionary.entry(word)
+        return entry if entry != word else self._likeliest(re.sub("(er|est)$", "", word)) or word
+
+    def _verb(self, word: str) -> str:
+        entry = _VERBS.get(word) or self.dictionary.entry(word).lower()
+        if entry != word and self.dictionary.frequency(entry):
+            return entry
+        # What is left is not listed, listed as a word of its own, or listed in a spelling that may be
+        # obsolete.
+        if word.endswith("s") and not word.endswith(_NO_PLURAL):
+            return self._likeliest(_without_s(word)) or entry or _without_s(word)
+        stem = _VERB_ENDING.sub("", re.sub("ied$", "yed", word))
+        if stem == word or word.endswith("eed") or not re.search("[aeiouy]", stem):
+            return entry
+        if entry == stem + "e" and _LONG_VOWEL.search(stem):
+            return entry
+        return self._likeliest(stem) or (stem + "e" if _SILENT_E.search(stem) else stem)
+
+    def _likeliest(self, stem: str) -> str:
+        """The commonest word that has this stem before an ending, or "": *mak* is make, and *sett* is set."""
+        words = [stem + "e", stem] if _LONG_VOWEL.search(stem) else [stem, stem + "e"]
+        if stem[-2:-1] == stem[-1:]:
+            words.append(stem[:-1])
+        return max(filter(self.dictionary.is_headword, words), key=self.dictionary.frequency, default="")
+
+    def corrected_tag(
+        self, sentence: Sequence[Token], at: int, is_known: Callable[[str], bool]
+    ) -> str | None:
+        """Mends the modifiers in terms, and *have* and *do*."""
+        form, upos, tag = sentence[at]
+        if upos not in ("X", "ADJ", "VERB", "AUX"):
+            return None
+        before = sentence[at - 1] if at else SENTENCE_EDGE
+        ahead = sentence[at + 1 : at + 7] or [SENTENCE_EDGE]
+        if upos == "X":  # the letter of *T cell*, but no unit: *5 m height*
+            is_unit = before.upos in ("NUM", "X", "SYM") or before.form == "/"
+            is_modifier = len(form) == 1 and form.isalpha() and ahead[0].upos == "NOUN" and not is_unit
+            return "AJ0" if is_modifier else None
+        if upos == "ADJ":  # a new word that ends a noun phrase: *in the shoulder-in*
+            ends = before.upos in ("DET", "ADP") and ahead[0].upos in ("VERB", "AUX", "ADP", "DET", "PRON")
+            return "NN1" if ends and not is_known(form) and not form.endswith("ed") else None
+        if tag in ("VVG", "VVN", "VVD"):  # *the rated power*
+            return "AJ0" if before.tag in ("AT0", "DPS") and ahead[0].upos in _NOMINAL else None
+        # *Have* and *do* get the tag of a main verb where they are one.
+        return "VV" + tag[2:] if tag[:2] in ("VH", "VD") and not _is_auxiliary(tag, ahead) else None
+
+
+def _without_s(word: str) -> str:
+    return _REGULAR_PLURAL.sub("", re.sub("ies$", "y", word))
+
+
+def _is_auxiliary(tag: str, ahead: Sequence[Token]) -> bool:
+    """Whether *have* or *do* is negated, or a verb follows past any adverbs and pronouns."""
+    word = next((word for word in ahead if word.upos != "ADV" and word.tag != "PNP"), ahead[0])
+    return word.tag == "XX0" or (word.upos in ("VERB", "AUX") and tag not in ("VDN", "VDG", "VHN"))
