@@ -25,15 +25,17 @@ LEMMAS = {
     "auszuführen/ausführen fällt/fallen mitgebracht/mitbringen",
     "de AUX": "wurde/werden",
     "en NOUN plural": "businesses/business sales/sale fixes/fix caches/cache lysates/lysate CTLs/CTL "
-    "criteria/criterion thanks/thanks",
+    "criteria/criterion thanks/thanks means/means",
     "en NOUN singular": "Ikaros/ikaros physics/physics binding/binding",
     "en NOUN": "news/news pumps/pump analysis/analysis",
     "en ADJ graded": "bigger/big better/good",
     "en ADJ": "binding/binding",
-    "en VERB": "developed/develop secreted/secrete encoding/encode setting/set bound/bind growing/grow",
+    "en VERB": "developed/develop secreted/secrete encoding/encode setting/set bound/bind growing/grow "
+    "underlying/underlie",
     "nl NOUN plural": "lidstaten/lidstaat bedrijven/bedrijf criteria/criterium mogelijkheden/mogelijkheid",
     "nl NOUN singular": "les/les bekken/bekken",
-    "nl ADJ": "sociale/sociaal actuele/actueel Europese/europees hogere/hoog eerste/eerste linker/linker",
+    "nl ADJ": "sociale/sociaal actuele/actueel Europese/europees hogere/hoog eerste/eerste linker/linker "
+    "gevorderde/gevorderd veranderde/veranderd derde/derde",
     "nl VERB": "getraind/trainen aangeleerd/aanleren gedragen/dragen rijden/rijden staat/staan",
     "fr NOUN": "chevaux/cheval",
     "sw NOUN": "vitabu/kitabu",

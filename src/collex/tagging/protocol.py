@@ -14,7 +14,7 @@ from collex.languages.tagsets import Tagset
 
 # A part of the cache's key. Raise it with any change to this package or to a language's folder that could
 # give other tokens, tags or lemmas, and with any change to the form of an entry.
-TAGGING_VERSION = 4
+TAGGING_VERSION = 5
 
 
 @dataclass(frozen=True, kw_only=True)

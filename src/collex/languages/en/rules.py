@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from collex.languages.rules import SENTENCE_EDGE, Rules, Token
 
 _NO_PLURAL = ("ss", "us", "is", "'s")
-_ONLY_PLURAL = ("breeches", "jeans", "thanks")
+_ONLY_PLURAL = ("breeches", "jeans", "means", "news", "species", "thanks")
 _REGULAR_PLURAL = re.compile(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$")
 _VERB_ENDING = re.compile(r"(?<=..)(ed|ing)$")
 _LONG_VOWEL = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$(?<!lop)")  # *secret(ed)*, but not *develop(ed)*
@@ -78,7 +78,7 @@ class English(Rules):
         stem = _VERB_ENDING.sub("", re.sub("ied$", "yed", word))
         if stem == word or word.endswith("eed") or not re.search("[aeiouy]", stem):
             return entry
-        if entry == stem + "e" and _LONG_VOWEL.search(stem):
+        if entry.endswith("ie") or (entry == stem + "e" and _LONG_VOWEL.search(stem)):  # underlie, secrete
             return entry
         return self._likeliest(stem) or (stem + "e" if _SILENT_E.search(stem) else stem)
 

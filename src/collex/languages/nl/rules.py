@@ -9,7 +9,8 @@ from collex.languages.rules import Rules
 _OPEN_SYLLABLE = re.compile(r"(?<![aeiou])([aeou])([^aeiouwxj])$")
 _ADJECTIVE = re.compile(r"(ig|lijk|isch|end|erd|[ae]l|iev|bar|loz)e$|^\w*ge\w{3,}[dt]e$")
 _UNCHANGING = re.compile(
-    r"(eerste|tweede|derde|vierde|vijfde|zesde|zevende|achtste|negende|tiende|elfde|twaalfde|tigste|linker|rechter)$"
+    r"eerste|tweede|derde|vierde|vijfde|zesde|zevende|achtste|negende|elfde|twaalfde|\w*tiende"
+    r"|linker|rechter|(on)?voldoende"
 )
 _OTHER_PREFIX = re.compile(r"^(aan|af|be|ont|op|uit|ver)")
 _LONG_VOWEL = re.compile(r"(?<=[iu])(?<![aeo][iu])(a|(?<=u)e)l$")  # social(e), actuel(e)
@@ -67,7 +68,7 @@ class Dutch(Rules):
         return start + next(filter(self.dictionary.is_headword, stems), head if entry else stems[0])
 
     def _adjective(self, word: str) -> str:
-        if _UNCHANGING.search(word):
+        if _UNCHANGING.fullmatch(word):
             return word
         entry = self.dictionary.entry(word) or self.dictionary.entry(word.capitalize()).lower()
         if re.search("(er|st)e?$", word) and entry[:1] in (word[0], "g") and not entry.endswith("en"):
@@ -75,7 +76,7 @@ class Dutch(Rules):
         if not word.endswith(("e", "ë")):
             return word
         stems = _stems(_LONG_VOWEL.sub(r"\1\1l", re.sub("iël$", "ieel", word[:-1])))
-        if entry in (word, *stems):
+        if entry in stems or (entry == word and not _ADJECTIVE.search(word)):  # *gevorderde* is a noun too
             return entry
         if known := [stem for stem in stems if stem in self.dictionary or self.dictionary.frequency(stem)]:
             return max(known, key=self.dictionary.frequency)
