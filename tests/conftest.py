@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from collex.cli import run
 
+pytest_plugins = ["reviewing"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 

@@ -1,9 +1,9 @@
 """Time collex beside its peers, and on corpora of over 100 million tokens.
 
-python bench/speed DATA WORK [--only peers,large,scaling,lookup]
+python bench/speed DATA WORK [--only peers,large,scaling,lookup] [--beside COMMIT]
 
 WORK is a folder for about 12 GB of inputs, which a second run finds there.
-The peers come with `pip install ".[bench]"`.
+The peers come with `pip install ".[bench]"`. `--beside` compares this checkout with a commit, and no more.
 """
 
 import argparse
@@ -183,6 +183,33 @@ def lookup() -> None:
         row(f"{4.4 * copies:.1f}M tokens", f"{profile.seconds:.2f} s", f"{kwic.seconds:.2f} s")
 
 
+def beside(commit: str) -> None:
+    """The same work by this checkout and by the code of a commit, in turns."""
+    root, other = Path(__file__).resolve().parents[2], WORK / "other-commit"
+    shutil.rmtree(other, ignore_errors=True)
+    archive = WORK / "other-commit.tar"
+    subprocess.run(["git", "-C", root, "archive", "-o", archive.resolve(), commit, "src"], check=True)
+    shutil.unpack_archive(archive, other)
+    header("Work", "Time", "Memory", f"Time at {commit}", "Memory", "Ratio of times", "Of memory")
+    for name, corpus, options in (
+        ("Bigrams, 31M tokens", tokenised(1), BIGRAMS),
+        ("`pnv` with LSM, 23M tokens", conllu(3, "gesetze", "novels"), TRIPLES),
+        ("`chunks` with LPM, 23M tokens", vertical(3), CHUNKS),
+        ("`terms` with all measures, 7.6M tokens", vertical(1), "--pattern terms"),
+    ):
+        command = [*COLLEX, "extract", corpus, *options.split(), "-o"]
+        turns = [
+            [
+                measured("env", f"PYTHONPATH={code / 'src'}", *command, WORK / f"{code.name}-beside.parquet")
+                for code in (root, other)
+            ]
+            for _ in range(5)
+        ]
+        own, theirs = map(typical, zip(*turns, strict=True))
+        ratios = own.seconds / theirs.seconds, own.gigabytes / theirs.gigabytes
+        row(name, own, theirs, *(f"{ratio:.2f}" for ratio in ratios))
+
+
 PARTS = {part.__name__: part for part in (peers, large, scaling, lookup)}
 
 if __name__ == "__main__":
@@ -190,8 +217,12 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--only", default=",".join(PARTS))
+    parser.add_argument("--beside", metavar="COMMIT")
     arguments = parser.parse_args()
     CORPORA, WORK = arguments.data / "corpora", arguments.work
     WORK.mkdir(parents=True, exist_ok=True)
-    for part in arguments.only.split(","):
-        PARTS[part]()
+    if arguments.beside:
+        beside(arguments.beside)
+    else:
+        for part in arguments.only.split(","):
+            PARTS[part]()

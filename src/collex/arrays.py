@@ -148,7 +148,7 @@ def shifted(values: NDArray[Any], by: int, fill: Any = False) -> NDArray[Any]:
     return result
 
 
-def marked(positions: Ints, size: int) -> Mask:
+def mask_at(positions: Ints, size: int) -> Mask:
     """A mask that is true at those of the positions that lie inside it."""
     mask = np.zeros(size, dtype=bool)
     mask[positions if positions.max(initial=0) < size else positions[positions < size]] = True
@@ -161,17 +161,17 @@ def ranges(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
     return owners, np.arange(len(owners)) + (starts - (np.cumsum(sizes) - sizes)).take(owners)
 
 
-def following(marks: Ints, positions: Ints, end: int) -> Ints:
+def next_mark(marks: Ints, positions: Ints, end: int) -> Ints:
     """For each position the first of the sorted marks at or after it, or else `end`."""
     return np.append(marks, end).take(np.searchsorted(marks, positions))
 
 
-def preceding(marks: Ints, positions: Ints) -> Ints:
+def previous_mark(marks: Ints, positions: Ints) -> Ints:
     """For each position the last of the sorted marks at or before it, or else −1."""
     return np.append(-1, marks).take(np.searchsorted(marks, positions, side="right"))
 
 
-def joined(pieces: pl.Series, owners: Ints, count: int, separator: str) -> pl.Series:
+def joined_by_owner(pieces: pl.Series, owners: Ints, count: int, separator: str) -> pl.Series:
     """For each of `count` owners, in order, its adjacent pieces as one string."""
     frame = pl.DataFrame({"owner": owners, "text": pieces}).set_sorted("owner")
     texts = frame.group_by("owner", maintain_order=True).agg("text")
@@ -180,7 +180,9 @@ def joined(pieces: pl.Series, owners: Ints, count: int, separator: str) -> pl.Se
     return pl.concat([pl.Series("text", [""]), texts["text"].list.join(separator)]).gather(rows)
 
 
-def packs(items: Iterable[Item], size_of: Callable[[Item], int], size: float) -> Iterator[tuple[Item, ...]]:
+def grouped_to_size(
+    items: Iterable[Item], size_of: Callable[[Item], int], size: float
+) -> Iterator[tuple[Item, ...]]:
     """Adjacent items together, until they reach the size."""
     pack: list[Item] = []
     filled = 0

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask, factorize, marked, ranges
+from collex.arrays import Ints, Mask, factorize, mask_at, ranges
 from collex.corpus.lexicon import ABSENT, Lexicon, WordIds
 from collex.documents.document import Metadata
 
@@ -119,14 +119,14 @@ class Batch:
         return self.types.with_columns(value=value)["value"].to_numpy()
 
     @cached_property
-    def _kept(self) -> dict[Hashable, Any]:
+    def _computed(self) -> dict[Hashable, Any]:
         return {}
 
-    def kept(self, name: Hashable, compute: Callable[[], Value]) -> Value:
+    def once(self, name: Hashable, compute: Callable[[], Value]) -> Value:
         """A value that is computed once, however many patterns need it."""
-        if name not in self._kept:
-            self._kept[name] = compute()
-        return cast(Value, self._kept[name])
+        if name not in self._computed:
+            self._computed[name] = compute()
+        return cast(Value, self._computed[name])
 
     def where(self, condition: pl.Expr) -> Mask:
         """The tokens whose type meets a condition."""
@@ -135,7 +135,7 @@ class Batch:
             meets = self.of_types(condition.fill_null(False))
             return np.full(len(self), meets.any()) if meets.any() == meets.all() else meets.take(self.tokens)
 
-        return self.kept(("where", condition.meta.serialize(format="json")), mask).copy()
+        return self.once(("where", condition.meta.serialize(format="json")), mask).copy()
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -149,11 +149,11 @@ class Batch:
     def words_of(self, types: Ints, word: pl.Expr) -> WordIds:
         """As `type_words`, for these types. Most patterns need few, so only those are looked up."""
         name = word.meta.serialize(format="json")
-        ids = self.kept(("words", name), lambda: np.full(len(self.types), ABSENT))
+        ids = self.once(("words", name), lambda: np.full(len(self.types), ABSENT))
         found = ids.take(types)
         if found.max(initial=0) != ABSENT:
             return found
-        new = marked(types, len(ids)) & (ids == ABSENT)
+        new = mask_at(types, len(ids)) & (ids == ABSENT)
         # After a second large request more are likely, and each has a fixed cost.
         if ids.min() != ABSENT and new.mean() > _FEW_TYPES:
             new = ids == ABSENT
@@ -168,7 +168,7 @@ class Batch:
     @cached_property
     def opens_sentence(self) -> Mask:
         """True for the first token of each sentence."""
-        return marked(self.sentence_starts, len(self))
+        return mask_at(self.sentence_starts, len(self))
 
     @cached_property
     def sentence_sizes(self) -> Ints:

@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
 
-from collex.arrays import packs
+from collex.arrays import grouped_to_size
 from collex.corpus.corpus import Corpus, blocks_of
 from collex.corpus.duplicates import digest_of
 from collex.corpus.manifest import (
@@ -85,7 +85,7 @@ def _grouped(entries: list[IndexedFile], earlier: list[FileGroup]) -> Iterator[F
 
 def _new_groups(entries: list[IndexedFile]) -> Iterator[FileGroup]:
     for _, alike in groupby(entries, lambda entry: entry.size < _GROUP_BYTES):
-        for files in packs(
+        for files in grouped_to_size(
             alike, lambda entry: max(entry.size, _GROUP_BYTES // _MOST_FILES_IN_GROUP), _GROUP_BYTES
         ):
             yield FileGroup(list(files), [])

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from collex import limits
-from collex.arrays import Ints, marked
+from collex.arrays import Ints, mask_at
 from collex.corpus.batch import Batch, Flaws, metadata_frame, parse_from
 from collex.corpus.formats import FORMATS
 from collex.corpus.formats.base import Items, Kind, Layout
@@ -118,10 +118,10 @@ class TextBlock:
         starts: list[Ints] = [np.array([0]), places[kinds >= Kind.SENTENCE_END], document_starts]
         if items.opens_sentence is not None:
             starts.append(place(np.flatnonzero(items.opens_sentence)))
-        sentence_starts = np.flatnonzero(marked(np.concatenate(starts), size))
+        sentence_starts = np.flatnonzero(mask_at(np.concatenate(starts), size))
         glued = None if items.glued is None else items.glued[is_word]
         if (kinds == Kind.GLUE).any():
-            glued = marked(places[(kinds == Kind.GLUE) & (places > 0)] - 1, size)
+            glued = mask_at(places[(kinds == Kind.GLUE) & (places > 0)] - 1, size)
         types, unknown = annotated(items.types, self.layout.columns.tagset, self.language)
         batch = Batch(
             types,

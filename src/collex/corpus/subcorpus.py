@@ -10,7 +10,7 @@ from difflib import get_close_matches
 import numpy as np
 import polars as pl
 
-from collex.arrays import Mask, marked
+from collex.arrays import Mask, mask_at
 from collex.corpus.batch import Batch
 from collex.corpus.conditions import Condition, Where, written_conditions
 from collex.documents.document import Metadata
@@ -61,7 +61,7 @@ class Subcorpus:
         for condition in self.conditions:
             rows = _metadata(batch).filter(key=condition.key)
             fitting = [value for value in rows["value"].unique() if condition.met_by(value)]
-            mask &= marked(rows.filter(pl.col("value").is_in(fitting))["document"].to_numpy(), len(mask))
+            mask &= mask_at(rows.filter(pl.col("value").is_in(fitting))["document"].to_numpy(), len(mask))
         return mask
 
     def taken_from(self, batch: Batch) -> tuple[Batch, Survey]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from collex.arrays import changes, factorize, packs
+from collex.arrays import changes, factorize, grouped_to_size
 from collex.cache import remove_unused
 from collex.corpus.batch import FORM, Batch, metadata_frame, parse_from
 from collex.corpus.options import Reading
@@ -151,7 +151,7 @@ class Tagging:
     def _chunks_of(self, source: RawSource) -> Iterator[tuple[_Chunk, list[str]]]:
         """They are the same for any subcorpus, so that one cache serves them all."""
         every_text = (text for document in self._documents(source) for text in _texts_of(document))
-        for group in packs(every_text, lambda each: len(each.text), _CHUNK_CHARACTERS):
+        for group in grouped_to_size(every_text, lambda each: len(each.text), _CHUNK_CHARACTERS):
             texts, passages = [each.text for each in group], _passages_of(group)
             is_wanted = any(self._subcorpus.includes(each.metadata) for each in passages)
             yield _Chunk(key_of(self.tagger, texts), passages, sum(map(len, texts)), is_wanted), texts
@@ -174,7 +174,9 @@ class Tagging:
         # The texts wait on disk: all must be read first, to know how much work there is.
         waiting = [
             ([chunk for chunk, _ in task], runner.scratch.pickled([texts for _, texts in task]))
-            for task in packs(self._untagged(sources), lambda each: each[0].characters, _CHUNK_CHARACTERS)
+            for task in grouped_to_size(
+                self._untagged(sources), lambda each: each[0].characters, _CHUNK_CHARACTERS
+            )
         ]
         remove_unused()  # only now, when the entries that this run needs count as used
         if not waiting:
@@ -222,7 +224,7 @@ class Tagging:
         """The tokens of sources that were prepared. Documents outside the subcorpus may have none."""
         tagset, language = self.tagger.tagset, self.tagger.language
         # A token takes more room as a row than as text.
-        for parts in packs(self._parts(sources), lambda part: 4 * part.chunk.characters, plan.size):
+        for parts in grouped_to_size(self._parts(sources), lambda part: 4 * part.chunk.characters, plan.size):
             texts_in_each = [sum(len(each.segments) for each in part.chunk.passages) for part in parts]
             frame = frame_of([part.rows for part in parts], texts_in_each)
             passages = [each for part in parts for each in part.chunk.passages]

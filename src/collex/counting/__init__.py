@@ -15,7 +15,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, packs
+from collex.arrays import Ints, grouped_to_size
 from collex.corpus import Corpus
 from collex.corpus.lexicon import Lexicon
 from collex.counting.partial import Bucketed, count_batch, scatter
@@ -125,7 +125,9 @@ def _summed(request: Request, reduced: dict[int, list[Reduced]], runner: Runner)
     # A task also sorts the targets, so it takes at least as many rows: that keeps the pass linear.
     size = max(runner.block_size // _BYTES_PER_SCANNED_ROW, *(keys.shape[1] for keys in targets.values()))
     shares = [
-        list(pack) for own in reduced.values() for pack in packs((each.everything for each in own), len, size)
+        list(pack)
+        for own in reduced.values()
+        for pack in grouped_to_size((each.everything for each in own), len, size)
     ]
     sums: dict[Sum, Ints] = {each: np.zeros(targets[each.length].shape[1], dtype=np.int64) for each in needed}
     with progress("Summing", len(shares)) as advance:

@@ -26,7 +26,7 @@ CELL_END = "\t"
 def plain_text(text: str, language: Language) -> str:
     """Clean text, in which the line breaks that end a paragraph or heading have become blank lines."""
     lines = [_without_indent(line) for line in _with_aligned_cells(clean_characters(text).split("\n"))]
-    return joined(_paragraphs(lines, language), language)
+    return text_from_lines(_paragraphs(lines, language), language)
 
 
 def _without_indent(line: str) -> str:
@@ -55,7 +55,7 @@ def _are_justified(*lines: str) -> bool:
     return len({len(line.rstrip()) for line in lines}) == 1 and all(max(own) - min(own) < 2 for own in widths)
 
 
-def joined(paragraphs: list[list[str]], language: Language) -> str:
+def text_from_lines(paragraphs: list[list[str]], language: Language) -> str:
     """The text of paragraphs given as lines, with the words that a line end broke made whole.
 
     Each cell of a line with tabs becomes a paragraph.

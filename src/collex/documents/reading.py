@@ -16,7 +16,7 @@ from collex.documents.document import Document, segments_of
 from collex.documents.kinds import TEI, is_html, markup_of
 from collex.documents.notes import NO_TEXT, Notes
 from collex.documents.pdf import pdf_paragraphs
-from collex.documents.plain import joined, plain_text
+from collex.documents.plain import plain_text, text_from_lines
 from collex.documents.unreadable import Unreadable, not_text
 from collex.languages import UNKNOWN, Language
 from collex.sniffing import names_column, rough_cells
@@ -88,7 +88,7 @@ class _Reader:
             return []
         if suffix == ".pdf" or data.startswith(b"%PDF-"):
             paragraphs = pdf_paragraphs(data, path, self.language, notes.left_out)
-            return self._whole(joined(paragraphs, self.language))
+            return self._whole(text_from_lines(paragraphs, self.language))
         if suffix == ".docx":
             text = "\n\n".join(word.docx_paragraphs(data, path, notes.left_out))
             return self._whole(plain_text(text, self.language))

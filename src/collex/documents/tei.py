@@ -10,7 +10,7 @@ from collex.documents.characters import OMITTED, clean_characters, unescaped
 from collex.documents.document import Document, Metadata, segments_of
 from collex.documents.kinds import XML
 from collex.documents.notes import Notes
-from collex.documents.plain import joined
+from collex.documents.plain import text_from_lines
 from collex.documents.tei_header import header_metadata
 from collex.documents.xml import Element, attribute, name_of, parsed_xml
 from collex.languages import Language
@@ -56,7 +56,7 @@ def tei_documents(text: str, path: Path, title: str, language: Language, notes: 
     for owner, metadata in _with_metadata(root, {}):
         paragraphs = [_lines(each) for part in owner.iterfind("{*}text") for each in view.segments(part)]
         name = title if owner is root else attribute(owner, "id") or f"{title}:{owner.sourceline}"
-        yield Document(name, metadata, segments_of(joined(list(filter(None, paragraphs)), language)))
+        yield Document(name, metadata, segments_of(text_from_lines(list(filter(None, paragraphs)), language)))
     included = [element.get("href", "") for element in root.iter("{http://www.w3.org/2001/XInclude}include")]
     between_texts = [node.text for node in root if not name_of(node)]
     if unread := list(dict.fromkeys([*view.entities, *between_texts, *included])):

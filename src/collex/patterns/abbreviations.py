@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, following, joined, marked, ranges, shifted
+from collex.arrays import Ints, joined_by_owner, mask_at, next_mark, ranges, shifted
 from collex.corpus.batch import FORM, Batch
 from collex.corpus.lexicon import WordIds
 from collex.patterns.occurrences import HYPHEN
@@ -55,7 +55,7 @@ def before_short_form(batch: Batch) -> Ints:
 
 def definitions(batch: Batch, runs: Runs) -> Definitions:
     """The places in a batch where one of the `runs` is followed by its abbreviation in brackets."""
-    announces = marked(before_short_form(batch), len(batch))
+    announces = mask_at(before_short_form(batch), len(batch))
     ends = np.flatnonzero(announces.take(runs.positions) & runs.can_end)
     shorts = runs.positions.take(ends) + 2
     firsts = np.maximum(np.searchsorted(runs.numbers, runs.numbers.take(ends)), ends - _MOST_WORDS + 1)
@@ -67,7 +67,7 @@ def definitions(batch: Batch, runs: Runs) -> Definitions:
         pieces = words.gather(runs.spelled.take(rows)).str.replace_all(" ", "\xa0")
         if with_hyphens:
             pieces += pl.Series(["", "-"]).gather((runs.joints.take(rows) == HYPHEN).astype(np.intp))
-        return joined(pieces, owners, len(starts), " ").str.replace_all("- ", "-")
+        return joined_by_owner(pieces, owners, len(starts), " ").str.replace_all("- ", "-")
 
     sites = zip(words.gather(short_forms), texts(firsts, ends, with_hyphens=False), strict=True)
     sizes = np.array([words_spelling(short, text.split(" ")) for short, text in sites], dtype=np.intp)
@@ -76,7 +76,7 @@ def definitions(batch: Batch, runs: Runs) -> Definitions:
     starts = ends - sizes[found] + 1
     # An abbreviation that is not tagged as a noun is in no run, and gets no note.
     short_rows = np.where(
-        following(runs.positions, shorts, -1) == shorts, np.searchsorted(runs.positions, shorts), -1
+        next_mark(runs.positions, shorts, -1) == shorts, np.searchsorted(runs.positions, shorts), -1
     )
     long_forms = batch.lexicon.ids(texts(starts, ends, with_hyphens=True))
     return Definitions(starts, ends, short_rows, short_forms[found], long_forms)
@@ -88,7 +88,7 @@ def notes_on(
     """For the stretches of one length that begin at `starts`: their abbreviation, or what they stand for."""
 
     def noted(rows: Ints, words: WordIds) -> tuple[Ints, WordIds]:
-        present = (rows >= 0) & (following(starts, rows, -1) == rows)
+        present = (rows >= 0) & (next_mark(starts, rows, -1) == rows)
         return np.searchsorted(starts, rows[present]), words[present]
 
     def abbreviation() -> tuple[Ints, WordIds]:

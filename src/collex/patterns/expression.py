@@ -16,7 +16,7 @@ import numpy as np
 import polars as pl
 
 from collex import limits
-from collex.arrays import Ints, marked
+from collex.arrays import Ints, mask_at
 from collex.corpus.batch import LEMMA_KEY, Batch, has_class
 from collex.errors import CollexError
 from collex.languages.tagsets import UPOS, known_tagsets
@@ -90,8 +90,8 @@ class Automaton:
         # A stretch that only its tags keep from matching has the key of a row, and must not add to its f.
         lookalikes = self._starts(batch, by_words, query.lengths)
         for length, starts in self._starts(batch, widened, query.lengths).items():
-            listed = marked(matches[length], len(batch)).take(starts)
-            counted = listed | ~marked(lookalikes[length], len(batch)).take(starts)
+            listed = mask_at(matches[length], len(batch)).take(starts)
+            counted = listed | ~mask_at(lookalikes[length], len(batch)).take(starts)
             yield replace(stretches(batch, starts[counted], length, LEMMA_KEY), listed=listed[counted])
 
     def _starts(self, batch: Batch, conditions: list[pl.Expr], lengths: tuple[int, ...]) -> dict[int, Ints]:

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from collex.arrays import marked, ranges
+from collex.arrays import mask_at, ranges
 from collex.corpus import Corpus
 from collex.corpus.batch import LEMMA_KEY, Batch
 from collex.messages import log
@@ -25,7 +25,7 @@ def _classes_in_matches(batch: Batch, automaton: Automaton, query: Query) -> Cou
     """How often each quoted word has each class where the pattern matches."""
     inside = np.zeros(len(batch), dtype=bool)
     for found in automaton(batch, query):
-        inside |= marked(ranges(found.first, found.last - found.first + 1)[1], len(batch))
+        inside |= mask_at(ranges(found.first, found.last - found.first + 1)[1], len(batch))
     inside &= batch.where(LEMMA_KEY.is_in(automaton.quoted_words))
     counts = batch.types[batch.tokens[inside]].group_by(LEMMA_KEY, "upos").len()
     return Counter({(word, upos): count for word, upos, count in counts.iter_rows()})

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, preceding, shifted
+from collex.arrays import Ints, Mask, previous_mark, shifted
 from collex.corpus.batch import FORM, Batch
 from collex.patterns.occurrences import NOTHING, Occurrences, Spellings
 
@@ -21,7 +21,7 @@ def _spellings(batch: Batch, starts: Ints, length: int) -> Spellings:
         first_inside = ~goes_on.take(starts)
         cut_token = np.where(
             shifted(goes_on, 1).take(positions[-1]),
-            preceding(np.flatnonzero(~goes_on), positions[-1]),
+            previous_mark(np.flatnonzero(~goes_on), positions[-1]),
             len(batch),
         )
         for slot, at in enumerate(positions):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from collex.arrays import joined, ranges
+from collex.arrays import joined_by_owner, ranges
 from collex.corpus.batch import FORM, FORM_KEY, Batch, has_role
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.patterns.syntax import Phrases
@@ -29,6 +29,6 @@ def opening_and_supplement(batch: Batch, phrases: Phrases) -> tuple[WordIds, Wor
     long, in_long = np.flatnonzero(sizes > 1), sizes.take(owners) > 1
     ranks = np.cumsum(sizes > 1).take(owners[in_long]) - 1
     supplements[long] = batch.lexicon.ids(
-        joined(batch.lexicon.words().gather(words[in_long]), ranks, len(long), " ")
+        joined_by_owner(batch.lexicon.words().gather(words[in_long]), ranks, len(long), " ")
     )
     return np.where(fused, np.uint32(EMPTY), batch.words_at(phrases.prepositions, FORM_KEY)), supplements

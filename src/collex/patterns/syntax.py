@@ -9,7 +9,7 @@ from functools import wraps
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, changes, following, preceding, shifted
+from collex.arrays import Ints, Mask, changes, next_mark, previous_mark, shifted
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, Parse, Value, has_class, has_role
 from collex.corpus.lexicon import WordIds
 from collex.languages import Language
@@ -43,7 +43,7 @@ def _once(method: Callable[[Syntax], Value]) -> Callable[[Syntax], Value]:
 
     @wraps(method)
     def kept(syntax: Syntax) -> Value:
-        return syntax.batch.kept((method, syntax.language, syntax.parse is None), lambda: method(syntax))
+        return syntax.batch.once((method, syntax.language, syntax.parse is None), lambda: method(syntax))
 
     return kept
 
@@ -113,12 +113,12 @@ class Syntax:
         fills = np.append(batch.where(filler), False)
         heads = positions + 1
         later = np.flatnonzero(fills.take(heads))
-        heads[later] = following(np.flatnonzero(~fills & shifted(fills, -1)), heads.take(later), -1)
+        heads[later] = next_mark(np.flatnonzero(~fills & shifted(fills, -1)), heads.take(later), -1)
         heads[heads == len(batch)] = -1
         if self.language.noun_phrases and self.language.noun_phrases.noun_runs:
             nominal = batch.where(has_class("NOUN", "PROPN"))
             run_ends = np.flatnonzero(nominal & ~shifted(nominal & ~batch.opens_sentence, 1))
-            heads = np.where((heads >= 0) & nominal.take(heads), following(run_ends, heads, -1), -1)
+            heads = np.where((heads >= 0) & nominal.take(heads), next_mark(run_ends, heads, -1), -1)
         return np.where(
             self.together(positions, heads, batch.sentences) & self.is_noun.take(heads), heads, -1
         )
@@ -186,7 +186,7 @@ class Syntax:
                 if self.order.separable_particles
                 else has_class("VERB")
             )
-            verbs = preceding(np.flatnonzero(batch.where(finite)), particles)
+            verbs = previous_mark(np.flatnonzero(batch.where(finite)), particles)
             attached = self.together(verbs, particles, self.clauses) & self.is_verb.take(verbs)
         verbs, particles = verbs[attached], particles[attached]
         last = len(verbs) - 1 - np.unique(verbs[::-1], return_index=True)[1]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, joined, ranges, shifted
+from collex.arrays import Ints, joined_by_owner, ranges, shifted
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch
 from collex.running import Runner
@@ -24,7 +24,7 @@ def running_text(batch: Batch, starts: Ints, stops: Ints) -> pl.Series:
     if batch.glued is not None:
         glued |= batch.glued.take(positions)
     spaced = words + pl.Series([" ", ""]).gather(glued.astype(np.intp))
-    return joined(spaced, owners, len(starts), "").str.strip_chars(" ")
+    return joined_by_owner(spaced, owners, len(starts), "").str.strip_chars(" ")
 
 
 def sentence_bounds(batch: Batch, positions: Ints) -> tuple[Ints, Ints]:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from collex.arrays import marked, packs
+from collex.arrays import grouped_to_size, mask_at
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, concatenated
 from collex.corpus.shards import ShardBlock, write_shard
@@ -38,8 +38,8 @@ def _sentences_with(batch: Batch, words: Collection[str]) -> Batch:
     texts = batch.types.select(FORM_KEY, LEMMA_KEY, pl.col("surface").str.to_lowercase())
     holds = pl.any_horizontal(pl.all().str.contains_any(parts), pl.all().is_in(endings))
     hits = np.flatnonzero(texts.select(holds.fill_null(False)).to_series().to_numpy().take(batch.tokens))
-    batch = batch.with_sentences(marked(batch.sentences_at(hits), len(batch.sentence_starts)))
-    used = marked(batch.tokens, len(batch.types))
+    batch = batch.with_sentences(mask_at(batch.sentences_at(hits), len(batch.sentence_starts)))
+    used = mask_at(batch.tokens, len(batch.types))
     return replace(batch, types=batch.types.filter(used), tokens=(np.cumsum(used) - 1).take(batch.tokens))
 
 
@@ -50,7 +50,9 @@ def excerpt(corpus: Corpus, words: Collection[str] | None, runner: Runner, with_
     narrowed = corpus.scan(runner, "Searching", _sentences_with, words, with_parse=with_parse)
     blocks = []
     # A pattern takes milliseconds even on a few sentences, so those of many batches go together.
-    for batches in packs((batch for batch, _ in narrowed), len, runner.block_size // _BYTES_PER_TOKEN):
+    for batches in grouped_to_size(
+        (batch for batch, _ in narrowed), len, runner.block_size // _BYTES_PER_TOKEN
+    ):
         path = runner.scratch.new_file()
         write_shard(concatenated(batches), path)
         blocks.append(ShardBlock((path,), share=0))

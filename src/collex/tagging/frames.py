@@ -30,6 +30,7 @@ class TokenFrame:
         self._sentences = 0
 
     def add(self, doc: int, **columns: Sequence[Any]) -> None:
+        """Add a sentence of text number `doc`. The columns are named as in `SCHEMA`."""
         size = len(columns["form"])
         columns |= {"doc": [doc] * size, "sentence": [self._sentences] * size}
         for name, values in self._columns.items():
@@ -37,4 +38,5 @@ class TokenFrame:
         self._sentences += 1
 
     def frame(self) -> pl.DataFrame:
+        """All sentences so far."""
         return pl.DataFrame(self._columns, schema=SCHEMA)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
+from typing_extensions import override
 
 from collex.documents.characters import clean_characters
 from collex.documents.punctuation import STOPS
@@ -41,6 +42,7 @@ class PipelineTagger(Tagger):
 
     source: str  # an installed pipeline's name, or a saved one's absolute path
 
+    @override
     def tag(self, texts: list[str]) -> pl.DataFrame:
         nlp, tokens = _load(self.source, self.fingerprint), TokenFrame()
         pieces = ((piece, index) for index, text in enumerate(texts) for piece in _pieces(text))

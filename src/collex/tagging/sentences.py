@@ -38,6 +38,8 @@ _SURE_END = regex.compile(
 
 
 class Sentence(NamedTuple):
+    """Its tokens, and whether a space follows each."""
+
     forms: list[str]
     space_after: list[bool]
 

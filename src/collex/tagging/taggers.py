@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import polars as pl
+from typing_extensions import override
 
 from collex.languages import Language
 from collex.languages.tagsets import tagset_of
@@ -18,6 +19,7 @@ _MB = 2**20
 class Tokeniser(Tagger):
     """Gives only sentences and tokens."""
 
+    @override
     def tag(self, texts: list[str]) -> pl.DataFrame:
         tokens = TokenFrame()
         for doc, text in enumerate(texts):
@@ -29,6 +31,7 @@ class Tokeniser(Tagger):
 class HantaTagger(Tagger):
     """Gives tags and lemmas too, for a language whose folder names one of HanTa's models."""
 
+    @override
     def tag(self, texts: list[str]) -> pl.DataFrame:
         tokens = TokenFrame()
         for doc, text in enumerate(texts):

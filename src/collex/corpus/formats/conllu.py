@@ -7,7 +7,7 @@ import re
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, factorize, marked, ranges, shifted
+from collex.arrays import Ints, Mask, factorize, mask_at, ranges, shifted
 from collex.corpus.columns import declared_roles
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample
 from collex.corpus.formats.metadata import CommentReader
@@ -131,7 +131,7 @@ def _follow_ids(items: Items, lines: Lines, field: int, glued: Mask) -> None:
     words, numbers = np.delete(at, odd), np.delete(numbers, odd)
     if (is_range := odd_ids.str.contains(r"^[0-9]{1,9}-[0-9]{1,9}$")).any():
         _fused_tokens(items, odd_lines[is_range.to_numpy()], odd_ids.filter(is_range), words, numbers, glued)
-    items.opens_sentence = marked(words[numbers == 1], len(kinds))
+    items.opens_sentence = mask_at(words[numbers == 1], len(kinds))
     # Words after a lost line or a stray blank one would have false neighbours and heads.
     expected = shifted(numbers, -1, 0) + 1
     after_ends = np.searchsorted(words, np.flatnonzero(kinds >= Kind.SENTENCE_END))

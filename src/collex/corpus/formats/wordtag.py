@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask, marked, shifted
+from collex.arrays import Ints, Mask, mask_at, shifted
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of
 from collex.corpus.formats.pieces import spaced_items
 
@@ -120,7 +120,7 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
         ends = np.append(ends, np.flatnonzero(final.to_numpy().take(ids)))
     words = types.select("form", pl.col("tag").alias(layout.columns.roles[-1]))
     return Items(
-        words, ids, kinds, "word/TAG for every word", line_ends, opens_sentence=marked(ends + 1, len(ids))
+        words, ids, kinds, "word/TAG for every word", line_ends, opens_sentence=mask_at(ends + 1, len(ids))
     )
 
 

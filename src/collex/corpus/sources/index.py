@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from typing_extensions import override
 
-from collex.arrays import packs
+from collex.arrays import grouped_to_size
 from collex.corpus.batch import Batch, concatenated, metadata_frame
 from collex.corpus.manifest import SHARDS, FileGroup, Manifest, read_manifest
 from collex.corpus.shards import read_shard
@@ -116,7 +116,7 @@ class Index(Source):
     @override
     def blocks(cls, alike: Sequence[Index], plan: BlockPlan) -> Iterator[_IndexBlock]:
         shards = (shard for index in alike for shard in index._shards)
-        for pack in packs(shards, lambda shard: shard.size, plan.size / _SHARD_EXPANSION):
+        for pack in grouped_to_size(shards, lambda shard: shard.size, plan.size / _SHARD_EXPANSION):
             yield _IndexBlock(pack, plan.with_metadata)
 
     @override

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from typing_extensions import override
 
-from collex.arrays import packs
+from collex.arrays import grouped_to_size
 from collex.corpus.formats import FORMATS
 from collex.corpus.formats.base import Layout
 from collex.corpus.reading import TextBlock
@@ -55,7 +55,7 @@ class TokenFile(FileSource):
         layout, skip_bad = alike[0].layout, alike[0].skip_bad
         size = FORMATS[layout.format].bulk * plan.size
         pieces = (span for source in alike for span in source._spans(int(size), plan.with_metadata))
-        for pack in packs(pieces, lambda span: span.size, size / 2):
+        for pack in grouped_to_size(pieces, lambda span: span.size, size / 2):
             yield TextBlock(pack, layout, plan.language, skip_bad)
 
     def _spans(self, size: int, with_metadata: bool) -> Iterator[Span]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from collex.arrays import Ints, changes, following, marked, preceding
+from collex.arrays import Ints, changes, mask_at, next_mark, previous_mark
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class, has_role
 from collex.corpus.lexicon import WordIds
 from collex.patterns import rankings
@@ -51,13 +51,13 @@ def _bare_nouns(syntax: Syntax) -> Ints:
     """Nouns that are neither in a prepositional phrase nor attached to the noun before."""
     nouns = np.flatnonzero(syntax.is_noun)
     bound = np.concatenate([syntax.flat_phrases.nouns, syntax.noun_after(nouns)])
-    return nouns[~marked(bound[bound >= 0], len(syntax.batch)).take(nouns)]
+    return nouns[~mask_at(bound[bound >= 0], len(syntax.batch)).take(nouns)]
 
 
 def _word_before(syntax: Syntax, verbs: Ints) -> Ints:
     """The word before each verb's auxiliaries, adverbs and negation, in its clause; or −1."""
     others = np.flatnonzero(~syntax.batch.where(has_class("AUX", "ADV", "PART")))
-    before = preceding(others, verbs - 1)
+    before = previous_mark(others, verbs - 1)
     return np.where(syntax.together(before, verbs, syntax.clauses), before, -1)
 
 
@@ -70,7 +70,7 @@ def _verb_object(batch: Batch, query: Query) -> Iterator[Occurrences]:
         nouns = syntax.noun_after(verbs)
         if syntax.order.verb_last:  # a verb at the end of its clause follows its object
             before = _word_before(syntax, verbs)
-            bare = marked(_bare_nouns(syntax), len(batch))
+            bare = mask_at(_bare_nouns(syntax), len(batch))
             nouns = np.where(nouns >= 0, nouns, np.where(bare.take(before), before, -1))
             nouns[(nouns < verbs) & batch.where(has_role("finite")).take(verbs)] = -1
     found = (nouns >= 0) & (verbs >= 0)
@@ -86,12 +86,12 @@ def _subject_verb(batch: Batch, query: Query) -> Iterator[Occurrences]:
         nominals = np.union1d(_bare_nouns(syntax), np.flatnonzero(batch.where(has_class("PRON"))))
         nouns = nominals[changes(syntax.clauses.take(nominals))]
         nouns = nouns[syntax.is_noun.take(nouns)]
-        verbs = following(syntax.verbs, nouns, -1)
+        verbs = next_mark(syntax.verbs, nouns, -1)
         verbs[~syntax.together(nouns, verbs, syntax.clauses)] = -1
     else:
         verbs = syntax.verbs[batch.where(~has_role("participle", "gerund")).take(syntax.verbs)]
         nouns = _word_before(syntax, verbs)
-        in_phrase = marked(syntax.flat_phrases.nouns, len(batch))
+        in_phrase = mask_at(syntax.flat_phrases.nouns, len(batch))
         nouns[~syntax.is_noun.take(nouns) | in_phrase.take(nouns)] = -1
     found = (nouns >= 0) & (verbs >= 0)
     yield _pairs(_word(batch, nouns[found]), _verb(syntax, verbs[found]))

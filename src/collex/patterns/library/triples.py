@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from collex import limits
-from collex.arrays import Ints, Mask, following, ranges
+from collex.arrays import Ints, Mask, next_mark, ranges
 from collex.corpus.batch import FORM, LEMMA_KEY, Batch, has_class, has_role
 from collex.errors import CollexError
 from collex.options import option
@@ -73,7 +73,7 @@ def _places(syntax: Syntax, phrases: Phrases, verbs: Ints) -> tuple[Mask, Mask]:
     """Which phrases stand beside their verb, and which others close its clause."""
     batch = syntax.batch
     others = np.flatnonzero(~batch.where(has_class("AUX", "PART") | has_role("separated")))
-    after = following(others, phrases.nouns + 1, -1)
+    after = next_mark(others, phrases.nouns + 1, -1)
     beside = after == verbs
     if not syntax.order.verb_last:  # *take into account*; after a verb in second place, anything may stand
         beside |= verbs == phrases.prepositions - 1

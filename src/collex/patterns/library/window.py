@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, following, preceding
+from collex.arrays import Ints, next_mark, previous_mark
 from collex.corpus.batch import FORM, LEMMA_KEY, Batch, has_class
 from collex.corpus.lexicon import EMPTY
 from collex.errors import CollexError
@@ -65,7 +65,7 @@ def _window(batch: Batch, query: Query) -> Iterator[Occurrences]:
     node, (left, right) = query.options.node, query.options.span
     is_node = batch.where(LEMMA_KEY.eq(pl.lit(node)))
     nodes, tokens = np.flatnonzero(is_node), np.flatnonzero(~is_node)
-    before, after = preceding(nodes, tokens), following(nodes, tokens, -1)
+    before, after = previous_mark(nodes, tokens), next_mark(nodes, tokens, -1)
     sentence = batch.sentences.take(tokens)
     right_of = (before >= 0) & (tokens - before <= right) & (batch.sentences.take(before) == sentence)
     left_of = (after >= 0) & (after - tokens <= left) & (batch.sentences.take(after) == sentence)

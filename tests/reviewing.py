@@ -1,3 +1,5 @@
+"""Fixtures for the tests of labels, glossaries and the page."""
+
 import random
 import shutil
 import subprocess
@@ -27,7 +29,7 @@ def pairs():
 @pytest.fixture
 def old_store(tmp_path):
     """A table and its store as collex 0.1.0 wrote them. The folder's README says what they hold."""
-    folder = shutil.copytree(Path(__file__).with_name("written-by-0.1.0"), tmp_path / "old")
+    folder = shutil.copytree(Path(__file__).parent / "labels" / "written-by-0.1.0", tmp_path / "old")
     return folder / "terms.tsv", folder / "terms.labels.db"
 
 
