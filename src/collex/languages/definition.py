@@ -47,6 +47,8 @@ class Language:
     # Its codes in wordfreq and in simplemma, where they are not its own.
     wordfreq_code: str | None = None
     simplemma_code: str | None = None
+    # The spaCy pipeline that tags it. Another size of it serves too, if that is the one installed.
+    pipeline: str | None = None
     casing: Casing = field(default_factory=Casing)
     writing: Writing = field(default_factory=Writing)
     file_words: FileWords = field(default_factory=FileWords)
