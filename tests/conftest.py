@@ -26,6 +26,17 @@ def private_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def nothing_to_fetch(tmp_path_factory):
+    """No test sees the user's pipelines, or reaches their makers or a package index."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COLLEX_DATA", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("COLLEX_MIRROR", tmp_path_factory.mktemp("mirror").as_uri())
+        patch.setenv("PIP_NO_INDEX", "1")
+        patch.setenv("UV_OFFLINE", "1")
+        yield
+
+
 @pytest.fixture(scope="session")
 def data():
     """The reference corpora, gold lists and tables."""

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from collex.api.labels import add_labels as add_labels
     from collex.api.labels import label_summary as label_summary
     from collex.api.labels import pin_labels as pin_labels
+    from collex.api.languages import add_language as add_language
+    from collex.api.languages import list_languages as list_languages
+    from collex.api.languages import remove_language as remove_language
     from collex.api.sample import estimate as estimate
     from collex.api.sample import sample as sample
     from collex.api.score import score as score
@@ -46,6 +49,9 @@ _HOMES = {
     "add_labels": "collex.api.labels",
     "label_summary": "collex.api.labels",
     "pin_labels": "collex.api.labels",
+    "add_language": "collex.api.languages",
+    "list_languages": "collex.api.languages",
+    "remove_language": "collex.api.languages",
     "profile": "collex.api.search",
     "Evaluation": "collex.report.evaluation",
     "sample": "collex.api.sample",

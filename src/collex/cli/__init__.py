@@ -34,6 +34,7 @@ COMMANDS = [
     "labels",
     "export",
     "measures",
+    "languages",
     "cache",
 ]
 

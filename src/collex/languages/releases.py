@@ -10,6 +10,11 @@ from functools import cache
 from collex.languages.definition import HOME, Language
 
 
+def is_non_commercial(licence: str) -> bool:
+    """Whether a licence, as spaCy's makers name it, forbids commercial use."""
+    return "-NC" in licence
+
+
 @dataclass(frozen=True)
 class Release:
     """One version of a pipeline, as its makers publish it."""
@@ -32,9 +37,14 @@ class Release:
         return f"{self.full_name}-py3-none-any.whl"
 
     @property
+    def requirements(self) -> list[str]:
+        """All packages that it needs. A pipeline works with the spaCy of its own minor version."""
+        return [f"spacy=={self.version.rpartition('.')[0]}.*", *self.packages]
+
+    @property
     def non_commercial(self) -> bool:
         """Whether its licence forbids commercial use."""
-        return "-NC" in self.licence
+        return is_non_commercial(self.licence)
 
     @property
     def copyleft(self) -> bool:

@@ -21,6 +21,7 @@ from collex.errors import CollexError, missing_extra
 from collex.languages import UNKNOWN, Language, language_named
 from collex.languages.tagsets import Tagset, tagset_of
 from collex.tagging.frames import TokenFrame
+from collex.tagging.installed import pipeline_name
 from collex.tagging.protocol import Tagger, fingerprint_of
 from collex.tagging.sentences import PARAGRAPH_END, check_token, chunks
 
@@ -62,7 +63,7 @@ def pipeline_tagger(named: Language, model: str) -> PipelineTagger:
         )
     files = _files(folder)
     return PipelineTagger(
-        name=f"spaCy {model}",
+        name=f"spaCy {pipeline_name(model)}",
         language=own or named,
         fingerprint=fingerprint_of(_digest(files), "spacy"),
         memory=900 * 2**20 + 2 * sum(file.stat().st_size for file in files),

@@ -1,0 +1,67 @@
+"""The Python packages that a pipeline needs, and installing them where collex itself runs."""
+
+from __future__ import annotations
+
+import importlib
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable
+from importlib.util import find_spec
+
+from collex.errors import CollexError
+
+_PLAIN_WORD = re.compile(r"[\w./\\:-]+")
+_LINES_SHOWN = 8
+
+
+def package_name(requirement: str) -> str:
+    """A requirement without its versions."""
+    return re.split(r"[<>=!]", requirement)[0]
+
+
+def missing_packages(requirements: Iterable[str]) -> list[str]:
+    """Those of the requirements whose package is not installed. Each has a module of its own name."""
+    return [each for each in requirements if not find_spec(package_name(each).replace("-", "_"))]
+
+
+def _installer() -> list[str] | None:
+    if find_spec("pip"):
+        return [sys.executable, "-m", "pip", "install"]
+    if uv := shutil.which("uv"):  # its environments have no pip
+        return [uv, "pip", "install", "--python", sys.executable]
+    return None
+
+
+def _typed(words: Iterable[str]) -> str:
+    """A command as one types it. Unlike single quotes, double ones work in Windows' shell too."""
+    return " ".join(word if _PLAIN_WORD.fullmatch(word) else f'"{word}"' for word in words)
+
+
+def install_command(requirements: list[str]) -> str:
+    """What a user can type to install packages, or a wheel, into collex's environment."""
+    if installer := _installer():
+        return _typed([*installer, *requirements])
+    python = _typed([sys.executable])
+    return f"{python} -m ensurepip && {python} -m pip install {_typed(requirements)}"
+
+
+def install_packages(requirements: list[str]) -> None:
+    """Install packages into collex's environment, with pip or else with uv."""
+    names = ", ".join(map(package_name, requirements))
+    by_hand = f"To install by hand, run: {install_command(requirements)}"
+    if not (installer := _installer()):
+        raise CollexError(f"{names} cannot be installed, as there is neither pip nor uv. {by_hand}")
+    ended = subprocess.run(
+        [*installer, *requirements],
+        cwd=sys.prefix,  # the current folder may hold anything, even code or settings for the installer
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if ended.returncode:
+        said = "\n".join(ended.stderr.strip().splitlines()[-_LINES_SHOWN:])
+        raise CollexError(f"{names} could not be installed. The installer said:\n{said}\n{by_hand}")
+    importlib.invalidate_caches()
