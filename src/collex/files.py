@@ -92,12 +92,17 @@ def read_bytes(path: Path) -> bytes:
                 size = sum(member.file_size for member in archive.infolist())
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
             raise CollexError(f"{path} is damaged ({error}). Save it again.") from None
+    check_unpacked_size(path, size)
+    return b"".join(pieces)
+
+
+def check_unpacked_size(path: Path, size: int) -> None:
+    """Refuse a file that is read whole, if its `size` in bytes is past the limit."""
     if size > limits.MAX_UNPACKED_BYTES:
         raise CollexError(
             f"{path} unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES / 2**30:g} GB. "
             "Split it into smaller files."
         )
-    return b"".join(pieces)
 
 
 def _draft_of(path: Path) -> Path:

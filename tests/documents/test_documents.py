@@ -220,7 +220,7 @@ LOCK = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'1' * 64}>/U<{'
         ("a.pdf", b"no PDF", "damaged"),
         ("a.docx", b"no zip", "damaged"),
         ("a.txt", bytes(range(256)) * 9, "not a text file"),
-        ("a.rtf", rb"{\rtf1 text}", "RTF"),
+        ("a.rtf", rb"{\rtf1 text", "damaged RTF"),
         ("a.tsv", "candidate\tf\texamples\nheat pump\t2\tThe heat pump is very new.\n", "candidates"),
         ("a.csv", "id,size\n1,big\n", "without running text"),
     ],

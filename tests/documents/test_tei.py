@@ -37,6 +37,20 @@ def read(tmp_path):
         ),
         ("<p>heat <figure><head>Plan</head><figDesc>a plan</figDesc></figure>pump</p>", "heat pump|Plan"),
         ('<p>heat<ref target="#n">1</ref> pump <ref>2</ref></p>', "heat pump 2"),
+        (
+            '<p>heat <ref type="bibr">[12]</ref> pump<hi rend="sup">a</hi> m<hi rend="sup">2</hi></p>',
+            "heat pump m2",
+        ),
+        ("<p>A pump.<bibl>Smith, 1990</bibl></p>", "A pump. Smith, 1990"),
+        (
+            "<p>pump</p><listBibl><biblStruct><title>Fuel</title><note>preprint</note></biblStruct></listBibl>",
+            "pump",
+        ),
+        ("<p>pump</p><listPerson><person><persName>Ann</persName></person></listPerson>", "pump"),
+        (
+            "<p>顔は<ruby>\n <rb>蒼白</rb>\n <rt>そうはく</rt>\n</ruby>で、\n  皺は深い</p>",
+            "顔は蒼白で、皺は深い",
+        ),
         ("<p>heat <pb/><fw>Page 2</fw><!-- sic --><?page 2?>pump</p>", "heat pump"),
         ("<p>heat<lb/>pump<lb/>Water<lb/>\n\ntank</p>", "heat pump Water tank"),
         ('<p>tur\n <lb break="no"/>bine, tur-<lb/>\nbine, tur¬<lb/>bine</p>', "turbine, turbine, turbine"),
@@ -149,3 +163,18 @@ def test_tei_is_known_by_its_content(tmp_path, name, options):
     found = counts(tmp_path, "ngrams", lang="en", where=["year=1800-1899", "keywords=prose"], **options)
     assert set(found) == {"the young", "young horse", "horse runs", "a foal"}
     assert collex.kwic(path, "foal", lang="en")["document"].item() == name
+
+
+@pytest.mark.parametrize(("maker", "expected"), [("GROBID", ("In short.", "Pumps")), ("Oxygen", ("Pumps",))])
+def test_only_the_abstract_of_a_converted_paper_is_text(read, maker, expected):
+    header = (
+        f'<encodingDesc><appInfo><application ident="{maker}"/></appInfo></encodingDesc>'
+        "<profileDesc><abstract><p>In short.</p></abstract></profileDesc>"
+    )
+    assert read(tei("<p>Pumps</p>", header))[0].segments == expected
+
+
+def test_a_play_is_dated_by_its_first_print(read):
+    text = tei("<p>Pumps</p>", "<fileDesc><sourceDesc><bibl><date>1971</date></bibl></sourceDesc></fileDesc>")
+    events = '<standOff><listEvent><event type="print" when="1774"/></listEvent></standOff>'
+    assert read(text.replace("<text>", f"{events}<text>"))[0].metadata["year"] == ("1774",)

@@ -30,8 +30,8 @@ def extract(
     """Count a pattern's candidates in a corpus, score them and rank them, best first.
 
     Args:
-        corpus: A file, a folder, an index or a list of those; `Texts`, a frame or series of texts; or spaCy
-            Docs.
+        corpus: A file, a folder, an index or a list of those; a list, frame or series of texts, or
+            `Texts`; or spaCy Docs.
     """
     source = Corpus(corpus, reading, besides=filters.list_files())
     with running(resources) as runner:

@@ -56,7 +56,8 @@ def sample(
             replace(filters, min_freq=drawing.min_freq or 1),
         )
         with running(resources) as runner:
-            table = extracted_table(Corpus(source, reading), choice, scoring, filters, runner)
+            corpus = Corpus(source, reading, besides=filters.list_files())
+            table = extracted_table(corpus, choice, scoring, filters, runner)
     drawn = drawn_sample(table, drawing, some([last_name(each) for each in sources if is_path(each)]))
     if destination:
         write_sheet(drawn, drawn.settings, destination)

@@ -16,8 +16,10 @@ from collex.corpus.recognition import TABLE_SUFFIXES, Recogniser, head_of
 from collex.corpus.sources.base import CorpusFile, Source
 from collex.corpus.sources.index import Index
 from collex.corpus.sources.raw import RawFile
+from collex.corpus.texts import is_text
 from collex.documents.document import file_metadata, title_of
 from collex.documents.notes import NO_TEXT
+from collex.documents.office import OFFICE_SUFFIXES, Office
 from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError
 from collex.files import PathLike, content_suffix, readable
@@ -33,13 +35,15 @@ _ABOUT_THE_FOLDER = re.compile(r"((?i:readme|licen[cs]e|copying)|.*[-_](README|L
 
 def is_corpus(path: PathLike) -> bool:
     """Whether a command that takes either should read this as a corpus, and not as a table."""
+    if isinstance(path, str) and is_text(path):
+        return True
     path = Path(path)
     if path.is_dir():
         return True
     suffix = content_suffix(path)
-    if suffix in (*TABLE_SUFFIXES, ".parquet", ".csv"):
+    if suffix in (*TABLE_SUFFIXES, *Office.WORKBOOK.suffixes, ".parquet", ".csv"):
         return False
-    if suffix in (".pdf", ".docx"):
+    if suffix in (".pdf", *OFFICE_SUFFIXES):
         return True
     lines = head_of(path, Reading())[0]
     if suffix != ".tsv" or is_candidate_table(lines):

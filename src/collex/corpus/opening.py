@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from collex.errors import CollexError
 from collex.files import PathLike, expanded, is_path
 from collex.outputs import paths_among
 
-CorpusLike = PathLike | Texts | Iterable[Any]  # paths, a frame or series of texts, or spaCy Docs
+CorpusLike = PathLike | Texts | Iterable[Any]  # paths, a list, frame or series of texts, or spaCy Docs
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ class Opened:
 
 def opened(corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = ()) -> Opened:
     """Find and recognise the sources of a corpus, without reading more than the start of any file."""
+    if isinstance(corpus, Iterator):  # it can be looked through only once
+        corpus = list(corpus)
     if texts := texts_in(corpus, reading.text_column):
         from collex.corpus.tagging import Tagging
 
@@ -45,7 +47,7 @@ def opened(corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = ()) -
         return Opened([SpacyDocs.of(given, reading.language)])
     if not given or not all(map(is_path, given)):
         raise CollexError(
-            "A corpus is a path, a list of paths, collex.Texts, a frame or series of texts, or spaCy Docs."
+            "A corpus is a path, a list of paths or texts, a frame or series of texts, or spaCy Docs."
         )
     paths, finder = expanded(given), Finder(reading, paths_among(besides, reading.tagset))
     sources = without_duplicates([each for path in paths for each in finder.sources_at(path)], finder.skipped)

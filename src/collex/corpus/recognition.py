@@ -25,6 +25,7 @@ from collex.corpus.sources.tagged import TokenFile
 from collex.corpus.tagsets import named_tagset
 from collex.decoding import Encoding, NotText, encoding_of
 from collex.documents.kinds import TEI, XML, markup_of
+from collex.documents.office import OFFICE_SUFFIXES, OLD_FORMATS, SIGNATURES, Office
 from collex.documents.unreadable import Unreadable, not_text
 from collex.errors import unknown_name
 from collex.files import content_suffix, open_binary
@@ -34,8 +35,8 @@ from collex.sniffing import is_candidate_table, names_column, rough_cells
 
 _HEAD_BYTES = 2**17
 _SAMPLE_LINES, _GLANCE_LINES = 3000, 50
-_ALWAYS_DOCUMENTS = {".html", ".htm", ".xhtml", ".docx", ".pdf", ".csv", ".jsonl", ".ndjson", ".parquet"}
-TABLE_SUFFIXES = {".xlsx", ".ds", ".cnt"}
+_ALWAYS_DOCUMENTS = {".html", ".htm", ".xhtml", ".pdf", ".csv", ".jsonl", ".ndjson", ".parquet"}
+TABLE_SUFFIXES = {".ds", ".cnt"}
 _TEXT_AFTER_TAG = re.compile(r"^\s*+(?:<[^<>\t]*+>\s*+)++[^<]")
 
 
@@ -53,6 +54,8 @@ def head_of(path: Path, reading: Reading) -> Head:
     """
     with open_binary(path) as stream:
         data = stream.read(_HEAD_BYTES)
+    if data.startswith(SIGNATURES):
+        return Head([], data)
     # UTF-16 has no ASCII, and a column's name may need more.
     needs_encoding = b"\0" in data or reading.encoding or not (reading.text_column or "").isascii()
     return Head(_lines(data, _encoding(data, path, reading).name if needs_encoding else "utf-8"), data)
@@ -135,12 +138,20 @@ class Recogniser:
         name, suffix, named = file.name, content_suffix(file.path), self.reading.format
         if named == RAW or (named is None and suffix in _ALWAYS_DOCUMENTS):
             return None
+        if named is None and suffix in OFFICE_SUFFIXES:
+            if suffix in (*Office.WORKBOOK.suffixes, *OLD_FORMATS):
+                self._check_has_text(file)
+            return None
         not_a_corpus = Unreadable(
             name, "a table, not a corpus", "`collex score` and `collex evaluate` read tables."
         )
         if suffix in TABLE_SUFFIXES:
             raise not_a_corpus
         head = head_of(file.path, self.reading)
+        if head.data.startswith(SIGNATURES):  # an archive, or an office file under another name
+            if named:
+                raise not_text(name)
+            return None
         lines = head.lines
         if (usual := self._usual.get(suffix)) and _agrees(usual, lines[:_GLANCE_LINES]):
             return self._token_file(file, usual[0], head, _encoding(head.data, name, self.reading))
@@ -170,6 +181,21 @@ class Recogniser:
         return replace(
             self._token_file(file, layout, head, encoding), starts_blank=blank, is_empty=blank and is_whole
         )
+
+    def _check_has_text(self, file: CorpusFile) -> None:
+        """Most workbooks have none, and one must not make a folder of tagged files count as raw text."""
+        from collex.documents.reading import read_documents
+
+        reading = self.reading
+        documents = read_documents(
+            file.path, language=reading.language, encoding=reading.encoding, text_column=reading.text_column
+        )
+        try:
+            first = next(documents, None)
+        except Unreadable as error:
+            raise Unreadable(file.name, *error.args[1:]) from None
+        if first is None:
+            raise Unreadable(file.name, "a file without text")
 
     def _token_file(self, file: CorpusFile, layout: Layout, head: Head, encoding: Encoding) -> TokenFile:
         has_usual_lines = b"\n" in head.data or b"\r" not in head.data

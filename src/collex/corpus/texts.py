@@ -3,19 +3,31 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import polars as pl
+import regex
 
 from collex.documents.document import metadata_from
 from collex.documents.text_columns import plain_columns, with_inner_fields
 from collex.errors import CollexError
-from collex.messages import some
+from collex.messages import counted, log, some
+
+_FEWEST_WORDS = 4  # in all texts of a list, since "Acme Inc." may be a folder
+_MANY_WORDS = 10
+_LONGEST_PATH = 1000
+# In scripts without spaces, two characters count as a word.
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{1,2}|\S+")
+_SENTENCE_END = regex.compile(r"""(?<![/\\]\.?)[.!?…。！？؟।]["'”“’»«)」]*$""")
+# It starts at a root, ends in a slash or an extension, or has a slash and no space.
+_SHAPE_OF_A_PATH = regex.compile(
+    r"^(?:[~.]*[/\\]|[A-Za-z]:[/\\])|[/\\]$|\.[A-Za-z][A-Za-z\d]{0,6}$|^[!-.0-~]*[/\\][!-~]*$"
+)
 
 
 class Texts:
-    """Strings as a corpus, each of them a document. A plain list of strings is a list of paths.
+    """Strings as a corpus, each of them a document. A plain list will do if they are clearly no paths.
 
         collex.extract(collex.Texts(["The heat pump feeds the tank."]), lang="en", min_freq=1)
 
@@ -45,17 +57,63 @@ def _checked(text: Any) -> str:
 
 
 def texts_in(corpus: Any, text_column: str | None) -> Texts | None:
-    """The texts of a Polars or pandas series, or of a frame with its other columns. Else None."""
+    """The texts of a list, array or series, or of a frame with its other columns. None for paths or Docs."""
     if isinstance(corpus, Texts):
         return corpus
+    if hasattr(corpus, "to_pylist"):  # Arrow's table or array
+        corpus = pl.DataFrame(corpus) if hasattr(corpus, "columns") else corpus.to_pylist()
+        return texts_in(corpus, text_column) if isinstance(corpus, pl.DataFrame) else _of_column(corpus)
     if isinstance(corpus, pl.LazyFrame) or hasattr(corpus, "columns"):
         frame = corpus.collect() if isinstance(corpus, pl.LazyFrame) else corpus
         name = _text_column(frame, text_column)
         return Texts(frame[name], _other_cells(frame, name))
     if hasattr(corpus, "dtype") and hasattr(corpus, "to_list"):
-        cells = corpus.to_list()
-        return None if cells and all(map(_names_a_file, cells)) else Texts(cells)
+        return _of_column(corpus.to_list())
+    if isinstance(corpus, Collection) and not isinstance(corpus, str | Mapping):
+        return _of_list(corpus)
     return None
+
+
+def _of_column(cells: list[Any]) -> Texts | None:
+    """A column holds texts, however short, unless most of its cells are paths."""
+    return None if 2 * sum(map(_is_path, cells)) > len(cells) else Texts(cells)
+
+
+def _of_list(items: Collection[Any]) -> Texts | None:
+    """A list holds paths, unless most of its strings are clearly texts and none is a path."""
+    strings = [str(item) for item in items if isinstance(item, str) and item.strip()]
+    texts = [string for string in strings if is_text(string)]
+    if sum(len(_WORD.findall(text[:200])) for text in texts[:_FEWEST_WORDS]) < _FEWEST_WORDS:
+        return None
+    advice = "If all are texts, pass collex.Texts([...]). To read files too, save the texts as files."
+    if (path := next(filter(_is_path, items), None)) is not None:
+        raise CollexError(f"The list mixes texts ({texts[0][:60]!r}) and paths ({str(path)!r}). {advice}")
+    unclear = [string for string in strings if not is_text(string)]
+    if len(unclear) >= len(texts):
+        raise CollexError(f"The list has texts, but {unclear[0][:60]!r} may be a mistyped path. {advice}")
+    shortest = min(strings, key=len)[:60]
+    log.info(
+        f"The list is taken as {counted(len(strings), 'text')}, not as paths. The shortest: {shortest!r}."
+    )
+    return Texts(items)
+
+
+def is_text(string: str) -> bool:
+    """Whether this is a sentence, or too many words for a file's name."""
+    string = string.strip()
+    if len(string) > _LONGEST_PATH:
+        return True
+    words, has_slash = len(_WORD.findall(string)), "/" in string or "\\" in string
+    is_sentence = _SENTENCE_END.search(string) and words > (5 if has_slash else 1)
+    is_long = words >= _MANY_WORDS and not (has_slash or _SHAPE_OF_A_PATH.search(string))
+    return bool(is_sentence or is_long) and not os.path.lexists(string)
+
+
+def _is_path(item: object) -> bool:
+    """Whether this names a file, or looks as if it should."""
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    return not is_text(item) and (os.path.lexists(item) or bool(_SHAPE_OF_A_PATH.search(item.strip())))
 
 
 def _other_cells(frame: Any, text_column: Any) -> Iterator[dict[Any, Any]]:
@@ -67,10 +125,6 @@ def _other_cells(frame: Any, text_column: Any) -> Iterator[dict[Any, Any]]:
         )
         columns = [(name, column.to_list()) for name, column in frame.items() if name != text_column]
     return ({name: cells[row] for name, cells in columns} for row in range(len(frame)))
-
-
-def _names_a_file(cell: object) -> bool:
-    return isinstance(cell, str | os.PathLike) and os.path.lexists(cell)
 
 
 def _text_column(frame: Any, wanted: str | None) -> Any:

@@ -1,4 +1,4 @@
-"""The columns of a CSV or TSV file of texts: its separator, its header and its rows."""
+"""The columns of a CSV file, TSV file or worksheet of texts: its separator, its header and its rows."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class DelimitedTable:
     layout: str
 
 
-def read_delimited(text: str, path: Path, wanted: str | None, *, tabs: bool) -> DelimitedTable:
+def read_delimited(text: str, path: Path | str, wanted: str | None, *, tabs: bool) -> DelimitedTable:
     """Columns are named by the header, or without one 1, 2 and so on. `tabs` makes a tab the likeliest."""
     separator, text = declared_separator(text)
     if separator is None:
@@ -46,19 +46,34 @@ def read_delimited(text: str, path: Path, wanted: str | None, *, tabs: bool) -> 
     at = _named_header(rows, wanted, path)
     if (len(rows[at]) == 1) if at else _is_punctuation(separator, rows, path, wanted):
         rows = {number: [separator.join(row)] for number, row in rows.items()}
-    at = at or _guessed_header(rows, wanted, path)
+    return _table(rows, at or _guessed_header(rows, wanted, path), separator, path)
+
+
+def read_worksheet(rows: RowsByLine, place: str, wanted: str | None) -> DelimitedTable:
+    """As `read_delimited`, for rows that are in cells already. Messages start with `place`."""
+    return _table(rows, _named_header(rows, wanted, place) or _guessed_header(rows, wanted, place), "", place)
+
+
+def has_column(rows: RowsByLine, wanted: str) -> bool:
+    """Whether this is a column's number, or a name in one of the rows that may be the header."""
+    return wanted.isdigit() or any(names_column(row, wanted) for _, row in _head(rows, _TITLE_ROWS))
+
+
+def _table(rows: RowsByLine, at: int | None, separator: str, path: Path | str) -> DelimitedTable:
     if at:
         header = [name.strip() for name in rows[at]]
         body = {number: row for number, row in rows.items() if number > at and row != rows[at]}
     else:
         width = Counter(map(len, rows.values())).most_common(1)[0][0]
         header, body = [str(place + 1) for place in range(width)], rows
-    layout = [f"{SEPARATORS[separator]} between cells"] * (len(header) > 1)
+    layout = [f"{SEPARATORS[separator]} between cells"] if separator and len(header) > 1 else []
     layout.append(f"the header in line {at}" if at else "no header")
     return DelimitedTable(_cells(header, body, separator, path, at), ", ".join(layout))
 
 
-def _cells(header: list[str], body: RowsByLine, separator: str, path: Path, at: int | None) -> CellsByColumn:
+def _cells(
+    header: list[str], body: RowsByLine, separator: str, path: Path | str, at: int | None
+) -> CellsByColumn:
     cells: CellsByColumn = {name: {} for name in header}
     if len(cells) - ("" in cells) < sum(map(bool, header)) and not known_names(header):
         raise CollexError(f"{path}, line {at}: two columns have the same name. Rename one of them.")
@@ -69,7 +84,7 @@ def _cells(header: list[str], body: RowsByLine, separator: str, path: Path, at: 
                 f"Put quotes around a text that holds {separator!r}."
             )
         for name, cell in zip(header, row, strict=False):
-            cells[name][number] = cell
+            cells[name][number] = cells[name].get(number) or cell  # several columns may lack a name
     return cells
 
 
@@ -99,7 +114,7 @@ def _is_spaced(row: list[str]) -> bool:
     return all(cell.startswith(" ") for cell in row[1:])
 
 
-def _rows(text: str, separator: str, path: Path) -> RowsByLine:
+def _rows(text: str, separator: str, path: Path | str) -> RowsByLine:
     """TSV may have quotes that mean nothing."""
     spaced = f'{separator} "' in text and f'{separator}"' not in text  # as in: 1, "a text"
     spaced = spaced and bool(
@@ -137,7 +152,7 @@ def _is_sentence(cell: str) -> bool:
     return len(cell.split()) > PROSE_WORDS or (" " in cell.strip() and cell.rstrip().endswith((".", "!")))
 
 
-def _is_punctuation(separator: str, rows: RowsByLine, path: Path, wanted: str | None) -> bool:
+def _is_punctuation(separator: str, rows: RowsByLine, path: Path | str, wanted: str | None) -> bool:
     """Whether the file is a text a line, whose commas or semicolons only seem to separate cells."""
     head = [row for _, row in _head(rows)]
     split = [row for row in head if len(row) > 1]
@@ -154,7 +169,7 @@ def _is_punctuation(separator: str, rows: RowsByLine, path: Path, wanted: str | 
     return False
 
 
-def _named_header(rows: RowsByLine, wanted: str | None, path: Path) -> int | None:
+def _named_header(rows: RowsByLine, wanted: str | None, path: Path | str) -> int | None:
     """The line that names the text column, or the columns of a table of candidates."""
     head = _head(rows, _TITLE_ROWS)
     for place, (number, row) in enumerate(head):
@@ -173,7 +188,7 @@ def _named_header(rows: RowsByLine, wanted: str | None, path: Path) -> int | Non
     return None
 
 
-def _guessed_header(rows: RowsByLine, wanted: str | None, path: Path) -> int | None:
+def _guessed_header(rows: RowsByLine, wanted: str | None, path: Path | str) -> int | None:
     """The line of the first full row, if that is a header. It is a doubt where nothing shows which it is."""
     head = _head(rows)
     width = Counter(_filled(row) for _, row in head).most_common(1)[0][0]

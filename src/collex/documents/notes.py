@@ -18,6 +18,11 @@ class Notes:
     left_out: list[str] = field(default_factory=list)
 
 
+def hidden_slides(numbers: list[int]) -> list[str]:
+    """What `Notes.left_out` gains for the hidden slides with these numbers."""
+    return [f"hidden slide{'s' * (len(numbers) > 1)} {some(list(map(str, numbers)))}"] if numbers else []
+
+
 def report_guesses(files_by_guess: Mapping[str, list[str]]) -> None:
     """Log each guess once, with the first few of the files that it was made for."""
     for guess, names in files_by_guess.items():

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import re
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from collex import files
 from collex.decoding import NotText, encoding_of, text_of
 from collex.documents import markup, text_columns, word
 from collex.documents.characters import unescaped
-from collex.documents.document import Document, segments_of
+from collex.documents.document import Document, metadata_from, segments_of
 from collex.documents.kinds import TEI, is_html, markup_of
 from collex.documents.notes import NO_TEXT, Notes
+from collex.documents.office import OFFICE_SUFFIXES, Office, check_archive, office_kind
 from collex.documents.pdf import pdf_paragraphs
 from collex.documents.plain import plain_text, text_from_lines
-from collex.documents.unreadable import Unreadable, not_text
+from collex.documents.unreadable import not_text
 from collex.languages import UNKNOWN, Language
 from collex.sniffing import names_column, rough_cells
 
@@ -25,15 +25,10 @@ _MARKUP: dict[str, Callable[[str, Path], list[str]]] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), markup.html_paragraphs),
     **dict.fromkeys((".md", ".markdown"), markup.markdown_paragraphs),
 }
-DOCUMENT_SUFFIXES = frozenset({".txt", ".text", ".docx", ".pdf", ".xml", ".tei", *_MARKUP})
+DOCUMENT_SUFFIXES = frozenset({".txt", ".text", ".pdf", ".xml", ".tei", *_MARKUP, *OFFICE_SUFFIXES})
 COLUMN_SUFFIXES = frozenset({".csv", ".tsv", ".jsonl", ".ndjson", ".parquet"})
 
 _HTML_TAG = re.compile(r"(?i)</(?:p|div|span|a|b|i|em|strong|li|td|h[1-6])>|<br ?/?>")
-_OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or encrypted Office file",
-    b"{\\rtf": "an RTF file",
-    b"PK\x03\x04": "an archive or a kind of document that collex does not read",
-}
 
 
 def read_documents(
@@ -80,17 +75,18 @@ class _Reader:
 
     def documents(self) -> Iterable[Document]:
         path, notes = self.path, self.notes
-        is_word = path.suffix.lower() == ".docx" and path.is_file() and path.stat().st_size
-        if is_word and not zipfile.is_zipfile(path):
-            raise word.damaged_docx(path)
+        check_archive(path)
         data, suffix = files.read_bytes(path), files.content_suffix(path)
         if not data:
             return []
         if suffix == ".pdf" or data.startswith(b"%PDF-"):
             paragraphs = pdf_paragraphs(data, path, self.language, notes.left_out)
             return self._whole(text_from_lines(paragraphs, self.language))
-        if suffix == ".docx":
-            text = "\n\n".join(word.docx_paragraphs(data, path, notes.left_out))
+        kind = office_kind(data, path)
+        if kind is Office.WORKBOOK:
+            return self._worksheets(data)
+        if kind:
+            text = "\n\n".join(_office_paragraphs(kind, data, path, notes.left_out))
             return self._whole(plain_text(text, self.language))
         if suffix == ".parquet":
             return self._rows(text_columns.parquet_texts(data, path, self.text_column, notes))
@@ -117,12 +113,38 @@ class _Reader:
     def _whole(self, clean_text: str) -> list[Document]:
         return [Document(self.title, {}, segments_of(clean_text))]
 
+    def _worksheets(self, data: bytes) -> Iterator[Document]:
+        from collex.documents.workbook import workbook_texts
+
+        worksheets = workbook_texts(data, self.path, self.text_column, self.notes)
+        for name, rows in worksheets.items():
+            reader = replace(self, title=f"{self.title}:{name}") if len(worksheets) > 1 else self
+            known = metadata_from([("worksheet", [name])])
+            yield from reader._rows(row._replace(metadata={**known, **row.metadata}) for row in rows)
+
     def _rows(self, rows: Iterable[text_columns.TextRow]) -> Iterator[Document]:
         for number, cell, metadata in rows:
             # Scraped pages, mails and posts come with tags, or at least with &amp;.
             has_tags = _HTML_TAG.search(cell)
             text = "\n\n".join(markup.html_paragraphs(cell, self.path)) if has_tags else unescaped(cell)
             yield Document(f"{self.title}:{number}", metadata, segments_of(plain_text(text, self.language)))
+
+
+def _office_paragraphs(kind: Office, data: bytes, path: Path, left_out: list[str]) -> list[str]:
+    """Each library is imported only for its files, since that takes up to half a second."""
+    if kind is Office.WORD:
+        return word.docx_paragraphs(data, path, left_out)
+    if kind is Office.POWERPOINT:
+        from collex.documents.powerpoint import pptx_paragraphs
+
+        return pptx_paragraphs(data, path, left_out)
+    if kind is Office.RTF:
+        from collex.documents.rtf import rtf_paragraphs
+
+        return rtf_paragraphs(data, path, left_out)
+    from collex.documents.opendocument import opendocument_paragraphs
+
+    return opendocument_paragraphs(data, path, kind, left_out)
 
 
 def _is_table_with_tabs(suffix: str, text: str, text_column: str | None) -> bool:
@@ -134,9 +156,6 @@ def _is_table_with_tabs(suffix: str, text: str, text_column: str | None) -> bool
 
 
 def _decoded(data: bytes, path: Path, language: Language, named: str | None, notes: Notes) -> str:
-    for start, kind in _OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise Unreadable(path, kind, "Save its text as .docx, .pdf or .txt.")
     try:
         encoding = encoding_of(data, path, named, language)
     except NotText:

@@ -9,6 +9,7 @@ from pathlib import Path
 from collex.documents.characters import OMITTED, clean_characters, unescaped
 from collex.documents.document import Document, Metadata, segments_of
 from collex.documents.kinds import XML
+from collex.documents.layout import is_mark
 from collex.documents.notes import Notes
 from collex.documents.plain import text_from_lines
 from collex.documents.tei_header import header_metadata
@@ -25,7 +26,8 @@ _BLOCK = re.compile(
 )
 _ASIDES = frozenset({"note", "figure", "stage"})  # the sentence around them goes on
 _UNSEEN = re.compile(
-    r"fw|del|surplus|metamark|index|desc|figDesc|interp|interpGrp|spanGrp|fs|witDetail|binaryObject|rt"
+    r"fw|del|surplus|metamark|index|desc|figDesc|interp|interpGrp|spanGrp|fs|witDetail|binaryObject|rt|rp"
+    r"|biblStruct|list(?:Person|Place|Org|Event|Relation|Wit|Nym)"  # records, whose fields form no phrases
 )
 _NO_WORDS = frozenset({"gap", "formula", "math", "code", "eg", "egXML"})
 _BREAKS = frozenset({"lb", "pb", "cb"})
@@ -36,6 +38,8 @@ _SEGMENT_END, _NO_BREAK, _WORD_EDGE = "\0", "\1", "\2"
 # A break within a word, with the space around it. A plain hyphen before it may belong to the word.
 _WITHIN_WORD = re.compile(r"(?<!\s)(?:(?:[¬\xad]|(-))\s*+|\s*+)\x01[\s\x01]*+|¬ *+\n\s*+")
 _SPACE = re.compile(r"(?<=-) *+(\n)\s*+|\s++")
+_CHINESE_OR_JAPANESE = r"[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]"
+_WRAP_WITHOUT_SPACE = re.compile(rf"(?<={_CHINESE_OR_JAPANESE})[ \t]*+\r?\n\s*+(?={_CHINESE_OR_JAPANESE})")
 _NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,4}|[*†‡]+)[\])]?")
 
 
@@ -54,7 +58,7 @@ def tei_documents(text: str, path: Path, title: str, language: Language, notes: 
         raise XML.refusal(path)
     view = _View()
     for owner, metadata in _with_metadata(root, {}):
-        paragraphs = [_lines(each) for part in owner.iterfind("{*}text") for each in view.segments(part)]
+        paragraphs = [_lines(each) for part in _parts(owner) for each in view.segments(part)]
         name = title if owner is root else attribute(owner, "id") or f"{title}:{owner.sourceline}"
         yield Document(name, metadata, segments_of(text_from_lines(list(filter(None, paragraphs)), language)))
     included = [element.get("href", "") for element in root.iter("{http://www.w3.org/2001/XInclude}include")]
@@ -76,8 +80,24 @@ def _lines(segment: str) -> list[str]:
     """A segment as one line, but broken after each hyphen that may have split a word."""
     segment = segment.replace(2 * _WORD_EDGE, " ").replace(_WORD_EDGE, "")
     segment = _WITHIN_WORD.sub(lambda found: "-\n" if found[1] else "", segment)
+    segment = _WRAP_WITHOUT_SPACE.sub("", segment)
     segment = _SPACE.sub(lambda found: found[1] or " ", clean_characters(segment))
     return list(filter(None, segment.strip().split("\n")))
+
+
+def _is_mark(node: Element, content: str, before: str) -> bool:
+    """Whether an element is the number of a note or a source, which would cling to the word before it."""
+    if name_of(node) == "hi":
+        return "sup" in (attribute(node, "rend", "rendition") or "") and is_mark(content, before)
+    is_reference = not before[-1:].isspace() or node.get("type") in ("bibr", "foot")
+    return name_of(node) == "ref" and is_reference and bool(_NOTE_MARK.fullmatch(content))
+
+
+def _parts(owner: Element) -> list[Element]:
+    """What holds the text. GROBID, which makes TEI of papers, puts a paper's abstract into the header."""
+    is_paper = owner.find("{*}teiHeader//{*}application[@ident='GROBID']") is not None
+    abstracts = owner.findall("{*}teiHeader/{*}profileDesc/{*}abstract") if is_paper else []
+    return [*abstracts, *owner.iterfind("{*}text")]
 
 
 class _View:
@@ -97,11 +117,10 @@ class _View:
         pieces = [parent.text or ""]
         is_division = bool(_DIVISION.fullmatch(name_of(parent)))
         for child in parent:
-            is_attached = not pieces[-1][-1:].isspace()
-            pieces += [self._seen(child, is_division, is_attached), child.tail or ""]
+            pieces += [self._seen(child, is_division, pieces[-1]), child.tail or ""]
         return "".join(pieces)
 
-    def _seen(self, node: Element, in_division: bool, is_attached: bool) -> str:
+    def _seen(self, node: Element, in_division: bool, before: str) -> str:
         name = name_of(node)
         if not name:
             return self._entity(node.text)
@@ -119,9 +138,11 @@ class _View:
             chosen = [each for each in readings if name_of(each) in _EDITED] or readings
             return self._content(chosen[0]) if chosen else ""
         content = self._content(node)
-        if name == "ref" and is_attached and _NOTE_MARK.fullmatch(content):
+        if name == "ruby":  # the space between its parts only lays out the XML
+            return content.strip()
+        if _is_mark(node, content, before):
             return ""
-        if name in ("l", "space"):
+        if name in ("l", "space") or (name == "bibl" and not in_division):
             return f" {content} "
         if in_division or _BLOCK.fullmatch(name) or _DIVISION.fullmatch(name):
             return _SEGMENT_END + content + _SEGMENT_END

@@ -15,6 +15,7 @@ _DATES = (
     "profileDesc/creation//date",
     "profileDesc/correspDesc//date",
     "profileDesc/settingDesc//date",
+    "../standOff/listEvent/event[@type='print']",  # of a play, in DraCor
     "fileDesc/sourceDesc/bibl[@type='firstEdition']//date",
     "fileDesc/sourceDesc//date",
     "fileDesc/publicationStmt/date",  # last, since it is mostly that of the digital edition

@@ -20,6 +20,7 @@ from collex.errors import CollexError
 from collex.messages import some
 from collex.parquet import unpacked_parquet
 
+NAME_THE_COLUMN = "If it has a column of running text, name that with --text-column."
 _PLAIN_TYPES = (pl.String, pl.Categorical, pl.Enum, pl.Boolean, pl.Null, pl.List(pl.String))
 
 
@@ -37,7 +38,7 @@ def parquet_texts(data: bytes, path: Path, wanted: str | None, notes: Notes) -> 
     if unpacked is None:
         raise Unreadable(path, "a damaged Parquet file", "Write it again.")
     columns = {name: dict(enumerate(cells, 1)) for name, cells in plain_columns(unpacked[0]).items()}
-    return _texts(columns, path, wanted, notes)
+    return texts_of(columns, path, wanted, notes)
 
 
 def plain_columns(frame: pl.DataFrame) -> dict[str, list[Any]]:
@@ -68,7 +69,7 @@ def json_texts(text: str, path: Path, wanted: str | None, notes: Notes) -> Itera
             record if isinstance(record, dict) else {"text": record}
         ).items():
             columns.setdefault(name, {})[number] = value
-    return _texts(columns, path, wanted, notes)
+    return texts_of(columns, path, wanted, notes)
 
 
 def _records(text: str, path: Path) -> Iterator[tuple[int, Any]]:
@@ -101,18 +102,19 @@ def delimited_texts(
 ) -> Iterator[TextRow]:
     """As `parquet_texts`, for CSV and TSV. A text's number is the line that its row starts on."""
     table = read_delimited(text, path, wanted, tabs=tabs)
-    texts = _texts(table.cells, path, wanted, notes)
+    texts = texts_of(table.cells, path, wanted, notes)
     if any(table.cells.values()):
         notes.guesses.append(f"read with {table.layout}")
     return texts
 
 
-def _texts(columns: CellsByColumn, path: Path, wanted: str | None, notes: Notes) -> Iterator[TextRow]:
+def texts_of(columns: CellsByColumn, path: Path | str, wanted: str | None, notes: Notes) -> Iterator[TextRow]:
+    """As `parquet_texts`, for columns that have been read."""
     if not any(columns.values()):
         return iter(())
     name = _named_column(columns, path, wanted) if wanted else _only_text_column(columns, path)
-    if not wanted and len(columns) > 1:
-        rest = some([repr(other) for other in columns if other != name])
+    if not wanted and columns.keys() - {name, ""}:
+        rest = some([repr(other) for other in columns if other not in (name, "")])
         notes.guesses.append(f"the text is taken from the column {name!r}, not {rest} (see --text-column)")
     texts = {number: cell for number, cell in columns[name].items() if isinstance(cell, str)}
     if not texts and any(cell is not None for cell in columns[name].values()):
@@ -124,7 +126,7 @@ def _texts(columns: CellsByColumn, path: Path, wanted: str | None, notes: Notes)
     )
 
 
-def _named_column(columns: CellsByColumn, path: Path, wanted: str) -> str:
+def _named_column(columns: CellsByColumn, path: Path | str, wanted: str) -> str:
     alike = [name for name in columns if folded(name) == folded(wanted)]
     if not alike and known_names(list(columns)):
         raise Unreadable(path, "a table of candidates or labels", f"It has no column {wanted!r}.")
@@ -135,15 +137,14 @@ def _named_column(columns: CellsByColumn, path: Path, wanted: str) -> str:
     return wanted if wanted in columns else alike[0]
 
 
-def _only_text_column(columns: CellsByColumn, path: Path) -> str:
-    advice = "If it has a column of running text, name that with --text-column."
+def _only_text_column(columns: CellsByColumn, path: Path | str) -> str:
     found = [name for name in columns if folded(name) == "text"]
     if not found and known_names(list(columns)):
-        raise Unreadable(path, "a table of candidates or labels", advice)
-    if not any(_is_prose(columns[name]) for name in found):  # "text" may hold no more than a text's name
-        found += [name for name, cells in columns.items() if _is_prose(cells)]
+        raise Unreadable(path, "a table of candidates or labels", NAME_THE_COLUMN)
+    if not any(is_prose(columns[name]) for name in found):  # "text" may hold no more than a text's name
+        found += [name for name, cells in columns.items() if is_prose(cells)]
     if not found:
-        raise Unreadable(path, "a table without running text", advice)
+        raise Unreadable(path, "a table without running text", NAME_THE_COLUMN)
     if len(found) > 1:
         raise CollexError(
             f"{path} has several columns that may be the text: {some(found)}. Name one with --text-column."
@@ -151,7 +152,8 @@ def _only_text_column(columns: CellsByColumn, path: Path) -> str:
     return found[0]
 
 
-def _is_prose(cells: dict[int, Any]) -> bool:
+def is_prose(cells: dict[int, Any]) -> bool:
+    """Whether a column holds running text, to judge by the length of its first cells."""
     texts = list(islice((cell for cell in cells.values() if isinstance(cell, str) and cell), SAMPLE_ROWS))
     words = sum(word[0].isalpha() for text in texts for word in text[:2000].split())
     return bool(texts) and words >= PROSE_WORDS * len(texts)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import posixpath
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
@@ -14,6 +13,7 @@ from xml.etree.ElementTree import Element
 
 from collex.documents.characters import OMITTED
 from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, is_mark, paragraphs_of
+from collex.documents.office import DAMAGE, Office
 from collex.documents.unreadable import Unreadable
 
 _CHARACTERS = {
@@ -24,16 +24,6 @@ _CHARACTERS = {
 }
 # A fallback repeats a text box for older programs, and <rt> is a hint on pronunciation.
 _UNSEEN = frozenset({"del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "sdtPr", "txbxContent"})
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    ElementTree.ParseError,
-    LookupError,
-    ValueError,
-    RuntimeError,
-    EOFError,
-    OSError,
-)
 
 
 def docx_paragraphs(data: bytes, path: Path, left_out: list[str]) -> list[str]:
@@ -51,16 +41,11 @@ def docx_paragraphs(data: bytes, path: Path, left_out: list[str]) -> list[str]:
         if body.tag != "document":
             raise Unreadable(path, "an Office file that is no Word document", "Save its text as .docx.")
         text = "".join(_View(parts).document(body))
-    except _DAMAGE:
-        raise damaged_docx(path) from None
+    except DAMAGE:
+        raise Office.WORD.damaged(path) from None
     if body.find(".//altChunk") is not None:
         left_out.append("a document that is embedded in it; Word takes that in when it saves the file")
     return paragraphs_of(text)
-
-
-def damaged_docx(path: Path) -> Unreadable:
-    """The error for a file that is named .docx and cannot be opened."""
-    return Unreadable(path, "a damaged or encrypted Word file", "Save it again as .docx.")
 
 
 def _part(package: zipfile.ZipFile, name: str) -> Element:

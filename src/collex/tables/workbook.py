@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import io
 import math
-import re
 import tempfile
 import zipfile
 import zlib
@@ -14,8 +12,8 @@ from typing import Any
 
 import polars as pl
 
-from collex import limits
 from collex.columns import DESIGN
+from collex.documents.extent import check_extent
 from collex.errors import CollexError
 from collex.messages import log, progress
 from collex.outputs.seals import BLANK_SEAL
@@ -25,28 +23,6 @@ from collex.tables.rows import Rows, find_header, numbered, under_header, withou
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767  # Excel's, less the header
 _TABLE_SHEET, _SETTINGS_SHEET = "candidates", "collex settings"
 _PIECE = 30_000
-
-
-def _check_extent(data: bytes, path: Path) -> None:
-    """The reader fills the rectangle around all values, so one far cell would exhaust the memory."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
-            raise CollexError(f"{path} unpacks to more than the limit. Save it as CSV.")
-        for name in (name for name in archive.namelist() if "sheets/" in name):
-            xml = archive.read(name)
-            columns = set(re.findall(rb' r="([A-Z]{2,9})\d+"[^<>/]*>', xml))
-            width = max(
-                (sum((c - 64) * 26**at for at, c in enumerate(each[::-1])) for each in columns), default=26
-            )
-            height = max(
-                map(int, re.findall(rb' r="(?:[A-Z]+(?=\d{8}))?(\d{1,18})"[^<>/]*>', xml)), default=1
-            )
-            if width * height > limits.MAX_WORKSHEET_CELLS or width > limits.MAX_TABLE_COLUMNS:
-                raise CollexError(
-                    f"{path} has a worksheet of {height:,} rows and {width:,} columns, which is past the "
-                    f"limit of {limits.MAX_WORKSHEET_CELLS:,} cells or {limits.MAX_TABLE_COLUMNS:,} columns. "
-                    "Delete stray cells, or save it as CSV."
-                )
 
 
 def _cells(book: Any, name: str, dtype: str) -> pl.DataFrame:
@@ -110,10 +86,17 @@ def read_workbook(data: bytes, path: Path) -> tuple[Rows, Record]:
     import fastexcel
 
     try:
-        _check_extent(data, path)
+        check_extent(data, path)
         book = fastexcel.read_excel(data)
         return _table_rows(book, path), _record(book, path)
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (
+        fastexcel.FastExcelError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        SyntaxError,
+    ) as error:
         cause = str(error).partition("\n")[0]
         raise CollexError(f"{path} is not a workbook that can be read ({cause}). Save it as .xlsx.") from None
 

@@ -1,0 +1,133 @@
+"""Telling the files of office programs apart by their content, since their names are often wrong."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+import zlib
+from enum import Enum
+from pathlib import Path
+
+from collex import files
+from collex.documents.unreadable import Unreadable
+
+
+class Office(Enum):
+    """A kind of file, with what messages call it and its extensions, the usual one first."""
+
+    WORD = "Word file", (".docx", ".docm")
+    POWERPOINT = "PowerPoint file", (".pptx", ".pptm")
+    OPEN_TEXT = "OpenDocument text", (".odt",)
+    OPEN_SLIDES = "OpenDocument presentation", (".odp",)
+    RTF = "RTF file", (".rtf",)
+    WORKBOOK = "workbook", (".xlsx", ".xlsm", ".xls", ".ods")
+
+    def __init__(self, title: str, suffixes: tuple[str, ...]) -> None:
+        self.title, self.suffixes = title, suffixes
+
+    def damaged(self, path: Path) -> Unreadable:
+        """The error for a file of this kind that cannot be opened."""
+        return Unreadable(
+            path, f"a damaged {self.title}", f"Open it, and save it again as {self.suffixes[0]}."
+        )
+
+
+ZIP, _COMPOUND, _RTF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"
+SIGNATURES = (ZIP, _COMPOUND, _RTF)
+# What the libraries raise for a file that is cut off or lacks a part. Broken XML is a SyntaxError.
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    SyntaxError,
+    LookupError,
+    ValueError,
+    RuntimeError,
+    EOFError,
+    OSError,
+)
+
+OLD_FORMATS = {".doc": Office.WORD, ".ppt": Office.POWERPOINT}
+_BY_SUFFIX = {suffix: kind for kind in Office for suffix in kind.suffixes}
+OFFICE_SUFFIXES = frozenset({*_BY_SUFFIX, *OLD_FORMATS})
+_BY_FOLDER = {"word": Office.WORD, "ppt": Office.POWERPOINT, "xl": Office.WORKBOOK}
+_BY_MEDIA_TYPE = {
+    "text": Office.OPEN_TEXT,
+    "presentation": Office.OPEN_SLIDES,
+    "spreadsheet": Office.WORKBOOK,
+}
+
+
+def office_kind(data: bytes, path: Path) -> Office | None:
+    """The kind of office file whose bytes these are, or None for any other file.
+
+    Raises `Unreadable` for one that is damaged, encrypted or in an old format.
+    """
+    suffix = files.content_suffix(path)
+    if data.startswith(ZIP):
+        return _kind_of_archive(data, path)
+    if data[:100].removeprefix(b"\xef\xbb\xbf").lstrip().startswith(_RTF):
+        return Office.RTF
+    if data.startswith(_COMPOUND):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise encrypted(path)
+        if suffix in Office.WORKBOOK.suffixes:
+            return Office.WORKBOOK
+        if kind := OLD_FORMATS.get(suffix) or _BY_SUFFIX.get(suffix):
+            raise Unreadable(path, "an Office file in the old format", f"Save it as {kind.suffixes[0]}.")
+        raise Unreadable(path, "an old Office file", "Save it as .docx, .pptx or .xlsx.")
+    if (kind := _BY_SUFFIX.get(suffix)) and kind is not Office.RTF:  # Word opens plain text named .rtf too
+        raise Unreadable(
+            path,
+            f"a damaged {kind.title}, or another kind of file under that name",
+            f"Give it the right extension, or save it again as {kind.suffixes[0]}.",
+        )
+    return None
+
+
+def encrypted(path: Path) -> Unreadable:
+    """The error for a file that has a password."""
+    return Unreadable(path, "encrypted", "Save it without a password.")
+
+
+def check_archive(path: Path) -> None:
+    """Raise `Unreadable` for a zip archive that is cut off, so that a run over a folder can go on."""
+    if files.is_compressed(path):
+        return
+    with files.open_binary(path) as stream:
+        try:
+            if stream.read(len(ZIP)) == ZIP:
+                zipfile.ZipFile(stream).close()
+        except DAMAGE:
+            raise _damaged_archive(path) from None
+
+
+def _damaged_archive(path: Path) -> Unreadable:
+    kind = _BY_SUFFIX.get(files.content_suffix(path))
+    return kind.damaged(path) if kind else Unreadable(path, "a damaged archive")
+
+
+def _kind_of_archive(data: bytes, path: Path) -> Office:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            files.check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
+            names = archive.namelist()
+            if "META-INF/manifest.xml" in names and "mimetype" in names:
+                if b"encryption-data" in archive.read("META-INF/manifest.xml"):
+                    raise encrypted(path)
+                media_type = archive.read("mimetype").decode().strip()
+                kind = _BY_MEDIA_TYPE.get(media_type.rpartition(".")[2].removesuffix("-template"))
+            elif "_rels/.rels" in names:
+                folders = {name.partition("/")[0] for name in names}
+                by_folder = (kind for folder, kind in _BY_FOLDER.items() if folder in folders)
+                kind = next(by_folder, _BY_SUFFIX.get(files.content_suffix(path)))
+            else:
+                kind = None
+    except DAMAGE:
+        raise _damaged_archive(path) from None
+    if kind is None:
+        raise Unreadable(
+            path,
+            "an archive or a kind of document that collex does not read",
+            "Unpack it, or save its text as .docx, .pdf or .txt.",
+        )
+    return kind

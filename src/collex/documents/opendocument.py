@@ -1,0 +1,127 @@
+"""The text of an OpenDocument text or presentation, as its reader sees it."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from odfdo import Document, Element, Style
+from odfdo.security import SecurityError
+
+from collex.documents.characters import OMITTED
+from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, paragraphs_of, raised
+from collex.documents.notes import hidden_slides
+from collex.documents.office import DAMAGE, Office
+from collex.documents.unreadable import Unreadable
+
+_CHARACTERS = {"text:s": " ", "text:tab": "\t", "text:placeholder": OMITTED, "text:page-number": " "}
+_PARAGRAPHS = {"text:p", "text:h"}
+_UNSEEN = {
+    *("text:tracked-changes", "office:annotation", "officeooo:annotation", "table:covered-table-cell"),
+    *("text:note-citation", "text:number", "text:ruby-text", "text:hidden-text", "text:script"),
+    *("svg:title", "svg:desc", "office:forms", "office:binary-data", "draw:object"),
+}
+_ON_EVERY_SLIDE = ("header", "footer", "date-time", "page-number")
+_DEEPEST_STYLE = 50  # styles that are based on each other must not make a search endless
+
+
+def opendocument_paragraphs(data: bytes, path: Path, kind: Office, left_out: list[str]) -> list[str]:
+    """The body with its tables, frames and notes, tracked changes accepted, without headers and comments.
+
+    Hidden slides are named in `left_out`. A row or cell that is marked as repeated is read once.
+    """
+    try:
+        view = _View(Document(io.BytesIO(data)), has_slides=kind is Office.OPEN_SLIDES)
+        text = "".join(view.document())
+    except SecurityError:
+        raise Unreadable(path, "too large once it is unpacked", "Split it, or remove its media.") from None
+    except (*DAMAGE, TypeError):  # the last is for a part that is missing
+        raise kind.damaged(path) from None
+    left_out += hidden_slides(view.hidden_slides)
+    return paragraphs_of(text)
+
+
+class _View:
+    """Walks through a document in reading order, and gives what is seen."""
+
+    def __init__(self, document: Document, has_slides: bool) -> None:
+        self._styles = {
+            (style.family, style.name): style for style in document.get_styles() if isinstance(style, Style)
+        }
+        self._properties = cache(self._inherited_properties)
+        self._line_break = BREAK_IN_CELL if has_slides else "\n"  # a slide lists things as a cell does
+        self._asides: list[Element] = [document.body]  # and after it the frames and notes
+        self._slides = 0
+        self.hidden_slides: list[int] = []
+
+    def document(self) -> Iterator[str]:
+        for part in self._asides:  # which grows meanwhile
+            yield from self._blocks(part)
+
+    def _inherited_properties(self, family: str, name: str | None) -> dict[str, object]:
+        properties: dict[str, object] = {}
+        for _ in range(_DEEPEST_STYLE):
+            if name is None or (style := self._styles.get((family, name))) is None:
+                break
+            own = style.get_properties("text" if family == "paragraph" else family) or {}
+            properties, name = {**own, **properties}, style.parent_style
+        return properties
+
+    def _blocks(self, parent: Element) -> Iterator[str]:
+        for element in parent.get_elements("*"):
+            if element.tag in _UNSEEN or self._is_hidden(element):
+                continue
+            if element.tag in _PARAGRAPHS:
+                yield from self._line(element, self._text_properties(element, "paragraph"))
+                yield PARAGRAPH_END
+            elif element.tag == "table:table-cell":
+                yield from (BREAK_IN_CELL if piece == "\n" else piece for piece in self._blocks(element))
+            else:
+                yield from self._blocks(element)
+
+    def _is_hidden(self, block: Element) -> bool:
+        attribute = block.get_attribute_string
+        if block.tag == "draw:page":
+            self._slides += 1
+            properties = self._properties("drawing-page", attribute("draw:style-name"))
+            if properties.get("presentation:visibility") == "hidden":
+                self.hidden_slides.append(self._slides)
+                return True
+        return (
+            attribute("text:display") == "none"
+            or attribute("presentation:class") in _ON_EVERY_SLIDE
+            or attribute("presentation:placeholder") == "true"
+        )
+
+    def _text_properties(self, element: Element, family: str) -> dict[str, object]:
+        return self._properties(family, element.get_attribute_string("text:style-name"))
+
+    def _line(self, parent: Element, properties: dict[str, object]) -> Iterator[str]:
+        for node in parent.xpath("*|text()"):
+            if isinstance(node, str):
+                yield _as_shown(node, properties)
+            elif node.tag == "text:span":
+                yield from self._line(node, properties | self._text_properties(node, "text"))
+            elif node.tag not in _UNSEEN and properties.get("text:display") != "none":
+                yield from self._inline(node, properties)
+
+    def _inline(self, element: Element, properties: dict[str, object]) -> Iterator[str]:
+        if element.tag in _CHARACTERS:
+            yield _CHARACTERS[element.tag]
+        elif element.tag == "text:line-break":
+            yield self._line_break
+        elif element.tag == "text:note" or element.tag.startswith("draw:"):
+            self._asides.append(element)
+            yield OMITTED if element.get_attribute_string("text:anchor-type") == "as-char" else ""
+        else:
+            yield from self._line(element, properties)
+
+
+def _as_shown(text: str, properties: dict[str, object]) -> str:
+    if properties.get("text:display") == "none":
+        return ""
+    text = text.replace("\n", " ").replace("\t", " ")  # real ones are elements
+    height = str(properties.get("style:text-position", "0")).split()[0]
+    return raised(text) if height == "super" or (height != "sub" and float(height.rstrip("%")) > 0) else text

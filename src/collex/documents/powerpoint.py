@@ -1,0 +1,77 @@
+"""The text of a PowerPoint presentation: its slides in order, each with its speaker notes."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+from pptx import Presentation
+from pptx.exc import PythonPptxError
+
+from collex.documents.characters import OMITTED
+from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, paragraphs_of, raised
+from collex.documents.notes import hidden_slides
+from collex.documents.office import DAMAGE, Office
+from collex.documents.xml import Element, attribute, name_of
+
+_ON_EVERY_SLIDE = ("hdr", "ftr", "dt", "sldNum")  # kinds of placeholder
+_SHAPES = ("sp", "grpSp", "graphicFrame")
+_TRUE, _FALSE = ("1", "true"), ("0", "false")
+
+
+def pptx_paragraphs(data: bytes, path: Path, left_out: list[str]) -> list[str]:
+    """The shapes, tables, SmartArt and notes, without footers. Hidden slides are named in `left_out`."""
+    pieces: list[str] = []
+    hidden = []
+    try:
+        for number, slide in enumerate(Presentation(io.BytesIO(data)).slides, 1):
+            if slide.element.get("show") in _FALSE:
+                hidden.append(number)
+                continue
+            for page in [slide, slide.notes_slide] if slide.has_notes_slide else [slide]:
+                pieces += _seen(page.element, page)
+    except (*DAMAGE, PythonPptxError, AttributeError):  # the last is for a part of the wrong kind
+        raise Office.POWERPOINT.damaged(path) from None
+    left_out += hidden_slides(hidden)
+    return paragraphs_of("".join(pieces))
+
+
+def _seen(parent: Element, page: Any) -> Iterator[str]:
+    """Walks the XML, since the library's list of shapes lacks SmartArt and any shape with a formula."""
+    for element in parent:
+        name = name_of(element)
+        # A fallback repeats a shape for older programs.
+        if name == "Fallback" or (name in _SHAPES and not _is_content(element)):
+            continue
+        if name == "tc" and {element.get("hMerge"), element.get("vMerge")} & set(_TRUE):
+            continue
+        if name == "p":
+            yield from map(_piece, element)
+            yield PARAGRAPH_END
+        elif name == "relIds":  # SmartArt keeps its text in a part of its own
+            diagram = page.part.related_part(attribute(element, "dm")).blob
+            yield from _seen(etree.fromstring(diagram, etree.XMLParser(resolve_entities=False)), page)
+        else:
+            yield from _seen(element, page)
+
+
+def _is_content(shape: Element) -> bool:
+    is_hidden = any(each.get("hidden") in _TRUE for each in shape.iterfind("*/{*}cNvPr"))
+    is_footer = any(each.get("type") in _ON_EVERY_SLIDE for each in shape.iterfind("*/{*}nvPr/{*}ph"))
+    return not (is_hidden or is_footer)
+
+
+def _piece(element: Element) -> str:
+    name = name_of(element)
+    if name == "br":
+        return BREAK_IN_CELL  # a slide lists things as a cell does
+    if name == "m":
+        return OMITTED
+    if name == "fld" and element.get("type", "").startswith(("slidenum", "datetime")):
+        return " "
+    text: str = element.findtext("{*}t", "")
+    heights = (each.get("baseline", "0") for each in element.iterfind("{*}rPr"))
+    return raised(text) if any(float(height.rstrip("%")) > 0 for height in heights) else text

@@ -1,0 +1,70 @@
+"""The texts in a column of each worksheet of an Excel or OpenDocument workbook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from collex.documents.delimited import CellsByColumn, RowsByLine, has_column, read_worksheet
+from collex.documents.notes import Notes
+from collex.documents.text_columns import NAME_THE_COLUMN, TextRow, is_prose, texts_of
+from collex.documents.unreadable import Unreadable
+from collex.documents.worksheets import worksheets_of
+from collex.errors import CollexError
+from collex.languages import file_words
+
+_SETTINGS_SHEET = "collex settings"
+
+
+def workbook_texts(data: bytes, path: Path, wanted: str | None, notes: Notes) -> dict[str, Iterator[TextRow]]:
+    """The texts of each visible worksheet that has any, by its name. The others are named in `notes`.
+
+    Raises `Unreadable` if none has, even for a doubt, since many a workbook in a folder serves another
+    purpose.
+    """
+    worksheets, hidden = worksheets_of(data, path)
+    if _SETTINGS_SHEET in [*worksheets, *hidden] and not wanted:
+        raise Unreadable(
+            path, "a table that collex wrote", "`collex score` and `collex evaluate` read tables."
+        )
+    texts, refusals = {}, {}
+    for name, rows in worksheets.items():
+        try:
+            texts[name] = _texts(rows, name, wanted, notes)
+        except Unreadable as refusal:
+            refusals[name] = refusal
+        except CollexError as doubt:
+            reason = "a table whose column of texts needs --text-column"
+            refusals = {name: Unreadable(path, reason, str(doubt)), **refusals}  # the first makes the message
+    if refusals and not texts:
+        raise Unreadable(path, *next(iter(refusals.values())).args[1:])
+    notes.left_out += [f"the worksheet {name!r}, {refusal.reason}" for name, refusal in refusals.items()]
+    notes.left_out += [f"the hidden worksheet {name!r}" for name in hidden]
+    return texts
+
+
+def _texts(rows: RowsByLine, name: str, wanted: str | None, notes: Notes) -> Iterator[TextRow]:
+    place = f"The worksheet {name!r}"
+    if wanted and not has_column(rows, wanted):
+        first_full = max(rows.values(), key=lambda row: sum(map(bool, row)))
+        cells = ", ".join(repr(cell[:30]) for cell in first_full[:20] if cell)
+        raise Unreadable(place, f"a table without the column {wanted!r}", f"Its first full row has {cells}.")
+    table = read_worksheet(rows, place, wanted)
+    if not wanted and _is_glossary(table.cells):
+        raise Unreadable(place, "a glossary", NAME_THE_COLUMN)
+    texts = texts_of(table.cells, place, wanted, notes)
+    notes.guesses.append(f"the worksheet {name!r} is read with {table.layout}")
+    return texts
+
+
+def _is_glossary(columns: CellsByColumn) -> bool:
+    """Whether a column lists terms. The definitions beside them would pass for running text."""
+    headings = file_words("glossary_headings") - file_words("text_headings")
+    lists = (cells for name, cells in columns.items() if name.lower() in headings and not is_prose(cells))
+    return "text" not in map(str.lower, columns) and any(map(_are_terms, lists))
+
+
+def _are_terms(cells: dict[int, str]) -> bool:
+    """Unlike ids they start with a word, and unlike categories they seldom come twice."""
+    entries = {cell for cell in cells.values() if cell.strip()[:3].isalpha()}
+    return len(entries) > 0.8 * len(cells)
