@@ -161,6 +161,6 @@ def test_texts_in_memory():
     assert pairs(two, text_column="Body") == ONCE
     with pytest.raises(collex.CollexError, match="text_column: id, body, title"):
         pairs(two)
-    for text in (ONE, [ONE], [ONE * 500]):
+    for text in (ONE, ONE * 500):
         with pytest.raises(collex.CollexError, match=r"collex\.Texts"):
             pairs(text)

@@ -38,8 +38,8 @@ _SEGMENT_END, _NO_BREAK, _WORD_EDGE = "\0", "\1", "\2"
 # A break within a word, with the space around it. A plain hyphen before it may belong to the word.
 _WITHIN_WORD = re.compile(r"(?<!\s)(?:(?:[¬\xad]|(-))\s*+|\s*+)\x01[\s\x01]*+|¬ *+\n\s*+")
 _SPACE = re.compile(r"(?<=-) *+(\n)\s*+|\s++")
-_CHINESE_OR_JAPANESE = r"[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]"
-_WRAP_WITHOUT_SPACE = re.compile(rf"(?<={_CHINESE_OR_JAPANESE})[ \t]*+\r?\n\s*+(?={_CHINESE_OR_JAPANESE})")
+_HAN_OR_KANA = r"[\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]"
+_WRAP_WITHOUT_SPACE = re.compile(rf"(?<={_HAN_OR_KANA})[ \t]*+\r?\n\s*+(?={_HAN_OR_KANA})")
 _NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,4}|[*†‡]+)[\])]?")
 
 
