@@ -137,7 +137,7 @@ def test_one_far_cell_does_not_exhaust_the_memory(tmp_path):
         sheet = book.add_worksheet()
         sheet.write("A1", "candidate")
         sheet.write("XFD1048576", "x")
-    with pytest.raises(CollexError, match="16,384 columns. That is past the limit"):
+    with pytest.raises(CollexError, match=r"16,384 columns\. That is past the limit"):
         load_table(tmp_path / "t.xlsx")
 
 
