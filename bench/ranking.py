@@ -40,7 +40,6 @@ class Group:
     title: str
     kind: str  # of formula
     sets: list[Labelled]
-    trains: bool = True
 
 
 @dataclass
@@ -59,10 +58,10 @@ class Study:
         return [
             Group("`pnv`, clause", "triples", self.triples["clause"]),
             Group("`pnv`, dependency", "triples", self.triples["dependency"]),
-            Group("`terms` 2–4", "noun phrases", sets("terms", length="2-4")),
-            Group("`terms` 1–4", "noun phrases", sets("terms", [GENIA, *ACTER])),  # MeSH has no single words
-            Group("`chunks` 2–4", "noun phrases", sets("chunks"), trains=False),
-            Group("`adjn`", "noun phrases", sets("adjn"), trains=False),
+            Group("`terms` 2–4", "terms", sets("terms", length="2-4")),
+            Group("`terms` 1–4", "terms", sets("terms", [GENIA, *ACTER])),  # MeSH has no single words
+            Group("`chunks` 2–4", "noun phrases", sets("chunks")),
+            Group("`adjn`", "noun phrases", sets("adjn")),
             Group("`ngrams` 2–3", "any words", sets("ngrams", length="2-3")),
         ]
 
@@ -70,7 +69,7 @@ class Study:
         return next(group for group in self.groups if group.title == title)
 
     def training(self, kind: str) -> list[Labelled]:
-        return [each for group in self.groups if group.kind == kind and group.trains for each in group.sets]
+        return [each for group in self.groups if group.kind == kind for each in group.sets]
 
     @cached_property
     def folds(self) -> dict[str, dict[str, dict[str, float]]]:
@@ -172,7 +171,7 @@ def contributions(study: Study) -> str:
     tables = []
     for kind, folds in study.folds.items():
         shipped, training = WEIGHTS[kind], study.training(kind)
-        groups = [group for group in study.groups if group.kind == kind and group.trains]
+        groups = [group for group in study.groups if group.kind == kind]
 
         def mean_gain(group: Group, folds: dict) -> float:
             return mean(each.gain(weighted(each, folds[each.source.fold])) for each in group.sets)

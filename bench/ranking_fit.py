@@ -10,7 +10,9 @@ PAIRS_PER_SET = 5000
 RIDGE = 0.002
 NEWTON_STEPS = 8
 # Krenn labelled only frequent triples, so her labels cannot say what frequency is worth.
-SET_BY_HAND = ("spread",)
+# Two parts decide little but the top of a list, which a fit over all pairs hardly sees. Among nouns,
+# `nouniness` is constant.
+SET_BY_HAND = ("spread", "topicality", "lower_case", "nouniness")
 
 
 def weighted(each: Labelled, weights: Mapping[str, float]) -> np.ndarray:

@@ -11,6 +11,7 @@ from collex.patterns import PATTERNS
 NOTE = "<!-- Written by docs/reference.py. Change the code, and run that. -->"
 # These read alike in many commands, so they stand once.
 SHARED_GROUPS = ("Candidates", "Reading the corpus", "Resources")
+OWN_LINE = ("pattern", "block_size")  # the second has no flag, so the page of commands lacks it
 
 
 def _cell(text: str) -> str:
@@ -85,7 +86,7 @@ def _entry(title: str, documented, heading: str = "##") -> list[str]:
     options = (
         {each.name: each for each in options_of(documented)} if hasattr(documented, "__wrapped__") else {}
     )
-    shared = [name for name, each in options.items() if each.group in SHARED_GROUPS and name != "pattern"]
+    shared = [name for name, each in options.items() if each.group in SHARED_GROUPS and name not in OWN_LINE]
     parameters = inspect.signature(documented).parameters.values()
     rows = [
         (
@@ -121,7 +122,8 @@ def python_page() -> str:
         for member, value in vars(public).items() if inspect.isclass(public) else ():
             is_own = inspect.isfunction(value) and not hasattr(value, "__wrapped__")
             if member[0] != "_" and (is_own or isinstance(value, property)):
-                lines += _entry(f"{name}.{member}", value, "###")
+                called = f"({', '.join(list(inspect.signature(value).parameters)[1:])})" if is_own else ""
+                lines += _entry(f"{name}.{member}{called}", value, "###")
     return "\n".join(lines)
 
 

@@ -142,7 +142,7 @@ def test_the_terminologists_how_to(follow):
     assert "hind leg" in terms["candidate"].head(50)
     assert not {"horse", "rider"} & set(terms["candidate"])
     assert pl.read_excel("glossary.xlsx")["term"].to_list() == terms["candidate"].head(5).to_list()
-    assert Path("glossary.tbx").read_text("utf-8").count("<term>") == 5
+    assert Path("glossary.tbx").read_text("utf-8").count("<termEntry") == 5
 
 
 def test_the_researchers_how_to(follow):

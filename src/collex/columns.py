@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 
 COUNTS = ("length", "f", "f1", "f2", "N", "docs", "n_supplements")
-TEXTS = ("candidate", "form", "variants", "supplements", "examples")
+TEXTS = ("candidate", "headword", "form", "variants", "supplements", "examples")
 LABELS = ("label", "b.TP")
 DESIGN = "collex_sample"
 LEARNED = "learned"

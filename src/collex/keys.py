@@ -15,14 +15,25 @@ NO_SUPPLEMENT = "∅"
 
 def normalised(text: pl.Expr) -> pl.Expr:
     """Text as keys hold it: NFC, lower case, single spaces."""
-    return text.str.normalize("NFC").str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars(" ")
+    lower = text.str.normalize("NFC").str.replace_all("İ", "i", literal=True).str.to_lowercase()
+    return lower.str.replace_all(r"\s+", " ").str.strip_chars(" ")
 
 
 def as_key(text: str) -> str:
     """As `normalised`, for one word or phrase that a user typed."""
     # Without a UTF-8 locale, Python hands on the bytes of an argument as surrogates.
     text = text.encode(errors="surrogateescape").decode(errors="replace")
-    return " ".join(unicodedata.normalize("NFC", text).lower().split())
+    return " ".join(unicodedata.normalize("NFC", text).replace("İ", "i").lower().split())
+
+
+def row_keys(candidates: pl.Series) -> pl.Series:
+    """What labels call rows: their normalised keys. An acronym keeps its capitals beside its homograph."""
+    written = pl.col("written")
+    rows = candidates.to_frame("written").with_columns(key=normalised(written))
+    cased = rows.filter(written != pl.col("key"), written.str.contains(r"\p{Lu}{2}"))["key"]
+    twins = rows.filter(written.is_in(cased.implode()))["key"]
+    is_apart = pl.col("key").is_in(twins.implode()) & written.str.contains(r"\p{Lu}{2}")
+    return rows.select(key=pl.when(is_apart).then(written).otherwise("key")).to_series()
 
 
 def counted_entry(text: pl.Expr, count: pl.Expr) -> pl.Expr:

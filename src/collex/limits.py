@@ -5,6 +5,8 @@ MAX_TOKEN_CHARACTERS = 10_000
 MAX_SENTENCE_TOKENS = 100_000
 MAX_HTML_DEPTH = 5_000  # parsing takes time with the square of it
 MAX_CANDIDATE_WORDS = 10
+# Not a refusal: `terms` learns how a corpus uses its words from so much of its beginning.
+TOKENS_TO_LEARN_FROM = 3_000_000
 MAX_PATTERN_WORDS = 64
 MAX_PAIRS_IN_SENTENCE = 100_000
 MAX_MEASURES = 500  # in one evaluation

@@ -50,9 +50,10 @@ class Option:
         """Raise `CollexError` for a value outside the declared bounds or choices."""
         if value is None:
             return
-        if self.typed_as in (int, float) and not isinstance(
-            value, Integral if self.typed_as is int else Real
-        ):
+        is_numeric = self.typed_as in (int, float) or (
+            self.typed_as is NOT_TYPED and self.at_least is not None
+        )
+        if is_numeric and not isinstance(value, Integral if self.typed_as is int else Real):
             raise CollexError(
                 f"{self.flag} takes a {'whole ' * (self.typed_as is int)}number, not {value!r}."
             )

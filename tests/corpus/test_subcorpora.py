@@ -365,8 +365,8 @@ def test_files_outside_the_subcorpus_are_not_tagged(folders, monkeypatch):
     monkeypatch.setenv("COLLEX_CACHE", "cache")
     tagged, tag = [], HantaTagger.tag
     monkeypatch.setattr(HantaTagger, "tag", lambda self, texts: tagged.extend(texts) or tag(self, texts))
-    assert (words(folders, "folder=newspapers", lang="en"), tagged) == ("dog", ["dog"])
-    assert (words(folders, None, lang="en"), tagged) == ("ant bee cat dog", ["dog", "ant", "cat"])
+    assert (set(counts(folders, "terms", where="folder=newspapers", lang="en")), tagged) == ({"dog"}, ["dog"])
+    assert (len(counts(folders, "terms", lang="en")), tagged) == (4, ["dog", "ant", "cat"])
 
 
 @pytest.mark.parametrize("block_size", [1000, None])

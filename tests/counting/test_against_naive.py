@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 
 import pytest
 from corpora import conllu, counts, random_corpora, saved, vertical
@@ -48,8 +48,12 @@ def adjn(sentence):
 
 
 def terms(sentence):
+    """In German, an adjective after a noun opens another phrase."""
     found = (
-        each for run in runs(sentence) for each in stretches(run, (1, 2, 3, 4)) if each[-1][2] in NOMINAL
+        each
+        for run in runs(sentence)
+        for each in stretches(run, (1, 2, 3, 4))
+        if each[-1][2] in NOMINAL and not any(a[2] in NOMINAL and b[2] == "ADJ" for a, b in pairwise(each))
     )
     return [(phrase_key(each), written(each)) for each in found]
 

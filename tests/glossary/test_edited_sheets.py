@@ -96,7 +96,7 @@ def test_a_form_that_is_edited_after_the_review_counts(table, bench_of, judge, t
 def test_a_later_sheet_takes_a_correction_back(table):
     collex.add_labels("s.db", sheet(edited(table, label="yes", form="man page"), "1.csv"), annotator="a")
     collex.add_labels("s.db", sheet(edited(table, label="yes"), "2.csv"), annotator="a")
-    assert exported("s.db") == table.filter(candidate="manual page")["form"].to_list()
+    assert exported("s.db") == ["manual page"]
 
 
 def test_a_row_whose_label_does_not_count_renames_nothing(table, judge):

@@ -38,7 +38,7 @@ def strings_and_names(path):
 
 def test_no_shared_code_names_a_language():
     languages = all_languages()
-    exact = {each.code for each in languages} | set(known_tagsets()) - {"upos"}
+    exact = {each.code for each in languages} | set(known_tagsets()) - {"upos", "multext"}
     names = re.compile("|".join([*(each.name.split()[0] for each in languages), "ß"]), re.IGNORECASE)
     function_words = {word for each in languages for word in each.writing.function_words}
     own_folders = {each.folder for each in languages}
@@ -142,7 +142,7 @@ def test_a_copy_of_a_folder_is_a_language_with_a_tagger_that_messages_offer(tmp_
     collex.register_language(copy.folder)
     text = pl.Series(["They sell heat pumps."])
     assert counts(text, "chunks", lang="sco") == {"heat pump": 1}
-    with pytest.raises(collex.CollexError, match=r"--lang \(de, en, nl, sco\)"):
+    with pytest.raises(collex.CollexError, match="There is no tagger for Swahili"):
         counts(text, "chunks", lang="sw")
 
 

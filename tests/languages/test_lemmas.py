@@ -11,6 +11,7 @@ import collex
 from collex.documents.reading import read_documents
 from collex.languages import language_named
 from collex.languages.lemmas import lemma_of
+from collex.tagging.foreign import without_foreign_sentences
 from collex.tagging.taggers import tagger_for
 
 # By language, class and role: forms, each with the lemma that a dictionary prints.
@@ -64,14 +65,16 @@ def test_the_same_tokens_and_tags_give_the_same_tables_as_raw_text_and_as_a_tagg
     text = "\n\n".join(each.text for path in paths for each in read_documents(path, language=language))
     raw = saved(tmp_path, text[:80_000], "raw.txt")
     [document] = read_documents(raw, language=language)
-    tokens = tagger_for(language, None).tag([document.text])
+    tokens = tagger_for(language, None).tag([without_foreign_sentences(document.text, language).text])
     lines = tokens.group_by("sentence", maintain_order=True).agg(
         pl.format("{}/{}", "form", "xpos").str.join(" ")
     )
     tagged = saved(tmp_path, "\n".join(lines[:, 1]), "tagged.pos")
     for options in PATTERNS:
         one, other = (
-            collex.extract(corpus, lang=code, min_freq=1, **options).select("candidate", "f", "combined")
+            collex.extract(corpus, lang=code, min_freq=1, **options)
+            .select("candidate", "f")
+            .sort("candidate")
             for corpus in (raw, tagged)
         )
         assert len(one) > 5

@@ -14,8 +14,8 @@ from collex.tables.gold import gold_labels
 
 WEIGHTS = {each.ranking.kind: each.ranking.weights for each in PATTERNS.values()}
 KINDS = dict.fromkeys([*PATTERNS, "VERB DET? ADV* ADJ* NOUN", "ADV"], "relations")
-KINDS |= dict.fromkeys(["terms", "chunks", "adjn", "noun_noun", "ADJ* NOUN"], "noun phrases")
-KINDS |= {"pnv": "triples", "ngrams": "any words", "window": "any words"}
+KINDS |= dict.fromkeys(["chunks", "adjn", "noun_noun", "ADJ* NOUN"], "noun phrases")
+KINDS |= {"terms": "terms", "pnv": "triples", "ngrams": "any words", "window": "any words"}
 SENTENCES = """Der/ART/der Hund/NN sieht/VVFIN/sehen die/ART/der sehr/ADV alte/ADJA/alt Tür/NN an/PTKVZ ./$.
 die/ART/der Tür/NN des/ART/der Hauses/NN/Haus fällt/VVFIN/fallen ins/APPRART/in Schloss/NN
 eine/ART/ein alte/ADJA/alt Tür/NN aus/APPR Holz/NN bleibt/VVFIN/bleiben in/APPR Ulm/NE ,/$, Tür/NN"""

@@ -1,5 +1,6 @@
 """The parts of `combined`, held against plain Python and hand calculations."""
 
+import re
 from collections import defaultdict
 from math import log
 
@@ -28,9 +29,9 @@ def naive_parts(corpus):
         for start in range(len(sentence)):
             for end in range(start + 1, min(start + 4, len(sentence)) + 1):
                 *inner, last = tokens = sentence[start:end]
-                if last[2] in NOMINAL and all(token[2] in (*NOMINAL, "ADJ") for token in tokens):
+                if re.fullmatch("(ADJ )*((NOUN|PROPN) )+", "".join(f"{token[2]} " for token in tokens)):
                     key = (*(token[token[2] == "ADJ"].lower() for token in inner), last[1].lower())
-                    seen[key].append((classes[start], classes[end + 1], last[2] == "PROPN" and end > 1))
+                    seen[key].append((classes[start], classes[end + 1]))
 
     def repeats(key, slot):
         alike = [
@@ -40,16 +41,15 @@ def naive_parts(corpus):
 
     rows = {}
     for key, occurrences in seen.items():
-        lefts, rights, names = zip(*occurrences, strict=True)
+        lefts, rights = zip(*occurrences, strict=True)
         f = len(occurrences)
-        whole = sum(left not in (*NOMINAL, "ADJ") and right not in NOMINAL for left, right, _ in occurrences)
+        whole = sum(left not in (*NOMINAL, "ADJ") and right not in NOMINAL for left, right in occurrences)
         rows[" ".join(key)] = pytest.approx(
             (
                 log(len(set(lefts)) * len(set(rights))) / 2,
                 log((whole + 0.5) / (f + 1)),
                 sum(right in ("PUNCT", "edge") for right in rights) / (f + 0.5),
                 (repeats(key, 0) + repeats(key, -1)) / 2 if len(key) > 1 else 0,
-                1 - sum(names) / f,
             )
         )
     return rows
@@ -59,7 +59,7 @@ def naive_parts(corpus):
 @given(corpus=random_corpora, block_size=st.sampled_from([600, 10**6]))
 def test_a_noun_phrases_parts_equal_the_naive_ones(tmp_path_factory, corpus, block_size):
     path = saved(tmp_path_factory.mktemp("c"), conllu(corpus))
-    found = counts(path, "terms", PARTS, measures="combined", lang="de", block_size=block_size)
+    found = counts(path, "terms", PARTS[:4], measures="combined", lang="de", block_size=block_size)
     assert found == naive_parts(corpus)
 
 

@@ -165,7 +165,10 @@ def test_a_token_without_a_letter_is_no_adjective_or_noun(tagged):
 def test_variants_are_one_term(tagged):
     corpus = universal("T-cell/NOUN\nT/NOUN cells/NOUN/cell\nT/NOUN cells/NOUN/cell\nIL-2/NOUN gene/NOUN")
     rows = tagged(corpus, "terms", ["f", "form", "variants"], length=2, lang="en")
-    assert rows == {"t cell": (3, "T cells", "T cells (2) | T-cell (1)"), "il-2 gene": (1, "IL-2 gene", None)}
+    assert rows == {
+        "t cell": (3, "T cells", "T cells (2) | T-cell (1)"),
+        "il-2 gene": (1, "IL-2 gene", "IL-2 gene (1)"),
+    }
 
 
 def test_an_abbreviation_is_linked_to_its_term(tagged):
@@ -175,7 +178,7 @@ def test_an_abbreviation_is_linked_to_its_term(tagged):
     )
     rows = tagged(corpus, "terms", ["abbreviation", "stands_for"], lang="en", length="1-4")
     linked = {key: row for key, row in rows.items() if any(row)}
-    assert linked == {"tumor necrosis factor": ("TNF", None), "tnf": (None, "tumor necrosis factor")}
+    assert linked == {"tumor necrosis factor": ("TNF", None)}
 
 
 def test_french_terms_start_with_their_noun(tagged):

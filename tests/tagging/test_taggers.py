@@ -137,7 +137,7 @@ def test_a_very_long_word_and_sentence():
 
 
 def test_another_language_is_only_tokenised():
-    tagger = pickle.loads(pickle.dumps(tagger_for(language_named("fi"), None)))
+    tagger = pickle.loads(pickle.dumps(tagger_for(language_named("et"), None)))
     assert not tagger.tagged
     assert tagger.tag(["Hyvää päivää."]).select("form", "upos").rows() == [
         ("Hyvää", None),

@@ -33,7 +33,7 @@ def extract(
         corpus: A file, a folder, an index or a list of those; a list, frame or series of texts, or
             `Texts`; or spaCy Docs.
     """
-    source = Corpus(corpus, reading, besides=filters.list_files())
+    source = Corpus(corpus, reading, filters.list_files(), choice.depth)
     with running(resources) as runner:
         return extracted_table(source, choice, scoring, filters, runner)
 
@@ -47,6 +47,7 @@ def index(
     Args:
         corpus: A file, a folder or a list of those.
         output: The folder to write. Its path is returned.
+        where: Refused here. Give it to the verbs that read the index.
     """
     source = Corpus(corpus, reading)
     with running(resources) as runner:

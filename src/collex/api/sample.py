@@ -56,7 +56,7 @@ def sample(
             replace(filters, min_freq=drawing.min_freq or 1),
         )
         with running(resources) as runner:
-            corpus = Corpus(source, reading, besides=filters.list_files())
+            corpus = Corpus(source, reading, filters.list_files(), choice.depth)
             table = extracted_table(corpus, choice, scoring, filters, runner)
     drawn = drawn_sample(table, drawing, some([last_name(each) for each in sources if is_path(each)]))
     if destination:

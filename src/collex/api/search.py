@@ -30,6 +30,7 @@ def kwic(
     Args:
         corpus: As for `extract`.
         candidate: A candidate's key or any of its spellings; without a table or pattern, any word or phrase.
+        pattern: Show only what this pattern counts.
     """
     return Concordancer(corpus, options.table, reading, resources, choice).find(candidate, options.limit)
 

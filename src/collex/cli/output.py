@@ -60,18 +60,24 @@ def _fitting(top: pl.DataFrame, ranked_by: str, named: list[str], room: int) -> 
     import polars as pl
 
     filled = [name for name in top.columns if top[name].count()]
-    words = "form" if "form" in filled and not top["form"].has_nulls() else "candidate"
+    words = next(
+        (name for name in ("headword", "form") if name in filled and not top[name].has_nulls()), "candidate"
+    )
+    if {"is_name", "pos"} <= {*filled} and top.schema["is_name"] == pl.Boolean:
+        kind = pl.when("is_name").then(pl.lit("name")).otherwise(pl.col("pos").str.to_lowercase())
+        top = top.with_columns(kind=kind)
+        filled += ["kind"] * (top["kind"] != "noun").any()
     usage = [name for name in ("examples", "supplements", "variants") if name in filled][:1]
     # A few measures were named by the user. Many are merely all that apply.
     rest = [*named, *usage] if len(named) <= _FEW_MEASURES else usage or named
     chosen = []
-    for name in dict.fromkeys([words, ranked_by, "f", "docs", *rest]):
+    for name in dict.fromkeys([words, ranked_by, "f", "kind", "docs", *rest]):
         if name in filled and not (name == "frequency" and "f" in filled):
             needed = min(_width(top[name]), _LEAST_USAGE_WIDTH if name in usage else _MOST_WIDTH) + _GAP
             if needed <= room or name in (words, ranked_by):
                 chosen.append(name)
                 room -= needed
-    order = dict.fromkeys([words, "f", "docs", ranked_by, *named, *usage])
+    order = dict.fromkeys([words, "kind", "f", "docs", ranked_by, *named, *usage])
     shown = pl.DataFrame([top[name] for name in order if name in chosen])
     width = _LEAST_USAGE_WIDTH + room
     return shown.with_columns(

@@ -15,9 +15,11 @@ from numpy.typing import NDArray
 from collex.arrays import Ints, Mask, factorize, mask_at, ranges
 from collex.corpus.lexicon import ABSENT, Lexicon, WordIds
 from collex.documents.document import Metadata
+from collex.languages import Language
 
 # `surface` is null but for the words of a fused token: "zur" on *zu*, "" on *der*.
-TYPE_COLUMNS = ("form", "lemma", "upos", "tag", "role", "surface")
+# `features` are those of Universal Dependencies, where the source has them: "Case=Gen|Number=Plur".
+TYPE_COLUMNS = ("form", "lemma", "upos", "tag", "role", "surface", "features")
 METADATA_SCHEMA = pl.Schema({"document": pl.UInt32, "key": pl.String, "value": pl.String})
 
 Value = TypeVar("Value")
@@ -25,8 +27,9 @@ _FEW_TYPES = 0.02
 
 FORM = pl.col("form")
 LEMMA = pl.col("lemma")
-FORM_KEY = pl.col("form").str.to_lowercase()
-LEMMA_KEY = pl.col("lemma").str.to_lowercase()
+# The same in lower case. `Batch.with_keys` adds them, since lower case depends on the language.
+FORM_KEY = pl.col("form_key")
+LEMMA_KEY = pl.col("lemma_key")
 
 
 def has_class(*classes: str) -> pl.Expr:
@@ -37,6 +40,17 @@ def has_class(*classes: str) -> pl.Expr:
 def has_role(*roles: str) -> pl.Expr:
     """Whether a type has one of these roles, which keep what UPOS lacks."""
     return pl.col("role").is_in(roles)
+
+
+def feature(name: str) -> pl.Expr:
+    """A type's value of a feature such as "Case", or null."""
+    return pl.col("features").str.extract(rf"(?:^|\|){name}=([^|]+)")
+
+
+def lowered(text: pl.Expr, language: Language) -> pl.Expr:
+    """Text in the lower case of a language, in which I may be the capital of ı."""
+    own = language.casing.own_lower_case
+    return (text.str.replace_many(own) if own else text).str.to_lowercase()
 
 
 @dataclass(frozen=True)
@@ -69,6 +83,7 @@ class Flaws:
     skipped_tokens: int = 0
     unparsed_tokens: int = 0  # in a file whose first sentences are parsed
     stray_metadata: int = 0  # lines of it within a document
+    foreign_sentences: Mapping[str, int] = field(default_factory=dict)  # that were left out, by language
 
     def __add__(self, other: Flaws) -> Flaws:
         return Flaws(
@@ -77,6 +92,7 @@ class Flaws:
             self.skipped_tokens + other.skipped_tokens,
             self.unparsed_tokens + other.unparsed_tokens,
             self.stray_metadata + other.stray_metadata,
+            dict(Counter(self.foreign_sentences) + Counter(other.foreign_sentences)),
         )
 
 
@@ -111,8 +127,19 @@ class Batch:
     metadata: pl.DataFrame | None = None
     sentence_segments: Ints | None = None
 
+    @classmethod
+    def empty(cls) -> Batch:
+        """One without any token."""
+        none = np.empty(0, dtype=np.intp)
+        return cls(pl.DataFrame(schema=dict.fromkeys(TYPE_COLUMNS, pl.String)), none, none, none, [])
+
     def __len__(self) -> int:
         return len(self.tokens)
+
+    def with_keys(self, language: Language) -> Batch:
+        """The batch with `FORM_KEY` and `LEMMA_KEY`, as patterns get it."""
+        keys = {"form_key": lowered(FORM, language), "lemma_key": lowered(LEMMA, language)}
+        return replace(self, types=self.types.with_columns(**keys))
 
     def of_types(self, value: pl.Expr) -> NDArray[Any]:
         """An expression's value for each row of `types`."""
@@ -208,6 +235,11 @@ class Batch:
         """Only the sentences of those `document_sizes` that the mask marks. The others stay, but empty."""
         kept = keep.take(self.documents_at(self.sentence_starts))
         return self if kept.all() else self.with_sentences(kept)
+
+    def without_unused_types(self) -> Batch:
+        """Only the rows of `types` that a token has."""
+        used = mask_at(self.tokens, len(self.types))
+        return replace(self, types=self.types.filter(used), tokens=(np.cumsum(used) - 1).take(self.tokens))
 
     def with_sentences(self, keep: Mask) -> Batch:
         """Only the sentences that the mask marks."""

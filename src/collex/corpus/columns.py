@@ -22,6 +22,7 @@ _SYNONYMS = {
     "lempos": "lempos",
     "tag": "tag pos xpos xpostag postag",
     "upos": "upos upostag",
+    "features": "feats features",
     "id": "id ref",
     "head": "head dephead",
     "deprel": "deprel dep",
@@ -255,7 +256,7 @@ def checked_columns(
     tag_columns = [roles.index(role) for role in ("upos", "tag") if role in roles]
     for column, role in enumerate(roles):
         if role in ("upos", "tag") or (
-            role in ("head", "deprel") and not set(_values(rows, column)) - {"_", ""}
+            role in ("head", "deprel", "features") and not set(_values(rows, column)) - {"_", ""}
         ):
             checked[column] = IGNORED
     for column in tag_columns:

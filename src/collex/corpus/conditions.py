@@ -18,6 +18,7 @@ Where = str | Iterable[str] | Mapping[str, Any]
 _BETWEEN_VALUES = re.compile(r"(?<!\\),(?! )")
 _NUMBER = r"-?[0-9]{1,15}(?:\.[0-9]+)?"
 _RANGE = re.compile(rf"({_NUMBER}) ?[-–] ?({_NUMBER})")
+_DATE = re.compile(r"([0-9]{4})-(?:0[1-9]|1[0-2])(?:-[0-3][0-9]|$)")
 _WHOLE_NUMBER = re.compile(r"(-?[0-9]+)\.0+")
 
 
@@ -81,6 +82,9 @@ class Condition:
                 "/".join(names[start:stop]) for start, stop in combinations(range(len(names) + 1), 2)
             ]
         met = self._values.intersection(map(_compared, spellings))
+        if date := _DATE.match(value):  # which is in its year
+            spellings.append(date[1])
+            met |= self._values & {date[1]}
         numbers = [float(each) for each in spellings if self._ranges and re.fullmatch(_NUMBER, each)]
         return met | {each for each, low, high in self._ranges for number in numbers if low <= number <= high}
 

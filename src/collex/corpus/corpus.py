@@ -10,10 +10,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
+from collex.corpus.batch import Batch, concatenated
 from collex.corpus.opening import CorpusLike, opened
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import Block, BlockPlan, Source
 from collex.corpus.sources.excerpt import Excerpt
+from collex.corpus.sources.raw import RawSource
 from collex.corpus.subcorpus import Subcorpus, Survey
 from collex.corpus.tagsets import recorded_tagset
 from collex.corpus.totals import Outline, Place, Totals, report_flaws
@@ -23,6 +25,7 @@ from collex.messages import counted, log, progress, some
 from collex.outputs import paths_among
 from collex.privacy import without_folders
 from collex.running import Runner
+from collex.tagging.protocol import Depth
 
 Result = TypeVar("Result")
 
@@ -30,10 +33,15 @@ _MOST_SKIPPED_NAMED = 50
 
 
 def _on_batch(
-    block: Block, with_parse: bool, subcorpus: Subcorpus, function: Callable[..., Result], *arguments: Any
+    block: Block,
+    with_parse: bool,
+    subcorpus: Subcorpus,
+    language: Language,
+    function: Callable[..., Result],
+    *arguments: Any,
 ) -> tuple[Result, Outline, Survey]:
     batch, survey = subcorpus.taken_from(block.read(with_parse))
-    return function(batch, *arguments), Outline.of(batch), survey
+    return function(batch.with_keys(language), *arguments), Outline.of(batch), survey
 
 
 class Corpus:
@@ -43,6 +51,7 @@ class Corpus:
         corpus: As for `collex.extract`.
         reading: How to read it.
         besides: Files that have another role, and are no documents even if they lie in a corpus folder.
+        depth: How much of raw text's analysis will be read.
 
     Attributes:
         name: What messages call it.
@@ -54,7 +63,9 @@ class Corpus:
         totals: Its tokens, sentences and documents, known after the first scan.
     """
 
-    def __init__(self, corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = (), depth: Depth = Depth.PARSE
+    ) -> None:
         self.reading = replace(reading, lang=reading.language.code)
         self.subcorpus = Subcorpus.of(reading.where)
         found = opened(corpus, self.reading, besides)
@@ -66,6 +77,9 @@ class Corpus:
         )
         self._whole_name = some([str(path) for path in self.paths], 3) or self.sources[0].name
         self.name = self._whole_name + (f" where {' and '.join(reading.where)}" if reading.where else "")
+        if raw := [source for source in self.sources if isinstance(source, RawSource)]:
+            raw[0].tagging.choose_tagger(raw, depth)
+        self.depth, self._is_prepared = depth, False
         self._contents = {source: contents for source in self.sources if (contents := source.contents)}
         self.language = self.reading.language or self._only_language()
         self.tagged = all(each.tagged for each in self._contents.values())
@@ -87,9 +101,9 @@ class Corpus:
         """What it takes to read the corpus the same way again."""
         given = self.reading.recorded()
         given |= {"tagset": recorded_tagset(self.reading.tagset)} if self.reading.tagset else {}
-        return without_folders(
-            {"corpus": [str(path) for path in self.paths], **given, "lang": self.language.code}
-        )
+        taggers = sorted({each.tagger for each in self._contents.values() if each.tagger})
+        found = {"lang": self.language.code, "tagger": ", ".join(taggers) or None}
+        return without_folders({"corpus": [str(path) for path in self.paths], **given, **found})
 
     @property
     def inputs(self) -> tuple[Path, ...]:
@@ -129,15 +143,14 @@ class Corpus:
             with_metadata: Whether it needs `Batch.metadata`.
         """
         is_first = not self.totals.tokens
-        if is_first:
-            self.prepare(self.sources, runner)
+        self._prepare_once(runner)
         plan = BlockPlan(runner.block_size, self.language, with_metadata or bool(self.subcorpus.conditions))
         totals, whole, shares = Totals(), Survey(), []
 
         def tasks() -> Iterator[tuple[Any, ...]]:
             for block in blocks_of(self.sources, plan):
                 shares.append(block.share)
-                yield block, with_parse, self.subcorpus, function, *arguments
+                yield block, with_parse, self.subcorpus, self.language, function, *arguments
 
         with progress(label, self.size) as advance:
             for number, (result, outline, survey) in enumerate(runner.map(_on_batch, tasks())):
@@ -150,6 +163,23 @@ class Corpus:
             self.require_words(totals)
             self.totals = totals
 
+    def beginning(self, runner: Runner, tokens: int) -> Batch:
+        """The corpus's first sentences as one batch, until they have so many tokens."""
+        self._prepare_once(runner)
+        plan = BlockPlan(runner.block_size, self.language, bool(self.subcorpus.conditions))
+        batches = []
+        for block in blocks_of(self.sources, plan):
+            batch = self.subcorpus.taken_from(block.read(False))[0]
+            batches.append(batch.with_sentences(batch.sentence_starts < tokens).without_unused_types())
+            if (tokens := tokens - len(batch)) <= 0:
+                break
+        return concatenated(batches or [Batch.empty()]).with_keys(self.language)
+
+    def _prepare_once(self, runner: Runner) -> None:
+        if not self._is_prepared:
+            self.prepare(self.sources, runner)
+            self._is_prepared = True
+
     def prepare(self, sources: Iterable[Source], runner: Runner) -> None:
         """Say what the corpus holds, get these of its sources ready to be read, and say what was skipped."""
         self._announce()
@@ -159,7 +189,9 @@ class Corpus:
         for kind, own in by_class.items():
             kind.prepare(own, runner)
         if self._skipped:
-            named = some([f"\n  {each}" for each in sorted(self._skipped)], _MOST_SKIPPED_NAMED)
+            named = some([f"\n  {each}" for each in sorted(self._skipped)], _MOST_SKIPPED_NAMED).replace(
+                ", \n", "\n"
+            )
             log.warning(f"Skipped:{named}")
 
     def require_words(self, totals: Totals) -> None:
@@ -173,7 +205,8 @@ class Corpus:
         contents, name = self._contents.values(), self._whole_name
         described = Counter(each.description for each in contents).items()
         kinds = "; ".join(f"{kind} ({counted(n, 'file')})" if n > 1 else kind for kind, n in described)
-        log.info(f"Reading {self.name}: {kinds or 'no text'}; language {self.language}.")
+        detected = " (detected)" * bool(self.language and not (self.reading.lang or self.reading.model))
+        log.info(f"Reading {self.name}: {kinds or 'no text'}; language {self.language}{detected}.")
         if self.reading.model and self.reading.model not in {each.model for each in contents}:
             log.warning(f"--model is not used: it tags raw text, and {name} has none.")
         for source in self.sources:

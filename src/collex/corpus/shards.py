@@ -40,7 +40,8 @@ def write_shard(batch: Batch, path: Path) -> None:
         columns["relation"] = numbers.to_numpy().take(batch.parse.relations)
     if batch.sentence_segments is not None:
         columns["segment"] = np.repeat(batch.sentence_segments, batch.sentence_sizes)
-    parts = [pl.DataFrame(columns), batch.types] + ([] if batch.metadata is None else [batch.metadata])
+    parts = [pl.DataFrame(columns), batch.types.select(TYPE_COLUMNS)]
+    parts += [] if batch.metadata is None else [batch.metadata]
     rows = max(map(len, parts))
     frame = pl.DataFrame(
         [column.extend_constant(None, rows - len(column)) for part in parts for column in part]
@@ -49,6 +50,7 @@ def write_shard(batch: Batch, path: Path) -> None:
         "tokens": len(batch),
         "types": len(batch.types),
         "metadata": None if batch.metadata is None else len(batch.metadata),
+        "features": batch.types["features"].count() > 0,
         "segments": batch.sentence_segments is not None,
         "relations": labels,
         "document_starts": batch.document_starts.tolist(),
@@ -73,7 +75,11 @@ def read_shard(path: Path, with_parse: bool, with_metadata: bool = False) -> Bat
         if data[place] != checksum:
             raise ValueError
         facts = json.loads(pl.read_parquet_metadata(data)["collex"])
-        types = pl.read_parquet(data, columns=list(TYPE_COLUMNS), n_rows=facts["types"]).rechunk()
+        stored = [name for name in TYPE_COLUMNS if name != "features" or facts.get("features")]
+        types = pl.read_parquet(data, columns=stored, n_rows=facts["types"]).rechunk()
+        types = types.with_columns(
+            pl.lit(None, pl.String).alias(name) for name in TYPE_COLUMNS[len(stored) :]
+        )
         wanted = ["type", "opens_sentence", "glued", *(["head", "relation"] if with_parse else [])]
         wanted += ["segment"] if facts.get("segments") else []
         tokens = pl.read_parquet(data, columns=wanted, n_rows=facts["tokens"])

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import pickle
 from array import array
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ import polars as pl
 
 from collex.arrays import changes, factorize, grouped_to_size
 from collex.cache import remove_unused
-from collex.corpus.batch import FORM, Batch, metadata_frame, parse_from
+from collex.corpus.batch import FORM, Batch, Flaws, metadata_frame, parse_from
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import BlockPlan
 from collex.corpus.sources.raw import RawSource
@@ -25,17 +26,18 @@ from collex.documents.document import Document, Metadata
 from collex.documents.notes import Notes, report_guesses
 from collex.errors import CollexError
 from collex.languages import Language
-from collex.languages.detection import other_language
+from collex.languages.detection import main_language, other_language
 from collex.languages.tagsets import Tagset
 from collex.messages import counted, log, progress, some
 from collex.running import Runner
 from collex.tagging.entries import Entries, frame_of, key_of, tagged_rows
-from collex.tagging.protocol import Tagger
+from collex.tagging.protocol import Depth, Tagger
 from collex.tagging.sentences import chunks
-from collex.tagging.taggers import tagger_for
+from collex.tagging.taggers import tagger_for, tokeniser_for
 
 _CHUNK_CHARACTERS = 30_000
 _CHARACTERS_TO_TELL_A_LANGUAGE = 180  # a shorter document is never left out
+_SOURCES_TO_DETECT_A_LANGUAGE, _ROWS_TO_DETECT_A_LANGUAGE = 40, 5_000
 # Below this, starting processes that each load the model takes longer than it saves.
 _CHARACTERS_WORTH_A_PROCESS = 100_000
 
@@ -62,8 +64,9 @@ class TaggedBlock:
 
     def read(self, with_parse: bool) -> Batch:
         """Its sentences, each with the number of its segment."""
-        frame = self.frame
-        ids, types = factorize(frame.select("form", "lemma", "upos", tag="xpos"))
+        foreign = Counter(self.frame["left_out"].drop_nulls())
+        frame = self.frame.filter(pl.col("left_out").is_null()) if foreign else self.frame
+        ids, types = factorize(frame.select("form", "lemma", "upos", "features", tag="xpos"))
         # Without a tagger, only the characters show what is punctuation.
         guess = pl.when(FORM.str.contains(r"^\p{P}+$")).then(pl.lit("PUNCT")).otherwise(pl.lit("X"))
         types = annotated(types.with_columns(pl.col("upos").fill_null(guess)), self.tagset, self.language)[0]
@@ -81,6 +84,7 @@ class TaggedBlock:
             np.searchsorted(texts, list(opened)),
             [each.id for each in opened.values()],
             ~frame["space_after"].to_numpy(),
+            flaws=Flaws(foreign_sentences=dict(foreign)),
             metadata=metadata_frame(of_documents) if self.with_metadata else None,
             sentence_segments=segments.take(texts.take(sentence_starts)),
         )
@@ -96,6 +100,7 @@ class _Chunk:
     """Texts that are tagged together, and the key under which their tokens are cached."""
 
     key: str
+    parsed_key: str  # of the same tokens with a parse, which serve as well
     passages: list[Passage]
     characters: int
     is_wanted: bool  # the subcorpus has one of its documents
@@ -122,22 +127,34 @@ class Tagging:
     Args:
         reading: How the corpus is read.
         skipped: Gains the files, documents and pages that are left out, each with the reason.
+
+    Attributes:
+        tagger: The plain tokeniser, until `choose_tagger` has run.
+        doubt: Why the language is unknown, if it is.
     """
 
     def __init__(self, reading: Reading, skipped: list[str]) -> None:
-        self.reading, self.tagger = reading, tagger_for(reading.language, reading.model)
+        self.reading, self.doubt = reading, ""
+        self.tagger: Tagger = tokeniser_for(reading.language)
         self._subcorpus, self._skipped = Subcorpus.of(reading.where), skipped
         self._entries = Entries()
         self._has_said_lost = False
         self._chunks: dict[RawSource, list[_Chunk]] = {}
         self._guesses: dict[str, list[str]] = {}
 
+    def choose_tagger(self, sources: Sequence[RawSource], depth: Depth) -> None:
+        """Detect the language of all these sources unless it was named, and take its tagger."""
+        language = self.reading.language
+        if not (language or self.reading.model):
+            language, self.doubt = main_language(_samples_of(sources))
+        self.tagger = tagger_for(language, self.reading.model, depth)
+
     def _documents(self, source: RawSource) -> Iterator[Document]:
         """Those in the tagger's language."""
         language, notes = self.tagger.language, Notes()
         foreign: dict[Language, list[str]] = {}  # so that many rows of a table make one note
         for document in source.documents(notes):
-            is_checked = self.tagger.tagged and len(document.text) >= _CHARACTERS_TO_TELL_A_LANGUAGE
+            is_checked = len(document.text) >= _CHARACTERS_TO_TELL_A_LANGUAGE
             if is_checked and (other := other_language(document.text, language)):
                 foreign.setdefault(other, []).append(document.id)
             else:
@@ -154,7 +171,8 @@ class Tagging:
         for group in grouped_to_size(every_text, lambda each: len(each.text), _CHUNK_CHARACTERS):
             texts, passages = [each.text for each in group], _passages_of(group)
             is_wanted = any(self._subcorpus.includes(each.metadata) for each in passages)
-            yield _Chunk(key_of(self.tagger, texts), passages, sum(map(len, texts)), is_wanted), texts
+            keys = (key_of(each, texts) for each in (self.tagger.fingerprint, self.tagger.parsed_fingerprint))
+            yield _Chunk(next(keys), next(keys), passages, sum(map(len, texts)), is_wanted), texts
 
     def _untagged(self, sources: Sequence[RawSource]) -> Iterator[tuple[_Chunk, list[str]]]:
         """Note the chunks of each source, and yield the wanted ones that the cache lacks, each once."""
@@ -165,7 +183,7 @@ class Tagging:
                 own.append(chunk)
                 if chunk.is_wanted and chunk.key not in seen:
                     seen.add(chunk.key)
-                    if not self._entries.touch(chunk.key):
+                    if not (self._entries.touch(chunk.key) or self._entries.touch(chunk.parsed_key)):
                         yield chunk, texts
         report_guesses(self._guesses)
 
@@ -201,7 +219,7 @@ class Tagging:
         texts: dict[str, list[str]] = {}
         for chunk in self._chunks[source]:
             rows = self._entries.read(chunk.key) if chunk.is_wanted else b""
-            if rows is None:
+            if rows is None and (rows := self._entries.read(chunk.parsed_key)) is None:
                 texts = texts or {each.key: group for each, group in self._chunks_of(source)}
                 if chunk.key not in texts:
                     raise CollexError(
@@ -230,6 +248,12 @@ class Tagging:
             passages = [each for part in parts for each in part.chunk.passages]
             share = sum(part.share for part in parts)
             yield TaggedBlock(frame, passages, tagset, language, share, plan.with_metadata)
+
+
+def _samples_of(sources: Sequence[RawSource]) -> Iterator[str]:
+    """The text of some sources from all over the corpus. Of a table, only the first rows are read."""
+    for source in sources[:: -(-len(sources) // _SOURCES_TO_DETECT_A_LANGUAGE)]:
+        yield "\n".join(each.text for each in islice(source.documents(Notes()), _ROWS_TO_DETECT_A_LANGUAGE))
 
 
 def _texts_of(document: Document) -> Iterator[_Text]:

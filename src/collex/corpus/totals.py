@@ -84,6 +84,12 @@ def report_flaws(flaws: Flaws, tokens: int, corpus: str) -> None:
         log.warning(
             f"No head for {counted(flaws.unparsed_tokens, 'token')}: the parse relates them to nothing."
         )
+    if foreign := Counter(dict(sorted(flaws.foreign_sentences.items()))):
+        languages = some([f"{code} {count:,}" for code, count in foreign.most_common()], 4)
+        left_out = f"{counted(foreign.total(), 'sentence')} in another language ({languages})"
+        if not tokens:
+            raise CollexError(f"{corpus} has only {left_out}. Name that language with --lang.")
+        log.info(f"Left out {left_out}.")
     if flaws.skipped_lines:
         lines, lost = counted(flaws.skipped_lines, "broken line"), counted(flaws.skipped_tokens, "token")
         log.warning(f"Skipped {lines}, and {lost} in the same sentences.")

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 import polars as pl
 
-from collex.corpus.batch import FORM, FORM_KEY, LEMMA, TYPE_COLUMNS, has_class, has_role
+from collex.corpus.batch import FORM, LEMMA, TYPE_COLUMNS, has_class, has_role
 from collex.languages import Language
 from collex.languages.lemmas import INFLECTING, lemma_of
 from collex.languages.tagsets import UNIVERSAL, Tagset
 
+_PART_MARK = re.compile("[_#]")
 _NO_LEMMA = ("", "_", "|")
 _SAME_AS_FORM = ("--", "<unknown>", "@card@", "@ord@")
 
@@ -60,6 +62,27 @@ def _given_lemma() -> pl.Expr:
     return pl.when(LEMMA.is_in(_SAME_AS_FORM)).then(FORM).otherwise(given)
 
 
+def _unmarked(lemma: str, form: str) -> str:
+    """The form's own start where that is sure, since a marked lemma may lack the joint: *overheid_beleid*."""
+    *first, last = _PART_MARK.split(lemma)
+    if " " in form:
+        return " ".join([*first, last])
+    start, at = "".join(first), form.lower().rfind(last[:3].lower())
+    return (
+        form[:at] if 0 <= at - len(start) <= 2 and form[:2].lower() == start[:2].lower() else start
+    ) + last
+
+
+def _without_part_marks(types: pl.DataFrame) -> pl.DataFrame:
+    """Some treebanks mark the parts of a compound in its lemma: *consultatie_bureau*, *mieli#pide*."""
+    marks = ["_", "#"]
+    marked = types.with_row_index().filter(LEMMA.str.contains_any(marks) & ~FORM.str.contains_any(marks))
+    if marked.is_empty():
+        return types
+    lemmas = [_unmarked(*row) or row[1] for row in marked.select(LEMMA, FORM).iter_rows()]
+    return types.with_columns(types["lemma"].scatter(marked["index"], pl.Series(lemmas, dtype=pl.String)))
+
+
 def _with_lemmas_supplied(types: pl.DataFrame, language: Language) -> pl.DataFrame:
     lacking = types.with_row_index().filter(LEMMA.is_null() & has_class(*INFLECTING) & (FORM != "_"))
     lemmas = [lemma_of(*row, language) for row in lacking.select("form", "upos", "role").iter_rows()]
@@ -69,7 +92,7 @@ def _with_lemmas_supplied(types: pl.DataFrame, language: Language) -> pl.DataFra
 def annotated(
     types: pl.DataFrame, tagset: Tagset | None, language: Language
 ) -> tuple[pl.DataFrame, pl.Series]:
-    """The columns of `Batch.types` from `form` and any of `lemma`, `upos`, `tag` and `surface`.
+    """The columns of `Batch.types` from `form` and any of the other `TYPE_COLUMNS`.
 
     Also gives, for each type that no tagset classifies, its tag.
     """
@@ -97,13 +120,15 @@ def annotated(
     types = types.with_columns(
         upos=pl.when(letterless).then(true_class).otherwise("upos").fill_null("X"), lemma=_given_lemma()
     )
+    types = _without_part_marks(types)
     if language:
         types = _with_lemmas_supplied(types, language)
     prepositions = language.word_forms.fused_prepositions
     if fused := {form: preposition for preposition, forms in prepositions.items() for form in forms.split()}:
-        is_fused = has_class("ADP") & has_role("", "fused") & FORM_KEY.is_in(list(fused))
+        lower = FORM.str.to_lowercase()
+        is_fused = has_class("ADP") & has_role("", "fused") & lower.is_in(list(fused))
         types = types.with_columns(
-            lemma=pl.when(is_fused).then(FORM_KEY.replace(fused)).otherwise(LEMMA),
+            lemma=pl.when(is_fused).then(lower.replace(fused)).otherwise(LEMMA),
             role=pl.when(is_fused).then(pl.lit("fused")).otherwise("role"),
         )
     return types.with_columns(LEMMA.fill_null(FORM)).select(TYPE_COLUMNS), unknown

@@ -23,6 +23,7 @@ from collex.counting.reduce import Reduced, reduce
 from collex.counting.request import Focus, Request
 from collex.counting.streams import KEYS, Stream
 from collex.counting.sums import Sum, columns_from, partial_sums, sums_needed
+from collex.keys import counted_entry
 from collex.messages import progress
 from collex.running.runner import Arguments, Runner
 from collex.running.scratch import Stored
@@ -168,6 +169,19 @@ def _completed(rows: pl.DataFrame, request: Request) -> pl.DataFrame:
         if name not in rows
     )
     slots = [f"w{slot}" for slot in range(1, max(request.query.lengths) + 1)]
-    leading = ["candidate", "form", "length", *slots, "f", "f1", "f2", "N", "docs"]
+    leading = [
+        "candidate",
+        *{"headword"} & {*rows.columns},
+        "form",
+        "length",
+        *slots,
+        "f",
+        "f1",
+        "f2",
+        "N",
+        "docs",
+    ]
     rows = rows.with_columns(pl.col("form").fill_null(pl.col("candidate")))
+    if "headword" in rows.columns:  # a sheet then shows which of headword and form someone has corrected
+        rows = rows.with_columns(pl.col("variants").fill_null(counted_entry(pl.col("form"), pl.col("f"))))
     return rows.select(*leading, *sorted(set(rows.columns) - set(leading)))

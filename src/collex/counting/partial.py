@@ -13,6 +13,7 @@ from collex.corpus.batch import Batch
 from collex.corpus.lexicon import WordIds
 from collex.counting.request import Request
 from collex.counting.streams import (
+    HEADWORDS,
     KEYS,
     LISTED,
     SPELLINGS,
@@ -69,18 +70,15 @@ def _detail_counts(found: Occurrences, rows: Ints, details: Spellings) -> Detail
     return DetailCounts(words[: len(found.keys)], words[len(found.keys) :], joints, f)
 
 
-def _other_spellings(found: Occurrences, rows: Ints) -> tuple[Ints, Spellings]:
+def _unlike_keys(found: Occurrences, rows: Ints, spellings: Spellings) -> tuple[Ints, Spellings]:
     """Most occurrences are spelled as their key. Those need no counting: they are the rest of f."""
-    spellings = found.spellings(rows)
     if len(spellings.pieces) != len(found.keys):
         return rows, spellings
     differs = spellings.joints != 0
     for piece, key in zip(spellings.pieces, found.keys, strict=True):
         differs |= piece != key.take(rows)
     other = np.flatnonzero(differs)
-    return rows.take(other), Spellings(
-        [piece.take(other) for piece in spellings.pieces], spellings.joints.take(other)
-    )
+    return rows.take(other), spellings.at(other)
 
 
 def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Stream, KeyCounts | DetailCounts]]:
@@ -92,9 +90,13 @@ def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Strea
         yield Stream(number, length, KEYS, tuple(summed)), _key_counts(batch, found, summed)
         if not request.with_spellings:
             continue
-        if found.spell:
-            rows: Ints = np.arange(len(found.first)) if listed is None else np.flatnonzero(listed)
-            yield Stream(number, length, SPELLINGS), _detail_counts(found, *_other_spellings(found, rows))
+        for name, spell in ((SPELLINGS, found.spell), (HEADWORDS, found.headword)):
+            if spell:
+                rows: Ints = np.arange(len(found.first)) if listed is None else np.flatnonzero(listed)
+                yield (
+                    Stream(number, length, name),
+                    _detail_counts(found, *_unlike_keys(found, rows, spell(rows))),
+                )
         for name, make_notes in found.notes.items():
             rows, words = make_notes()
             yield Stream(number, length, name), _detail_counts(found, rows, Spellings.spaced(words))

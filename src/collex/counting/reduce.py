@@ -11,6 +11,7 @@ import polars as pl
 from collex.arrays import Groups, Ints, shifted
 from collex.counting.request import Request
 from collex.counting.streams import (
+    HEADWORDS,
     KEYS,
     LISTED,
     SPELLINGS,
@@ -106,6 +107,9 @@ def _with_details(
     rows: pl.DataFrame, details: pl.DataFrame, name: str, request: Request, words: pl.Series
 ) -> pl.DataFrame:
     """The rows with the columns that a stream of spellings or notes gives."""
+    if name == HEADWORDS:
+        rows = _with_rows(rows, _commonest(_with_keys(rows, _as_texts(details, words)), name))
+        return rows.with_columns(pl.col(name).fill_null(pl.col("candidate")))
     if name != SPELLINGS:
         usual = pl.col("f").sum().over("row") >= _LEAST_NOTED_SHARE * rows["f"].gather(details["row"])
         return _with_rows(rows, _commonest(_as_texts(details.filter(usual), words), name))
@@ -138,11 +142,16 @@ def _summaries(texts: pl.DataFrame, most: int) -> pl.DataFrame:
     return lists.with_columns(pl.col("entry").list.head(most).list.join(LIST_SEPARATOR))
 
 
-def _form_and_variants(rows: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
+def _with_keys(rows: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
+    """With the occurrences that are written as their key, for the rows that have other texts too."""
     others = texts.group_by("row").agg(pl.col("f").sum())
     own = rows[others["row"]]
     as_key = others.select("row", f=own["f"] - pl.col("f"), text=own["candidate"]).filter(pl.col("f") > 0)
-    summaries = _summaries(pl.concat([texts, as_key]), MOST_VARIANTS)
+    return pl.concat([texts, as_key])
+
+
+def _form_and_variants(rows: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
+    summaries = _summaries(_with_keys(rows, texts), MOST_VARIANTS)
     return summaries.select("row", form="text", variants=pl.when(pl.col("distinct") > 1).then("entry"))
 
 

@@ -17,7 +17,7 @@ from collex.arrays import Groups, Ints
 from collex.patterns.occurrences import NEIGHBOUR_CLASSES
 from collex.running.scratch import IntTable
 
-KEYS, SPELLINGS = "keys", "spellings"  # any other stream is one of a pattern's notes
+KEYS, SPELLINGS, HEADWORDS = "keys", "spellings", "headword"  # any other stream is one of a pattern's notes
 LISTED = "listed"  # the sum that counts the occurrences which may make a row
 
 

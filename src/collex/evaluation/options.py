@@ -114,8 +114,10 @@ def _sizes(n: int | Sequence[int] | None) -> list[int]:
 
 
 def _pairs(compare: str | Sequence[str | tuple[str, str]] | None) -> list[tuple[str, str]]:
-    pairs = []
-    for given in [compare] if isinstance(compare, str) else compare or []:
+    pairs, named = [], [compare] if isinstance(compare, str) else list(compare or [])
+    if len(named) == 2 and all(isinstance(each, str) and "," not in each for each in named):
+        named = [",".join(map(str, named))]
+    for given in named:
         names = [name.strip() for name in given.split(",")] if isinstance(given, str) else list(given)
         if len(names) != 2 or not all(names):
             raise CollexError(f"--compare takes two measures, such as mi,t_score, not {given!r}.")

@@ -181,7 +181,11 @@ def scopes_of(
     rankings = {measure: ranking(measure) for measure in measures}
     counted = [name for name in (REFERENCE, "f") if name in table.columns and table[name].dtype.is_numeric()]
     frequency = rankings.get(REFERENCE) or (ranking(counted[0]) if counted else None)
-    kept = (name for name in ("candidate", "form", "length", "f", "n_supplements") if name in table.columns)
+    kept = (
+        name
+        for name in ("candidate", "headword", "form", "length", "f", "n_supplements")
+        if name in table.columns
+    )
     everything = Scope(table.select(kept)[order], true, rankings, frequency, plan)
     if len(table_lengths(table)) < 2:
         return everything, {}

@@ -38,15 +38,16 @@ def extracted_table(
     if not isinstance(scoring.measures, str | None):
         scoring = replace(scoring, measures=list(scoring.measures))
     plan_measures(scoring.measures, query, with_reference=bool(reference))  # a wrong name fails at once
-    query = with_population(query, corpus, runner)
+    query = with_population(query, corpus, runner).fitted(corpus, runner)
     plan = plan_measures(scoring.measures, query, with_reference=bool(reference))
 
-    [counts] = count(corpus, [Request(query, filters.min_freq, frozenset(plan.inputs))], runner)
+    evidence = frozenset({*plan.inputs, *query.pattern.described_by})
+    [counts] = count(corpus, [Request(query, filters.min_freq, evidence)], runner)
     rows = with_reference(counts.rows, corpus, reference, query, runner) if reference else counts.rows
-    rows = plan.applied(rows)
+    rows = plan.applied(query.pattern.describe(rows, query) if query.pattern.describe else rows)
     _announce(counts, corpus, query, filters.min_freq)
 
-    rows = in_enough_documents(rows, filters.min_docs, corpus.totals.documents)
+    rows = in_enough_documents(query.options.kept(rows), filters.min_docs, corpus.totals.documents)
     for listed in stop_lists.lists:
         rows = without_stopped(rows, listed, query)
     for listed in known_lists.lists:

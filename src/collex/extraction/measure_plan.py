@@ -80,8 +80,14 @@ def _unfit(name: str, query: Query, available: list[str]) -> CollexError:
             "Name the language with --lang, or compare with a corpus of your own: --reference."
         )
     fitting = [other for other, each in PATTERNS.items() if inputs_of(name, [*_COUNTS, *each.evidence])]
+    if not fitting and not MEASURES[name].built_in:
+        lacking = [need for need in MEASURES[name].formulas[0].needs if need not in (*available, *MEASURES)]
+        return CollexError(
+            f"The measure {name} reads {', '.join(lacking)}, which is no column. The counts are "
+            f"{', '.join(_COUNTS)}."
+        )
     return CollexError(
         f"The measure {name} does not fit the pattern {query.name}. "
-        f"Choose from {', '.join(computable(available))}"
+        f"Choose from {', '.join(computable([*available, zipf_column(query.language)]))}"
         + (f", or use --pattern {' or '.join(fitting)}." if fitting else ".")
     )

@@ -60,7 +60,7 @@ def _votes(matcher: Matcher, sources: list[_Source], annotator: str | None) -> p
     frames = (as_judgements(each, time=saved or "") for each, (_, saved) in zip(sets, chosen, strict=True))
     labels = with_rows(pl.concat(frames), matcher)
     of_sheets = pl.col("id") == ""
-    usual = matcher.rows_with(labels.filter(of_sheets)["key"]).select(key="candidate", shown="form")
+    usual = matcher.rows_with(labels.filter(of_sheets)["key"]).select("shown", key="candidate")
     return one_vote_each(
         pl.concat([labels.filter(~of_sheets), with_corrections(labels.filter(of_sheets), usual)])
     )
@@ -75,10 +75,22 @@ def _tell_what_is_special(terms: pl.DataFrame, votes: pl.DataFrame) -> None:
         log.info(
             f"The table lacks {counted(len(absent), 'accepted term')}, listed last and without a frequency."
         )
-    listed = votes.filter(TYPED, "label", "in_table").join(terms.select("key", "term"), on="key")
+    listed = votes.filter(TYPED, "label", "in_table", pl.col("entry") != "").join(
+        terms.select("key", "term"), on="key"
+    )
     if respelled := listed.filter(normalised(pl.col("entry")) != normalised(pl.col("term"))).rows(named=True):
         pairs = [f"{each['term']!r} for {each['entry']!r}" for each in respelled]
         log.info(f"The glossary has {some(pairs)}. To choose the spelling, give it in a column `form`.")
+    merged = votes.filter("label", "in_table", pl.col("candidates").list.len() > 1).join(
+        terms.select("key", "term"), on="key"
+    )
+    if (
+        together := merged.unique("key", keep="first", maintain_order=True)
+        .select("candidates", "term")
+        .rows()
+    ):
+        merges = some([f"{' and '.join(map(repr, keys))} as {term!r}" for keys, term in together])
+        log.info(f"Labels that mean one row of this table make one entry: {merges}.")
     if repeated := repeated_terms(terms):
         log.warning(f"Several entries have the same term, and stay apart: {some(repeated)}.")
     clashes = form_clashes(votes.filter(pl.col("key").is_in(terms["key"].implode())))["forms"].to_list()

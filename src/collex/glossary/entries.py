@@ -60,11 +60,17 @@ def _table_rows(
 ) -> tuple[pl.DataFrame, list[pl.Series]]:
     """What the glossary takes from these rows, and the user's own columns of them."""
     rows = matcher.rows_with(keys)
-    own = own_texts(rows, own_columns(rows, settings_of(matcher.table), ["written_key", *label_names]))
+    own = own_texts(
+        rows, own_columns(rows, settings_of(matcher.table), ["written_key", "shown", *label_names])
+    )
     known = rows.select(
         pl.col("candidate").alias("key"),
         "written_key",
-        "form",
+        pl.col("shown").alias("headword"),
+        pl.col("form" if "form" in rows.columns else "shown")
+        .cast(pl.String)
+        .fill_null(pl.col("shown"))
+        .alias("form"),
         *(
             (pl.col(name) if name in rows.columns else pl.lit(None)).cast(kind).alias(name)
             for name, kind in _FROM_TABLE.items()
@@ -101,13 +107,25 @@ def _remarks(votes: pl.DataFrame, several: bool, of_table: pl.DataFrame) -> dict
 
 
 def _retyped_form(rows: pl.DataFrame) -> pl.Expr:
-    """The table's form where a person has edited that cell since: it is none of the row's spellings."""
+    """The table's form or headword where a person has edited that cell: it is none of the row's spellings."""
     form, variants = pl.col("form"), pl.col("variants")
     spellings = pl.coalesce(listed_texts(variants), pl.when("of_this_table").then("spellings"))
-    is_retyped = ~form.is_in(spellings) & (form != pl.col("accepted"))
-    if retyped := rows.filter(is_retyped, pl.col("corrected").is_null())["form"].to_list():
+    headword, accepted = pl.col("headword"), pl.col("accepted")
+    edited = pl.coalesce(
+        pl.when(~form.is_in(spellings) & (form != accepted)).then(form),
+        pl.when(pl.col("of_this_table") & ~headword.is_in(pl.col("spellings")) & (headword != form)).then(
+            headword
+        ),
+    )
+    if (
+        retyped := rows.filter(pl.col("corrected").is_null())
+        .select(edited)
+        .to_series()
+        .drop_nulls()
+        .to_list()
+    ):
         log.info(f"These forms were edited in the table, and count as corrections: {some(retyped)}.")
-    return pl.when(is_retyped).then(form)
+    return edited
 
 
 def _stored_example(row: dict[str, Any], examples: Mapping[str, Example]) -> Example | None:
@@ -136,6 +154,12 @@ def glossary(
     of_table = pl.DataFrame([known["key"].alias(""), *own])
     rows = _terms(votes, matcher).join(known, on="key", how="left").sort("row", "key", nulls_last=True)
     rows = rows.with_columns(decided=pl.coalesce("corrected", _retyped_form(rows), "accepted"))
+    if "abbreviation" in rows.columns and "stands_for" in rows.columns:
+        is_short = (pl.col("decided") == pl.col("abbreviation")).fill_null(False)
+        rows = rows.with_columns(
+            abbreviation=pl.when(~is_short).then("abbreviation"),
+            stands_for=pl.when(is_short).then("headword").otherwise("stands_for"),
+        )
     remarks = {
         name: pl.Series([cells.get(key) for key in rows["key"]], dtype=pl.String)
         for name, cells in {"note": {}, "example": {}, **_remarks(votes, several, of_table)}.items()
@@ -157,7 +181,7 @@ def glossary(
     # A sheet's example may have been edited, while a store's was found by collex.
     sentences = pl.when("in_sheet").then(stored_sentences), first_in_table, stored_sentences
     terms = rows.select(
-        pl.coalesce("decided", "form", pl.Series(in_line, dtype=pl.String), "written").alias("term"),
+        pl.coalesce("decided", "headword", pl.Series(in_line, dtype=pl.String), "written").alias("term"),
         pl.coalesce(spellings, "variants", "form", pl.col("spellings").list.join(LIST_SEPARATOR)).alias(
             "forms"
         ),

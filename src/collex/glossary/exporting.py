@@ -21,7 +21,6 @@ from collex.running import Resources
 from collex.search.concordancer import Concordancer
 from collex.table import Table, settings_of, with_settings
 from collex.tables import write_table
-from collex.tables.matching import as_keys
 
 
 @dataclass(frozen=True)
@@ -103,13 +102,13 @@ def _with_examples(terms: pl.DataFrame, corpus: Concordancer | None, has_store: 
     lacking = terms.filter(example.is_null())["candidate"]
     if len(lacking) and corpus:
         try:
-            found = corpus.examples(as_keys(lacking).to_list())
+            found = corpus.examples(lacking.to_list())
         except (CollexError, OSError) as error:
             if not has_store:
                 raise
             _warn_of_corpus(error)
         else:
-            keys = as_keys(terms["candidate"]).to_frame()
+            keys = terms.select("candidate")
             sentences = keys.join(found, on="candidate", how="left", maintain_order="left")["examples"]
             terms = terms.with_columns(example.fill_null(sentences))
     terms = terms.with_columns(example.fill_null(pl.col("line"))).drop(WORKING_COLUMNS)

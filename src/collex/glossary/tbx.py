@@ -10,6 +10,9 @@ import polars as pl
 
 from collex.errors import CollexError
 from collex.glossary.entries import STANDARD_COLUMNS
+from collex.keys import LIST_SEPARATOR
+from collex.languages import Language, language_named
+from collex.languages.rules import rules_of
 from collex.outputs import Destination
 from collex.outputs.seals import BLANK_SEAL_COMMENT, fill_seal
 from collex.privacy import without_folders
@@ -78,6 +81,22 @@ def _add_term(section: Element, row: dict[str, Any]) -> None:
         _add(section, "note", "\n".join(notes))
 
 
+def _synonyms(row: dict[str, Any], language: Language) -> dict[str, str]:
+    """A concept's other terms with their types: spellings that are no inflections, a short or long form."""
+
+    def plain(text: str) -> str:
+        return "".join(map(rules_of(language).plain_spelling, re.split(r"[\s-]+", text.lower())))
+
+    term = row["term"]
+    variants: dict[str, str] = {}
+    for form in (row.get("forms") or "").split(LIST_SEPARATOR):
+        if plain(form) == plain(term) and form.casefold() != term.casefold():
+            variants.setdefault(form.casefold(), form.lower() if term.islower() else form)
+    others = {row.get("abbreviation"): "abbreviation", row.get("stands_for"): "fullForm"}
+    kinds = dict.fromkeys(variants.values(), "variant") | others
+    return {text: kind for text, kind in kinds.items() if text and text != term}
+
+
 def write_tbx(terms: pl.DataFrame, destination: Destination, lang: str, version: int = 2008) -> None:
     """A concept for each `term`. TBX needs at least one."""
     dialect, language = _DIALECTS[version], {"xml:lang": language_tag(lang)}
@@ -89,7 +108,11 @@ def write_tbx(terms: pl.DataFrame, destination: Destination, lang: str, version:
         concept = _add(body, dialect.concept, id=f"c{number}")
         if row.get("definition"):
             _add(concept, "descrip", row["definition"], type="definition")
-        _add_term(_add(_add(concept, dialect.language, **language), dialect.term), row)
+        section = _add(concept, dialect.language, **language)
+        _add_term(_add(section, dialect.term), row)
+        for text, kind in _synonyms(row, language_named(lang)).items():
+            _add(synonym := _add(section, dialect.term), "term", text)
+            _add(synonym, "termNote", kind, type="termType")
     indent(root)
     with destination.draft() as draft:
         draft.write_bytes(

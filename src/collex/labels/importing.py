@@ -39,7 +39,12 @@ def merge_store(store: Store, other: Store) -> int:
 def _under_stored_keys(sheet: pl.DataFrame, current: pl.DataFrame) -> pl.DataFrame:
     """A sheet's labels, each under the key that its annotator has judged that term by, if there is one."""
     candidate = pl.col("candidate")
-    sheet = sheet.with_columns(normalised(candidate)).sort(
+    # An acronym's key has capitals where the sheet has the ordinary word too.
+    is_acronym = candidate.str.contains(r"\p{Lu}{2}") & ~candidate.str.contains(" ")
+    key = (
+        pl.when(is_acronym & (candidate == pl.col("shown"))).then(candidate).otherwise(normalised(candidate))
+    )
+    sheet = sheet.with_columns(candidate=key).sort(
         "label", descending=True, nulls_last=True, maintain_order=True
     )
     sheet = sheet.unique("candidate", keep="first", maintain_order=True)

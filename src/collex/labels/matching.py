@@ -13,7 +13,7 @@ from itertools import chain
 
 import polars as pl
 
-from collex.keys import LIST_SEPARATOR, as_key, fingerprint, listed_texts, normalised
+from collex.keys import LIST_SEPARATOR, as_key, fingerprint, listed_texts, normalised, row_keys
 from collex.labels.endings import by_endings, by_verb_lemma
 from collex.labels.store import says_anything
 from collex.languages import language_named
@@ -41,16 +41,21 @@ _FOUND = {"place": pl.get_index_type(), "key": pl.String}
 def shown_form(table: pl.DataFrame) -> pl.Expr:
     """The text that people are shown for a row of this table."""
     return pl.coalesce(
-        pl.col(name).cast(pl.String) for name in ("form", "candidate") if name in table.columns
+        pl.col(name).cast(pl.String) for name in ("headword", "form", "candidate") if name in table.columns
     )
 
 
 def spellings_of(table: pl.DataFrame) -> pl.Expr:
-    """The list of a row's spellings in this table, with its form first."""
-    if "variants" not in table.columns:
-        return pl.concat_list(shown_form(table))
-    variants = listed_texts(pl.col("variants").cast(pl.String).fill_null(""))
-    return pl.concat_list(shown_form(table), variants).list.unique(maintain_order=True)
+    """The list of a row's spellings in this table, with the one that is shown first."""
+    others = [pl.col("form").cast(pl.String)] if "form" in table.columns else []
+    if "variants" in table.columns:
+        others.append(listed_texts(pl.col("variants").cast(pl.String).fill_null("")))
+    return (
+        pl.concat_list(shown_form(table), *others)
+        .list.drop_nulls()
+        .list.unique(maintain_order=True)
+        .alias("spellings")
+    )
 
 
 def stored_row(field: str) -> pl.Expr:
@@ -82,7 +87,7 @@ class Matcher:
 
     def __init__(self, table: pl.DataFrame, lang: str | None = None) -> None:
         self.table = table
-        self.keys = as_keys(table["candidate"].cast(pl.String)).alias("key")
+        self.keys = row_keys(table["candidate"].cast(pl.String))
         recorded = settings_of(table)
         self.language = language_of(table) or language_named(lang)
         telling = (pattern for column, pattern in _TELLING_COLUMNS.items() if column in table.columns)
@@ -96,13 +101,13 @@ class Matcher:
     def rows_with(self, keys: pl.Series) -> pl.DataFrame:
         """The first row of each of these keys, in the table's order, with its key as `candidate`.
 
-        The key as the table writes it is in `written_key`.
+        The key as the table writes it is in `written_key`, and the text that people see in `shown`.
         """
         wanted = self.keys.is_in(keys.implode()).arg_true()
         wanted = wanted.filter(self.keys.gather(wanted).is_first_distinct())
         rows = self.table[wanted]
         return rows.with_columns(
-            form=shown_form(rows), written_key="candidate", candidate=self.keys.gather(wanted)
+            shown=shown_form(rows), written_key="candidate", candidate=self.keys.gather(wanted)
         )
 
     def describe(self, keys: pl.Series) -> pl.DataFrame:
@@ -113,7 +118,7 @@ class Matcher:
             json.dumps({"key": key, "spellings": spellings, **about}, ensure_ascii=False)
             for key, spellings in rows.select("candidate", spellings_of(rows)).iter_rows()
         ]
-        return rows.select(key="candidate", shown="form", table_row=pl.Series(described, dtype=pl.String))
+        return rows.select(key="candidate", shown="shown", table_row=pl.Series(described, dtype=pl.String))
 
     def typed_forms(self, labels: pl.DataFrame) -> pl.Series:
         """For labels with their rows' `key`: the form that each one's entry stands for, or null.
@@ -133,7 +138,7 @@ class Matcher:
 
     def find(self, labels: pl.DataFrame) -> pl.Series:
         """The key of each label's row. Null where there is none, or where it could be either of two."""
-        found = as_keys(labels["candidate"]).alias("key")
+        found = self._as_own_keys(labels)
         strays = (~found.is_in(self._among(found))).arg_true()
         if strays.is_empty():
             return found
@@ -144,6 +149,27 @@ class Matcher:
         return found.scatter(
             strays, pl.Series([self._searched[each] for each in clues.rows()], dtype=pl.String)
         )
+
+    @cached_property
+    def _acronyms(self) -> dict[str, str]:
+        """The keys that keep their capitals, as *RAM* does beside *ram*, by their lower case."""
+        return {key.lower(): key for key in self.keys.filter(self.keys.str.contains(r"\p{Lu}"))}
+
+    def _as_own_keys(self, labels: pl.DataFrame) -> pl.Series:
+        """The labels' keys.
+
+        One that was judged or typed in capitals means the acronym, where there are both.
+        """
+        key = normalised(pl.col("candidate"))
+        if not self._acronyms:
+            return labels.select(key=key).to_series()
+        seen = pl.concat_str(
+            "candidate", "entry", "shown", stored_row("key"), separator="\n", ignore_nulls=True
+        )
+        acronym = key.replace_strict(self._acronyms, default=None)
+        return labels.select(
+            key=pl.when(seen.str.contains(acronym, literal=True)).then(acronym).otherwise(key)
+        ).to_series()
 
     def _among(self, keys: pl.Series) -> pl.Series:
         """Those that the table has, as one list. Hashing the few is quicker than hashing the table."""
@@ -168,7 +194,13 @@ class Matcher:
         """Each row's `key` with each `text` that it goes by. `usual` marks the key itself and the form."""
         form = self.table.select(normalised(shown_form(self.table))).to_series()
         usual = pl.DataFrame({"key": self.keys, "text": form})
-        parts = [usual.with_columns(text="key"), usual.filter(pl.col("text") != pl.col("key"))]
+        parts = [
+            usual.with_columns(text=normalised(pl.col("key"))),
+            usual.filter(pl.col("text") != pl.col("key")),
+        ]
+        if {"headword", "form"} <= {*self.table.columns}:
+            commonest = usual.with_columns(text=as_keys(self.table["form"].cast(pl.String)))
+            parts.append(commonest.filter(pl.col("text") != form, pl.col("text") != pl.col("key")))
         parts = [part.with_columns(usual=True) for part in parts]
         if "variants" in self.table.columns:
             listed = usual.with_columns(variants=self.table["variants"].cast(pl.String)).drop_nulls()

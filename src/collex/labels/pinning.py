@@ -59,5 +59,6 @@ def pin_exported_forms(path: Path, matcher: Matcher) -> None:
             return tell_pins(len(pins))
     log.info(
         f"{path} keeps no form for {counted(len(pins), 'label')}, so this table's are used. "
-        "To keep these forms, run `collex labels STORE --table TABLE`."
+        "To keep the forms that you saw, run `collex labels STORE --table TABLE` with the table that was "
+        "judged."
     )

@@ -31,7 +31,7 @@ def as_judgements(labels: LabelSet, source: str = "a sheet", time: str = "") -> 
     """A set in the columns of `Store.current`. A sheet's labels get the `source` and `time` given."""
     frame = labels.labels if labels.details is None else labels.details
     if "variants" in frame.columns:
-        spellings = listed_texts(pl.col("variants"))
+        spellings = pl.concat_list("shown", listed_texts(pl.col("variants"))).list.unique(maintain_order=True)
         row = pl.struct(key=normalised(pl.col("candidate")), spellings=spellings, table=pl.lit(source))
         frame = frame.with_columns(
             table_row=pl.when(pl.col("variants").is_not_null()).then(row.struct.json_encode())

@@ -15,6 +15,7 @@ from collex.evaluation.scope import compares_across
 from collex.files import is_path
 from collex.keys import fingerprint, shuffled
 from collex.labels.judgements import common_design
+from collex.labels.matching import shown_form
 from collex.labels.sources import is_store, label_sets
 from collex.measures import add_measures
 from collex.messages import counted, log, some
@@ -76,6 +77,8 @@ def drawn_sample(table: Table, drawing: Drawing, source: str) -> Table:
     wanted = drawing.size or max(round((drawing.rate or 0) * len(rows)), 1)
     if wanted > len(rows):
         log.warning(f"The pool holds only {counted(len(rows), 'candidate')}, so the sample is all of them.")
+    if "headword" in rows.columns:
+        rows = rows.with_columns(form=shown_form(rows))
     shown = [name for name in ("candidate", "form", "examples") if name in rows.columns]
     drawn = rows.select(shown)[shuffled(rows["candidate"], drawing.seed)[:wanted]]
     design = {"collex": __version__, "source": source, **asdict(pool), "rate": drawing.rate}

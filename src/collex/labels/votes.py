@@ -13,7 +13,7 @@ from collex.messages import counted, log, some
 
 _VOTE = ["annotator", "key"]
 _LABEL, _FORM = pl.col("label"), pl.col("form")
-_EXACT = normalised(pl.col("candidate")) == pl.col("key")
+_EXACT = normalised(pl.col("candidate")) == normalised(pl.col("key"))
 
 
 def merged_fields(texts: Iterable[str]) -> str:

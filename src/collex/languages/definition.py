@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from collex.errors import CollexError
-from collex.languages.grammar import Clauses, Dependencies, NounPhrases, WordForms
+from collex.languages.grammar import Clauses, Dependencies, Headwords, NounPhrases, WordForms
 from collex.languages.tags import TaggerModel, Tagsets
 from collex.languages.writing import Casing, FileWords, Writing
 
@@ -24,6 +24,7 @@ _TABLES = {
     "file_words": FileWords,
     "word_forms": WordForms,
     "noun_phrases": NounPhrases,
+    "headwords": Headwords,
     "clauses": Clauses,
     "dependencies": Dependencies,
     "tagsets": Tagsets,
@@ -47,13 +48,18 @@ class Language:
     # Its codes in wordfreq and in simplemma, where they are not its own.
     wordfreq_code: str | None = None
     simplemma_code: str | None = None
+    # OpenCC's conversion to the script of wordfreq's list.
+    wordfreq_conversion: str | None = None
     # The spaCy pipeline that tags it. Another size of it serves too, if that is the one installed.
     pipeline: str | None = None
+    # The codes of the languages that the detector takes its short sentences for.
+    taken_for: str = ""
     casing: Casing = field(default_factory=Casing)
     writing: Writing = field(default_factory=Writing)
     file_words: FileWords = field(default_factory=FileWords)
     word_forms: WordForms = field(default_factory=WordForms)
     noun_phrases: NounPhrases | None = None
+    headwords: Headwords = field(default_factory=Headwords)
     clauses: Clauses | None = None
     dependencies: Dependencies = field(default_factory=Dependencies)
     tagsets: Tagsets = field(default_factory=Tagsets)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
 from collex.languages.definition import UNKNOWN, Language
-from collex.languages.frequencies import word_list_of
+from collex.languages.frequencies import word_list_of, zipf_frequencies
 from collex.languages.registry import language_named
 
 if TYPE_CHECKING:
@@ -19,6 +20,12 @@ _WORD = re.compile(r"[^\W\d_]+")
 _LEAST_BYTES, _SHORT_BYTES = 24, 100
 # A single odd word can make the model fairly sure of a short text.
 _LEAST_CONFIDENCE, _LEAST_CONFIDENCE_IF_SHORT = 0.7, 0.9
+# A sentence is foreign only if the model all but excludes the expected language.
+_MOST_OWN_CHANCE, _LEAST_RIVAL_CHANCE, _LEAST_WORDS = 0.05, 0.3, 4
+# A doubtful one must have words that are ten times as common in the other language.
+_LEAST_LEAD, _UNLISTED_ZIPF = 1.0, 2.0
+_LEAST_MAIN_SHARE = 0.6
+_LANGUAGES_ASKED_FOR = 8
 _SAMPLE_CHARACTERS, _SENTENCE_CHARACTERS = 500, 100
 _SAMPLES_FOR_A_GLANCE, _SAMPLES_FOR_PROOF = 8, 40
 
@@ -29,6 +36,25 @@ def _detector() -> LangDetector:
 
     # The small model comes in the package. Any other would be downloaded.
     return LangDetector(LangDetectConfig(model="lite", max_input_length=None))
+
+
+def _chances(text: str) -> dict[Language, float]:
+    """The likeliest languages with their probabilities, the best first."""
+    found = _detector().detect(text, k=_LANGUAGES_ASKED_FOR)
+    chances: dict[Language, float] = defaultdict(float)
+    for each in found:
+        chances[language_named(each["lang"])] += each["score"]
+    return chances
+
+
+def _chance_of(language: Language, chances: Mapping[Language, float]) -> float:
+    """With those of the languages that are so close that they share its word list."""
+    own = language.wordfreq_code or language.code
+    return sum(chance for each, chance in chances.items() if (each.wordfreq_code or each.code) == own)
+
+
+def _lookalikes(language: Language) -> Iterator[Language]:
+    return map(language_named, language.taken_for.split())
 
 
 def _samples(text: str, number: int, size: int = _SAMPLE_CHARACTERS) -> list[str]:
@@ -43,9 +69,57 @@ def detect_language(text: str) -> Language:
     size = len("".join(set(_WORD.findall(sample))).encode())
     if size < _LEAST_BYTES:
         return UNKNOWN
-    [best] = _detector().detect(sample)
+    chances = _chances(sample)
+    best = next(iter(chances))
     least = _LEAST_CONFIDENCE_IF_SHORT if size < _SHORT_BYTES else _LEAST_CONFIDENCE
-    return language_named(best["lang"]) if best["score"] >= least else UNKNOWN
+    return best if _chance_of(best, chances) >= least else UNKNOWN
+
+
+def main_language(texts: Iterable[str]) -> tuple[Language, str]:
+    """The language of most of these texts. Where there is none, the unknown one, and a sentence on why."""
+    sizes: dict[Language, float] = defaultdict(float)
+    everything = []
+    for text in texts:
+        samples = _samples(text, _SAMPLES_FOR_PROOF)
+        everything += samples
+        for sample in samples:
+            sizes[detect_language(sample)] += len(text) / len(samples)
+    sizes.pop(UNKNOWN, None)
+    if not sizes:  # each is too short by itself
+        return detect_language(" ".join(everything)), "There is too little text to tell its language."
+    total = sum(sizes.values())
+    shares = {language: sizes[language] / total for language in sorted(sizes, key=lambda each: -sizes[each])}
+    if _chance_of(first := next(iter(shares)), shares) >= _LEAST_MAIN_SHARE:
+        return first, ""
+    mixed = ", ".join(f"{share:.0%} {language.name}" for language, share in list(shares.items())[:3])
+    return UNKNOWN, f"The corpus mixes languages: about {mixed}."
+
+
+def foreign_language(sentence: str, expected: Language) -> Language:
+    """The language that a sentence is clearly in, in place of the expected one. Else the unknown one.
+
+    The model is unsure of a short sentence and may be sure of nonsense, so the words must bear it out.
+    """
+    sample = sentence[:_SAMPLE_CHARACTERS].encode(errors="ignore").decode()
+    words = _WORD.findall(sample.lower())
+    if len(words) < 2 or len("".join(set(words)).encode()) < _LEAST_BYTES / 2:
+        return UNKNOWN
+    chances = _chances(sample)
+    best = next(iter(chances))
+    own = _chance_of(expected, chances) + sum(chances.get(each, 0) for each in _lookalikes(expected))
+    if own > _MOST_OWN_CHANCE or chances[best] < _LEAST_RIVAL_CHANCE or not rules_out(best, expected):
+        return UNKNOWN
+    is_likely = len(words) >= _LEAST_WORDS and chances[best] >= _LEAST_CONFIDENCE
+    if not (word_list_of(best) and best.writing.spaces):
+        is_strange = _mean_zipf(words, expected) < _UNLISTED_ZIPF + _LEAST_LEAD
+        return best if is_strange and chances[best] >= _LEAST_CONFIDENCE_IF_SHORT else UNKNOWN
+    lead = _mean_zipf(words, best) - _mean_zipf(words, expected)
+    return best if lead > (0 if is_likely else _LEAST_LEAD) else UNKNOWN
+
+
+def _mean_zipf(words: list[str], language: Language) -> float:
+    listed = zipf_frequencies(language)
+    return sum(listed.get(word.casefold(), _UNLISTED_ZIPF) for word in words) / len(words)
 
 
 def rules_out(found: Language, expected: Language) -> bool:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
+from typing import cast
 
 from collex.languages.definition import Language
 
@@ -29,10 +31,19 @@ def zipf_frequencies(language: Language) -> dict[str, float]:
     return {word: cB_to_zipf(-band) for band, words in enumerate(bands) for word in words}
 
 
+@cache
+def _converter(conversion: str) -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    return cast("Callable[[str], str]", OpenCC(conversion).convert)
+
+
 def as_listed(word: str, language: Language) -> str:
     """A word in lower case as the language's list spells it."""
     if word.isascii():
         return word
+    if language.wordfreq_conversion:
+        word = _converter(language.wordfreq_conversion)(word)
     from wordfreq.preprocess import preprocess_text
 
     # wordfreq's annotation asks for a Language of langcodes, but its own callers pass the code.

@@ -17,6 +17,19 @@ class WordForms:
     fused_prepositions: Mapping[str, str] = field(default_factory=dict)
     # Endings that make other words, though a dictionary may take them for inflections: *riding*, *rider*.
     deriving_endings: Words = ()
+    # A regular expression for the end of an infinitive, which a dictionary may give for a noun or participle.
+    infinitive: str = ""
+    # One for the end of the forms with which a manual addresses its reader: *cliquez*.
+    verb_ending: str = ""
+    # Regular expressions for endings that show a noun's lemma for sure, each with the lemma's ending.
+    noun_lemmas: Mapping[str, str] = field(default_factory=dict)
+    # Whether the pipeline's lemmatiser runs. Some need a further package.
+    pipeline_lemmas: bool = True
+    # Regular expressions for a spelling, each with its other one. Two words of a corpus that differ so are
+    # one.
+    spelling_variants: Mapping[str, str] = field(default_factory=dict)
+    # Words that only look like such a variant.
+    no_variants: Words = ()
 
 
 @dataclass(frozen=True)
@@ -26,7 +39,7 @@ class NounPhrases:
     # Which noun of a run is its head: the last in *wind turbine*, the first in *pompe à chaleur*.
     head: Literal["first", "last"]
     # Where most adjectives stand beside their noun.
-    adjectives: Literal["before", "after"]
+    adjectives: Literal["before", "after", "either"]
     # Adjectives agree with their noun, so they enter a key as lemmas.
     adjectives_inflect: bool = False
     # A regular expression for the ending that a tagger may leave on an adjective's lemma. Its group stays.
@@ -37,14 +50,63 @@ class NounPhrases:
     noun_runs: bool = False
     # These may stand anywhere inside a phrase whose head comes first: *gaz à effet de serre*.
     linking_words: Words = ()
+    # These may follow a linking word: *qualité de l'air*.
+    articles: Words = ()
     # The keys of linking words that have several spellings.
     link_keys: Mapping[str, str] = field(default_factory=dict)
     # These attach one whole, bare phrase to a head that comes last: *angle of attack*.
     attaching_words: Words = ()
-    # A participle before a noun is tagged as a verb: *the running rein*.
+    # A participle beside a noun is tagged as a verb: *the running rein*, *puissance installée*.
     verbs_modify_nouns: bool = False
     # One noun modifies another as a genitive after an article, and not by standing beside it.
     genitive_follows: bool = False
+    # A regular expression for the end of an adjective that opens a genitive without an article:
+    # *Verarbeitung personenbezogener Daten*. Any other adjective after a noun then opens a new phrase.
+    genitive_adjective: str = ""
+    # A noun beside the head is a part of its phrase only as a genitive or a name: *zakres komórek*.
+    only_genitives: bool = False
+    # These join a noun to the next: *Parkinson's disease*.
+    possessives: Words = ()
+    # The most words in a term, by default.
+    longest_term: int = 4
+    # Words that are tagged as adjectives or nouns, but only point or count: *other*, *following*.
+    function_words: Words = ()
+    # Set phrases whose last word is no noun of its own, with underscores for spaces: *à_partir*,
+    # *for_example*.
+    set_phrases: Words = ()
+
+
+@dataclass(frozen=True)
+class Headwords:
+    """How a term gets the form that a dictionary prints.
+
+    Genders have their names in Universal Dependencies.
+    """
+
+    # A noun has other forms than singular and plural, so even one that looks like its lemma may be inflected.
+    declension: bool = False
+    # Plurals that are a word of their own, each with its other forms after slashes: *goods*, *dane/danych*.
+    plural_nouns: Words = ()
+    # Plurals that a term keeps if the corpus hardly has it in the singular: *human rights*.
+    often_plural: Words = ()
+    # By gender, regular expressions for the end of a lemma: those that are sure, and a last resort.
+    sure_genders: Mapping[str, str] = field(default_factory=dict)
+    likely_genders: Mapping[str, str] = field(default_factory=dict)
+    # By gender, regular expressions for a word that shows it for the singular noun after it, and for a tag.
+    gender_markers: Mapping[str, str] = field(default_factory=dict)
+    gender_in_tags: Mapping[str, str] = field(default_factory=dict)
+    # An adjective's stem is its lemma, or else its form less this regular expression.
+    stem_is_lemma: bool = False
+    adjective_inflection: str = ""
+    # Where it is the lemma: the ends of participles, whose lemma is a verb, each with the end of their stem.
+    participle_stems: Mapping[str, str] = field(default_factory=dict)
+    # Where a noun takes an article before its genitive: the ends of lemmas, each with what replaces it.
+    before_genitive: Mapping[str, str] = field(default_factory=dict)
+    # A regular expression for the end of adjectives that never change.
+    unchanging: str = ""
+    # By gender, or "Plur" or "Any": regular expressions for the end of the stem, each with what replaces it.
+    # The first result that the dictionary lists is taken, or else the first of all.
+    adjective_endings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

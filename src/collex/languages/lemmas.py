@@ -23,11 +23,12 @@ def lemma_of(form: str, upos: str, role: str, language: Language) -> str:
     start, hyphen, last = form.replace("’", "'").rpartition("-")
     if not last.replace("'", "").isalpha() or _is_acronym(last, upos, language):
         return form
-    lemma = rules_of(language).lemma(last.lower(), upos, role) or last.lower()
+    lower = language.casing.lower(last)
+    lemma = rules_of(language).lemma(lower, upos, role) or lower
     if upos == "PROPN":
-        return form if lemma.lower() == last.lower() else start + hyphen + lemma.capitalize()
+        return form if lemma.lower() == lower else start + hyphen + lemma.capitalize()
     if not language.casing.capitalised_nouns:
-        return (start + hyphen + lemma).lower()
+        return language.casing.lower(start + hyphen + lemma)
     return start + hyphen + (lemma.capitalize() if upos == "NOUN" else lemma.lower())
 
 

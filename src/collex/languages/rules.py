@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property
 from importlib.util import module_from_spec, spec_from_file_location
 from typing import NamedTuple
+
+import regex
 
 from collex.errors import CollexError
 from collex.languages.definition import Language
@@ -22,13 +24,17 @@ class Token(NamedTuple):
 
 
 SENTENCE_EDGE = Token("", "PUNCT", "")
+_SHORTEST_LAST_PART = 4  # of a compound, or its end may be a word by chance
+PLURAL = "Plur"  # in place of a gender
+# For a lemma in lower case, how often a corpus shows it to have each gender.
+GenderVotes = Callable[[str], Mapping[str, int]]
 
 
 class Rules:
     """The defaults, which serve any language that simplemma has. A subclass overrides what it needs."""
 
     def __init__(self, language: Language) -> None:
-        self.dictionary = Dictionary(language)
+        self.language, self.dictionary = language, Dictionary(language)
 
     def lemma(self, word: str, upos: str, role: str) -> str:
         """The lemma of a word, or "" to leave the word as it is.
@@ -39,6 +45,96 @@ class Rules:
             role: What the tagset adds to the class, such as "plural". It is "" if the file has only UPOS.
         """
         return word if role == "singular" else self.dictionary.guess(word)
+
+    def checked_lemma(self, form: str, upos: str, given: str) -> str:
+        """The lemma that a pipeline has `given`, or a better one for a noun. Pipelines guess from endings."""
+        word, dictionary = self.language.casing.lower(form), self.dictionary
+        if form[1:] != word[1:] or not regex.fullmatch(r"[\p{L}·-]+", word):  # USB:n, iPhone, x86
+            return form.partition(":")[0] or form
+        if upos not in ("NOUN", "PROPN"):
+            return given or (dictionary.guess(word) if upos in ("ADJ", "VERB", "AUX") else form)
+        if sure := _replaced_ends(word, self.language.word_forms.noun_lemmas):
+            return sure[0]
+        listed, given = dictionary.entry(word), self.language.casing.lower(given)
+        if self.is_infinitive(given) and given != word:
+            given = ""
+        if dictionary.is_headword(given) and (given[:2] == word[:2] or not listed):
+            return given
+        if listed and not (self.is_infinitive(listed) and listed != word):
+            return listed
+        start, last = dictionary.split(word)
+        entry = dictionary.entry(last) if len(last) > _SHORTEST_LAST_PART else ""
+        if (
+            entry[:-2]
+            and last.startswith(entry[:-2])
+            and entry[:3] == last[:3]
+            and not self.is_infinitive(entry)
+        ):
+            return start + entry
+        guess = given or dictionary.guess(word)
+        return word if self.is_infinitive(guess) else guess
+
+    def is_infinitive(self, word: str) -> bool:
+        """Whether a word ends as infinitives do."""
+        ending = self.language.word_forms.infinitive
+        return bool(ending) and regex.search(f"(?:{ending})$", word) is not None
+
+    def is_verb_form(self, word: str) -> bool:
+        """Whether the dictionary lists a word as a form of a verb, and no ending shows it to be a noun."""
+        entry = self.dictionary.entry(word)
+        is_noun = _replaced_ends(word, self.language.word_forms.noun_lemmas)
+        return self.is_infinitive(entry) and not is_noun and not word.startswith(entry + "s")
+
+    def is_only_verb(self, word: str) -> bool:
+        """Whether it has an ending that only verbs have, and the dictionary agrees."""
+        ending = self.language.word_forms.verb_ending
+        return bool(ending and regex.search(f"(?:{ending})$", word)) and self.is_verb_form(word)
+
+    def before_genitive(self, lemma: str) -> str:
+        """A noun as a dictionary prints it before its genitive."""
+        return next(iter(_replaced_ends(lemma, self.language.headwords.before_genitive)), lemma)
+
+    def plain_spelling(self, word: str) -> str:
+        """The same text for a word's variants in spelling, such as *colour* and *color*."""
+        traits = self.language.word_forms
+        if self._any_variant.search(word) and word not in traits.no_variants:
+            for spelling, other in traits.spelling_variants.items():
+                word = regex.sub(spelling, other, word)
+        return word
+
+    @cached_property
+    def _any_variant(self) -> regex.Pattern[str]:
+        return regex.compile("|".join(self.language.word_forms.spelling_variants) or "(?!)")
+
+    def is_known(self, word: str) -> bool:
+        """Whether a word in lower case is one of the language's, or a compound that ends in one."""
+        as_noun = self.language.casing.as_noun
+        return word in self.dictionary or as_noun(self.dictionary.split(word, as_noun)[1]) in self.dictionary
+
+    def gender(self, lemma: str, votes: GenderVotes) -> str:
+        """The gender of a noun in lower case, by its ending and the corpus. "" if nothing shows it."""
+        traits, shown = self.language.headwords, votes(lemma)
+        commonest = max(sorted(shown), key=shown.__getitem__, default="")
+        return by_ending(lemma, traits.sure_genders) or commonest or by_ending(lemma, traits.likely_genders)
+
+    def agreeing(self, form: str, lemma: str, gender: str) -> str:
+        """An adjective as it stands beside the headword of a noun of this gender. All is in lower case."""
+        traits = self.language.headwords
+        endings = traits.adjective_endings.get(gender)
+        endings = endings or (traits.adjective_endings.get("Any") if gender != PLURAL else None)
+        if not endings or (traits.unchanging and regex.search(f"(?:{traits.unchanging})$", form)):
+            return form
+        if traits.stem_is_lemma:
+            stem = next(iter(_replaced_ends(form, traits.participle_stems)), lemma)
+        elif traits.adjective_inflection:
+            if (stem := regex.sub(f"(?<=..)(?:{traits.adjective_inflection})$", "", form)) == form:
+                return form
+        elif form == lemma and self.dictionary.is_headword(form):
+            return form
+        else:
+            stem = form
+        options = _replaced_ends(stem, endings) or [stem]
+        return next((option for option in options if option in self.dictionary), options[0])
 
     def may_be_verb(self, word: str) -> bool:
         """Whether the built-in tagger may take a word that its model lacks for a verb."""
@@ -55,6 +151,16 @@ class Rules:
             is_known: Tells whether the tagger's model has seen a word.
         """
         return None
+
+
+def by_ending(word: str, endings: Mapping[str, str]) -> str:
+    """The first key whose regular expression matches the end of the word, or ""."""
+    return next((key for key, ending in endings.items() if regex.search(f"(?:{ending})$", word)), "")
+
+
+def _replaced_ends(word: str, replacements: Mapping[str, str]) -> list[str]:
+    results = (regex.subn(f"(?:{end})$", new, word, count=1) for end, new in replacements.items())
+    return [result for result, count in results if count]
 
 
 @cache

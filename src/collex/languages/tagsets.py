@@ -33,6 +33,7 @@ class Rule:
     upos: str
     role: str = ""
     words: tuple[str, ...] = ()
+    is_pattern: bool = False  # the tag is a regular expression, which a map writes after a ^
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ class Tagset:
         return {rule.tag: rule for rule in reversed(self.rules) if not rule.words}
 
     @cached_property
+    def _patterns(self) -> list[str]:
+        return [rule.tag for rule in self.rules if rule.is_pattern]
+
+    @cached_property
     def exceptions(self) -> dict[tuple[str, str], str]:
         """The classes that single words have against their tag, by the base tag and the word."""
         return {(rule.tag, word): rule.upos for rule in self.rules for word in rule.words}
@@ -56,7 +61,10 @@ class Tagset:
         """The tag as the rules spell it, or None if they do not know it."""
         if tag in self._general:
             return tag
+        if patterned := next((each for each in self._patterns if re.fullmatch(each, tag[:100])), None):
+            return patterned
         tag = normalize("NFC", tag[:100]).upper().removeprefix("FW-")
+        tag = tag.replace("|", "(", 1).replace("|", ",")  # Alpino's WW|pv|tgw is CGN's WW(pv,tgw)
         while tag not in self._general:
             tag, cuts = _LAST_REFINEMENT.subn("", tag)
             if not cuts:
@@ -91,11 +99,16 @@ def _read(path: Path, title: str, language: Language) -> Tagset:
         tags, upos, role, words = [*line.split("\t"), "", "", ""][:4]
         if tags and upos not in UPOS:
             raise CollexError(f"{path}: expected tags, a tab and a UPOS class, not {line[:60]!r}.")
-        rules += [Rule(tag.upper(), upos, role, tuple(words.split())) for tag in tags.split()]
+        for tag in tags.split():
+            is_pattern = tag[0] == "^" and len(tag) > 1
+            rules.append(
+                Rule(tag if is_pattern else tag.upper(), upos, role, tuple(words.split()), is_pattern)
+            )
     return Tagset(title, language, tuple(rules))
 
 
 UNIVERSAL = _read(HOME / "upos.tsv", "UPOS", UNKNOWN)
+_MULTEXT = _read(HOME / "multext.tsv", "MULTEXT-East", UNKNOWN)
 
 
 @cache
@@ -106,7 +119,10 @@ def tagset_of(language: Language, name: str) -> Tagset:
 
 
 def known_tagsets() -> dict[str, Tagset]:
-    """UPOS and those of every language, by name. The most widely used come first, and so win a tie."""
+    """The shared ones and those of every language, by name.
+
+    The most widely used come first, and so win a tie.
+    """
     languages = sorted(all_languages(), key=lambda language: not language.tagsets.borrowed)
     own = {name: tagset_of(language, name) for language in languages for name in language.tagsets.titles}
-    return {"upos": UNIVERSAL, **own}
+    return {"upos": UNIVERSAL, **own, "multext": _MULTEXT}

@@ -22,6 +22,15 @@ class Casing:
     # Letters that lowering a capital does not bring back, with their capitals: ß and SS, or ı and I.
     capitals: Mapping[str, str] = field(default_factory=dict)
 
+    @cached_property
+    def own_lower_case(self) -> dict[str, str]:
+        """The capitals that the language lowers in its own way."""
+        return {capital: letter for letter, capital in self.capitals.items() if len(capital) == 1}
+
+    def lower(self, text: str) -> str:
+        """Text in the language's lower case."""
+        return text.translate(str.maketrans(self.own_lower_case)).lower()
+
     def as_noun(self, word: str) -> str:
         """A word in lower case as a dictionary lists it, if it is a noun."""
         return word.capitalize() if self.capitalised_nouns else word
@@ -31,6 +40,8 @@ class Casing:
 class Writing:
     """What it takes to join lines, and to split text into sentences and tokens."""
 
+    # Without spaces between its words, only a pipeline can find them.
+    spaces: bool = True
     # Their full stop belongs to them.
     abbreviations: WordSet = frozenset()
     # Ordinary words, but abbreviations where a number follows: *Art. 3*.
@@ -48,6 +59,8 @@ class Writing:
     elided: WordSet = frozenset()
     # A regular expression for an elided word that is joined to the next: the *l'* of *l'eau*.
     elision: str = ""
+    # A regular expression for a pronoun that is joined to its verb: the *-il* of *peut-il*.
+    enclitics: str = ""
     # A regular expression for a mark that does not end a word: the colon of *Mitarbeiter:innen*.
     inner_marks: str = ""
     # A hyphen between two words at a line's end belongs to their compound: *long-term*.

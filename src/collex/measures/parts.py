@@ -93,12 +93,39 @@ def abbreviated(abbreviated_f: Expr) -> Expr:
 
 
 @measure(
-    "the share of its occurrences that do not end in a capitalised proper noun",
+    "the share of its occurrences that are no name",
     "Names are rare and fixed, but no terms.",
     part=True,
 )
 def common_noun(name_f: Expr, f: Expr) -> Expr:
     return 1 - name_f / f
+
+
+@measure(
+    "the share of its occurrences that have no name, no acronym and no capital that a common noun would lack",
+    "Such words are rare in general language without being a concept of the field.",
+    part=True,
+)
+def lower_case(with_name_f: Expr, f: Expr) -> Expr:
+    return 1 - with_name_f / f
+
+
+@measure(
+    "the share of its occurrences that are nouns; an adjective counts half",
+    "Most terms are nouns, and few verbs are terms.",
+    part=True,
+)
+def nouniness(adjective_f: Expr, verb_f: Expr, f: Expr) -> Expr:
+    return 1 - (adjective_f / 2 + verb_f) / f
+
+
+@measure(
+    "ln of how many times commoner its least topical word is in the corpus than in general language",
+    "Each word of a term belongs to the subject, and a rare compound shows that by its parts.",
+    part=True,
+)
+def topicality(least_topic_ratio: Expr) -> Expr:
+    return least_topic_ratio.log()
 
 
 @measure("ln √(f · docs)", "A collocation recurs, and not in one document alone.", part=True)

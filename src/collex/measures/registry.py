@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from collex.columns import COUNTS, is_text
 from collex.errors import CollexError
 
 
@@ -72,6 +73,8 @@ def register_measure(
     """
     if name in MEASURES and MEASURES[name].built_in:
         raise CollexError(f"{name!r} is a built-in measure. Give yours another name.")
+    if name in COUNTS or is_text(name):
+        raise CollexError(f"{name!r} is a column of every table. Give your measure another name.")
     parameters = inspect.signature(function).parameters.values()
     needs = tuple(parameter.name for parameter in parameters if parameter.default is parameter.empty)
     if not needs:

@@ -10,10 +10,12 @@ from typing import Any, Self
 from collex import limits
 from collex.corpus import Corpus
 from collex.errors import CollexError
+from collex.languages import Language
 from collex.messages import log
 from collex.options import Option, Options, flag_of, option
 from collex.patterns.declaration import PATTERNS, Pattern, Query
 from collex.patterns.expression import own_pattern, parse_expression
+from collex.tagging.protocol import Depth
 
 DEFAULT_PATTERN = "terms"
 
@@ -74,7 +76,14 @@ class PatternChoice(Options):
             and not getattr(corpus.language, pattern.needs_grammar)
         ):
             raise _no_grammar(pattern, corpus)
-        return Query(pattern, _lengths(self.length, pattern), corpus.language, follows_parse, options)
+        return Query(
+            pattern, _lengths(self.length, pattern, corpus.language), corpus.language, follows_parse, options
+        )
+
+    @property
+    def depth(self) -> Depth:
+        """How much of raw text's analysis the chosen pattern reads."""
+        return self._pattern().depth
 
     def _pattern(self) -> Pattern:
         implied = (name for name, each in PATTERNS.items() if each.options.word_option in self.own_options)
@@ -138,9 +147,12 @@ def _too_long() -> CollexError:
     )
 
 
-def _lengths(given: int | str | Iterable[int] | None, pattern: Pattern) -> tuple[int, ...]:
+def _lengths(
+    given: int | str | Iterable[int] | None, pattern: Pattern, language: Language
+) -> tuple[int, ...]:
+    usual = pattern.usual_lengths(language)
     if given is None:
-        return pattern.lengths
+        return usual
     if isinstance(given, str):
         match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", given)
         if not match or int(match[1]) > int(match[2] or match[1]):
@@ -151,8 +163,6 @@ def _lengths(given: int | str | Iterable[int] | None, pattern: Pattern) -> tuple
     lengths = (given,) if isinstance(given, int) else tuple(sorted(set(given)))
     if not lengths or lengths[0] < 1 or lengths[-1] > limits.MAX_CANDIDATE_WORDS:
         raise _too_long()
-    if not pattern.any_length and lengths != pattern.lengths:
-        raise CollexError(
-            f"The pattern {pattern.name} always has {pattern.lengths[0]} words. Leave out --length."
-        )
+    if not pattern.any_length and lengths != usual:
+        raise CollexError(f"The pattern {pattern.name} always has {usual[0]} words. Leave out --length.")
     return lengths

@@ -13,7 +13,6 @@ from collex.arrays import Ints, Mask, shifted
 from collex.corpus.batch import FORM, FORM_KEY, Batch, has_class
 from collex.keys import tie_hash
 from collex.languages import Language
-from collex.patterns.abbreviations import before_short_form
 from collex.patterns.declaration import Finder, Query
 from collex.patterns.occurrences import NEIGHBOUR_CLASSES, Occurrences
 
@@ -23,6 +22,18 @@ _CLASSES = (
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "VERB", "SYM"),
 )
 _EDGE = 1 << len(_CLASSES)
+
+
+SHORT_FORM = FORM.str.contains(r"^\p{L}[\p{L}\p{N}/&.-]{1,9}$") & FORM.str.contains(r"^.+\p{Lu}|^\p{Lu}.?$")
+OPENING_BRACKET, CLOSING_BRACKET = FORM.is_in(["(", "-LRB-", "（"]), FORM.is_in([")", "-RRB-", "）"])
+
+
+def before_short_form(batch: Batch) -> Ints:
+    """The tokens that something like *(TNF)* follows."""
+    opening, short, closing = (
+        batch.where(each) & ~batch.opens_sentence for each in (OPENING_BRACKET, SHORT_FORM, CLOSING_BRACKET)
+    )
+    return np.flatnonzero(shifted(opening, 1) & shifted(short, 2) & shifted(closing, 3))
 
 
 def _bits(*classes: str) -> int:

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, Self
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal, Protocol, Self
 
+import polars as pl
+
+from collex.corpus import Corpus
 from collex.corpus.batch import Batch
 from collex.errors import CollexError
 from collex.languages import Language
 from collex.options import Options
 from collex.patterns.occurrences import Occurrences
+from collex.running import Runner
+from collex.tagging.protocol import Depth
 
 Finder = Callable[[Batch, "Query"], Iterator[Occurrences]]
 Titles = tuple[str | None, ...]
@@ -40,6 +45,17 @@ class PatternOptions(Options):
         """The warning for a corpus without any occurrence."""
         return "Nothing in the corpus fits the pattern."
 
+    def kept(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The scored rows that stay, if one of these options is a filter."""
+        return rows
+
+
+class Learned(Protocol):
+    """What a pattern has learned of a corpus before it counts."""
+
+    def sources_of(self, key: str) -> set[str]:
+        """Words of which each occurrence of a candidate has one, in a form or lemma or as a part of it."""
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -60,14 +76,17 @@ class Pattern:
         name: What `--pattern` calls it.
         summary: What one occurrence is, for `--help` and the manual.
         find: Gives the occurrences in a batch, one `Occurrences` for each length that the query asks for.
-        lengths: The numbers of words in its candidates, by default.
+        lengths: The numbers of words in its candidates, by default, or a function of the language.
         ranking: Its formula for `combined`.
         evidence: The columns that its occurrences can give for measures to read.
         any_length: Whether `--length` may ask for others.
         options: The class of its own options.
         needs_tags: Whether it reads word classes.
+        reads_lemmas: Whether it does so where there are any. If it reads neither, raw text is not tagged.
         follows_parse: Whether it reads the parse where there is one.
         needs_grammar: The trait of the language that it asks for where it follows no parse.
+        learn: Looks at the corpus before the counting. Its finder gets the result as `Query.learned`.
+        describe: Adds columns to the counted rows, from the evidence that `described_by` names.
         stop_slots: The words at which a stop word rules a candidate out. −1 is the last.
         supplement_piece: The piece of its spellings that is a supplement, if it has one.
         profile_titles: For each slot, the title of a profile's group that has the headword there, or None.
@@ -78,18 +97,33 @@ class Pattern:
     name: str
     summary: str
     find: Finder
-    lengths: tuple[int, ...]
+    lengths: tuple[int, ...] | Callable[[Language], tuple[int, ...]]
     ranking: Ranking
     evidence: tuple[str, ...] = ()
     any_length: bool = False
     options: type[PatternOptions] = PatternOptions
     needs_tags: bool = True
+    reads_lemmas: bool = True
     follows_parse: bool = False
     needs_grammar: Literal["noun_phrases", "clauses"] | None = None
+    learn: Callable[[Corpus, Query, Runner], Learned] | None = None
+    describe: Callable[[pl.DataFrame, Query], pl.DataFrame] | None = None
+    described_by: tuple[str, ...] = ()
     stop_slots: tuple[int, ...] = (0, -1)
     supplement_piece: int | None = None
     profile_titles: Titles | Callable[[Query], Titles] = ()
     place: int = 1000
+
+    def usual_lengths(self, language: Language) -> tuple[int, ...]:
+        """Its `lengths` in a language."""
+        return self.lengths(language) if callable(self.lengths) else self.lengths
+
+    @property
+    def depth(self) -> Depth:
+        """How much of raw text's analysis it reads."""
+        if self.follows_parse:
+            return Depth.PARSE
+        return Depth.TAGS if self.needs_tags or self.reads_lemmas else Depth.WORDS
 
 
 @dataclass(frozen=True)
@@ -101,6 +135,13 @@ class Query:
     language: Language
     with_parse: bool
     options: Any  # of the pattern's own class
+    learned: Any = None  # what the pattern's `learn` has returned
+
+    def fitted(self, corpus: Corpus, runner: Runner) -> Query:
+        """The query with what its pattern learns from a corpus. Call this before `find`."""
+        if self.pattern.learn is None or self.learned is not None:
+            return self
+        return replace(self, learned=self.pattern.learn(corpus, self, runner))
 
     def find(self, batch: Batch) -> Iterator[Occurrences]:
         """The occurrences in a batch, length by length."""
@@ -135,8 +176,12 @@ def register_pattern(pattern: Pattern) -> Pattern:
     """Add a pattern, with its options, to those that the verbs and the command line know.
 
     Args:
-        pattern: Its declaration. Its name must be new.
+        pattern: A `collex.patterns.Pattern` with a new name. docs/development.md has an example.
     """
+    if not isinstance(pattern, Pattern):
+        raise CollexError(
+            "register_pattern takes a collex.patterns.Pattern. An expression needs no registering."
+        )
     if pattern.name in PATTERNS:
         raise CollexError(f"There is a pattern {pattern.name!r} already. Give yours another name.")
     in_order = sorted([*PATTERNS.values(), pattern], key=lambda each: each.place)

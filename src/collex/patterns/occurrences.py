@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from collex.corpus.lexicon import WordIds
 
 # What stands between two words of a spelling; two bits each, the first pair lowest.
 SPACE, NOTHING, HYPHEN = 0, 1, 2
-_JOINTS = pl.Series([" ", "", "-", " "])
+JOINTS = pl.Series([" ", "", "-", " "])
 # The one piece of evidence that is a set of bits, so that a key gets their union and not their sum.
 NEIGHBOUR_CLASSES = "neighbour_classes"
 
@@ -32,12 +33,16 @@ class Spellings:
         """Spellings with a space between all their pieces."""
         return cls(list(pieces), np.zeros(len(pieces[0]), dtype=np.uint32))
 
+    def at(self, rows: Ints) -> Spellings:
+        """Only these."""
+        return Spellings([piece.take(rows) for piece in self.pieces], self.joints.take(rows))
+
     def texts(self, words: pl.Series) -> pl.Series:
         """The spellings as strings. `words` has the strings by their ids."""
         parts = [pl.lit(words.gather(self.pieces[0]))]
         for gap, piece in enumerate(self.pieces[1:]):
             joints = np.where(piece, self.joints >> 2 * gap & 3, NOTHING)
-            parts += [pl.lit(_JOINTS.gather(joints)), pl.lit(words.gather(piece))]
+            parts += [pl.lit(JOINTS.gather(joints)), pl.lit(words.gather(piece))]
         return pl.select(pl.concat_str(parts).str.strip_prefix(" ")).to_series()
 
 
@@ -61,7 +66,51 @@ class Occurrences:
     notes: Mapping[str, Callable[[], tuple[Ints, WordIds]]] = field(default_factory=dict)
     # False for occurrences that count towards f1, f2 and N but make no row.
     listed: Mask | None = None
+    # Some rows as a dictionary would print them, if the pattern knows that.
+    headword: Callable[[Ints], Spellings] | None = None
+
+    def headwords(self, rows: Ints) -> Spellings:
+        """These occurrences as a dictionary would print them, or else as they were written."""
+        return self.headword(rows) if self.headword else self.spellings(rows)
 
     def spellings(self, rows: Ints) -> Spellings:
         """How these occurrences were written."""
         return self.spell(rows) if self.spell else Spellings.spaced(*(key.take(rows) for key in self.keys))
+
+
+def in_text_order(parts: Sequence[Occurrences]) -> Occurrences:
+    """Occurrences of one length as one. All have the same evidence, and spellings with as many pieces."""
+    if len(parts) == 1:
+        return parts[0]
+    offsets = np.cumsum([0, *(len(part.first) for part in parts)])
+    order = np.argsort(np.concatenate([part.first for part in parts]), kind="stable")
+
+    def gathered(arrays: Iterable[NDArray[Any]], rows: Ints = order) -> NDArray[Any]:
+        return np.concatenate(list(arrays)).take(rows)
+
+    def spelled(how: Callable[[Occurrences, Ints], Spellings], rows: Ints) -> Spellings:
+        own, at = [how(part, np.arange(len(part.first))) for part in parts], order.take(rows)
+        slots = zip(*(each.pieces for each in own), strict=True)
+        return Spellings([gathered(slot, at) for slot in slots], gathered((each.joints for each in own), at))
+
+    def evidence(name: str) -> NDArray[Any]:
+        return gathered(part.evidence[name]() for part in parts)
+
+    def notes(name: str) -> tuple[Ints, WordIds]:
+        own = [
+            (offset, *part.notes[name]())
+            for offset, part in zip(offsets, parts, strict=False)
+            if name in part.notes
+        ]
+        rows = np.concatenate([offset + rows for offset, rows, _ in own])
+        return np.argsort(order).take(rows), np.concatenate([words for *_, words in own])
+
+    return Occurrences(
+        [gathered(slot) for slot in zip(*(part.keys for part in parts), strict=True)],
+        gathered(part.first for part in parts),
+        gathered(part.last for part in parts),
+        spell=partial(spelled, Occurrences.spellings),
+        headword=partial(spelled, Occurrences.headwords),
+        evidence={name: partial(evidence, name) for name in parts[0].evidence},
+        notes={name: partial(notes, name) for name in parts[0].notes},
+    )

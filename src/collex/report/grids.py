@@ -17,6 +17,7 @@ from collex.evaluation.scope import Scope
 from collex.evaluation.significance import LEVEL
 from collex.evaluation.study import Study, comparisons
 from collex.evaluation.verdict import REFERENCE
+from collex.labels.matching import shown_form
 from collex.messages import counted
 from collex.report import numbers
 from collex.report.exhibits import Column, Grid
@@ -40,7 +41,7 @@ TOP_SHOWN, LONGEST_SHOWN = 20, 60
 def forms(scope: Scope, rows: Any) -> list[str]:
     """How these `rows` of a scope are shown, cut to a length that fits a table."""
     chosen = scope.rows[rows]
-    written = chosen.get_column("form", default=chosen["candidate"]).cast(str).fill_null(chosen["candidate"])
+    written = chosen.select(shown_form(chosen)).to_series()
     return [text if len(text) <= LONGEST_SHOWN else text[: LONGEST_SHOWN - 1] + "…" for text in written]
 
 

@@ -119,7 +119,7 @@ def _collocates(corpus: Corpus, headword: str, min_freq: int, top: int, runner: 
 
 def profile_rows(corpus: Corpus, word: str, options: ProfileOptions, runner: Runner) -> tuple[str, Table]:
     """The headword that a word stands for, and a row for each of its best collocates."""
-    headword = as_key(word)
+    headword = as_key(corpus.language.casing.lower(word))
     if not headword:
         raise CollexError("Name the word to profile.")
     rows = _collocates(corpus, headword, options.min_freq, options.top, runner)

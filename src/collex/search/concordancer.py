@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +13,7 @@ import polars as pl
 from collex import limits
 from collex.corpus import Corpus, CorpusLike, Reading
 from collex.errors import CollexError
-from collex.keys import as_key, listed_texts, normalised
+from collex.keys import as_key, listed_texts, normalised, row_keys
 from collex.messages import counted, log, some
 from collex.options import Options, option
 from collex.patterns import PATTERNS, PatternChoice, Query
@@ -22,10 +23,12 @@ from collex.running import Resources, Runner, running
 from collex.search.concordance import concordance
 from collex.search.examples import examples
 from collex.search.hits import Search
-from collex.search.lookup import identify
+from collex.search.lookup import identify, keys_of_spellings
 from collex.search.phrases import Phrase, phrase_in
 from collex.search.recovery import likeliest_query
 from collex.table import Table, has_lost_settings, with_settings
+from collex.tagging.protocol import Depth
+from collex.version import __version__
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,11 @@ class Concordancer:
 
             self.table = load_table(table, needs_counts=False)
         lent = {} if self.table is None else self.table.settings
-        self.corpus, self._resources = Corpus(corpus, Reading.of(lent | reading.given())), resources
         choice = choice or PatternChoice()
         self._choice = choice if choice.pattern else PatternChoice.of(lent | choice.given())
+        depth = self._choice.depth if self._choice.pattern or table is None else Depth.PARSE
+        self.corpus = Corpus(corpus, Reading.of(lent | reading.given()), depth=depth)
+        self._resources = resources
 
     @cached_property
     def _query(self) -> Query | None:
@@ -101,34 +106,89 @@ class Concordancer:
                 f"{self.corpus.name}. They may not be the ones that were counted."
             )
 
-    def _query_for(self, words: int) -> Query:
-        query = self._query or PatternChoice().query(self.corpus)
-        return query if self._choice.length else _up_to(query, words)
+    @cached_property
+    def _fitted(self) -> Query:
+        with running(self._resources) as runner:
+            return (self._query or PatternChoice().query(self.corpus)).fitted(self.corpus, runner)
 
-    def _search(self, candidates: list[str]) -> Search:
-        words = max((len(candidate.split()) for candidate in candidates), default=1)
-        return Search(self._query_for(words), pl.Series(candidates, dtype=pl.String))
+    def _query_for(self, words: int) -> Query:
+        return self._fitted if self._choice.length else _up_to(self._fitted, words)
+
+    def _keys_now(self, candidates: list[str], runner: Runner) -> dict[str, str]:
+        """For rows that other tags or an earlier release have keyed, the keys of their spellings now."""
+        if self.table is None or "form" not in self.table.columns or not self._has_other_keys:
+            return {}
+        rows = (
+            self.table.filter(pl.col("candidate").is_in(candidates)).select("candidate", "form").drop_nulls()
+        )
+        query = self._query_for(
+            max((len(form.replace("-", " ").split()) for form in rows["form"]), default=1)
+        )
+        keys = keys_of_spellings(self.corpus, query, rows["form"], runner)
+        return {old: keys[form] for old, form in rows.iter_rows() if form in keys}
+
+    @cached_property
+    def _has_other_keys(self) -> bool:
+        recorded = {} if self.table is None else self.table.settings
+        if not recorded.get("pattern"):
+            return False
+        own = self.corpus.settings | {"collex": __version__}
+        if (
+            differs := any(recorded.get(name) != own[name] for name in ("collex", "tagger"))
+            or "tagger" not in recorded
+        ):
+            log.info(
+                "The table comes from another release or tagger than the corpus as it is read now. Its rows "
+                "are found by their forms, and the lines may not number their f."
+            )
+        return differs
+
+    def _by_candidate(
+        self, candidates: list[str], find: Callable[[Search, Runner], pl.DataFrame]
+    ) -> pl.DataFrame:
+        """What a search finds, with `candidate` as it was asked for."""
+        query = self._query_for(max((len(candidate.split()) for candidate in candidates), default=1))
+        asked = pl.Series("asked", candidates, dtype=pl.String).unique(maintain_order=True)
+        with running(self._resources) as runner:
+            keys = asked.replace(self._keys_in_table(asked) | self._keys_now(candidates, runner)).alias(
+                "candidate"
+            )
+            found = find(Search(query, keys.unique(maintain_order=True)), runner)
+        found = found.join(pl.DataFrame([keys, asked]), on="candidate", maintain_order="left")
+        return found.with_columns(candidate="asked").drop("asked")
+
+    def _keys_in_table(self, keys: pl.Series) -> dict[str, str]:
+        """Labels have the key of *CAT tool* in lower case."""
+        if self.table is None:
+            return {}
+        written = self.table["candidate"].cast(pl.String)
+        pairs = pl.DataFrame({"key": row_keys(written), "written": written})
+        if "headword" not in self.table.columns:  # another program's keys may have capitals
+            return {key: as_key(key) for key in keys}
+        return dict(
+            pairs.filter(pl.col("key").is_in(keys.implode()), pl.col("key") != pl.col("written")).iter_rows()
+        )
 
     def lines(self, candidates: list[str], limit: int | None = None) -> pl.DataFrame:
         """The lines of many candidates, in one reading of the corpus."""
-        search = self._search(candidates)
-        with running(self._resources) as runner:
-            return concordance(self.corpus, search, runner, limit)[0]
+        return self._by_candidate(
+            candidates, lambda search, runner: concordance(self.corpus, search, runner, limit)[0]
+        )
 
     def examples(self, candidates: list[str], most: int = 1) -> pl.DataFrame:
         """Up to `most` example sentences for each candidate, in the columns `candidate` and `examples`."""
-        search = self._search(candidates)
-        with running(self._resources) as runner:
-            return examples(self.corpus, [search], runner, most)[0]
+        return self._by_candidate(
+            candidates, lambda search, runner: examples(self.corpus, [search], runner, most)[0]
+        )
 
     def find(self, phrase: str, limit: int | None = None) -> Table:
         """The lines of one candidate, named by its key or by any of its spellings; or those of any phrase."""
-        text = as_key(phrase)
+        text = as_key(self.corpus.language.casing.lower(phrase))
         if not text:
             raise CollexError("Name a word or phrase to look for.")
         with running(self._resources) as runner:
-            search, part = self._candidate(text, runner) if self._query else self._phrase(text, runner)
-            lines, total = concordance(part, search, runner, limit)
+            search = self._candidate(phrase.strip(), runner) if self._query else self._phrase(text, runner)
+            lines, total = concordance(self.corpus, search, runner, limit)
         if not total:
             raise CollexError(f"{phrase!r} does not occur in {self.corpus.name}. Check its spelling.")
         candidate = search.candidate if isinstance(search, Phrase) else search
@@ -141,18 +201,19 @@ class Concordancer:
         settings |= {"candidate": key, "total": total}
         return with_settings(lines.drop("candidate"), settings, self.corpus.inputs)
 
-    def _candidate(self, text: str, runner: Runner) -> tuple[Search, Corpus]:
+    def _candidate(self, text: str, runner: Runner) -> Search:
         query = self._query_for(len(text.replace("-", " ").split()))
-        key = self._key_in_table(text)
-        meaning = (query, key, self.corpus) if key else identify(self.corpus, [query], text, runner)
+        if key := self._key_in_table(text):
+            return Search(query, pl.Series([self._keys_now([key], runner).get(key, key)]))
+        meaning = identify(self.corpus, [query], text, runner)
         if meaning is None:
             raise CollexError(
-                f"{text!r} is no candidate of the pattern {query.name} in {self.corpus.name}. "
+                f"{as_key(text)!r} is no candidate of the pattern {query.name} in {self.corpus.name}. "
                 "Give it as the column `candidate` or `form` of a table has it, or try another --pattern."
             )
-        return Search(query, pl.Series([meaning[1]])), meaning[2]
+        return Search(query, pl.Series([meaning[1]]))
 
-    def _phrase(self, text: str, runner: Runner) -> tuple[Phrase, Corpus]:
+    def _phrase(self, text: str, runner: Runner) -> Phrase:
         """With the first pattern that has such a candidate, since its words need not be adjacent tokens."""
         words, meaning = len(text.replace("-", " ").split()), None
         if not text.isalpha():
@@ -162,28 +223,33 @@ class Concordancer:
                 self.corpus, [each for each in queries if each.lengths[0] <= words], text, runner
             )
         candidate = meaning and Search(meaning[0], pl.Series([meaning[1]]))
-        return phrase_in(self.corpus, text, candidate, runner), self.corpus
+        return phrase_in(self.corpus, text, candidate, runner)
 
     def _key_in_table(self, text: str) -> str | None:
         if self.table is None:
             return None
-        if text in self.table["candidate"]:
-            return text
-        keys = self.table.filter(_spelled_as(self.table, [text]))["candidate"]
+        for key in (text, as_key(text)):
+            if key in self.table["candidate"]:
+                return key
+        keys = self.table.filter(_spelled_as(self.table, [as_key(text)]))["candidate"]
         return keys[0] if len(keys) else None
 
 
 def _up_to(query: Query, words: int) -> Query:
     """A fused token is one word as typed but two as counted, so one more is allowed for."""
-    longest = min(words + 1, limits.MAX_CANDIDATE_WORDS)
+    # An abbreviation counts as its long form.
+    longest = min(
+        max(words + 1, max(query.lengths) if query.pattern.learn else 0), limits.MAX_CANDIDATE_WORDS
+    )
     return replace(query, lengths=tuple(range(1, longest + 1))) if query.pattern.any_length else query
 
 
 def _spelled_as(rows: pl.DataFrame, texts: list[str]) -> pl.Expr:
     """Whether a row's key or any of its spellings is among these normalised texts."""
     matches = pl.col("candidate").is_in(texts)
-    if rows.schema.get("form") == pl.String:
-        matches |= normalised(pl.col("form")).is_in(texts)
+    for name in ("headword", "form"):
+        if rows.schema.get(name) == pl.String:
+            matches |= normalised(pl.col(name)).is_in(texts)
     if rows.schema.get("variants") == pl.String:
         matches |= (
             listed_texts(normalised(pl.col("variants"))).list.eval(pl.element().is_in(texts)).list.any()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -38,9 +38,8 @@ def _sentences_with(batch: Batch, words: Collection[str]) -> Batch:
     texts = batch.types.select(FORM_KEY, LEMMA_KEY, pl.col("surface").str.to_lowercase())
     holds = pl.any_horizontal(pl.all().str.contains_any(parts), pl.all().is_in(endings))
     hits = np.flatnonzero(texts.select(holds.fill_null(False)).to_series().to_numpy().take(batch.tokens))
-    batch = batch.with_sentences(mask_at(batch.sentences_at(hits), len(batch.sentence_starts)))
-    used = mask_at(batch.tokens, len(batch.types))
-    return replace(batch, types=batch.types.filter(used), tokens=(np.cumsum(used) - 1).take(batch.tokens))
+    wanted = mask_at(batch.sentences_at(hits), len(batch.sentence_starts))
+    return batch.with_sentences(wanted).without_unused_types()
 
 
 def excerpt(corpus: Corpus, words: Collection[str] | None, runner: Runner, with_parse: bool) -> Corpus:
@@ -87,6 +86,8 @@ class Search:
         """Words of which each hit has one."""
         if len(self.candidates) > _MOST_ANCHORS:
             return None
+        if self.query.learned:
+            return {word for key in self.candidates for word in self.query.learned.sources_of(key)}
         return set(map(anchor_of, self.candidates))
 
     def hits(self, batch: Batch) -> pl.DataFrame:

@@ -26,6 +26,7 @@ def _possible_queries(corpus: Corpus, lengths: set[int]) -> list[Query]:
         for name, pattern in PATTERNS.items()
         for each in pattern.options.declared()
         for value in each.choices
+        if not pattern.learn
     ]
     queries = possible_queries(corpus, choices)
     # A key's word may hold a space, so shorter candidates are possible too.
@@ -35,9 +36,15 @@ def _possible_queries(corpus: Corpus, lengths: set[int]) -> list[Query]:
 
 def likeliest_query(table: pl.DataFrame, corpus: Corpus, runner: Runner) -> tuple[Query, bool]:
     """The built-in pattern that agrees best with some rows of a table, and whether it gives just their f."""
-    rows = table.gather_every(max(1, len(table) // _ROWS_TRIED)).with_columns(normalised(pl.col("candidate")))
+    rows = table.gather_every(max(1, len(table) // _ROWS_TRIED))
+    rows = rows.with_columns(
+        pl.when(pl.lit("headword" not in table.columns))
+        .then(normalised(pl.col("candidate")))
+        .otherwise("candidate")
+    )
     keys = rows["candidate"]
-    queries = _possible_queries(corpus, {len(key.split()) for key in keys} or {1})
+    possible = _possible_queries(corpus, {len(key.split()) for key in keys} or {1})
+    queries = [query.fitted(corpus, runner) for query in possible]
     requests = [
         Request(query, focus=Search(query, keys).focus, with_spellings=False, with_sums=False)
         for query in queries

@@ -45,8 +45,27 @@ def matched_entries(table: pl.DataFrame, rows: Rows, language: Language) -> tupl
     def matching(texts: pl.Series) -> pl.Series:
         return texts.gather(matches(table, texts, language)["entry"].unique().sort())
 
-    entries = as_entries(chosen_entries(rows, matching), language).unique(maintain_order=True)
-    return entries, matches(table, entries, language)
+    written = chosen_entries(rows, matching)
+    keyed = as_entries(written, language)
+    entries = keyed.unique(maintain_order=True)
+    pairs = matches(table, entries, language)
+    if "headword" not in table.columns or not written.str.contains(r"\p{Lu}").any():
+        return entries, pairs
+    spelled = pl.DataFrame({"text": keyed, "written": written}).join(
+        entries.to_frame("text").with_row_index("entry"), on="text"
+    )
+    return entries, _by_capitals(pairs, spelled, table)
+
+
+def _by_capitals(pairs: pl.DataFrame, spelled: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
+    """Of the rows that an entry matches, *AIDS* means the acronym and *aids* the word, if there are both."""
+    acronym = r"\p{Lu}{2}"
+    kinds = spelled.select("entry", wanted=pl.col("written").str.contains(acronym)).unique()
+    rows = pairs.with_columns(
+        kind=table["headword"].cast(pl.String).gather(pairs["row"]).str.contains(acronym)
+    ).join(kinds, on="entry")
+    fits = pl.col("kind") == pl.col("wanted")
+    return rows.filter(fits | ~fits.any().over("entry", "wanted")).select("entry", "row").unique()
 
 
 def _warn_of_plain_matching(table: pl.DataFrame, language: Language) -> None:

@@ -12,7 +12,7 @@ import polars as pl
 from collex.columns import DESIGN, folded
 from collex.errors import CollexError, unknown_name
 from collex.files import is_path
-from collex.keys import LIST_SEPARATOR
+from collex.keys import LIST_SEPARATOR, row_keys
 from collex.messages import counted, log
 from collex.tables.lists import entries_of, list_rows
 from collex.tables.matching import as_entries, as_keys
@@ -132,9 +132,9 @@ def _once_each(frame: pl.DataFrame) -> pl.DataFrame:
 def _label_set(rows: Rows, annotator: str, design: dict[str, Any] | None, column: str) -> LabelSet:
     """From rows of `candidate`, `label` and their remarks."""
     frame = rows.frame.with_row_index("row")
-    frame = frame.with_columns(
-        key=frame["candidate"] if design is not None else as_entries(frame["candidate"])
-    )
+    own_keys = row_keys(frame["candidate"])
+    keys = own_keys.zip_with(own_keys.str.contains(r"\p{Lu}"), as_entries(frame["candidate"]))
+    frame = frame.with_columns(key=frame["candidate"] if design is not None else keys)
     judged = frame.select("row", "key", "candidate", "label").drop_nulls("label")
     first = judged.unique("key", keep="first", maintain_order=True)
     pairs = judged.join(first, on="key", suffix="_first", maintain_order="left")

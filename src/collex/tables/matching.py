@@ -37,8 +37,8 @@ def as_entries(texts: pl.Series, language: Language = UNKNOWN) -> pl.Series:
 
 
 def _spellings(table: pl.DataFrame) -> pl.DataFrame:
-    """Each row's key, form and variants."""
-    names = [name for name in ("candidate", "form") if name in table.columns]
+    """Each row's key, headword, form and variants."""
+    names = [name for name in ("candidate", "headword", "form") if name in table.columns]
     spellings = [table.select(text=name).with_row_index("row") for name in names]
     if "variants" in table.columns:
         cells = table.select(text="variants").with_row_index("row").drop_nulls()

@@ -12,6 +12,7 @@ from collex.columns import COUNTS, DESIGN, LABELS, folded, is_text
 from collex.measures import MEASURES
 
 _NOT_OWN = {*COUNTS, *LABELS, DESIGN, "annotator", "abbreviation", "stands_for", "learned", "f_reference"}
+_OF_TERMS = {"pos", "is_name"}  # beside `headword`; without it, they may be someone's own
 _OF_A_GLOSSARY = {"forms", "accepted_by"}
 _OF_UCS = re.compile(r"(?:am|r|b)\..+")
 # Own columns that collex has a place for, by the names that people give them.
@@ -33,6 +34,7 @@ def own_columns(
     """
     scores = {*score_columns(), *settings.get("measures", [])}
     taken = {*_NOT_OWN, *besides, *(_OF_A_GLOSSARY if "accepted_by" in frame.columns else ())}
+    taken |= _OF_TERMS if "headword" in frame.columns else set()
     if any(map(_OF_UCS.fullmatch, frame.columns)):
         taken.add("id")
     own: dict[str, str] = {}

@@ -50,6 +50,7 @@ def remarks(rows: Rows, entries: pl.Series, settings: Mapping[str, Any]) -> pl.D
     """For each row `shown`, `form`, `variants`, `example`, `note` and `fields`.
 
     collex writes the first variant as the form, so a form cell that differs from it is a correction.
+    A headword counts as it stands.
     """
     # In a glossary the form is called `term`.
     form_column = "term" if "term" in rows.frame.columns and "form" not in rows.frame.columns else "form"
@@ -61,6 +62,7 @@ def remarks(rows: Rows, entries: pl.Series, settings: Mapping[str, Any]) -> pl.D
     cells = pl.DataFrame(
         {
             "cell": tidy(_cells(rows, form_column)),
+            "headword": tidy(_cells(rows, "headword")),
             "variants": _cells(rows, "variants"),
             "examples": _cells(rows, "examples"),
         }
@@ -69,7 +71,7 @@ def remarks(rows: Rows, entries: pl.Series, settings: Mapping[str, Any]) -> pl.D
     retyped = _retyped_candidates(rows, entries)
     first = cells["variants"].str.extract(r"^(.+?) \(\d+\)\s*(?:\||$)")
     return cells.with_columns(written=tidy(first)).select(
-        shown=pl.coalesce(written, cell, pl.lit("")),
+        shown=pl.coalesce("headword", written, cell, pl.lit("")),
         form=pl.when(cell != written).then(cell).otherwise(retyped.fill_null("")),
         variants=pl.when(written.is_not_null()).then(pl.col("variants").str.strip_chars()),
         example=pl.col("examples").str.split(LIST_SEPARATOR).list.first().str.strip_chars().replace("", None),

@@ -76,7 +76,7 @@ def _holds_labels(rows: Rows, name: str, wanted: bool) -> bool:
 def truth_columns(rows: Rows, *, wanted: bool = False) -> list[str]:
     """The columns beside the entries that hold true and false. Where one is `wanted`, most cells will do."""
     names = rows.frame.columns if rows.headed else rows.frame.columns[1:]
-    of_collex = {*COUNTS, *score_columns()}  # some parts of `combined` are 0 or 1 too
+    of_collex = {*COUNTS, *score_columns(), "is_name"}  # some parts of `combined` are 0 or 1 too
     return [
         name
         for name in names

@@ -20,18 +20,23 @@ import polars as pl
 
 from collex.cache import TAGGED, cache_folder
 from collex.errors import CollexError
+from collex.tagging.foreign import without_foreign_sentences
 from collex.tagging.frames import SCHEMA
 from collex.tagging.protocol import Tagger
 
 
-def key_of(tagger: Tagger, texts: list[str]) -> str:
-    """The name of the entry for these texts. It does not depend on the files that they come from."""
-    return hashlib.sha256(repr((tagger.fingerprint, texts)).encode()).hexdigest()[:40]
+def key_of(fingerprint: str, texts: list[str]) -> str:
+    """The name of a tagger's entry for these texts. It does not depend on the files that they come from."""
+    return hashlib.sha256(repr((fingerprint, texts)).encode()).hexdigest()[:40]
 
 
 def tagged_rows(tagger: Tagger, groups: Sequence[list[str]]) -> list[bytes]:
     """Tag groups of texts at once, and give each group's rows. `doc` counts the texts within a group."""
-    frame = tagger.tag([text for texts in groups for text in texts])
+    sifted = [without_foreign_sentences(text, tagger.language) for texts in groups for text in texts]
+    frame = tagger.tag([each.text for each in sifted])
+    if left_out := [(doc, str(other)) for doc, each in enumerate(sifted) for other in each.left_out]:
+        marks = pl.DataFrame(left_out, {name: SCHEMA[name] for name in ("doc", "left_out")}, orient="row")
+        frame = pl.concat([frame, marks], how="diagonal").sort("doc", maintain_order=True)
     sizes = list(map(len, groups))
     firsts = [0, *accumulate(sizes)]
     docs = frame["doc"].to_numpy()

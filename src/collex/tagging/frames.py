@@ -18,6 +18,8 @@ SCHEMA = pl.Schema(
         "space_after": pl.Boolean,
         "head": pl.Int32,
         "deprel": pl.String,
+        "features": pl.String,
+        "left_out": pl.String,  # not a token: a sentence in the language with this code stood here
     }
 )
 

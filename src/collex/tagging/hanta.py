@@ -13,7 +13,7 @@ from collex.languages.lemmas import lemma_of
 from collex.languages.rules import Token, rules_of
 from collex.languages.tagsets import tagset_of
 from collex.tagging.model import Model, Weights
-from collex.tagging.sentences import ADDRESS
+from collex.tagging.sentences import ADDRESS, CODE
 from collex.tagging.stand_ins import StandIns
 
 _NOUNS = ("NOUN", "PROPN")
@@ -124,7 +124,7 @@ class Hanta:
             return "comma" if word == "," else "punctuation" if _MARK.fullmatch(word) else "other"
         if word[0] == "-" or word[-1] == "-":
             return "truncated"
-        return "other" if word[-1] == ")" or ADDRESS.fullmatch(word) else None
+        return "other" if word[-1] == ")" or ADDRESS.fullmatch(word) or CODE.fullmatch(word) else None
 
     def _weights(self, word: str, cased: bool) -> Weights:
         """The model's weights for the word, as the rules correct them. There is at least one."""
@@ -175,7 +175,8 @@ class Hanta:
         """Abbreviations and variables are in no open class, whatever the model says."""
         is_open = self._upos(tag) in (*_NOMINAL, "VERB")
         is_abbreviation = form[-1] == "." and not (form.isupper() and len(form) > 2)
-        is_variable = len(form) == 1 or _VARIABLE.fullmatch(form)
+        marks = self._language.writing.inner_marks  # *Mitarbeiter_innen*
+        is_variable = len(form) == 1 or _VARIABLE.fullmatch(regex.sub(marks, "", form) if marks else form)
         is_other = (is_abbreviation and (len(form) == 2 or is_open)) or (is_variable and is_open)
         return self._classified(form, self._forced["other"] if is_other and not self._kind(form) else tag)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -21,7 +22,7 @@ from collex.errors import CollexError, missing_extra
 from collex.languages import UNKNOWN, Language, language_named
 from collex.languages.tagsets import Tagset, tagset_of
 from collex.tagging.frames import TokenFrame
-from collex.tagging.installed import pipeline_name
+from collex.tagging.installed import how_to_add, installed_pipeline, pipeline_name
 from collex.tagging.protocol import Tagger, fingerprint_of
 from collex.tagging.sentences import PARAGRAPH_END, check_token, chunks
 
@@ -45,17 +46,17 @@ class PipelineTagger(Tagger):
 
     @override
     def tag(self, texts: list[str]) -> pl.DataFrame:
-        nlp, tokens = _load(self.source, self.fingerprint), TokenFrame()
+        nlp, tokens = load_pipeline(self.source, self.fingerprint), TokenFrame()
         pieces = ((piece, index) for index, text in enumerate(texts) for piece in _pieces(text))
         for doc, index in nlp.pipe(pieces, as_tuples=True, batch_size=32):
-            _add_doc(tokens, index, doc)
+            add_doc(tokens, index, doc)
         return tokens.frame()
 
 
 def pipeline_tagger(named: Language, model: str) -> PipelineTagger:
     """The tagger for a pipeline's name or folder. Its language must agree with the one `named`, if any."""
     source, folder = _find_pipeline(model)
-    own, components = _described(folder)
+    own, components, title, version = _described(folder)
     if named and own and own is not named:
         raise CollexError(
             f"The pipeline {model} is for {own.code!r}, not {named.code!r}. Leave out --lang, or name "
@@ -63,7 +64,8 @@ def pipeline_tagger(named: Language, model: str) -> PipelineTagger:
         )
     files = _files(folder)
     return PipelineTagger(
-        name=f"spaCy {pipeline_name(model)}",
+        name=f"spaCy {title}",
+        version=version,
         language=own or named,
         fingerprint=fingerprint_of(_digest(files), "spacy"),
         memory=900 * 2**20 + 2 * sum(file.stat().st_size for file in files),
@@ -108,6 +110,11 @@ def _find_pipeline(model: str) -> tuple[str, Path]:
         return model, Path(spec.origin).parent
     folder = Path(model).absolute()
     install = f"Install it with: python -m spacy download {model}"
+    if _PUBLISHED_NAME.fullmatch(model):
+        language = _language(model.partition("_")[0])
+        if pipeline_name(fetched := installed_pipeline(language) or "") == model:
+            return fetched, Path(fetched)
+        install = how_to_add(language) if model == language.pipeline else install
     if not (folder / "meta.json").is_file():
         raise CollexError(
             f"The spaCy pipeline {model!r} is not installed, and is no folder with a pipeline. {install}"
@@ -120,24 +127,28 @@ def _find_pipeline(model: str) -> tuple[str, Path]:
     return str(folder), folder
 
 
-def _described(folder: Path) -> tuple[Language, set[str]]:
-    """Its language, and the components that are switched on."""
+def _described(folder: Path) -> tuple[Language, set[str], str, str]:
+    """Its language, the components that are switched on, its name and its version."""
     path = folder / "meta.json"
     try:
         meta = dict(json.loads(path.read_bytes()))
-        return _language(str(meta["lang"])), set(meta.get("pipeline", ()))
+        name, version = f"{meta['lang']}_{meta.get('name')}", str(meta.get("version", ""))
+        return _language(str(meta["lang"])), set(meta.get("pipeline", ())), name, version
     except (OSError, ValueError, TypeError, KeyError):
         raise CollexError(f"{path} does not describe a spaCy pipeline. Name a pipeline's folder.") from None
 
 
 @cache
-def _load(model: str, fingerprint: str) -> Pipeline:
+def load_pipeline(model: str, fingerprint: str, without: tuple[str, ...] = ()) -> Pipeline:
+    """A pipeline less some components. It is loaded once in each process, and anew if its files change."""
     import spacy
 
     try:
-        return spacy.load(model, exclude=_UNUSED)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", r"\[W095\]")  # made for an earlier spaCy, as some always are
+            return spacy.load(model, exclude=[*_UNUSED, *without])
     except (OSError, ValueError, ImportError) as error:
-        raise CollexError(f"The spaCy pipeline {model!r} does not load: {error}") from None
+        raise CollexError(f"The spaCy pipeline {pipeline_name(model)!r} does not load: {error}") from None
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -155,7 +166,7 @@ def frame_from_docs(docs: Iterable[Doc]) -> tuple[pl.DataFrame, Language]:
     tokens, codes = TokenFrame(), set()
     for index, doc in enumerate(docs):
         codes.add(doc.lang_)
-        _add_doc(tokens, index, doc)
+        add_doc(tokens, index, doc)
     languages = set(map(_language, codes)) - {UNKNOWN}
     if len(languages) > 1:
         raise CollexError(
@@ -165,7 +176,8 @@ def frame_from_docs(docs: Iterable[Doc]) -> tuple[pl.DataFrame, Language]:
     return tokens.frame(), next(iter(languages), UNKNOWN)
 
 
-def _add_doc(tokens: TokenFrame, index: int, doc: Doc) -> None:
+def add_doc(tokens: TokenFrame, index: int, doc: Doc) -> None:
+    """Add the sentences of a Doc, which is a part of text number `index`."""
     parsed = doc.has_annotation("DEP")
     for words in _sentences(doc):
         number = {word.i: position for position, word in enumerate(words, 1)}
@@ -179,6 +191,7 @@ def _add_doc(tokens: TokenFrame, index: int, doc: Doc) -> None:
             space_after=[
                 bool(word.whitespace_) or word.i + 1 == len(doc) or doc[word.i + 1].is_space for word in words
             ],
+            features=[str(word.morph) or None for word in words],
             head=heads,
             deprel=[word.dep_ or None for word in words] if parsed else [],
         )

@@ -18,13 +18,18 @@ from collex.languages import Language, all_languages
 
 PARAGRAPH_END = regex.compile(r"\n[^\S\n]*+\n\s*+")
 ADDRESS = regex.compile(r"""(?:https?://|ftp://|www\.)[^\s<>"]*[\w/]|[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)+""")
+# A path, a hidden file or an option of a command.
+CODE = regex.compile(r"(?:~|\.{1,2})?/[\w.][\w./*+-]*[\w/*]|\.\p{Ll}\w++(?:[.-]\w++)*+|--\p{Ll}[\w-]*\w")
 
 # INNER stands for the language's own marks.
 _TOKEN = rf"""{ADDRESS.pattern}
+    | (?<![^("'\[]) (?: {CODE.pattern} | \.\p{{Lu}}{{2,}}+\b )  # /etc/hosts, .NET
+    | \p{{Lu}}\#(?!\w)                                    # C#
     | \({COUNTER}\)                                      # (1), (a)
     | (?:\p{{L}}{{1,2}}\.){{1,5}}\p{{L}}\.(?!\w)          # e.g., i.V.m., Ph.D.
     | (?:(?<![^\s/(])-(?=\p{{Ll}}{{3}}))?                 # Wareneingang und -ausgang
       \w++ (?: (?: [-'&·] | (?<=\d)[.,:/](?=\d) | (?<=\w\w)\.(?=\p{{Ll}}{{2,4}}\b) | INNER
+                 | (?<=\p{{Lu}}\d?)/(?=\p{{Lu}}(?!\p{{Ll}})) | (?<=\p{{Lu}}{{2}})/(?=[\p{{Lu}}\d])  # I/O
                  | (?<=\w\w)\.-(?=\p{{L}}) ) \w++ )*+
       (?: -(?=[,/)]|$) | \+{{1,2}}(?![\w+]) )?            # Ein- und Ausfuhr, CD4+
     | \.{{2,}}+ | [!?]++ | -{{2,}}+ | §++ | \S"""
@@ -99,8 +104,8 @@ def _tokens(paragraph: str, language: Language) -> tuple[list[str], list[bool]]:
             forms.append(piece)
         else:
             parts = token.findall(piece)
-            if "'" in piece:
-                parts = [word for part in parts for word in _without_clitic(part, language)]
+            if "'" in piece or language.writing.enclitics:
+                parts = [word for part in parts for word in _without_clitics(part, language)]
             forms += parts
             spaces += [False] * (len(parts) - 1)
         spaces.append(True)
@@ -108,12 +113,15 @@ def _tokens(paragraph: str, language: Language) -> tuple[list[str], list[bool]]:
     return forms, spaces
 
 
-def _without_clitic(word: str, language: Language) -> tuple[str, ...]:
+def _without_clitics(word: str, language: Language) -> tuple[str, ...]:
     for size in (3, 2):
         if len(word) > size and word[-size:].lower() in language.writing.clitics:
             return word[:-size], word[-size:]
     elision = language.writing.elision
     if elision and (match := regex.fullmatch(rf"(?i)({elision})(\p{{L}}.*)", word)):
+        return match[1], *_without_clitics(match[2], language)
+    enclitics = language.writing.enclitics
+    if enclitics and (match := regex.fullmatch(rf"(.*?\p{{L}})((?:{enclitics}){{1,3}})", word)):
         return match[1], match[2]
     return (word,)
 

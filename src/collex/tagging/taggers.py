@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from importlib.metadata import version
+
 import polars as pl
 from typing_extensions import override
 
+from collex.errors import CollexError
 from collex.languages import Language
 from collex.languages.tagsets import tagset_of
 from collex.tagging.frames import TokenFrame
+from collex.tagging.guided import guided_tagger
 from collex.tagging.hanta import hanta
+from collex.tagging.installed import how_to_add, installed_pipeline
 from collex.tagging.pipelines import pipeline_tagger
-from collex.tagging.protocol import Tagger, fingerprint_of
+from collex.tagging.protocol import Depth, Tagger, fingerprint_of
 from collex.tagging.sentences import sentences
 
 _MB = 2**20
@@ -41,20 +46,33 @@ class HantaTagger(Tagger):
         return tokens.frame()
 
 
-def tagger_for(language: Language, pipeline: str | None) -> Tagger:
-    """The spaCy pipeline if one is named, or else the best built-in tagger for the language."""
-    if pipeline:
-        return pipeline_tagger(language, str(pipeline))
-    rules = f"{language}{language.revision}"
-    if not (model := language.tagger):
-        return Tokeniser(
-            name="the plain tokeniser", language=language, fingerprint=fingerprint_of(rules), memory=200 * _MB
+def tokeniser_for(language: Language) -> Tagger:
+    """The tagger that only splits."""
+    fingerprint = fingerprint_of(f"{language}{language.revision}")
+    return Tokeniser(name="the plain tokeniser", language=language, fingerprint=fingerprint, memory=200 * _MB)
+
+
+def tagger_for(language: Language, model: str | None, depth: Depth = Depth.PARSE) -> Tagger:
+    """The spaCy pipeline that `model` names, or else the language's own tagger, if this machine has one."""
+    if model:
+        return pipeline_tagger(language, str(model))
+    if depth == Depth.WORDS and language.writing.spaces:
+        return tokeniser_for(language)
+    if built_in := language.tagger:
+        return HantaTagger(
+            name="HanTa",
+            version=version("HanTa"),
+            language=language,
+            fingerprint=fingerprint_of(f"{language}{language.revision}", "HanTa", "simplemma", "wordfreq"),
+            memory=built_in.memory_mb * _MB,
+            tagged=True,
+            tagset=tagset_of(language, built_in.tagset),
         )
-    return HantaTagger(
-        name="HanTa",
-        language=language,
-        fingerprint=fingerprint_of(rules, "HanTa", "simplemma", "wordfreq"),
-        memory=model.memory_mb * _MB,
-        tagged=True,
-        tagset=tagset_of(language, model.tagset),
-    )
+    if pipeline := installed_pipeline(language):
+        return guided_tagger(language, pipeline, parses=depth == Depth.PARSE)
+    if not language.writing.spaces:
+        raise CollexError(
+            f"{language.name} is written without spaces, so it takes a pipeline to find its words. "
+            + how_to_add(language)
+        )
+    return tokeniser_for(language)

@@ -28,6 +28,7 @@ Json = dict[str, Any]
 CARDS_AT_ONCE = 50
 ROWS_PER_PAGE = 100
 _TEXT_COLUMNS = ("form", "variants", "supplements", "abbreviation", "stands_for", "examples")
+_OTHER_CLASSES = {"ADJ": "adjective", "VERB": "verb"}
 _SENT_TEXTS = {"id", "candidate", "decision", "drawn", "form", "note", "shown"}
 _SENT_IDS = {"sample", "replaces", "undoes"}
 _OPEN, _ACCEPTED, _REJECTED, _SKIPPED = range(len(DECISIONS))
@@ -162,6 +163,8 @@ class Workbench:
         if row is not None:
             cells = self._table.row(row, named=True)
             card |= {name: str(cells[name]) for name in _TEXT_COLUMNS if cells.get(name) is not None}
+            if cells.get("is_name") is True or cells.get("pos") in _OTHER_CLASSES:
+                card["kind"] = _OTHER_CLASSES.get(cells.get("pos", ""), "name")
             if not blind:
                 numbers = ((name, cells[name]) for name in self._listing.columns)
                 card["numbers"] = {name: n for name, n in numbers if n is not None and math.isfinite(n)}

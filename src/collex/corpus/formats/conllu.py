@@ -17,7 +17,7 @@ _STANDARD = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 _HEADER = re.compile(r"#\s*global\.columns\s*=(.+)")
 _ID = re.compile(r"\d+([-.]\d+)?\t")
 _GLUED = "SpaceAfter=No"
-_WORD_ROLES = ("form", "lemma", "upos", "tag")
+_WORD_ROLES = ("form", "lemma", "upos", "tag", "features")
 
 
 def _token_lines(lines: list[str]) -> list[str]:

@@ -47,7 +47,8 @@ class Contents:
     tagged: bool
     parsed: bool
     is_raw: bool = False
-    model: str | None = None  # the spaCy pipeline that tags it, or did
+    model: str | None = None  # the spaCy pipeline that the user named to tag it
+    tagger: str | None = None  # the name and version of what tags it, or did
 
 
 @dataclass(frozen=True)

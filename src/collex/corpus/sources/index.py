@@ -109,8 +109,10 @@ class Index(Source):
     @override
     def contents(self) -> Contents:
         manifest = self.manifest
-        model = manifest.settings.get("model")
-        return Contents("index", language_named(manifest.lang), manifest.tagged, manifest.parsed, model=model)
+        model, tagger = manifest.settings.get("model"), manifest.settings.get("tagger")
+        return Contents(
+            "index", language_named(manifest.lang), manifest.tagged, manifest.parsed, False, model, tagger
+        )
 
     @classmethod
     @override

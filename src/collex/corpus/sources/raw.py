@@ -15,8 +15,8 @@ from collex.documents.document import Document, segments_of
 from collex.documents.notes import Notes
 from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError
-from collex.languages import all_languages
 from collex.running import Runner
+from collex.tagging.installed import how_to_add
 
 if TYPE_CHECKING:
     from collex.corpus.tagging import Tagging
@@ -36,7 +36,8 @@ class RawSource(Source):
     def contents(self) -> Contents:
         tagger, model = self.tagging.tagger, self.tagging.reading.model
         description = f"raw text through {tagger.name}"
-        return Contents(description, tagger.language, tagger.tagged, tagger.parses, is_raw=True, model=model)
+        recorded = f"{tagger.name} {tagger.version}" if tagger.tagged else None
+        return Contents(description, tagger.language, tagger.tagged, tagger.parses, True, model, recorded)
 
     @classmethod
     @override
@@ -50,10 +51,11 @@ class RawSource(Source):
 
     @override
     def lacks_tags(self, purpose: str) -> CollexError:
-        built_in = ", ".join(str(each) for each in all_languages() if each.tagger)
+        needs = f"{self.name} is raw text, and {purpose} needs word classes."
+        if language := self.tagging.tagger.language:
+            return CollexError(f"{needs} There is no tagger for {language.name} here. {how_to_add(language)}")
         return CollexError(
-            f"{self.name} is raw text, and {purpose} needs word classes. "
-            f"Name its language with --lang ({built_in}), or a spaCy pipeline with --model. "
+            f"{needs} {self.tagging.doubt} Name the language with --lang, or a spaCy pipeline with --model. "
             "For a sentence a line, see --format tokens."
         )
 

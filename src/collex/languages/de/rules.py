@@ -1,10 +1,14 @@
-"""German lemmas."""
+"""German lemmas and genders."""
 
 from __future__ import annotations
 
 import re
+import tomllib
+from collections import Counter
+from functools import cached_property
+from pathlib import Path
 
-from collex.languages.rules import Rules
+from collex.languages.rules import GenderVotes, Rules, by_ending
 
 _ENDING = re.compile(r"(?<=...)e[mnrs]?$")
 # The spelling before 1996, which the dictionary often has.
@@ -19,6 +23,7 @@ _PARTICLE = re.compile(
 )
 _INSEPARABLE = re.compile(r"be|ent|er|miss|über|unter|ver|zer")
 _WEAK_ENDING = re.compile(r"(?<=...)(e?te(st|n|t)?|e?s?t|e)$")
+_WEAK_MASCULINE = {"Masc": "ant|ent|ist|oge|graf|graph|nom|at|et|eur|or"}
 # The dictionary takes these forms for other words.
 _NOUNS = {
     "glieder": "Glied",
@@ -51,6 +56,39 @@ class German(Rules):
         own = {"NOUN": self._noun, "ADJ": self._adjective, "VERB": self._verb}
         lemma = own[upos](word, role) if upos in own else self.dictionary.entry(word).lower()
         return _OLD_SHARP_S.sub(r"\1ss", lemma or word)
+
+    def gender(self, lemma: str, votes: GenderVotes) -> str:
+        """By the last part of a compound. Articles tell masculine from neuter, but *die* may be plural."""
+        word = _OLD_SHARP_S.sub(r"\1ss", lemma.rpartition("-")[2])
+        heads = [word[cut:] for cut in (0, *range(3, len(word) - 1))]
+        longest = self.dictionary.split(word, str.capitalize)[1]
+        for head in heads:
+            if head in self._genders and (len(head) > 3 or len(head) >= len(longest)):
+                return self._genders[head]
+        traits = self.language.headwords
+        if sure := by_ending(word, traits.sure_genders):
+            return sure
+        shown = Counter(votes(lemma)) + Counter(votes(longest) if longest != lemma else {})
+        if any(self._listed_noun(longest + ending) == longest for ending in ("s", "es")):
+            del shown["Fem"]
+        elif self._listed_noun(longest.removesuffix("e") + "en") == longest and not shown["Masc"]:
+            return "Masc" if by_ending(word, _WEAK_MASCULINE) else "Fem"
+        if not shown and word.endswith("en") and self._conjugates(longest):
+            return "Neut"  # *das Zusammenführen*
+        return max(sorted(shown), key=shown.__getitem__, default="") or by_ending(word, traits.likely_genders)
+
+    @cached_property
+    def _genders(self) -> dict[str, str]:
+        lists = tomllib.loads(Path(__file__).with_name("genders.toml").read_text("utf-8"))
+        return {noun: gender for gender, nouns in lists.items() for noun in nouns.split()}
+
+    def agreeing(self, form: str, lemma: str, gender: str) -> str:
+        """*Berliner* and *online* have no ending."""
+        return (
+            form
+            if form == lemma and not re.search("e[mns]$", form)
+            else super().agreeing(form, lemma, gender)
+        )
 
     def _listed_noun(self, word: str) -> str:
         entry = _NOUNS.get(word) or self.dictionary.entry(word.capitalize())

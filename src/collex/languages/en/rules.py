@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from collex.languages.rules import SENTENCE_EDGE, Rules, Token
 
-_NO_PLURAL = ("ss", "us", "is", "'s")
+_NO_PLURAL = ("ss", "us", "is", "'s", "lens")
 _ONLY_PLURAL = ("breeches", "jeans", "means", "news", "species", "thanks")
 _REGULAR_PLURAL = re.compile(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$")
 _VERB_ENDING = re.compile(r"(?<=..)(ed|ing)$")
@@ -54,6 +54,8 @@ class English(Rules):
         if word.endswith("ics") or len(word) < 4:  # a science, or topics; gps, or ads
             return entry if is_plural and len(entry) > 1 else word
         regular = _without_s(word)
+        if word.endswith("ses") and self.dictionary.entry(entry) == word[:-2]:  # *lenses*, by way of *lense*
+            return word[:-2]
         if entry == word:  # *news* and *thanks*, or a plural that has an entry of its own: *sales*
             is_regular = is_plural and word not in _ONLY_PLURAL and self.dictionary.frequency(regular)
             return regular if is_regular else word

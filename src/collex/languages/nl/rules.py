@@ -67,6 +67,12 @@ class Dutch(Rules):
             return word
         return start + next(filter(self.dictionary.is_headword, stems), head if entry else stems[0])
 
+    def agreeing(self, form: str, lemma: str, gender: str) -> str:
+        """A dictionary prints a neuter noun without its article, where the adjective has no ending."""
+        if gender != "Neut" or not form.endswith(("e", "ë")) or form.endswith("ste"):
+            return form
+        return form[:-1] if form.endswith("ere") and not lemma.endswith("er") else self._adjective(form)
+
     def _adjective(self, word: str) -> str:
         if _UNCHANGING.fullmatch(word):
             return word

@@ -28,6 +28,7 @@ register_pattern(
         (rankings.FOR_LPM, rankings.FOR_C_VALUE, *rankings.FOR_ANY_WORDS),
         any_length=True,
         needs_tags=False,
+        reads_lemmas=False,
         place=200,
     )
 )

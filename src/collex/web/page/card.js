@@ -103,6 +103,7 @@ export function showCard(card, origin) {
     $("usage"),
     usage(["Variants ", keycap("V")], card.variants, useForm),
     usage("Supplements", card.supplements),
+    usage("Kind", card.kind),
     usage("Abbreviation", card.abbreviation),
     usage("Stands for", card.stands_for),
     Object.entries(named).map(([name, text]) => [element("dt", {}, name), element("dd", {}, String(text))]),

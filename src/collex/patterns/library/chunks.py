@@ -1,0 +1,77 @@
+"""Whole noun phrases: the candidates of Wermter & Hahn (2006)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Ints, changes, next_mark, shifted
+from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, has_class
+from collex.languages.grammar import NounPhrases
+from collex.patterns import rankings
+from collex.patterns.context import InContext
+from collex.patterns.declaration import Pattern, Query, register_pattern
+from collex.patterns.occurrences import Occurrences
+from collex.patterns.stretches import stretches
+
+_NOMINAL, _ADJECTIVE = has_class("NOUN", "PROPN"), has_class("ADJ")
+
+
+def _phrases(batch: Batch, grammar: NounPhrases) -> tuple[Ints, Ints]:
+    """The first and last token of each run, cut back to words that can start and end a phrase."""
+    links = has_class("ADP", "DET") & FORM_KEY.is_in(list(grammar.linking_words))
+    member = batch.where(_NOMINAL | _ADJECTIVE | links if grammar.linking_words else _NOMINAL | _ADJECTIVE)
+    runs = np.cumsum(~shifted(member, -1) | batch.opens_sentence, dtype=np.int32)
+    starts, ends = (
+        np.flatnonzero(batch.where(_NOMINAL if grammar.adjectives == other_side else _NOMINAL | _ADJECTIVE))
+        for other_side in ("after", "before")
+    )
+    starts, ends = starts[changes(runs.take(starts))], ends[shifted(changes(runs.take(ends)), 1, True)]
+    lasts = next_mark(ends, starts, -1)
+    is_whole = (lasts >= 0) & (runs.take(lasts) == runs.take(starts))
+    return starts[is_whole], lasts[is_whole]
+
+
+def _modifier_key(grammar: NounPhrases) -> pl.Expr:
+    adjective = (
+        LEMMA_KEY.str.replace(grammar.adjective_ending, "$1") if grammar.adjective_ending else LEMMA_KEY
+    )
+    key = pl.when(_ADJECTIVE).then(adjective).otherwise(FORM_KEY) if grammar.adjectives_inflect else FORM_KEY
+    return key.replace(dict(grammar.link_keys)) if grammar.link_keys else key
+
+
+def _chunks(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    grammar = query.language.noun_phrases
+    assert grammar is not None  # as the pattern declares
+    starts, ends = _phrases(batch, grammar)
+    heads = (
+        next_mark(np.flatnonzero(batch.where(_NOMINAL)), starts, len(batch))
+        if grammar.head == "first"
+        else ends
+    )
+    for length in query.lengths:
+        own = (ends - starts + 1 == length) & (heads <= ends)
+        found, lemmas = (
+            stretches(batch, starts[own], length, _modifier_key(grammar)),
+            batch.words_at(heads[own], LEMMA_KEY),
+        )
+        for slot, key in enumerate(found.keys):
+            np.copyto(key, lemmas, where=heads[own] == starts[own] + slot)
+        yield found
+
+
+register_pattern(
+    Pattern(
+        "chunks",
+        "a whole noun phrase",
+        InContext(_chunks),
+        (2, 3, 4),
+        rankings.NOUN_PHRASES,
+        (rankings.FOR_LPM, rankings.FOR_C_VALUE, *rankings.FOR_NOUN_PHRASES),
+        any_length=True,
+        needs_grammar="noun_phrases",
+        place=20,
+    )
+)

@@ -1,0 +1,117 @@
+"""Every stretch of a noun phrase that could be a term. The package `patterns.terms` finds them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import polars as pl
+
+from collex import limits
+from collex.corpus import Corpus
+from collex.corpus.batch import Batch
+from collex.errors import unknown_name
+from collex.languages import Language
+from collex.messages import counted, log
+from collex.options import option
+from collex.patterns import rankings
+from collex.patterns.context import InContext
+from collex.patterns.declaration import Pattern, PatternOptions, Query, Ranking, register_pattern
+from collex.patterns.occurrences import Occurrences
+from collex.patterns.terms.candidates import FLAGS
+from collex.patterns.terms.columns import TOPIC_RATIO, described
+from collex.patterns.terms.learning import candidates_in, learned_usage
+from collex.patterns.terms.usage import Usage
+from collex.running import Runner
+
+_CLASSES = {"noun": "noun", "adj": "adj", "verb": "verb", "adjective": "adj"}
+_RANKING = Ranking(
+    "terms",
+    {
+        "variety": 1.4,
+        "wholeness": 0.4,
+        "closure": 1.15,
+        "specificity": 0.7,
+        "topicality": 0.2,
+        "recurrence": 0.9,
+        "abbreviated": 1.0,
+        "common_noun": 0.5,
+        "lower_case": 0.5,
+        "nouniness": 1.4,
+    },
+)
+
+
+@dataclass(frozen=True)
+class TermOptions(PatternOptions):
+    """The options of `terms`."""
+
+    classes: str | Iterable[str] | None = option(
+        None,
+        "For terms: the word classes of their heads, among noun, adj and verb. Default: noun.",
+        metavar="noun,adj,verb",
+    )
+    names: str = option(
+        "keep",
+        "For terms: keep the names of products, people, places and commands, drop them, or list only them.",
+        metavar="keep|drop|only",
+        choices=("keep", "drop", "only"),
+    )
+
+    def completed(self, corpus_name: str, parsed: bool) -> Self:
+        """With the classes as a list."""
+        given = self.classes if isinstance(self.classes, str | None) else ",".join(map(str, self.classes))
+        named = [name.removesuffix("s") for name in re.findall(r"[^\s,;+]+", (given or "").lower())] or [
+            "noun"
+        ]
+        for name in named:
+            if name not in _CLASSES:
+                raise unknown_name("word class for --classes", name, set(_CLASSES.values()))
+        return replace(self, classes=list(dict.fromkeys(_CLASSES[name] for name in named)))
+
+    def kept(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """With, without or only the names."""
+        if self.names == "keep":
+            return rows
+        kept = rows.filter(pl.col("is_name") == (self.names == "only"))
+        log.info(f"--names {self.names} removed {counted(len(rows) - len(kept), 'candidate')}.")
+        return kept
+
+
+def _learn(corpus: Corpus, query: Query, runner: Runner) -> Usage:
+    return learned_usage(corpus.beginning(runner, limits.TOKENS_TO_LEARN_FROM), query.language)
+
+
+def _terms(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    candidates = candidates_in(batch, query.language, query.learned or Usage())
+    return candidates.occurrences(query.lengths, [name.upper() for name in query.options.classes])
+
+
+def _described(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+    return described(rows, query.language, query.learned)
+
+
+def _lengths(language: Language) -> tuple[int, ...]:
+    assert language.noun_phrases is not None  # as the pattern declares
+    return tuple(range(1, language.noun_phrases.longest_term + 1))
+
+
+register_pattern(
+    Pattern(
+        "terms",
+        "any stretch of a noun phrase that could be a term, so nested ones count",
+        InContext(_terms),
+        _lengths,
+        _RANKING,
+        (rankings.FOR_LPM, rankings.FOR_C_VALUE, *rankings.FOR_NOUN_PHRASES, *FLAGS, TOPIC_RATIO),
+        any_length=True,
+        options=TermOptions,
+        needs_grammar="noun_phrases",
+        learn=_learn,
+        describe=_described,
+        described_by=FLAGS,
+        place=10,
+    )
+)

@@ -1,0 +1,232 @@
+"""Word classes as terms need them. A string that is mostly tagged as one term is that term everywhere."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Ints, Mask
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, feature, has_class, has_role
+from collex.keys import mix, tie_hash
+from collex.languages import Language
+from collex.languages.grammar import NounPhrases
+from collex.languages.rules import rules_of
+from collex.patterns.terms.capitals import CAPITALISED, LIKE_ACRONYM, PLACE, Place, places_of
+from collex.patterns.terms.usage import CONTEXT_SCHEMA, Usage, among, looked_up
+from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
+
+
+class Reading(IntEnum):
+    """What a word is taken for."""
+
+    OTHER = 0
+    NOUN = 1
+    ADJECTIVE = 2
+    ACRONYM = 3
+    UNDECIDED = 4  # between a noun and an acronym, in a line of capitals
+
+
+_VERB = has_class("VERB") & FORM.str.contains(r"\p{L}")
+_PARTICIPLE = _VERB & (has_role("participle") | (feature("VerbForm") == "Part"))
+_AS_NOUN = {"upos": pl.lit("NOUN"), "role": pl.lit(""), "lemma_key": FORM_KEY}
+_AS_ADJECTIVE = {"upos": pl.lit("ADJ"), "role": pl.lit("")}
+_LEAST_AGREEING = 2
+
+
+def with_places(words: Words, language: Language) -> Words:
+    """With `place` and `beside_capital`, and with the classes that a word's own sentence corrects."""
+    places = places_of(words, language)
+    words = words.with_columns(place=pl.lit(Place.TELLING, pl.Int8), beside_capital=pl.lit(False))
+    capitalised = words.where(CAPITALISED) & (places == Place.TELLING)
+    near = capitalised | (
+        words.where(has_class("ADP", "CCONJ")) & words.after(capitalised) & words.before(capitalised)
+    )
+    is_beside = words.after(near | words.where(CAPITALISED)) | words.before(near)
+    words = words.changed(capitalised & is_beside, beside_capital=pl.lit(True))
+    for place in (Place.OPENING, Place.SHOUTED, Place.CODE):
+        words = words.changed(places == place, place=pl.lit(place, pl.Int8))
+    # Treebanks, and so their taggers, call a loanword foreign and give it no class.
+    is_loan = has_class("X") & FORM.str.contains(r"^\p{L}{3,}(?:-\p{L}+)*$") & has_role("")
+    is_short_form = has_class("X", "SYM", "NUM", "INTJ") & LIKE_ACRONYM & (PLACE != Place.SHOUTED)
+    words = words.with_columns(upos=pl.when(is_loan | is_short_form).then(pl.lit("NOUN")).otherwise("upos"))
+    grammar = language.noun_phrases
+    assert grammar is not None
+    words = words.changed(_modifiers(words, grammar), **_AS_ADJECTIVE)
+    if language.casing.capitalised_nouns:  # *Hilfe anzeigen*
+        lower = words.where(NOMINAL & (FORM == FORM_KEY)) & words.after(words.where(NOMINAL & CAPITALISED))
+        forms = set(words.types["form"].gather(words.tokens[lower]))
+        listed = among(FORM, frozenset(filter(rules_of(language).dictionary.is_headword, forms)))
+        words = words.changed(lower & words.where(listed), upos=pl.lit("VERB"))
+    if grammar.adjectives != "after":
+        return words
+    # No finite verb follows a preposition: *mot de passe*.
+    finite = _VERB & (has_role("finite") | (feature("VerbForm") == "Fin")) & (FORM_KEY != LEMMA_KEY)
+    links = words.where(has_class("ADP") & among(FORM_KEY, grammar.linking_words)) & words.after(
+        words.where(NOMINAL)
+    )
+    words = words.changed(words.where(finite) & words.after(links), **_AS_NOUN)
+    # In *l'éolienne terrestre* one of the adjectives must be the noun.
+    adjectives, nominal = (
+        words.where(ADJECTIVE & ~among(LEMMA_KEY, grammar.function_words)),
+        words.where(NOMINAL),
+    )
+    has_noun = words.before(nominal | (adjectives & words.before(nominal)))
+    return words.changed(adjectives & ~has_noun & words.after(words.where(has_class("DET"))), **_AS_NOUN)
+
+
+def _modifiers(words: Words, grammar: NounPhrases) -> Mask:
+    """The words of other classes that stand as an adjective does."""
+    member = words.where(NOMINAL | ADJECTIVE)
+    compounds = words.where(~NOMINAL & ~has_class("NUM", "X") & FORM.str.contains(r"\p{L}-\p{L}"))
+    if grammar.adjectives == "after":
+        past = words.where(_PARTICIPLE & (feature("Tense") != "Pres").fill_null(True))
+        return np.asarray(past & words.after(member) & grammar.verbs_modify_nouns)
+    found = compounds & grammar.open_compounds
+    if grammar.verbs_modify_nouns:
+        # *the running rein*, *in activated cells*; but after a preposition, *-ing* takes an object.
+        opener = words.where((has_class("DET", "ADJ") & ~has_role("relative")) | has_role("possessive"))
+        gerund = has_role("gerund")
+        unknown = has_role("") & pl.col("features").is_null()
+        found |= words.after(opener) & words.where(_PARTICIPLE | (_VERB & (gerund | unknown)))
+        found |= words.after(words.where(has_class("ADP"))) & words.where(_PARTICIPLE & ~gerund)
+        found |= words.where(_PARTICIPLE & feature("Case").is_not_null())
+    return np.asarray(found & words.before(member))
+
+
+def _readings(words: Words) -> Ints:
+    short = pl.when(PLACE == Place.SHOUTED).then(Reading.UNDECIDED).otherwise(Reading.ACRONYM)
+    reading = (
+        pl.when(LIKE_ACRONYM)
+        .then(short)
+        .when(NOMINAL)
+        .then(Reading.NOUN)
+        .when(ADJECTIVE)
+        .then(Reading.ADJECTIVE)
+    )
+    return words.of_types(reading.otherwise(Reading.OTHER).cast(pl.Int8)).take(words.tokens)
+
+
+def _contexts(words: Words, grammar: NounPhrases, wanted: Mask) -> pl.DataFrame:
+    """Each wanted word's `row`, with a hash of it and a noun or adjective beside it as `context`."""
+    hashes = tie_hash(words.types["form_key"])
+    member = words.where(NOMINAL | ADJECTIVE)
+    link = words.where(among(FORM_KEY, (*grammar.linking_words, *grammar.attaching_words)))
+    found = []
+    for side, beside in ((-1, words.after), (1, words.before)):
+        for distance, fits in ((1, beside(member)), (2, beside(link & beside(member)))):
+            rows = np.flatnonzero(wanted & fits)
+            context = np.full(len(rows), side + 2, dtype=np.uint64)
+            for step in range(distance + 1):
+                context = mix(context ^ hashes.take(words.tokens.take(rows + side * step)))
+            found.append(pl.DataFrame({"row": rows, "context": context}))
+    return pl.concat(found)
+
+
+def _may_be_misread(words: Words) -> Mask:
+    return words.where(
+        FORM.str.contains(r"^\p{L}{2}") & ~has_class("ADP", "DET", "PRON", "CCONJ", "SCONJ", "PART")
+    )
+
+
+def usual_readings(words: Words, grammar: NounPhrases) -> pl.DataFrame:
+    """For `Usage.contexts`: the contexts in which most occurrences of a word are read alike, but not all."""
+    readings, reading, n = _readings(words), pl.col("reading"), pl.col("n")
+    of_types = np.zeros(len(words.types), dtype=np.int8)
+    of_types[words.tokens] = readings
+    varies = words.with_columns(reading=pl.Series(of_types)).where(reading.n_unique().over("form_key") > 1)
+    found = _contexts(words, grammar, varies & _may_be_misread(words))
+    counts = (
+        found.with_columns(reading=readings.take(found["row"])).group_by("context", "reading").agg(n=pl.len())
+    )
+    votes = n.filter(reading != Reading.UNDECIDED).sum().over("context")
+    has_undecided = (reading == Reading.UNDECIDED).any().over("context")
+    return counts.filter(
+        pl.len().over("context") > 1,
+        2 * n > votes,
+        (n >= _LEAST_AGREEING) | has_undecided,
+        ~reading.is_in([Reading.OTHER, Reading.UNDECIDED]),
+    ).select(CONTEXT_SCHEMA.names())
+
+
+def stray_verbs(words: Words, language: Language) -> frozenset[str]:
+    """For `Usage`. Pipelines have learned from news, which has few imperatives."""
+    rules, is_member = rules_of(language), NOMINAL | ADJECTIVE
+    in_text = pl.col("n").filter(is_member & (FORM == FORM_KEY)).sum()
+    forms = (
+        words.counted_types().group_by("form_key").agg(in_text=in_text, n=pl.col("n").filter(is_member).sum())
+    )
+    if not language.word_forms.infinitive:
+        return frozenset()
+    openers = forms.filter(pl.col("n") > 4 * pl.col("in_text"))["form_key"]
+    anywhere = filter(rules.is_only_verb, forms.filter(pl.col("n") > 0)["form_key"])
+    return frozenset([*filter(rules.is_verb_form, openers), *anywhere])
+
+
+def usual_classes(words: Words) -> dict[str, str]:
+    """For `Usage`: the forms that are mostly nouns or adjectives, but not always."""
+    n = pl.col("n")
+    shares = (
+        words.counted_types()
+        .group_by("form_key")
+        .agg(
+            n.sum(),
+            NOUN=n.filter(NOMINAL).sum(),
+            ADJ=n.filter(ADJECTIVE).sum(),
+            other=n.filter(has_class("VERB", "ADV")).sum(),
+        )
+    )
+    usual = pl.coalesce(pl.when(3 * pl.col(name) >= 2 * n).then(pl.lit(name)) for name in ("NOUN", "ADJ"))
+    return dict(shares.filter(pl.col("other") > 0).select("form_key", usual).drop_nulls().iter_rows())
+
+
+def _in_usual_classes(words: Words, usage: Usage) -> Words:
+    """Where no subject or auxiliary before it shows such a word to be a verb, and it joins a phrase."""
+    member = words.where(NOMINAL | ADJECTIVE)
+    is_free = ~words.after(words.where(NOMINAL | has_class("PRON", "AUX", "ADV")))
+    doubtful = words.where(has_class("VERB", "ADV")) & is_free
+    doubtful &= words.before(member) | words.after(words.where(has_class("ADP")) & words.after(member))
+    usual = looked_up(FORM_KEY, usage.classes)
+    as_noun, as_adjective = doubtful & words.where(usual == "NOUN"), doubtful & words.where(usual == "ADJ")
+    return words.changed(as_noun, **_AS_NOUN).changed(as_adjective & words.before(member), **_AS_ADJECTIVE)
+
+
+def as_mostly_read(words: Words, language: Language, usage: Usage) -> Words:
+    """With the classes that the rest of the corpus corrects."""
+    assert language.noun_phrases is not None
+    is_stray = among(FORM_KEY, usage.stray_verbs) & (NOMINAL | ADJECTIVE)
+    words = words.with_columns(upos=pl.when(is_stray).then(pl.lit("VERB")).otherwise("upos"))
+    words = _in_usual_classes(words, usage)
+    if usage.contexts.is_empty():
+        return words
+    found = _contexts(words, language.noun_phrases, _may_be_misread(words)).join(usage.contexts, on="context")
+    own = _readings(words)
+    usual = own.copy()
+    found = found.sort("reading", descending=True)  # of two sides that differ, that of the noun wins
+    usual[found["row"].to_numpy()] = found["reading"].to_numpy()
+    is_undecided = own == Reading.UNDECIDED
+    is_word = ~is_undecided & (own != Reading.ACRONYM) & (usual != own)
+    return (
+        words.changed(is_word & (usual == Reading.NOUN), **_AS_NOUN)
+        .changed(is_word & (usual == Reading.ADJECTIVE), **_AS_ADJECTIVE)
+        .changed(is_undecided & (usual == Reading.ACRONYM), place=pl.lit(Place.TELLING, pl.Int8))
+        .changed(is_undecided & (usual < Reading.ACRONYM), place=pl.lit(Place.SHOUTED_WORD, pl.Int8))
+    )
+
+
+def without_function_words(words: Words, grammar: NounPhrases) -> Words:
+    """With no class for the adjectives and nouns that only point, count or belong to a set phrase."""
+    listed = among(FORM_KEY, grammar.function_words) | among(LEMMA_KEY, grammar.function_words)
+    listed |= FORM.str.contains(r"^\p{L}{1,4}\.$|^[(-]\w")  # *p. ej.*, *(a)*, *-ausgang*
+    listed |= ADJECTIVE & feature("PronType").is_not_null()
+    is_member = (NOMINAL | ADJECTIVE) & ~pl.col("is_acronym")
+    words = words.with_columns(upos=pl.when(is_member & listed).then(pl.lit("DET")).otherwise("upos"))
+    in_phrase = np.zeros(len(words), dtype=bool)
+    for *start, last in (phrase.split("_") for phrase in grammar.set_phrases):
+        rows = np.flatnonzero(words.where(FORM_KEY.eq(last)))
+        for distance, word in enumerate(reversed(start), 1):
+            before = words.types["form_key"].gather(words.tokens.take(np.maximum(rows - distance, 0)))
+            rows = rows[(before.str.replace("’", "'") == word).to_numpy()]
+        in_phrase[rows] = True
+    return words.changed(in_phrase, upos=pl.lit("ADV"))

@@ -1,0 +1,95 @@
+"""A word's key and its printed forms. An acronym is a word of its own."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+
+import polars as pl
+
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, has_class, lowered
+from collex.languages import Language
+from collex.languages.rules import rules_of
+from collex.patterns.terms import capitals
+from collex.patterns.terms.capitals import ACRONYM, PRINTED
+from collex.patterns.terms.usage import FORM_SCHEMA, Usage, among, looked_up
+from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
+
+_SHORT_FORM = FORM.str.replace(r"'?s$", "")
+
+
+@cache
+def plural_nouns(language: Language) -> dict[str, str]:
+    """The plurals that are a word of their own, by each of their forms."""
+    listed = (entry.split("/") for entry in language.headwords.plural_nouns)
+    return {form: forms[0] for forms in listed for form in forms}
+
+
+def _plural_lemmas(types: pl.DataFrame, language: Language) -> dict[str, str]:
+    """Those of the list, and their compounds: *Benutzerdaten*, but not *Soldaten*."""
+    listed, grammar = plural_nouns(language), language.noun_phrases
+    if not (listed and grammar and grammar.head == "last" and not grammar.open_compounds):
+        return listed
+    start = FORM_KEY.str.extract(f"^(...+?)(?:{'|'.join(listed)})$")
+    compounds = types.filter(NOMINAL).select(FORM_KEY, LEMMA_KEY, start=start).drop_nulls()
+    dictionary = rules_of(language).dictionary
+    return listed | {
+        form: start + listed[form.removeprefix(start)]
+        for form, lemma, start in compounds.iter_rows()
+        if not (
+            form != lemma
+            and form.startswith(lemma)
+            and dictionary.is_headword(language.casing.as_noun(lemma))
+        )
+    }
+
+
+def _lemma(types: pl.DataFrame, language: Language) -> pl.Expr:
+    grammar = language.noun_phrases
+    adjective = pl.coalesce("adjective_lemma", LEMMA_KEY)
+    if grammar and grammar.adjective_ending:
+        adjective = adjective.str.replace(grammar.adjective_ending, "$1")
+    noun = pl.coalesce(looked_up(FORM_KEY, _plural_lemmas(types, language)), "noun_lemma", LEMMA_KEY)
+    lemma = pl.when(NOMINAL).then(noun).when(ADJECTIVE).then(adjective).otherwise(LEMMA_KEY)
+    # Only the last part of a word inflects, whatever a lemmatiser has done to the others.
+    start = FORM_KEY.str.extract(r"^(.+-)[^-]+$")
+    with_start = start + lemma.str.extract(r"([^-]*)$")
+    is_compound = lemma.str.contains("-", literal=True) & (grammar is None or grammar.head == "last")
+    return pl.when(is_compound).then(with_start.fill_null(lemma)).otherwise(lemma)
+
+
+def _printed_lemmas(types: pl.DataFrame) -> pl.Series:
+    printed = types.select(pl.when(FORM_KEY == LEMMA_KEY).then(PRINTED).otherwise(LEMMA_KEY)).to_series()
+    cased = types.with_row_index().filter(PRINTED != FORM_KEY, FORM_KEY != LEMMA_KEY)
+    own = map(capitals.in_capitals_of, cased["printed"], cased["lemma_key"])
+    return printed.scatter(cased["index"], pl.Series(list(own), dtype=pl.String))
+
+
+def with_keys(words: Words, language: Language, usage: Usage) -> Words:
+    """With the columns `is_acronym`, `printed` and `printed_lemma`, and with the usual lemmas."""
+    types = words.types.join(usage.forms, on="form_key", how="left", maintain_order="left")
+    types = types.with_columns(is_acronym=capitals.is_acronym(types, language))
+    types = types.with_columns(
+        printed=capitals.printed(types, language),
+        lemma_key=pl.when(ACRONYM).then(lowered(_SHORT_FORM, language)).otherwise(_lemma(types, language)),
+        upos=pl.when(ACRONYM & has_class("VERB", "ADJ", "ADV")).then(pl.lit("NOUN")).otherwise("upos"),
+    )
+    types = types.with_columns(printed_lemma=_printed_lemmas(types))
+    return replace(words, types=types.drop(FORM_SCHEMA.names()[1:]))
+
+
+def homographs(words: Words, language: Language) -> frozenset[str]:
+    """For `Usage`: *RAM* beside *ram*. A *usb* beside *USB* is no other word, as the dictionary lacks it."""
+    types = words.counted_types().filter(NOMINAL | ADJECTIVE)
+    both = set(types.filter(ACRONYM)["lemma_key"]) & set(types.filter(~ACRONYM)["lemma_key"])
+    dictionary = rules_of(language).dictionary
+    return frozenset(word for word in both if not language or language.casing.as_noun(word) in dictionary)
+
+
+def with_homographs_apart(words: Words, usage: Usage) -> Words:
+    """The key of an acronym that is an ordinary word too has capitals."""
+    is_apart = ACRONYM & among(LEMMA_KEY, usage.homographs)
+    return words.with_columns(
+        form_key=pl.when(is_apart).then(FORM).otherwise(FORM_KEY),
+        lemma_key=pl.when(is_apart).then(_SHORT_FORM).otherwise(LEMMA_KEY),
+    )

@@ -1,0 +1,111 @@
+"""The steps from tokens to the words of terms, and the same steps to learn a corpus's `Usage`."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from collex.corpus.batch import LEMMA_KEY, Batch
+from collex.languages import Language
+from collex.patterns.terms import classes, headwords, keys, names, variants
+from collex.patterns.terms.candidates import Candidates
+from collex.patterns.terms.capitals import ACRONYM
+from collex.patterns.terms.forms import learned_forms
+from collex.patterns.terms.joining import whole_words
+from collex.patterns.terms.phrases import counters
+from collex.patterns.terms.topic import topic_ratios
+from collex.patterns.terms.usage import LongForm, Usage
+from collex.patterns.terms.words import Words
+
+# One text that defines CASE says nothing about thousands of *cases*.
+_LEAST_DEFINED_SHARE = 1 / 200
+_LEAST_AGREEING_DEFINITIONS = 0.75
+
+
+def _tagged(batch: Batch, language: Language) -> Words:
+    return classes.with_places(whole_words(batch, language), language)
+
+
+def _keyed(words: Words, language: Language, usage: Usage) -> Words:
+    assert language.noun_phrases is not None
+    words = keys.with_keys(words.without_unused_types(), language, usage)
+    return classes.without_function_words(words, language.noun_phrases)
+
+
+def _spelled(words: Words, language: Language, usage: Usage) -> Words:
+    words = keys.with_homographs_apart(names.with_names(words, usage), usage)
+    return variants.with_one_spelling(words, language, usage)
+
+
+def candidates_in(batch: Batch, language: Language, usage: Usage) -> Candidates:
+    """A batch as the pattern reads it."""
+    words = classes.as_mostly_read(_tagged(batch, language), language, usage)
+    words = _spelled(_keyed(words, language, usage), language, usage)
+    return Candidates(batch, variants.with_one_spacing(words, usage), language, usage)
+
+
+def learned_usage(batch: Batch, language: Language) -> Usage:
+    """What these sentences show. Each step learns from the words as the steps before have left them."""
+    assert language.noun_phrases is not None
+    words = _tagged(batch, language)
+    usage = Usage(
+        classes.usual_readings(words, language.noun_phrases),
+        classes.stray_verbs(words, language),
+        classes.usual_classes(words),
+    )
+    words = classes.as_mostly_read(words, language, usage)
+    usage = replace(usage, forms=learned_forms(words, language))
+    words = _keyed(words, language, usage)
+    usage = replace(
+        usage,
+        homographs=keys.homographs(words, language),
+        names=names.learned_names(words, language),
+        respelled=variants.respellings(words, language),
+    )
+    words = _spelled(words, language, usage)
+    joined, parted = variants.spacings(words)
+    usage = replace(usage, joined=joined, parted=parted)
+    words = variants.with_one_spacing(words, usage)
+    usage = replace(
+        usage,
+        counters=counters(words),
+        genders=headwords.gender_votes(words, language),
+        singulars=headwords.singulars(words),
+        topic=topic_ratios(words, language),
+    )
+    return replace(usage, long_forms=_long_forms(Candidates(batch, words, language, usage)))
+
+
+def _long_forms(candidates: Candidates) -> dict[str, LongForm]:
+    """The abbreviations that the corpus always defines in much the same way."""
+    phrases, defined = candidates.phrases, candidates.definitions
+    words, short_rows = phrases.words, defined.short_rows(phrases)
+    shorts = words.types["lemma_key"].gather(words.tokens.take(short_rows[short_rows >= 0]))
+    all_definitions = Counter(shorts)
+    found: dict[str, list[LongForm]] = defaultdict(list)
+    for length in np.unique(defined.lengths).tolist():
+        is_own = (
+            (defined.lengths == length) & (short_rows >= 0) & np.isin(defined.starts, phrases.starts(length))
+        )
+        long = candidates.of_stretches(defined.starts[is_own], length)
+        printed, texts = long.headwords(np.arange(is_own.sum())), words.lexicon.words()
+        keys_of_each = pl.DataFrame(
+            {str(slot): texts.gather(key) for slot, key in enumerate(long.keys)}
+        ).rows()
+        own = map(LongForm, keys_of_each, printed.texts(texts), long.evidence["name_f"]().tolist())
+        for short, long_form in zip(shorts.filter(is_own[short_rows >= 0]), own, strict=True):
+            found[short].append(long_form)
+    occurrences = dict(words.counted_types().filter(ACRONYM).group_by(LEMMA_KEY).agg(pl.sum("n")).iter_rows())
+    long_forms = {}
+    for short in found.keys() & occurrences.keys():
+        [(key, count)] = Counter(sorted(each.key for each in found[short])).most_common(1)
+        if count >= max(
+            _LEAST_AGREEING_DEFINITIONS * all_definitions[short], _LEAST_DEFINED_SHARE * occurrences[short]
+        ):
+            [(long_forms[short], _)] = Counter(
+                sorted(each for each in found[short] if each.key == key)
+            ).most_common(1)
+    return long_forms

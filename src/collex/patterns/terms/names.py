@@ -1,0 +1,122 @@
+"""Which words name a product, person, place or command."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Ints, Mask
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, feature, has_class, has_role
+from collex.languages import Language
+from collex.languages.rules import rules_of
+from collex.patterns.occurrences import NOTHING
+from collex.patterns.terms.capitals import ACRONYM, CODE, IS_NAME, PLACE, PRINTED, Place
+from collex.patterns.terms.phrases import Phrases
+from collex.patterns.terms.usage import Usage, among
+from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
+
+_N = pl.col("n")
+_LEAST_CAPITALISED = 0.7
+_MOST_DETERMINED = 0.25
+_LEAST_OCCURRENCES, _LONGEST_COMMAND = 2, 12
+
+
+def _facts(words: Words, language: Language) -> pl.DataFrame:
+    """How each noun is used."""
+    articles = has_class("DET") | has_role("fused", "possessive") | (feature("PronType") == "Art")
+    # The article of *the systemd unit* is that of *unit*.
+    modifies = words.before(words.where(NOMINAL)) & bool(
+        language.noun_phrases and language.noun_phrases.head == "last"
+    )
+    determined = words.after(words.where(articles | ADJECTIVE)) & ~modifies
+    # A manual's page is cited with its section: ls(1).
+    section = words.where(FORM.str.contains(r"^\([1-8]\)$")) | (
+        words.where(FORM == "(") & words.before(words.where(FORM.str.contains("^[1-8]$")))
+    )
+    cited = (words.joints == NOTHING) & words.before(section)
+    cited |= words.after(words.opens & words.where(PLACE == Place.CODE))  # after a prompt
+    counts = {
+        name: np.bincount(words.tokens[mask], minlength=len(words.types))
+        for name, mask in {"determined": determined, "modifies": modifies, "cited": cited}.items()
+    }
+    telling = PLACE == Place.TELLING
+    return (
+        words.with_columns(**{name: pl.Series(values) for name, values in counts.items()})
+        .counted_types()
+        .filter(NOMINAL & ~ACRONYM)
+        .group_by("lemma_key")
+        .agg(
+            pl.col("n", "determined", "modifies", "cited").sum(),
+            telling=_N.filter(telling).sum(),
+            capitalised=_N.filter(
+                telling & FORM.str.contains(r"^(?:\p{Lu}|\p{Ll}+\p{Lu})[^-]*$|-\p{Lu}\p{Ll}[^-]*$")
+            ).sum(),
+            proper=_N.filter(has_class("PROPN")).sum(),
+            inflects=FORM_KEY.n_unique() > 1,
+        )
+    )
+
+
+def learned_names(words: Words, language: Language) -> frozenset[str]:
+    """For `Usage.names`. A command is no word of the language, never inflects and takes no article."""
+    rules, facts = rules_of(language), _facts(words, language)
+    telling, capitalised, proper = pl.col("telling"), pl.col("capitalised"), 2 * pl.col("proper") > _N
+    as_head = _N - pl.col("modifies")
+    bare = (pl.col("determined") < _MOST_DETERMINED * as_head) & ~pl.col("inflects")
+    is_short = LEMMA_KEY.str.len_chars().is_between(2, _LONGEST_COMMAND)
+    may_be_command = bare & (as_head >= _LEAST_OCCURRENCES) & is_short & LEMMA_KEY.str.contains(r"^[ -~]+$")
+    asked = facts.filter(may_be_command | proper)["lemma_key"]
+    is_strange = among(
+        LEMMA_KEY, tuple(word for word in asked if not all(map(rules.is_known, _parts(word, language))))
+    )
+    if language.casing.capitalised_nouns:
+        by_capitals = (proper & (is_strange | bare)) | (2 * capitalised < telling) & bare
+    else:
+        mostly = (capitalised >= _LEAST_CAPITALISED * telling) & (capitalised > 0)
+        by_capitals = (mostly & (proper | (capitalised > 1))) | ((telling == 0) & proper & is_strange)
+    is_command = (may_be_command & is_strange & bool(language)) | (bare & (pl.col("cited") > 0))
+    return frozenset(facts.filter(by_capitals | is_command)["lemma_key"])
+
+
+def _parts(word: str, language: Language) -> list[str]:
+    """The parts that must be known. In *Debian-Paket* only the last one must."""
+    parts = word.split("-")
+    return parts[-1:] if language.casing.capitalised_nouns else parts
+
+
+def with_names(words: Words, usage: Usage) -> Words:
+    """With the column `is_name`. A word that the corpus's beginning lacks goes by its tag and capital."""
+    is_new = ~FORM_KEY.is_in(usage.forms["form_key"].implode())
+    by_tag = is_new & has_class("PROPN") & PRINTED.str.contains(r"^\p{Lu}\p{Ll}")
+    return words.with_columns(
+        is_name=CODE | (PLACE == Place.CODE) | (NOMINAL & ~ACRONYM & (among(LEMMA_KEY, usage.names) | by_tag))
+    )
+
+
+class NamedStretches:
+    """Tells which stretches of the phrases are names, or have one in them."""
+
+    def __init__(self, phrases: Phrases, language: Language) -> None:
+        self._phrases, words = phrases, phrases.words
+        self._is_name = words.where(IS_NAME)
+        plain = words.where((NOMINAL | ADJECTIVE) & ~PRINTED.str.contains(r"(?:^|-)\p{Lu}[^-]*$"))
+        titled = words.where(PRINTED.str.contains(r"^\p{Lu}.*\p{Ll}") & ~ACRONYM)
+        named = (
+            IS_NAME | ACRONYM | (PRINTED.str.contains(r"\p{Lu}") & (not language.casing.capitalised_nouns))
+        )
+        self._names, self._plain, self._titled = (
+            np.append(0, np.cumsum(mask, dtype=np.int32)) for mask in (words.where(named), plain, titled)
+        )
+
+    def are_names(self, starts: Ints, length: int) -> Mask:
+        """Their head is a name, or all their words have a capital: *Free Software Foundation*."""
+        plain, titled = (
+            each.take(starts + length) - each.take(starts) for each in (self._plain, self._titled)
+        )
+        return np.asarray(
+            self._is_name.take(self._phrases.heads(starts, length)) | ((plain == 0) & (titled > 1))
+        )
+
+    def have_names(self, starts: Ints, length: int) -> Mask:
+        """Or an acronym, or any word with a capital, as *Debian package* and *IP address* have."""
+        return np.asarray(self._names.take(starts + length) > self._names.take(starts))

@@ -1,0 +1,87 @@
+"""What a corpus shows about its own words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import polars as pl
+
+CONTEXT_SCHEMA = pl.Schema({"context": pl.UInt64, "reading": pl.Int8})
+_TOPIC_SCHEMA = pl.Schema({"stretch": pl.String, "ratio": pl.Float64})
+FORM_SCHEMA = pl.Schema(
+    {
+        "form_key": pl.String,
+        "noun_lemma": pl.String,
+        "adjective_lemma": pl.String,
+        "usual": pl.String,  # its commonest spelling where capitals mean something
+        "has_lower_case": pl.Boolean,
+    }
+)
+
+
+class LongForm(NamedTuple):
+    """The candidate that an abbreviation stands for."""
+
+    key: tuple[str, ...]
+    headword: str
+    is_name: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    """Empty, it leaves each word as its tagger read it. All words are keys.
+
+    Attributes:
+        contexts: How a word is mostly read beside a neighbour, where its tags differ.
+        stray_verbs: Verb forms that the tagger takes for nouns, mostly at the start of a sentence.
+        classes: For a form that is mostly a noun or an adjective, that class.
+        forms: What is known of each form.
+        homographs: Acronyms that are an ordinary word too.
+        respelled: For a rarer spelling of a word, the commoner.
+        joined: For two words with a space between, the one word that is commoner.
+        parted: For a word that is commoner as two, the length of the first.
+        names: The lemmas of names and code.
+        counters: Nouns that take any number, as *page* does.
+        genders: For a lemma, how often each gender shows.
+        singulars: The lemmas that occur several times in the singular.
+        topic: For each `stretch` of letters, the `ratio` of its rates here and in general language.
+        long_forms: By abbreviation.
+    """
+
+    contexts: pl.DataFrame = field(default_factory=CONTEXT_SCHEMA.to_frame)
+    stray_verbs: frozenset[str] = frozenset()
+    classes: Mapping[str, str] = field(default_factory=dict)
+    forms: pl.DataFrame = field(default_factory=FORM_SCHEMA.to_frame)
+    homographs: frozenset[str] = frozenset()
+    respelled: Mapping[str, str] = field(default_factory=dict)
+    joined: Mapping[str, str] = field(default_factory=dict)
+    parted: Mapping[str, int] = field(default_factory=dict)
+    names: frozenset[str] = frozenset()
+    counters: frozenset[str] = frozenset()
+    genders: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    singulars: frozenset[str] = frozenset()
+    topic: pl.DataFrame = field(default_factory=_TOPIC_SCHEMA.to_frame)
+    long_forms: Mapping[str, LongForm] = field(default_factory=dict)
+
+    def sources_of(self, key: str) -> set[str]:
+        """Words of which each occurrence of a candidate has one, in a form or lemma or as a part of it."""
+        last = key.rpartition(" ")[2]
+        words = {last, *(short for short, long in self.long_forms.items() if " ".join(long.key) == key)}
+        words |= {pair.rpartition(" ")[2] for pair, whole in self.joined.items() if whole in words}
+        words |= {rarer for rarer, commoner in self.respelled.items() if commoner.endswith(tuple(words))}
+        lemmas = pl.col("noun_lemma", "adjective_lemma")
+        words |= set(self.forms.filter(pl.any_horizontal(lemmas.str.contains_any(list(words))))["form_key"])
+        return {word.lower() for word in words}
+
+
+def among(column: pl.Expr, words: frozenset[str] | tuple[str, ...]) -> pl.Expr:
+    """Whether a column's text is one of these words."""
+    return column.is_in(pl.Series(list(words), dtype=pl.String).implode())
+
+
+def looked_up(column: pl.Expr, table: Mapping[str, str]) -> pl.Expr:
+    """A column's text as a table replaces it, or null where it does not."""
+    old, new = (pl.Series(list(each), dtype=pl.String) for each in (table.keys(), table.values()))
+    return column.replace_strict(old, new, default=None) if table else pl.lit(None, pl.String)

@@ -1,0 +1,117 @@
+"""Spellings of one word that differ in a hyphen, a space or a letter get the key of the commonest."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Ints, mask_at, tally
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY
+from collex.languages import Language
+from collex.languages.rules import rules_of
+from collex.patterns.occurrences import NOTHING
+from collex.patterns.terms.capitals import ACRONYM
+from collex.patterns.terms.usage import Usage, among, looked_up
+from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
+
+_N = pl.col("n")
+_HYPHENATED = FORM.str.contains(r"^\p{L}+(-\p{L}+){1,3}$") & (
+    LEMMA_KEY.str.count_matches("-") == FORM.str.count_matches("-")
+)
+_WORDLIKE = FORM.str.contains(r"^[\p{L}\p{N}]+$")
+
+
+def _opens_compounds(language: Language) -> bool:
+    return bool(language.noun_phrases and language.noun_phrases.open_compounds)
+
+
+def respellings(words: Words, language: Language) -> dict[str, str]:
+    """For `Usage.respelled`: *colour* and *color*, *Datei-System* and *Dateisystem*."""
+    types = words.counted_types().filter(NOMINAL | ADJECTIVE)
+    counts = pl.concat([types.select("n", key=FORM_KEY), types.select(_N * 2, key=LEMMA_KEY)])
+    keys = counts.group_by("key").agg(_N.sum()).sort("n", "key", descending=True)["key"]
+    groups = defaultdict(list)
+    for key in keys:
+        plain = rules_of(language).plain_spelling(key)
+        if "-" in key and not (_opens_compounds(language) and key.replace("-", "").isalpha()):
+            plain = re.sub(r"(?<=[^\d-])-(?=\w)|(?<=\d)-(?=[^\W\d])", "", plain)  # *IL-2*, but not *1-2*
+        groups[plain].append(key)
+    return {rarer: commonest for commonest, *others in groups.values() for rarer in others}
+
+
+def with_one_spelling(words: Words, language: Language, usage: Usage) -> Words:
+    """Where compounds are written apart, each part of a hyphenated word becomes a word."""
+    if _opens_compounds(language):
+        words = words.split_at_hyphens(_HYPHENATED & (NOMINAL | ADJECTIVE))
+    return words.with_columns(
+        **{
+            name: looked_up(pl.col(name), usage.respelled).fill_null(pl.col(name))
+            for name in ("form_key", "lemma_key")
+        }
+    )
+
+
+def _pair_starts(words: Words) -> Ints:
+    """Words that may be the first half of a compound. An adjective is none: *green house*, *greenhouse*."""
+    first = words.where(_WORDLIKE) & (
+        words.where(NOMINAL) | words.bound | (words.joints == NOTHING) & words.where(ADJECTIVE)
+    )
+    return np.flatnonzero(first & words.before(words.where((NOMINAL | ADJECTIVE) & _WORDLIKE)))
+
+
+def _pairs(words: Words, firsts: Ints, seconds: Ints) -> pl.DataFrame:
+    return pl.DataFrame(
+        {"first": words.types["form_key"].gather(firsts), "second": words.types["lemma_key"].gather(seconds)}
+    )
+
+
+def spacings(words: Words) -> tuple[dict[str, str], dict[str, int]]:
+    """For `Usage.joined` and `Usage.parted`: *file system* and *filesystem*."""
+    starts = _pair_starts(words)
+    (firsts, seconds), counts = tally([words.tokens.take(starts), words.tokens.take(starts + 1)])
+    pairs = _pairs(words, firsts, seconds).with_columns(n=counts).group_by("first", "second").agg(_N.sum())
+    wholes = words.counted_types().filter(NOMINAL | ADJECTIVE).group_by(whole=LEMMA_KEY).agg(whole_n=_N.sum())
+    both = pairs.with_columns(squeezed=pl.concat_str("first", "second")).join(
+        wholes.with_columns(squeezed=pl.col("whole").str.replace_all("-", "")), on="squeezed"
+    )
+    joined, parted = {}, {}
+    for first, second, apart, _, whole, together in both.sort("n", "first", "whole").iter_rows():
+        if together >= apart:
+            joined[f"{first} {second}"] = whole
+        elif whole in (first + second, f"{first}-{second}"):
+            parted[whole] = len(first)
+    return {pair: whole for pair, whole in joined.items() if whole not in parted}, parted
+
+
+def with_one_spacing(words: Words, usage: Usage) -> Words:
+    """Two words as one or one as two, whichever is commoner. Each keeps its spelling."""
+    if usage.joined:
+        starts = _pair_starts(words)
+        first_halves = words.where(among(FORM_KEY, tuple({pair.partition(" ")[0] for pair in usage.joined})))
+        starts = starts[first_halves.take(starts)]
+        pairs = _pairs(words, words.tokens.take(starts), words.tokens.take(starts + 1))
+        is_joined = among(pl.concat_str("first", "second", separator=" "), tuple(usage.joined))
+        starts = starts[pairs.select(is_joined).to_series().to_numpy()]
+        joins = mask_at(starts[np.diff(starts, prepend=-2) > 1], len(words))
+        known = len(words.types)
+        words = words.merged(joins, leads=np.zeros_like(joins))
+        is_new = pl.int_range(pl.len()) >= known
+        wholes = {whole.replace("-", ""): whole for whole in usage.joined.values()}
+        squeezed = {name: pl.col(name).str.replace_all("[ -]", "") for name in ("form_key", "lemma_key")}
+        words = words.with_columns(
+            **{
+                name: pl.when(is_new).then(looked_up(key, wholes).fill_null(key)).otherwise(name)
+                for name, key in squeezed.items()
+            }
+        )
+    is_parted = among(LEMMA_KEY, tuple(usage.parted)) & (NOMINAL | ADJECTIVE)
+    words = words.split_at_hyphens(is_parted & _HYPHENATED)
+    closed = words.types.with_row_index("type").filter(
+        is_parted & _WORDLIKE & ~ACRONYM & ~LEMMA_KEY.str.contains("-")
+    )
+    cuts = pl.Series([usage.parted[lemma] for lemma in closed["lemma_key"]], dtype=pl.Int64)
+    halves = (closed.select("type", start=start, size=cuts) for start in (cuts * 0, cuts))
+    return words.split(pl.concat(halves).sort("type", "start"), NOTHING)

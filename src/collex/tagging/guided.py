@@ -1,0 +1,101 @@
+"""A language's own spaCy pipeline, with collex's sentences and tokens, and its lemmas checked.
+
+So *C#* and *TCP/IP* are one token in every language, and the tags are the same with and without a parse.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import polars as pl
+from typing_extensions import override
+
+from collex.arrays import grouped_to_size
+from collex.languages import Language
+from collex.languages.rules import rules_of
+from collex.tagging.frames import TokenFrame
+from collex.tagging.pipelines import PipelineTagger, add_doc, load_pipeline, pipeline_tagger
+from collex.tagging.protocol import fingerprint_of
+from collex.tagging.sentences import PARAGRAPH_END, Sentence, sentences
+
+if TYPE_CHECKING:
+    from spacy.language import Language as Pipeline
+    from spacy.tokens import Doc
+
+_PARSER, _WITH_PARSE = "parser", "-parsed"
+# A pipeline needs memory in proportion to a Doc, and a tokeniser may refuse a long one.
+_TOKENS_IN_DOC, _CHARACTERS_TO_SPLIT = 500, 4_000
+_DOCS_IN_BATCH = 64
+
+
+@dataclass(frozen=True, kw_only=True)
+class GuidedTagger(PipelineTagger):
+    """Runs the parser only if it `parses`, and then last."""
+
+    @property
+    @override
+    def parsed_fingerprint(self) -> str:
+        return self.fingerprint.removesuffix(_WITH_PARSE) + _WITH_PARSE
+
+    @override
+    def tag(self, texts: list[str]) -> pl.DataFrame:
+        unused = (_PARSER,) * (not self.parses) + ("lemmatizer",) * (
+            not self.language.word_forms.pipeline_lemmas
+        )
+        nlp, tokens = load_pipeline(self.source, self.fingerprint, unused), TokenFrame()
+        pieces = [(doc, index) for index, text in enumerate(texts) for doc in self._docs(nlp, text)]
+        docs = nlp.pipe((doc for doc, _ in pieces), batch_size=_DOCS_IN_BATCH, disable=[_PARSER])
+        if self.parses:
+            docs = nlp.get_pipe(_PARSER).pipe(docs, batch_size=_DOCS_IN_BATCH)  # type: ignore[attr-defined]
+        for doc, (_, index) in zip(docs, pieces, strict=True):
+            for word in doc:
+                word.lemma_ = _checked_lemma(word.text, word.pos_, word.lemma_, self.language)
+            add_doc(tokens, index, doc)
+        return tokens.frame()
+
+    def _docs(self, nlp: Pipeline, text: str) -> Iterator[Doc]:
+        from spacy.tokens import Doc
+
+        for paragraph in PARAGRAPH_END.split(text):
+            parts = (part for each in sentences(paragraph, self.language) for part in _short_parts(each))
+            if not self.language.writing.spaces:
+                yield from (doc for part in parts for doc in _split_by_pipeline(nlp, part))
+                continue
+            for group in grouped_to_size(parts, lambda part: len(part.forms), _TOKENS_IN_DOC):
+                yield Doc(
+                    nlp.vocab,
+                    words=[form for part in group for form in part.forms],
+                    spaces=[space for part in group for space in part.space_after],
+                    sent_starts=[at == 0 for part in group for at in range(len(part.forms))],
+                )
+
+
+def _short_parts(sentence: Sentence) -> Iterator[Sentence]:
+    for start in range(0, len(sentence.forms), _TOKENS_IN_DOC):
+        end = start + _TOKENS_IN_DOC
+        yield Sentence(sentence.forms[start:end], sentence.space_after[start:end])
+
+
+def _split_by_pipeline(nlp: Pipeline, sentence: Sentence) -> Iterator[Doc]:
+    text = "".join(form + " " * space for form, space in zip(*sentence, strict=True)).strip()
+    for start in range(0, len(text), _CHARACTERS_TO_SPLIT):
+        doc = nlp.make_doc(text[start : start + _CHARACTERS_TO_SPLIT])
+        for word in doc:
+            word.is_sent_start = word.i == 0
+        yield doc
+
+
+@lru_cache(maxsize=2**18)
+def _checked_lemma(form: str, upos: str, given: str, language: Language) -> str:
+    return rules_of(language).checked_lemma(form, upos, given)
+
+
+def guided_tagger(language: Language, pipeline: str, *, parses: bool) -> GuidedTagger:
+    """The tagger for a language's pipeline, given by its name or folder."""
+    plain = pipeline_tagger(language, pipeline)
+    parses = parses and plain.parses
+    fingerprint = fingerprint_of(f"{language}{language.revision}-{plain.fingerprint}", "simplemma")
+    return replace(GuidedTagger(**vars(plain)), parses=parses, fingerprint=fingerprint + _WITH_PARSE * parses)
