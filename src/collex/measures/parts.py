@@ -102,12 +102,13 @@ def common_noun(name_f: Expr, f: Expr) -> Expr:
 
 
 @measure(
-    "the share of its occurrences that have no name, no acronym and no capital that a common noun would lack",
+    "− the share of its occurrences with a name, an acronym or a capital that a common noun would lack; "
+    "tripled for a single word",
     "Such words are rare in general language without being a concept of the field.",
     part=True,
 )
-def lower_case(with_name_f: Expr, f: Expr) -> Expr:
-    return 1 - with_name_f / f
+def lower_case(with_name_f: Expr, f: Expr, length: Expr) -> Expr:
+    return -with_name_f / f * pl.when(length == 1).then(3).otherwise(1)
 
 
 @measure(

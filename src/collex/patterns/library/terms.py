@@ -34,7 +34,7 @@ _RANKING = Ranking(
         "wholeness": 0.4,
         "closure": 1.15,
         "specificity": 0.7,
-        "topicality": 0.2,
+        "topicality": 0.25,
         "recurrence": 0.9,
         "abbreviated": 1.0,
         "common_noun": 0.5,

@@ -22,7 +22,7 @@ _IN_BASE_CASE = (
 )
 _IS_BARE = (feature("Number") == "Sing") & feature("Definite").ne_missing("Def")
 _BASE_FORM = has_role("singular") | (_IS_BARE & _IN_BASE_CASE).fill_null(False)
-_LEAST_CAPITALS = 3
+_LEAST_CAPITALS, _LEAST_TO_LACK_A_SINGULAR = 3, 4
 _LONGEST_ENDING, _SHORTEST_STEM = 3, 3
 
 
@@ -63,9 +63,9 @@ class _Nouns:
 
     def _lemma(self, form: str) -> str:
         given, counts, language = self._given[form], self._counts, self._language
+        is_unlikely = given not in counts and not language.headwords.declension
         # A base form is no form of a longer word (Swedish *text*, *texta*), nor of one that the corpus
         # lacks (Italian *file*, *fila*).
-        is_unlikely = given not in counts and not language.headwords.declension
         if form in self._bases and (given.startswith(form) or is_unlikely):
             return form
         if (
@@ -76,10 +76,12 @@ class _Nouns:
             return given
         # The dictionary's lemma wins if the corpus has it more often: *lens* for *lense*.
         listed = lemma_of(form, "NOUN", "", language).lower()
+        if listed != form and counts.get(listed, 0) > (counts.get(given, 0) if given != form else 0):
+            return listed
         if given not in counts and self._is_listed(listed) and not self._is_listed(given):
             return listed  # *diabetes* for *diabete*
-        rivals = counts.get(given, 0) if given != form else 0
-        return listed if listed != form and counts.get(listed, 0) > rivals else given
+        is_made_up = is_unlikely and given not in rules_of(language).dictionary
+        return form if is_made_up and counts[form] >= _LEAST_TO_LACK_A_SINGULAR else given  # *initramfs*
 
     def _is_listed(self, lemma: str) -> bool:
         has_rules = (

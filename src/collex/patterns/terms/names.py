@@ -16,6 +16,7 @@ from collex.patterns.terms.usage import Usage, among
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 
 _N = pl.col("n")
+_CAMEL_CASE = FORM.str.contains(r"^\p{Lu}\p{Ll}{2,}[\p{Lu}--I]\p{Ll}{2,}\w*$")
 _LEAST_CAPITALISED = 0.7
 _MOST_DETERMINED = 0.25
 _LEAST_OCCURRENCES, _LONGEST_COMMAND = 2, 12
@@ -62,7 +63,9 @@ def learned_names(words: Words, language: Language) -> frozenset[str]:
     rules, facts = rules_of(language), _facts(words, language)
     telling, capitalised, proper = pl.col("telling"), pl.col("capitalised"), 2 * pl.col("proper") > _N
     as_head = _N - pl.col("modifies")
-    bare = (pl.col("determined") < _MOST_DETERMINED * as_head) & ~pl.col("inflects")
+    # Where even a plural has an article, a bare one is a scrap of another language.
+    always_articles = bool(language.noun_phrases and language.noun_phrases.articles)
+    bare = (pl.col("determined") < _MOST_DETERMINED * as_head) & (~pl.col("inflects") | always_articles)
     is_short = LEMMA_KEY.str.len_chars().is_between(2, _LONGEST_COMMAND)
     may_be_command = bare & (as_head >= _LEAST_OCCURRENCES) & is_short & LEMMA_KEY.str.contains(r"^[ -~]+$")
     asked = facts.filter(may_be_command | proper)["lemma_key"]
@@ -70,11 +73,19 @@ def learned_names(words: Words, language: Language) -> frozenset[str]:
         LEMMA_KEY, tuple(word for word in asked if not all(map(rules.is_known, _parts(word, language))))
     )
     if language.casing.capitalised_nouns:
-        by_capitals = (proper & (is_strange | bare)) | (2 * capitalised < telling) & bare
+        by_capitals = (proper & (is_strange | bare)) | ((2 * capitalised < telling) & bare)
     else:
         mostly = (capitalised >= _LEAST_CAPITALISED * telling) & (capitalised > 0)
-        by_capitals = (mostly & (proper | (capitalised > 1))) | ((telling == 0) & proper & is_strange)
-    is_command = (may_be_command & is_strange & bool(language)) | (bare & (pl.col("cited") > 0))
+        often = (
+            bare
+            & ~pl.col("inflects")
+            & (capitalised > 1)
+            & (4 * capitalised >= telling)
+            & (4 * pl.col("proper") >= _N)
+        )
+        by_capitals = (mostly & (proper | (capitalised > 1))) | often | ((telling == 0) & proper & is_strange)
+    is_cited = (bare & (pl.col("cited") > 0)) | ((pl.col("cited") > 1) & (4 * pl.col("cited") >= _N))
+    is_command = (may_be_command & is_strange & bool(language)) | is_cited
     return frozenset(facts.filter(by_capitals | is_command)["lemma_key"])
 
 
@@ -89,7 +100,9 @@ def with_names(words: Words, usage: Usage) -> Words:
     is_new = ~FORM_KEY.is_in(usage.forms["form_key"].implode())
     by_tag = is_new & has_class("PROPN") & PRINTED.str.contains(r"^\p{Lu}\p{Ll}")
     return words.with_columns(
-        is_name=CODE | (PLACE == Place.CODE) | (NOMINAL & ~ACRONYM & (among(LEMMA_KEY, usage.names) | by_tag))
+        is_name=CODE
+        | (PLACE == Place.CODE)
+        | (NOMINAL & ~ACRONYM & (among(LEMMA_KEY, usage.names) | by_tag | _CAMEL_CASE))
     )
 
 
