@@ -10,6 +10,8 @@ TEXTS = ("candidate", "headword", "form", "variants", "supplements", "examples")
 LABELS = ("label", "b.TP")
 DESIGN = "collex_sample"
 LEARNED = "learned"
+KNOWN, KNOWN_TRANSLATION = "known", "known_translation"  # what a termbase says of a candidate
+TRANSLATIONS = ("translation", "translations", KNOWN_TRANSLATION)
 
 _KNOWN = {name.lower(): name for name in (*COUNTS, *TEXTS, *LABELS, DESIGN, "annotator", "l1", "l2")}
 ENTRY_NAMES = ("candidate", "term", "candidates", "terms")
@@ -27,7 +29,7 @@ def is_word(name: str) -> bool:
 
 def is_text(name: str) -> bool:
     """Whether this column holds text, even where its cells look like numbers."""
-    return name in TEXTS or name in ("l1", "l2") or is_word(name)
+    return name in TEXTS or name in ("l1", "l2", *TRANSLATIONS) or is_word(name)
 
 
 def usual_name(name: str | None) -> str | None:

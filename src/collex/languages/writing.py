@@ -95,5 +95,20 @@ class FileWords:
     # The headings of a glossary's columns, and of those in a table of texts.
     glossary_headings: Words = ()
     text_headings: Words = ()
+    # In a termbase, with _ for a space: the headings of its columns, beside the names of languages,
+    term: Words = ()
+    translation: Words = ()
+    synonym: Words = ()
+    abbreviation: Words = ()
+    status: Words = ()
+    word_class: Words = ()
+    definition: Words = ()
+    context: Words = ()
+    note: Words = ()
+    # and the statuses of its terms, which may head a column too.
+    preferred: Words = ()
+    admitted: Words = ()
+    forbidden: Words = ()
+    unvetted: Words = ()
     # What stands before a page's number.
     page: Words = ()

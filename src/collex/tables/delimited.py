@@ -97,8 +97,8 @@ def _split_as_typed(lines: pl.Series, separator: str, width: int) -> pl.DataFram
     return pl.DataFrame({str(at): cells.list.get(at, null_on_oob=True) for at in range(width)})
 
 
-def read_delimited(text: str, source: str, *, csv: bool, plain_tabs: bool = False) -> Rows:
-    """The rows of a text with Unix line ends. `plain_tabs` says that it is TSV without quoting."""
+def delimited_cells(text: str, source: str, *, csv: bool, plain_tabs: bool = False) -> tuple[Rows, pl.Series]:
+    """The rows that hold anything, with a header still among them, and how many cells each row has."""
     if _ONE_COLUMN in text:
         line = text.count("\n", 0, text.index(_ONE_COLUMN)) + 1
         raise CollexError(f"{source}, line {line}: this is not text. If it is, give its --encoding.")
@@ -130,9 +130,15 @@ def read_delimited(text: str, source: str, *, csv: bool, plain_tabs: bool = Fals
     if has_quotes:
         frame = frame.select(pl.all().replace("", None))
     rows = without_blanks(Rows(source, frame, places, "line"))
+    return rows, widths.gather(places.search_sorted(rows.places)) + 1
+
+
+def read_delimited(text: str, source: str, *, csv: bool, plain_tabs: bool = False) -> Rows:
+    """The rows of a text with Unix line ends. `plain_tabs` says that it is TSV without quoting."""
+    rows, widths = delimited_cells(text, source, csv=csv, plain_tabs=plain_tabs)
     at = find_header(rows)
     if at is not None:
-        header_width = widths[places.search_sorted(rows.places[at])] + 1
+        header_width = widths[at]
         body = rows.after(at)
         past = (first_true(~is_blank(column)) for column in body.frame if int(column.name) >= header_width)
         rows = replace(

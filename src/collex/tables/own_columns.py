@@ -8,15 +8,17 @@ from typing import Any
 
 import polars as pl
 
-from collex.columns import COUNTS, DESIGN, LABELS, folded, is_text
+from collex.columns import COUNTS, DESIGN, KNOWN, KNOWN_TRANSLATION, LABELS, TRANSLATIONS, folded, is_text
 from collex.measures import MEASURES
 
 _NOT_OWN = {*COUNTS, *LABELS, DESIGN, "annotator", "abbreviation", "stands_for", "learned", "f_reference"}
+_NOT_OWN |= {KNOWN, KNOWN_TRANSLATION}
 _OF_TERMS = {"pos", "is_name"}  # beside `headword`; without it, they may be someone's own
+_OF_A_MEMORY = {"translations", "certainty"}  # alone, either may be someone's own
 _OF_A_GLOSSARY = {"forms", "accepted_by"}
 _OF_UCS = re.compile(r"(?:am|r|b)\..+")
 # Own columns that collex has a place for, by the names that people give them.
-_USUAL = {"note": "note", "notes": "note", "definition": "definition", "example": "example"}
+_USUAL = {name: name for name in ("note", "definition", "example", "translation")} | {"notes": "note"}
 
 
 def score_columns() -> set[str]:
@@ -35,12 +37,14 @@ def own_columns(
     scores = {*score_columns(), *settings.get("measures", [])}
     taken = {*_NOT_OWN, *besides, *(_OF_A_GLOSSARY if "accepted_by" in frame.columns else ())}
     taken |= _OF_TERMS if "headword" in frame.columns else set()
+    taken |= _OF_A_MEMORY if {*frame.columns} >= _OF_A_MEMORY or settings.get("target_lang") else set()
     if any(map(_OF_UCS.fullmatch, frame.columns)):
         taken.add("id")
     own: dict[str, str] = {}
     for column in frame:
         name = column.name
-        if name in taken or is_text(name) or _OF_UCS.fullmatch(name) or not _has_texts(column):
+        is_written_by_collex = name in taken or (is_text(name) and name not in TRANSLATIONS)
+        if is_written_by_collex or _OF_UCS.fullmatch(name) or not _has_texts(column):
             continue
         if name not in scores or not _has_numbers(column):  # someone's `content` need not be the measure
             usual = _USUAL.get(folded(name))

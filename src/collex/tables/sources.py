@@ -88,7 +88,7 @@ def _read_parquet(data: bytes, path: Path) -> Source:
     return _typed(str(path), frame, record, untouched=bool(record))
 
 
-def _plain_lines(text: str) -> str:
+def plain_lines(text: str) -> str:
     """With Unix line ends, and without DOS's end mark or a Markdown fence around it all."""
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
@@ -102,7 +102,7 @@ def _read_text(data: bytes, path: Path, encoding: str | None, language: Language
     csv = suffix == ".csv"
     if record and record.get("crc32") == records.checksum(data):
         return Source(read_own(data, str(path), csv=csv), record, untouched=True)
-    text = _plain_lines(decode(data, path, encoding if data else "utf-8", language))
+    text = plain_lines(decode(data, path, encoding if data else "utf-8", language))
     if _MARKUP.match(text):
         raise CollexError(
             f"{path} is XML, HTML or JSON, such as a TBX termbase. Save its terms as .xlsx, .csv or plain "
@@ -116,6 +116,27 @@ def _read_text(data: bytes, path: Path, encoding: str | None, language: Language
     return Source(unescaped_if_ours(rows) if csv else rows, record, sidecar_for=path if record else None)
 
 
+def is_workbook(data: bytes) -> bool:
+    """Whether these bytes are a zip container, as a workbook is."""
+    return data.startswith(b"PK\x03\x04")
+
+
+def is_parquet(data: bytes) -> bool:
+    """Whether these bytes are a Parquet file, and not a list that starts with the gene PAR1."""
+    return data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\x00" in data)
+
+
+def table_bytes(path: Path) -> bytes:
+    """A file's bytes. A format that holds no table or list is an error that says what to do."""
+    data = files.read_bytes(path)
+    for start, advice in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise CollexError(f"{path} {advice}.")
+    if is_workbook(data) and b"word/document.xml" in data:
+        raise CollexError(f"{path} is a Word document. Save its list or table as text, .csv or .xlsx.")
+    return data
+
+
 def read_source(source: Any, encoding: str | None = None, language: Language = UNKNOWN) -> Source:
     """Read a file or frame of any format. `encoding`, or else `language`, helps to decode a text file."""
     if is_frame(source):
@@ -127,17 +148,12 @@ def read_source(source: Any, encoding: str | None = None, language: Language = U
     if not is_path(source):
         raise CollexError(f"Expected a path or a Polars or pandas frame, not {type(source).__name__}.")
     path = Path(source)
-    data = files.read_bytes(path)
-    for start, advice in _OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise CollexError(f"{path} {advice}.")
-    if data.startswith(b"PK\x03\x04"):
-        if b"word/document.xml" in data:
-            raise CollexError(f"{path} is a Word document. Save its list or table as text, .csv or .xlsx.")
+    data = table_bytes(path)
+    if is_workbook(data):
         rows, record = read_workbook(data, path)
         # Without a record, it may be our CSV file that was opened and saved as a workbook.
         return Source(rows if record else unescaped_if_ours(rows), record)
-    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\x00" in data):  # PAR1 is a gene too
+    if is_parquet(data):
         return _read_parquet(data, path)
     return _read_text(data, path, encoding, language)
 

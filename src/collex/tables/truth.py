@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 import polars as pl
 
-from collex.columns import COUNTS, LABELS, is_text
+from collex.columns import COUNTS, KNOWN, LABELS, is_text
 from collex.errors import CollexError
 from collex.languages import file_words
 from collex.messages import log, some
@@ -17,7 +17,8 @@ from collex.tables.sources import as_text
 _UNKNOWN = ["", "?", "na", "n/a", "#n/a", "nan", "null"]
 
 
-def _meanings() -> dict[str, bool]:
+def label_meanings() -> dict[str, bool]:
+    """The words for true and false, in lower case."""
     true, false = ("1", "tp", *file_words("true")), ("0", "fp", *file_words("false"))
     return dict.fromkeys(true, True) | dict.fromkeys(false, False)
 
@@ -30,14 +31,14 @@ def _spelled(rows: Rows, name: str) -> pl.Series:
 
 def is_truth(rows: Rows, name: str) -> pl.Series:
     """For each cell whether it is a label. Null where it is empty."""
-    return _spelled(rows, name).is_in(list(_meanings()))
+    return _spelled(rows, name).is_in(list(label_meanings()))
 
 
 def resembles_a_label(text: str) -> bool:
     """Whether a cell that is no label may be meant as one: a number, one sign, or a slip like *yse*."""
     text = text.strip().lower()
-    same_letters = any(sorted(text) == sorted(word) for word in _meanings())
-    near = get_close_matches(text, _meanings(), cutoff=0.8)
+    same_letters = any(sorted(text) == sorted(word) for word in label_meanings())
+    near = get_close_matches(text, label_meanings(), cutoff=0.8)
     return len(text) == 1 or any(map(str.isdigit, text)) or same_letters or bool(near)
 
 
@@ -53,19 +54,19 @@ def truth_values(rows: Rows, name: str) -> pl.Series:
     if rows.frame[name].dtype == pl.Boolean:
         return rows.frame[name].alias("label")
     cells = _spelled(rows, name)
-    if (row := first_true(~cells.is_in(list(_meanings())))) is not None:
+    if (row := first_true(~cells.is_in(list(label_meanings())))) is not None:
         raise CollexError(
             f"{rows.where(row)}: {rows.frame[name][row]!r} is not a label. "
             "Write 1 or 0, true or false, yes or no, or leave the cell empty."
         )
-    return cells.replace_strict(_meanings(), default=None, return_dtype=pl.Boolean).alias("label")
+    return cells.replace_strict(label_meanings(), default=None, return_dtype=pl.Boolean).alias("label")
 
 
 def _holds_labels(rows: Rows, name: str, wanted: bool) -> bool:
     if rows.frame[name].dtype.is_nested():
         return False
     cells = _spelled(rows, name).drop_nulls()
-    known = cells.is_in(list(_meanings()))
+    known = cells.is_in(list(label_meanings()))
     if name in LABELS or (wanted and len(cells)):
         return known.sum() * 2 >= len(cells)
     # Not counts that are mostly 1, nor N for noun or f for feminine.
@@ -76,7 +77,7 @@ def _holds_labels(rows: Rows, name: str, wanted: bool) -> bool:
 def truth_columns(rows: Rows, *, wanted: bool = False) -> list[str]:
     """The columns beside the entries that hold true and false. Where one is `wanted`, most cells will do."""
     names = rows.frame.columns if rows.headed else rows.frame.columns[1:]
-    of_collex = {*COUNTS, *score_columns(), "is_name"}  # some parts of `combined` are 0 or 1 too
+    of_collex = {*COUNTS, *score_columns(), "is_name", "certainty", KNOWN}  # scores may be 0 or 1 too
     return [
         name
         for name in names

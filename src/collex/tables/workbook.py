@@ -6,6 +6,8 @@ import math
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -50,15 +52,19 @@ def _record(book: Any, path: Path) -> Record:
     return checked(record, path)
 
 
+def _visible_sheets(book: Any) -> dict[str, pl.DataFrame]:
+    names = (name for name in book.sheet_names if name != _SETTINGS_SHEET)
+    visible = (name for name in names if book.load_sheet(name, n_rows=0).visible == "visible")
+    return {name: _cells(book, name, "string") for name in visible}
+
+
 def _table_rows(book: Any, path: Path) -> Rows:
     """The first visible worksheet that has a header, else the first that holds anything."""
     filled = []
-    for name in book.sheet_names:
-        if name != _SETTINGS_SHEET and book.load_sheet(name, n_rows=0).visible == "visible":
-            texts = _cells(book, name, "string")
-            rows = without_blanks(numbered(str(path), texts))
-            if len(rows.frame):
-                filled.append((find_header(rows) is None, name, texts))
+    for name, texts in _visible_sheets(book).items():
+        rows = without_blanks(numbered(str(path), texts))
+        if len(rows.frame):
+            filled.append((find_header(rows) is None, name, texts))
     if not filled:
         return numbered(str(path), pl.DataFrame())
     _, name, texts = min(filled, key=lambda sheet: (sheet[1] != _TABLE_SHEET, sheet[0]))
@@ -81,14 +87,13 @@ def _same_header(one: Rows, other: Rows) -> bool:
     return len(headers) == 2 and headers[0] == headers[1] and not one.frame.equals(other.frame)
 
 
-def read_workbook(data: bytes, path: Path) -> tuple[Rows, Record]:
-    """The table and the recorded settings of the workbook whose bytes these are."""
+@contextmanager
+def _opened(data: bytes, path: Path) -> Iterator[Any]:
     import fastexcel
 
     try:
         check_extent(data, path)
-        book = fastexcel.read_excel(data)
-        return _table_rows(book, path), _record(book, path)
+        yield fastexcel.read_excel(data)
     except (
         fastexcel.FastExcelError,
         zipfile.BadZipFile,
@@ -99,6 +104,23 @@ def read_workbook(data: bytes, path: Path) -> tuple[Rows, Record]:
     ) as error:
         cause = str(error).partition("\n")[0]
         raise CollexError(f"{path} is not a workbook that can be read ({cause}). Save it as .xlsx.") from None
+
+
+def read_workbook(data: bytes, path: Path) -> tuple[Rows, Record]:
+    """The table and the recorded settings of the workbook whose bytes these are."""
+    with _opened(data, path) as book:
+        return _table_rows(book, path), _record(book, path)
+
+
+def read_worksheets(data: bytes, path: Path) -> tuple[list[Rows], Record]:
+    """Each visible worksheet that holds anything, with its header among the rows, and the settings."""
+    with _opened(data, path) as book:
+        sheets, record = _visible_sheets(book), _record(book, path)
+    rows = (
+        without_blanks(numbered(f"{path}, worksheet {name!r}" if len(sheets) > 1 else str(path), cells))
+        for name, cells in sheets.items()
+    )
+    return [each for each in rows if len(each.frame)], record
 
 
 def misfit(frame: pl.DataFrame) -> str | None:
