@@ -9,10 +9,6 @@ XML = '<?xml version="1.0"?>\n<!-- exported -->\n'
 FILES = {
     "a.po": ("PO", '# Title\n#, fuzzy\nmsgid ""\nmsgstr ""\n\nmsgid "heat pump"\nmsgstr "Pumpe"\n'),
     "a.pot": ("PO", 'msgid "heat pump"\nmsgstr ""\n'),
-    "a.tmx": (
-        "TMX",
-        XML + '<!DOCTYPE tmx SYSTEM "tmx14.dtd">\n<tmx version="1.4"><seg>heat pump</seg></tmx>',
-    ),
     "a.xlf": ("XLIFF", "<xliff>\n\t<source>heat pump</source>\n</xliff>"),
     "a.sdlxliff": ("XLIFF", XML + '<xliff xmlns:sdl="x"><source>heat pump</source></xliff>'),
     "a.tbx": ("TBX", '<martif type="TBX"><term>heat pump</term></martif>'),
@@ -44,7 +40,7 @@ def test_markup_is_refused_by_its_name_and_by_its_content(tmp_path, name, encodi
         ("a.tex", "The heat pump \\cite{a}"),
         ("a.txt", '{"text": "The heat pump"}'),
         ("a.html", FILES["a.xlf"][1]),
-        ("a.vrt", FILES["a.tmx"][1]),
+        ("a.vrt", FILES["a.tbx"][1]),
         ("a.tei", FILES["a.xml"][1]),
         ("a.csv", FILES["a.xml"][1]),
     ],
@@ -85,7 +81,7 @@ def test_prose_and_vertical_files_are_not_taken_for_markup(tmp_path, name, text)
     assert counts(saved(tmp_path, text, name), "ngrams", lang="en")["old pump"] == 1
 
 
-def test_real_translation_files_are_refused(data):
-    for path in [*(data / "samples" / "translation").iterdir(), *(data / "parallel").glob("*.xz")]:
-        with pytest.raises(CollexError, match=r"TMX|XLIFF|TBX"):
+def test_real_termbases_are_refused(data):
+    for path in (data / "samples" / "translation").glob("*.tbx"):
+        with pytest.raises(CollexError, match="TBX"):
             counts(path, "ngrams", lang="en")

@@ -10,8 +10,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
+from typing_extensions import override
+
 from collex.corpus.batch import Batch, concatenated
-from collex.corpus.opening import CorpusLike, opened
+from collex.corpus.opening import CorpusLike, Opened, opened
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import Block, BlockPlan, Source
 from collex.corpus.sources.excerpt import Excerpt
@@ -61,14 +63,23 @@ class Corpus:
         parsed: Whether all have a parse.
         size: About the bytes that a scan reads.
         totals: Its tokens, sentences and documents, known after the first scan.
+        translation: The target side of a translation memory, or None. Its documents have the same numbers and
+            ids as this side's, and that of an untranslated unit is empty.
     """
 
     def __init__(
         self, corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = (), depth: Depth = Depth.PARSE
     ) -> None:
+        found = opened(corpus, reading, besides)
+        self._open(found, reading, depth)
+        targets = [source.translation for source in self.sources if source.translation]
+        self.translation: Corpus | None = None
+        if targets:
+            self.translation = Translation(replace(found, sources=targets, skipped=[]), reading, depth)
+
+    def _open(self, found: Opened, reading: Reading, depth: Depth) -> None:
         self.reading = replace(reading, lang=reading.language.code)
         self.subcorpus = Subcorpus.of(reading.where)
-        found = opened(corpus, self.reading, besides)
         self.sources, self.paths, self.seen, self._skipped = (
             found.sources,
             found.paths,
@@ -101,9 +112,21 @@ class Corpus:
         """What it takes to read the corpus the same way again."""
         given = self.reading.recorded()
         given |= {"tagset": recorded_tagset(self.reading.tagset)} if self.reading.tagset else {}
+        del given["target_lang"]
+        found = self._found_settings()
+        if self.translation:
+            found |= {f"target_{name}": value for name, value in self.translation._found_settings().items()}
+        return without_folders({"corpus": [str(path) for path in self.paths], **given, **found})
+
+    def _found_settings(self) -> dict[str, Any]:
         taggers = sorted({each.tagger for each in self._contents.values() if each.tagger})
         found = {"lang": self.language.code, "tagger": ", ".join(taggers) or None}
-        return without_folders({"corpus": [str(path) for path in self.paths], **given, **found})
+        return found | ({"lang_tag": self._lang_tag} if self._lang_tag else {})
+
+    @property
+    def _lang_tag(self) -> str | None:
+        tags = {each.lang_tag for each in self._contents.values() if each.lang_tag}
+        return self.language.code if len(tags) > 1 else next(iter(tags), None)
 
     @property
     def inputs(self) -> tuple[Path, ...]:
@@ -158,10 +181,13 @@ class Corpus:
                 yield result, totals.add(outline)
                 advance(shares[number])
         if is_first:
-            report_flaws(totals.flaws, whole.tokens, self._whole_name)
-            self.subcorpus.check(whole, totals.tokens, self._whole_name)
-            self.require_words(totals)
+            self._check(totals, whole)
             self.totals = totals
+
+    def _check(self, totals: Totals, whole: Survey) -> None:
+        report_flaws(totals.flaws, whole.tokens, self._whole_name)
+        self.subcorpus.check(whole, totals.tokens, self._whole_name)
+        self.require_words(totals)
 
     def beginning(self, runner: Runner, tokens: int) -> Batch:
         """The corpus's first sentences as one batch, until they have so many tokens."""
@@ -205,14 +231,43 @@ class Corpus:
         contents, name = self._contents.values(), self._whole_name
         described = Counter(each.description for each in contents).items()
         kinds = "; ".join(f"{kind} ({counted(n, 'file')})" if n > 1 else kind for kind, n in described)
-        detected = " (detected)" * bool(self.language and not (self.reading.lang or self.reading.model))
-        log.info(f"Reading {self.name}: {kinds or 'no text'}; language {self.language}{detected}.")
+        is_told = self.reading.lang or self.reading.model or self._lang_tag
+        language = f"{self._lang_tag or self.language}{' (detected)' * bool(self.language and not is_told)}"
+        if self.translation:
+            language += f", with translations in {self.translation._lang_tag or 'an unknown language'}"
+        elif self.reading.target_lang:
+            log.warning(
+                f"--target-lang is not used: it chooses a memory's translations, and {name} has none."
+            )
+        log.info(f"Reading {self.name}: {kinds or 'no text'}; language {language}.")
         if self.reading.model and self.reading.model not in {each.model for each in contents}:
             log.warning(f"--model is not used: it tags raw text, and {name} has none.")
         for source in self.sources:
             source.report()
         if not self.parsed and any(each.parsed for each in contents):
             log.warning(f"Only some files of {name} have a parse, so collex goes by the tags alone.")
+
+
+class Translation(Corpus):
+    """The target side of a memory. It may be empty, and leaves most messages to the source side."""
+
+    def __init__(self, found: Opened, reading: Reading, depth: Depth) -> None:
+        self._open(found, Reading(where=reading.where), depth)
+        self.name = f"the translations in {self.name}"
+        self.translation = None
+
+    @override
+    def _announce(self) -> None:
+        pass
+
+    @override
+    def require_words(self, totals: Totals) -> None:
+        pass
+
+    @override
+    def _check(self, totals: Totals, whole: Survey) -> None:
+        if foreign := sum(totals.flaws.foreign_sentences.values()):
+            log.info(f"Left out {counted(foreign, 'sentence')} of the translations, in another language.")
 
 
 def blocks_of(sources: Iterable[Source], plan: BlockPlan) -> Iterator[Block]:

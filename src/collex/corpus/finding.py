@@ -15,9 +15,11 @@ from collex.corpus.options import Reading
 from collex.corpus.recognition import TABLE_SUFFIXES, Recogniser, head_of
 from collex.corpus.sources.base import CorpusFile, Source
 from collex.corpus.sources.index import Index
+from collex.corpus.sources.memory import MemoryFile
 from collex.corpus.sources.raw import RawFile
 from collex.corpus.texts import is_text
 from collex.documents.document import file_metadata, title_of
+from collex.documents.memories.memory import Memory
 from collex.documents.notes import NO_TEXT
 from collex.documents.office import OFFICE_SUFFIXES, Office
 from collex.documents.unreadable import Unreadable
@@ -163,10 +165,13 @@ class Finder:
         return self._without_stray_text(list(filter(None, found.values())))
 
     def _source(self, file: CorpusFile, in_folder: bool) -> Source:
-        if tokenised := self._recogniser.recognise(file):
-            if tokenised.is_empty:
+        found = self._recogniser.recognise(file)
+        if isinstance(found, Memory):
+            return MemoryFile(file, self._tagging, in_folder, found)
+        if found:
+            if found.is_empty:
                 self.skipped.append(f"{file.name} ({NO_TEXT})")
-            return tokenised
+            return found
         if in_folder and not (self._reading.format or _is_document(Path(file.name))):
             raise Unreadable(file.name, "an unknown kind of file")
         return RawFile(file, self._tagging, in_folder)

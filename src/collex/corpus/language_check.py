@@ -32,7 +32,7 @@ def in_language(sources: Sequence[Source], reading: Reading, skipped: list[str])
 
     Raises `CollexError` if nothing else is left.
     """
-    kept, foreign = [], {}
+    kept, foreign, named = [], {}, reading.language
     for source in sources:
         if isinstance(source, TokenFile) and (other := _other_language(source, reading)):
             foreign[source.file.name] = other
@@ -41,7 +41,7 @@ def in_language(sources: Sequence[Source], reading: Reading, skipped: list[str])
     if foreign and not kept:
         name, other = next(iter(foreign.items()))
         raise CollexError(
-            f"The language of {name} is {other}, not {reading.lang}. Give --lang {other}, or leave it out."
+            f"The language of {name} is {other}, not {named}. Give --lang {other}, or leave it out."
         )
-    skipped += [f"{name} (its language is {other}, not {reading.lang})" for name, other in foreign.items()]
+    skipped += [f"{name} (its language is {other}, not {named})" for name, other in foreign.items()]
     return kept

@@ -12,6 +12,7 @@ from collex.corpus.finding import Finder
 from collex.corpus.language_check import in_language
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import Source
+from collex.corpus.sources.memory import MemoryFile
 from collex.corpus.sources.raw import TextsInMemory
 from collex.corpus.texts import Texts, texts_in
 from collex.errors import CollexError
@@ -51,6 +52,10 @@ def opened(corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = ()) -
         )
     paths, finder = expanded(given), Finder(reading, paths_among(besides, reading.tagset))
     sources = without_duplicates([each for path in paths for each in finder.sources_at(path)], finder.skipped)
+    if any(isinstance(source, MemoryFile) for source in sources):
+        from collex.corpus.memories import with_sides
+
+        sources = with_sides(sources, reading, finder.skipped)
     return Opened(in_language(sources, reading, finder.skipped), finder.skipped, paths, finder.seen)
 
 

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
+
+from typing_extensions import override
 
 from collex.corpus.conditions import Where, written_conditions
 from collex.corpus.formats import FORMATS, RAW
@@ -21,6 +24,9 @@ class Reading(Options):
     title = "Reading the corpus"
     lang: str | None = option(
         None, "The language, as a code or name. Raw text needs it to be tagged.", metavar="CODE"
+    )
+    target_lang: str | None = option(
+        None, "The language of the translations, where a memory has several or names none.", metavar="CODE"
     )
     model: str | None = option(None, "A spaCy pipeline that tags and parses raw text.", metavar="SPACY")
     format: str | None = option(
@@ -53,6 +59,16 @@ class Reading(Options):
         super().__post_init__()
         if self.where is not None:
             object.__setattr__(self, "where", written_conditions(self.where))
+
+    @classmethod
+    @override
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        """Settings have a memory's languages as codes, and beside them the tags that tell regions apart."""
+        tags = {name: values.get(f"{name}_tag") for name in ("lang", "target_lang")}
+        exact = {
+            name: tag for name, tag in tags.items() if tag and language_named(tag).code == values.get(name)
+        }
+        return super().of({**values, **exact})
 
     @property
     def language(self) -> Language:

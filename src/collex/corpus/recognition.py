@@ -25,6 +25,8 @@ from collex.corpus.sources.tagged import TokenFile
 from collex.corpus.tagsets import named_tagset
 from collex.decoding import Encoding, NotText, encoding_of
 from collex.documents.kinds import TEI, XML, markup_of
+from collex.documents.memories.memory import Memory
+from collex.documents.memories.recognition import memory_of_kind
 from collex.documents.office import OFFICE_SUFFIXES, OLD_FORMATS, SIGNATURES, Office
 from collex.documents.unreadable import Unreadable, not_text
 from collex.errors import unknown_name
@@ -133,8 +135,8 @@ class Recogniser:
         if self.reading.tagset is not None:
             self.tagset = named_tagset(self.reading.tagset)
 
-    def recognise(self, file: CorpusFile) -> TokenFile | None:
-        """A tagged or tokenised file with its layout, or None for a document of raw text."""
+    def recognise(self, file: CorpusFile) -> TokenFile | Memory | None:
+        """A tagged or tokenised file with its layout, a memory, or None for a document of raw text."""
         name, suffix, named = file.name, content_suffix(file.path), self.reading.format
         if named == RAW or (named is None and suffix in _ALWAYS_DOCUMENTS):
             return None
@@ -164,6 +166,8 @@ class Recogniser:
         if kind and not _has_tokens(lines, is_told=kind is XML and bool(told)):
             if kind is TEI:
                 return None
+            if memory := memory_of_kind(kind, file.path, self.reading.encoding):
+                return memory
             raise kind.refusal(name)
         if not told and _has_text_column(lines, self.reading.text_column):
             return None

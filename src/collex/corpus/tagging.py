@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+import zlib
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -25,7 +26,7 @@ from collex.corpus.word_types import annotated
 from collex.documents.document import Document, Metadata
 from collex.documents.notes import Notes, report_guesses
 from collex.errors import CollexError
-from collex.languages import Language
+from collex.languages import UNKNOWN, Language
 from collex.languages.detection import main_language, other_language
 from collex.languages.tagsets import Tagset
 from collex.messages import counted, log, progress, some
@@ -33,9 +34,10 @@ from collex.running import Runner
 from collex.tagging.entries import Entries, frame_of, key_of, tagged_rows
 from collex.tagging.protocol import Depth, Tagger
 from collex.tagging.sentences import chunks
-from collex.tagging.taggers import tagger_for, tokeniser_for
+from collex.tagging.taggers import any_tagger_for, tagger_for, tokeniser_for
 
 _CHUNK_CHARACTERS = 30_000
+_PASSAGE_BYTES = 200
 _CHARACTERS_TO_TELL_A_LANGUAGE = 180  # a shorter document is never left out
 _SOURCES_TO_DETECT_A_LANGUAGE, _ROWS_TO_DETECT_A_LANGUAGE = 40, 5_000
 # Below this, starting processes that each load the model takes longer than it saves.
@@ -101,9 +103,20 @@ class _Chunk:
 
     key: str
     parsed_key: str  # of the same tokens with a parse, which serve as well
-    passages: list[Passage]
+    packed_passages: bytes  # kept for the whole run, and a memory may have a million
+    texts: int
     characters: int
     is_wanted: bool  # the subcorpus has one of its documents
+
+    @property
+    def passages(self) -> list[Passage]:
+        passages: list[Passage] = pickle.loads(zlib.decompress(self.packed_passages))
+        return passages
+
+    @property
+    def size(self) -> int:
+        """About its bytes in a block. A token takes more room as a row than as text."""
+        return max(4 * self.characters, _PASSAGE_BYTES * self.texts)
 
 
 class _Text(NamedTuple):
@@ -127,13 +140,15 @@ class Tagging:
     Args:
         reading: How the corpus is read.
         skipped: Gains the files, documents and pages that are left out, each with the reason.
+        of_translations: Whether this is a memory's target side, which can do without a tagger.
 
     Attributes:
         tagger: The plain tokeniser, until `choose_tagger` has run.
         doubt: Why the language is unknown, if it is.
     """
 
-    def __init__(self, reading: Reading, skipped: list[str]) -> None:
+    def __init__(self, reading: Reading, skipped: list[str], of_translations: bool = False) -> None:
+        self._of_translations = of_translations
         self.reading, self.doubt = reading, ""
         self.tagger: Tagger = tokeniser_for(reading.language)
         self._subcorpus, self._skipped = Subcorpus.of(reading.where), skipped
@@ -144,7 +159,11 @@ class Tagging:
 
     def choose_tagger(self, sources: Sequence[RawSource], depth: Depth) -> None:
         """Detect the language of all these sources unless it was named, and take its tagger."""
-        language = self.reading.language
+        declared = {source.language for source in sources}
+        language = self.reading.language or (len(declared) == 1 and declared.pop()) or UNKNOWN
+        if self._of_translations:
+            self.tagger = any_tagger_for(language, depth)
+            return
         if not (language or self.reading.model):
             language, self.doubt = main_language(_samples_of(sources))
         self.tagger = tagger_for(language, self.reading.model, depth)
@@ -154,7 +173,7 @@ class Tagging:
         language, notes = self.tagger.language, Notes()
         foreign: dict[Language, list[str]] = {}  # so that many rows of a table make one note
         for document in source.documents(notes):
-            is_checked = len(document.text) >= _CHARACTERS_TO_TELL_A_LANGUAGE
+            is_checked = source.language is None and len(document.text) >= _CHARACTERS_TO_TELL_A_LANGUAGE
             if is_checked and (other := other_language(document.text, language)):
                 foreign.setdefault(other, []).append(document.id)
             else:
@@ -168,11 +187,12 @@ class Tagging:
     def _chunks_of(self, source: RawSource) -> Iterator[tuple[_Chunk, list[str]]]:
         """They are the same for any subcorpus, so that one cache serves them all."""
         every_text = (text for document in self._documents(source) for text in _texts_of(document))
-        for group in grouped_to_size(every_text, lambda each: len(each.text), _CHUNK_CHARACTERS):
+        for group in grouped_to_size(every_text, lambda each: len(each.text) or 1, _CHUNK_CHARACTERS):
             texts, passages = [each.text for each in group], _passages_of(group)
             is_wanted = any(self._subcorpus.includes(each.metadata) for each in passages)
             keys = (key_of(each, texts) for each in (self.tagger.fingerprint, self.tagger.parsed_fingerprint))
-            yield _Chunk(next(keys), next(keys), passages, sum(map(len, texts)), is_wanted), texts
+            packed = zlib.compress(pickle.dumps(passages), 1)
+            yield _Chunk(next(keys), next(keys), packed, len(texts), sum(map(len, texts)), is_wanted), texts
 
     def _untagged(self, sources: Sequence[RawSource]) -> Iterator[tuple[_Chunk, list[str]]]:
         """Note the chunks of each source, and yield the wanted ones that the cache lacks, each once."""
@@ -185,7 +205,8 @@ class Tagging:
                     seen.add(chunk.key)
                     if not (self._entries.touch(chunk.key) or self._entries.touch(chunk.parsed_key)):
                         yield chunk, texts
-        report_guesses(self._guesses)
+        if not self._of_translations:  # the source side has said the same
+            report_guesses(self._guesses)
 
     def prepare(self, sources: Sequence[RawSource], runner: Runner) -> None:
         """Tag whatever of these sources is not cached yet. Small ones share a task."""
@@ -202,7 +223,8 @@ class Tagging:
         self._entries.create_folder()
         total = sum(chunk.characters for task, _ in waiting for chunk in task)
         log.info(
-            f"Tagging {counted(total, 'character')} with {self.tagger.name}. "
+            f"Tagging {counted(total, 'character')}{' of translations' * self._of_translations} "
+            f"with {self.tagger.name}. "
             f"The result is cached in {self._entries.folder}."
         )
         tasks = ((self.tagger, texts) for _, texts in waiting)
@@ -241,10 +263,8 @@ class Tagging:
     def blocks(self, sources: Sequence[RawSource], plan: BlockPlan) -> Iterator[TaggedBlock]:
         """The tokens of sources that were prepared. Documents outside the subcorpus may have none."""
         tagset, language = self.tagger.tagset, self.tagger.language
-        # A token takes more room as a row than as text.
-        for parts in grouped_to_size(self._parts(sources), lambda part: 4 * part.chunk.characters, plan.size):
-            texts_in_each = [sum(len(each.segments) for each in part.chunk.passages) for part in parts]
-            frame = frame_of([part.rows for part in parts], texts_in_each)
+        for parts in grouped_to_size(self._parts(sources), lambda part: part.chunk.size, plan.size):
+            frame = frame_of([part.rows for part in parts], [part.chunk.texts for part in parts])
             passages = [each for part in parts for each in part.chunk.passages]
             share = sum(part.share for part in parts)
             yield TaggedBlock(frame, passages, tagset, language, share, plan.with_metadata)
@@ -262,13 +282,15 @@ def _texts_of(document: Document) -> Iterator[_Text]:
         for text in chunks(segment, _CHUNK_CHARACTERS):
             yield _Text(document, opens, number, text)
             opens = False
+    if opens:  # an empty document keeps its number
+        yield _Text(document, opens, 0, "")
 
 
 def _passages_of(texts: Sequence[_Text]) -> list[Passage]:
     passages = []
     for _, group in groupby(texts, lambda each: id(each.document)):
         own = list(group)
-        segments = array("I", [each.segment for each in own])  # small, since it is kept for the whole run
+        segments = array("I", [each.segment for each in own])
         passages.append(Passage(own[0].document.id, own[0].document.metadata, own[0].opens, segments))
     return passages
 

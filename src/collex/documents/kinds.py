@@ -38,10 +38,11 @@ XML = Markup(
     + _PROLOG
     + r"<(?P<root>[\w:.-]++)[^<>]*+>(?=.*?</(?P=root)>|\s*+<[\w:.-]++[^<>]*+>.*?</\w)",
 )
-# The one kind that has a reader.
+# The kinds that have a reader.
 TEI = Markup("a TEI document", _CONVERT, ".tei", _ROOT.format(r"tei(?:corpus)?(?:\.2)?"))
+TMX = Markup("a translation memory (TMX)", _EXPORT, ".tmx", _ROOT.format("tmx"))
 _KINDS = (
-    Markup("a translation memory (TMX)", _EXPORT, ".tmx", _ROOT.format("tmx")),
+    TMX,
     Markup(
         "a translation file (XLIFF)", _EXPORT, ".xlf .xliff .sdlxliff .mqxliff .mxliff", _ROOT.format("xliff")
     ),

@@ -29,7 +29,15 @@ def parsed_xml(text: str, path: Path) -> Element:
 
     Raises `Unreadable`, with the line, for XML that is not well-formed.
     """
-    parser = etree.XMLParser(
+    try:
+        return etree.fromstring(without_declaration(text).encode(errors="replace"), safe_parser())
+    except etree.XMLSyntaxError as error:
+        raise broken_xml(path, error) from None
+
+
+def safe_parser(kind: Any = etree.XMLParser, **options: Any) -> Any:
+    """One of lxml's parsers for UTF-8, which expands no entity and reads no other file."""
+    parser = kind(
         encoding="utf-8",
         resolve_entities=False,
         load_dtd=False,
@@ -37,13 +45,21 @@ def parsed_xml(text: str, path: Path) -> Element:
         remove_comments=True,
         remove_pis=True,
         collect_ids=False,  # an id that is used twice does the text no harm
+        **options,
     )
     parser.resolvers.add(_NothingOutside())
-    try:
-        return etree.fromstring(_DECLARATION.sub(r"\1", text).encode(errors="replace"), parser)
-    except etree.XMLSyntaxError as error:
-        cause = _PLACE.sub("", error.msg).strip()
-        raise Unreadable(path, f"broken XML in line {error.lineno}: {cause}", "Correct it there.") from None
+    return parser
+
+
+def without_declaration(text: str) -> str:
+    """Decoded XML without the declaration, which may name the encoding that it had."""
+    return _DECLARATION.sub(r"\1", text)
+
+
+def broken_xml(path: Path, error: etree.XMLSyntaxError) -> Unreadable:
+    """The error for XML that is not well-formed, with the line."""
+    cause = _PLACE.sub("", error.msg).strip()
+    return Unreadable(path, f"broken XML in line {error.lineno}: {cause}", "Correct it there.")
 
 
 def name_of(node: Element) -> str:

@@ -21,7 +21,7 @@ REFERENCE_COLUMNS = ("f_reference", *SIZES)
 
 def reference_corpus(reference: CorpusLike, source: Corpus, choice: PatternChoice) -> tuple[Corpus, Query]:
     """The whole second corpus, read as the first is so that the keys agree, and a query that suits both."""
-    reading = replace(source.reading, where=None)
+    reading = replace(source.reading, where=None, target_lang=None)
     other = Corpus(reference, reading, depth=source.depth)
     if other.has_raw_text and not other.language:
         other = Corpus(reference, replace(reading, lang=source.language.code), depth=source.depth)

@@ -1,10 +1,13 @@
-"""The choice of a tagger, and the two that split sentences and tokens by collex's own rules."""
+"""The choice of a tagger, and those that split sentences and tokens by collex's own rules."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from importlib.metadata import version
+from itertools import chain
 
 import polars as pl
+import regex
 from typing_extensions import override
 
 from collex.errors import CollexError
@@ -19,6 +22,8 @@ from collex.tagging.protocol import Depth, Tagger, fingerprint_of
 from collex.tagging.sentences import sentences
 
 _MB = 2**20
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_CHARACTER_OR_WORD = regex.compile(rf"[{_UNSPACED}]\p{{M}}*+|[^{_UNSPACED}]++")
 
 
 class Tokeniser(Tagger):
@@ -30,6 +35,20 @@ class Tokeniser(Tagger):
         for doc, text in enumerate(texts):
             for forms, spaces in sentences(text, self.language):
                 tokens.add(doc, form=forms, space_after=spaces)
+        return tokens.frame()
+
+
+class CharacterTokeniser(Tagger):
+    """Makes a token of each character of a script without spaces, where no pipeline finds the words."""
+
+    @override
+    def tag(self, texts: list[str]) -> pl.DataFrame:
+        tokens = TokenFrame()
+        for doc, text in enumerate(texts):
+            for forms, spaces in sentences(text, self.language):
+                parts = [_CHARACTER_OR_WORD.findall(form) for form in forms]
+                gaps = [[False] * (len(own) - 1) + [space] for own, space in zip(parts, spaces, strict=True)]
+                tokens.add(doc, form=list(chain(*parts)), space_after=list(chain(*gaps)))
         return tokens.frame()
 
 
@@ -76,3 +95,11 @@ def tagger_for(language: Language, model: str | None, depth: Depth = Depth.PARSE
             + how_to_add(language)
         )
     return tokeniser_for(language)
+
+
+def any_tagger_for(language: Language, depth: Depth) -> Tagger:
+    """As `tagger_for`, but a language without spaces and without a pipeline is split into characters."""
+    if language.writing.spaces or installed_pipeline(language):
+        return tagger_for(language, None, depth)
+    plain = tokeniser_for(language)
+    return replace(CharacterTokeniser(**vars(plain)), fingerprint=f"{plain.fingerprint}-characters")

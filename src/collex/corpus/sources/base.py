@@ -49,6 +49,7 @@ class Contents:
     is_raw: bool = False
     model: str | None = None  # the spaCy pipeline that the user named to tag it
     tagger: str | None = None  # the name and version of what tags it, or did
+    lang_tag: str | None = None  # of a memory's side, such as "de-DE"
 
 
 @dataclass(frozen=True)
@@ -73,10 +74,15 @@ class StoredFile:
 
 
 class Source(ABC):
-    """A tagged file, a raw one, texts in memory, spaCy Docs or an index.
+    """A tagged file, a raw one, a memory, texts in memory, spaCy Docs or an index.
 
     A new kind needs `name`, `size`, `contents` and `blocks`. The rest has defaults.
+
+    Attributes:
+        translation: The other side of a translation memory, with a document for each of this one's.
     """
+
+    translation: Source | None = None
 
     @property
     @abstractmethod

@@ -15,6 +15,7 @@ from collex.documents.document import Document, segments_of
 from collex.documents.notes import Notes
 from collex.documents.unreadable import Unreadable
 from collex.errors import CollexError
+from collex.languages import Language
 from collex.running import Runner
 from collex.tagging.installed import how_to_add
 
@@ -30,6 +31,11 @@ class RawSource(Source):
     @abstractmethod
     def documents(self, notes: Notes) -> Iterator[Document]:
         """Its documents with all their metadata. `notes` gains what was guessed or left out."""
+
+    @property
+    def language(self) -> Language | None:
+        """That of all its documents, where the file says so. They are then not checked one by one."""
+        return None
 
     @property
     @override

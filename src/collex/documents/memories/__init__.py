@@ -1,0 +1,1 @@
+"""Translation memories of any format, as units with a text for each language."""

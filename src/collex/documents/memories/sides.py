@@ -1,0 +1,150 @@
+"""Which of a memory's languages are the source and the target."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import langcodes
+
+from collex.documents.memories.memory import SOURCE, TARGET, Overview
+from collex.errors import CollexError
+from collex.languages import UNKNOWN, Language, language_named
+from collex.languages.detection import detect_language, other_language
+from collex.messages import counted
+
+Combinations = Counter[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Side:
+    """The source or the target: one language, which the files may call by several tags."""
+
+    tags: tuple[str, ...]
+
+    @property
+    def language(self) -> Language:
+        """The unknown one, where neither the file nor its text shows it."""
+        return language_of(self.tags[0])
+
+    @property
+    def tag(self) -> str | None:
+        """What names just this side, such as "de-DE"."""
+        return self.tags[0] if self.language and len(self.tags) == 1 else self.language.code
+
+
+@cache
+def language_of(tag: str) -> Language:
+    """The language of a tag in a file, or the unknown one."""
+    try:
+        return UNKNOWN if tag in (SOURCE, TARGET) else language_named(tag)
+    except CollexError:
+        return UNKNOWN
+
+
+@cache
+def _spelled(tag: str) -> str:
+    """One spelling for "EN-us", "en_US" and "en-US"."""
+    first, *rest = tag.strip().replace("_", "-").split("-")
+    return "-".join([first.lower(), *(part.title() if len(part) == 4 else part.upper() for part in rest)])
+
+
+def tags_in(overview: Overview, lang: str | None, target_lang: str | None) -> dict[str, str]:
+    """The tag that each key of a memory's texts stands for. A language that it does not name is detected."""
+    keys = dict.fromkeys(key for combination in overview.combinations for key in combination)
+    tags = {key: _spelled(key) for key in keys if key not in (SOURCE, TARGET)}
+    for key, names in ((SOURCE, (lang, target_lang)), (TARGET, (target_lang, lang))):
+        if key in keys:
+            tags[key] = _detected(overview.samples.get(key, ""), names, tags.values()) or key
+    return tags
+
+
+def _detected(sample: str, names: Sequence[str | None], taken: Collection[str]) -> str | None:
+    """The first of the languages that the user named which fits the text, or else the one it seems to be."""
+    found = detect_language(sample)
+    free = [name for name in names if name and not _matching(name, taken, exactly=True)]
+    for name in free:
+        language = language_named(name)
+        if found is language or (name == names[0] and not other_language(sample, language)):
+            return _spelled(name) if _has_region(name) else language.code
+    if not found and free and len(free) < len(list(filter(None, names))):
+        return language_named(free[0]).code  # the file's other side has the other name
+    return found.code if found.code not in taken else None
+
+
+def _has_region(name: str) -> bool:
+    return "-" in _spelled(name) and langcodes.tag_is_valid(name)
+
+
+def _matching(name: str, tags: Collection[str], exactly: bool = False) -> list[str]:
+    """ "de-CH" names that tag if it is there, and "de" all tags of German."""
+    if _has_region(name) and (_spelled(name) in tags or (exactly and any(map(_has_region, tags)))):
+        return [tag for tag in tags if tag == _spelled(name)]
+    return [tag for tag in tags if language_of(tag) is language_named(name)]
+
+
+def chosen_sides(
+    combinations: Combinations, lang: str | None, target_lang: str | None, name: str
+) -> tuple[Side, Side | None]:
+    """The source and, unless there is one language only, the target.
+
+    Args:
+        combinations: How many units have each combination of tags, with the original's first.
+        lang: The source that the user named. By default it is the language of most originals.
+        target_lang: The target that the user named. It is needed where there are several.
+        name: What messages call the memory.
+    """
+    units = _units_by_tag(combinations)
+    originals = _units_by_tag({tags[:1]: count for tags, count in combinations.items()})
+    by_rank = list(dict.fromkeys([*originals, *units]))
+
+    def named(option: str, value: str, among: Collection[str]) -> list[str]:
+        if not (found := _matching(value, among)):
+            raise CollexError(f"{option} {value} does not fit {name}. Its languages are {_listed(units)}.")
+        return found
+
+    if lang:
+        sources = named("--lang", lang, by_rank)
+    else:
+        targets = named("--target-lang", target_lang, by_rank) if target_lang else []
+        first = next((tag for tag in by_rank if tag not in targets), by_rank[0])
+        is_apart = targets and language_of(targets[0]) is language_of(first)
+        sources = (
+            [first] if is_apart or not language_of(first) else _matching(str(language_of(first)), by_rank)
+        )
+    if _share_a_unit(sources, combinations):
+        sources = [_spelled(lang)] if lang and _spelled(lang) in sources else sources[:1]
+    with_source = {tags: count for tags, count in combinations.items() if not set(tags).isdisjoint(sources)}
+    others = {tag: count for tag, count in _units_by_tag(with_source).items() if tag not in sources}
+    targets = named("--target-lang", target_lang, others) if target_lang else list(others)
+    if target_lang and _spelled(target_lang) in targets and _share_a_unit(targets, combinations):
+        targets = [_spelled(target_lang)]
+    if _share_a_unit(targets, combinations) or not (target_lang or _are_one(targets)):
+        raise CollexError(
+            f"{name} translates {sources[0]} into {_listed({tag: others[tag] for tag in targets})}. "
+            f"Choose one, as in --target-lang {targets[0]}."
+        )
+    return Side(tuple(sources)), Side(tuple(targets)) if targets else None
+
+
+def _units_by_tag(combinations: Mapping[tuple[str, ...], int]) -> dict[str, int]:
+    """The commonest first."""
+    units = Counter[str]()
+    for tags, count in combinations.items():
+        units.update(dict.fromkeys(tags, count))
+    return dict(units.most_common())
+
+
+def _share_a_unit(tags: Sequence[str], combinations: Combinations) -> bool:
+    return any(len(set(tags).intersection(combination)) > 1 for combination in combinations)
+
+
+def _are_one(tags: Sequence[str]) -> bool:
+    """ "de" and "de-DE" are, but not "de-CH" and "de-DE"."""
+    return len({langcodes.get(tag).maximize() if langcodes.tag_is_valid(tag) else tag for tag in tags}) <= 1
+
+
+def _listed(units: Mapping[str, int]) -> str:
+    return ", ".join(f"{tag} ({counted(count, 'unit')})" for tag, count in units.items())
