@@ -1,5 +1,6 @@
 """The real page in Chromium, against the real command."""
 
+import json
 import sqlite3
 from contextlib import closing
 
@@ -543,3 +544,86 @@ def test_notes_have_room_and_a_long_history_scrolls(serve, visit, pairs, judge, 
                 page.mouse.wheel(0, 2000) or oldest.bounding_box()["y"] < size[1]
             ),
         )
+
+
+def translated(table, *rows):
+    columns = ["candidate", "translation", "translations", "certainty", "f"]
+    collex.write_table(pl.DataFrame(rows, columns, orient="row"), table, overwrite=True)
+    return table
+
+
+def translations(page, table):
+    return {
+        key: json.loads(fields).get("translation") for key, fields in saved(page, table, "fields").items()
+    }
+
+
+def test_a_translation_is_picked_typed_or_emptied_and_outlives_the_table(serve, visit, tmp_path):
+    keys = ["package", "chain", "shell", "hook"]
+    table = translated(
+        tmp_path / "t.tsv",
+        ("package", "Paket", f"Paket (12) | {MARKUP} (2)", 0.95, 40),
+        ("chain", "Kette", "Kette (3)", 0.58, 30),
+        ("shell", "Schale", "Schale (2)", 0.9, 20),
+        ("hook", None, None, None, 10),
+    )
+    server = serve(table)
+    page = visit(server)
+    card = page.locator("#translated")
+    expect(card).to_have_text("Paket sure, 95 %")
+    expect(page.locator(".chip")).to_have_text(["Paket 12", f"{MARKUP} 2"])
+    page.keyboard.press("t")
+    expect(card).to_have_text(f"{MARKUP} your choice")
+    page.keyboard.press("u")
+    expect(page.locator("#undone")).to_contain_text("is translated as “Paket” again")
+    assert translations(page, table) == {"package": None}
+    type_into(page, "c", "dropped", "Escape")
+    type_into(page, "c", "Softwarepaket")
+    page.keyboard.press("a")
+    expect(card).to_have_text("Kette not sure, 58 %")
+    page.keyboard.press("a")
+    for key in ("c", "Delete", "Enter"):
+        page.keyboard.press(key)
+    expect(card).to_have_text("emptied by you")
+    page.keyboard.press("a")
+    expect(card).to_have_text("no translation")
+    page.keyboard.press("a")
+    assert translations(page, table) == dict(zip(keys, ["Softwarepaket", "Kette", "", ""], strict=True))
+    page.keyboard.press("u")
+    assert translations(page, table)["hook"] is None
+
+    server.kill()
+    translated(table, *((key, "neu", "neu (9)", 1.0, 40 - at) for at, key in enumerate(keys)))
+    page = visit(serve(table))
+    show_list(page, "package")
+    cells = page.locator("#rows td.translation")
+    expect(cells).to_have_text(["Softwarepaket neu", "Kette neu", "neu", "neu"])
+    expect(cells.locator("s")).to_have_count(3)
+    page.get_by_label("Search").fill("kette")
+    expect(cells).to_have_text(["Kette neu"])
+
+
+def test_two_tabs_do_not_overwrite_each_others_translation(serve, visit, tmp_path):
+    table = translated(tmp_path / "t.tsv", ("package", "Paket", "Paket (9) | Archiv (2)", 0.9, 40))
+    server = serve(table)
+    one, two, three = visit(server), visit(server), visit(server)
+    one.keyboard.press("t")
+    assert translations(one, table) == {"package": "Archiv"}
+    two.keyboard.press("a")  # it still shows Paket, which nobody chose
+    expect(two.locator("#alerts")).to_contain_text("is now open with the translation “Archiv”")
+    two.keyboard.press("m")
+    assert saved(two, table) == {"package": "accepted"}
+    assert translations(two, table) == {"package": "Archiv"}
+    type_into(three, "c", "Bündel")
+    expect(three.locator("#alerts")).to_contain_text("not saved: open with the translation “Bündel”")
+    three.keyboard.press("m")
+    assert translations(three, table) == {"package": "Bündel"}
+
+
+def test_variants_are_shown_only_where_one_differs_from_the_headword(serve, visit, terms, tmp_path):
+    collex.write_table(terms({"mane": ["mane"], "hoof": ["hoof", "hooves"]}), tmp_path / "t.tsv")
+    page = visit(serve(tmp_path / "t.tsv"))
+    expect(page.locator("#usage")).to_be_empty()
+    expect(page.locator("#translation")).to_be_hidden()
+    page.keyboard.press("s")
+    expect(page.locator(".chip")).to_have_text(["hoof 9", "hooves 8"])

@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 from scipy.stats import binomtest
 
+import collex
 from collex import CollexError
 from collex.labels.store import new_id
 from collex.web.background import varied
@@ -138,3 +139,22 @@ def test_an_accepted_term_keeps_the_tables_example(bench_of):
     )
     decide(bench, bench.call("queue", {})["cards"][0], "accepted")
     assert bench.store.examples() == {"rein": ("Hold the rein.", True)}
+
+
+def test_a_sheet_does_not_replace_a_translation_from_the_page(bench_of, terms, change, tmp_path, caplog):
+    bench = bench_of(terms({"chain": ["chain"], "hook": ["hook"], "shell": ["shell"]}))
+    change(bench, "chain", decision="accepted", translation="Kette")
+    change(bench, "chain", note="stays")
+    change(bench, "hook", translation="")
+    sheet = tmp_path / "a.csv"
+    sheet.write_text("candidate,label,translation\nchain,1,Folge\nhook,1,Haken\nshell,1,Schale\n")
+    collex.add_labels(tmp_path / "s.db", sheet)
+    cards = bench.call("rows", {"sort": "translation"})["cards"]
+    assert [card["judgement"]["translation"] for card in cards] == ["Kette", "Schale", ""]
+    assert "another translation than a saved on the page, which stays: 2 candidates" in caplog.text
+
+
+def test_lines_that_differ_only_on_the_target_side_stay_apart():
+    source = {"candidate": "chain", "left": "a", "match": "chain", "right": "."}
+    lines = pl.DataFrame({"document": ["1", "2", "3"], **source, "target_match": ["Kette", "Folge", "Kette"]})
+    assert varied(lines).select("target_match", "times").rows() == [("Kette", 2), ("Folge", 1)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 
 import polars as pl
@@ -9,7 +10,16 @@ import polars as pl
 from collex.keys import LIST_SEPARATOR, normalised
 from collex.labels.matching import with_rows
 from collex.labels.sets import as_judgements, with_corrections
-from collex.labels.store import LABELS, Example, Judgement, Store, current_frame, judgements_in, new_id
+from collex.labels.store import (
+    LABELS,
+    TRANSLATION,
+    Example,
+    Judgement,
+    Store,
+    current_frame,
+    judgements_in,
+    new_id,
+)
 from collex.labels.votes import merged_fields
 from collex.messages import counted, log, some
 from collex.tables import LabelSet
@@ -92,12 +102,15 @@ def _updated(new: Judgement, history: list[Judgement]) -> Judgement:
             form = ""
         elif not new.table_row and new.source == old.source:  # the same sheet, edited since
             form = new.shown
+    fields = [old.fields, new.fields]
+    if on_page is not None and on_page.translation is not None:
+        fields.append(json.dumps({TRANSLATION: on_page.translation}))
     return new._replace(
         decision=old.decision if stays else new.decision,
         drawn=old.drawn if stays else new.drawn,
         form=form,
         note=_note(new, history),
-        fields=merged_fields([old.fields, new.fields]),
+        fields=merged_fields(fields),
         shown=seen.shown,
         table_row=seen.table_row,
         replaces=old.id,
@@ -113,7 +126,7 @@ def import_labels(store: Store, labels: LabelSet, source: str) -> int:
     drawn = "list" if labels.biased or (labels.design or {}).get("top") else "import"
     changed: list[str] = []
     kept: list[str] = []
-    forms_kept, forms_changed, added = [], [], 0
+    forms_kept, forms_changed, translations_kept, added = [], [], [], 0
     with store.transaction():
         everything, histories = store.since()[0], defaultdict(list)
         for each in everything:
@@ -128,6 +141,8 @@ def import_labels(store: Store, labels: LabelSet, source: str) -> int:
                     (changed if new.decision == row.decision else kept).append(new.candidate)
                 if row.form and row.form != new.form:
                     forms_kept.append(row.form)
+                if row.translation and row.translation != new.translation:
+                    translations_kept.append(row.translation)
                 if old.form and old.form != new.form:
                     forms_changed.append(old.form)
                 if all(getattr(old, name) == getattr(new, name) for name in _CONTENT):
@@ -140,6 +155,7 @@ def import_labels(store: Store, labels: LabelSet, source: str) -> int:
     _warn(forms_changed, f"{source} replaces corrections that were imported for {name} before")
     _warn(kept, f"{source} contradicts what {name} decided on the review page, which stays")
     _warn(forms_kept, f"{source} has another form than {name} saved on the review page, which stays")
+    _warn(translations_kept, f"{source} has another translation than {name} saved on the page, which stays")
     return added
 
 

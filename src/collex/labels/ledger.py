@@ -18,7 +18,7 @@ from collex.labels.store import (
     new_id,
     says_anything,
 )
-from collex.labels.votes import one_vote_each
+from collex.labels.votes import merged_fields, one_vote_each
 
 
 class Ledger:
@@ -106,7 +106,7 @@ class Ledger:
     def record(self, judgement: Judgement) -> None:
         """Save a change to the present judgement of its row, or raise `Conflict` if it `replaces` another.
 
-        It keeps the fields of that judgement, and gains what the table says of its row.
+        Its fields are merged into those of that judgement, and it gains what the table says of its row.
         """
         key = judgement.candidate
         vote, own = self.of(key), self._latest.get(key)
@@ -115,8 +115,8 @@ class Ledger:
                 return
             if judgement.replaces not in {each.id if each else None for each in (vote, own or vote)}:
                 raise Conflict(vote)
-            if vote:
-                judgement = judgement._replace(fields=vote.fields, entry=vote.entry)
+            fields = merged_fields(each.fields for each in (vote, judgement) if each)
+            judgement = judgement._replace(fields=fields, entry=vote.entry if vote else "")
             if key in self._keys:
                 _, form, row = self._matcher.describe(pl.Series([key])).row(0)
                 judgement = judgement._replace(shown=judgement.shown or form, table_row=row)

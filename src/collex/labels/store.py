@@ -21,6 +21,7 @@ from collex.labels.database import connect
 DECISIONS = ("open", "accepted", "rejected", "skipped")
 LABELS = {"accepted": True, "rejected": False}
 BIASED_DRAWS = ("list", "learner")
+TRANSLATION = "translation"  # in `fields`: the one that was accepted, chosen or typed. "" says there is none
 
 
 class Judgement(NamedTuple):
@@ -44,6 +45,12 @@ class Judgement(NamedTuple):
     table_row: str | None = None  # JSON: the row that was judged, as `matching.TABLE_ROW` describes it
     blind: int = 0  # 1 if it was given in its sample's own view, out of sight of the scores
     undoes: str | None = None  # the judgement that it takes back
+
+    @property
+    def translation(self) -> str | None:
+        """The translation that it keeps, or None if the table's still counts."""
+        text: str | None = json.loads(self.fields).get(TRANSLATION)
+        return text
 
 
 class Sample(NamedTuple):

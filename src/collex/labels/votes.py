@@ -17,9 +17,10 @@ _EXACT = normalised(pl.col("candidate")) == normalised(pl.col("key"))
 
 
 def merged_fields(texts: Iterable[str]) -> str:
-    """Several judgements' `fields` as one. Of two values under one name, the later stays."""
+    """Several judgements' `fields` as one. Of two values under one name, the later stays. A null removes."""
     merged = {name: value for text in texts for name, value in json.loads(text).items()}
-    return json.dumps(merged, ensure_ascii=False)
+    kept = {name: value for name, value in merged.items() if value is not None}
+    return json.dumps(kept, ensure_ascii=False)
 
 
 def _without_contradictions(rivals: pl.DataFrame) -> pl.DataFrame:

@@ -91,7 +91,7 @@ class Trainer(_Worker):
 
 def varied(lines: pl.DataFrame) -> pl.DataFrame:
     """Each candidate's lines, from each document in turn. A repeated line stands once, with `times`."""
-    text, place = ["candidate", "left", "match", "right"], pl.int_range(pl.len())
+    text, place = lines.drop("document").columns, pl.int_range(pl.len())
     distinct = lines.group_by(text, maintain_order=True).agg(pl.col("document").first(), times=pl.len())
     in_turn = distinct.sort(place.over("candidate", "document"), maintain_order=True)
     return in_turn.filter(place.over("candidate") < _LINES_SHOWN)

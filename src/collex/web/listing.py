@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,19 @@ from collex.keys import normalised
 from collex.measures import MEASURES
 
 RowNumbers = NDArray[np.intp]
+
+
+class Texts(NamedTuple):
+    """What the list shows of a row, under the names by which it is sorted."""
+
+    candidate: str  # its form
+    translation: str
+    note: str
+
+
+def _searchable(texts: pl.Expr) -> pl.Expr:
+    """Empty texts become null, so that they sort last."""
+    return normalised(texts.replace("", None))
 
 
 def _alphabetical(texts: pl.Series) -> pl.Series:
@@ -29,40 +43,46 @@ class Listing:
         shown = dict.fromkeys([measure, "f", "docs", "length", *MEASURES, "learned"])
         numeric = {column.name for column in table if column.dtype.is_numeric()}
         self.columns = [name for name in shown if name in numeric]
-        self._changed: dict[int, tuple[str, str]] = {}
+        translation = pl.col("translation") if "translation" in table.columns else pl.lit(None)
+        self._in_table = table.select(
+            candidate="form", translation=translation.cast(pl.String).fill_null(""), note=pl.lit("")
+        )
+        self._changed: dict[int, Texts] = {}
         # The page asks again after each decision.
         self.rows = lru_cache(maxsize=4)(self._rows)
 
-    def show(self, texts: Mapping[int, tuple[str, str]]) -> None:
-        """From now on these rows have this form and this note."""
-        for row, (form, note) in texts.items():
-            plain = (self._table["form"][row], "")
-            if (form, note) != self._changed.get(row, plain):
-                self._changed[row] = (form, note)
+    def in_table(self, row: int) -> Texts:
+        """A row's texts before anyone has changed them."""
+        return Texts(*self._in_table.row(row))
+
+    def show(self, texts: Mapping[int, Texts]) -> None:
+        """From now on these rows have these texts."""
+        for row, own in texts.items():
+            if own != self._changed.get(row, self.in_table(row)):
+                self._changed[row] = own
                 self.rows.cache_clear()
 
     @cached_property
-    def _forms(self) -> pl.Series:
-        return self._table.select(normalised(pl.col("form"))).to_series()
+    def _unchanged(self) -> pl.DataFrame:
+        return self._in_table.select(_searchable(pl.all()))
 
     def _texts(self) -> pl.DataFrame:
-        """Normalised: each row's key, the table's form, the form that is shown, and the note."""
-        shown, notes = self._forms.clone(), self._forms.clear(len(self._forms))
+        """Normalised: each row's key, the table's form, and the `Texts` that are shown."""
+        shown = [column.clone() for column in self._unchanged]
         if rows := sorted(self._changed):
-            changed = pl.DataFrame([self._changed[row] for row in rows], ["form", "note"], orient="row")
-            changed = changed.select(normalised(pl.all()))
-            shown.scatter(rows, changed["form"])
-            notes.scatter(rows, changed["note"].replace("", None))
-        return pl.DataFrame(
-            {"key": self._table["candidate"], "form": self._forms, "candidate": shown, "note": notes}
+            changed = pl.DataFrame([self._changed[row] for row in rows], Texts._fields, orient="row")
+            for column, texts in zip(shown, changed.select(_searchable(pl.all())), strict=True):
+                column.scatter(rows, texts)
+        return pl.DataFrame(shown).with_columns(
+            key=self._table["candidate"], form=self._unchanged["candidate"]
         )
 
     def _rows(self, search: str, min_freq: int, length: int, sort: str, descending: bool) -> RowNumbers:
-        """The indices of the rows that match, sorted by a column, by "note" or by "rank"."""
+        """The indices of the rows that match, sorted by a column, by one of `Texts` or by "rank"."""
         rows = np.flatnonzero(self._matches(search, min_freq, length))
         if sort == "rank":
             return rows[::-1] if descending else rows
-        if sort in ("candidate", "note"):
+        if sort in Texts._fields:
             values = _alphabetical(self._texts()[sort].gather(rows))
         elif sort in self.columns:
             values = self._table[sort].gather(rows).cast(float).fill_nan(None)
@@ -72,7 +92,7 @@ class Listing:
         return np.asarray(rows[values.to_frame().select(by).to_series().to_numpy()])
 
     def _matches(self, search: str, min_freq: int, length: int) -> NDArray[np.bool_]:
-        """Rows whose key, forms or note hold each word of the search. A limit of 0 is none."""
+        """Rows whose key, forms, translation or note hold each word of the search. A limit of 0 is none."""
         matching = np.ones(len(self._table), dtype=np.bool_)
         conditions = [
             pl.any_horizontal(pl.all().str.contains(word, literal=True))

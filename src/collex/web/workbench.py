@@ -18,9 +18,10 @@ from collex.labels import sampling
 from collex.labels.learner import Learner
 from collex.labels.ledger import Ledger
 from collex.labels.matching import Matcher, shown_form
-from collex.labels.store import DECISIONS, LABELS, Example, Judgement, Sample, Store, new_id, now
+from collex.labels.store import DECISIONS, LABELS, TRANSLATION, Example, Judgement, Sample, Store, new_id, now
+from collex.table import settings_of
 from collex.web.background import Concordances, FindExamples, FindLines, Trainer
-from collex.web.listing import Listing
+from collex.web.listing import Listing, Texts
 from collex.web.overviews import disputes, glossary_preview
 
 Json = dict[str, Any]
@@ -28,22 +29,27 @@ Json = dict[str, Any]
 CARDS_AT_ONCE = 50
 ROWS_PER_PAGE = 100
 _TEXT_COLUMNS = ("form", "variants", "supplements", "abbreviation", "stands_for", "examples")
+_TRANSLATION_COLUMNS = (TRANSLATION, "translations")
 _OTHER_CLASSES = {"ADJ": "adjective", "VERB": "verb"}
 _SENT_TEXTS = {"id", "candidate", "decision", "drawn", "form", "note", "shown"}
-_SENT_IDS = {"sample", "replaces", "undoes"}
+_SENT_OR_NULL = {"sample", "replaces", "undoes", TRANSLATION}
 _OPEN, _ACCEPTED, _REJECTED, _SKIPPED = range(len(DECISIONS))
 
 
 def for_page(judgement: Judgement) -> Json:
     """A judgement as JSON values, without the row that only the matching reads."""
-    return judgement._replace(table_row=None)._asdict() | {"fields": json.loads(judgement.fields)}
+    fields = json.loads(judgement.fields)
+    translation = fields.pop(TRANSLATION, None)
+    return judgement._replace(table_row=None)._asdict() | {"fields": fields, TRANSLATION: translation}
 
 
-def _texts_in_list(judgement: Judgement | None, form: str) -> tuple[str, str]:
-    """The form and the note that the list shows. A form that was decided on stays, whatever the table has."""
+def _texts_in_list(judgement: Judgement | None, in_table: Texts) -> Texts:
+    """What the list shows. A form or translation that was decided on stays, whatever the table has."""
     if judgement is None:
-        return form, ""
-    return judgement.form or (judgement.decision in LABELS and judgement.shown) or form, judgement.note
+        return in_table
+    form = judgement.form or (judgement.decision in LABELS and judgement.shown) or in_table.candidate
+    translation = judgement.translation
+    return Texts(form, in_table.translation if translation is None else translation, judgement.note)
 
 
 def _form_without_row(judgement: Judgement) -> str:
@@ -85,6 +91,8 @@ class Workbench:
             "store": store.path.name,
             "annotator": annotator,
             "lang": lang or self.matcher.language.code,
+            "translated": TRANSLATION in table.columns,
+            "target_lang": settings_of(table).get("target_lang"),
             "measure": learner.measure,
             "columns": self._listing.columns,
             "corpus": find_lines is not None,
@@ -110,8 +118,8 @@ class Workbench:
         decisions = {key: vote.decision if vote else "open" for key, vote in votes.items()}
         for key, decision in decisions.items():
             self._decisions[self._rows[key]] = DECISIONS.index(decision)
-        forms, rows = self._table["form"], ((self._rows[key], vote) for key, vote in votes.items())
-        self._listing.show({row: _texts_in_list(vote, forms[row]) for row, vote in rows})
+        rows = ((self._rows[key], vote) for key, vote in votes.items())
+        self._listing.show({row: _texts_in_list(vote, self._listing.in_table(row)) for row, vote in rows})
         if decisions:
             passed_over = int((self._decisions == _SKIPPED).sum()) + len(self._left_in_sample())
             self._trainer.tell(
@@ -162,7 +170,10 @@ class Workbench:
         card: Json = {"key": key, "form": form, "numbers": {}, "judgement": own and for_page(own)}
         if row is not None:
             cells = self._table.row(row, named=True)
-            card |= {name: str(cells[name]) for name in _TEXT_COLUMNS if cells.get(name) is not None}
+            texts = (name for name in (*_TEXT_COLUMNS, *_TRANSLATION_COLUMNS) if cells.get(name) is not None)
+            card |= {name: str(cells[name]) for name in texts}
+            if isinstance(certainty := cells.get("certainty"), int | float) and 0 <= certainty <= 1:
+                card["certainty"] = certainty
             if cells.get("is_name") is True or cells.get("pos") in _OTHER_CLASSES:
                 card["kind"] = _OTHER_CLASSES.get(cells.get("pos", ""), "name")
             if not blind:
@@ -219,13 +230,16 @@ class Workbench:
         return {"lines": self._concordances.lines(keys, upcoming), "error": self._concordances.error}
 
     def judge(self, typed: bool = False, **sent: Any) -> Json:
-        """Save a decision, a form or a note. `shown` is the form that the page showed for the candidate.
+        """Save a decision, form, note or translation. `shown` is the form that the page showed.
 
         `typed` says that the form was given just now, which makes it the latest even if it is unchanged.
+        A `translation` of None leaves it to the table again.
         """
-        kinds = dict.fromkeys(_SENT_TEXTS, str) | dict.fromkeys(_SENT_IDS, str | None)
+        kinds = dict.fromkeys(_SENT_TEXTS, str) | dict.fromkeys(_SENT_OR_NULL, str | None)
         if not all(isinstance(value, kinds.get(name, ())) for name, value in sent.items()):
             raise ValueError("that is no judgement")
+        if TRANSLATION in sent:
+            sent["fields"] = json.dumps({TRANSLATION: sent.pop(TRANSLATION)})
         judgement = Judgement(annotator=self._annotator, blind=sent.get("drawn") == "random", **sent)
         if judgement.decision not in DECISIONS:
             raise ValueError("that is no decision")
@@ -266,7 +280,7 @@ class Workbench:
         listing = Listing(
             pl.DataFrame([keys, forms], dict.fromkeys(("candidate", "form"), pl.String), orient="col"), None
         )
-        listing.show(dict(enumerate(map(_texts_in_list, judged, forms))))
+        listing.show({row: _texts_in_list(each, listing.in_table(row)) for row, each in enumerate(judged)})
         return keys, listing
 
     def rows(

@@ -4,16 +4,17 @@ import { about, call } from "./api.js";
 import { change } from "./changes.js";
 import { concordanceLine } from "./concordance.js";
 import { $, badge, element, fill, keycap, number } from "./dom.js";
-import { formOf, judgementOf, uncorrectedForm } from "./outbox.js";
+import { formOf, judgementOf, translationOf, uncorrectedForm } from "./outbox.js";
 
 const SEPARATOR = " | ";
+const SURE = 0.9;
 const NAMES = { f: "frequency", docs: "documents" };
 const lines = new Map();
 let shown = null;
 let wanted = [];
 let asking = false;
 let problem = null;
-const fields = [$("form"), $("note")];
+const fields = [$("form"), $("translation"), $("note")];
 const edited = new Set();
 
 export const columnName = (name) => NAMES[name] ?? name;
@@ -62,28 +63,53 @@ function usage(title, cell, choose) {
   const chip = ([text, count]) => {
     const content = [text === "∅" ? element("i", {}, "none") : text, " ", count && element("small", {}, number(Number(count)))];
     if (!choose) return element("span", { class: "chip" }, content);
-    return element("button", { class: "chip", title: "Use this form", tabindex: -1, click: () => choose(text) }, content);
+    return element("button", { class: "chip", title: "Use this one", tabindex: -1, click: () => choose(text) }, content);
   };
   return cell && [element("dt", {}, title), element("dd", {}, entriesOf(cell).map(chip))];
 }
 
-function useForm(text) {
-  $("form").value = text;
-  edited.add($("form"));
+const textsOf = (cell) => entriesOf(cell).map(([text]) => text);
+const hasVariants = (card) => textsOf(card.variants).some((text) => text !== card.form || text !== formOf(card));
+
+function use(field, text) {
+  $(field).value = text;
+  edited.add($(field));
   saveFields();
 }
 
+function useNext(field, cell, present) {
+  const texts = textsOf(cell);
+  if (texts.length) use(field, texts[(texts.indexOf(present) + 1) % texts.length]);
+}
+
 // The commonest spelling is often a plural, and the one for the glossary is mostly among the others.
-export function useNextVariant() {
-  const texts = entriesOf(shown.variants).map(([text]) => text);
-  if (texts.length) useForm(texts[(texts.indexOf(formOf(shown)) + 1) % texts.length]);
+export const useNextVariant = () => useNext("form", shown.variants, formOf(shown));
+export const useNextTranslation = () => useNext("translation", shown.translations, translationOf(shown));
+
+const savedTexts = () => ({ ...judgementOf(shown), translation: translationOf(shown) });
+const isTranslated = () => about.translated || typeof judgementOf(shown).translation === "string";
+
+// The certainty is that of the table's own proposal.
+function certaintyText() {
+  const text = translationOf(shown);
+  if (!text) return shown.translation ? "emptied by you" : "no translation";
+  if (text !== shown.translation) return "your choice";
+  if (shown.certainty === undefined) return "";
+  return `${shown.certainty >= SURE ? "sure" : "not sure"}, ${Math.floor(100 * shown.certainty + 1e-4)} %`;
+}
+
+function showTranslation() {
+  $("translated").hidden = $("translation").parentElement.hidden = !isTranslated();
+  $("target").textContent = translationOf(shown);
+  $("certainty").textContent = certaintyText();
 }
 
 function showSavedTexts() {
-  const judgement = judgementOf(shown);
+  const judgement = savedTexts();
   fields.filter((field) => field !== document.activeElement).forEach((field) => (field.value = judgement[field.id]));
   $("form").placeholder = uncorrectedForm(shown);
   $("term").textContent = formOf(shown);
+  showTranslation();
 }
 
 export function showCard(card, origin) {
@@ -101,7 +127,8 @@ export function showCard(card, origin) {
   if (same) return;
   fill(
     $("usage"),
-    usage(["Variants ", keycap("V")], card.variants, useForm),
+    usage(["Translations ", keycap("T")], card.translations, (text) => use("translation", text)),
+    hasVariants(card) && usage(["Variants ", keycap("V")], card.variants, (text) => use("form", text)),
     usage("Supplements", card.supplements),
     usage("Kind", card.kind),
     usage("Abbreviation", card.abbreviation),
@@ -111,10 +138,10 @@ export function showCard(card, origin) {
   showEvidence();
 }
 
-// A form or note is saved as soon as its field is left, with or without a decision.
+// A form, translation or note is saved as soon as its field is left, with or without a decision.
 export function saveFields() {
   if (!shown) return;
-  const now = judgementOf(shown);
+  const now = savedTexts();
   const texts = Object.fromEntries([...edited].map((field) => [field.id, field.value.trim().toWellFormed()]));
   edited.clear();
   // Giving one's form again makes it the later one, against another annotator's.
@@ -139,6 +166,11 @@ export function editForm() {
   $("form").focus();
 }
 
+export function editTranslation() {
+  $("translation").focus();
+  $("translation").select();
+}
+
 for (const field of fields) {
   field.addEventListener("input", () => edited.add(field));
   // A field keeps the focus while another window is in front, and the edit goes on afterwards.
@@ -146,3 +178,4 @@ for (const field of fields) {
 }
 addEventListener("pagehide", saveFields);
 if (about.lang) $("term").lang = about.lang;
+if (about.target_lang) $("target").lang = $("translation").lang = about.target_lang;

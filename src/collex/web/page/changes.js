@@ -2,7 +2,7 @@
 
 import { call, events, storageName } from "./api.js";
 import { $, say } from "./dom.js";
-import { formOf, judgementOf, save } from "./outbox.js";
+import { formOf, judgementOf, save, translationOf } from "./outbox.js";
 
 const STEPS_KEPT = 200;
 export const DECISION_KEYS = { a: "accepted", r: "rejected", s: "skipped", o: "open" };
@@ -41,12 +41,13 @@ export function decide(card, decision) {
 }
 
 function undoJudgement({ id, card, before }) {
-  const [was, wasForm] = [judgementOf(card), formOf(card)];
-  const { decision, form, note, shown } = before;
-  save(card, { decision, form, note, ...(shown && { shown }), drawn: "list", sample: null, undoes: id });
+  const [was, wasForm, wasTranslation] = [judgementOf(card), formOf(card), translationOf(card)];
+  const { decision, form, note, translation, shown } = before;
+  save(card, { decision, form, note, translation, ...(shown && { shown }), drawn: "list", sample: null, undoes: id });
   const parts = [
     was.decision !== decision && `is ${decision} again, not ${was.decision}`,
     was.form !== form && (wasForm === formOf(card) ? "has its earlier form again" : `is no longer corrected to “${wasForm}”`),
+    wasTranslation !== translationOf(card) && (translationOf(card) ? `is translated as “${translationOf(card)}” again` : "has no translation again"),
     was.note !== note && (note ? `has the note “${note}” again` : `no longer has the note “${was.note}”`),
   ].filter(Boolean);
   showUndone(`Undone: “${formOf(card)}” ${parts.join(", and ") || `is still ${decision}`}.`);

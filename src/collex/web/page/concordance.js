@@ -1,5 +1,6 @@
 // A concordance line. Its context gives way to the matched words, which are always in view.
 
+import { about } from "./api.js";
 import { element } from "./dom.js";
 
 const WORDS_ALWAYS_SHOWN = 8;
@@ -33,16 +34,26 @@ function marked(match, { key, form }) {
   });
 }
 
-export function concordanceLine({ document: source, left, match, right, times }, card) {
-  const gap = /^[,.;:!?)\]]/.test(right) ? "" : " ";
-  return element(
-    "li",
-    { dir: "auto", title: `${left} ${match}${gap}${right}` },
+function side(left, match, right, shownMatch = match) {
+  const gap = !match || /^[,.;:!?)\]]/.test(right) ? "" : " ";
+  const parts = [
     element("span", { class: "left" }, element("span", {}, left)),
     " ",
-    element("mark", {}, marked(match, card)),
-    element("span", { class: "right" }, gap, right),
-    " ",
-    element("span", { class: "source", title: source }, times > 1 && `${times}× `, String(source ?? "").split(/[\\/]/).at(-1)),
-  );
+    match && [element("mark", {}, shownMatch), element("span", { class: "right" }, gap, right)],
+  ];
+  return { parts, title: `${left} ${match}${gap}${right}` };
+}
+
+// A line of a translation memory has its target side below it. No match is marked where none was found.
+function targetSide({ target_left: left, target_match: match, target_right: right }) {
+  if (!left && !match) return null;
+  const { parts, title } = side(left ?? "", match ?? "", right ?? "");
+  return element("div", { class: match ? "side target" : "side target unmarked", dir: "auto", lang: about.target_lang, title }, parts);
+}
+
+export function concordanceLine(line, card) {
+  const { document: source, left, match, right, times } = line;
+  const { parts, title } = side(left, match, right, marked(match, card));
+  const place = element("span", { class: "source", title: source }, times > 1 && `${times}× `, String(source ?? "").split(/[\\/]/).at(-1));
+  return element("li", {}, element("div", { class: "side", dir: "auto", title }, parts, " ", place), targetSide(line));
 }

@@ -8,19 +8,22 @@ import { forget } from "./outbox.js";
 // For each open conflict, the function that settles it.
 export const conflicts = [];
 
-function raiseConflict(name, mine, theirs) {
+const withTranslation = (text) => typeof text === "string" && (text ? `with the translation “${text}”` : "without a translation");
+
+function raiseConflict(name, mine, theirs, asShown) {
+  const translation = (asShown ? (theirs?.translation ?? mine.translation) : (mine.translation ?? theirs?.translation)) ?? null;
   const nothingLost = (field) => !mine[field] || mine[field] === theirs[field];
-  if (theirs?.decision === mine.decision && nothingLost("form") && nothingLost("note")) return forget(mine);
-  const described = (each) => [each.decision, each.form && `as “${each.form}”`, each.note && `(${each.note})`];
+  if (theirs?.decision === mine.decision && nothingLost("form") && nothingLost("note") && translation === theirs.translation) return forget(mine);
+  const described = (each) => [each.decision, each.form && `as “${each.form}”`, withTranslation(each.translation), each.note && `(${each.note})`];
   const resolve = (useMine) => {
     conflicts.splice(conflicts.indexOf(resolve), 1);
     notice(mine.id);
     const card = { key: mine.candidate, form: name, numbers: {}, judgement: theirs, drawn: mine.drawn, sample: mine.sample };
-    const texts = { form: mine.form || theirs?.form || "", note: mine.note || theirs?.note || "" };
+    const texts = { form: mine.form || theirs?.form || "", note: mine.note || theirs?.note || "", translation };
     if (useMine) change(card, { decision: mine.decision, ...texts });
     forget(mine);
   };
-  const [now, wanted] = [theirs ?? { decision: "open" }, mine].map((each) => described(each).filter(Boolean).join(" "));
+  const [now, wanted] = [theirs ?? { decision: "open" }, { ...mine, translation }].map((each) => described(each).filter(Boolean).join(" "));
   conflicts.push(resolve);
   notice(
     mine.id,
@@ -30,8 +33,8 @@ function raiseConflict(name, mine, theirs) {
   );
 }
 
-events.addEventListener("refused", ({ detail: { name, judgement, failure } }) => {
-  if (failure.status === 409) return raiseConflict(name, judgement, failure.body.current);
+events.addEventListener("refused", ({ detail: { name, judgement, asShown, failure } }) => {
+  if (failure.status === 409) return raiseConflict(name, judgement, failure.body.current, asShown);
   forget(judgement);
   notice(judgement.id, `“${name}” was not saved. ${failure.message}`, button(() => notice(judgement.id), "Dismiss"));
 });

@@ -1,7 +1,7 @@
 // The views that show one candidate at a time: the learner's queue, a random sample, or a row of a list.
 
 import { reader, server } from "./api.js";
-import { editForm, hasEvidence, prefetch, saveFields, showCard, useNextVariant } from "./card.js";
+import { editForm, editTranslation, hasEvidence, prefetch, saveFields, showCard, useNextTranslation, useNextVariant } from "./card.js";
 import { DECISION_KEYS, decide, trail } from "./changes.js";
 import { $, counted, date, element, fill, number, say } from "./dom.js";
 import { formOf, judgementOf } from "./outbox.js";
@@ -20,6 +20,8 @@ function pressOnCard(key, card, judged) {
     judged(decision);
   } else if (key === "e") editForm();
   else if (key === "v") useNextVariant();
+  else if (key === "t") useNextTranslation();
+  else if (key === "c") editTranslation();
   else if (key === "w") $("evidence").classList.toggle("wrapped");
   else if (key === "n") $("note").focus();
   else if (key === "arrowdown" || key === "arrowup") $("evidence").scrollBy(0, key === "arrowup" ? -96 : 96);
@@ -142,9 +144,9 @@ export function queueView(random) {
   return view;
 }
 
-function historyText({ decision, time, source, undoes, form, shown, note }) {
+function historyText({ decision, time, source, undoes, form, shown, translation, note }) {
   const how = (undoes && " by Undo") || (source && ` in ${source}`) || "";
-  return [`${decision}${how}, ${date(time)}`, form || shown, note].filter(Boolean).join(" · ");
+  return [`${decision}${how}, ${date(time)}`, form || shown, translation, note].filter(Boolean).join(" · ");
 }
 
 // One candidate with its history. A decision or Escape goes back.

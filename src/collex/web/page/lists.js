@@ -4,10 +4,10 @@ import { about, reader } from "./api.js";
 import { columnName, figuresWith } from "./card.js";
 import { DECISION_KEYS, decide } from "./changes.js";
 import { $, badge, counted, element, fill, number } from "./dom.js";
-import { formOf, judgementOf, uncorrectedForm } from "./outbox.js";
+import { formOf, judgementOf, translationOf, uncorrectedForm } from "./outbox.js";
 
 const MARGIN = 18; // pixels from a row's top to the middle of its first line
-const LOW_FIRST = ["rank", "candidate", "note"];
+const LOW_FIRST = ["rank", "candidate", "translation", "note"];
 
 // A table with one selected row, on which the keys act. A column is [heading, class, content of a card].
 function selectable(container, inspect, emptyText) {
@@ -85,6 +85,11 @@ function termOf(card) {
   return element("bdi", {}, form, form !== uncorrected && [" ", element("s", {}, uncorrected)]);
 }
 
+function translatedAs(card) {
+  const text = translationOf(card);
+  return element("bdi", { lang: about.target_lang }, text, card.translation && text !== card.translation && [" ", element("s", {}, card.translation)]);
+}
+
 export function listView(inspect) {
   const filters = $("filters");
   const table = selectable($("rows"), inspect, "No candidate matches.");
@@ -108,6 +113,7 @@ export function listView(inspect) {
     table.show(answer.cards, [
       [sorter("rank"), "number", (card) => number(card.rank)],
       [sorter("candidate"), "term", termOf],
+      ...(about.translated ? [[sorter("translation"), "term translation", translatedAs]] : []),
       ["decision", null, (card) => badge(judgementOf(card).decision)],
       ...figures
         .filter((name) => about.columns.includes(name))
@@ -132,6 +138,7 @@ export function listView(inspect) {
     refresh();
   }
 
+  if (about.translated) filters.sort.append(element("option", {}, "translation"));
   filters.sort.append(...figuresWith(...about.columns).filter((name) => about.columns.includes(name)).map((name) => element("option", { value: name }, columnName(name))));
   filters.addEventListener("submit", (event) => event.preventDefault());
   filters.addEventListener("input", ({ target }) => {

@@ -22,7 +22,7 @@ export const forget = (judgement) => localStorage.removeItem(PREFIX + judgement.
 export function judgementOf(card) {
   const own = known.get(card.key);
   const latest = !own || (own.time && card.judgement?.time > own.time) ? card.judgement : own;
-  return latest ?? { id: null, decision: "open", form: "", note: "" };
+  return latest ?? { id: null, decision: "open", form: "", note: "", translation: null };
 }
 
 // A form that was decided on stays, whatever the table has now.
@@ -33,12 +33,18 @@ export function uncorrectedForm(card) {
 
 export const formOf = (card) => judgementOf(card).form || uncorrectedForm(card);
 
+// So does a translation that was accepted, chosen, typed or emptied.
+export const translationOf = (card) => judgementOf(card).translation ?? card.translation ?? "";
+
 // Gives the new judgement's id.
 export function save(card, changes) {
-  const { id, decision, form, note } = judgementOf(card);
-  const judgement = { candidate: card.key, decision, form, note, shown: uncorrectedForm(card), drawn: card.drawn, sample: card.sample ?? null };
+  const { id, decision, form, note, translation } = judgementOf(card);
+  const judgement = { candidate: card.key, decision, form, note, translation, shown: uncorrectedForm(card), drawn: card.drawn, sample: card.sample ?? null };
   Object.assign(judgement, changes, { id: crypto.randomUUID(), replaces: id });
-  const letter = { turn: (lastTurn = Math.max(Date.now(), lastTurn + 1)), name: formOf(card), judgement };
+  // Accepting keeps the translation that was shown. In a conflict that counts for less than a choice.
+  const asShown = about.translated && changes.decision === "accepted" && !changes.undoes && typeof judgement.translation !== "string";
+  if (asShown) judgement.translation = card.translation ?? "";
+  const letter = { turn: (lastTurn = Math.max(Date.now(), lastTurn + 1)), name: formOf(card), judgement, asShown };
   waiting.push(letter);
   known.set(card.key, judgement);
   localStorage.setItem(PREFIX + judgement.id, JSON.stringify(letter));
