@@ -23,6 +23,7 @@ import collex
 from collex.evaluation import average_precision, four_criteria, paired_bootstrap
 from collex.languages import UNKNOWN
 from collex.measures import MEASURES, add_measures, rank_order
+from collex.measures.combined import weighted_sum
 from collex.measures.general_language import with_zipf
 from collex.patterns import PATTERNS
 from collex.patterns.declaration import Ranking
@@ -243,7 +244,9 @@ def without_word_list(study: Study) -> str:
         gains = []
         for each in group.sets:
             rest = each.rows.drop("combined", "specificity", "content", strict=False)
-            gains.append(each.gain(add_measures(with_zipf(rest, UNKNOWN), ["combined"])["combined"]))
+            weights = {part: weight for part, weight in WEIGHTS[group.kind].items() if part != "topicality"}
+            rest = add_measures(with_zipf(rest, UNKNOWN), weights)
+            gains.append(each.gain(rest.select(weighted_sum(weights))["combined"]))
         rows.append({"Pattern": group.title, "Mean": f"{mean(gains):.2f}", "Least": f"{min(gains):.2f}"})
     return markdown(rows)
 
