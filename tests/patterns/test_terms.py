@@ -343,3 +343,61 @@ def test_a_row_has_as_many_lines_as_occurrences(data, name, tmp_path):
 
     lines = Concordancer(corpus, table, Reading(), Resources()).lines(rows["candidate"].to_list())
     assert dict(lines["candidate"].value_counts().rows()) == dict(rows.select("candidate", "f").rows())
+
+
+def test_an_abbreviation_beside_its_homograph_means_its_long_form():
+    text = "The random access memory (RAM) is full. The RAM is fast. The ram stood there."
+    table = terms(text)
+    assert [len(collex.kwic(collex.Texts(text), word, table=table)) for word in ("RAM", "ram")] == [3, 1]
+    assert [collex.export(table, {word: True})["f"].item() for word in ("RAM", "ram")] == [3, 1]
+    assert {"ram", "random access memory"} & set(terms(text, known=["RAM"])["headword"]) == {"ram"}
+
+
+def test_a_long_form_in_capitals_makes_no_name_of_an_abbreviation():
+    text = "The Domain Name System (DNS) maps names. DNS is old. The DNS is slow."
+    assert by_headword(terms(text, names="drop"))["Domain Name System"] == 4
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "wanted"),
+    [
+        ("de", "Die Straße ist lang. DIE STRASSE IST GESPERRT.", {"Straße": 2}),
+        ("de", "Der Fuß hat die Größe. DER FUSS HAT DIE GRÖSSE.", {"Fuß": 2, "Größe": 2}),
+        ("de", "Das ist Sache eines vorläufigen Insolvenzverwalters.", {"vorläufiger Insolvenzverwalter": 1}),
+        (
+            "de",
+            "Wir danken dem leitenden Angestellten beim Partitionieren.",
+            {"leitender Angestellter": 1, "Partitionieren": 1},
+        ),
+        ("en", "A phase III trial began after a type II error.", {"phase III trial": 1, "type II error": 1}),
+        ("en", "Magnetic Resonance Imaging is safe for us.", {"Magnetic Resonance Imaging": 1}),
+        ("en", "Non-Hodgkin's lymphoma is rare.", {"Non-Hodgkin's lymphoma": 1}),
+        ("en", "The hard disk is new. A hard disk is old. My harddisk is slow.", {"hard disk": 3}),
+    ],
+)
+def test_headwords_in_hard_places(lang, text, wanted):
+    assert wanted.items() <= by_headword(terms(text, lang)).items()
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "headword"),
+    [
+        ("fr", "les/DET nouveaux/ADJ/nouveau appareils/NOUN/appareil", "nouvel appareil"),
+        ("pl", f"nazwę/NOUN/nazwa/Case=Acc zmiennej/ADJ/zmienny/{GEN}Sing", "nazwa zmiennej"),
+        ("pl", f"cukrzycę/NOUN/cukrzyca/Case=Acc typu/NOUN/typ/{GEN}Sing 2/NUM", "cukrzyca typu 2"),
+        ("pl", "dolną/ADJ/dolny postać/NOUN/postać/Case=Acc|Gender=Masc", "dolna postać"),
+    ],
+)
+def test_headwords_of_tagged_phrases(tmp_path, lang, text, headword):
+    assert headword in collex.extract(treebank(tmp_path, text), lang=lang, min_freq=1)["headword"]
+
+
+def test_a_label_under_the_singular_finds_a_plural_that_is_a_word_of_its_own(tmp_path, judge):
+    table = terms("Wir schützen personenbezogene Daten und Zufallsdaten.", "de")
+    for key in ("datum", "personenbezogen datum", "zufallsdatum"):
+        judge(tmp_path / "s.db", "a", key, "accepted")
+    assert sorted(collex.export(table, tmp_path / "s.db")["term"]) == [
+        "Daten",
+        "Zufallsdaten",
+        "personenbezogene Daten",
+    ]

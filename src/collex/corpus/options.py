@@ -22,9 +22,7 @@ class Reading(Options):
     """How to read a corpus. Whatever is left out is recognised from the files."""
 
     title = "Reading the corpus"
-    lang: str | None = option(
-        None, "The language, as a code or name. Raw text needs it to be tagged.", metavar="CODE"
-    )
+    lang: str | None = option(None, "The language, as a code or name. Default: detected.", metavar="CODE")
     target_lang: str | None = option(
         None, "The language of the translations, where a memory has several or names none.", metavar="CODE"
     )

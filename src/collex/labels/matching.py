@@ -151,25 +151,34 @@ class Matcher:
         )
 
     @cached_property
-    def _acronyms(self) -> dict[str, str]:
-        """The keys that keep their capitals, as *RAM* does beside *ram*, by their lower case."""
-        return {key.lower(): key for key in self.keys.filter(self.keys.str.contains(r"\p{Lu}"))}
+    def _acronyms(self) -> pl.DataFrame:
+        """Each `acronym` whose `lower` case is the key of another row, with the `key` of its own row."""
+        rows = pl.DataFrame({"key": self.keys, "acronym": self.keys})
+        if {"abbreviation", "variants"} <= {*self.table.columns}:
+            short, variants = (self.table[name].cast(pl.String) for name in ("abbreviation", "variants"))
+            is_merged = pl.lit(variants).str.contains(pl.lit(short + " ("), literal=True).fill_null(False)
+            rows = pl.concat([rows, pl.DataFrame({"key": self.keys, "acronym": short}).filter(is_merged)])
+        rows = rows.filter(pl.col("acronym").str.contains(r"\p{Lu}")).with_columns(
+            lower=normalised(pl.col("acronym"))
+        )
+        return rows.filter(rows["lower"].is_in(self._among(rows["lower"]))).unique("lower", keep="first")
 
     def _as_own_keys(self, labels: pl.DataFrame) -> pl.Series:
         """The labels' keys.
 
         One that was judged or typed in capitals means the acronym, where there are both.
         """
-        key = normalised(pl.col("candidate"))
-        if not self._acronyms:
-            return labels.select(key=key).to_series()
+        lower = normalised(pl.col("candidate"))
+        if self._acronyms.is_empty():
+            return labels.select(key=lower).to_series()
         seen = pl.concat_str(
             "candidate", "entry", "shown", stored_row("key"), separator="\n", ignore_nulls=True
         )
-        acronym = key.replace_strict(self._acronyms, default=None)
-        return labels.select(
-            key=pl.when(seen.str.contains(acronym, literal=True)).then(acronym).otherwise(key)
-        ).to_series()
+        both = labels.select(lower=lower, seen=seen).join(
+            self._acronyms, on="lower", how="left", maintain_order="left"
+        )
+        is_acronym = pl.col("seen").str.contains(pl.col("acronym"), literal=True)
+        return both.select(key=pl.when(is_acronym).then("key").otherwise("lower")).to_series()
 
     def _among(self, keys: pl.Series) -> pl.Series:
         """Those that the table has, as one list. Hashing the few is quicker than hashing the table."""

@@ -98,8 +98,10 @@ class Headwords:
     # An adjective's stem is its lemma, or else its form less this regular expression.
     stem_is_lemma: bool = False
     adjective_inflection: str = ""
-    # Where it is the lemma: the ends of participles, whose lemma is a verb, each with the end of their stem.
+    # The ends of participles, whose lemma is a verb, each with its end in the masculine singular.
     participle_stems: Mapping[str, str] = field(default_factory=dict)
+    # Adjectives that have another form before a vowel.
+    before_vowel: Mapping[str, str] = field(default_factory=dict)
     # Where a noun takes an article before its genitive: the ends of lemmas, each with what replaces it.
     before_genitive: Mapping[str, str] = field(default_factory=dict)
     # A regular expression for the end of adjectives that never change.

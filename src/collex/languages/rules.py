@@ -52,7 +52,8 @@ class Rules:
         if form[1:] != word[1:] or not regex.fullmatch(r"[\p{L}·-]+", word):  # USB:n, iPhone, x86
             return form.partition(":")[0] or form
         if upos not in ("NOUN", "PROPN"):
-            return given or (dictionary.guess(word) if upos in ("ADJ", "VERB", "AUX") else form)
+            is_made_up = upos in ("ADJ", "VERB", "AUX") and given not in dictionary
+            return (dictionary.entry(word) or self._regular(word, given)) if is_made_up else given or form
         if sure := _replaced_ends(word, self.language.word_forms.noun_lemmas):
             return sure[0]
         listed, given = dictionary.entry(word), self.language.casing.lower(given)
@@ -74,6 +75,10 @@ class Rules:
         guess = given or dictionary.guess(word)
         return word if self.is_infinitive(guess) else guess
 
+    def _regular(self, word: str, given: str) -> str:
+        """For a word that the dictionary lacks. A lemma that only cuts its last vowel is no word."""
+        return word if word[:-1] == given and word[-1] == "e" else given or self.dictionary.guess(word)
+
     def is_infinitive(self, word: str) -> bool:
         """Whether a word ends as infinitives do."""
         ending = self.language.word_forms.infinitive
@@ -89,6 +94,14 @@ class Rules:
         """Whether it has an ending that only verbs have, and the dictionary agrees."""
         ending = self.language.word_forms.verb_ending
         return bool(ending and regex.search(f"(?:{ending})$", word)) and self.is_verb_form(word)
+
+    def cited(self, lemma: str) -> str:
+        """A noun's lemma as a dictionary prints it, in the same capitals."""
+        return lemma
+
+    def participle_stem(self, word: str) -> str:
+        """A participle in the masculine singular. Any other word stays."""
+        return next(iter(_replaced_ends(word, self.language.headwords.participle_stems)), word)
 
     def before_genitive(self, lemma: str) -> str:
         """A noun as a dictionary prints it before its genitive."""

@@ -228,6 +228,10 @@ class Concordancer:
     def _key_in_table(self, text: str) -> str | None:
         if self.table is None:
             return None
+        if "abbreviation" in self.table.columns and text in self.table["abbreviation"].cast(pl.String):
+            rows = self.table.filter(pl.col("abbreviation") == text, _spelled_as(self.table, [as_key(text)]))
+            if len(rows):  # not its homograph, which may have the key in lower case
+                return str(rows["candidate"][0])
         for key in (text, as_key(text)):
             if key in self.table["candidate"]:
                 return key

@@ -10,6 +10,7 @@ import polars as pl
 from collex.arrays import Ints
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch, has_class
+from collex.documents.characters import OMITTED
 from collex.keys import LIST_SEPARATOR, tie_hash
 from collex.running import Runner
 from collex.search.concordance import first_of_each, running_text, sentence_bounds
@@ -36,6 +37,7 @@ def _penalties(batch: Batch, starts: Ints, stops: Ints) -> Ints:
         + np.maximum(sizes - _LONGEST_GOOD, 0)
         + _FRAGMENT_PENALTY * (2 - is_a(r"^\p{Lu}", starts) - is_a(r"^[.!?]$", stops - 1))
         + _NO_VERB_PENALTY * (tokens_with(has_class("VERB", "AUX")) == 0)
+        + _FRAGMENT_PENALTY * tokens_with(FORM.eq(OMITTED[0]))
         + _ODD_TOKEN_PENALTY * tokens_with(FORM.str.contains(r"[^\p{L}\p{M},.'’-]"))
     )
 

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from collex.errors import CollexError
+from collex.keys import normalised
 from collex.languages import UNKNOWN, Language
 from collex.messages import counted, log, some
 from collex.table import has_lost_settings, settings_of
@@ -60,12 +61,14 @@ def matched_entries(table: pl.DataFrame, rows: Rows, language: Language) -> tupl
 def _by_capitals(pairs: pl.DataFrame, spelled: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
     """Of the rows that an entry matches, *AIDS* means the acronym and *aids* the word, if there are both."""
     acronym = r"\p{Lu}{2}"
-    kinds = spelled.select("entry", wanted=pl.col("written").str.contains(acronym)).unique()
-    rows = pairs.with_columns(
-        kind=table["headword"].cast(pl.String).gather(pairs["row"]).str.contains(acronym)
-    ).join(kinds, on="entry")
-    fits = pl.col("kind") == pl.col("wanted")
-    return rows.filter(fits | ~fits.any().over("entry", "wanted")).select("entry", "row").unique()
+    shown = [name for name in ("headword", "abbreviation") if name in table.columns]
+    rows = pairs.hstack(table.select(pl.col(shown).cast(pl.String))[pairs["row"]]).join(spelled, on="entry")
+    is_short = normalised(pl.col(shown[-1])) == pl.col("text")
+    is_acronym = pl.any_horizontal(
+        pl.col("headword").str.contains(acronym), is_short & pl.col(shown[-1]).str.contains(acronym)
+    )
+    fits = is_acronym.fill_null(False) == pl.col("written").str.contains(acronym)
+    return rows.filter(fits | ~fits.any().over("written")).select("entry", "row").unique()
 
 
 def _warn_of_plain_matching(table: pl.DataFrame, language: Language) -> None:

@@ -28,7 +28,10 @@ _WEAK_MASCULINE = {"Masc": "ant|ent|ist|oge|graf|graph|nom|at|et|eur|or"}
 _NOUNS = {
     "glieder": "Glied",
     "schrecken": "Schrecken",
+    "strasse": "Strasse",
     "streifen": "Streifen",
+    "volume": "Volume",
+    "volumes": "Volume",
     "wegen": "Weg",
 }
 _VERBS = {
@@ -63,8 +66,10 @@ class German(Rules):
         heads = [word[cut:] for cut in (0, *range(3, len(word) - 1))]
         longest = self.dictionary.split(word, str.capitalize)[1]
         for head in heads:
-            if head in self._genders and (len(head) > 3 or len(head) >= len(longest)):
+            if head in self._genders and self._may_open_compound(word.removesuffix(head)):
                 return self._genders[head]
+        if self.cited(word) != word:
+            return "Masc"
         traits = self.language.headwords
         if sure := by_ending(word, traits.sure_genders):
             return sure
@@ -76,6 +81,17 @@ class German(Rules):
         if not shown and word.endswith("en") and self._conjugates(longest):
             return "Neut"  # *das Zusammenführen*
         return max(sorted(shown), key=shown.__getitem__, default="") or by_ending(word, traits.likely_genders)
+
+    def _may_open_compound(self, start: str) -> bool:
+        """As *Sicherheits* does, but not the *Verw* of *Verwalter*."""
+        stems = {start, start + "e", start + "en", re.sub("(e?[sn]|er|e)$", "", start)}
+        return not start or any(len(stem) > 1 and self.is_known(stem) for stem in stems)
+
+    def cited(self, lemma: str) -> str:
+        """A noun that declines as an adjective does is cited in the masculine: *Beamter*."""
+        head = self.dictionary.split(lemma.lower(), str.capitalize)[1] if lemma.endswith("e") else ""
+        is_person = head.endswith(("te", "de", "ne", "ige", "che")) and self._listed_noun(head + "r")
+        return lemma + "r" if is_person and self._is_adjectival(head, head) else lemma
 
     @cached_property
     def _genders(self) -> dict[str, str]:
@@ -97,6 +113,8 @@ class German(Rules):
     def _noun(self, word: str, role: str) -> str:
         start, head = self.dictionary.split(word, str.capitalize)
         entry, declined = self._listed_noun(head), _ENDING.sub("e", head)
+        if word.endswith("ieren") and self._conjugates(word):  # *das Partitionieren*
+            return word
         if role == "adjectival" or self._is_adjectival(head, declined):
             return start + declined
         if not entry or len(entry) > len(head):

@@ -49,7 +49,7 @@ class English(Rules):
         is_plural, entry = role == "plural", self.dictionary.entry(word).lower()
         if not word.endswith("s"):
             return entry if is_plural and not word.endswith(("ing", "ed", "er")) else word
-        if role == "singular" or word.endswith(_NO_PLURAL):
+        if role == "singular" or word.endswith(_NO_PLURAL) or (not entry and word.endswith("fs")):  # *tmpfs*
             return word
         if word.endswith("ics") or len(word) < 4:  # a science, or topics; gps, or ads
             return entry if is_plural and len(entry) > 1 else word

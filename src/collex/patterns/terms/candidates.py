@@ -160,7 +160,6 @@ class Candidates:
             headword=as_one_piece(ids([each.headword for each in long_forms])),
             evidence=_flags(
                 len(rows),
-                name_f=lambda: np.array([each.is_name for each in long_forms], dtype=bool),
                 with_name_f=lambda: np.array(
                     [not each.headword.islower() for each in long_forms], dtype=bool
                 ),

@@ -96,21 +96,28 @@ def is_acronym(types: pl.DataFrame, language: Language) -> pl.Expr:
 
 def printed(types: pl.DataFrame, language: Language) -> pl.Expr:
     """A form in its usual capitals. `types` have `is_acronym` too."""
-    in_capitals = FORM.str.contains(r"^[\p{Lu}-]{2,}$")
+    in_capitals = FORM.str.contains(r"^[\p{Lu}-]{2,}$") & ~FORM.str.contains(r"^[IVX]+$")
     is_plain = FORM.str.contains(r"^\p{Lu}\p{Ll}*(?:-\p{Lu}?\p{Ll}+)*$") & (FORM.str.len_chars() > 1)
     # A lone capital on a word that mostly has none marks a label, as of a menu.
     is_label = ~pl.col("beside_capital") & _USUAL.is_not_null() & (not language.casing.capitalised_nouns)
     is_doubtful = ~ACRONYM & (in_capitals | (is_plain & ((PLACE != Place.TELLING) | is_label)))
     with_capital = FORM.str.head(1) + FORM_KEY.str.slice(1)
     if language.casing.capitalised_nouns:
-        noun = pl.when(is_plain).then(FORM).otherwise(with_capital)
+        noun = (
+            pl.when(is_plain)
+            .then(FORM)
+            .when(_USUAL.str.contains(r"^\p{Lu}.*\p{Ll}"))
+            .then(_USUAL)
+            .otherwise(with_capital)
+        )
         other = pl.when(FORM.str.contains("-") & is_plain).then(_USUAL.fill_null(FORM)).otherwise(FORM_KEY)
         usual = pl.when(NOMINAL).then(noun).otherwise(other)
     else:
         is_name = has_class("PROPN") & ~_known(
             types, is_doubtful & has_class("PROPN") & _USUAL.is_null(), language
         )
-        unseen = pl.when(is_name).then(with_capital).otherwise(FORM_KEY)
+        has_name_inside = is_plain & FORM.str.contains(r"-\p{Lu}") & has_class("PROPN")  # *Non-Hodgkin*
+        unseen = pl.when(has_name_inside).then(FORM).when(is_name).then(with_capital).otherwise(FORM_KEY)
         # The usual spelling may be that of an acronym, which this word is not.
         usual = pl.when(_USUAL.str.contains(r"\p{Ll}")).then(_USUAL).otherwise(unseen)
     return pl.when(is_doubtful).then(usual).otherwise(FORM)

@@ -39,6 +39,7 @@ def with_places(words: Words, language: Language) -> Words:
     """With `place` and `beside_capital`, and with the classes that a word's own sentence corrects."""
     places = places_of(words, language)
     words = words.with_columns(place=pl.lit(Place.TELLING, pl.Int8), beside_capital=pl.lit(False))
+    places[_opens_a_name(words, places, language)] = Place.TELLING
     capitalised = words.where(CAPITALISED) & (places == Place.TELLING)
     near = capitalised | (
         words.where(has_class("ADP", "CCONJ")) & words.after(capitalised) & words.before(capitalised)
@@ -74,6 +75,15 @@ def with_places(words: Words, language: Language) -> Words:
     )
     has_noun = words.before(nominal | (adjectives & words.before(nominal)))
     return words.changed(adjectives & ~has_noun & words.after(words.where(has_class("DET"))), **_AS_NOUN)
+
+
+def _opens_a_name(words: Words, places: Ints, language: Language) -> Mask:
+    """In *Magnetic Resonance Imaging is safe*, the capital of an ordinary word shows what the first means."""
+    member = words.where(CAPITALISED & (NOMINAL | ADJECTIVE)) & (not language.casing.capitalised_nouns)
+    seconds = member & (places == Place.TELLING) & words.after(member & (places == Place.OPENING))
+    forms = set(words.types["form_key"].gather(words.tokens[seconds]))
+    ordinary = frozenset(filter(rules_of(language).dictionary.__contains__, forms))
+    return words.before(seconds & words.where(among(FORM_KEY, ordinary)))
 
 
 def _modifiers(words: Words, grammar: NounPhrases) -> Mask:

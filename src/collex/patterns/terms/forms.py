@@ -22,7 +22,7 @@ _IN_BASE_CASE = (
 )
 _IS_BARE = (feature("Number") == "Sing") & feature("Definite").ne_missing("Def")
 _BASE_FORM = has_role("singular") | (_IS_BARE & _IN_BASE_CASE).fill_null(False)
-_LEAST_CAPITALS, _LEAST_TO_LACK_A_SINGULAR = 3, 4
+_LEAST_CAPITALS, _LEAST_BASE_FORMS = 3, 3
 _LONGEST_ENDING, _SHORTEST_STEM = 3, 3
 
 
@@ -63,7 +63,7 @@ class _Nouns:
 
     def _lemma(self, form: str) -> str:
         given, counts, language = self._given[form], self._counts, self._language
-        is_unlikely = given not in counts and not language.headwords.declension
+        is_unlikely = given not in counts and not language.headwords.declension and form != given + "s"
         # A base form is no form of a longer word (Swedish *text*, *texta*), nor of one that the corpus
         # lacks (Italian *file*, *fila*).
         if form in self._bases and (given.startswith(form) or is_unlikely):
@@ -80,8 +80,13 @@ class _Nouns:
             return listed
         if given not in counts and self._is_listed(listed) and not self._is_listed(given):
             return listed  # *diabetes* for *diabete*
-        is_made_up = is_unlikely and given not in rules_of(language).dictionary
-        return form if is_made_up and counts[form] >= _LEAST_TO_LACK_A_SINGULAR else given  # *initramfs*
+        # Polish *style* is of *styl*, which is there, and not of a *styla*, which is not.
+        is_stem = (
+            given[:-1] in self._bases
+            and counts[given[:-1]] >= _LEAST_BASE_FORMS
+            and form.startswith(given[:-1])
+        )
+        return given[:-1] if is_stem and given not in counts and self._has_cases else given
 
     def _is_listed(self, lemma: str) -> bool:
         has_rules = (
@@ -103,9 +108,12 @@ class _Nouns:
 
     def _may_lack_nominative(self, lemma: str) -> bool:
         """An accusative often looks like the lemma, so a listed one is right."""
+        return self._has_cases and rules_of(self._language).dictionary.is_headword(lemma)
+
+    @property
+    def _has_cases(self) -> bool:
         grammar = self._language.noun_phrases
-        has_cases = bool(grammar and grammar.only_genitives and grammar.head == "first")
-        return has_cases and rules_of(self._language).dictionary.is_headword(lemma)
+        return bool(grammar and grammar.only_genitives and grammar.head == "first")
 
 
 def _adjective_lemmas(types: pl.DataFrame, language: Language) -> dict[str, str]:
@@ -114,7 +122,7 @@ def _adjective_lemmas(types: pl.DataFrame, language: Language) -> dict[str, str]
     if not (grammar and grammar.adjectives_inflect):
         return {}
     given = _commonest(types.filter(ADJECTIVE), "lemma_key").select("form_key", "lemma_key", "n").rows()
-    group_of = {form: rules.agreeing(form, lemma, "Masc") for form, lemma, _ in given}
+    group_of = {form: rules.participle_stem(rules.agreeing(form, lemma, "Masc")) for form, lemma, _ in given}
     lemmas: dict[str, Counter[str]] = defaultdict(Counter)
     for form, lemma, count in given:
         if lemma == form or not rules.is_infinitive(lemma):
@@ -142,10 +150,25 @@ def learned_forms(words: Words, language: Language) -> pl.DataFrame:
     )
     lemmas_in_lower_case = pl.col("noun_lemma").filter("has_lower_case").implode()
     forms = forms.with_columns(pl.col("has_lower_case") | FORM_KEY.is_in(lemmas_in_lower_case))
+    forms = _with_hidden_letters(forms, language)
     labels = _labels(telling.join(forms, on="form_key"), language)
     return forms.with_columns(
         usual=pl.when(among(FORM_KEY, labels)).then(FORM_KEY).otherwise("usual")
     ).select(FORM_SCHEMA.names())
+
+
+def _with_hidden_letters(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """A form that occurs only in capitals is like the one whose letters those hide: *FUSS* and *Fuß*."""
+    hidden = {
+        letter: capital.lower() for letter, capital in language.casing.capitals.items() if len(capital) > 1
+    }
+    if not hidden:
+        return forms
+    twins = forms.filter("has_lower_case", FORM_KEY.str.contains_any(list(hidden))).with_columns(
+        FORM_KEY.str.replace_many(hidden)
+    )
+    twins = twins.join(forms.filter(~pl.col("has_lower_case")), on="form_key", how="semi").sort(pl.all())
+    return pl.concat([twins, forms]).unique("form_key", keep="first", maintain_order=True)
 
 
 def _labels(telling: pl.DataFrame, language: Language) -> frozenset[str]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
@@ -17,13 +18,14 @@ from collex.patterns.terms.capitals import PRINTED, in_capitals_of
 from collex.patterns.terms.keys import plural_nouns
 from collex.patterns.terms.names import NamedStretches
 from collex.patterns.terms.phrases import CLITIC, Phrases
-from collex.patterns.terms.usage import Usage
+from collex.patterns.terms.usage import Usage, looked_up
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 
 PRINTED_LEMMA = pl.col("printed_lemma")
 INFLECTED = PRINTED != PRINTED_LEMMA
 _MARKER_WEIGHT = 3  # an article is surer than a tagger's guess
 _LEAST_SINGULARS = 3
+_VOWEL = re.compile("[aeiouhàâéèêîôœ]")
 
 
 def gender_votes(words: Words, language: Language) -> dict[str, Counter[str]]:
@@ -46,7 +48,9 @@ def gender_votes(words: Words, language: Language) -> dict[str, Counter[str]]:
     # The plural may look like the singular.
     singular, adjectives = words.where(NOMINAL & ~INFLECTED), words.where(ADJECTIVE)
     for gender, markers in traits.gender_markers.items():
-        marked = words.after(words.where(FORM_KEY.str.contains(f"^(?:{markers})$") & has_class("DET", "ADP")))
+        marked = words.after(
+            words.where(FORM_KEY.str.contains(f"^(?:{markers})$") & has_class("DET", "ADP", "ADJ"))
+        )
         marked |= words.after(marked & adjectives)
         ends_phrase = ~words.before(words.where(NOMINAL))
         for lemma in words.types["lemma_key"].gather(words.tokens[marked & singular & ends_phrase]):
@@ -66,13 +70,18 @@ class Headwords:
     def __init__(self, phrases: Phrases, names: NamedStretches, language: Language, usage: Usage) -> None:
         self._phrases, self._words, self._names = phrases, phrases.words, names
         self._language, self._usage = language, usage
+        self._gender = cache(self._find_gender)
 
     @cached_property
     def _printed(self) -> tuple[WordIds, WordIds, WordIds]:
         """Each word as it stands inside a term, at its end, and as its head."""
-        return self._words.ids(PRINTED + CLITIC), self._words.ids(PRINTED), self._words.ids(PRINTED_LEMMA)
+        words, cited = self._words, rules_of(self._language).cited
+        lemmas = words.types.filter(NOMINAL)["printed_lemma"].unique()
+        others = {lemma: other for lemma in lemmas if (other := cited(lemma)) != lemma}
+        as_head = looked_up(PRINTED_LEMMA, others).fill_null(PRINTED_LEMMA)
+        return words.ids(PRINTED + CLITIC), words.ids(PRINTED), words.ids(as_head)
 
-    def _gender(self, lemma: str) -> str:
+    def _find_gender(self, lemma: str) -> str:
         if lemma.endswith(tuple(plural_nouns(self._language).values())):
             return PLURAL
         return rules_of(self._language).gender(lemma, lambda noun: self._usage.genders.get(noun, {}))
@@ -87,23 +96,25 @@ class Headwords:
         if self._language.headwords.declension:  # else a noun in its base form shows the phrase to be in it
             is_base &= (feature("Case") == "Nom") & (feature("Number") != PLURAL)
         may_change = ~words.where(is_base).take(owners) | words.where(feature("Number") == PLURAL)
+        # After a noun in another case, an adjective in the genitive is a noun itself: *wartość zmiennej*.
+        genitives, is_before = words.where(feature("Case") == "Gen"), np.arange(len(words)) < owners
+        may_change &= is_before | ~genitives | genitives.take(owners)
         rows = np.flatnonzero(words.where(ADJECTIVE) & ~words.bound & may_change)
-        adjectives = words.types.select(PRINTED, "printed_lemma")[words.tokens.take(rows)]
-        ids, pairs = factorize(
-            adjectives.with_columns(
-                noun=words.types["lemma_key"].gather(words.tokens.take(owners.take(rows)))
-            )
-        )
-        genders = {noun: self._gender(noun) for noun in pairs["noun"].unique()}
-        rules, lower = rules_of(self._language), self._language.casing.lower
-        built = [
-            in_capitals_of(form, rules.agreeing(lower(form), lower(lemma), genders[noun]))
-            if not form.istitle() or rules.is_known(lower(form))
-            else form  # a part of a foreign name
-            for form, lemma, noun in pairs.iter_rows()
-        ]
-        printed[rows] = words.lexicon.ids(pl.Series(built, dtype=pl.String)).take(ids)
+        nouns = words.types["lemma_key"].gather(words.tokens.take(owners.take(rows)))
+        adjectives = words.types.select(PRINTED, PRINTED_LEMMA)[words.tokens.take(rows)]
+        ids, pairs = factorize(adjectives.with_columns(noun=nouns, is_before=is_before.take(rows)))
+        built = pl.Series([self._built(*pair) for pair in pairs.iter_rows()], dtype=pl.String)
+        printed[rows] = words.lexicon.ids(built).take(ids)
         return printed
+
+    def _built(self, form: str, lemma: str, noun: str, is_before: bool) -> str:
+        rules, lower = rules_of(self._language), self._language.casing.lower
+        if form.istitle() and not rules.is_known(lower(form)):  # a part of a foreign name
+            return form
+        word = rules.agreeing(lower(form), lower(lemma), self._gender(noun))
+        if is_before and _VOWEL.match(noun):
+            word = self._language.headwords.before_vowel.get(word, word)
+        return in_capitals_of(form, word)
 
     @cached_property
     def _before_genitives(self) -> WordIds:

@@ -10,6 +10,7 @@ import polars as pl
 
 from collex.corpus.batch import LEMMA_KEY, Batch
 from collex.languages import Language
+from collex.languages.rules import rules_of
 from collex.patterns.terms import classes, headwords, keys, names, variants
 from collex.patterns.terms.candidates import Candidates
 from collex.patterns.terms.capitals import ACRONYM
@@ -66,7 +67,7 @@ def learned_usage(batch: Batch, language: Language) -> Usage:
         respelled=variants.respellings(words, language),
     )
     words = _spelled(words, language, usage)
-    joined, parted = variants.spacings(words)
+    joined, parted = variants.spacings(words, language)
     usage = replace(usage, joined=joined, parted=parted)
     words = variants.with_one_spacing(words, usage)
     usage = replace(
@@ -95,7 +96,7 @@ def _long_forms(candidates: Candidates) -> dict[str, LongForm]:
         keys_of_each = pl.DataFrame(
             {str(slot): texts.gather(key) for slot, key in enumerate(long.keys)}
         ).rows()
-        own = map(LongForm, keys_of_each, printed.texts(texts), long.evidence["name_f"]().tolist())
+        own = map(LongForm, keys_of_each, printed.texts(texts))
         for short, long_form in zip(shorts.filter(is_own[short_rows >= 0]), own, strict=True):
             found[short].append(long_form)
     occurrences = dict(words.counted_types().filter(ACRONYM).group_by(LEMMA_KEY).agg(pl.sum("n")).iter_rows())
@@ -108,4 +109,24 @@ def _long_forms(candidates: Candidates) -> dict[str, LongForm]:
             [(long_forms[short], _)] = Counter(
                 sorted(each for each in found[short] if each.key == key)
             ).most_common(1)
-    return long_forms
+    return _with_foreign_ones_short(long_forms, words, candidates.language)
+
+
+def _with_foreign_ones_short(
+    long_forms: dict[str, LongForm], words: Words, language: Language
+) -> dict[str, LongForm]:
+    """A German text spells *PAM* out in English once, but its term is *PAM*."""
+    acronyms = words.counted_types().filter(ACRONYM).sort("n", "printed_lemma")
+    written, is_known = (
+        dict(acronyms.select("lemma_key", "printed_lemma").iter_rows()),
+        rules_of(language).is_known,
+    )
+
+    def is_foreign(long: LongForm) -> bool:
+        is_titled = all(word[0].isupper() for word in long.headword.split() if len(word) > 3)
+        return bool(language) and is_titled and 1 < len(long.key) >= 2 * sum(map(is_known, long.key))
+
+    return {
+        short: long._replace(headword=written[short]) if is_foreign(long) else long
+        for short, long in long_forms.items()
+    }

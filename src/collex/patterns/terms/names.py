@@ -17,7 +17,7 @@ from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 
 _N = pl.col("n")
 _CAMEL_CASE = FORM.str.contains(r"^\p{Lu}\p{Ll}{2,}[\p{Lu}--I]\p{Ll}{2,}\w*$")
-_LEAST_CAPITALISED = 0.7
+_LEAST_CAPITALISED, _LEAST_IF_INFLECTED = 0.7, 0.9  # the label of a menu is inflected in lower case
 _MOST_DETERMINED = 0.25
 _LEAST_OCCURRENCES, _LONGEST_COMMAND = 2, 12
 
@@ -73,9 +73,12 @@ def learned_names(words: Words, language: Language) -> frozenset[str]:
         LEMMA_KEY, tuple(word for word in asked if not all(map(rules.is_known, _parts(word, language))))
     )
     if language.casing.capitalised_nouns:
-        by_capitals = (proper & (is_strange | bare)) | ((2 * capitalised < telling) & bare)
+        by_capitals = (proper & (pl.col("determined") < _MOST_DETERMINED * as_head)) | (
+            (2 * capitalised < telling) & bare
+        )
     else:
-        mostly = (capitalised >= _LEAST_CAPITALISED * telling) & (capitalised > 0)
+        least = pl.when(pl.col("inflects")).then(_LEAST_IF_INFLECTED).otherwise(_LEAST_CAPITALISED)
+        mostly = (capitalised >= least * telling) & (capitalised > 0)
         often = (
             bare
             & ~pl.col("inflects")

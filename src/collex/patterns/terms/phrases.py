@@ -163,9 +163,12 @@ def _links(words: Words, grammar: NounPhrases, left: Mask, right: Mask) -> Mask:
     return np.asarray(articles | (prepositions & words.before(right | articles)))
 
 
-def _labels(words: Words, nouns: Mask, usage: Usage) -> tuple[Mask, Mask]:
+def _labels(words: Words, nouns: Mask, grammar: NounPhrases, usage: Usage) -> tuple[Mask, Mask]:
     """The letters of *hepatitis A virus* and *type II*, and the number of *type 2 diabetes*."""
-    labelled = words.after(nouns & words.where(_BASE_FORM & ~among(LEMMA_KEY, usage.counters)))
+    is_genitive = (feature("Case") == "Gen").fill_null(False) & (grammar.head == "first")  # *cukrzyca typu 2*
+    labelled = words.after(
+        nouns & words.where((_BASE_FORM | is_genitive) & ~among(LEMMA_KEY, usage.counters))
+    )
     is_capital = _LETTER & (FORM != FORM_KEY) & (PLACE == Place.TELLING) & ~has_class("PRON")
     counts_the_next = words.before(words.where(NOMINAL & (~_BASE_FORM | (FORM.str.len_chars() < 3))))
     return labelled & words.where(is_capital | _ROMAN), labelled & words.where(_DIGITS) & ~counts_the_next
@@ -190,7 +193,7 @@ def phrases_in(words: Words, language: Language, usage: Usage) -> Phrases:
     code = words.where(CODE)
     nominal, adjectives = words.where(NOMINAL) & ~code, words.where(ADJECTIVE) & ~code
     nouns = nominal & ~words.bound & ~words.where(_LETTER | _ROMAN)
-    letters, numerals = _labels(words, nouns, usage)
+    letters, numerals = _labels(words, nouns, grammar, usage)
     adjectives &= ~letters & ~numerals
     links = _links(
         words,

@@ -25,8 +25,7 @@ class LongForm(NamedTuple):
     """The candidate that an abbreviation stands for."""
 
     key: tuple[str, ...]
-    headword: str
-    is_name: bool
+    headword: str  # the abbreviation itself, if the long form is in another language
 
 
 @dataclass(frozen=True, eq=False)

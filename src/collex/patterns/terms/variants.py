@@ -12,7 +12,7 @@ from collex.arrays import Ints, mask_at, tally
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY
 from collex.languages import Language
 from collex.languages.rules import rules_of
-from collex.patterns.occurrences import NOTHING
+from collex.patterns.occurrences import NOTHING, SPACE
 from collex.patterns.terms.capitals import ACRONYM
 from collex.patterns.terms.usage import Usage, among, looked_up
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
@@ -55,11 +55,9 @@ def with_one_spelling(words: Words, language: Language, usage: Usage) -> Words:
 
 
 def _pair_starts(words: Words) -> Ints:
-    """Words that may be the first half of a compound. An adjective is none: *green house*, *greenhouse*."""
-    first = words.where(_WORDLIKE) & (
-        words.where(NOMINAL) | words.bound | (words.joints == NOTHING) & words.where(ADJECTIVE)
-    )
-    return np.flatnonzero(first & words.before(words.where((NOMINAL | ADJECTIVE) & _WORDLIKE)))
+    """Words that may be the first half of a compound."""
+    halves = words.where((NOMINAL | ADJECTIVE) & _WORDLIKE)
+    return np.flatnonzero(halves & words.before(halves))
 
 
 def _pairs(words: Words, firsts: Ints, seconds: Ints) -> pl.DataFrame:
@@ -68,17 +66,26 @@ def _pairs(words: Words, firsts: Ints, seconds: Ints) -> pl.DataFrame:
     )
 
 
-def spacings(words: Words) -> tuple[dict[str, str], dict[str, int]]:
+def spacings(words: Words, language: Language) -> tuple[dict[str, str], dict[str, int]]:
     """For `Usage.joined` and `Usage.parted`: *file system* and *filesystem*."""
     starts = _pair_starts(words)
-    (firsts, seconds), counts = tally([words.tokens.take(starts), words.tokens.take(starts + 1)])
-    pairs = _pairs(words, firsts, seconds).with_columns(n=counts).group_by("first", "second").agg(_N.sum())
+    is_phrase = (words.where(ADJECTIVE) & (words.joints == SPACE)).take(starts)
+    columns = [words.tokens.take(starts), words.tokens.take(starts + 1), is_phrase.astype(np.uint8)]
+    (firsts, seconds, phrases), counts = tally(columns)
+    pairs = (
+        _pairs(words, firsts, seconds)
+        .with_columns(n=counts, is_phrase=phrases > 0)
+        .group_by("first", "second")
+        .agg(_N.sum(), pl.all("is_phrase"))
+    )
     wholes = words.counted_types().filter(NOMINAL | ADJECTIVE).group_by(whole=LEMMA_KEY).agg(whole_n=_N.sum())
     both = pairs.with_columns(squeezed=pl.concat_str("first", "second")).join(
         wholes.with_columns(squeezed=pl.col("whole").str.replace_all("-", "")), on="squeezed"
     )
     joined, parted = {}, {}
-    for first, second, apart, _, whole, together in both.sort("n", "first", "whole").iter_rows():
+    for first, second, apart, is_plain, _, whole, together in both.sort("n", "first", "whole").iter_rows():
+        if is_plain and language.casing.as_noun(whole) in rules_of(language).dictionary:
+            continue  # a *green house* is no *greenhouse*
         if together >= apart:
             joined[f"{first} {second}"] = whole
         elif whole in (first + second, f"{first}-{second}"):
