@@ -4,6 +4,7 @@ import pytest
 from corpora import saved
 from memories import documents, opened, pairs, tmx
 
+import collex
 from collex.corpus import Corpus, Reading, is_corpus
 from collex.errors import CollexError
 from collex.tagging.protocol import Depth
@@ -101,3 +102,74 @@ def test_where_narrows_both_sides(tmp_path):
     path = saved(tmp_path, tmx({"en": "tank", "de": "Tank"}, acme, other), "m.tmx")
     assert pairs(path, where="client=Acme") == [("heat pump", "Wärmepumpe")]
     assert pairs(path, where="client=Other") == [("valve", "")]
+
+
+def test_a_copy_is_no_translation_unless_it_is_short(tmp_path):
+    copies = [{"en": text, "de": text} for text in ("Open the red valve", "Open Source")]
+    path = saved(tmp_path, tmx(*copies), "m.tmx")
+    assert pairs(path) == [("Open the red valve", ""), ("Open Source", "Open Source")]
+    assert pairs(path, lang="de") == [("Open Source", "Open Source")]
+    path = saved(tmp_path, tmx(dict.fromkeys(("en-US", "en-GB"), "Open the red valve")), "regions.tmx")
+    assert pairs(path) == [("Open the red valve",) * 2]
+
+
+def test_regions_of_the_source_are_merged_and_those_of_the_target_are_not(tmp_path):
+    units = [{"en-US": "truck", "pt-BR": "caminhão"}, {"en-GB": "lorry", "pt-PT": "camião"}]
+    path = saved(tmp_path, tmx(*units), "m.tmx")
+    with pytest.raises(CollexError, match=r"pt-BR .* pt-PT"):
+        opened(path)
+    assert pairs(path, target_lang="pt-PT") == [("truck", ""), ("lorry", "camião")]
+    assert pairs(path, target_lang="pt") == [("truck", "caminhão"), ("lorry", "camião")]
+
+
+def test_a_memory_without_any_translation_is_a_plain_corpus(tmp_path, caplog):
+    assert opened(saved(tmp_path, tmx({"en": "pump", "de": ""}), "m.tmx")).translation is None
+    assert "no finished translation into de" in caplog.text
+
+
+def test_a_folder_gives_one_pair_of_languages(tmp_path, caplog):
+    saved(tmp_path, tmx(PUMP, {"en": "tank", "de": "Tank"}), "a.tmx")
+    saved(tmp_path, tmx({"de-DE": "Ventil", "en": "valve"}, srclang="de-DE"), "b.tmx")
+    saved(tmp_path, tmx({"it": "tubo", "es": "tubo"}), "c.tmx")
+    saved(tmp_path, "<tmx>\n<tu></tmx>", "d.tmx")
+    saved(tmp_path, "Deliver it on Monday.", "notes.txt")
+    saved(tmp_path, "English,German\nboiler,Kessel\n", "terms.csv")
+    expected = [("heat pump", "Wärmepumpe"), ("tank", "Tank"), ("valve", "Ventil")]
+    assert pairs(tmp_path) == expected
+    for reason in ("languages are it, es", "broken XML in line 2", "a document among", "csv (a glossary"):
+        assert reason in caplog.text
+    saved(tmp_path, tmx({"en": "pipe", "fr": "tuyau"}), "e.tmx")
+    with pytest.raises(CollexError, match=r"de .* fr .* --target-lang"):
+        opened(tmp_path)
+    assert pairs(tmp_path, target_lang="de") == expected
+
+
+def test_a_memory_among_documents_is_read_only_on_request(tmp_path, caplog):
+    paths = [saved(tmp_path, tmx(PUMP), "m.tmx"), saved(tmp_path, "old tank", "a.txt")]
+    assert list(documents(opened(tmp_path, lang="en")).values()) == ["old tank"]
+    assert "m.tmx (a translation memory among documents; --target-lang" in caplog.text
+    assert pairs(tmp_path, target_lang="de") == [("heat pump", "Wärmepumpe")]
+    with pytest.raises(CollexError, match=r"mixes translation memories .*m\.tmx.* without .*a\.txt"):
+        opened(paths)
+
+
+def test_an_index_keeps_both_sides(tmp_path):
+    path, index = saved(tmp_path, tmx({"en": "tank"}, PUMP), "m.tmx"), tmp_path / "index"
+    collex.index(path, index)
+    assert pairs(index) == [("tank", ""), ("heat pump", "Wärmepumpe")]
+    assert pairs(index, **Reading.of(opened(index).settings).given()) == pairs(path)
+    with pytest.raises(CollexError, match="translations in de, not fr"):
+        opened(index, target_lang="fr")
+    collex.index(path, index, lang="de")
+    assert pairs(index) == [("Wärmepumpe", "heat pump")]
+    collex.index(saved(tmp_path, "old tank", "a.txt"), index, lang="en")
+    assert opened(index).translation is None
+    assert not (index / "translation").exists()
+
+
+def test_a_memory_is_never_overwritten(tmp_path, cli):
+    text = "en,de\nThe heat pump feeds the tank.,Die Wärmepumpe speist den Tank.\n"
+    path = saved(tmp_path, text, "m.csv")
+    assert is_corpus(path)
+    assert "would replace" in cli("extract", path, "--min-freq", 1, "-o", path, "--overwrite").err
+    assert path.read_text("utf-8") == text

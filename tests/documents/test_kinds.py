@@ -7,10 +7,6 @@ from collex.errors import CollexError
 
 XML = '<?xml version="1.0"?>\n<!-- exported -->\n'
 FILES = {
-    "a.po": ("PO", '# Title\n#, fuzzy\nmsgid ""\nmsgstr ""\n\nmsgid "heat pump"\nmsgstr "Pumpe"\n'),
-    "a.pot": ("PO", 'msgid "heat pump"\nmsgstr ""\n'),
-    "a.xlf": ("XLIFF", "<xliff>\n\t<source>heat pump</source>\n</xliff>"),
-    "a.sdlxliff": ("XLIFF", XML + '<xliff xmlns:sdl="x"><source>heat pump</source></xliff>'),
     "a.tbx": ("TBX", '<martif type="TBX"><term>heat pump</term></martif>'),
     "a.xml": ("XML", XML + "<book><para>The heat pump runs.</para></book>"),
     "a.dita": ("XML", '<topic id="a">\n<title>The heat pump</title>\n</topic>'),
@@ -39,7 +35,7 @@ def test_markup_is_refused_by_its_name_and_by_its_content(tmp_path, name, encodi
         ("a.rst", ".. note:: The heat pump"),
         ("a.tex", "The heat pump \\cite{a}"),
         ("a.txt", '{"text": "The heat pump"}'),
-        ("a.html", FILES["a.xlf"][1]),
+        ("a.html", FILES["a.tbx"][1]),
         ("a.vrt", FILES["a.tbx"][1]),
         ("a.tei", FILES["a.xml"][1]),
         ("a.csv", FILES["a.xml"][1]),

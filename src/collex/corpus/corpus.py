@@ -22,7 +22,7 @@ from collex.corpus.subcorpus import Subcorpus, Survey
 from collex.corpus.tagsets import recorded_tagset
 from collex.corpus.totals import Outline, Place, Totals, report_flaws
 from collex.errors import CollexError
-from collex.languages import UNKNOWN, Language
+from collex.languages import UNKNOWN, Language, language_named
 from collex.messages import counted, log, progress, some
 from collex.outputs import paths_among
 from collex.privacy import without_folders
@@ -72,10 +72,8 @@ class Corpus:
     ) -> None:
         found = opened(corpus, reading, besides)
         self._open(found, reading, depth)
-        targets = [source.translation for source in self.sources if source.translation]
-        self.translation: Corpus | None = None
-        if targets:
-            self.translation = Translation(replace(found, sources=targets, skipped=[]), reading, depth)
+        is_memory = any(source.translation for source in self.sources)
+        self.translation: Corpus | None = Translation(found, reading, depth) if is_memory else None
 
     def _open(self, found: Opened, reading: Reading, depth: Depth) -> None:
         self.reading = replace(reading, lang=reading.language.code)
@@ -185,9 +183,13 @@ class Corpus:
             self.totals = totals
 
     def _check(self, totals: Totals, whole: Survey) -> None:
-        report_flaws(totals.flaws, whole.tokens, self._whole_name)
+        self.report_flaws(totals, whole.tokens)
         self.subcorpus.check(whole, totals.tokens, self._whole_name)
         self.require_words(totals)
+
+    def report_flaws(self, totals: Totals, tokens: int) -> None:
+        """Say what a reading of so many tokens left out, or raise `CollexError` if that is too much."""
+        report_flaws(totals.flaws, tokens, self._whole_name)
 
     def beginning(self, runner: Runner, tokens: int) -> Batch:
         """The corpus's first sentences as one batch, until they have so many tokens."""
@@ -252,7 +254,19 @@ class Translation(Corpus):
     """The target side of a memory. It may be empty, and leaves most messages to the source side."""
 
     def __init__(self, found: Opened, reading: Reading, depth: Depth) -> None:
-        self._open(found, Reading(where=reading.where), depth)
+        if plain := [source.name for source in found.sources if not source.translation]:
+            memories = [source.name for source in found.sources if source.translation]
+            raise CollexError(
+                f"The corpus mixes translation memories ({some(memories, 3)}) and files without "
+                f"translations ({some(plain, 3)}). Name only the one kind or the other."
+            )
+        targets = [source.translation for source in found.sources if source.translation]
+        self._open(replace(found, sources=targets, skipped=[]), Reading(where=reading.where), depth)
+        if language_named(reading.target_lang) not in (UNKNOWN, self.language):
+            raise CollexError(
+                f"{self.name} has translations in {self.language}, not {reading.target_lang}. "
+                "Leave out --target-lang, or index the memory again with it."
+            )
         self.name = f"the translations in {self.name}"
         self.translation = None
 
@@ -266,6 +280,14 @@ class Translation(Corpus):
 
     @override
     def _check(self, totals: Totals, whole: Survey) -> None:
+        self.report_flaws(totals, whole.tokens)
+        if (missing := whole.documents - totals.documents) and not self.subcorpus.conditions:
+            log.info(
+                f"The translation is missing or fuzzy in {missing:,} of {counted(whole.documents, 'unit')}."
+            )
+
+    @override
+    def report_flaws(self, totals: Totals, tokens: int) -> None:
         if foreign := sum(totals.flaws.foreign_sentences.values()):
             log.info(f"Left out {counted(foreign, 'sentence')} of the translations, in another language.")
 

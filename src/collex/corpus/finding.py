@@ -5,20 +5,24 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from collex.corpus.aligned import with_aligned_files
 from collex.corpus.formats import FORMATS
 from collex.corpus.manifest import is_index
 from collex.corpus.options import Reading
-from collex.corpus.recognition import TABLE_SUFFIXES, Recogniser, head_of
+from collex.corpus.recognition import TABLE_SUFFIXES, Recogniser, head_of, sheet_memory
 from collex.corpus.sources.base import CorpusFile, Source
 from collex.corpus.sources.index import Index
 from collex.corpus.sources.memory import MemoryFile
 from collex.corpus.sources.raw import RawFile
+from collex.corpus.sources.tagged import TokenFile
 from collex.corpus.texts import is_text
 from collex.documents.document import file_metadata, title_of
+from collex.documents.memories.aligned import language_in_name
 from collex.documents.memories.memory import Memory
 from collex.documents.notes import NO_TEXT
 from collex.documents.office import OFFICE_SUFFIXES, Office
@@ -32,6 +36,7 @@ from collex.sniffing import is_candidate_table
 if TYPE_CHECKING:
     from collex.corpus.tagging import Tagging
 
+_UNKNOWN_KIND = "an unknown kind of file"
 _ABOUT_THE_FOLDER = re.compile(r"((?i:readme|licen[cs]e|copying)|.*[-_](README|LICEN[CS]E))(\.\w+)?")
 
 
@@ -43,6 +48,9 @@ def is_corpus(path: PathLike) -> bool:
     if path.is_dir():
         return True
     suffix = content_suffix(path)
+    with suppress(CollexError):  # the reader of tables says what is wrong with the file
+        if not is_own_output(path) and sheet_memory(path, Reading()):
+            return True
     if suffix in (*TABLE_SUFFIXES, *Office.WORKBOOK.suffixes, ".parquet", ".csv"):
         return False
     if suffix in (".pdf", *OFFICE_SUFFIXES):
@@ -125,9 +133,16 @@ class Finder:
         self._reading, self._recogniser = reading, Recogniser(reading)
         self.skipped: list[str] = []
         self.seen: set[Path] = set()
+        self._only_if_aligned: set[Source] = set()  # files such as news.en in a folder
 
-    def sources_at(self, path: Path) -> Sequence[Source]:
-        """The index or file of this name, or the files of this folder in the order of their names."""
+    def sources_at(self, paths: Sequence[Path]) -> list[Source]:
+        """The indexes and files at these paths. A folder's files come in the order of their names."""
+        sources = with_aligned_files([each for path in paths for each in self._at(path)], self._reading)
+        unpaired = self._only_if_aligned.intersection(sources)
+        self.skipped += [f"{each.name} ({_UNKNOWN_KIND})" for each in unpaired]
+        return [each for each in sources if each not in unpaired]
+
+    def _at(self, path: Path) -> Sequence[Source]:
         _check_exists(path)
         real = path.resolve()
         if real in self.seen:
@@ -167,22 +182,29 @@ class Finder:
     def _source(self, file: CorpusFile, in_folder: bool) -> Source:
         found = self._recogniser.recognise(file)
         if isinstance(found, Memory):
+            if in_folder and found.is_glossary:
+                raise Unreadable(file.name, "a glossary")
             return MemoryFile(file, self._tagging, in_folder, found)
         if found:
             if found.is_empty:
                 self.skipped.append(f"{file.name} ({NO_TEXT})")
             return found
-        if in_folder and not (self._reading.format or _is_document(Path(file.name))):
-            raise Unreadable(file.name, "an unknown kind of file")
-        return RawFile(file, self._tagging, in_folder)
+        is_unknown = in_folder and not (self._reading.format or _is_document(Path(file.name)))
+        if is_unknown and not language_in_name(Path(file.name)):
+            raise Unreadable(file.name, _UNKNOWN_KIND)
+        source = RawFile(file, self._tagging, in_folder)
+        if is_unknown:
+            self._only_if_aligned.add(source)
+        return source
 
     def _without_stray_text(self, sources: list[Source]) -> list[Source]:
         """Raw text that cannot be tagged would leave a folder of tagged files without word classes."""
-        raw = {source for source in sources if isinstance(source, RawFile)}
+        raw = {source for source in sources if isinstance(source, RawFile)} - self._only_if_aligned
         if self._reading.lang or self._reading.model or not raw:
             return sources
         rest = [source for source in sources if source not in raw]
-        if not any((contents := source.contents) and contents.tagged for source in rest):
+        token_files = (source for source in rest if isinstance(source, TokenFile))
+        if not any((contents := source.contents) and contents.tagged for source in token_files):
             return sources
         self.skipped += [f"{each.name} (raw text among tagged files; --lang takes it in)" for each in raw]
         return rest

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, groupby
@@ -18,6 +19,7 @@ from collex.corpus.duplicates import digest_of
 from collex.corpus.manifest import (
     FORMAT_VERSION,
     SHARDS,
+    TRANSLATION,
     FileGroup,
     IndexedFile,
     Manifest,
@@ -29,7 +31,7 @@ from collex.corpus.manifest import (
 from collex.corpus.shards import read_shard, write_shard
 from collex.corpus.sources.base import Block, BlockPlan, FileSource
 from collex.corpus.sources.index import FILE_NUMBER
-from collex.corpus.totals import Outline, Totals, report_flaws
+from collex.corpus.totals import Outline, Totals
 from collex.errors import CollexError
 from collex.messages import counted, log, progress
 from collex.running import Runner
@@ -159,6 +161,9 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
             f"{index} is tagged, and this run would replace it with untagged text. "
             "Give --lang or --model again, or add --overwrite."
         )
+    if corpus.translation:  # if this run is interrupted, the two sides may not match
+        write_manifest(index, replace(before, complete=False))
+        build_index(corpus.translation, index / TRANSLATION, runner, overwrite)
     settings = _stamp(corpus.reading, corpus.language, corpus.parsed, FORMAT_VERSION, __version__)
     entries = [_entry(source, settings) for source in sources]
     intact = [group for group in before.groups if all((folder / name).exists() for name in group.shards)]
@@ -170,7 +175,7 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
         file.digest = digest_of(Path(file.path))
     by_stamp = {entry.stamp: source for entry, source in zip(entries, sources, strict=True)}
     totals = _write_shards(corpus, new, by_stamp, folder, runner)
-    report_flaws(totals.flaws, totals.tokens, corpus.name)
+    corpus.report_flaws(totals, totals.tokens)
     if len(new) == len(groups):
         corpus.require_words(totals)
 
@@ -182,6 +187,8 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
     for path in folder.iterdir():
         if path.name not in current and _OWN_FILE.fullmatch(path.name):
             path.unlink()
+    if not corpus.translation and is_index(index / TRANSLATION):
+        shutil.rmtree(index / TRANSLATION)
     log.info(
         f"Read {counted(len(read), 'file')}, and indexed {counted(totals.tokens, 'token')} in {index}; "
         f"{len(entries) - len(read):,} unchanged."

@@ -18,6 +18,7 @@ from collex.version import __version__
 FORMAT_VERSION = 2
 NAME = "collex-index.json"
 SHARDS = "shards"
+TRANSLATION = "translation"  # the folder with an index of a memory's target side
 _SHARD_NAME = re.compile(r"[0-9a-f]{24}-\d{1,20}-\d{1,20}\.parquet")
 
 

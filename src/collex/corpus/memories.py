@@ -5,24 +5,58 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from collex.corpus.options import Reading
-from collex.corpus.sources.base import Source
+from collex.corpus.sources.base import FileSource, Source
 from collex.corpus.sources.memory import MemoryFile
+from collex.corpus.sources.tagged import TokenFile
 from collex.corpus.tagging import Tagging
-from collex.documents.memories.memory import Overview
+from collex.documents.memories.memory import SOURCE, TARGET, Overview
 from collex.documents.memories.sides import Combinations, chosen_sides, tags_in
 from collex.documents.notes import NO_TEXT
 from collex.documents.unreadable import Unreadable
-from collex.messages import some
+from collex.files import content_suffix
+from collex.messages import log, some
 
 
-def with_sides(sources: Sequence[Source], reading: Reading, skipped: list[str]) -> list[Source]:
-    """The sources, with each memory set to read the source side. What is left out is added to `skipped`."""
+def with_sides(
+    sources: Sequence[Source], named: Sequence[Path], reading: Reading, skipped: list[str]
+) -> list[Source]:
+    """The sources, with each memory set to read the source side.
+
+    Args:
+        sources: All that were found.
+        named: The paths that the user gave.
+        reading: Has the languages that the user named.
+        skipped: Gains the files that are left out, each with the reason.
+    """
+    sources = _of_one_kind(sources, named, reading, skipped)
     overviews = _overviews([each for each in sources if isinstance(each, MemoryFile)], skipped)
     sided = _sided(overviews, reading, skipped) if overviews else {}
     found = (sided.get(each) if isinstance(each, MemoryFile) else each for each in sources)
     return list(filter(None, found))
+
+
+def _of_one_kind(
+    sources: Sequence[Source], named: Sequence[Path], reading: Reading, skipped: list[str]
+) -> list[Source]:
+    """Folders give their documents or their memories: those that there are more of, unless the user says."""
+    sources = [each for each in sources if not (isinstance(each, TokenFile) and each.is_empty)]
+    memories = [each for each in sources if isinstance(each, MemoryFile) and each.in_folder]
+    documents = [each for each in sources if not (isinstance(each, MemoryFile) or each.translation)]
+    left_out: Sequence[Source]
+    if reading.target_lang or len(memories) > len(documents):
+        paths = {path.resolve() for path in named}
+        left_out = [
+            each for each in documents if isinstance(each, FileSource) and each.file.path not in paths
+        ]
+        reason = "a document among translation memories"
+    else:
+        left_out, reason = memories, "a translation memory among documents; --target-lang reads the memories"
+    skipped += [f"{each.name} ({reason})" for each in left_out]
+    gone = set(left_out)
+    return [each for each in sources if each not in gone]
 
 
 def _overviews(files: Sequence[MemoryFile], skipped: list[str]) -> dict[MemoryFile, Overview]:
@@ -42,20 +76,42 @@ def _overviews(files: Sequence[MemoryFile], skipped: list[str]) -> dict[MemoryFi
     return overviews
 
 
+def _tags(overviews: dict[MemoryFile, Overview], reading: Reading) -> dict[MemoryFile, dict[str, str]]:
+    """A file that is too short to show a language takes the one that all others have on that side."""
+    tags = {file: tags_in(each, reading.lang, reading.target_lang) for file, each in overviews.items()}
+    for key in (SOURCE, TARGET):
+        usual = {own[key] for own in tags.values() if own.get(key, key) != key}
+        for own in tags.values():
+            if len(usual) == 1 and own.get(key) == key:
+                [own[key]] = usual
+    return tags
+
+
 def _sided(
     overviews: dict[MemoryFile, Overview], reading: Reading, skipped: list[str]
 ) -> dict[MemoryFile, MemoryFile]:
-    tags = {file: tags_in(each, reading.lang, reading.target_lang) for file, each in overviews.items()}
+    tags, name = _tags(overviews, reading), some([file.name for file in overviews], 3)
     combinations: Combinations = Counter()
     for file, overview in overviews.items():
         for keys, count in overview.combinations.items():
             combinations[tuple(tags[file][key] for key in keys)] += count
-    name = some([file.name for file in overviews], 3)
     source, target = chosen_sides(combinations, reading.lang, reading.target_lang, name)
-    tagging = Tagging(Reading(where=reading.where), [], of_translations=True)
     sided = {}
     for file, own in tags.items():
-        sided[file] = replace(file, tags=own, side=source, source=source)
-        if target:
-            sided[file] = replace(sided[file], translation=replace(sided[file], side=target, tagging=tagging))
+        found = set(own.values())
+        has_no_other = found <= set(source.tags)
+        if has_no_other and target and content_suffix(file.file.path) == ".pot":
+            skipped.append(f"{file.name} (a template, whose texts the translations have too)")
+        elif has_no_other or (target and found & set(source.tags) and found & set(target.tags)):
+            sided[file] = replace(file, tags=own, side=source, source=source)
+        else:
+            skipped.append(f"{file.name} (its languages are {', '.join(own.values())})")
+    if target and any(tags[file][key] in target.tags for file in sided for key in overviews[file].samples):
+        tagging = Tagging(Reading(where=reading.where), [], of_translations=True)
+        return {
+            file: replace(each, translation=replace(each, side=target, tagging=tagging))
+            for file, each in sided.items()
+        }
+    if target:
+        log.warning(f"{name} has no finished translation into {target.tags[0]}, so only its source is read.")
     return sided

@@ -51,11 +51,11 @@ def opened(corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = ()) -
             "A corpus is a path, a list of paths or texts, a frame or series of texts, or spaCy Docs."
         )
     paths, finder = expanded(given), Finder(reading, paths_among(besides, reading.tagset))
-    sources = without_duplicates([each for path in paths for each in finder.sources_at(path)], finder.skipped)
+    sources = without_duplicates(finder.sources_at(paths), finder.skipped)
     if any(isinstance(source, MemoryFile) for source in sources):
         from collex.corpus.memories import with_sides
 
-        sources = with_sides(sources, reading, finder.skipped)
+        sources = with_sides(sources, paths, reading, finder.skipped)
     return Opened(in_language(sources, reading, finder.skipped), finder.skipped, paths, finder.seen)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -26,10 +27,11 @@ from collex.corpus.tagsets import named_tagset
 from collex.decoding import Encoding, NotText, encoding_of
 from collex.documents.kinds import TEI, XML, markup_of
 from collex.documents.memories.memory import Memory
-from collex.documents.memories.recognition import memory_of_kind
+from collex.documents.memories.recognition import SEPARATORS_BY_SUFFIX, delimited_memory, memory_of_kind
+from collex.documents.memories.sheets import Workbook
 from collex.documents.office import OFFICE_SUFFIXES, OLD_FORMATS, SIGNATURES, Office
 from collex.documents.unreadable import Unreadable, not_text
-from collex.errors import unknown_name
+from collex.errors import CollexError, unknown_name
 from collex.files import content_suffix, open_binary
 from collex.languages import UNKNOWN
 from collex.languages.tagsets import Tagset
@@ -88,11 +90,31 @@ def _has_text_column(lines: list[str], wanted: str | None) -> bool:
     rows = [line.split("\t") for line in lines if "\t" in line.lstrip()]  # Brown indents with a tab
     with_prose = sum(any(cell.strip().count(" ") >= 4 for cell in row) for row in rows)
     # Glosses and features have spaces too, but they stand beside a column of tags.
-    return 2 * with_prose > len(rows) and not any(
+    return 2 * with_prose > len(rows) and not _has_tag_column(rows)
+
+
+def _has_tag_column(rows: list[list[str]]) -> bool:
+    return any(
         len({row[column] for row in rows if len(row) > column}) > 2
         and tag_coverage(rows, column, None)[1] >= 0.9
         for column in range(1, 8)
     )
+
+
+def sheet_memory(path: Path, reading: Reading, head: Head | None = None) -> Memory | None:
+    """The memory in a table whose headings name languages, unless an option says how to read the file."""
+    suffix = content_suffix(path)
+    if reading.format or reading.text_column or reading.columns:
+        return None
+    if suffix in Office.WORKBOOK.suffixes:
+        with suppress(CollexError):  # the reader of documents says what it is
+            return Workbook.at(path)
+    if suffix not in SEPARATORS_BY_SUFFIX:
+        return None
+    lines = (head or head_of(path, reading)).lines
+    if _has_tag_column([line.split("\t") for line in lines[:_GLANCE_LINES] if "\t" in line]):
+        return None  # "is VBZ be" names no Icelandic and Belarusian
+    return delimited_memory(path, lines, SEPARATORS_BY_SUFFIX[suffix], reading.encoding)
 
 
 def _has_tokens(lines: list[str], is_told: bool) -> bool:
@@ -139,8 +161,10 @@ class Recogniser:
         """A tagged or tokenised file with its layout, a memory, or None for a document of raw text."""
         name, suffix, named = file.name, content_suffix(file.path), self.reading.format
         if named == RAW or (named is None and suffix in _ALWAYS_DOCUMENTS):
-            return None
+            return sheet_memory(file.path, self.reading)
         if named is None and suffix in OFFICE_SUFFIXES:
+            if memory := sheet_memory(file.path, self.reading):
+                return memory
             if suffix in (*Office.WORKBOOK.suffixes, *OLD_FORMATS):
                 self._check_has_text(file)
             return None
@@ -169,6 +193,8 @@ class Recogniser:
             if memory := memory_of_kind(kind, file.path, self.reading.encoding):
                 return memory
             raise kind.refusal(name)
+        if memory := sheet_memory(file.path, self.reading, head):
+            return memory
         if not told and _has_text_column(lines, self.reading.text_column):
             return None
         found = named or self._format_of(suffix, lines)

@@ -41,15 +41,17 @@ XML = Markup(
 # The kinds that have a reader.
 TEI = Markup("a TEI document", _CONVERT, ".tei", _ROOT.format(r"tei(?:corpus)?(?:\.2)?"))
 TMX = Markup("a translation memory (TMX)", _EXPORT, ".tmx", _ROOT.format("tmx"))
+XLIFF = Markup(
+    "a translation file (XLIFF)", _EXPORT, ".xlf .xliff .sdlxliff .mqxliff .mxliff", _ROOT.format("xliff")
+)
+PO = Markup("a translation file (PO)", _EXPORT, ".po .pot", r'(?:\s*+#[^\n]*+)*+\s*+msg(?:id|ctxt) "')
 _KINDS = (
     TMX,
-    Markup(
-        "a translation file (XLIFF)", _EXPORT, ".xlf .xliff .sdlxliff .mqxliff .mxliff", _ROOT.format("xliff")
-    ),
+    XLIFF,
     Markup("a termbase (TBX)", _EXPORT, ".tbx", _ROOT.format("martif|tbx")),
     TEI,
     XML,
-    Markup("a translation file (PO)", _EXPORT, ".po .pot", r'(?:\s*+#[^\n]*+)*+\s*+msg(?:id|ctxt) "'),
+    PO,
     Markup(
         "LaTeX",
         _CONVERT,

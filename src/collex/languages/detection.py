@@ -25,6 +25,7 @@ _MOST_OWN_CHANCE, _LEAST_RIVAL_CHANCE, _LEAST_WORDS = 0.05, 0.3, 4
 # A doubtful one must have words that are ten times as common in the other language.
 _LEAST_LEAD, _UNLISTED_ZIPF = 1.0, 2.0
 _LEAST_MAIN_SHARE = 0.6
+_CLEAR_LEAD = 5  # times the chance of the next language
 _LANGUAGES_ASKED_FOR = 8
 _SAMPLE_CHARACTERS, _SENTENCE_CHARACTERS = 500, 100
 _SAMPLES_FOR_A_GLANCE, _SAMPLES_FOR_PROOF = 8, 40
@@ -63,16 +64,37 @@ def _samples(text: str, number: int, size: int = _SAMPLE_CHARACTERS) -> list[str
     return [text[start : start + size] for start in range(0, len(text), step)]
 
 
+def _glance_at(text: str) -> str:
+    return "".join(_samples(text, _SAMPLES_FOR_A_GLANCE)).encode(errors="ignore").decode()
+
+
+def _size_of_words(sample: str) -> int:
+    return len("".join(set(_WORD.findall(sample))).encode())
+
+
 def detect_language(text: str) -> Language:
     """The language of a sentence or a longer text. It is the unknown one wherever there is doubt."""
-    sample = "".join(_samples(text, _SAMPLES_FOR_A_GLANCE)).encode(errors="ignore").decode()
-    size = len("".join(set(_WORD.findall(sample))).encode())
+    sample = _glance_at(text)
+    size = _size_of_words(sample)
     if size < _LEAST_BYTES:
         return UNKNOWN
     chances = _chances(sample)
     best = next(iter(chances))
     least = _LEAST_CONFIDENCE_IF_SHORT if size < _SHORT_BYTES else _LEAST_CONFIDENCE
     return best if _chance_of(best, chances) >= least else UNKNOWN
+
+
+def leading_language(text: str) -> Language:
+    """As `detect_language`, for labels and messages, of which the model is never sure.
+
+    A clear lead will do.
+    """
+    sample = _glance_at(text)
+    if (found := detect_language(text)) or _size_of_words(sample) < _LEAST_BYTES:
+        return found
+    (best, chance), *rest = _chances(sample).items()
+    is_clear = chance >= max(_LEAST_RIVAL_CHANCE, *(_CLEAR_LEAD * other for _, other in rest), 0)
+    return best if is_clear else UNKNOWN
 
 
 def main_language(texts: Iterable[str]) -> tuple[Language, str]:

@@ -95,6 +95,11 @@ class FileWords:
     # The headings of a glossary's columns, and of those in a table of texts.
     glossary_headings: Words = ()
     text_headings: Words = ()
+    # In the headings of a translation memory: its two sides, what their cells are, and a column of ids.
+    source: Words = ()
+    target: Words = ()
+    segment: Words = ()
+    counter: Words = ()
     # In a termbase, with _ for a space: the headings of its columns, beside the names of languages,
     term: Words = ()
     translation: Words = ()

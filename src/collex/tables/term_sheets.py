@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from collex.documents.term_headings import heading_of
 from collex.messages import log, some
 from collex.tables.concepts import Concept, Status, Term
 from collex.tables.rows import Cells, Rows
 from collex.tables.statuses import StatusReader
-from collex.tables.term_headings import heading_of
 from collex.tables.truth import label_meanings
 
 _MOST_TITLE_ROWS = 10

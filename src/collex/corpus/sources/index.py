@@ -14,7 +14,7 @@ from typing_extensions import override
 
 from collex.arrays import grouped_to_size
 from collex.corpus.batch import Batch, concatenated, metadata_frame
-from collex.corpus.manifest import SHARDS, FileGroup, Manifest, read_manifest
+from collex.corpus.manifest import SHARDS, TRANSLATION, FileGroup, Manifest, read_manifest
 from collex.corpus.shards import read_shard
 from collex.corpus.sources.base import BlockPlan, Contents, Source, StoredFile, no_tags_error
 from collex.documents.document import file_metadata
@@ -81,6 +81,7 @@ class Index(Source):
     path: Path
     manifest: Manifest
     left_out: frozenset[Path] = frozenset()
+    translation: Index | None = None
 
     @classmethod
     def at(cls, path: Path, language: Language) -> Index:
@@ -93,7 +94,8 @@ class Index(Source):
                 f"The index {path.resolve().name} was made for the language {manifest.lang}, not {language}. "
                 "Leave out --lang, or index the corpus again with it."
             )
-        return cls(path.resolve(), manifest)
+        translation = cls.at(path / TRANSLATION, UNKNOWN) if "target_lang" in manifest.settings else None
+        return cls(path.resolve(), manifest, translation=translation)
 
     @property
     @override
@@ -110,9 +112,8 @@ class Index(Source):
     def contents(self) -> Contents:
         manifest = self.manifest
         model, tagger = manifest.settings.get("model"), manifest.settings.get("tagger")
-        return Contents(
-            "index", language_named(manifest.lang), manifest.tagged, manifest.parsed, False, model, tagger
-        )
+        language, tag = language_named(manifest.lang), manifest.settings.get("lang_tag")
+        return Contents("index", language, manifest.tagged, manifest.parsed, False, model, tagger, tag)
 
     @classmethod
     @override
@@ -141,7 +142,11 @@ class Index(Source):
 
     @override
     def without(self, files: Collection[StoredFile]) -> Index:
-        return replace(self, left_out=frozenset(file.path for file in files))
+        return replace(
+            self,
+            left_out=frozenset(file.path for file in files),
+            translation=self.translation and self.translation.without(files),
+        )
 
     @override
     def lacks_tags(self, purpose: str) -> CollexError:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from typing_extensions import override
 
-from collex.corpus.sources.base import Contents, FileSource, Source
+from collex.corpus.sources.base import Contents, FileSource, Source, StoredFile
 from collex.corpus.sources.raw import RawSource
 from collex.documents.document import Document, metadata_from
 from collex.documents.memories.codes import running_text
@@ -57,22 +57,34 @@ class MemoryFile(RawSource, FileSource):
     @property
     @override
     def fingerprint(self) -> str:
-        return f"{self.tagging.tagger.fingerprint} {self.source} {self.side}"
+        changed = [path.stat().st_ctime_ns for path in self.memory.paths[1:]]
+        return f"{self.tagging.tagger.fingerprint} {self.tags} {self.source} {self.side} {changed}"
+
+    @override
+    def stored_files(self) -> list[StoredFile]:
+        """None of aligned files, since another group may have the same source file."""
+        return super().stored_files() if len(self.memory.paths) == 1 else []
 
     @override
     def documents(self, notes: Notes) -> Iterator[Document]:
         for unit in self.memory.units(notes):
-            if self._text(unit, self.source):
+            texts = self._translated(unit)
+            if self._key(texts, self.source):
+                own = texts.pop(self._key(texts, self.side), "")
                 metadata = {**self.file.metadata, **metadata_from(unit.fields)}
-                text = running_text(self._text(unit, self.side))
-                yield Document(f"{self.file.title}:{unit.number}", metadata, (text,))
+                segments = (running_text(own, list(texts.values())),)
+                yield Document(f"{self.file.title}:{unit.place}", metadata, segments)
 
-    def _text(self, unit: Unit, side: Side) -> str:
-        key = next((key for key in unit.texts if self.tags.get(key) in side.tags), None)
-        if key is None:
-            return ""
-        text, (first, original) = unit.texts[key].strip(), next(iter(unit.texts.items()))
-        is_copy = key != first and text.split() == original.split()
-        if is_copy and language_of(self.tags[first]) is not side.language:
-            return text if len(text.split()) <= _MOST_WORDS_KEPT else ""
-        return text
+    def _key(self, texts: Mapping[str, str], side: Side) -> str:
+        return next((key for key in texts if self.tags.get(key) in side.tags), "")
+
+    def _translated(self, unit: Unit) -> dict[str, str]:
+        """A unit's texts, but for empty ones and copies of the original under another language's tag."""
+        first, original = next(iter(unit.texts.items()), ("", ""))
+        words = original.split()
+
+        def is_copy(key: str, text: str) -> bool:
+            is_foreign = language_of(self.tags.get(key, key)) is not language_of(self.tags.get(first, first))
+            return is_foreign and len(words) > _MOST_WORDS_KEPT and text.split() == words
+
+        return {key: text for key, text in unit.texts.items() if text.strip() and not is_copy(key, text)}

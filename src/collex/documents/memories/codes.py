@@ -6,9 +6,12 @@ Formatting leaves no trace, since it may start within a word. What stands for so
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import regex
 
 from collex.documents.characters import OMITTED, clean_characters, unescaped
+from collex.documents.memories.accelerators import without_accelerator
 from collex.documents.xml import Element, name_of
 
 # The inline elements of TMX and XLIFF. Any other holds text.
@@ -33,31 +36,38 @@ _PLACEHOLDER = regex.compile(
     regex.VERBOSE,
 )
 _MAY_HAVE_CODES = regex.compile(r"[<%{$&\\]")
+_TAB = regex.compile(r"(?<=\S) *+\t\s*+(?=\S)")
+_BLANK_LINE = regex.compile(r"\n\s*\n")
 
 
 def inline_text(element: Element | None) -> str:
     """The text of a TMX or XLIFF segment, without its inline elements."""
-    if element is None:
-        return ""
-    parts = [element.text or ""]
-    for child in element:
-        parts += _text_for(child), child.tail or ""
+    parts, waiting = [], [] if element is None else [element]
+    while waiting:
+        node = waiting.pop()
+        if (text := node if isinstance(node, str) else _stand_in(node)) is None:
+            text = node.text or ""
+            waiting += [part for child in reversed(node) for part in (child.tail or "", child)]
+        parts.append(text)
     return "".join(parts)
 
 
-def _text_for(child: Element) -> str:
-    name, code = name_of(child), child.text or ""
+def _stand_in(node: Element) -> str | None:
+    """None for an element that holds text."""
+    name, code = name_of(node), node.text or ""
     if not name:  # a reference to an entity, which is never looked up in the file
         return OMITTED if unescaped(code) == code else unescaped(code)
     if name in _FORMATTING_CODES:
         return OMITTED if _BREAKING_TAG.match(code) else ""
     if name in _PLACEHOLDERS:
         return "" if _FORMATTING_TAG.fullmatch(code) else OMITTED
-    return "" if child.get("mtype") == "x-sdl-deleted" else inline_text(child)
+    return "" if node.get("mtype") == "x-sdl-deleted" else None
 
 
-def running_text(text: str) -> str:
-    """A unit's text as one clean segment, without the codes that are written in it."""
+def running_text(text: str, others: Sequence[str] = ()) -> str:
+    """A unit's clean text, without the codes that are written in it. `others` are its other languages'."""
     if _MAY_HAVE_CODES.search(text):
         text = _PLACEHOLDER.sub(OMITTED, _FORMATTING_TAG.sub("", unescaped(text).replace("%%", "% ")))
-    return " ".join(clean_characters(text).replace(OMITTED, f" {OMITTED} ").split())
+    text = without_accelerator(clean_characters(text), others)
+    text = (_TAB.sub(OMITTED, text) if "\t" in text else text).replace(OMITTED, f" {OMITTED} ")
+    return "\n\n".join(" ".join(paragraph.split()) for paragraph in _BLANK_LINE.split(text.strip()))

@@ -20,12 +20,12 @@ class Unit(NamedTuple):
     """A text with its translations.
 
     Attributes:
-        number: Its place in the file, from 1.
+        place: Its number in the file, or its row.
         texts: By language tag, the original first. A translation that is missing or fuzzy is empty.
         fields: The names and values of its metadata.
     """
 
-    number: int
+    place: int | str
     texts: dict[str, str]
     fields: list[tuple[str, Any]]
 
@@ -50,6 +50,16 @@ class Memory(ABC):
     format: ClassVar[str]
     path: Path
     encoding: str | None
+
+    @property
+    def paths(self) -> list[Path]:
+        """All its files."""
+        return [self.path]
+
+    @property
+    def is_glossary(self) -> bool:
+        """Whether it is a table of terms, and so no part of a folder's corpus."""
+        return False
 
     @abstractmethod
     def units(self, notes: Notes) -> Iterator[Unit]:

@@ -12,7 +12,7 @@ import langcodes
 from collex.documents.memories.memory import SOURCE, TARGET, Overview
 from collex.errors import CollexError
 from collex.languages import UNKNOWN, Language, language_named
-from collex.languages.detection import detect_language, other_language
+from collex.languages.detection import leading_language, rules_out
 from collex.messages import counted
 
 Combinations = Counter[tuple[str, ...]]
@@ -57,21 +57,22 @@ def tags_in(overview: Overview, lang: str | None, target_lang: str | None) -> di
     tags = {key: _spelled(key) for key in keys if key not in (SOURCE, TARGET)}
     for key, names in ((SOURCE, (lang, target_lang)), (TARGET, (target_lang, lang))):
         if key in keys:
-            tags[key] = _detected(overview.samples.get(key, ""), names, tags.values()) or key
+            found = _detected(overview.samples.get(key, ""), names, tags.values())
+            tags[key] = key if found is None or (key == TARGET and found in tags.values()) else found
     return tags
 
 
 def _detected(sample: str, names: Sequence[str | None], taken: Collection[str]) -> str | None:
     """The first of the languages that the user named which fits the text, or else the one it seems to be."""
-    found = detect_language(sample)
+    found = leading_language(sample)
     free = [name for name in names if name and not _matching(name, taken, exactly=True)]
     for name in free:
         language = language_named(name)
-        if found is language or (name == names[0] and not other_language(sample, language)):
+        if found is language or (name == names[0] and not rules_out(found, language)):
             return _spelled(name) if _has_region(name) else language.code
     if not found and free and len(free) < len(list(filter(None, names))):
         return language_named(free[0]).code  # the file's other side has the other name
-    return found.code if found.code not in taken else None
+    return found.code
 
 
 def _has_region(name: str) -> bool:
@@ -79,7 +80,7 @@ def _has_region(name: str) -> bool:
 
 
 def _matching(name: str, tags: Collection[str], exactly: bool = False) -> list[str]:
-    """ "de-CH" names that tag if it is there, and "de" all tags of German."""
+    """A name such as "de-CH" stands for that tag if it is there, and "de" all tags of German."""
     if _has_region(name) and (_spelled(name) in tags or (exactly and any(map(_has_region, tags)))):
         return [tag for tag in tags if tag == _spelled(name)]
     return [tag for tag in tags if language_of(tag) is language_named(name)]
@@ -142,7 +143,7 @@ def _share_a_unit(tags: Sequence[str], combinations: Combinations) -> bool:
 
 
 def _are_one(tags: Sequence[str]) -> bool:
-    """ "de" and "de-DE" are, but not "de-CH" and "de-DE"."""
+    """Whether they mean the same, as "de" and "de-DE" do, but not "de-CH" and "de-DE"."""
     return len({langcodes.get(tag).maximize() if langcodes.tag_is_valid(tag) else tag for tag in tags}) <= 1
 
 

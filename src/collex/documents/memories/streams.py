@@ -17,6 +17,7 @@ from collex.files import open_binary
 from collex.languages import UNKNOWN, Language
 
 _PIECE_BYTES = 2**18
+_REFERENCE_CHARACTERS = 10
 _LINE_END = re.compile(r"\r*\n|\r")
 # XML forbids them, but CAT tools copy them from Word, where 1E and 1F are hyphens.
 _CONTROL = re.compile(
@@ -68,12 +69,14 @@ def xml_elements(path: Path, named: str | None, notes: Notes, *names: str) -> It
 
     Raises `Unreadable`, with the line, for XML that is not well-formed.
     """
-    parser = safe_parser(etree.XMLPullParser, tag=[f"{{*}}{name}" for name in names])
+    # Trados stores the whole original document as one text, which may be huge.
+    parser = safe_parser(etree.XMLPullParser, tag=[f"{{*}}{name}" for name in names], huge_tree=True)
     rest = ""
     try:
         for number, piece in enumerate(text_pieces(path, named, notes)):
             text = rest + (piece if number else without_declaration(piece))
-            end = text.rfind(">") + 1  # so that no reference to a character is cut in two
+            end = text.rfind("&", -_REFERENCE_CHARACTERS)  # so that none is cut in two
+            end = len(text) if end < 0 else end
             text, rest = text[:end], text[end:]
             parser.feed(_CONTROL.sub(_stand_in, text).encode(errors="replace"))
             for _, element in parser.read_events():
@@ -81,6 +84,7 @@ def xml_elements(path: Path, named: str | None, notes: Notes, *names: str) -> It
                 _drop(element)
         parser.feed(rest.encode(errors="replace"))
         parser.close()
+        yield from (element for _, element in parser.read_events())
     except etree.XMLSyntaxError as error:
         raise broken_xml(path, error) from None
 

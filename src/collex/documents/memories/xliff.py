@@ -1,0 +1,103 @@
+"""XLIFF 1 and 2, with the segments and states that Trados and memoQ add."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import PureWindowsPath
+from typing import Any
+
+from typing_extensions import override
+
+from collex.documents.memories.codes import inline_text
+from collex.documents.memories.memory import SOURCE, TARGET, Memory, Unit
+from collex.documents.memories.streams import xml_elements
+from collex.documents.notes import Notes
+from collex.documents.xml import Element, attribute, name_of
+
+_DONE = ("translated", "signed-off", "final")
+_SUGGESTED = ("fuzzy-match", "mt-suggestion", "tm-suggestion", "leveraged-mt")
+_DONE_IN_TRADOS = ("Translated", "ApprovedTranslation", "ApprovedSignOff")
+_UNDONE_IN_MEMOQ = (
+    "NotStarted",
+    "PartiallyEdited",
+    "AssembledFromFragments",
+    "MachineTranslated",
+    "Rejected",
+)
+_EXACT_MATCH = 100  # per cent
+
+
+class Xliff(Memory):
+    """Each segment is a unit. Suggestions, notes and glossaries in the file are not read."""
+
+    format = "XLIFF"
+
+    @override
+    def units(self, notes: Notes) -> Iterator[Unit]:
+        number = 0
+        for element in xml_elements(self.path, self.encoding, notes, "trans-unit", "unit"):
+            segments = _segments_of_2(element) if name_of(element) == "unit" else _segments_of_1(element)
+            for source, target in segments:
+                number += 1
+                if _inherited(element, "translate") != "no":
+                    yield Unit(number, _texts(element, source, target), _fields(element))
+
+
+def _inherited(unit: Element, *names: str) -> str | None:
+    """An attribute of the unit, or else of its group, its file or the root."""
+    return next(
+        filter(None, (each.get(name) for each in (unit, *unit.iterancestors()) for name in names)), None
+    )
+
+
+def _texts(unit: Element, source: str, target: str) -> dict[str, str]:
+    source_tag = _inherited(unit, "source-language", "srcLang") or SOURCE
+    target_tag = _inherited(unit, "target-language", "trgLang")
+    if target_tag and target_tag.lower() != source_tag.lower():
+        return {source_tag: source, target_tag: target}
+    return {source_tag: source} | ({TARGET: target} if target.strip() and target != source else {})
+
+
+def _fields(unit: Element) -> list[tuple[str, Any]]:
+    original = PureWindowsPath(_inherited(unit, "original") or "").name  # without its author's folders
+    return [("original", original), ("resname", attribute(unit, "resname", "name"))]
+
+
+def _segments_of_2(unit: Element) -> Iterator[tuple[str, str]]:
+    for segment in unit.iterchildren("{*}segment"):
+        target = None if segment.get("state") == "initial" else segment.find("{*}target")
+        yield inline_text(segment.find("{*}source")), inline_text(target)
+
+
+def _segments_of_1(unit: Element) -> Iterator[tuple[str, str]]:
+    target = unit.find("{*}target")
+    target = None if target is None or _is_fuzzy(unit, target) else target
+    sources, targets = _marked(unit.find("{*}seg-source")), _marked(target)
+    if not sources or (inline_text(target).strip() and not targets):
+        yield inline_text(unit.find("{*}source")), inline_text(target)
+        return
+    states = {each.get("id"): each.get("conf") for each in unit.iterfind("{*}seg-defs/{*}seg")}
+    for name, source in sources.items():
+        is_done = name not in states or states[name] in _DONE_IN_TRADOS
+        yield source, targets.get(name, "") if is_done else ""
+
+
+def _marked(parent: Element | None) -> dict[str, str]:
+    """The text of each segment by its id. Where a user split one, Trados writes "3 a" as "3_x0020_a"."""
+    marks = () if parent is None else parent.iterfind(".//{*}mrk[@mtype='seg']")
+    return {
+        mark.get("mid", str(at)).replace("_x0020_", " "): inline_text(mark) for at, mark in enumerate(marks)
+    }
+
+
+def _is_fuzzy(unit: Element, target: Element) -> bool:
+    state, status, match = (
+        target.get("state", ""),
+        attribute(unit, "status"),
+        attribute(unit, "percent") or "",
+    )
+    if status in _UNDONE_IN_MEMOQ or status == "PreTranslated":
+        return not (status == "PreTranslated" and match.isdecimal() and int(match) >= _EXACT_MATCH)
+    if unit.get("approved") == "yes" or state in _DONE:
+        return False
+    return state.startswith(("new", "needs-")) or target.get("state-qualifier") in _SUGGESTED
