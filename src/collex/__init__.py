@@ -9,6 +9,7 @@ from collex.errors import CollexError as CollexError
 from collex.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from collex.api.check import check as check
     from collex.api.evaluate import evaluate as evaluate
     from collex.api.export import export as export
     from collex.api.extract import extract as extract
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that `collex --help` does not wait for Polars.
 _HOMES = {
+    "check": "collex.api.check",
     "estimate": "collex.api.sample",
     "evaluate": "collex.api.evaluate",
     "export": "collex.api.export",

@@ -33,6 +33,7 @@ COMMANDS = [
     "review",
     "labels",
     "export",
+    "check",
     "measures",
     "languages",
     "cache",

@@ -30,6 +30,11 @@ class Dictionary:
     def __init__(self, language: Language) -> None:
         self._language = language
 
+    @property
+    def exists(self) -> bool:
+        """Whether simplemma has the language."""
+        return _entries(self._language) is not None
+
     def entry(self, word: str) -> str:
         """The lemma that is listed for exactly this spelling, or ""."""
         entries = _entries(self._language)

@@ -1,0 +1,1 @@
+"""Documents or a translation memory, held against a termbase."""
