@@ -167,6 +167,15 @@ def test_an_index_keeps_both_sides(tmp_path):
     assert not (index / "translation").exists()
 
 
+def test_an_index_warns_of_a_memory_that_was_added(tmp_path, caplog):
+    (folder := tmp_path / "memories").mkdir()
+    saved(folder, tmx(PUMP), "a.tmx")
+    index = collex.index(folder, tmp_path / "index")
+    saved(folder, tmx({"en": "tank", "de": "Tank"}), "b.tmx")
+    assert pairs(index) == [("heat pump", "Wärmepumpe")]
+    assert caplog.text.count("Added since it was indexed") == 1
+
+
 def test_a_memory_is_never_overwritten(tmp_path, cli):
     text = "en,de\nThe heat pump feeds the tank.,Die Wärmepumpe speist den Tank.\n"
     path = saved(tmp_path, text, "m.csv")

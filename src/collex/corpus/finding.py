@@ -24,6 +24,7 @@ from collex.corpus.texts import is_text
 from collex.documents.document import file_metadata, title_of
 from collex.documents.memories.aligned import language_in_name
 from collex.documents.memories.memory import Memory
+from collex.documents.memories.recognition import MEMORY_SUFFIXES
 from collex.documents.notes import NO_TEXT
 from collex.documents.office import OFFICE_SUFFIXES, Office
 from collex.documents.unreadable import Unreadable
@@ -103,7 +104,8 @@ def _is_document(path: Path) -> bool:
 def may_be_text(path: Path) -> bool:
     """Whether a file's name lets it be a part of a folder's corpus."""
     is_tagged = any(content_suffix(path) in each.suffixes for each in FORMATS.values())
-    return (is_tagged or _is_document(path)) and not _ABOUT_THE_FOLDER.fullmatch(path.name)
+    is_memory = content_suffix(path) in MEMORY_SUFFIXES
+    return (is_tagged or is_memory or _is_document(path)) and not _ABOUT_THE_FOLDER.fullmatch(path.name)
 
 
 def _check_exists(path: Path) -> None:

@@ -16,6 +16,7 @@ from collex.documents.unreadable import Unreadable
 from collex.sniffing import is_candidate_table
 
 _READERS: dict[Markup | None, type[Memory]] = {TMX: Tmx, XLIFF: Xliff, PO: Po}
+MEMORY_SUFFIXES = frozenset(f"{TMX.suffixes} {XLIFF.suffixes} {PO.suffixes}".split())
 SEPARATORS_BY_SUFFIX = {".csv": ",;\t|", ".tsv": "\t,;|", ".txt": "\t"}
 _TITLE_LINES = 20
 
