@@ -65,7 +65,7 @@ BOTH = {"heat pump", "water tank"}
         ("heat pump, water tank", BOTH),
         ("heat pump;water tank", BOTH),
         ([[["ID", "English", "German"], [1, "heat pump", "Wärmepumpe"], [2, "water tank", "Tank"]]], BOTH),
-        ([[["ID", "German", "English"], [1, "Tank", "heat pump"], [2, "Fass", "water tank"]]], None),
+        ([[["ID", "German", "English"], [1, "Tank", "heat pump"], [2, "Fass", "water tank"]]], BOTH),
         ([[["ID", "English", "German"], [1, "heat pump", "Wärmepumpe"], [2, "water tank", "Fass"]]], BOTH),
         ([[["heat pump"], ["water tank"]], [["Made in May"]]], BOTH),
         ([[["heat pump"]], [["water tank"]]], None),
@@ -253,9 +253,10 @@ def test_the_first_column_of_words_leads_its_cognates():
 
 
 def test_a_column_headed_term_in_another_language_stops():
-    rows = [["Term", "English"], ["Pumpe", "heat pump"], ["Tank", "water tank"], ["Blatt", "rotor blade"]]
-    with pytest.raises(collex.CollexError, match="has 1 match, and 'English' has 3"):
+    rows = [["Term", "Ours"], ["Pumpe", "heat pump"], ["Tank", "water tank"], ["Blatt", "rotor blade"]]
+    with pytest.raises(collex.CollexError, match="has 1 match, and 'Ours' has 3"):
         terms(known=listed([rows]))
+    assert removed(known=listed([[["Term", "English"], *rows[1:3]]])) == BOTH
 
 
 def test_a_table_that_may_have_been_cut_is_not_sampled_by_frequency():

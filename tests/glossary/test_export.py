@@ -79,6 +79,7 @@ def test_tbx_of_2019_on_request(made, cli, tmp_path):
     assert language.get("{http://www.w3.org/XML/1998/namespace}lang") == "en-GB"
     assert [(part.tag.removeprefix(TBX), part.text) for part in language[0]] == [
         ("term", "T cell"),
+        ("termNote", "preferredTerm-admn-sts"),
         ("descrip", "T cells <divide> & grow."),
         ("note", "Zelle\nForms: T cells | T-cell\nAbbreviation: TC\nFrequency: 15"),
     ]

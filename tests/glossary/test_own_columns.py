@@ -50,8 +50,11 @@ def labelled(old_store, tmp_path):
     return tmp_path / "t.xlsx"
 
 
+ABOUT_THE_TERM = ["other_spellings", "word_class", "status", "definition_source", "example_source"]
+
+
 def own_part(terms):
-    return terms.drop(STANDARD, strict=False).sort("term").to_dicts()
+    return terms.drop(STANDARD, strict=False).drop(ABOUT_THE_TERM).sort("term").to_dicts()
 
 
 @pytest.mark.parametrize("through_store", [False, True])

@@ -174,6 +174,11 @@ def test_the_glossary_of_omegat(tmp_path, name):
     assert termbase.concepts[0].note == "a pet"
 
 
+def test_the_glossary_of_omegat_as_a_spreadsheet_saves_it(tmp_path):
+    path = saved(tmp_path, "glossary.txt", '"Our terms"\t\n"valve"\t"Ventil"\n"12"" pipe"\t"Rohr"\n')
+    assert texts(read_termbase(path, lang="en"), "en") == ["valve", '12" pipe']
+
+
 @pytest.mark.parametrize(
     "text", ["German\nheat pump\n", "term\nGerman\nheat pump\n", "German\t3\nheat pump\t2\n"]
 )

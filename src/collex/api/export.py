@@ -6,24 +6,35 @@ from pathlib import Path
 from typing import Any
 
 from collex.api.verbs import verb
+from collex.columns import LABELS
 from collex.corpus import Reading
 from collex.corpus.tracing import corpus_named_in
 from collex.files import PathLike
-from collex.glossary.accepting import accepted_terms
+from collex.glossary.accepting import accepted_terms, unvetted_terms
 from collex.glossary.exporting import Exporting, corpus_for_examples, finished_glossary, glossary_destination
 from collex.labels.matching import Matcher
 from collex.labels.pinning import pin_exported_forms
 from collex.labels.sources import is_store, warn_of_unused_labels
+from collex.messages import log
 from collex.outputs import Writing
 from collex.running import Resources
 from collex.table import Table
 from collex.tables import load_table
+from collex.tables.rows import numbered
+from collex.tables.truth import is_truth, truth_columns
+
+
+def _has_own_labels(table: Table) -> bool:
+    """Whether someone has judged rows in the table itself, in whatever column."""
+    rows = numbered("The table", table, headed=True)
+    named = [name for name in LABELS if name in table.columns]
+    return any(is_truth(rows, name).count() for name in (*named, *truth_columns(rows)))
 
 
 @verb
 def export(
     table: Any,
-    labels: Any,
+    labels: Any = None,
     output: PathLike | None = None,
     *,
     options: Exporting,
@@ -31,25 +42,34 @@ def export(
     reading: Reading,
     resources: Resources,
 ) -> Table:
-    """The accepted terms with their forms, frequency, an example and notes.
+    """A glossary: the accepted terms with their translations, forms, definitions, examples and notes.
 
     Args:
-        table: The candidates that were judged, as a path or frame.
-        labels: A store, label file, frame or dict, or a list of those.
-        output: The glossary to write: .xlsx, .csv, .tsv or .tbx.
+        table: The candidates, as a path or frame.
+        labels: A store, label file, frame or dict, or a list of those. Without them, the table's own labels
+            count. If it has none, all its rows go out, marked as unvetted.
+        output: The glossary to write: .xlsx, .csv, .tsv, .tbx, or .txt for OmegaT.
     """
-    sources = list(labels) if isinstance(labels, list | tuple) else [labels]
+    sources = list(labels) if isinstance(labels, list | tuple) else [] if labels is None else [labels]
     stores, inputs = list(filter(is_store, sources)), (table, sources, options.corpus)
     destination = None if output is None else glossary_destination(output, writing.overwrite, *inputs)
     loaded = load_table(table, encoding=reading.encoding, needs_counts=False)
     if destination:
         destination.protect(corpus_named_in(loaded))
-    if len(stores) == len(sources):
+    if stores and len(stores) == len(sources):
         warn_of_unused_labels(loaded, "To count them too, also give the table as --labels.")
     matcher = Matcher(loaded, options.lang)
-    terms = accepted_terms(
-        matcher, sources, rule=options.rule, annotator=options.annotator, encoding=reading.encoding
-    )
+    if sources or options.annotator or _has_own_labels(loaded):
+        terms = accepted_terms(
+            matcher,
+            sources or [table],
+            rule=options.rule,
+            annotator=options.annotator,
+            encoding=reading.encoding,
+        )
+    else:
+        terms = unvetted_terms(matcher, options.top)
+        log.info("The terms go out as unvetted. To export only those that you accepted, give --labels.")
     corpus = corpus_for_examples(options, loaded, reading, resources, output, bool(stores))
     terms = finished_glossary(terms, options, destination, corpus, bool(stores))
     for store in stores:

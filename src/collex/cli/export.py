@@ -17,15 +17,22 @@ from collex.messages import counted, log
 
 @options_from("export")
 def command(
-    table: Annotated[Path, Argument(help="The candidates that were judged.")],
+    table: Annotated[Path, Argument(help="The candidates.")],
     labels: Annotated[
-        list[Path], Option(metavar="FILE", help="A label store or label file. Repeat for more.")
-    ],
+        list[Path] | None,
+        Option(
+            metavar="FILE",
+            help="A label store or label file. Repeat for more. Default: the table's own labels, "
+            "else all rows, as unvetted.",
+        ),
+    ] = None,
     more_labels: Annotated[list[Path] | None, Argument(hidden=True, metavar="")] = None,
     *,
-    output: Annotated[Path, output_option("GLOSSARY", "The file to write: .xlsx, .csv, .tsv or .tbx.")],
+    output: Annotated[
+        Path, output_option("GLOSSARY", "The file to write: .xlsx, .csv, .tsv, .tbx, or .txt for OmegaT.")
+    ],
     **options: Any,
 ) -> None:
-    """Write the accepted terms to a spreadsheet, or to TBX for CAT tools."""
-    terms = collex.export(table, [*labels, *(more_labels or [])], output, **options)
+    """Write a glossary, as a spreadsheet or for CAT tools."""
+    terms = collex.export(table, [*(labels or []), *(more_labels or [])], output, **options)
     log.info(f"Wrote {counted(len(terms), 'term')} to {output}.")

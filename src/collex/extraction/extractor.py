@@ -8,7 +8,8 @@ import polars as pl
 
 from collex.corpus import Corpus
 from collex.counting import Counts, Request, count
-from collex.extraction.lists import WordLists, in_enough_documents, without_known, without_stopped
+from collex.extraction.known import KnownTerms
+from collex.extraction.lists import WordLists, in_enough_documents, without_stopped
 from collex.extraction.measure_plan import plan_measures
 from collex.extraction.options import Filters, Scoring
 from collex.extraction.reference import reference_corpus, with_reference
@@ -28,10 +29,8 @@ def extracted_table(
     corpus: Corpus, choice: PatternChoice, scoring: Scoring, filters: Filters, runner: Runner
 ) -> Table:
     """Count a pattern's candidates, score, filter and rank them, and record how."""
-    stop_lists, known_lists = (
-        WordLists(filters.stoplist, corpus.language),
-        WordLists(filters.known, corpus.language),
-    )
+    stop_lists = WordLists(filters.stoplist, corpus.language)
+    known_lists = KnownTerms(filters.known, corpus)
     query, reference = choice.query(corpus), None
     if scoring.reference is not None:
         reference, query = reference_corpus(scoring.reference, corpus, choice)
@@ -50,8 +49,7 @@ def extracted_table(
     rows = in_enough_documents(query.options.kept(rows), filters.min_docs, corpus.totals.documents)
     for listed in stop_lists.lists:
         rows = without_stopped(rows, listed, query)
-    for listed in known_lists.lists:
-        rows = without_known(rows, listed, query)
+    rows = known_lists.marked_in(rows, query) if filters.mark_known else known_lists.dropped_from(rows, query)
     is_filtered = len(rows) < len(counts.rows)
     rows = _best(ranked(rows, plan.ranking, scoring.seed), plan.ranking, filters.top)
     if scoring.examples:

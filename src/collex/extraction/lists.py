@@ -15,7 +15,6 @@ from collex.languages import Language
 from collex.messages import counted, log, some
 from collex.patterns.declaration import Query
 from collex.privacy import last_name
-from collex.table import with_settings
 
 if TYPE_CHECKING:
     from collex.tables.rows import Rows
@@ -46,11 +45,14 @@ class WordLists:
         self.paths: list[Path] = []
         if given is None:
             return
-        from collex.tables.lists import list_rows
-
         self.paths = list_files(given)
         sources: list[Any] = [*self.paths] or [given]
-        self.lists = [list_rows(source, None, language) for source in sources]
+        self.lists = [self._read(source, language) for source in sources]
+
+    def _read(self, source: Any, language: Language) -> Rows:
+        from collex.tables.lists import list_rows
+
+        return list_rows(source, None, language)
 
     @property
     def recorded(self) -> Any:
@@ -63,13 +65,20 @@ class WordLists:
         return as_keys(entries_of(self.lists[0]).drop_nulls()).unique(maintain_order=True).to_list()
 
 
-def _report(
-    option: str, listed: Rows, entries: pl.Series, missed: pl.Series, before: int, after: int
+def report_matches(
+    option: str,
+    listed: Rows,
+    entries: pl.Series,
+    missed: pl.Series,
+    before: int,
+    after: int,
+    did: str = "removed",
 ) -> None:
+    """Say how many entries of a list matched, and how many of the candidates `before` that left untouched."""
     if (matched := len(entries) - len(missed)) or not before:
         log.info(
             f"{listed.source}: {matched:,} of {counted(len(entries), 'entry', 'entries')} matched, "
-            f"which removed {counted(before - after, 'candidate')}."
+            f"which {did} {counted(before - after, 'candidate')}."
             + f" Without a match: {some([repr(entry[:60]) for entry in missed], 3)}."
             * bool(len(missed))
         )
@@ -77,10 +86,10 @@ def _report(
         shown = some([repr(entry[:60]) for entry in entries.head(3)])
         log.warning(
             f"{listed.source}: 0 of {counted(len(entries), 'entry', 'entries')} matched "
-            f"({shown or 'it is empty'}), so {option} removed nothing."
+            f"({shown or 'it is empty'}), so {option} {did} nothing."
         )
     if before and not after:
-        log.warning(f"{option} removed every candidate.")
+        log.warning(f"{option} {did} every candidate.")
 
 
 def in_enough_documents(rows: pl.DataFrame, min_docs: int, documents: int) -> pl.DataFrame:
@@ -114,18 +123,5 @@ def without_stopped(rows: pl.DataFrame, listed: Rows, query: Query) -> pl.DataFr
     kept = without_stop_words(rows, words.to_list(), query)
     entries, matched = as_keys(written).unique(maintain_order=True), matching(words).str.to_uppercase()
     missed = entries.filter(~entries.str.to_uppercase().is_in(matched.implode()))
-    _report("--stoplist", listed, entries, missed, len(rows), len(kept))
-    return kept
-
-
-def without_known(rows: pl.DataFrame, listed: Rows, query: Query) -> pl.DataFrame:
-    """The rows that no entry of a list of known terms means."""
-    from collex.tables.gold import matched_entries
-
-    entries, pairs = matched_entries(with_settings(rows, query.settings), listed, query.language)
-    kept = rows.filter(~pl.int_range(pl.len()).is_in(pairs["row"].cast(pl.Int64).implode()))
-    missed = entries.filter(
-        ~pl.int_range(len(entries), eager=True).is_in(pairs["entry"].cast(pl.Int64).implode())
-    )
-    _report("--known", listed, entries, missed, len(rows), len(kept))
+    report_matches("--stoplist", listed, entries, missed, len(rows), len(kept))
     return kept

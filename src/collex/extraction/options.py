@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from collex.corpus import CorpusLike
+from collex.errors import CollexError
 from collex.extraction.lists import WordList, list_files
 from collex.options import Options, option
 
@@ -43,8 +44,16 @@ class Filters(Options):
     stoplist: WordList | None = option(
         None, "Words that no candidate may start or end with.", typed_as=list[Path], metavar="LIST"
     )
-    known: WordList | None = option(None, "Terms that you have already.", typed_as=list[Path], metavar="LIST")
+    known: WordList | None = option(
+        None, "Leave out the terms of this list or termbase.", typed_as=list[Path], metavar="LIST"
+    )
+    mark_known: bool = option(False, "Keep the known terms, and mark them in a column `known`.")
     top: int | None = option(None, "Keep only so many of the best rows.", typed_as=int, at_least=1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.mark_known and self.known is None:
+            raise CollexError("--mark-known has nothing to mark. Name a list or termbase with --known.")
 
     def list_files(self) -> list[Path]:
         """The stop lists and lists of known terms that are files."""

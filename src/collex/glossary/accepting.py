@@ -1,4 +1,4 @@
-"""The terms that labels accept, from any number of stores and sheets."""
+"""The terms that go out: those that any number of stores and sheets accept, or all, as unvetted."""
 
 from __future__ import annotations
 
@@ -12,13 +12,13 @@ import polars as pl
 
 from collex.errors import CollexError, unknown_name
 from collex.files import is_path
-from collex.glossary.entries import glossary, repeated_terms
+from collex.glossary.entries import chosen_translations, glossary, repeated_terms
 from collex.keys import normalised
 from collex.labels.importing import examples_in
 from collex.labels.matching import TYPED, Matcher, with_rows
 from collex.labels.sets import as_judgements, label_sets_of, named_apart, with_corrections
 from collex.labels.sources import is_store, label_sets
-from collex.labels.store import Example, Store, now
+from collex.labels.store import Example, Store, completed, now
 from collex.labels.votes import form_clashes, one_vote_each, tell_matches
 from collex.messages import counted, log, some
 from collex.table import Table, settings_of, with_settings
@@ -93,6 +93,13 @@ def _tell_what_is_special(terms: pl.DataFrame, votes: pl.DataFrame) -> None:
         log.info(f"Labels that mean one row of this table make one entry: {merges}.")
     if repeated := repeated_terms(terms):
         log.warning(f"Several entries have the same term, and stay apart: {some(repeated)}.")
+    names, chosen = dict(terms.select("key", "term").iter_rows()), chosen_translations(votes)
+    if disputed := [
+        f"{' before '.join(map(repr, texts))} for {names[key]!r}"
+        for key, texts in chosen.items()
+        if len(texts) > 1 and key in names
+    ]:
+        log.warning(f"Annotators chose different translations, and the later one counts: {some(disputed)}.")
     clashes = form_clashes(votes.filter(pl.col("key").is_in(terms["key"].implode())))["forms"].to_list()
     told = (" before ".join(f"{each['form']!r} ({each['annotator']})" for each in forms) for forms in clashes)
     if clashes:
@@ -125,3 +132,16 @@ def accepted_terms(
     names = [os.fspath(path) for path in paths if is_path(path)]
     made = {"collex": __version__, "labels": names, "rule": rule, "annotator": annotator}
     return with_settings(terms, settings_of(matcher.table) | made)
+
+
+def unvetted_terms(matcher: Matcher, top: int | None = None) -> Table:
+    """The glossary of a table's rows before `finished_glossary`, where nobody has judged them."""
+    keys = matcher.keys.unique(maintain_order=True)[:top]
+    if keys.is_empty():
+        raise CollexError("The table has no rows, so there is nothing to export.")
+    rows = matcher.describe(keys).with_columns(candidate="key", label=True)
+    votes = completed(rows).with_columns(rows["key"], in_table=True)
+    terms = glossary(matcher, one_vote_each(votes), "any", {})
+    status = pl.col("status").replace("preferred", "unvetted")
+    terms = terms.with_columns(status, accepted_by=pl.lit(None, pl.String))
+    return with_settings(terms, settings_of(matcher.table) | {"collex": __version__, "labels": []})

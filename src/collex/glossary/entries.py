@@ -10,19 +10,32 @@ from typing import Any
 import polars as pl
 
 from collex.evaluation import combined_labels
+from collex.glossary.spellings import other_spellings
 from collex.keys import LIST_SEPARATOR, listed_texts
 from collex.labels.endings import spelling_in
 from collex.labels.matching import Matcher, stored_row
-from collex.labels.store import Example
+from collex.labels.store import TRANSLATION, Example
 from collex.labels.votes import counting, form_of_vote, label_columns
 from collex.messages import log, some
 from collex.table import settings_of
 from collex.tables.own_columns import own_columns, own_texts
+from collex.tables.statuses import StatusReader
 
 _FROM_TABLE = {"variants": pl.String, "examples": pl.String, "f": pl.Int64}
 _IF_PRESENT = ("abbreviation", "stands_for", "supplements")
 _LAST_COLUMNS = ("accepted_by", "candidate")
-STANDARD_COLUMNS = ("term", "forms", *_IF_PRESENT, "f", "docs", "example", "note", *_LAST_COLUMNS)
+_ABOUT_TERM = ("other_spellings", "word_class", "status", "definition", "definition_source", "example_source")
+STANDARD_COLUMNS = (
+    *("term", TRANSLATION, "forms", *_IF_PRESENT, "f", "docs", "example", "note"),
+    *(*_ABOUT_TERM, "lang", "target_lang", *_LAST_COLUMNS),
+)
+_WORD_CLASSES = {
+    "NOUN": "noun",
+    "PROPN": "noun",
+    "ADJ": "adjective",
+    "VERB": "verb",
+    "ADV": "adverb",
+}  # as in TBX
 # Not for the file: the key, whether the table has it, and a stored concordance line for want of an example.
 WORKING_COLUMNS = ("key", "in_table", "line")
 
@@ -76,6 +89,9 @@ def _table_rows(
             for name, kind in _FROM_TABLE.items()
         ),
         *(name for name in (*_IF_PRESENT, "docs") if name in rows.columns),
+        word_class=(pl.col("pos") if {"pos", "headword"} <= {*rows.columns} else pl.lit(None))
+        .cast(pl.String)
+        .replace_strict(_WORD_CLASSES, default=None, return_dtype=pl.String),
     )
     return known.with_row_index("row"), own
 
@@ -104,6 +120,34 @@ def _remarks(votes: pl.DataFrame, several: bool, of_table: pl.DataFrame) -> dict
             elif name == "note" and not any(text in other for other in others.values()):
                 cells[key] += LIST_SEPARATOR + text
     return remarks
+
+
+def chosen_translations(votes: pl.DataFrame) -> dict[str, list[str]]:
+    """By key, the different translations of those who accepted it, the latest last. "" stands for none."""
+    chosen: dict[str, list[str]] = defaultdict(list)
+    accepting = counting(votes).filter("label").sort("time", maintain_order=True)
+    for key, fields in accepting.select("key", "fields").iter_rows():
+        if (text := json.loads(fields).get(TRANSLATION)) is not None:
+            chosen[key] = [*(other for other in chosen[key] if other != text), text]
+    return chosen
+
+
+def _translations(keys: pl.Series, votes: pl.DataFrame, of_table: pl.DataFrame) -> pl.Series:
+    """A judgement's translation, even an empty one, and else the table's."""
+    texts = (
+        dict(of_table.select(pl.first(), TRANSLATION).iter_rows()) if TRANSLATION in of_table.columns else {}
+    )
+    texts |= {key: chosen[-1] for key, chosen in chosen_translations(votes).items()}
+    return pl.Series(TRANSLATION, [texts.get(key) or None for key in keys], pl.String)
+
+
+def _statuses(remarks: dict[str, pl.Series], height: int) -> pl.Series:
+    """An accepted term is the preferred one, unless a column of the user's own gives it another status."""
+    own, reader = remarks.get("status", [None] * height), StatusReader("")
+    statuses = pl.Series([reader.status(cell) or "preferred" for cell in own], dtype=pl.String)
+    if reader.knew_all:
+        remarks.pop("status", None)
+    return statuses
 
 
 def _retyped_form(rows: pl.DataFrame) -> pl.Expr:
@@ -162,7 +206,12 @@ def glossary(
         )
     remarks = {
         name: pl.Series([cells.get(key) for key in rows["key"]], dtype=pl.String)
-        for name, cells in {"note": {}, "example": {}, **_remarks(votes, several, of_table)}.items()
+        for name, cells in {
+            "note": {},
+            "example": {},
+            "definition": {},
+            **_remarks(votes, several, of_table),
+        }.items()
     }
     stored = [_stored_example(row, examples) for row in rows.select("key", "judged_as").iter_rows(named=True)]
     stored_sentences, lines = (
@@ -189,6 +238,20 @@ def glossary(
         pl.coalesce(remarks.pop("example"), *sentences).alias("example"),
         remarks.pop("note").alias("note"),
     )
+    spelled = [
+        other_spellings(term, forms, matcher.language)
+        for term, forms in terms.select("term", "forms").iter_rows()
+    ]
+    terms = terms.with_columns(
+        other_spellings=pl.Series(spelled, dtype=pl.String),
+        word_class=rows["word_class"],
+        status=_statuses(remarks, len(rows)),
+        definition=remarks.pop("definition"),
+        definition_source=pl.lit(None, pl.String),
+        example_source=pl.lit(None, pl.String),
+    )
+    if remarks.pop(TRANSLATION, None) is not None or TRANSLATION in matcher.table.columns:
+        terms = terms.insert_column(1, _translations(rows["key"], votes, of_table))
     reserved = {*STANDARD_COLUMNS, *WORKING_COLUMNS}
     return terms.with_columns(
         *(cells.alias(f"own {name}" if name in reserved else name) for name, cells in remarks.items()),

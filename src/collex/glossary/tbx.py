@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -10,14 +11,15 @@ import polars as pl
 
 from collex.errors import CollexError
 from collex.glossary.entries import STANDARD_COLUMNS
-from collex.keys import LIST_SEPARATOR
-from collex.languages import Language, language_named
-from collex.languages.rules import rules_of
 from collex.outputs import Destination
 from collex.outputs.seals import BLANK_SEAL_COMMENT, fill_seal
 from collex.privacy import without_folders
 from collex.table import settings_of
 from collex.tables import records
+from collex.tables.concepts import UNKNOWN_LANGUAGE, Languages, Term
+from collex.tables.glossaries import glossary_concept
+from collex.tables.statuses import StatusReader
+from collex.tables.tbx import UNVETTED_NOTE
 
 
 class _Dialect(NamedTuple):
@@ -41,7 +43,7 @@ _DIALECTS = {
     ),
 }
 VERSIONS = tuple(_DIALECTS)
-UNKNOWN_LANGUAGE = "und"
+_STATUSES = {"preferred": "preferredTerm", "admitted": "admittedTerm", "forbidden": "deprecatedTerm"}
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _IN_NOTE = {
     "note": "",
@@ -53,10 +55,10 @@ _IN_NOTE = {
 }
 
 
-def language_tag(lang: str) -> str:
+def language_tag(lang: str, flag: str = "--lang") -> str:
     """A language code as `xml:lang` writes it."""
     if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*", lang):
-        raise CollexError(f"{lang!r} is no language code. Give --lang one such as de or en-GB.")
+        raise CollexError(f"{lang!r} is no language code. Give {flag} one such as de or en-GB.")
     return lang.replace("_", "-")
 
 
@@ -69,50 +71,58 @@ def _add(parent: Element, path: str, text: str | None = None, **attributes: str)
     return parent
 
 
-def _add_term(section: Element, row: dict[str, Any]) -> None:
-    _add(section, "term", row["term"])
-    if row.get("example"):
-        _add(section, "descrip", row["example"], type="context")
-    # TBX has no field for forms or frequency, and tools drop a field that they do not know.
-    own = {name: f"{name}: " for name in row if name not in (*STANDARD_COLUMNS, "definition")}
-    if notes := [
-        f"{title}{row[name]}" for name, title in (_IN_NOTE | own).items() if row.get(name) is not None
-    ]:
-        _add(section, "note", "\n".join(notes))
+def _add_description(parent: Element, kind: str, text: str | None, source: str | None) -> None:
+    if text and source:
+        _add(group := _add(parent, "descripGrp"), "descrip", text, type=kind)
+        _add(group, "admin", source, type="source")
+    elif text:
+        _add(parent, "descrip", text, type=kind)
 
 
-def _synonyms(row: dict[str, Any], language: Language) -> dict[str, str]:
-    """A concept's other terms with their types: spellings that are no inflections, a short or long form."""
-
-    def plain(text: str) -> str:
-        return "".join(map(rules_of(language).plain_spelling, re.split(r"[\s-]+", text.lower())))
-
-    term = row["term"]
-    variants: dict[str, str] = {}
-    for form in (row.get("forms") or "").split(LIST_SEPARATOR):
-        if plain(form) == plain(term) and form.casefold() != term.casefold():
-            variants.setdefault(form.casefold(), form.lower() if term.islower() else form)
-    others = {row.get("abbreviation"): "abbreviation", row.get("stands_for"): "fullForm"}
-    kinds = dict.fromkeys(variants.values(), "variant") | others
-    return {text: kind for text, kind in kinds.items() if text and text != term}
+def _add_term(section: Element, term: Term) -> None:
+    _add(section, "term", term.text)
+    status = f"{_STATUSES[term.status]}-admn-sts" if term.status in _STATUSES else None
+    for kind, text in {
+        "termType": term.type,
+        "partOfSpeech": term.word_class,
+        "administrativeStatus": status,
+    }.items():
+        if text:
+            _add(section, "termNote", text, type=kind)
+    if term.status == "unvetted":
+        _add(section, "note", UNVETTED_NOTE)
 
 
-def write_tbx(terms: pl.DataFrame, destination: Destination, lang: str, version: int = 2008) -> None:
+def _note(row: dict[str, Any]) -> str:
+    """TBX has no field for forms or frequency, and tools drop a field that they do not know."""
+    titles = _IN_NOTE | {name: f"{name}: " for name in row if name not in STANDARD_COLUMNS}
+    return "\n".join(f"{title}{row[name]}" for name, title in titles.items() if row.get(name) is not None)
+
+
+def _add_concept(entry: Element, row: dict[str, Any], languages: Languages, dialect: _Dialect) -> None:
+    concept = glossary_concept(row, languages, StatusReader("the glossary"))
+    _add_description(entry, "definition", concept.definition, concept.definition_source)
+    for tag, terms in groupby(concept.terms, key=lambda term: term.language):
+        language = _add(entry, dialect.language, **{"xml:lang": tag or UNKNOWN_LANGUAGE})
+        for term in terms:
+            _add_term(section := _add(language, dialect.term), term)
+            if term is concept.terms[0]:
+                _add_description(section, "context", concept.context, concept.context_source)
+                if note := _note(row):
+                    _add(section, "note", note)
+
+
+def write_tbx(
+    terms: pl.DataFrame, destination: Destination, languages: Languages, version: int = 2008
+) -> None:
     """A concept for each `term`. TBX needs at least one."""
-    dialect, language = _DIALECTS[version], {"xml:lang": language_tag(lang)}
-    root = Element(dialect.root, dialect.attributes | language)
+    dialect = _DIALECTS[version]
+    root = Element(dialect.root, dialect.attributes | {"xml:lang": languages.source or UNKNOWN_LANGUAGE})
     made = f"collex {records.as_json(without_folders(settings_of(terms)))}"
     _add(root, f"{dialect.root}Header/fileDesc/sourceDesc/p", made)
     body = _add(root, "text/body")
     for number, row in enumerate(terms.iter_rows(named=True), start=1):
-        concept = _add(body, dialect.concept, id=f"c{number}")
-        if row.get("definition"):
-            _add(concept, "descrip", row["definition"], type="definition")
-        section = _add(concept, dialect.language, **language)
-        _add_term(_add(section, dialect.term), row)
-        for text, kind in _synonyms(row, language_named(lang)).items():
-            _add(synonym := _add(section, dialect.term), "term", text)
-            _add(synonym, "termNote", kind, type="termType")
+        _add_concept(_add(body, dialect.concept, id=f"c{number}"), row, languages, dialect)
     indent(root)
     with destination.draft() as draft:
         draft.write_bytes(

@@ -12,7 +12,7 @@ from typing import Any
 from collex.errors import CollexError
 from collex.languages.grammar import Clauses, Dependencies, Headwords, NounPhrases, WordForms
 from collex.languages.tags import TaggerModel, Tagsets
-from collex.languages.writing import Casing, FileWords, Writing
+from collex.languages.writing import Casing, Definitions, FileWords, Writing
 
 DEFINITION = "language.toml"
 UNDETERMINED = "und"  # ISO 639's code, and the folder for a corpus whose language is not known
@@ -22,6 +22,7 @@ _TABLES = {
     "casing": Casing,
     "writing": Writing,
     "file_words": FileWords,
+    "definitions": Definitions,
     "word_forms": WordForms,
     "noun_phrases": NounPhrases,
     "headwords": Headwords,
@@ -57,6 +58,7 @@ class Language:
     casing: Casing = field(default_factory=Casing)
     writing: Writing = field(default_factory=Writing)
     file_words: FileWords = field(default_factory=FileWords)
+    definitions: Definitions = field(default_factory=Definitions)
     word_forms: WordForms = field(default_factory=WordForms)
     noun_phrases: NounPhrases | None = None
     headwords: Headwords = field(default_factory=Headwords)

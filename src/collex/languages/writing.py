@@ -117,3 +117,22 @@ class FileWords:
     unvetted: Words = ()
     # What stands before a page's number.
     page: Words = ()
+
+
+@dataclass(frozen=True)
+class Definitions:
+    """How a sentence defines a term.
+
+    A wording is a whole sentence on a line of its own, the surest first. X is the term with any article and
+    quotes, … is the explanation, a slash stands between words that may replace each other, and _ is a space.
+    """
+
+    wordings: str = ""
+    indefinite_articles: Words = ()
+    definite_articles: Words = ()
+    # *The* with one plain word is no X. A word with more letters than this is taken to be a compound.
+    longest_plain_word: int = 30
+    # Words that make a mere remark, in the explanation or after *the*: *is a good choice*, *the next step*.
+    remarks: Words = ()
+    # First words that leave the explanation to an earlier sentence: *this is called X*.
+    back_references: Words = ()

@@ -12,7 +12,9 @@ from collex.files import content_suffix, open_binary, sidecar_of
 from collex.outputs.first_release import looks_as_written
 from collex.outputs.seals import seal_is_intact
 
-WITH_SIDECAR = (".tsv", ".csv")
+DELIMITED_SUFFIXES = (".tsv", ".csv")
+OMEGAT_SUFFIXES = (".txt", ".tab", ".utf8")
+WITH_SIDECAR = (*DELIMITED_SUFFIXES, *OMEGAT_SUFFIXES)
 
 
 class Authorship(Enum):
@@ -26,7 +28,7 @@ class Authorship(Enum):
 
 
 def authorship_of(path: Path) -> Authorship:
-    """Judge a file by its checksum, which stands in the file or, for TSV and CSV, beside it."""
+    """Judge a file by its checksum, which stands in the file or, for plain text, beside it."""
     if not path.exists() or not path.stat().st_size:
         return Authorship.NOBODY
     try:

@@ -19,7 +19,9 @@ _SIGNATURE = re.compile(
     | %[^\n]*Needs\ \\usepackage\{booktabs\}""",
     re.VERBOSE | re.DOTALL,
 )
-_OWN_HEADING = re.compile(rb"""(?im)(?:^|[\xbf\xfe\xff\t,;"])(?:candidate|term|left|w1|f)["\t,;\r\n]""")
+_OWN_HEADING = re.compile(
+    rb"""(?im)(?:^|[\xbf\xfe\xff\t,;"])(?:candidate|term|left|w1|f)["\t,;\r\n]|\tStatus: """
+)
 _FOOTER_BYTES = 2**20
 _PARQUET_SETTINGS = re.compile(rb'collex.{1,6}\{"format_version"', re.DOTALL)
 _STORE_COMPANION = re.compile(r"(.+)-(?:wal|shm|journal)")

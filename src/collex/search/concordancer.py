@@ -25,6 +25,7 @@ from collex.search.examples import examples
 from collex.search.hits import Search
 from collex.search.lookup import identify, keys_of_spellings
 from collex.search.phrases import Phrase, phrase_in
+from collex.search.quotations import quotations
 from collex.search.recovery import likeliest_query
 from collex.table import Table, has_lost_settings, with_settings
 from collex.tagging.protocol import Depth
@@ -179,6 +180,13 @@ class Concordancer:
         """Up to `most` example sentences for each candidate, in the columns `candidate` and `examples`."""
         return self._by_candidate(
             candidates, lambda search, runner: examples(self.corpus, [search], runner, most)[0]
+        )
+
+    def quotations(self, terms: pl.DataFrame) -> pl.DataFrame:
+        """An example and a definition for each `candidate`, with their documents. See `quotations`."""
+        return self._by_candidate(
+            terms["candidate"].to_list(),
+            lambda search, runner: quotations(self.corpus, search, runner, terms),
         )
 
     def find(self, phrase: str, limit: int | None = None) -> Table:

@@ -17,11 +17,11 @@ from collex.search.concordance import first_of_each, running_text, sentence_boun
 from collex.search.hits import Search, excerpt
 
 _SHORTEST_GOOD, _LONGEST_GOOD = 8, 25  # tokens
-_LONGEST = 200  # no example beyond this, since it would fill a page
+LONGEST_EXAMPLE = 200  # no example beyond this, since it would fill a page
 _FRAGMENT_PENALTY, _NO_VERB_PENALTY, _ODD_TOKEN_PENALTY = 15, 15, 2
 
 
-def _penalties(batch: Batch, starts: Ints, stops: Ints) -> Ints:
+def penalties(batch: Batch, starts: Ints, stops: Ints) -> Ints:
     """Lower for a sentence of middling length that starts and ends as one, has a verb and few figures."""
 
     def tokens_with(condition: pl.Expr) -> Ints:
@@ -51,12 +51,12 @@ def _examples(batch: Batch, searches: Sequence[Search], most: int) -> list[pl.Da
     for search in searches:
         hits = search.hits(batch)
         starts, stops = sentence_bounds(batch, hits["first"].to_numpy())
-        short = stops - starts <= _LONGEST
+        short = stops - starts <= LONGEST_EXAMPLE
         starts, first, place = np.unique(starts[short], return_index=True, return_inverse=True)
         stops = stops[short].take(first)
         texts = running_text(batch, starts, stops)
         sentences = pl.DataFrame(
-            {"text": texts, "penalty": _penalties(batch, starts, stops), "order": tie_hash(texts)}
+            {"text": texts, "penalty": penalties(batch, starts, stops), "order": tie_hash(texts)}
         )
         found.append(_best(sentences[place].with_columns(hits["candidate"].filter(short)), most))
     return found

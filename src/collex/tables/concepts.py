@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from collex.errors import CollexError
 from collex.languages import Language, language_named
@@ -13,6 +14,20 @@ from collex.messages import some
 Status = Literal["preferred", "admitted", "forbidden", "unvetted"]
 ANY_LANGUAGE = ""  # of the terms of a list that names none
 UNKNOWN_LANGUAGE = "und"
+
+
+class Languages(NamedTuple):
+    """The tags for terms and for their translations, where a file names none."""
+
+    source: str = ANY_LANGUAGE
+    target: str = UNKNOWN_LANGUAGE
+
+    def or_recorded(self, settings: Mapping[str, Any]) -> Languages:
+        """Those that a table's settings record, and else these."""
+        return Languages(
+            settings.get("lang_tag") or settings.get("lang") or self.source,
+            settings.get("target_lang_tag") or settings.get("target_lang") or self.target,
+        )
 
 
 @dataclass(frozen=True)
@@ -53,6 +68,8 @@ class Concept:
     context: str | None = None
     context_source: str | None = None
     note: str | None = None
+    definition_source: str | None = None
+    candidate: str | None = field(default=None, compare=False)  # in our own glossaries, the first term's key
 
     def terms_in(self, language: Language | str) -> list[Term]:
         """Its terms in one language, forbidden ones too.
@@ -73,6 +90,7 @@ class Termbase:
 
     source: str
     concepts: tuple[Concept, ...]
+    verdicts: tuple[str, ...] = ()  # the headings of columns that say yes or no to its rows, as labels do
 
     @property
     def languages(self) -> list[str]:

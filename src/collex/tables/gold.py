@@ -13,9 +13,10 @@ from collex.languages import UNKNOWN, Language
 from collex.messages import counted, log, some
 from collex.table import has_lost_settings, settings_of
 from collex.tables.list_choice import chosen_entries
-from collex.tables.lists import entries_of, list_rows
+from collex.tables.lists import entries_of
 from collex.tables.matching import as_entries, language_of, matches
 from collex.tables.rows import Rows
+from collex.tables.term_lists import gold_terms
 from collex.tables.truth import truth_columns
 
 
@@ -84,9 +85,9 @@ def _warn_of_plain_matching(table: pl.DataFrame, language: Language) -> None:
 def gold_labels(
     table: pl.DataFrame, gold: Any, *, language: Language = UNKNOWN, encoding: str | None = None
 ) -> GoldMatch:
-    """Label a table by a gold list, given as a path or as its entries."""
+    """Label a table by a gold list or a termbase, given as a path or as its entries."""
     language = language or language_of(table)
-    rows = list_rows(gold, encoding, language)
+    rows = gold_terms(gold, language, encoding)
     if truth_columns(rows) or (
         isinstance(gold, dict) and any(isinstance(each, bool) for each in gold.values())
     ):

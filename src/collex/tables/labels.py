@@ -112,7 +112,7 @@ def _remarks(
     )
     record = read_source(source, encoding).record if unsure and not isinstance(source, Mapping) else {}
     others = replace(rows, frame=frame.with_columns(candidate=rows.places))
-    return remarks(others, entries_of(rows), record.get("settings", {}))
+    return remarks(others, entries_of(rows), is_truth(rows, labels).is_not_null(), record.get("settings", {}))
 
 
 def _once_each(frame: pl.DataFrame) -> pl.DataFrame:

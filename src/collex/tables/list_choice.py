@@ -52,7 +52,7 @@ def _quoted(texts: pl.Series) -> str:
 
 def _below_own_header(rows: Rows) -> Rows:
     """A header in other words than `term` stands above a column of numbers, or has the usual headings."""
-    if rows.headed or rows.frame.width < 2 or len(rows.frame) < 2 or rows.frame.dtypes[0] != pl.String:
+    if rows.headed or rows.headings or min(rows.frame.shape) < 2 or rows.frame.dtypes[0] != pl.String:
         return rows
     first = [(cell or "").strip().lower() for cell in rows.frame.row(0)]
     above_numbers = any(

@@ -7,22 +7,29 @@ rest.
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from collex.keys import LIST_SEPARATOR
-from collex.tables.concepts import Concept, Term
+from collex.tables.concepts import Concept, Languages, Term
+from collex.tables.rows import Cells
 from collex.tables.statuses import StatusReader
 
-SUFFIXES = (".txt", ".tab", ".utf8")
-_OF_A_CONCEPT = {"Definition": "definition", "Context": "context", "Source": "context_source", "Note": "note"}
+_OF_A_CONCEPT = {
+    "Definition": "definition",
+    "Defined in": "definition_source",
+    "Context": "context",
+    "Source": "context_source",
+    "Note": "note",
+}
 _OF_A_SYNONYM = {"Variant of": "variant", "Abbreviation of": "abbreviation", "Full form of": "fullForm"}
 _TITLES = "|".join(["Status", "Word class", *_OF_A_CONCEPT, *_OF_A_SYNONYM])
 _FIELD_START = re.compile(rf"(?:^|{re.escape(LIST_SEPARATOR)})({_TITLES}): ")
 
 
-def _cell(text: str) -> str:
-    return " ".join(text.split())
+def _cell(text: str | None) -> str:
+    return unicodedata.normalize("NFC", " ".join((text or "").split()))
 
 
 def _comment(fields: dict[str, str | None]) -> str:
@@ -32,10 +39,15 @@ def _comment(fields: dict[str, str | None]) -> str:
     return LIST_SEPARATOR.join(f"{title}: {text}" for title, text in safe.items())
 
 
-def omegat_lines(concept: Concept, lang: str) -> Iterator[str]:
-    """The lines for a concept whose terms in the language with the tag `lang` are the source terms."""
-    main, *synonyms = (term for term in concept.terms if term.language == lang)
-    translation = next((term.text for term in concept.terms if term.language != lang), "")
+def is_own_omegat(text: str) -> bool:
+    """Whether collex wrote this text, whose comments then start with a status."""
+    return re.search(r"(?m)^[^\t\n]+\t[^\t\n]*\tStatus: \w+(?: \| |$)", text[:2000]) is not None
+
+
+def omegat_lines(concept: Concept) -> Iterator[str]:
+    """The lines for a concept. Its first term is the source term, and the last may be a translation."""
+    main, *synonyms = concept.terms
+    translation = synonyms.pop().text if synonyms and synonyms[-1].type is None else ""
     titles = {kind: title for title, kind in _OF_A_SYNONYM.items()}
     about_concept = {title: getattr(concept, name) for title, name in _OF_A_CONCEPT.items()}
     for term in (main, *synonyms):
@@ -50,14 +62,13 @@ def _fields(comment: str) -> dict[str, str]:
     return {"Note": free} | dict(zip(titled[::2], titled[1::2], strict=True))
 
 
-def omegat_concepts(
-    lines: Iterable[str], lang: str, target_lang: str, statuses: StatusReader
-) -> list[Concept]:
+def omegat_concepts(lines: Iterable[Cells], languages: Languages, source: str) -> tuple[Concept, ...]:
     """A concept for each line, but for those whose comment makes them a synonym of the one above."""
+    (lang, target_lang), statuses = languages, StatusReader(source)
     concepts: list[Concept] = []
     for line in lines:
-        text, translation, comment, *_ = [*map(_cell, line.split("\t")), "", ""]
-        if line.startswith("#") or not text:
+        text, translation, comment, *_ = [*map(_cell, line), "", ""]
+        if (line[0] or "").startswith("#") or not text:
             continue
         fields = _fields(comment)
         term = Term(text, lang, statuses.status(fields.get("Status")), None, fields.get("Word class"))
@@ -69,7 +80,8 @@ def omegat_concepts(
             terms = sorted((*above, replace(term, type=kinds[0])), key=lambda each: each.language != lang)
             concepts[-1] = replace(concepts[-1], terms=tuple(terms))
         else:
-            pair = (term, replace(term, text=translation, language=target_lang))
+            pair = (term, Term(translation, target_lang, term.status))
             texts = {name: fields.get(title) or None for title, name in _OF_A_CONCEPT.items()}
             concepts.append(Concept(pair if translation else pair[:1], **texts))
-    return concepts
+    statuses.warn_of_unknown()
+    return tuple(concepts)

@@ -9,13 +9,14 @@ from typing import Any
 import polars as pl
 
 from collex.columns import COUNTS, DESIGN, KNOWN, KNOWN_TRANSLATION, LABELS, TRANSLATIONS, folded, is_text
+from collex.languages import file_words
 from collex.measures import MEASURES
 
 _NOT_OWN = {*COUNTS, *LABELS, DESIGN, "annotator", "abbreviation", "stands_for", "learned", "f_reference"}
-_NOT_OWN |= {KNOWN, KNOWN_TRANSLATION}
 _OF_TERMS = {"pos", "is_name"}  # beside `headword`; without it, they may be someone's own
 _OF_A_MEMORY = {"translations", "certainty"}  # alone, either may be someone's own
-_OF_A_GLOSSARY = {"forms", "accepted_by"}
+_OF_A_GLOSSARY = {"forms", "accepted_by", "other_spellings", "word_class", "status", "lang", "target_lang"}
+_OF_A_GLOSSARY |= {"definition_source", "example_source"}
 _OF_UCS = re.compile(r"(?:am|r|b)\..+")
 # Own columns that collex has a place for, by the names that people give them.
 _USUAL = {name: name for name in ("note", "definition", "example", "translation")} | {"notes": "note"}
@@ -38,6 +39,7 @@ def own_columns(
     taken = {*_NOT_OWN, *besides, *(_OF_A_GLOSSARY if "accepted_by" in frame.columns else ())}
     taken |= _OF_TERMS if "headword" in frame.columns else set()
     taken |= _OF_A_MEMORY if {*frame.columns} >= _OF_A_MEMORY or settings.get("target_lang") else set()
+    taken |= {KNOWN, KNOWN_TRANSLATION} if _is_marked(frame) else set()
     if any(map(_OF_UCS.fullmatch, frame.columns)):
         taken.add("id")
     own: dict[str, str] = {}
@@ -50,6 +52,19 @@ def own_columns(
             usual = _USUAL.get(folded(name))
             own[name] = usual if usual and usual not in (*own.values(), *{*frame.columns} - {name}) else name
     return own
+
+
+def _is_marked(frame: pl.DataFrame) -> bool:
+    """Whether the column `known` is the one of --mark-known: no word stands there but true and false."""
+    if KNOWN not in frame.columns or not _has_texts(frame[KNOWN]):
+        return False
+    return bool(
+        frame[KNOWN]
+        .cast(pl.String)
+        .str.to_lowercase()
+        .is_in(["1", "0", *file_words("true"), *file_words("false")])
+        .all()
+    )
 
 
 def _has_texts(column: pl.Series) -> bool:

@@ -77,6 +77,12 @@ def read_sidecar(path: Path) -> Record:
     return checked(from_json(files.read_bytes(sidecar), sidecar), sidecar) if sidecar.is_file() else {}
 
 
+def write_sidecar(path: Path, record: Record) -> None:
+    """Put a record beside the file that it describes."""
+    with files.replacing(sidecar_of(path)) as draft:
+        draft.write_text(as_json(record, indent=2) + "\n", encoding="utf-8")
+
+
 def checksum(data: bytes | memoryview, before: int = 0) -> int:
     """The CRC-32 of these bytes, going on from that of the bytes `before` them."""
     return zlib.crc32(data, before)

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from collex.columns import word_columns
-from collex.keys import LIST_SEPARATOR
+from collex.keys import LIST_SEPARATOR, listed_texts
 from collex.messages import log, some
 from collex.tables.matching import as_keys
 from collex.tables.own_columns import own_columns, own_texts
@@ -30,7 +30,7 @@ def _as_json(columns: list[pl.Series], height: int) -> pl.Series:
     frame = pl.DataFrame(columns)
     filled = frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series().arg_true()
     texts = [
-        json.dumps({name: text for name, text in row.items() if text}, ensure_ascii=False)
+        json.dumps({name: text for name, text in row.items() if text is not None}, ensure_ascii=False)
         for row in frame[filled].iter_rows(named=True)
     ]
     return fields.scatter(filled, pl.Series(texts, dtype=pl.String))
@@ -46,7 +46,17 @@ def _retyped_candidates(rows: Rows, entries: pl.Series) -> pl.Series:
     return entries.set((as_keys(entries) == as_keys(key)).fill_null(True), None)
 
 
-def remarks(rows: Rows, entries: pl.Series, settings: Mapping[str, Any]) -> pl.DataFrame:
+def _translations(rows: Rows, typed: pl.Series, judged: pl.Series) -> pl.Series:
+    """Beside a label, an empty cell says that there is none.
+
+    Without one, only an edited cell says anything.
+    """
+    offered = listed_texts(pl.lit(_cells(rows, "translations"))).list.first()
+    edited = pl.when(pl.lit(typed).ne_missing(offered)).then(typed)
+    return pl.select(translation=pl.when(judged).then(typed.fill_null("")).otherwise(edited)).to_series()
+
+
+def remarks(rows: Rows, entries: pl.Series, judged: pl.Series, settings: Mapping[str, Any]) -> pl.DataFrame:
     """For each row `shown`, `form`, `variants`, `example`, `note` and `fields`.
 
     collex writes the first variant as the form, so a form cell that differs from it is a correction.
@@ -58,6 +68,8 @@ def remarks(rows: Rows, entries: pl.Series, settings: Mapping[str, Any]) -> pl.D
     if own:
         log.info(f"{rows.source}: kept with the labels: {some(list(own), 12)}.")
     texts = {column.name: column for column in own_texts(rows.frame, own)}
+    if "translation" in texts or {"translation", "translations"} <= {*rows.frame.columns}:
+        texts["translation"] = _translations(rows, texts.get("translation", _cells(rows, "")), judged)
     notes = texts.pop("note", _cells(rows, ""))
     cells = pl.DataFrame(
         {

@@ -104,10 +104,7 @@ def _read_text(data: bytes, path: Path, encoding: str | None, language: Language
         return Source(read_own(data, str(path), csv=csv), record, untouched=True)
     text = plain_lines(decode(data, path, encoding if data else "utf-8", language))
     if _MARKUP.match(text):
-        raise CollexError(
-            f"{path} is XML, HTML or JSON, such as a TBX termbase. Save its terms as .xlsx, .csv or plain "
-            "text."
-        )
+        raise CollexError(f"{path} is XML, HTML or JSON. Save its rows as .xlsx, .csv or plain text.")
     if is_nsp(text):
         return Source(read_nsp(text, str(path)))
     if suffix == ".ds" or text.startswith("##::"):

@@ -27,6 +27,11 @@ class StatusReader:
             self._unknown[written] = None
         return self._meanings.get(word)
 
+    @property
+    def knew_all(self) -> bool:
+        """Whether each status so far had a meaning."""
+        return not self._unknown
+
     def warn_of_unknown(self) -> None:
         """Name the statuses that were passed over."""
         if self._unknown:

@@ -10,14 +10,14 @@ from pathlib import Path
 from collex.documents.xml import Element, attribute, name_of, parsed_xml
 from collex.errors import CollexError
 from collex.messages import log, some
-from collex.tables.concepts import ANY_LANGUAGE, UNKNOWN_LANGUAGE, Concept, Status, Term, Termbase
+from collex.tables.concepts import UNKNOWN_LANGUAGE, Concept, Languages, Status, Term, Termbase
 from collex.tables.statuses import StatusReader
 
 _ROOTS = ("martif", "tbx")
 _CONCEPTS = ("{*}termEntry", "{*}conceptEntry")
 _LANGUAGES = ("{*}langSet", "{*}langSec")
 _STATUSES = ("administrativeStatus", "normativeAuthorization", "usageStatus", "termStatus", "status")
-UNVETTED = "unprocessed"  # as a term's `processStatus`
+UNVETTED_NOTE = "Status: unvetted"  # TBX-Basic has no such status, and every tool shows a note
 
 
 def is_xml(text: str) -> bool:
@@ -57,40 +57,42 @@ def _status(section: Element, statuses: StatusReader) -> Status | None:
         return status
     if (_text(_field(section, "forbidden")) or "").lower() == "true":  # as Phrase writes it
         return "forbidden"
-    return "unvetted" if _text(_field(section, "processStatus")) == UNVETTED else None
+    marks = map(_text, _fields(section, "processStatus", "note"))
+    return "unvetted" if {"unprocessed", UNVETTED_NOTE} & set(marks) else None
 
 
-def _terms(entry: Element, statuses: StatusReader) -> Iterator[Term]:
-    for language in entry.iter(*_LANGUAGES):
+def _terms(entry: Element, languages: Languages, statuses: StatusReader) -> Iterator[Term]:
+    for place, language in enumerate(entry.iter(*_LANGUAGES)):
         tag = (attribute(language, "lang") or UNKNOWN_LANGUAGE).replace("_", "-")
+        if tag == UNKNOWN_LANGUAGE:
+            tag = languages.target if place else languages.source
         for term in language.iter("{*}term"):
             if text := _text(term):
                 section = term.getparent()
-                yield Term(
-                    text,
-                    ANY_LANGUAGE if tag == UNKNOWN_LANGUAGE else tag,
-                    _status(section, statuses),
-                    _text(_field(section, "termType")),
-                    _text(_field(section, "partOfSpeech")),
-                )
+                kind, word_class = (_text(_field(section, name)) for name in ("termType", "partOfSpeech"))
+                yield Term(text, tag, _status(section, statuses), kind, word_class)
 
 
-def _concept(entry: Element, statuses: StatusReader) -> Concept:
-    context = _field(entry, "context")
-    is_grouped = context is not None and name_of(context.getparent()) == "descripGrp"
-    notes = filter(None, map(_text, entry.iter("{*}note")))
+def _source_of(description: Element | None) -> str | None:
+    if description is None or name_of(group := description.getparent()) != "descripGrp":
+        return None
+    return _text(_field(group, "source"))
+
+
+def _concept(entry: Element, languages: Languages, statuses: StatusReader) -> Concept:
+    definition, context = _field(entry, "definition"), _field(entry, "context")
+    notes = (note for note in map(_text, entry.iter("{*}note")) if note and note != UNVETTED_NOTE)
     return Concept(
-        tuple(_terms(entry, statuses)),
-        definition=_text(_field(entry, "definition")),
+        tuple(_terms(entry, languages, statuses)),
+        definition=_text(definition),
+        definition_source=_source_of(definition),
         context=_text(context),
-        context_source=_text(_field(context.getparent(), "source"))
-        if context is not None and is_grouped
-        else None,
+        context_source=_source_of(context),
         note="\n".join(notes) or None,
     )
 
 
-def read_tbx(text: str, path: Path) -> Termbase:
+def read_tbx(text: str, path: Path, languages: Languages) -> Termbase:
     """The termbase in this XML text. Entities are not expanded, and nothing is fetched."""
     root = parsed_xml(text, path)
     if name_of(root).lower() not in _ROOTS:
@@ -99,7 +101,7 @@ def read_tbx(text: str, path: Path) -> Termbase:
             "Export the terms as TBX, .xlsx or .csv."
         )
     statuses = StatusReader(str(path))
-    concepts = [_concept(entry, statuses) for entry in root.iter(*_CONCEPTS)]
+    concepts = [_concept(entry, languages, statuses) for entry in root.iter(*_CONCEPTS)]
     statuses.warn_of_unknown()
     if entities := [node.text for term in root.iter("{*}term") for node in term if not name_of(node)]:
         log.warning(f"{path}: entities in terms are not expanded: {some(entities)}. Write them out.")

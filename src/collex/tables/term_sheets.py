@@ -6,9 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import polars as pl
+
 from collex.documents.term_headings import heading_of
+from collex.languages import language_named
 from collex.messages import log, some
-from collex.tables.concepts import Concept, Status, Term
+from collex.tables.concepts import UNKNOWN_LANGUAGE, Concept, Languages, Status, Term, Termbase
 from collex.tables.rows import Cells, Rows
 from collex.tables.statuses import StatusReader
 from collex.tables.truth import label_meanings
@@ -48,20 +51,30 @@ class Header:
     columns: list[Column]
 
     @property
-    def languages(self) -> set[str]:
-        """The languages that head a column of terms."""
-        return {column.language for column in self.columns if column.has_terms and column.language}
+    def is_telling(self) -> bool:
+        """Whether it says more than a list's header does: a language, or which terms may be used."""
+        return any(column.language or column.role in ("status", *_STATUS_ROLES) for column in self.columns)
+
+    @property
+    def has_translations(self) -> bool:
+        """Whether a column is headed as that of the translations."""
+        return any(column.role == "translation" for column in self.columns)
 
 
 def _is_yes(cell: str | None) -> bool | None:
     return (label_meanings() | {"x": True}).get((cell or "").strip().lower())
 
 
+def _cells_below(rows: Rows, header: int, index: int) -> pl.Series:
+    cells = rows.frame.to_series(index)[header + 1 :].str.strip_chars()
+    return cells.filter(cells != "")
+
+
 def _columns(rows: Rows, header: int) -> Iterator[Column]:
     for index, cell in enumerate(rows.frame.row(header)):
         if not (heading := heading_of(cell or "")):
             continue
-        cells = rows.frame.to_series(index)[header + 1 :].drop_nulls()
+        cells = _cells_below(rows, header, index)
         is_flag = heading.role in _STATUS_ROLES and all(_is_yes(cell) is not None for cell in cells)
         column = Column(index, *heading, is_flag)
         # ID, No and Nr are the codes of languages too.
@@ -85,12 +98,16 @@ def find_term_header(rows: Rows) -> Header | None:
     """The first row that heads a termbase of several columns, with nothing but a title above it."""
     widest_above = 1
     for row, cells in enumerate(rows.frame.head(_MOST_TITLE_ROWS).rows()):
+        if "candidate" in cells:  # a table of candidates, which is a plain list
+            return None
         header, width = Header(row, _without_strays(list(_columns(rows, row)))), sum(map(bool, cells))
         # One word may be an entry that happens to name a language, as "cat" does Catalan.
         is_named = any(
             column.language and not _may_be_entry(cells[column.index]) for column in header.columns
         )
-        has_terms = any(column.has_terms for column in header.columns)
+        has_terms = any(
+            column.has_terms and (column.role == "term" or column.language) for column in header.columns
+        )
         is_named = is_named and not any(cell.isdigit() for cell in cells if cell)
         if width > widest_above and has_terms and (len(header.columns) > 1 or is_named):
             return header
@@ -104,6 +121,9 @@ def _may_be_entry(cell: str) -> bool:
 
 def _with_languages(columns: list[Column], lang: str, target_lang: str) -> list[Column]:
     """A column of synonyms that names no language has that of the terms to its left."""
+    named = [each.language for each in columns if each.role == "term" and each.language]
+    if lang and any(language_named(tag) == language_named(lang) for tag in named):
+        lang = UNKNOWN_LANGUAGE  # beside the column of that language, one headed `term` is in another
     filled, latest = [], lang
     for column in columns:
         if column.has_terms:
@@ -180,9 +200,17 @@ def _with_forbidden_pairs_joined(concepts: Sequence[Concept]) -> list[Concept]:
     return [concept for concept in joined if concept.terms]
 
 
-def sheet_concepts(rows: Rows, header: Header, lang: str, target_lang: str) -> list[Concept]:
-    """The concepts below a header. Columns headed `term` and `translation` have the given languages."""
-    columns = _with_languages(header.columns, lang, target_lang)
+def _verdicts(rows: Rows, header: Header) -> Iterator[str]:
+    understood = {column.index for column in header.columns if column.role == "forbidden"}
+    for index, heading in enumerate(rows.frame.row(header.row)):
+        answers = set(map(_is_yes, _cells_below(rows, header.row, index).unique()))
+        if answers == {True, False} and index not in understood:
+            yield heading or f"column {index + 1}"
+
+
+def sheet_termbase(rows: Rows, header: Header, languages: Languages) -> Termbase:
+    """The concepts below a header. Columns headed `term` and `translation` have the given `languages`."""
+    columns = _with_languages(header.columns, *languages)
     headings = rows.frame.row(header.row)
     used = {column.index for column in columns}
     if unused := [repr(cell) for index, cell in enumerate(headings) if cell and index not in used]:
@@ -192,4 +220,6 @@ def sheet_concepts(rows: Rows, header: Header, lang: str, target_lang: str) -> l
     body = (cells for cells in rows.after(header.row).frame.iter_rows() if cells != headings)
     concepts = [reader.concept(cells) for cells in body]
     statuses.warn_of_unknown()
-    return _with_forbidden_pairs_joined(concepts)
+    return Termbase(
+        rows.source, tuple(_with_forbidden_pairs_joined(concepts)), tuple(_verdicts(rows, header))
+    )

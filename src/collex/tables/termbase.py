@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import unicodedata
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -13,29 +14,31 @@ from collex import files
 from collex.errors import CollexError
 from collex.languages import Language, language_named
 from collex.messages import log
-from collex.tables import omegat
-from collex.tables.concepts import ANY_LANGUAGE, UNKNOWN_LANGUAGE, Concept, Status, Term, Termbase
-from collex.tables.glossaries import glossary_concept, is_glossary
+from collex.outputs.authorship import OMEGAT_SUFFIXES
+from collex.tables.concepts import (
+    ANY_LANGUAGE,
+    UNKNOWN_LANGUAGE,
+    Concept,
+    Languages,
+    Status,
+    Term,
+    Termbase,
+)
+from collex.tables.glossaries import glossary_concepts, is_glossary
 from collex.tables.grids import Grids, read_grids
 from collex.tables.lists import entries_of, list_rows
-from collex.tables.rows import Rows
+from collex.tables.omegat import is_own_omegat, omegat_concepts
+from collex.tables.rows import Cells, Rows
 from collex.tables.sources import is_frame
-from collex.tables.statuses import StatusReader
 from collex.tables.tbx import is_xml, read_tbx
-from collex.tables.term_sheets import find_term_header, sheet_concepts
+from collex.tables.term_sheets import find_term_header, sheet_termbase
 
-__all__ = ["Concept", "Status", "Term", "Termbase", "read_termbase"]
+__all__ = ["Concept", "Status", "Term", "Termbase", "declared_termbase", "read_termbase"]
 
 
 def _has_second_text(rows: Rows) -> bool:
     """Whether words stand beside the entries, and not just numbers."""
-    has_words = [column.str.contains(r"\p{L}").any() for column in rows.frame]
-    return sum(has_words) > 1
-
-
-def _is_omegat(grids: Grids, path: Path) -> bool:
-    is_tabbed = grids.text is not None and "\t" in grids.text
-    return is_tabbed and files.content_suffix(path) in (*omegat.SUFFIXES, ".tsv")
+    return sum(column.cast(pl.String).str.contains(r"\p{L}").any() for column in rows.frame) > 1
 
 
 def _tidied(rows: Rows) -> Rows:
@@ -43,20 +46,47 @@ def _tidied(rows: Rows) -> Rows:
     return replace(rows, frame=rows.frame.select(texts))
 
 
-def _sheet_concepts(rows: Rows, lang: str, target_lang: str) -> list[Concept] | None:
-    """None for a sheet without the header of a termbase."""
-    if len(rows.frame) and is_glossary(headings := rows.frame.row(0)):
-        statuses = StatusReader(rows.source)
-        named = (dict(zip(headings, cells, strict=True)) for cells in rows.frame[1:].iter_rows())
-        concepts = [glossary_concept(row, lang, target_lang, statuses) for row in named]
-        statuses.warn_of_unknown()
-        return [concept for concept in concepts if concept.terms]
-    header = find_term_header(rows)
-    return None if header is None else sheet_concepts(rows, header, lang, target_lang)
+def _of_omegat(grids: Grids, languages: Languages) -> Termbase:
+    text = grids.text or ""
+    if is_own_omegat(text):
+        lines: Iterable[Cells] = (line.split("\t") for line in text.split("\n"))
+    else:  # a spreadsheet may have put quotes around the cells, and a title above them
+        rows = ([row.get(column) for column in "012"] for row in grids.sheets[0].frame.iter_rows(named=True))
+        lines = dropwhile(lambda row: not any(row[1:]), rows)
+    return Termbase(grids.source, omegat_concepts(lines, languages.or_recorded(grids.settings), grids.source))
 
 
-def _plain_list(source: Any, lang: str, language: Language, encoding: str | None) -> Termbase:
-    rows = list_rows(source, encoding, language)
+def _is_omegat(grids: Grids) -> bool:
+    """Whether a file without a header has the name and the tabs of OmegaT's glossary."""
+    is_named_so = files.content_suffix(Path(grids.source)) in (*OMEGAT_SUFFIXES, ".tsv")
+    return is_named_so and "\t" in (grids.text or "") and _has_second_text(grids.sheets[0])
+
+
+def _in_own_format(grids: Grids, languages: Languages) -> Termbase | None:
+    """TBX, or a glossary that collex wrote."""
+    if grids.text is not None and is_xml(grids.text):
+        return read_tbx(grids.text, Path(grids.source), languages)
+    if grids.text is not None and is_own_omegat(grids.text):
+        return _of_omegat(grids, languages)
+    for rows in filter(is_glossary, grids.sheets):
+        return Termbase(grids.source, glossary_concepts(_tidied(rows), languages.or_recorded(grids.settings)))
+    return None
+
+
+def _in_sheets(grids: Grids, languages: Languages) -> Termbase | None:
+    """The concepts of all sheets that have the header of a termbase."""
+    headers = [(rows, find_term_header(rows)) for rows in grids.sheets]
+    parts = [sheet_termbase(_tidied(rows), header, languages) for rows, header in headers if header]
+    if not parts:
+        return None
+    for rows in (rows for rows, header in headers if header is None):
+        log.info(f"{rows.source} is passed over, since no language heads a column there.")
+    concepts = tuple(concept for part in parts for concept in part.concepts)
+    return Termbase(grids.source, concepts, tuple(name for part in parts for name in part.verdicts))
+
+
+def _plain_list(source: Any, lang: str, encoding: str | None) -> Termbase:
+    rows = list_rows(source, encoding, language_named(lang))
     if not rows.headed and _has_second_text(rows):
         raise CollexError(
             f"{rows.source} has several columns, and no header says what they hold. "
@@ -78,25 +108,30 @@ def read_termbase(
         target_lang: The same for their translations. Without it, they belong to no language.
         encoding: That of a text file, where it is not recognised.
     """
-    language = language_named(lang)
+    languages = Languages(lang or ANY_LANGUAGE, target_lang or UNKNOWN_LANGUAGE)
+    if files.is_path(source) or is_frame(source):
+        grids = read_grids(source, encoding, language_named(lang))
+        if termbase := _in_own_format(grids, languages) or _in_sheets(grids, languages):
+            return termbase
+        if _is_omegat(grids):
+            return _of_omegat(grids, languages)
+    return _plain_list(source, languages.source, encoding)
+
+
+def declared_termbase(
+    source: Any, language: Language, target_lang: str | None = None, encoding: str | None = None
+) -> Termbase | None:
+    """The termbase in a file that names its languages or statuses. None for any other list.
+
+    For a memory, which has a `target_lang`, pairs of terms are taken to run in its direction.
+    """
     if not (files.is_path(source) or is_frame(source)):
-        return _plain_list(source, lang or ANY_LANGUAGE, language, encoding)
+        return None
     grids = read_grids(source, encoding, language)
-    if grids.text is not None and is_xml(grids.text):
-        return read_tbx(grids.text, Path(source))
-    recorded = grids.settings
-    lang = recorded.get("lang_tag") or recorded.get("lang") or lang or ANY_LANGUAGE
-    target_lang = (
-        recorded.get("target_lang_tag") or recorded.get("target_lang") or target_lang or UNKNOWN_LANGUAGE
-    )
-    sheets = [_tidied(rows) for rows in grids.sheets]
-    read = [(rows, _sheet_concepts(rows, lang, target_lang)) for rows in sheets]
-    if any(concepts is not None for _, concepts in read):
-        for rows in (rows for rows, concepts in read if concepts is None):
-            log.info(f"{rows.source} is passed over, since no language heads a column there.")
-        return Termbase(grids.source, tuple(each for _, concepts in read for each in concepts or ()))
-    if files.is_path(source) and _is_omegat(grids, Path(source)) and _has_second_text(sheets[0]):
-        lines = unicodedata.normalize("NFC", grids.text or "").split("\n")
-        concepts = omegat.omegat_concepts(lines, lang, target_lang, StatusReader(grids.source))
-        return Termbase(grids.source, tuple(concepts))
-    return _plain_list(source, lang, language, encoding)
+    languages = Languages(language.code or ANY_LANGUAGE, target_lang or UNKNOWN_LANGUAGE)
+    if termbase := _in_own_format(grids, languages):
+        return termbase
+    headers = list(filter(None, map(find_term_header, grids.sheets)))
+    if any(header.is_telling or (target_lang and header.has_translations) for header in headers):
+        return _in_sheets(grids, languages)
+    return _of_omegat(grids, languages) if target_lang and not headers and _is_omegat(grids) else None

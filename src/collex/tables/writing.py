@@ -19,7 +19,7 @@ from collex import files
 from collex.errors import CollexError
 from collex.keys import LIST_SEPARATOR
 from collex.outputs import Destination, destination_for
-from collex.outputs.authorship import WITH_SIDECAR
+from collex.outputs.authorship import DELIMITED_SUFFIXES
 from collex.outputs.seals import BLANK_SEAL, fill_seal
 from collex.table import origin_of
 from collex.tables import records
@@ -31,7 +31,7 @@ from collex.tables.workbook import misfit, write_workbook
 
 Seal = Callable[[Path], None]
 
-_TEXT_FORMATS = (*WITH_SIDECAR, ".ds")
+_TEXT_FORMATS = (*DELIMITED_SUFFIXES, ".ds")
 FORMATS = (*_TEXT_FORMATS, ".xlsx", ".parquet")
 
 # Quick levels, and no name or time in the gzip header, so that equal tables are equal files.
@@ -147,7 +147,7 @@ def write_table(table: pl.DataFrame, path: files.PathLike | Destination, *, over
     stays_edited = destination.replaces_persons_work and origin.read_from == path.resolve()
     seal: Seal = (lambda draft: None) if stays_edited else fill_seal
     with destination.draft() as draft:
-        if suffix in WITH_SIDECAR:
+        if suffix in DELIMITED_SUFFIXES:
             with _text_stream(draft, path) as stream:
                 write_delimited(frame, stream, csv=suffix == ".csv", numbers=as_written(table))
         elif suffix == ".ds":
@@ -155,8 +155,7 @@ def write_table(table: pl.DataFrame, path: files.PathLike | Destination, *, over
         else:
             (_write_parquet if suffix == ".parquet" else write_workbook)(frame, record, draft)
             seal(draft)
-    if suffix in WITH_SIDECAR:
+    if suffix in DELIMITED_SUFFIXES:
         record |= {"crc32": stream.crc32, "rows": records.rows_signature(frame)}
         record |= {"edited": True} if stays_edited else {}
-        with files.replacing(files.sidecar_of(path)) as draft:
-            draft.write_text(records.as_json(record, indent=2) + "\n", encoding="utf-8")
+        records.write_sidecar(path, record)

@@ -39,7 +39,7 @@ _CALLS = (
     "annotators",
     "glossary",
 )
-_EXPORTS = ("xlsx", "csv", "tbx")
+_EXPORTS = ("xlsx", "csv", "tbx", "txt")
 _MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _PAGE = files("collex.web") / "page"
 

@@ -1,0 +1,85 @@
+"""`--known`: the terms that someone has already, to drop or to mark."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from collex.columns import KNOWN, KNOWN_TRANSLATION
+from collex.corpus import Corpus
+from collex.extraction.lists import WordList, WordLists, report_matches
+from collex.keys import LIST_SEPARATOR
+from collex.languages import Language
+from collex.messages import log
+from collex.patterns.declaration import Query
+from collex.table import with_settings
+
+if TYPE_CHECKING:
+    from collex.tables.rows import Rows
+    from collex.tables.term_lists import TermList
+
+
+class KnownTerms(WordLists):
+    """The lists and termbases that `--known` names."""
+
+    def __init__(self, given: WordList | None, corpus: Corpus) -> None:
+        of_memory = corpus.settings if given is not None and corpus.translation else {}
+        self._target_lang: str | None = of_memory.get("target_lang_tag") or of_memory.get("target_lang")
+        self._term_lists: list[TermList] = []
+        super().__init__(given, corpus.language)
+
+    def _read(self, source: Any, language: Language) -> Rows:
+        from collex.tables.term_lists import known_terms
+
+        self._term_lists.append(known_terms(source, language, self._target_lang))
+        return self._term_lists[-1].rows
+
+    def dropped_from(self, rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+        """The rows that no entry means."""
+        for listed in self.lists:
+            rows = rows.filter(~_is_among(_matches(rows, listed, query, "removed")["row"]))
+        return rows
+
+    def marked_in(self, rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+        """The rows with the column `known` and, for a memory, with `known_translation`."""
+        found = pl.concat(
+            _matches(rows, each.rows, query, "marked").select(
+                "row", text=self._translated(each, query.language)
+            )
+            for each in self._term_lists
+        )
+        marks = {KNOWN: _is_among(found["row"])}
+        if self._target_lang:
+            texts = pl.col("text").str.split(LIST_SEPARATOR).explode().unique(maintain_order=True)
+            by_row = found.drop_nulls().group_by("row").agg(texts.str.join(LIST_SEPARATOR))
+            marks[KNOWN_TRANSLATION] = pl.int_range(pl.len()).replace_strict(
+                by_row["row"], by_row["text"], default=None, return_dtype=pl.String
+            )
+        place = rows.get_column_index("form" if "form" in rows.columns else "candidate") + 1
+        return rows.with_columns(**marks).select(*rows.columns[:place], *marks, *rows.columns[place:])
+
+    def _translated(self, listed: TermList, language: Language) -> pl.Expr:
+        from collex.tables.matching import as_entries
+
+        known = listed.translations(language, self._target_lang) if self._target_lang else {}
+        if self._target_lang and listed.termbase and not known:
+            log.warning(f"{listed.rows.source} has no translations into {self._target_lang}.")
+        entries = as_entries(pl.Series(list(known), dtype=pl.String), language)
+        by_entry = dict(zip(entries, known.values(), strict=True))
+        return pl.col("text").replace_strict(by_entry, default=None, return_dtype=pl.String)
+
+
+def _is_among(places: pl.Series) -> pl.Expr:
+    return pl.int_range(pl.len()).is_in(places.cast(pl.Int64).implode())
+
+
+def _matches(rows: pl.DataFrame, listed: Rows, query: Query, did: str) -> pl.DataFrame:
+    """Each `row` that an entry means, with the entry's `text`."""
+    from collex.tables.gold import matched_entries
+
+    entries, pairs = matched_entries(with_settings(rows, query.settings), listed, query.language)
+    missed = entries.to_frame().filter(~_is_among(pairs["entry"])).to_series()
+    report_matches("--known", listed, entries, missed, len(rows), len(rows) - pairs["row"].n_unique(), did)
+    pairs = pairs.sort("entry")
+    return pairs.select("row", text=entries.gather(pairs["entry"]))
