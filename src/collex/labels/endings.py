@@ -113,10 +113,9 @@ def by_endings(
     cuts = [pl.col("head"), *(pl.col("head").str.head(-cut) for cut in range(1, _LONGEST_ENDING + 1))]
     # 0.1.0 gave a plural that is a word of its own the key of its singular: *Daten* was `datum`.
     for plural in (entry.partition("/")[0] for entry in language.headwords.plural_nouns):
-        if heads["head"].str.ends_with(plural).any():
-            singular = pl.col("head").str.replace(f"{plural}$", _dictionary_form(plural, language))
-            own = heads.filter(pl.col("head").str.ends_with(plural))
-            heads = pl.concat([heads, own.with_columns(head=singular)]) if pattern == "terms" else heads
+        if pattern == "terms" and len(own := heads.filter(pl.col("head").str.ends_with(plural))):
+            singular = pl.col("text", "head").str.replace(f"{plural}$", _dictionary_form(plural, language))
+            heads = pl.concat([heads, own.with_columns(singular)])
     rows = pl.concat(
         heads.with_columns(meets=cut).filter(pl.col("meets").is_in(labels["meets"].implode()))
         for cut in cuts[: 1 if pattern == "ngrams" else None]
