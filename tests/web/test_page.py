@@ -81,7 +81,8 @@ def test_judge_by_keyboard_undo_reload_and_export(serve, visit, table):
 
     page.keyboard.press("5")
     expect(page.locator("#exportable")).to_contain_text("The file will hold 1 term.")
-    page.keyboard.press("Tab")
+    for _ in range(3):  # past the choice of terms and their number
+        page.keyboard.press("Tab")
     with page.expect_download() as download:
         page.keyboard.press("Enter")
     download.value.save_as(table.with_name("terms.xlsx"))
@@ -627,3 +628,26 @@ def test_variants_are_shown_only_where_one_differs_from_the_headword(serve, visi
     expect(page.locator("#translation")).to_be_hidden()
     page.keyboard.press("s")
     expect(page.locator(".chip")).to_have_text(["hoof 9", "hooves 8"])
+
+
+def test_pairs_go_out_as_the_later_annotator_chose_or_unvetted(serve, visit, tmp_path, judge):
+    rows = [("package", "Paket", "Paket (9) | Archiv (2)", 0.9, 40), ("chain", "Kette", "Kette (3)", 0.5, 30)]
+    table = translated(tmp_path / "t.tsv", *rows, ("hook", "Haken", "Haken (2)", 0.5, 20))
+    judge(table.with_suffix(".labels.db"), "second", "package", "accepted", fields='{"translation": "Paket"}')
+    page = visit(serve(table, "--annotator", "first"))
+    page.keyboard.press("t")
+    page.keyboard.press("a")
+    saved(page, table)
+    page.keyboard.press("4")
+    expect(page.locator("#disputes .note").last).to_have_text(
+        "accepted second → PaketThe translations differ. The later is exported: “Archiv”."
+    )
+    page.keyboard.press("5")
+    expect(page.locator("#exportable")).to_contain_text("Annotators translated 1 term differently")
+    expect(page.locator("#preview td.term")).to_have_text(["package", "Archiv"])
+    assert "package\tArchiv" in download(page, "OmegaT", tmp_path / "g.txt").read_text("utf-8")
+    page.locator("[name=unvetted]").select_option("yes")
+    page.get_by_label("At most").fill("2")
+    expect(page.locator("#preview td.term")).to_have_text(["package", "Paket", "chain", "Kette"])
+    glossary = pl.read_csv(download(page, "CSV", tmp_path / "g.csv"))
+    assert glossary.select("translation", "status").rows() == [("Paket", "unvetted"), ("Kette", "unvetted")]

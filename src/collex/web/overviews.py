@@ -6,9 +6,10 @@ from typing import Any
 
 import polars as pl
 
-from collex.glossary.entries import glossary, repeated_terms
+from collex.glossary.accepting import unvetted_terms
+from collex.glossary.entries import chosen_translations, glossary, repeated_terms
 from collex.labels.matching import Matcher
-from collex.labels.store import Store
+from collex.labels.store import TRANSLATION, Store
 from collex.labels.summary import summarise
 from collex.labels.votes import counting, form_clashes, form_of_vote, votes_of
 
@@ -16,19 +17,35 @@ _DISPUTES_SHOWN = 1_000
 _TERMS_PREVIEWED = 500
 
 
+def _translation_clashes(votes: pl.DataFrame) -> dict[str, str]:
+    """For each term that annotators accepted with different translations, the one that counts."""
+    return {key: texts[-1] for key, texts in chosen_translations(votes).items() if len(texts) > 1}
+
+
+def _first(terms: pl.DataFrame) -> list[dict[str, Any]]:
+    shown = [name for name in ("term", TRANSLATION, "note", "accepted_by") if name in terms.columns]
+    return terms.select(shown).head(_TERMS_PREVIEWED).to_dicts()
+
+
 def disputes(store: Store, matcher: Matcher, annotator: str) -> dict[str, Any]:
-    """Counts and agreement, and under `terms` those with opposite labels or different corrections.
+    """Counts and agreement, and under `terms` those with opposite labels, corrections or translations.
 
     Each term has the `key` by which this annotator judges it, its `votes`, and the correction that `counts`.
+    Where translations differ, `exported` is the one that counts.
     """
     summary = summarise(store, matcher)
     clashes = {each["candidate"]: each["forms"][-1] for each in summary["form_clashes"]}
     disputed = (each["candidate"] for each in summary["disagreements"])
-    keys = list(dict.fromkeys([*clashes, *disputed]))[:_DISPUTES_SHOWN]
-    votes = counting(votes_of(store.current(), matcher)).filter(pl.col("key").is_in(keys)).sort("annotator")
+    votes = counting(votes_of(store.current(), matcher))
+    translations = _translation_clashes(votes)
+    keys = list(dict.fromkeys([*clashes, *translations, *disputed]))[:_DISPUTES_SHOWN]
+    votes = votes.filter(pl.col("key").is_in(keys)).sort("annotator")
+    translation = pl.col("fields").str.json_path_match(f"$.{TRANSLATION}").alias(TRANSLATION)
     own_key = pl.col("candidate").filter(pl.col("annotator") == annotator, ~pl.col("in_table")).first()
     terms = votes.group_by("key").agg(
-        own_key=own_key, form=form_of_vote().first(), votes=pl.struct("annotator", "decision", "form", "note")
+        own_key=own_key,
+        form=form_of_vote().first(),
+        votes=pl.struct("annotator", "decision", "form", translation, "note"),
     )
     by_key = terms.rows_by_key("key", named=True, unique=True)
     return {
@@ -36,26 +53,40 @@ def disputes(store: Store, matcher: Matcher, annotator: str) -> dict[str, Any]:
         "agreement": summary["agreement"],
         "clashes": len(clashes),
         "terms": [
-            by_key[key] | {"key": by_key[key]["own_key"] or key, "counts": clashes.get(key)} for key in keys
+            by_key[key]
+            | {
+                "key": by_key[key]["own_key"] or key,
+                "counts": clashes.get(key),
+                "exported": translations.get(key),
+            }
+            for key in keys
         ],
     }
 
 
 def glossary_preview(
-    store: Store, matcher: Matcher, you: str, rule: str, annotator: str | None
+    store: Store, matcher: Matcher, you: str, rule: str, annotator: str | None, top: int | None
 ) -> dict[str, Any]:
     """What an export with this rule, and with this annotator's labels or everyone's, will hold."""
     current = store.current()
     votes = votes_of(current if annotator is None else current.filter(annotator=annotator), matcher)
-    terms = glossary(matcher, votes, rule, store.examples())
+    by_rule = glossary(matcher, votes, rule, store.examples())
+    terms = by_rule[:top]
     accepted = counting(votes).filter("label")
     return {
         "annotators": current["annotator"].unique().sort().to_list(),
         "terms": len(terms),
         "yours": int(terms["key"].is_in(accepted.filter(annotator=you)["key"].implode()).sum()),
-        "left_out": accepted["key"].n_unique() - len(terms),
+        "left_out": accepted["key"].n_unique() - len(by_rule),
         "without_row": int((~terms["in_table"]).sum()),
         "clashes": int(form_clashes(votes)["key"].is_in(terms["key"].implode()).sum()),
         "repeated": repeated_terms(terms),
-        "first": terms.select("term", "note", "accepted_by").head(_TERMS_PREVIEWED).to_dicts(),
+        "retranslated": int(terms["key"].is_in(list(_translation_clashes(votes))).sum()),
+        "first": _first(terms),
     }
+
+
+def unvetted_preview(matcher: Matcher, top: int | None) -> dict[str, Any]:
+    """What an export of the table's first rows will hold, whatever their labels."""
+    size = min(matcher.keys.n_unique(), top or len(matcher.keys))
+    return {"terms": size, "first": _first(unvetted_terms(matcher, min(size, _TERMS_PREVIEWED)))}

@@ -14,7 +14,7 @@ from collex.api.verbs import verb
 from collex.corpus import Reading
 from collex.errors import CollexError
 from collex.files import PathLike, check_writable, is_compressed, is_path
-from collex.glossary.accepting import accepted_terms
+from collex.glossary.accepting import accepted_terms, unvetted_terms
 from collex.glossary.exporting import Exporting, finished_glossary
 from collex.labels.sources import annotator_name, warn_of_unused_labels
 from collex.labels.store import Store
@@ -115,9 +115,21 @@ def review(
             evidence.warn_of_another_corpus()
         title = Path(table).name if is_path(table) else "table"
 
-        def export(output: Path, rule: str = "any", annotator: str | None = None, tbx: int = 2008) -> Table:
-            chosen = Exporting(rule=rule, annotator=annotator, lang=lang, tbx=tbx)
-            terms = accepted_terms(bench.matcher, [opened], rule=rule, annotator=annotator)
+        def export(
+            output: Path,
+            rule: str = "any",
+            annotator: str | None = None,
+            tbx: int = 2008,
+            top: int | None = None,
+            unvetted: bool = False,
+        ) -> Table:
+            chosen = Exporting(
+                rule=rule, annotator=annotator, top=top, lang=lang, target_lang=reading.target_lang, tbx=tbx
+            )
+            if unvetted:
+                terms = unvetted_terms(bench.matcher, top)
+            else:
+                terms = accepted_terms(bench.matcher, [opened], rule=rule, annotator=annotator)
             return finished_glossary(terms, chosen, Destination(output), evidence, has_store=True)
 
         with Store(path, write=True) as opened, suppress(KeyboardInterrupt):

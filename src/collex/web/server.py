@@ -23,7 +23,7 @@ from collex.labels.store import Conflict
 from collex.web.guard import LOOPBACK, Guard
 from collex.web.workbench import Workbench, for_page
 
-Export = Callable[..., Sized]  # from a path, `rule`, `annotator` and `tbx` to the terms written
+Export = Callable[..., Sized]  # from a path and the page's choices to the terms written
 
 # The browser keeps unsent judgements by port, so a restart should find the same one.
 USUAL_PORT = 8437

@@ -22,7 +22,7 @@ from collex.labels.store import DECISIONS, LABELS, TRANSLATION, Example, Judgeme
 from collex.table import settings_of
 from collex.web.background import Concordances, FindExamples, FindLines, Trainer
 from collex.web.listing import Listing, Texts
-from collex.web.overviews import disputes, glossary_preview
+from collex.web.overviews import disputes, glossary_preview, unvetted_preview
 
 Json = dict[str, Any]
 
@@ -324,15 +324,16 @@ class Workbench:
         """Counts, agreement, and a card for each term with opposite labels or different corrections."""
         overview, cards = disputes(self.store, self.matcher, self._annotator), []
         for term in overview.pop("terms"):
-            card = self._card(term["key"]) | {
-                "drawn": "list",
-                "votes": term["votes"],
-                "counts": term["counts"],
-            }
+            told = {name: term[name] for name in ("votes", "counts", "exported")}
+            card = self._card(term["key"]) | {"drawn": "list"} | told
             only_others_know_it = term["key"] not in self._rows and not card["judgement"]
             cards.append(card | {"form": term["form"]} if only_others_know_it else card)
         return overview | {"cards": cards}
 
-    def glossary(self, rule: str = "any", annotator: str | None = None) -> Json:
-        """What an export with this rule and these labels will hold, with its first terms."""
-        return glossary_preview(self.store, self.matcher, self._annotator, rule, annotator)
+    def glossary(
+        self, rule: str = "any", annotator: str | None = None, top: int | None = None, unvetted: bool = False
+    ) -> Json:
+        """What an export with these choices will hold, with its first terms."""
+        if unvetted:
+            return unvetted_preview(self.matcher, top)
+        return glossary_preview(self.store, self.matcher, self._annotator, rule, annotator, top)

@@ -175,10 +175,11 @@ function agreementText(agreement) {
 
 export function annotatorsView(inspect) {
   const table = selectable($("disputes"), inspect, "No disagreements.");
-  const vote = (each) => element("div", {}, badge(each.decision), ` ${each.annotator}`, each.form && ` as “${each.form}”`, each.note && `: ${each.note}`);
-  const others = ({ votes, counts }) => [
+  const vote = (each) => element("div", {}, badge(each.decision), ` ${each.annotator}`, each.form && ` as “${each.form}”`, each.translation && ` → ${each.translation}`, each.note && `: ${each.note}`);
+  const others = ({ votes, counts, exported }) => [
     votes.filter((each) => each.annotator !== about.annotator).map(vote),
     counts && element("div", { class: "clash" }, `The forms differ. “${counts.form}” by ${counts.annotator} is the later, and is exported.`),
+    exported !== null && element("div", { class: "clash" }, `The translations differ. The later is exported: ${exported ? `“${exported}”` : "none"}.`),
   ];
   const refresh = reader("annotators", ({ annotators, agreement, cards, clashes }) => {
     const tally = (each) => `${each.annotator}: ${number(each.accepted)} accepted, ${number(each.rejected)} rejected`;
@@ -192,6 +193,7 @@ export function annotatorsView(inspect) {
     );
     table.show(cards, [
       ["in dispute", "term", termOf],
+      ...(about.translated ? [["translation", "term translation", translatedAs]] : []),
       ["yours", null, (card) => badge(judgementOf(card).decision)],
       ["others", "note", others],
     ]);
