@@ -77,6 +77,13 @@ def test_a_form_that_the_dictionary_lacks_is_inflection_too(tmp_path):
     assert collex.check(text, ["RAID logiciel", "plugin"], lang="fr", format="tokens").is_empty()
 
 
+def test_a_region_chooses_among_a_termbases_spellings(tmp_path):
+    termbase = tbx(tmp_path / "t.tbx", {"en-GB": "colour", "en-US": "color"})
+    texts = collex.Texts(["Pick a color."])
+    assert found(collex.check(texts, termbase, lang="en-GB")) == [("colour", "variant", "color", 1)]
+    assert found(collex.check(texts, termbase, lang="en")) == []
+
+
 def test_a_term_that_another_concept_allows_is_not_forbidden(tmp_path):
     termbase = tbx(tmp_path / "t.tbx", {"en": "primary, !master"}, {"en": "master"})
     assert found(collex.check(["The master of the primary."], termbase, lang="en")) == []

@@ -29,7 +29,7 @@ def check(corpus: CorpusLike, termbase: Any, *, reading: Reading, resources: Res
     """
     files = paths_among(termbase) if is_path(termbase) else ()
     source = Corpus(corpus, reading, files, Depth.TAGS)
-    sides, terms = sides_with_terms(source, termbase)
+    sides, terms = sides_with_terms(source, termbase, reading.lang)
     with running(resources) as runner:
         rows = findings(sides, terms, runner)
     settings = source.settings | {"termbase": last_name(termbase) if files else None}

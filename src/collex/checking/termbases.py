@@ -25,10 +25,12 @@ def _terms_of(side: Corpus, tag: str | None, termbase: Termbase) -> TermList:
     return TermList.of(termbase.concepts, language_named(termbase.languages[0]), None)
 
 
-def sides_with_terms(corpus: Corpus, source: Any) -> tuple[list[Corpus], list[TermList]]:
+def sides_with_terms(corpus: Corpus, source: Any, lang: str | None) -> tuple[list[Corpus], list[TermList]]:
     """Those sides of a corpus whose language the termbase at `source` has, and the terms of each."""
     settings = corpus.settings
     tags = [settings.get(f"{side}lang_tag") or settings.get(f"{side}lang") for side in ("", "target_")]
+    if "lang_tag" not in settings and lang and "-" in lang:  # only --lang tells the region of documents
+        tags[0] = lang
     termbase = read_termbase(source, lang=tags[0], target_lang=tags[1], encoding=corpus.reading.encoding)
     sides = filter(None, (corpus, corpus.translation))
     lists = {side: _terms_of(side, tag, termbase) for side, tag in zip(sides, tags, strict=False)}
