@@ -107,7 +107,10 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]], title: str
 
 
 def print_concordance(lines: Sequence[Sequence[str]]) -> None:
-    """Rows of document, left, match and right, with the matches one below the other."""
+    """Rows of document, left, match and right, with the matches one below the other.
+
+    A row of a memory has those three again for its translation.
+    """
     from rich.cells import cell_len, set_cell_size
     from rich.console import Console
     from rich.text import Text
@@ -121,7 +124,10 @@ def print_concordance(lines: Sequence[Sequence[str]]) -> None:
         kept = set_cell_size(printable(text)[::-1], width)
         return kept[::-1]
 
-    for document, left, match, right in lines:
+    sides = [side for line in lines for side in (line[:4], ("", *line[4:])) if any(side[1:])]
+    for document, left, match, right in sides:
+        if not match:  # a translation in which nothing is marked
+            left, right = "", left
         line = Text.assemble((end_of(document, name_width), "dim"), "  ", end_of(left, left_width), " ")
         line.append(printable(match), "bold cyan")
         line.append(printable(right if right[:1] in ",.;:!?)" else " " + right))

@@ -23,6 +23,9 @@ from collex.running import Runner
 from collex.search.examples import examples
 from collex.search.hits import Search
 from collex.table import Table, with_settings
+from collex.tagging.installed import how_to_add
+from collex.translations.choice import SURE, translations_of
+from collex.translations.targets import has_terms, target_query
 
 
 def extracted_table(
@@ -52,6 +55,8 @@ def extracted_table(
     rows = known_lists.marked_in(rows, query) if filters.mark_known else known_lists.dropped_from(rows, query)
     is_filtered = len(rows) < len(counts.rows)
     rows = _best(ranked(rows, plan.ranking, scoring.seed), plan.ranking, filters.top)
+    if corpus.translation and query.pattern.any_length:
+        rows = _with_translations(rows, corpus, query, runner)
     if scoring.examples:
         [found] = examples(corpus, [Search(query, rows["candidate"])], runner, scoring.examples)
         rows = rows.join(found, on="candidate", how="left", maintain_order="left")
@@ -68,6 +73,24 @@ def extracted_table(
     }
     lists = paths_among(stop_lists.paths, known_lists.paths)
     return with_settings(rows, settings, [*corpus.inputs, *(reference.inputs if reference else ()), *lists])
+
+
+def _with_translations(rows: pl.DataFrame, memory: Corpus, query: Query, runner: Runner) -> pl.DataFrame:
+    assert memory.translation is not None
+    found = translations_of(rows, memory, query, target_query(memory.translation, runner), runner)
+    if not has_terms(memory.translation):
+        language = memory.translation.language
+        hint = (
+            f" For headwords: {how_to_add(language)}" if language.pipeline and language.noun_phrases else ""
+        )
+        log.info(f"The translations are words as they were written.{hint}")
+    log.info(
+        f"Found a translation for {found['translation'].count():,} of {counted(len(rows), 'term')}, and "
+        f"{(found['certainty'] >= SURE).sum():,} are sure."
+    )
+    place = rows.get_column_index("headword" if "headword" in rows.columns else "form") + 1
+    joined = rows.join(found, on="candidate", how="left", maintain_order="left")
+    return joined.select(*rows.columns[:place], *found.columns[1:], *rows.columns[place:])
 
 
 def _best(rows: pl.DataFrame, ranking: str, top: int | None) -> pl.DataFrame:

@@ -27,8 +27,11 @@ from collex.search.lookup import identify, keys_of_spellings
 from collex.search.phrases import Phrase, phrase_in
 from collex.search.quotations import quotations
 from collex.search.recovery import likeliest_query
+from collex.search.target_lines import with_target_sides
 from collex.table import Table, has_lost_settings, with_settings
 from collex.tagging.protocol import Depth
+from collex.translations.choice import translations_of
+from collex.translations.targets import has_terms, target_query
 from collex.version import __version__
 
 
@@ -172,9 +175,43 @@ class Concordancer:
 
     def lines(self, candidates: list[str], limit: int | None = None) -> pl.DataFrame:
         """The lines of many candidates, in one reading of the corpus."""
-        return self._by_candidate(
-            candidates, lambda search, runner: concordance(self.corpus, search, runner, limit)[0]
+        return self._by_candidate(candidates, lambda search, runner: self._lines(search, runner, limit)[0])
+
+    def _lines(self, search: Search | Phrase, runner: Runner, limit: int | None) -> tuple[pl.DataFrame, int]:
+        lines, total = concordance(self.corpus, search, runner, limit)
+        if (target := self.corpus.translation) is None:
+            return lines, total
+        wanted = self._translations(search, runner)
+        return with_target_sides(lines, target, self._target_query, wanted, runner), total
+
+    @cached_property
+    def _target_query(self) -> Query:
+        assert self.corpus.translation is not None
+        with running(self._resources) as runner:
+            return target_query(self.corpus.translation, runner)
+
+    def _translations(self, search: Search | Phrase, runner: Runner) -> pl.DataFrame:
+        """Each `candidate` with the `text` of each translation: those of the table, or else found now."""
+        rows: pl.DataFrame | None = self.table
+        if isinstance(search, Phrase):
+            phrase = " ".join(search.words)
+            words = PatternChoice("terms" if has_terms(self.corpus) else "ngrams").query(self.corpus)
+            meaning = identify(self.corpus, [_up_to(words, len(search.words))], phrase, runner)
+            query, key = meaning or (words, phrase)
+            rows = translations_of(
+                pl.DataFrame({"candidate": [key]}), self.corpus, query, self._target_query, runner
+            )
+            rows = rows.with_columns(candidate=pl.lit(phrase))
+        elif rows is None or not {"translation", "translations"} <= {*rows.columns}:
+            asked = search.candidates.to_frame("candidate")
+            rows = translations_of(asked, self.corpus, search.query, self._target_query, runner)
+        else:
+            rows = rows.filter(pl.col("candidate").is_in(search.candidates.implode()))
+        best, others = (
+            pl.col("translation").cast(pl.String),
+            listed_texts(pl.col("translations").cast(pl.String).fill_null("")),
         )
+        return rows.select("candidate", text=pl.concat_list(best, others)).explode("text")
 
     def examples(self, candidates: list[str], most: int = 1) -> pl.DataFrame:
         """Up to `most` example sentences for each candidate, in the columns `candidate` and `examples`."""
@@ -196,7 +233,7 @@ class Concordancer:
             raise CollexError("Name a word or phrase to look for.")
         with running(self._resources) as runner:
             search = self._candidate(phrase.strip(), runner) if self._query else self._phrase(text, runner)
-            lines, total = concordance(self.corpus, search, runner, limit)
+            lines, total = self._lines(search, runner, limit)
         if not total:
             raise CollexError(f"{phrase!r} does not occur in {self.corpus.name}. Check its spelling.")
         candidate = search.candidate if isinstance(search, Phrase) else search

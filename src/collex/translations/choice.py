@@ -1,0 +1,116 @@
+"""Each source term's best translations, and how sure they are."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from collex.corpus import Corpus
+from collex.counting import Focus, Request, count
+from collex.keys import LIST_SEPARATOR, counted_entry
+from collex.patterns.declaration import Query
+from collex.running import Runner
+from collex.translations.coverage import with_coverage
+from collex.translations.meetings import likely_pairs
+from collex.translations.postings import postings_of
+
+SURE = 0.9
+# Fitted on three memories, so that the exponentials of the scores are the odds of the rivals.
+_SCORE = (
+    5.5 * pl.col("dice").log() + 4 * pl.col("nearness") + 4.3 * pl.col("rendered") + 1.1 * pl.col("explained")
+)
+_SAME_CLASS = 1.1
+_FINALISTS, _SHOWN = 6, 5
+# The best of a few poor rivals is no translation: what one unit or two are worth, and a Dice that is enough.
+_WORTH_OF_UNITS, _AMPLE_DICE = {1: 0.3, 2: 0.85}, 0.25
+_LEAST_CERTAINTY, _LEAST_LEAD = 0.35, 0.05
+_LEAST_RENDERED_OF_RIVAL, _WHOLLY_EXPLAINED = 0.25, 0.7
+_SCHEMA = pl.Schema(
+    {"candidate": pl.String, "translation": pl.String, "translations": pl.String, "certainty": pl.Float64}
+)
+
+
+def _best_first(pairs: pl.DataFrame, most: int) -> pl.DataFrame:
+    ordered = pairs.sort("source", pl.col("score").round(9), "target", descending=[False, True, False])
+    return ordered.filter(pl.int_range(pl.len()).over("source") < most)
+
+
+def _without_fragments(pairs: pl.DataFrame) -> pl.DataFrame:
+    """A target that never occurs but inside a longer one, which the source explains too, is no rival of it."""
+    alike = ["source", "units", "target_units"]
+    wholes = pairs.filter(pl.col("explained") >= _WHOLLY_EXPLAINED).select(*alike, whole="target")
+    target, whole = (pl.format(" {} ", pl.col(name)) for name in ("target", "whole"))
+    fragments = pairs.select(*alike, "target").join(wholes, on=alike).filter(target != whole, whole.str.contains(target, literal=True))
+    return pairs.join(fragments, on=["source", "target"], how="anti")
+
+
+def _target_rows(target: Corpus, query: Query, keys: pl.Series, runner: Runner) -> pl.DataFrame:
+    """For these keys, `target`, the `text` to show and the class `target_pos`."""
+    words = pl.concat([keys, keys.str.split(" ").explode()]).unique()
+    request = Request(
+        query, 1, frozenset(query.pattern.described_by), Focus(words, in_every_slot=True), with_sums=False
+    )
+    rows = count(target, [request], runner)[0].rows.filter(pl.col("candidate").is_in(keys.implode()))
+    if query.pattern.describe is None:
+        rows = rows.with_columns(headword="form", pos=pl.lit(None, pl.String))
+    else:
+        rows = query.pattern.describe(rows, query)
+    return (
+        rows.sort("f")
+        .select(target="candidate", text="headword", target_pos="pos")
+        .unique("target", keep="last")
+    )
+
+
+def _summaries(pairs: pl.DataFrame) -> pl.DataFrame:
+    score, units = pl.col("score"), pl.col("units")
+    share = 1 / (score - score.first()).exp().sum()
+    worth = units.first().replace_strict(_WORTH_OF_UNITS, default=1.0) * (
+        pl.col("dice").first() / _AMPLE_DICE
+    ).clip(0, 1)
+    # Of a common term only a sample was looked at, so its counts are estimates.
+    in_all = pl.min_horizontal(
+        (units * pl.col("source_units") / pl.col("seen")).round(), "target_units"
+    ).cast(pl.Int64)
+    is_rival = (units > 1) & (pl.col("rendered") >= _LEAST_RENDERED_OF_RIVAL)
+    is_shown = (is_rival | (pl.int_range(pl.len()) == 0)) & pl.col("text").is_first_distinct()
+    rows = pairs.group_by(candidate="source").agg(
+        pl.col("text").first(),
+        translations=counted_entry(pl.col("text"), in_all)
+        .filter(is_shown)
+        .head(_SHOWN)
+        .str.join(LIST_SEPARATOR),
+        certainty=(share * worth).round(2),
+        lead=(score.first() - score.slice(1).first()).fill_null(1),
+    )
+    is_clear = (pl.col("certainty") >= _LEAST_CERTAINTY) & (pl.col("lead") >= _LEAST_LEAD)
+    return rows.with_columns(translation=pl.when(is_clear).then("text")).select(_SCHEMA.names())
+
+
+def translations_of(
+    rows: pl.DataFrame, memory: Corpus, query: Query, target_query: Query, runner: Runner
+) -> pl.DataFrame:
+    """`candidate`, `translation`, `translations` and `certainty`, for those rows that have any.
+
+    Args:
+        rows: Source terms, with `candidate` and perhaps `pos`.
+        memory: The source side of a memory.
+        query: The one that found the rows.
+        target_query: What a translation can be.
+        runner: Runs the tasks.
+    """
+    target = memory.translation
+    assert target is not None
+    of_target = postings_of(target, target_query, runner)
+    of_source = postings_of(memory, query, runner, rows["candidate"], among=of_target.filled)
+    pairs = with_coverage(likely_pairs(of_source, of_target, runner), memory.language, target.language)
+    del of_source, of_target
+    if pairs.is_empty():
+        return _SCHEMA.to_frame()
+    pairs = _best_first(_without_fragments(pairs).with_columns(score=_SCORE), _FINALISTS)
+    pairs = pairs.join(_target_rows(target, target_query, pairs["target"].unique(), runner), on="target")
+    classes = rows.select(source="candidate", pos="pos" if "pos" in rows.columns else pl.lit("NOUN")).unique(
+        "source"
+    )
+    is_alike = pl.col("pos").eq_missing(pl.col("target_pos"))
+    pairs = pairs.join(classes, on="source").with_columns(pl.col("score") + _SAME_CLASS * is_alike)
+    return _summaries(_best_first(pairs, _FINALISTS))
