@@ -39,7 +39,11 @@ def _without_fragments(pairs: pl.DataFrame) -> pl.DataFrame:
     alike = ["source", "units", "target_units"]
     wholes = pairs.filter(pl.col("explained") >= _WHOLLY_EXPLAINED).select(*alike, whole="target")
     target, whole = (pl.format(" {} ", pl.col(name)) for name in ("target", "whole"))
-    fragments = pairs.select(*alike, "target").join(wholes, on=alike).filter(target != whole, whole.str.contains(target, literal=True))
+    fragments = (
+        pairs.select(*alike, "target")
+        .join(wholes, on=alike)
+        .filter(target != whole, whole.str.contains(target, literal=True))
+    )
     return pairs.join(fragments, on=["source", "target"], how="anti")
 
 
