@@ -214,7 +214,7 @@ def losses(study: Study) -> str:
                         "Difference (95 %)": f"{gap.value:+.3f} ({gap.low:+.3f} to {gap.high:+.3f})",
                     }
                 )
-    return markdown(rows)
+    return markdown(rows) if rows else "There is none."
 
 
 def relations(study: Study) -> str:

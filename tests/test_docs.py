@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 import polars as pl
 import pytest
+from translate.storage import tbx
 
 import collex
 from collex import limits
@@ -96,6 +97,13 @@ def fill_in(sheet):
     rows.with_columns(label=pl.int_range(pl.len()) < 4).write_csv(sheet)
 
 
+def write_handbook_part(memory, path):
+    """The first 100 units, and those about source packages."""
+    head, *units = re.split(r"(?=<tu[ >])", lzma.decompress(memory.read_bytes()).decode())
+    kept = [unit for at, unit in enumerate(units[:-1]) if at < 100 or "source package" in unit]
+    path.write_text("".join([head, *kept, units[-1]]), "utf-8")
+
+
 @pytest.fixture
 def follow(data, tmp_path, monkeypatch, cli):
     """Runs a how-to from top to bottom, and gives each command's output."""
@@ -105,6 +113,8 @@ def follow(data, tmp_path, monkeypatch, cli):
     Path("laws.conllu.xz").write_bytes(lzma.compress(part, preset=0))
     shutil.copytree(data / "corpora" / "acter" / "equi-en", "manuals", copy_function=shutil.copyfile)
     shutil.copyfile(data / "tables" / "krenn_pp_verb.ds", "krenn_pp_verb.ds")
+    write_handbook_part(data / "parallel" / "handbook-en-de.tmx.xz", Path("memory.tmx"))
+    Path("client.csv").write_text("English;German\npackage;Paket\nbug;Defekt\nsaddle;Sattel\n", "utf-8")
     Path("known.txt").write_text("Horses\nrider\n", "utf-8")
 
     def run(name):
@@ -143,6 +153,21 @@ def test_the_terminologists_how_to(follow):
     assert not {"horse", "rider"} & set(terms["candidate"])
     assert pl.read_excel("glossary.xlsx")["term"].to_list() == terms["candidate"].head(5).to_list()
     assert Path("glossary.tbx").read_text("utf-8").count("<termEntry") == 5
+
+
+def test_the_translators_how_to(follow):
+    assert follow("translator").count("Quellpaket") >= 3
+    terms = collex.load_table("terms.xlsx")
+    [package] = terms.filter("known").rows(named=True)
+    assert (package["headword"], package["known_translation"]) == ("package", "Paket")
+    assert package["translation"] != "Quellpaket"  # though most of its units have that
+    accepted = terms.head(5).select("headword", "translation").rows()
+    assert ("source package", "Quellpaket") in accepted
+    assert [(unit.source, unit.target) for unit in tbx.tbxfile.parsefile("glossary.tbx").units] == accepted
+    lines = Path("glossary.txt").read_text("utf-8-sig").splitlines()
+    assert set(accepted) <= {tuple(line.split("\t")[:2]) for line in lines}
+    findings = pl.read_excel("findings.xlsx").select("term", "finding").rows()
+    assert {("bug", "other translation"), ("saddle", "unused")} <= set(findings)
 
 
 def test_the_researchers_how_to(follow):

@@ -102,6 +102,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_rows(tmp_path, cluster, m
     tagged_there = collex.extract(collex.index(raw, tmp_path / "index", lang="en", **remote), **remote)
     monkeypatch.setenv("COLLEX_CACHE", str(tmp_path / "another"))
     assert_frame_equal(tagged_there, collex.extract(raw, lang="en"))
+    sides = (
+        saved(tmp_path, "The heat pump is new.\nWe sold a heat pump.\n", "units.en"),
+        saved(tmp_path, "Die Wärmepumpe ist neu.\nWir verkauften eine Wärmepumpe.\n", "units.de"),
+    )
+    paired = collex.extract(sides, **remote)
+    assert paired.filter(candidate="heat pump")["translation"].to_list() == ["Wärmepumpe"]
+    assert_frame_equal(paired, collex.extract(sides))
     with pytest.raises(collex.CollexError, match="line 3"):
         collex.extract(saved(tmp_path, "<s>\na\tNN\nbroken\nb\tNN\n", "c.vrt"), **remote)
     assert not list((tmp_path / "scratch").iterdir())

@@ -49,6 +49,7 @@ def extracted_table(
     rows = plan.applied(query.pattern.describe(rows, query) if query.pattern.describe else rows)
     _announce(counts, corpus, query, filters.min_freq)
 
+    unfiltered = rows
     rows = in_enough_documents(query.options.kept(rows), filters.min_docs, corpus.totals.documents)
     for listed in stop_lists.lists:
         rows = without_stopped(rows, listed, query)
@@ -56,7 +57,7 @@ def extracted_table(
     is_filtered = len(rows) < len(counts.rows)
     rows = _best(ranked(rows, plan.ranking, scoring.seed), plan.ranking, filters.top)
     if corpus.translation and query.pattern.any_length:
-        rows = _with_translations(rows, corpus, query, runner)
+        rows = _with_translations(rows, unfiltered, corpus, query, runner)
     if scoring.examples:
         [found] = examples(corpus, [Search(query, rows["candidate"])], runner, scoring.examples)
         rows = rows.join(found, on="candidate", how="left", maintain_order="left")
@@ -75,9 +76,13 @@ def extracted_table(
     return with_settings(rows, settings, [*corpus.inputs, *(reference.inputs if reference else ()), *lists])
 
 
-def _with_translations(rows: pl.DataFrame, memory: Corpus, query: Query, runner: Runner) -> pl.DataFrame:
+def _with_translations(
+    rows: pl.DataFrame, unfiltered: pl.DataFrame, memory: Corpus, query: Query, runner: Runner
+) -> pl.DataFrame:
+    """Terms compete for their translations, so all are paired, and no filter changes the outcome."""
     assert memory.translation is not None
-    found = translations_of(rows, memory, query, target_query(memory.translation, runner), runner)
+    found = translations_of(unfiltered, memory, query, target_query(memory.translation, runner), runner)
+    found = found.join(rows, on="candidate", how="semi")
     if not has_terms(memory.translation):
         language = memory.translation.language
         hint = (

@@ -18,7 +18,7 @@ SURE = 0.9
 _SCORE = (
     5.5 * pl.col("dice").log() + 4 * pl.col("nearness") + 4.3 * pl.col("rendered") + 1.1 * pl.col("explained")
 )
-_SAME_CLASS = 1.1
+_SAME_CLASS, _TAKEN = 1.1, 4
 _FINALISTS, _SHOWN = 6, 5
 # The best of a few poor rivals is no translation: what one unit or two are worth, and a Dice that is enough.
 _WORTH_OF_UNITS, _AMPLE_DICE = {1: 0.3, 2: 0.85}, 0.25
@@ -35,7 +35,7 @@ def _best_first(pairs: pl.DataFrame, most: int) -> pl.DataFrame:
 
 
 def _without_fragments(pairs: pl.DataFrame) -> pl.DataFrame:
-    """A target that never occurs but inside a longer one, which the source explains too, is no rival of it."""
+    """A target that occurs only inside a longer one, which the source explains too, is no rival of it."""
     alike = ["source", "units", "target_units"]
     wholes = pairs.filter(pl.col("explained") >= _WHOLLY_EXPLAINED).select(*alike, whole="target")
     target, whole = (pl.format(" {} ", pl.col(name)) for name in ("target", "whole"))
@@ -45,6 +45,19 @@ def _without_fragments(pairs: pl.DataFrame) -> pl.DataFrame:
         .filter(target != whole, whole.str.contains(target, literal=True))
     )
     return pairs.join(fragments, on=["source", "target"], how="anti")
+
+
+def _with_taken(pairs: pl.DataFrame) -> pl.DataFrame:
+    """`taken`: the target goes better with a longer source. *Quellpaket* is not *package*."""
+    best = _best_first(pairs, 1).select("target", whole="source", best="score")
+    source, whole = (pl.format(" {} ", pl.col(name)) for name in ("source", "whole"))
+    is_taken = (
+        (source != whole) & whole.str.contains(source, literal=True) & (pl.col("best") > pl.col("score"))
+    )
+    taken = pairs.join(best, on="target").filter(is_taken).select("source", "target", taken=True).unique()
+    return pairs.join(taken, on=["source", "target"], how="left").with_columns(
+        pl.col("taken").fill_null(False)
+    )
 
 
 def _target_rows(target: Corpus, query: Query, keys: pl.Series, runner: Runner) -> pl.DataFrame:
@@ -111,6 +124,7 @@ def translations_of(
     if pairs.is_empty():
         return _SCHEMA.to_frame()
     pairs = _best_first(_without_fragments(pairs).with_columns(score=_SCORE), _FINALISTS)
+    pairs = _with_taken(pairs).with_columns(pl.col("score") - _TAKEN * pl.col("taken"))
     pairs = pairs.join(_target_rows(target, target_query, pairs["target"].unique(), runner), on="target")
     classes = rows.select(source="candidate", pos="pos" if "pos" in rows.columns else pl.lit("NOUN")).unique(
         "source"
