@@ -198,6 +198,19 @@ def test_every_expression_in_a_grammar_compiles_and_twenty_languages_have_one():
         assert all(regex.compile(each) for each in [*patterns, *(key for table in tables for key in table)])
 
 
+@pytest.mark.parametrize(
+    ("gender", "nouns"),
+    [
+        ("Fem", "datei protokolldatei partei kanzlei bäckerei haustür benutzer-id"),
+        ("Masc", "faktor generator operator katalog dialog"),
+        ("Neut", "ei hühnerei tor garagentor erdöl chlorid"),
+    ],
+)
+def test_a_german_noun_has_not_the_gender_of_a_short_one_that_it_ends_in_by_chance(gender, nouns):
+    rules = rules_of(language_named("de"))
+    assert [noun for noun in nouns.split() if rules.gender(noun, lambda _: {}) != gender] == []
+
+
 def test_german_genders_agree_with_a_treebanks(data):
     """Without a corpus's articles to go by."""
     rows = [

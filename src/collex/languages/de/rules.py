@@ -23,6 +23,7 @@ _PARTICLE = re.compile(
 )
 _INSEPARABLE = re.compile(r"be|ent|er|miss|über|unter|ver|zer")
 _WEAK_ENDING = re.compile(r"(?<=...)(e?te(st|n|t)?|e?s?t|e)$")
+_SHORTEST_SURE_HEAD = 4  # a *Datei* is no *Ei*, and a *Faktor* no *Tor*
 _WEAK_MASCULINE = {"Masc": "ant|ent|ist|oge|graf|graph|nom|at|et|eur|or"}
 # The dictionary takes these forms for other words.
 _NOUNS = {
@@ -65,13 +66,15 @@ class German(Rules):
         word = _OLD_SHARP_S.sub(r"\1ss", lemma.rpartition("-")[2])
         heads = [word[cut:] for cut in (0, *range(3, len(word) - 1))]
         longest = self.dictionary.split(word, str.capitalize)[1]
+        traits = self.language.headwords
+        sure = by_ending(word, traits.sure_genders)
         for head in heads:
-            if head in self._genders and self._may_open_compound(word.removesuffix(head)):
+            is_chance = sure and head != word and len(head) < _SHORTEST_SURE_HEAD
+            if head in self._genders and not is_chance and self._may_open_compound(word.removesuffix(head)):
                 return self._genders[head]
         if self.cited(word) != word:
             return "Masc"
-        traits = self.language.headwords
-        if sure := by_ending(word, traits.sure_genders):
+        if sure:
             return sure
         shown = Counter(votes(lemma)) + Counter(votes(longest) if longest != lemma else {})
         if any(self._listed_noun(longest + ending) == longest for ending in ("s", "es")):
