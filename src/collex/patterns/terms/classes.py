@@ -33,6 +33,7 @@ _PARTICIPLE = _VERB & (has_role("participle") | (feature("VerbForm") == "Part"))
 _AS_NOUN = {"upos": pl.lit("NOUN"), "role": pl.lit(""), "lemma_key": FORM_KEY}
 _AS_ADJECTIVE = {"upos": pl.lit("ADJ"), "role": pl.lit("")}
 _LEAST_AGREEING = 2
+_ZIPF_OF_ADVERBS = 4.3
 
 
 def with_places(words: Words, language: Language) -> Words:
@@ -68,6 +69,7 @@ def with_places(words: Words, language: Language) -> Words:
         words.where(NOMINAL)
     )
     words = words.changed(words.where(finite) & words.after(links), **_AS_NOUN)
+    words = words.changed(_false_adverbs(words, words.after(links), language), **_AS_NOUN)
     # In *l'éolienne terrestre* one of the adjectives must be the noun.
     adjectives, nominal = (
         words.where(ADJECTIVE & ~among(LEMMA_KEY, grammar.function_words)),
@@ -75,6 +77,16 @@ def with_places(words: Words, language: Language) -> Words:
     )
     has_noun = words.before(nominal | (adjectives & words.before(nominal)))
     return words.changed(adjectives & ~has_noun & words.after(words.where(has_class("DET"))), **_AS_NOUN)
+
+
+def _false_adverbs(words: Words, follows_link: Mask, language: Language) -> Mask:
+    """*Erreur de syntaxe*. A true adverb in that place modifies the next word, or is as common as *plus*."""
+    alone = follows_link & words.where(has_class("ADV"))
+    alone &= ~words.before(words.where(has_class("ADJ", "ADV", "VERB", "AUX")))
+    frequency = rules_of(language).dictionary.frequency
+    forms = set(words.types["form_key"].gather(words.tokens[alone]))
+    rare = frozenset(form for form in forms if form.isalpha() and frequency(form) < _ZIPF_OF_ADVERBS)
+    return np.asarray(alone & words.where(among(FORM_KEY, rare)))
 
 
 def _opens_a_name(words: Words, places: Ints, language: Language) -> Mask:

@@ -63,6 +63,9 @@ class _Nouns:
 
     def _lemma(self, form: str) -> str:
         given, counts, language = self._given[form], self._counts, self._language
+        start, hyphen, last = form.rpartition("-")
+        if start and given.startswith(start + hyphen) and given not in counts and last in self._bases:
+            return start + hyphen + self._lemma(last)  # *sous-processus*, beside *processus*
         is_unlikely = given not in counts and not language.headwords.declension and form != given + "s"
         # A base form is no form of a longer word (Swedish *text*, *texta*), nor of one that the corpus
         # lacks (Italian *file*, *fila*).
