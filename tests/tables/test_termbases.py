@@ -185,3 +185,24 @@ def test_the_glossary_of_omegat_as_a_spreadsheet_saves_it(tmp_path):
 def test_a_plain_list_is_a_termbase_of_any_language(tmp_path, text):
     assert texts(read_termbase(saved(tmp_path, "a.txt", text)), "en") == ["German", "heat pump"]
     assert texts(read_termbase(["valve"]), "en") == ["valve"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "terms"),
+    [
+        ("archive (f.)", ["archive"]),
+        ("bank (finance; UK) [noun]", ["bank"]),
+        ("(to) install; to mount; to-do list", ["install", "mount", "to-do list"]),
+        ("file(s)", ["file"]),
+        ("valve (n.) / flap", ["valve", "flap"]),
+        ("ファイル（名詞）", ["ファイル"]),
+        ("Network File System (NFS)", ["Network File System", "NFS"]),
+        ("NFS (Network File System)", ["NFS", "Network File System"]),
+        ("lorry (UK)", ["lorry"]),
+        ("iron(III) oxide; (S)-ketamine; I/O; f(x)", ["iron(III) oxide", "(S)-ketamine", "I/O", "f(x)"]),
+    ],
+)
+def test_a_remark_in_a_cell_is_no_part_of_its_term(tmp_path, cell, terms):
+    termbase = read_termbase(workbook(tmp_path, terms=[["English", "German"], [cell, "Wort"]]))
+    assert texts(termbase, "en") == terms
+    assert [term.text for term in termbase.terms_in("en") if term.type] == ["NFS"] * ("NFS" in cell)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +13,7 @@ from collex.messages import log, some
 from collex.tables.concepts import UNKNOWN_LANGUAGE, Concept, Languages, Status, Term, Termbase
 from collex.tables.rows import Cells, Rows
 from collex.tables.statuses import StatusReader
+from collex.tables.term_cells import terms_in_cell
 from collex.tables.truth import label_meanings
 
 _MOST_TITLE_ROWS = 10
@@ -24,8 +24,6 @@ _STATUS_ROLES: dict[str, Status] = {
 }
 _MAIN_ROLES = ("term", "translation")
 _TERM_ROLES = (*_MAIN_ROLES, "synonym", "abbreviation", *_STATUS_ROLES)
-_BETWEEN_SYNONYMS = re.compile(r"\s*[;|\n]\s*")
-_NO_TERM = re.compile(r"(?i)[-–—?]*|n/a")
 
 
 @dataclass(frozen=True)
@@ -169,10 +167,9 @@ class _RowReader:
         return next(filter(None, (cells[each.index] for each in columns if each.role == role)), None)
 
     def _terms(self, cells: Cells) -> Iterator[Term]:
-        for column in self._columns:
-            texts = _BETWEEN_SYNONYMS.split(cells[column.index] or "") if column.has_terms else ()
-            for text in (" ".join(text.split()) for text in texts if not _NO_TERM.fullmatch(text)):
-                kind = "abbreviation" if column.role == "abbreviation" else None
+        for column in (column for column in self._columns if column.has_terms):
+            for text, is_short in terms_in_cell(cells[column.index] or ""):
+                kind = "abbreviation" if is_short or column.role == "abbreviation" else None
                 word_class = self._text("word_class", cells, column)
                 yield Term(text, column.language or "", self._status(column, cells), kind, word_class)
 
