@@ -604,6 +604,19 @@ def test_a_translation_is_picked_typed_or_emptied_and_outlives_the_table(serve, 
     expect(cells).to_have_text(["Kette neu"])
 
 
+def test_the_termbases_translation_is_shown_and_a_click_takes_it(serve, visit, tmp_path):
+    columns = ["candidate", "translation", "known", "known_translation", "f"]
+    rows = [("valve", "Klappe", True, "Ventil | Hahn", 9), ("pump", "Pumpe", False, None, 5)]
+    table = tmp_path / "t.tsv"
+    collex.write_table(pl.DataFrame(rows, columns, orient="row"), table)
+    page = visit(serve(table))
+    expect(page.locator("#usage")).to_contain_text("In the termbase")
+    page.get_by_role("button", name="Ventil").click()
+    page.keyboard.press("a")
+    expect(page.locator("#usage")).to_be_empty()
+    assert translations(page, table) == {"valve": "Ventil"}
+
+
 def test_two_tabs_do_not_overwrite_each_others_translation(serve, visit, tmp_path):
     table = translated(tmp_path / "t.tsv", ("package", "Paket", "Paket (9) | Archiv (2)", 0.9, 40))
     server = serve(table)

@@ -29,7 +29,7 @@ Json = dict[str, Any]
 CARDS_AT_ONCE = 50
 ROWS_PER_PAGE = 100
 _TEXT_COLUMNS = ("form", "variants", "supplements", "abbreviation", "stands_for", "examples")
-_TRANSLATION_COLUMNS = (TRANSLATION, "translations")
+_TRANSLATION_COLUMNS = (TRANSLATION, "translations", "known_translation")
 _OTHER_CLASSES = {"ADJ": "adjective", "VERB": "verb"}
 _SENT_TEXTS = {"id", "candidate", "decision", "drawn", "form", "note", "shown"}
 _SENT_OR_NULL = {"sample", "replaces", "undoes", TRANSLATION}
@@ -174,6 +174,8 @@ class Workbench:
             card |= {name: str(cells[name]) for name in texts}
             if isinstance(certainty := cells.get("certainty"), int | float) and 0 <= certainty <= 1:
                 card["certainty"] = certainty
+            if cells.get("known") is True:
+                card["known"] = True
             if cells.get("is_name") is True or cells.get("pos") in _OTHER_CLASSES:
                 card["kind"] = _OTHER_CLASSES.get(cells.get("pos", ""), "name")
             if not blind:

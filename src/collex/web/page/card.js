@@ -86,6 +86,7 @@ function useNext(field, cell, present) {
 export const useNextVariant = () => useNext("form", shown.variants, formOf(shown));
 export const useNextTranslation = () => useNext("translation", shown.translations, translationOf(shown));
 
+const useTranslation = (text) => use("translation", text);
 const savedTexts = () => ({ ...judgementOf(shown), translation: translationOf(shown) });
 const isTranslated = () => about.translated || typeof judgementOf(shown).translation === "string";
 
@@ -127,7 +128,8 @@ export function showCard(card, origin) {
   if (same) return;
   fill(
     $("usage"),
-    usage(["Translations ", keycap("T")], card.translations, (text) => use("translation", text)),
+    card.known && usage("In the termbase", card.known_translation ?? "yes", card.known_translation && useTranslation),
+    usage(["Translations ", keycap("T")], card.translations, useTranslation),
     hasVariants(card) && usage(["Variants ", keycap("V")], card.variants, (text) => use("form", text)),
     usage("Supplements", card.supplements),
     usage("Kind", card.kind),
