@@ -191,3 +191,15 @@ def test_a_memory_without_findings(tmp_path):
     table = collex.check(memory, tbx(tmp_path / "t.tbx", {"en": "package", "de": "Paket"}))
     assert table.is_empty()
     assert table.columns[:4] == ["term", "finding", "found", "f"]
+
+
+def test_a_term_inside_a_name_that_the_translation_keeps_needs_no_translation(tmp_path):
+    units = [
+        ("Use the option --by-package here.", "Verwenden Sie hier die Option --by-package."),
+        ("Run package-tool on the package.", "Wenden Sie package-tool auf das Bündel an."),
+        ("It is a per-package setting.", "Es ist eine Einstellung je Bündel."),
+        ("The package is new.", "Das package ist neu."),
+    ]
+    termbase = tbx(tmp_path / "t.tbx", {"en": "package", "de": "Paket"})
+    places = collex.check(tmx(tmp_path / "m.tmx", units), termbase=termbase)["places"]
+    assert sorted(" | ".join(places).split(" | ")) == ["m.tmx:2", "m.tmx:3", "m.tmx:4"]

@@ -86,6 +86,18 @@ def _forbidden_translations(terms: list[TermList], target: Survey) -> pl.DataFra
     return found.group_by("document", term="term_right").agg(_FOUND.min())
 
 
+def _is_only_in_kept_names() -> pl.Expr:
+    """Whether the `original` has the `term` only inside words that its translation keeps: *--by-package*."""
+    term = _TERM.str.to_lowercase()
+    own, translated = (
+        pl.col(name).str.to_lowercase().str.extract_all(r"[\w-]+") for name in ("original", "text")
+    )
+    others = own.list.set_difference(translated).list.join(" ")
+    kept = own.list.set_intersection(translated).list.filter(pl.element().str.contains("-")).list.join(" ")
+    is_whole = own.list.contains(term)
+    return kept.str.contains(term, literal=True) & ~others.str.contains(term, literal=True) & ~is_whole
+
+
 def _other_translations(
     sides: list[Corpus], terms: list[TermList], surveys: list[Survey], runner: Runner
 ) -> pl.DataFrame:
@@ -94,10 +106,10 @@ def _other_translations(
     guessed = renderings(sides[1], pairs.join(forbidden, on=both, how="anti"), runner)
     units = pairs.join(pl.concat([forbidden, guessed], how="diagonal"), on=both, how="left")
     units = units.join(unit_texts(sides[1], pairs["document"], runner), on="document")
+    originals = unit_texts(sides[0], pairs["document"], runner).select("document", original="text")
+    units = units.join(originals, on="document").filter(~_is_only_in_kept_names())
     units = units.with_columns(_FOUND.fill_null(pl.col("text")), finding=pl.lit("other translation"), f=1)
-    rows = _gathered(units, pl.col("document", "text").first())
-    originals = unit_texts(sides[0], rows["document"], runner).select("document", original="text")
-    rows = rows.join(originals, on="document").with_columns(example=pl.format("{} → {}", "original", "text"))
+    rows = _gathered(units, pl.format("{} → {}", "original", "text").first().alias("example"))
     return _with_approved(rows, *terms)
 
 
