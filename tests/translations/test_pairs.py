@@ -87,6 +87,26 @@ def test_thin_evidence_and_untranslated_units_give_no_guess(tmp_path):
     ]
 
 
+def test_the_translation_of_a_longer_term_is_not_offered_for_its_part(tmp_path):
+    found = pairs(collex.extract(memory(tmp_path, "de")))
+    assert (found["wind turbine"], found["turbine"], found["pump"]) == ("Windturbine", None, None)
+
+
+def test_the_parts_of_a_sure_translation_are_no_runners_up(tmp_path):
+    more = [("The press is old.", "Die Presse ist alt."), ("It is hydraulic.", "Es ist hydraulisch.")]
+    row = collex.extract(memory(tmp_path, "de", more)).filter(pl.col("headword") == "hydraulic press")
+    assert row["translations"].item() == "hydraulische Presse (4)"
+
+
+def test_a_translation_without_a_tagger_has_no_function_word_at_its_edge(tmp_path):
+    more = [
+        ("Nothing is left for the installation.", "Nic nezbývá pro instalaci."),
+        ("Choose files for installation.", "Vyberte soubory pro instalaci."),
+        ("We lack room for installation.", "Chybí místo pro instalaci."),
+    ]
+    assert pairs(collex.extract(memory(tmp_path, "cs", more)))["installation"] == "instalaci"
+
+
 def test_blocks_workers_an_index_and_the_sample_of_units_change_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(meetings, "_PAIRS_AT_ONCE", 20)
     monkeypatch.setattr(meetings, "MOST_UNITS", 30)

@@ -283,7 +283,8 @@ class Translation(Corpus):
         self.report_flaws(totals, whole.tokens)
         if (missing := whole.documents - totals.documents) and not self.subcorpus.conditions:
             log.info(
-                f"The translation is missing or fuzzy in {missing:,} of {counted(whole.documents, 'unit')}."
+                f"The translation is missing, fuzzy or not in the target language in {missing:,} of "
+                f"{counted(whole.documents, 'unit')}."
             )
 
     @override

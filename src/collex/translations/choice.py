@@ -22,8 +22,10 @@ _SAME_CLASS, _TAKEN = 1.1, 4
 _FINALISTS, _SHOWN = 6, 5
 # The best of a few poor rivals is no translation: what one unit or two are worth, and a Dice that is enough.
 _WORTH_OF_UNITS, _AMPLE_DICE = {1: 0.3, 2: 0.85}, 0.25
+_WORTH_OF_TAKEN = 0.3
 _LEAST_CERTAINTY, _LEAST_LEAD = 0.35, 0.05
 _LEAST_RENDERED_OF_RIVAL, _WHOLLY_EXPLAINED = 0.25, 0.7
+_TARGET, _WHOLE = pl.col("target"), pl.col("whole")
 _SCHEMA = pl.Schema(
     {"candidate": pl.String, "translation": pl.String, "translations": pl.String, "certainty": pl.Float64}
 )
@@ -34,26 +36,23 @@ def _best_first(pairs: pl.DataFrame, most: int) -> pl.DataFrame:
     return ordered.filter(pl.int_range(pl.len()).over("source") < most)
 
 
+def _is_part(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
+    """Whether a key is some of another's words, but not all."""
+    return (part != whole) & (" " + whole + " ").str.contains(" " + part + " ", literal=True)
+
+
 def _without_fragments(pairs: pl.DataFrame) -> pl.DataFrame:
-    """A target that occurs only inside a longer one, which the source explains too, is no rival of it."""
-    alike = ["source", "units", "target_units"]
+    """A target that meets the source only inside a longer one, which that explains too, is no rival of it."""
+    alike = ["source", "units"]
     wholes = pairs.filter(pl.col("explained") >= _WHOLLY_EXPLAINED).select(*alike, whole="target")
-    target, whole = (pl.format(" {} ", pl.col(name)) for name in ("target", "whole"))
-    fragments = (
-        pairs.select(*alike, "target")
-        .join(wholes, on=alike)
-        .filter(target != whole, whole.str.contains(target, literal=True))
-    )
+    fragments = pairs.select(*alike, "target").join(wholes, on=alike).filter(_is_part(_TARGET, _WHOLE))
     return pairs.join(fragments, on=["source", "target"], how="anti")
 
 
 def _with_taken(pairs: pl.DataFrame) -> pl.DataFrame:
     """`taken`: the target goes better with a longer source. *Quellpaket* is not *package*."""
     best = _best_first(pairs, 1).select("target", whole="source", best="score")
-    source, whole = (pl.format(" {} ", pl.col(name)) for name in ("source", "whole"))
-    is_taken = (
-        (source != whole) & whole.str.contains(source, literal=True) & (pl.col("best") > pl.col("score"))
-    )
+    is_taken = _is_part(pl.col("source"), _WHOLE) & (pl.col("best") > pl.col("score"))
     taken = pairs.join(best, on="target").filter(is_taken).select("source", "target", taken=True).unique()
     return pairs.join(taken, on=["source", "target"], how="left").with_columns(
         pl.col("taken").fill_null(False)
@@ -78,25 +77,45 @@ def _target_rows(target: Corpus, query: Query, keys: pl.Series, runner: Runner) 
     )
 
 
+def _with_certainty(pairs: pl.DataFrame) -> pl.DataFrame:
+    """That of each source's first target, which is called `best`."""
+    score = pl.col("score")
+    share = 1 / (score - score.first()).exp().sum()
+    worth = (
+        pl.col("units").replace_strict(_WORTH_OF_UNITS, default=1.0)
+        * (pl.col("dice") / _AMPLE_DICE).clip(0, 1)
+        * pl.when("taken").then(_WORTH_OF_TAKEN).otherwise(1)
+    )
+    return pairs.with_columns(worth=worth).with_columns(
+        certainty=(share * pl.col("worth").first()).round(2).over("source"),
+        best=_TARGET.first().over("source"),
+    )
+
+
+def _is_rival() -> pl.Expr:
+    """Beside a sure translation, its own parts, longer phrases and other word classes are none."""
+    best, pos = pl.col("best"), pl.col("target_pos")
+    is_other_class = pos.ne_missing(pl.col("pos")) & pos.ne_missing(pos.first().over("source"))
+    is_settled = (pl.col("certainty") >= SURE) & (
+        _is_part(_TARGET, best) | _is_part(best, _TARGET) | is_other_class
+    )
+    return (pl.col("units") > 1) & (pl.col("rendered") >= _LEAST_RENDERED_OF_RIVAL) & ~is_settled
+
+
 def _summaries(pairs: pl.DataFrame) -> pl.DataFrame:
     score, units = pl.col("score"), pl.col("units")
-    share = 1 / (score - score.first()).exp().sum()
-    worth = units.first().replace_strict(_WORTH_OF_UNITS, default=1.0) * (
-        pl.col("dice").first() / _AMPLE_DICE
-    ).clip(0, 1)
+    pairs = _with_certainty(pairs).with_columns(is_rival=_is_rival())
     # Of a common term only a sample was looked at, so its counts are estimates.
     in_all = pl.min_horizontal(
         (units * pl.col("source_units") / pl.col("seen")).round(), "target_units"
     ).cast(pl.Int64)
-    is_rival = (units > 1) & (pl.col("rendered") >= _LEAST_RENDERED_OF_RIVAL)
-    is_shown = (is_rival | (pl.int_range(pl.len()) == 0)) & pl.col("text").is_first_distinct()
+    is_shown = (pl.col("is_rival") | (pl.int_range(pl.len()) == 0)) & pl.col("text").is_first_distinct()
     rows = pairs.group_by(candidate="source").agg(
-        pl.col("text").first(),
+        pl.col("text", "certainty").first(),
         translations=counted_entry(pl.col("text"), in_all)
         .filter(is_shown)
         .head(_SHOWN)
         .str.join(LIST_SEPARATOR),
-        certainty=(share * worth).round(2),
         lead=(score.first() - score.slice(1).first()).fill_null(1),
     )
     is_clear = (pl.col("certainty") >= _LEAST_CERTAINTY) & (pl.col("lead") >= _LEAST_LEAD)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, FORM_KEY, Batch
+from collex.languages import Language
+from collex.languages.frequencies import zipf_frequencies
 from collex.patterns import PatternChoice, rankings
 from collex.patterns.declaration import Pattern, PatternOptions, Query
 from collex.patterns.occurrences import Occurrences
@@ -15,12 +18,23 @@ from collex.patterns.stretches import sequence_starts, stretches
 from collex.running import Runner
 
 _MOST_WORDS, _MOST_CHARACTERS = 4, 8
+_ZIPF_OF_FUNCTION_WORDS = 6.4
+
+
+@cache
+def _function_words(language: Language) -> list[str]:
+    """Without tags, only its frequency shows such a word. A common character may well be a part of a term."""
+    frequencies = zipf_frequencies(language) if language.writing.spaces else {}
+    return [word for word, zipf in frequencies.items() if zipf >= _ZIPF_OF_FUNCTION_WORDS]
 
 
 def _written_words(batch: Batch, query: Query) -> Iterator[Occurrences]:
     is_word = batch.where(FORM.str.contains(r"[\p{L}]"))
+    is_edge = ~batch.where(FORM_KEY.is_in(_function_words(query.language)))
     for length in query.lengths:
-        yield stretches(batch, sequence_starts(batch, *[is_word] * length), length, FORM_KEY)
+        starts = sequence_starts(batch, *[is_word] * length)
+        starts = starts[is_edge.take(starts) & is_edge.take(starts + length - 1)]
+        yield stretches(batch, starts, length, FORM_KEY)
 
 
 _WRITTEN = Pattern("words", "any adjacent words", _written_words, (1,), rankings.ANY_WORDS, needs_tags=False)
