@@ -415,3 +415,9 @@ def test_a_word_with_a_hyphen_has_the_lemma_that_its_last_part_has_alone(tmp_pat
     text = """le/DET processus/NOUN/processus/Number=Sing attend/VERB
     les/DET sous-processus/NOUN/sous-processu/Number=Plur attendent/VERB"""
     assert "sous-processus" in by_headword(collex.extract(treebank(tmp_path, text), lang="fr", min_freq=1))
+
+
+def test_cannot_is_no_noun():
+    found = by_headword(terms("The folder cannot be renamed.\n\ncannot copy the archive"))
+    assert {"folder", "archive"} <= found.keys()
+    assert not [word for word in found if "cannot" in word]
