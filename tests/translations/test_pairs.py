@@ -135,3 +135,10 @@ def test_kwic_marks_both_terms(tmp_path, cli):
             ("heat pump", "Nichts lief.", "", ""),
         ]
     assert "Wo ist die Batterie?" in cli("kwic", path, "battery").out
+
+
+def test_a_placeholder_stays_close_to_its_quotes(tmp_path):
+    path = memory(tmp_path, "de", [("Open the hatch '%s' now.", "Öffne jetzt die Luke »%s«.")])
+    [line] = collex.kwic(path, "hatch").rows(named=True)
+    assert line["right"] == "'⟨⟩' now."
+    assert "»⟨⟩«" in line["target_left"] + line["target_right"]

@@ -37,6 +37,7 @@ _PLACEHOLDER = regex.compile(
 )
 _MAY_HAVE_CODES = regex.compile(r"[<%{$&\\]")
 _TAB = regex.compile(r"(?<=\S) *+\t\s*+(?=\S)")
+_QUOTED = regex.compile(rf"""(['"‘“„‚»«`]) {OMITTED} (['"’”“‘«»])""")  # as in: cannot open '%s'
 _BLANK_LINE = regex.compile(r"\n\s*\n")
 
 
@@ -70,4 +71,5 @@ def running_text(text: str, others: Sequence[str] = ()) -> str:
         text = _PLACEHOLDER.sub(OMITTED, _FORMATTING_TAG.sub("", unescaped(text).replace("%%", "% ")))
     text = without_accelerator(clean_characters(text), others)
     text = (_TAB.sub(OMITTED, text) if "\t" in text else text).replace(OMITTED, f" {OMITTED} ")
+    text = _QUOTED.sub(rf"\1{OMITTED}\2", text) if OMITTED in text else text
     return "\n\n".join(" ".join(paragraph.split()) for paragraph in _BLANK_LINE.split(text.strip()))
