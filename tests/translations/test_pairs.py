@@ -1,5 +1,6 @@
 """Term pairs from a translation memory."""
 
+import gc
 import itertools
 from xml.sax.saxutils import escape
 
@@ -8,6 +9,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import collex
+from collex.patterns.terms.words import Words
 from collex.tagging import taggers
 from collex.translations import meetings
 
@@ -142,3 +144,17 @@ def test_a_placeholder_stays_close_to_its_quotes(tmp_path):
     [line] = collex.kwic(path, "hatch").rows(named=True)
     assert line["right"] == "'⟨⟩' now."
     assert "»⟨⟩«" in line["target_left"] + line["target_right"]
+
+
+def test_no_batch_waits_for_the_garbage_collector(tmp_path):
+    def batches():
+        return sum(type(each) is Words for each in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = batches()
+        collex.extract(memory(tmp_path, "de"))
+        assert batches() == before
+    finally:
+        gc.enable()

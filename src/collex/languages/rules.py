@@ -82,7 +82,7 @@ class Rules:
     def is_infinitive(self, word: str) -> bool:
         """Whether a word ends as infinitives do."""
         ending = self.language.word_forms.infinitive
-        return bool(ending) and regex.search(f"(?:{ending})$", word) is not None
+        return bool(ending) and _at_end(ending).search(word) is not None
 
     def is_verb_form(self, word: str) -> bool:
         """Whether the dictionary lists a word as a form of a verb, and no ending shows it to be a noun."""
@@ -93,7 +93,7 @@ class Rules:
     def is_only_verb(self, word: str) -> bool:
         """Whether it has an ending that only verbs have, and the dictionary agrees."""
         ending = self.language.word_forms.verb_ending
-        return bool(ending and regex.search(f"(?:{ending})$", word)) and self.is_verb_form(word)
+        return bool(ending and _at_end(ending).search(word)) and self.is_verb_form(word)
 
     def cited(self, lemma: str) -> str:
         """A noun's lemma as a dictionary prints it, in the same capitals."""
@@ -135,12 +135,12 @@ class Rules:
         traits = self.language.headwords
         endings = traits.adjective_endings.get(gender)
         endings = endings or (traits.adjective_endings.get("Any") if gender != PLURAL else None)
-        if not endings or (traits.unchanging and regex.search(f"(?:{traits.unchanging})$", form)):
+        if not endings or (traits.unchanging and _at_end(traits.unchanging).search(form)):
             return form
         if traits.stem_is_lemma:
             stem = next(iter(_replaced_ends(form, traits.participle_stems)), lemma)
         elif traits.adjective_inflection:
-            if (stem := regex.sub(f"(?<=..)(?:{traits.adjective_inflection})$", "", form)) == form:
+            if (stem := _at_end(f"(?<=..)(?:{traits.adjective_inflection})").sub("", form)) == form:
                 return form
         elif form == lemma and self.dictionary.is_headword(form):
             return form
@@ -166,13 +166,18 @@ class Rules:
         return None
 
 
+@cache
+def _at_end(ending: str) -> regex.Pattern[str]:
+    return regex.compile(f"(?:{ending})$")  # regex's own cache takes longer than the search
+
+
 def by_ending(word: str, endings: Mapping[str, str]) -> str:
     """The first key whose regular expression matches the end of the word, or ""."""
-    return next((key for key, ending in endings.items() if regex.search(f"(?:{ending})$", word)), "")
+    return next((key for key, ending in endings.items() if _at_end(ending).search(word)), "")
 
 
 def _replaced_ends(word: str, replacements: Mapping[str, str]) -> list[str]:
-    results = (regex.subn(f"(?:{end})$", new, word, count=1) for end, new in replacements.items())
+    results = (_at_end(end).subn(new, word, count=1) for end, new in replacements.items())
     return [result for result, count in results if count]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -64,13 +64,20 @@ def singulars(words: Words) -> frozenset[str]:
     return frozenset(counts.filter(pl.col("n") >= _LEAST_SINGULARS)["lemma_key"])
 
 
+def _gender_of(language: Language, usage: Usage, lemma: str) -> str:
+    if lemma.endswith(tuple(plural_nouns(language).values())):
+        return PLURAL
+    return rules_of(language).gender(lemma, lambda noun: usage.genders.get(noun, {}))
+
+
 class Headwords:
     """The head becomes its lemma, its adjectives agree with that, and all else stays as it was written."""
 
     def __init__(self, phrases: Phrases, names: NamedStretches, language: Language, usage: Usage) -> None:
         self._phrases, self._words, self._names = phrases, phrases.words, names
-        self._language, self._usage = language, usage
-        self._gender = cache(self._find_gender)
+        self._language = language
+        # Not a cached method, whose reference cycle would keep the batch's arrays long after their task.
+        self._gender = cache(partial(_gender_of, language, usage))
 
     @cached_property
     def _printed(self) -> tuple[WordIds, WordIds, WordIds]:
@@ -80,11 +87,6 @@ class Headwords:
         others = {lemma: other for lemma in lemmas if (other := cited(lemma)) != lemma}
         as_head = looked_up(PRINTED_LEMMA, others).fill_null(PRINTED_LEMMA)
         return words.ids(PRINTED + CLITIC), words.ids(PRINTED), words.ids(as_head)
-
-    def _find_gender(self, lemma: str) -> str:
-        if lemma.endswith(tuple(plural_nouns(self._language).values())):
-            return PLURAL
-        return rules_of(self._language).gender(lemma, lambda noun: self._usage.genders.get(noun, {}))
 
     @cached_property
     def _agreeing(self) -> WordIds:
