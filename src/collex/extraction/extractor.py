@@ -42,6 +42,8 @@ def extracted_table(
     plan_measures(scoring.measures, query, with_reference=bool(reference))  # a wrong name fails at once
     query = with_population(query, corpus, runner).fitted(corpus, runner)
     plan = plan_measures(scoring.measures, query, with_reference=bool(reference))
+    # Learning takes much memory, so it comes before any table is there.
+    of_targets = corpus.translation and query.pattern.any_length and target_query(corpus.translation, runner)
 
     evidence = frozenset({*plan.inputs, *query.pattern.described_by})
     [counts] = count(corpus, [Request(query, filters.min_freq, evidence)], runner)
@@ -56,8 +58,8 @@ def extracted_table(
     rows = known_lists.marked_in(rows, query) if filters.mark_known else known_lists.dropped_from(rows, query)
     is_filtered = len(rows) < len(counts.rows)
     rows = _best(ranked(rows, plan.ranking, scoring.seed), plan.ranking, filters.top)
-    if corpus.translation and query.pattern.any_length:
-        rows = _with_translations(rows, unfiltered, corpus, query, runner)
+    if of_targets:
+        rows = _with_translations(rows, unfiltered, corpus, query, of_targets, runner)
     if scoring.examples:
         [found] = examples(corpus, [Search(query, rows["candidate"])], runner, scoring.examples)
         rows = rows.join(found, on="candidate", how="left", maintain_order="left")
@@ -77,11 +79,16 @@ def extracted_table(
 
 
 def _with_translations(
-    rows: pl.DataFrame, unfiltered: pl.DataFrame, memory: Corpus, query: Query, runner: Runner
+    rows: pl.DataFrame,
+    unfiltered: pl.DataFrame,
+    memory: Corpus,
+    query: Query,
+    of_targets: Query,
+    runner: Runner,
 ) -> pl.DataFrame:
     """Terms compete for their translations, so all are paired, and no filter changes the outcome."""
     assert memory.translation is not None
-    found = translations_of(unfiltered, memory, query, target_query(memory.translation, runner), runner)
+    found = translations_of(unfiltered, memory, query, of_targets, runner)
     found = found.join(rows, on="candidate", how="semi")
     if not has_terms(memory.translation):
         language = memory.translation.language

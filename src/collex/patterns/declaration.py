@@ -141,7 +141,9 @@ class Query:
         """The query with what its pattern learns from a corpus. Call this before `find`."""
         if self.pattern.learn is None or self.learned is not None:
             return self
-        return replace(self, learned=self.pattern.learn(corpus, self, runner))
+        learned = self.pattern.learn(corpus, self, runner)
+        runner.make_room()
+        return replace(self, learned=learned)
 
     def find(self, batch: Batch) -> Iterator[Occurrences]:
         """The occurrences in a batch, length by length."""

@@ -76,6 +76,10 @@ class Scratch:
             if self._free is not None and (for_next_task or columns.nbytes <= self._free):
                 self._free -= columns.nbytes
                 return Stored(columns, columns.shape, 0, columns.shape[1])
+        return self.in_file(columns)
+
+    def in_file(self, columns: IntTable) -> Stored:
+        """Store a table in a file at once, where the budget is needed for something else."""
         return Stored(self._write(columns.ravel().data), columns.shape, 0, columns.shape[1])
 
     def release(self, stored: Stored) -> None:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import polars as pl
 
 from collex.corpus import Corpus
 from collex.counting import Focus, Request, count
 from collex.keys import LIST_SEPARATOR, counted_entry
+from collex.languages import Language
 from collex.patterns.declaration import Query
 from collex.running import Runner
-from collex.translations.coverage import with_coverage
-from collex.translations.meetings import likely_pairs
+from collex.translations.coverage import renderings_in, with_coverage
+from collex.translations.meetings import meetings_of
 from collex.translations.postings import postings_of
 
 SURE = 0.9
@@ -20,6 +23,7 @@ _SCORE = (
 )
 _SAME_CLASS, _TAKEN = 1.1, 4
 _FINALISTS, _SHOWN = 6, 5
+_ROWS_DESCRIBED_AT_ONCE = 50_000
 # The best of a few poor rivals is no translation: what one unit or two are worth, and a Dice that is enough.
 _WORTH_OF_UNITS, _AMPLE_DICE = {1: 0.3, 2: 0.85}, 0.25
 _WORTH_OF_TAKEN = 0.3
@@ -49,14 +53,55 @@ def _without_fragments(pairs: pl.DataFrame) -> pl.DataFrame:
     return pairs.join(fragments, on=["source", "target"], how="anti")
 
 
+def _best_judged(
+    pairs: pl.DataFrame, get_renderings: Callable[[], pl.DataFrame], source: Language, target: Language
+) -> pl.DataFrame:
+    pairs = _without_fragments(with_coverage(pairs, get_renderings(), source, target))
+    pairs = _best_first(pairs.with_columns(score=_SCORE), _FINALISTS)
+    return pairs.drop("nearness", "explained").cast({pl.Int64: pl.UInt32})
+
+
+def _finalists(
+    sources: pl.Series, memory: Corpus, target: Corpus, query: Query, target_query: Query, runner: Runner
+) -> pl.DataFrame:
+    """The best few targets of each source, with their `score`."""
+    runner.make_room()
+    of_target = postings_of(target, target_query, runner)
+    runner.make_room()
+    meetings = meetings_of(
+        postings_of(memory, query, runner, sources, among=of_target.filled), of_target, runner
+    )
+    del of_target
+    runner.make_room()
+    get_renderings = runner.shared(meetings.judged(runner, renderings_in, of_words=True))
+    pairs = meetings.judged(
+        runner, _best_judged, get_renderings, memory.language, target.language, of_words=False
+    )
+    for table in meetings.tables:
+        runner.scratch.release(table)
+    del meetings
+    runner.make_room()
+    return pairs
+
+
 def _with_taken(pairs: pl.DataFrame) -> pl.DataFrame:
     """`taken`: the target goes better with a longer source. *Quellpaket* is not *package*."""
-    best = _best_first(pairs, 1).select("target", whole="source", best="score")
-    is_taken = _is_part(pl.col("source"), _WHOLE) & (pl.col("best") > pl.col("score"))
-    taken = pairs.join(best, on="target").filter(is_taken).select("source", "target", taken=True).unique()
-    return pairs.join(taken, on=["source", "target"], how="left").with_columns(
-        pl.col("taken").fill_null(False)
+    best = pairs.group_by("source").agg(
+        pl.col("target", "score").sort_by(-pl.col("score").round(9), "target").first()
     )
+    words, start, size = pl.col("words"), pl.col("start"), pl.col("size")
+    inside = (
+        best.select("target", "score", words=pl.col("source").str.split(" "))
+        .with_columns(size=pl.int_ranges(1, words.list.len()))
+        .filter(words.list.len() > 1)
+        .explode("size")
+        .with_columns(start=pl.int_ranges(words.list.len() - size + 1))
+        .explode("start")
+        .group_by("target", source=words.list.slice(start, size).list.join(" "))
+        .agg(taken=pl.max("score"))
+    )
+    pairs = pairs.join(inside, on=["source", "target"], how="left", maintain_order="left")
+    return pairs.with_columns((pl.col("taken") > pl.col("score")).fill_null(False))
 
 
 def _target_rows(target: Corpus, query: Query, keys: pl.Series, runner: Runner) -> pl.DataFrame:
@@ -69,7 +114,9 @@ def _target_rows(target: Corpus, query: Query, keys: pl.Series, runner: Runner) 
     if query.pattern.describe is None:
         rows = rows.with_columns(headword="form", pos=pl.lit(None, pl.String))
     else:
-        rows = query.pattern.describe(rows, query)
+        parts = list(rows.iter_slices(_ROWS_DESCRIBED_AT_ONCE)) or [rows]
+        shown = ("candidate", "f", "headword", "pos")
+        rows = pl.concat(query.pattern.describe(part, query).select(shown) for part in parts)
     return (
         rows.sort("f")
         .select(target="candidate", text="headword", target_pos="pos")
@@ -136,13 +183,9 @@ def translations_of(
     """
     target = memory.translation
     assert target is not None
-    of_target = postings_of(target, target_query, runner)
-    of_source = postings_of(memory, query, runner, rows["candidate"], among=of_target.filled)
-    pairs = with_coverage(likely_pairs(of_source, of_target, runner), memory.language, target.language)
-    del of_source, of_target
+    pairs = _finalists(rows["candidate"], memory, target, query, target_query, runner)
     if pairs.is_empty():
         return _SCHEMA.to_frame()
-    pairs = _best_first(_without_fragments(pairs).with_columns(score=_SCORE), _FINALISTS)
     pairs = _with_taken(pairs).with_columns(pl.col("score") - _TAKEN * pl.col("taken"))
     pairs = pairs.join(_target_rows(target, target_query, pairs["target"].unique(), runner), on="target")
     classes = rows.select(source="candidate", pos="pos" if "pos" in rows.columns else pl.lit("NOUN")).unique(

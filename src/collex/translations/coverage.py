@@ -1,10 +1,9 @@
-"""How well the words of a source term and of a target explain each other."""
+"""How well the words of a source term and of a target explain each other.
+
+It goes by the pairs of single words. A translation may be a part of a compound: *Quell* in *Quellpaket*.
+"""
 
 from __future__ import annotations
-
-import re
-from collections import defaultdict
-from functools import lru_cache
 
 import polars as pl
 
@@ -14,64 +13,93 @@ from collex.translations.postings import WORD_MARK
 _LONGEST_ENDING, _SHORTEST_STEM = 2, 4
 _SAME_SPELLING = 0.6  # what a word counts for where it stands untranslated
 _LEAST_SUPPORT = 0.15
+_WORD, _STEM, _SUPPORT, _TEXT = pl.col("word"), pl.col("stem"), pl.col("support"), pl.col("text")
 
 
-def _content_words(key: str, language: Language) -> list[str]:
-    grammar = language.noun_phrases
-    links = (*grammar.linking_words, *grammar.attaching_words, *grammar.articles) if grammar else ()
-    return [word for word in key.lower().split() if word not in links] or [key.lower()]
+def _content_words(key: pl.Expr, language: Language) -> pl.Expr:
+    grammar, lower = language.noun_phrases, key.str.to_lowercase()
+    links = [*grammar.linking_words, *grammar.attaching_words, *grammar.articles] if grammar else []
+    words = lower.str.split(" ").list.filter(~pl.element().is_in(["", *links]))
+    return pl.when(words.list.len() > 0).then(words).otherwise(pl.concat_list(lower))
 
 
-def _stem(word: str) -> str:
-    return word[: max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM)]
+def _shortened(word: pl.Expr, by: int, to_at_least: int = 0) -> pl.Expr:
+    return word.str.head((word.str.len_chars().cast(pl.Int32) - by).clip(to_at_least))
 
 
-class Coverage:
-    """Goes by the pairs of single words.
+def _stem(word: pl.Expr) -> pl.Expr:
+    return _shortened(word, _LONGEST_ENDING, _SHORTEST_STEM)
 
-    A translation may be a part of a compound: *Quell* in *Quellpaket*.
+
+def renderings_in(word_pairs: pl.DataFrame) -> pl.DataFrame:
+    """For each source `lemma`, lists of each `stem` that translates it and of its `support`, up to 1."""
+    strength = pl.col("dice") * pl.col("nearness").sqrt()
+    return (
+        word_pairs.with_columns(support=strength / strength.max().over("source"))
+        .filter(_SUPPORT >= _LEAST_SUPPORT)
+        .group_by("source", stem=_stem(pl.col("target").str.strip_prefix(WORD_MARK)))
+        .agg(_SUPPORT.max())
+        .group_by(lemma=pl.col("source").str.strip_prefix(WORD_MARK))
+        .agg(_STEM, _SUPPORT)
+    )
+
+
+def _stems_of(words: pl.DataFrame, renderings: pl.DataFrame) -> pl.DataFrame:
+    """Each `word` with each `stem` that translates it. Inside a term it may be inflected."""
+    lemmas = pl.concat(
+        words.with_columns(lemma=_shortened(_WORD, cut), cut=cut) for cut in range(_LONGEST_ENDING + 1)
+    )
+    found = lemmas.join(renderings, on="lemma").sort("cut").unique("word", keep="first")
+    translated = found.select(_WORD, _STEM, _SUPPORT).explode("stem", "support")
+    untranslated = words.with_columns(stem=_stem(_WORD), support=_SAME_SPELLING)
+    return pl.concat([translated, untranslated]).unique(["word", "stem"], keep="first")
+
+
+def _explained(matches: pl.DataFrame) -> pl.DataFrame:
+    """For each `pair`, the sum over the letters of its `text` of the best support that each has."""
+    start = _TEXT.str.split(_STEM).list.first().str.len_chars()
+    matches = matches.with_columns(start=start).with_columns(end=pl.col("start") + _STEM.str.len_chars())
+    # With its ending, or the letters that join it to the next part.
+    ending = _TEXT.str.slice("end", _LONGEST_ENDING + 1).str.replace(r"[ -].*", "")
+    letters = matches.select(
+        "pair", _TEXT, _SUPPORT, at=pl.int_ranges("start", pl.col("end") + ending.str.len_chars())
+    ).explode("at")
+    return (
+        letters.filter(~_TEXT.str.slice("at", 1).is_in([" ", "-"]))
+        .group_by("pair", "at")
+        .agg(_SUPPORT.max())
+        .group_by("pair")
+        .agg(explained=_SUPPORT.sum())
+    )
+
+
+def with_coverage(
+    pairs: pl.DataFrame, renderings: pl.DataFrame, source: Language, target: Language
+) -> pl.DataFrame:
+    """With two shares: how well the source's words are `rendered`, and how much of the target is `explained`.
+
+    Args:
+        pairs: Candidates, as `source` and `target`.
+        renderings: From `renderings_in`.
+        source: The language of the one side.
+        target: That of the other.
     """
-
-    def __init__(self, word_pairs: pl.DataFrame, source: Language, target: Language) -> None:
-        self._languages = source, target
-        strength = pl.col("dice") * pl.col("nearness").sqrt()
-        rows = word_pairs.select(
-            pl.col("source", "target").str.strip_prefix(WORD_MARK),
-            support=strength / strength.max().over("source"),
+    pairs = pairs.with_row_index("pair").with_columns(
+        word=_content_words(pl.col("source"), source),
+        text=_content_words(pl.col("target"), target).list.join(" "),
+    )
+    words = pairs.select("pair", _WORD, _TEXT).explode("word").with_row_index("slot")
+    stems = _stems_of(words.select(_WORD.unique()), renderings)
+    matches = words.join(stems, on="word").filter(_TEXT.str.contains(_STEM, literal=True))
+    rendered = (
+        matches.group_by("pair", "slot").agg(_SUPPORT.max()).group_by("pair").agg(rendered=_SUPPORT.sum())
+    )
+    letters = _TEXT.str.replace_all("[ -]", "").str.len_chars().clip(1)
+    return (
+        pairs.join(rendered, on="pair", how="left")
+        .join(_explained(matches), on="pair", how="left")
+        .with_columns(
+            pl.col("rendered").fill_null(0) / _WORD.list.len(), pl.col("explained").fill_null(0) / letters
         )
-        self._stems: dict[str, dict[str, float]] = defaultdict(dict)
-        for word, other, support in (
-            rows.filter(pl.col("support") >= _LEAST_SUPPORT).sort("support").iter_rows()
-        ):
-            self._stems[word][_stem(other)] = support
-        self._renderings = lru_cache(2**16)(self._find_renderings)
-
-    def _find_renderings(self, word: str) -> dict[str, float]:
-        """The stems that translate a word. Inside a term it may be inflected, or have hyphens."""
-        lemmas = (word[: len(word) - cut] for cut in range(_LONGEST_ENDING + 1))
-        found = next((self._stems[lemma] for lemma in lemmas if lemma in self._stems), {})
-        return {_stem(word): _SAME_SPELLING} | found
-
-    def of(self, source: str, target: str) -> tuple[float, float]:
-        """From 0 to 1: how well the target renders the source's words, and how much of it is so explained."""
-        text = " ".join(_content_words(target, self._languages[1]))
-        explained, supports = [0.0] * len(text), []
-        for word in _content_words(source, self._languages[0]):
-            best = 0.0
-            for stem, support in self._renderings(word).items():
-                if (at := text.find(stem)) >= 0:
-                    best, end = max(best, support), at + len(stem)
-                    # With its ending, or the letters that join it to the next part.
-                    stop = end + len(re.split("[ -]", text[end : end + _LONGEST_ENDING + 1])[0])
-                    explained[at:stop] = [max(support, each) for each in explained[at:stop]]
-            supports.append(best)
-        letters = [share for share, letter in zip(explained, text, strict=True) if letter not in " -"]
-        return sum(supports) / len(supports), sum(letters) / max(len(letters), 1)
-
-
-def with_coverage(pairs: pl.DataFrame, source: Language, target: Language) -> pl.DataFrame:
-    """The pairs of candidates, with `rendered` and `explained` from those of single words."""
-    is_word = pl.col("source").str.starts_with(WORD_MARK)
-    coverage, terms = Coverage(pairs.filter(is_word), source, target), pairs.filter(~is_word)
-    shares = [coverage.of(*pair) for pair in terms.select("source", "target").iter_rows()]
-    return terms.hstack(pl.DataFrame(shares, {"rendered": pl.Float64, "explained": pl.Float64}, orient="row"))
+        .drop("pair", "word", "text")
+    )

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -32,6 +33,8 @@ _UNIT, _ITEM = pl.col("unit"), pl.col("item")
 class _Items(NamedTuple):
     """What the tasks need to know of all items."""
 
+    source_keys: pl.Series
+    target_keys: pl.Series
     source_units: Ints
     target_units: Ints
     source_is_word: Mask
@@ -87,19 +90,18 @@ def _meetings(
         inside = _UNIT.is_between(units["unit"][0], units["unit"][-1])
         pairs = _near_pairs(sources.filter(inside), targets.filter(inside)).sort("source")
         table = np.stack([pairs[name].to_numpy() for name in _COLUMNS], dtype=np.uint32)
-        tables.append((scratch.keep(table), np.bincount(table[0] // _SOURCES_IN_BUCKET)))
+        tables.append((scratch.in_file(table), np.bincount(table[0] // _SOURCES_IN_BUCKET)))
     return tables, sources.select("unit", "item").unique()["item"].to_numpy()
 
 
-def _best_targets(
-    parts: list[Stored], get_items: Callable[[], _Items], get_seen: Callable[[], Ints]
-) -> pl.DataFrame:
+def _best_targets(parts: list[Stored], items: _Items, seen: Ints, of_words: bool) -> pl.DataFrame:
     pairs = pl.DataFrame(dict(zip(_COLUMNS, loaded(parts), strict=True)))
+    pairs = pairs.filter(items.source_is_word.take(pairs["source"].to_numpy()) == of_words)
     pairs = pairs.group_by("source", "target").agg(pl.col("units", "weight").cast(pl.Int64).sum())
-    items, sources = get_items(), pairs["source"].to_numpy()
+    sources = pairs["source"].to_numpy()
     pairs = pairs.with_columns(
         pl.col("weight") / _WEIGHT_UNIT,
-        seen=get_seen().take(sources),
+        seen=seen.take(sources),
         source_units=items.source_units.take(sources),
         target_units=items.target_units.take(pairs["target"].to_numpy()),
     )
@@ -108,17 +110,49 @@ def _best_targets(
     dice = 2 * both / (pl.col("source_units") + pl.col("target_units"))
     pairs = pairs.with_columns(dice=dice, nearness=pl.col("weight") / pl.col("units")).drop("weight")
     rank = (pl.col("dice") * pl.col("nearness").sqrt()).round(9).rank("min", descending=True).over("source")
-    return pairs.filter(rank <= KEPT_TARGETS)
+    pairs = pairs.filter(rank <= KEPT_TARGETS)
+    return pairs.with_columns(
+        source=items.source_keys.gather(pairs["source"]), target=items.target_keys.gather(pairs["target"])
+    )
 
 
-def likely_pairs(source: Postings, target: Postings, runner: Runner) -> pl.DataFrame:
-    """For each `source` item its best `target` items, by their keys. Words meet only words.
+def _judged(
+    parts: list[Stored],
+    get_items: Callable[[], _Items],
+    get_seen: Callable[[], Ints],
+    of_words: bool,
+    judge: Callable[..., pl.DataFrame],
+    *arguments: Any,
+) -> pl.DataFrame:
+    return judge(_best_targets(parts, get_items(), get_seen(), of_words), *arguments)
 
-    `seen` counts the source's units that were looked at, and `units` those in which the two met. `dice` is
-    Dice's coefficient over all units, and `nearness` the mean weight of their meetings.
-    """
+
+@dataclass(frozen=True)
+class Meetings:
+    """All pairs that met. They are too many for one table, so a task takes those of a range of sources."""
+
+    tables: list[Stored]
+    ranges: list[list[Stored]]
+    get_items: Callable[[], _Items]
+    get_seen: Callable[[], Ints]
+
+    def judged(
+        self, runner: Runner, judge: Callable[..., pl.DataFrame], *arguments: Any, of_words: bool
+    ) -> pl.DataFrame:
+        """What `judge(pairs, *arguments)` keeps of the likely pairs of single words, or of candidates.
+
+        `pairs` has some `source` items, each with its best `target` items, by their keys. `seen` counts the
+        source's units that were looked at, and `units` those in which the two met. `dice` is Dice's
+        coefficient over all units, and `nearness` the mean weight of their meetings.
+        """
+        tasks = ((parts, self.get_items, self.get_seen, of_words, judge, *arguments) for parts in self.ranges)
+        return pl.concat(runner.map(_judged, tasks))
+
+
+def meetings_of(source: Postings, target: Postings, runner: Runner) -> Meetings:
+    """Count the pairs, and release the postings. Words meet only words."""
     is_word = (each.items.str.starts_with(WORD_MARK).to_numpy() for each in (source, target))
-    get_items = runner.shared(_Items(source.units, target.units, *is_word))
+    get_items = runner.shared(_Items(source.items, target.items, source.units, target.units, *is_word))
     tasks = [
         (part.rows, own, get_items, runner.scratch)
         for part in source.parts
@@ -133,18 +167,16 @@ def likely_pairs(source: Postings, target: Postings, runner: Runner) -> pl.DataF
             ]
             seen += np.bincount(sampled, minlength=len(seen))
             advance(1)
+    for part in (*source.parts, *target.parts):
+        runner.scratch.release(part.rows)
     no_pairs = runner.scratch.keep(np.empty((len(_COLUMNS), 0), dtype=np.uint32))
     tables.append((no_pairs, np.zeros(buckets + 1, dtype=np.int64)))
     before = np.sum([bounds for _, bounds in tables], axis=0)
     starts = np.unique(
         np.searchsorted(before[:-1], np.arange(0, before[-1] + 1, runner.block_size // _BYTES_PER_PAIR + 1))
     )
-    get_seen = runner.shared(seen)
-    ranges = (
-        ([rows.part(int(bounds[start]), int(bounds[stop])) for rows, bounds in tables], get_items, get_seen)
+    ranges = [
+        [rows.part(int(bounds[start]), int(bounds[stop])) for rows, bounds in tables]
         for start, stop in pairwise([*starts[starts < buckets].tolist(), buckets])
-    )
-    pairs = pl.concat(runner.map(_best_targets, ranges))
-    return pairs.with_columns(
-        source=source.items.gather(pairs["source"]), target=target.items.gather(pairs["target"])
-    )
+    ]
+    return Meetings([rows for rows, _ in tables], ranges, get_items, runner.shared(seen))

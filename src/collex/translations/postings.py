@@ -109,7 +109,7 @@ def postings_of(
         counts[: len(units)] += units
         units = counts
         if len(rows):
-            stored = runner.scratch.keep(np.stack([column.to_numpy() for column in rows], dtype=np.uint32))
+            stored = runner.scratch.in_file(np.stack([column.to_numpy() for column in rows], dtype=np.uint32))
             parts.append(Part(int(filled[-1][0]), int(filled[-1][-1]), stored))
     items = lexicon.words()
     return Postings(
