@@ -1,6 +1,6 @@
 """Accuracy and speed of the raw-text steps. Usage: python bench/raw_text.py DATA
 
-SoMaJo and syntok are compared if they are installed.
+SoMaJo and syntok are compared, and spaCy's pipelines timed, if they are installed.
 """
 
 import sys
@@ -16,8 +16,10 @@ from collex.documents.reading import read_documents
 from collex.files import read_bytes
 from collex.languages import language_named
 from collex.languages.lemmas import lemma_of
+from collex.tagging.guided import guided_tagger
 from collex.tagging.hanta import Hanta
 from collex.tagging.sentences import sentences
+from collex.tagging.taggers import tokeniser_for
 
 TREEBANKS = {
     "de": "samples/de_gsd-ud-test.conllu",
@@ -25,6 +27,11 @@ TREEBANKS = {
     "nl": "treebanks/nl_alpino.conllu.xz",
 }
 TEXTS = {"de": "gesetze-raw/stgb.txt", "en": "acter/equi-en/*", "nl": "acter/equi-nl/*"}
+PIPELINES = {
+    "en_core_web_sm": TREEBANKS["en"],
+    "fr_core_news_md": "treebanks/fr_pud.conllu.xz",
+    "zh_core_web_md": "treebanks/zh_pud.conllu.xz",
+}
 
 
 def treebank(path, lang):
@@ -127,8 +134,30 @@ def speed(data, lang):
     print(f"{lang} tagging: {size / ours:,.0f} tokens a second, {theirs / ours:.2f} times tag_sent's speed")
 
 
+def taggers_of(pipeline):
+    language = language_named(pipeline[:2])
+    if language.writing.spaces:
+        yield "no tagger", tokeniser_for(language)
+    if find_spec(pipeline):
+        yield f"{pipeline}, tags", guided_tagger(language, pipeline, parses=False)
+        yield f"{pipeline}, with the parse", guided_tagger(language, pipeline, parses=True)
+
+
+def other_speeds(data, pipeline):
+    """From text to a table of tokens. A first run loads the model and the dictionaries."""
+    lines = read_bytes(data / PIPELINES[pipeline]).decode().split("\n")
+    texts = [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
+    paragraphs = [" ".join(texts[start : start + 5]) for start in range(0, len(texts), 5)]
+    for name, tagger in taggers_of(pipeline):
+        tagger.tag(paragraphs[::4])
+        tokens, seconds = timed(tagger.tag, paragraphs)
+        print(f"{tagger.language} {name}: {len(tokens) / seconds:,.0f} tokens a second, of {len(tokens):,}")
+
+
 if __name__ == "__main__":
     for code in TREEBANKS:
         accuracy(Path(sys.argv[1]), code)
     for code in TEXTS:
         speed(Path(sys.argv[1]), code)
+    for name in PIPELINES:
+        other_speeds(Path(sys.argv[1]), name)

@@ -1,6 +1,6 @@
 """Time collex beside its peers, and on corpora of over 100 million tokens.
 
-python bench/speed DATA WORK [--only peers,large,scaling,lookup] [--beside COMMIT]
+python bench/speed DATA WORK [--only peers,large,scaling,lookup,memories] [--beside COMMIT]
 
 WORK is a folder for about 12 GB of inputs, which a second run finds there.
 The peers come with `pip install ".[bench]"`. `--beside` compares this checkout with a commit, and no more.
@@ -10,57 +10,19 @@ import argparse
 import shutil
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import astuple, dataclass
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from statistics import median
 
 import inputs
+import large_memories
 import polars as pl
-import psutil
+from measuring import COLLEX, Cost, header, measured, repeated, row, typical
 from polars.testing import assert_frame_equal
 
-COLLEX = [sys.executable, "-m", "collex"]
 BIGRAMS = "--format tokens --pattern ngrams --min-freq 3 --measure log_likelihood"
 TRIPLES, CHUNKS = "--pattern pnv --measure lsm", "--pattern chunks --measure lpm"
 PEERS = {"counter": "Counter with association-measures", "gensim": "gensim Phrases", "nltk": "NLTK"}
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    gigabytes: float  # at the peak, over all processes
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.2f} s | {self.gigabytes:.2f} GB"
-
-
-def measured(*command: object) -> Cost:
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    family, polls = [process], 0
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            if (polls := polls + 1) % 50 == 0:
-                family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(each.memory_info().rss for each in family))
-        time.sleep(0.02)
-    if process.returncode:
-        sys.exit(process.stderr.read().decode())
-    return Cost(time.perf_counter() - start, peak / 1e9)
-
-
-def typical(costs: Iterable[Cost]) -> Cost:
-    """The median time and the highest peak."""
-    seconds, gigabytes = zip(*map(astuple, costs), strict=True)
-    return Cost(median(seconds), max(gigabytes))
-
-
-def repeated(runs: int, *command: object) -> Cost:
-    return typical(measured(*command) for _ in range(runs))
 
 
 def made(name: str, write: Callable[[Path], object]) -> Path:
@@ -105,14 +67,6 @@ def documents(count: int) -> Path:
 @cache
 def extraction(corpus: Path, options: str, runs: int = 3) -> Cost:
     return repeated(runs, *COLLEX, "extract", corpus, *options.split(), "-o", WORK / "collex.parquet")
-
-
-def header(*names: str) -> None:
-    print(f"\n| {' | '.join(names)} |\n|---|{'--:|' * (len(names) - 1)}")
-
-
-def row(*cells: object) -> None:
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def peers() -> None:
@@ -183,6 +137,10 @@ def lookup() -> None:
         row(f"{4.4 * copies:.1f}M tokens", f"{profile.seconds:.2f} s", f"{kwic.seconds:.2f} s")
 
 
+def memories() -> None:
+    large_memories.report(CORPORA.with_name("parallel") / "handbook-en-de.tmx.xz", WORK / "memories")
+
+
 def beside(commit: str) -> None:
     """The same work by this checkout and by the code of a commit, in turns."""
     root, other = Path(__file__).resolve().parents[2], WORK / "other-commit"
@@ -210,7 +168,7 @@ def beside(commit: str) -> None:
         row(name, own, theirs, *(f"{ratio:.2f}" for ratio in ratios))
 
 
-PARTS = {part.__name__: part for part in (peers, large, scaling, lookup)}
+PARTS = {part.__name__: part for part in (peers, large, scaling, lookup, memories)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
