@@ -13,7 +13,7 @@ from collex.corpus.batch import FORM, LEMMA_KEY, has_class
 from collex.languages import registry as languages
 from collex.measures import MEASURES
 from collex.options import Options, option
-from collex.patterns import PATTERNS, Pattern, PatternOptions
+from collex.patterns import PATTERNS, Group, Pattern, PatternOptions
 from collex.patterns.declaration import Ranking
 from collex.patterns.stretches import sequence_starts, stretches
 
@@ -53,7 +53,7 @@ COUNTED = Pattern(
     (2,),
     Ranking("counted nouns", {"frequency": 10}),
     options=CountOptions,
-    profile_titles=("What it counts", "Numerals"),
+    profile_groups=(Group("What it counts", "NUM"), Group("Numerals", "NOUN")),
 )
 
 

@@ -17,7 +17,7 @@ from collex.checking.term_list import TermList, with_word_spaces
 from collex.checking.words import HYPHEN, pieces_of, spellings_of
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class
 from collex.languages import Language
-from collex.patterns.syntax import Syntax
+from collex.patterns.relations.syntax import Syntax
 
 _PIECES = pl.Schema({"type": pl.Int64, "text": pl.String, "lemma": pl.String})
 _SPELLINGS = pl.Schema({"kind": pl.Int64, "plain": pl.String, "written": pl.String})

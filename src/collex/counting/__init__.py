@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -45,10 +45,19 @@ class Counts:
 
 def count(corpus: Corpus, requests: Sequence[Request], runner: Runner) -> list[Counts]:
     """One reading of the corpus serves all requests."""
-    words, pieces = _mapped(corpus, requests, runner)
+    of_words = [(at, *each) for at, request in enumerate(requests) for each in request.of_words()]
+    everything = [*requests, *(request for *_, request in of_words)]
+    words, pieces = _mapped(corpus, everything, runner)
     runner.make_room()
-    reduced = _reduced(requests, words, pieces, runner)
-    return [_finished(request, own, runner) for request, own in zip(requests, reduced, strict=True)]
+    reduced = _reduced(everything, words, pieces, runner)
+    counts = [_finished(request, own, runner) for request, own in zip(everything, reduced, strict=True)]
+    for (at, column, request), uses in zip(of_words, counts[len(requests) :], strict=True):
+        names = sorted(request.evidence)
+        rows = counts[at].rows.join(
+            uses.rows.select(pl.col("w1").alias(column), *names), on=column, how="left"
+        )
+        counts[at] = replace(counts[at], rows=rows.with_columns(pl.col(names).fill_null(0)))
+    return counts[: len(requests)]
 
 
 def _mapped(
@@ -182,6 +191,8 @@ def _completed(rows: pl.DataFrame, request: Request) -> pl.DataFrame:
         "docs",
     ]
     rows = rows.with_columns(pl.col("form").fill_null(pl.col("candidate")))
-    if "headword" in rows.columns:  # a sheet then shows which of headword and form someone has corrected
+    if {"headword", "variants"} <= {
+        *rows.columns
+    }:  # a sheet then shows which of headword and form someone has corrected
         rows = rows.with_columns(pl.col("variants").fill_null(counted_entry(pl.col("form"), pl.col("f"))))
     return rows.select(*leading, *sorted(set(rows.columns) - set(leading)))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -38,3 +39,13 @@ class Request:
     focus: Focus | None = None
     with_spellings: bool = True  # and notes
     with_sums: bool = True
+
+    def of_words(self) -> Iterator[tuple[str, Request]]:
+        """The requests for the evidence that is about single words, each with the column of its word."""
+        for each in self.query.pattern.word_evidence:
+            if wanted := self.evidence & set(each.names):
+                query = replace(self.query, pattern=replace(self.query.pattern, find=each.find), lengths=(1,))
+                yield (
+                    self.query.column_of(each.word_class),
+                    Request(query, 1, wanted, with_spellings=False, with_sums=False),
+                )

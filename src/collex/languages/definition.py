@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from collex.errors import CollexError
-from collex.languages.grammar import Clauses, Dependencies, Headwords, NounPhrases, WordForms
+from collex.languages.grammar import Clauses, Dependencies, Headwords, NounPhrases, Quoting, WordForms
 from collex.languages.tags import TaggerModel, Tagsets
 from collex.languages.writing import Casing, Definitions, FileWords, Writing
 
@@ -28,6 +28,7 @@ _TABLES = {
     "headwords": Headwords,
     "clauses": Clauses,
     "dependencies": Dependencies,
+    "quoting": Quoting,
     "tagsets": Tagsets,
     "tagger": TaggerModel,
 }
@@ -64,6 +65,7 @@ class Language:
     headwords: Headwords = field(default_factory=Headwords)
     clauses: Clauses | None = None
     dependencies: Dependencies = field(default_factory=Dependencies)
+    quoting: Quoting = field(default_factory=Quoting)
     tagsets: Tagsets = field(default_factory=Tagsets)
     tagger: TaggerModel | None = None
 

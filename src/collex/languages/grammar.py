@@ -113,7 +113,7 @@ class Headwords:
 
 @dataclass(frozen=True)
 class Clauses:
-    """Word order, for finding relations where there is no parse."""
+    """Word order and function words, for finding relations."""
 
     # All verbs but the finite one of a main clause come last, after their object: *Antrag stellen*.
     verb_last: bool = False
@@ -121,6 +121,54 @@ class Clauses:
     separable_particles: bool = False
     # Pronouns that stand before a noun, for corpora whose tags do not show that.
     possessives: Words = ()
+    # For "participle" and "infinitive", the lemmas of the auxiliaries with which that makes a passive.
+    passives: Mapping[str, str] = field(default_factory=dict)
+    # The lemmas of verbs that join a subject to an adjective. Empty where the two need no verb.
+    copulas: Words = ()
+    # The lemmas of auxiliaries that are main verbs too: *have a look*.
+    auxiliaries_with_objects: Words = ()
+    relative_pronouns: Words = ()
+    # A relative clause may lack its pronoun: *the decision we made*. After these nouns it then has no object.
+    bare_relatives: bool = False
+    adverbial_nouns: Words = ()
+    # Pronouns that are reflexive whatever their tags say.
+    reflexives: Words = ()
+    # A dative shows by standing before the object, or else by one of these articles.
+    double_objects: bool = False
+    dative_articles: Words = ()
+    # Adverbs that only point or join: *then*, *also*. Of those, the degree adverbs still go with adjectives.
+    pointing_adverbs: Words = ()
+    degree_adverbs: Words = ()
+    # Those that make a comparative or superlative.
+    comparing_adverbs: Words = ()
+    # Adverbs that follow their adjective.
+    following_adverbs: Words = ()
+
+
+@dataclass(frozen=True)
+class Quoting:
+    """How a dictionary quotes a collocation.
+
+    Most tables have regular expressions, each with what replaces it. The first that matches applies.
+    """
+
+    # For a determiner in lower case: *one's* for *her*.
+    determiners: Mapping[str, str] = field(default_factory=dict)
+    # For a determiner, a space and its noun, once all between them has gone: *an effect*.
+    joins: Mapping[str, str] = field(default_factory=dict)
+    # For a reflexive verb. Where the verb comes last, for its whole phrase.
+    reflexive: Mapping[str, str] = field(default_factory=dict)
+    # For a verb's lemma after its subject. Without these, the verb is quoted as it stands.
+    present_singular: Mapping[str, str] = field(default_factory=dict)
+    present_plural: Mapping[str, str] = field(default_factory=dict)
+    # The articles of a masculine subject, each with that of an object.
+    masculine_objects: Mapping[str, str] = field(default_factory=dict)
+    infinitive_markers: Words = ()
+    # What completes a verb with its dative, and what opens a passive: *give people something*, *be based on*.
+    after_dative: str = ""
+    before_participle: str = ""
+    # The particles that part from a verb in a main clause.
+    particles: Words = ()
 
 
 @dataclass(frozen=True)
@@ -129,11 +177,26 @@ class Dependencies:
 
     subject: Words = ("nsubj",)
     object: Words = ("obj", "dobj")  # the second is that of version 1
+    passive_subject: Words = ("nsubj:pass", "nsubjpass")
+    dative: Words = ("iobj",)
+    # What else completes a verb, so that it lacks no object.
+    other_complement: Words = ("ccomp", "xcomp")
+    adjective: Words = ("amod",)
+    # An adjective that hangs on its copula.
+    predicative: Words = ("xcomp",)
     adverb: Words = ("advmod",)
+    conjunct: Words = ("conj",)
+    # The verb of a clause that hangs on a noun.
+    noun_clause: Words = ("acl",)
+    # The top of a prepositional phrase, and of one that names who acts in a passive.
+    prepositional_phrase: Words = ("obl", "nmod", "advcl", "acl", "xcomp")
+    agent: Words = ("obl:agent",)
     particle: Words = ("compound:prt",)
     # A preposition that hangs on its noun, and a noun that hangs on its preposition.
     case_marker: Words = ("case",)
     noun_of_preposition: Words = ()
+    # A preposition on which its noun hangs, where that has a label of its own.
+    preposition: Words = ()
     # A main verb that hangs on its auxiliary.
     verb_of_auxiliary: Words = ()
     # A phrase with one of these has no governor of its own.

@@ -99,6 +99,17 @@ class Rules:
         """A noun's lemma as a dictionary prints it, in the same capitals."""
         return lemma
 
+    def parted(self, verb: str) -> tuple[str, str]:
+        """A finite verb without its separable particle, and the particle or "": *abläuft* is *läuft ab*."""
+        for particle in sorted(self.language.quoting.particles, key=len, reverse=True):
+            if (
+                verb.startswith(particle)
+                and (lemma := self.dictionary.entry(rest := verb[len(particle) :]))
+                and self.dictionary.entry(verb) in ("", particle + lemma)
+            ):
+                return rest, particle
+        return verb, ""
+
     def participle_stem(self, word: str) -> str:
         """A participle in the masculine singular. Any other word stays."""
         return next(iter(_replaced_ends(word, self.language.headwords.participle_stems)), word)

@@ -197,3 +197,12 @@ def binding(f: Expr, f1: Expr, f2: Expr) -> Expr:
 )
 def cohesion(f: Expr, first_word_f: Expr, f2: Expr) -> Expr:
     return (f / (first_word_f * f2).sqrt()).log().fill_null(0)
+
+
+@measure(
+    f"ln(f / (f1 + {_NOUN_PRIOR})) − ⅓ ln(f2 / N)",
+    "A word that governs a preposition has it in many of its phrases, and in more than other words do.",
+    part=True,
+)
+def preference(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
+    return (f / (f1 + _NOUN_PRIOR)).log() - (f2 / N).log() / 3

@@ -5,9 +5,26 @@ from importlib import import_module
 
 from collex.patterns import library
 from collex.patterns.choice import PatternChoice
-from collex.patterns.declaration import PATTERNS, Pattern, PatternOptions, Query, Ranking, register_pattern
+from collex.patterns.declaration import (
+    PATTERNS,
+    Group,
+    Pattern,
+    PatternOptions,
+    Query,
+    Ranking,
+    register_pattern,
+)
 
 for _module in pkgutil.iter_modules(library.__path__, f"{library.__name__}."):
     import_module(_module.name)
 
-__all__ = ["PATTERNS", "Pattern", "PatternChoice", "PatternOptions", "Query", "Ranking", "register_pattern"]
+__all__ = [
+    "PATTERNS",
+    "Group",
+    "Pattern",
+    "PatternChoice",
+    "PatternOptions",
+    "Query",
+    "Ranking",
+    "register_pattern",
+]

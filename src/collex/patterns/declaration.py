@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Literal, Protocol, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
 import polars as pl
 
@@ -18,7 +18,28 @@ from collex.running import Runner
 from collex.tagging.protocol import Depth
 
 Finder = Callable[[Batch, "Query"], Iterator[Occurrences]]
-Titles = tuple[str | None, ...]
+
+
+class Group(NamedTuple):
+    """The rows of a profile that have its word in one slot, where that is of this UPOS class, or of any."""
+
+    title: str
+    word_class: str | None
+
+
+Groups = tuple[Group | None, ...]
+
+
+@dataclass(frozen=True)
+class WordEvidence:
+    """Evidence about a candidate's word of one class, from all its uses in the corpus.
+
+    `find` gives those uses as occurrences of one word, with the evidence that `names` lists.
+    """
+
+    word_class: str
+    find: Finder
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -79,6 +100,7 @@ class Pattern:
         lengths: The numbers of words in its candidates, by default, or a function of the language.
         ranking: Its formula for `combined`.
         evidence: The columns that its occurrences can give for measures to read.
+        word_evidence: Where those come from that are about one of its words.
         any_length: Whether `--length` may ask for others.
         options: The class of its own options.
         needs_tags: Whether it reads word classes.
@@ -89,7 +111,7 @@ class Pattern:
         describe: Adds columns to the counted rows, from the evidence that `described_by` names.
         stop_slots: The words at which a stop word rules a candidate out. −1 is the last.
         supplement_piece: The piece of its spellings that is a supplement, if it has one.
-        profile_titles: For each slot, the title of a profile's group that has the headword there, or None.
+        profile_groups: For each slot, the group of a profile that has its word there, or None.
             A function of the query, if the order of the slots depends on the language.
         place: Patterns are listed, tried and shown in profiles in this order.
     """
@@ -100,6 +122,7 @@ class Pattern:
     lengths: tuple[int, ...] | Callable[[Language], tuple[int, ...]]
     ranking: Ranking
     evidence: tuple[str, ...] = ()
+    word_evidence: tuple[WordEvidence, ...] = ()
     any_length: bool = False
     options: type[PatternOptions] = PatternOptions
     needs_tags: bool = True
@@ -111,7 +134,7 @@ class Pattern:
     described_by: tuple[str, ...] = ()
     stop_slots: tuple[int, ...] = (0, -1)
     supplement_piece: int | None = None
-    profile_titles: Titles | Callable[[Query], Titles] = ()
+    profile_groups: Groups | Callable[[Query], Groups] = ()
     place: int = 1000
 
     def usual_lengths(self, language: Language) -> tuple[int, ...]:
@@ -160,10 +183,14 @@ class Query:
         return ", ".join(filter(None, [self.name, self.options.described()]))
 
     @property
-    def profile_titles(self) -> Titles:
-        """The pattern's titles, in the order of the slots in this language."""
-        titles = self.pattern.profile_titles
-        return titles(self) if callable(titles) else titles
+    def profile_groups(self) -> Groups:
+        """The pattern's groups, in the order of the slots in this language."""
+        groups = self.pattern.profile_groups
+        return groups(self) if callable(groups) else groups
+
+    def column_of(self, word_class: str) -> str:
+        """The column, such as w2, that has a candidate's first word of this class."""
+        return f"w{[group and group.word_class for group in self.profile_groups].index(word_class) + 1}"
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -68,6 +68,8 @@ class Occurrences:
     listed: Mask | None = None
     # Some rows as a dictionary would print them, if the pattern knows that.
     headword: Callable[[Ints], Spellings] | None = None
+    # Columns with the positions of the tokens that count, and −1 for none. None if all from first to last do.
+    tokens: Sequence[Ints] | None = None
 
     def headwords(self, rows: Ints) -> Spellings:
         """These occurrences as a dictionary would print them, or else as they were written."""

@@ -15,6 +15,8 @@ FOR_ANY_WORDS = (NEIGHBOUR_CLASSES, "first_word_f")
 RELATIONS = Ranking("relations", {"spread": 0.25, "variety": 0.5, "binding": 0.5, "recurrence": 1.0})
 FOR_RELATIONS = (*FOR_ANY_WORDS, "first_word_types", "last_word_types")
 
+PREPOSITIONS = Ranking("prepositions", {"spread": 0.5, "preference": 1.0})
+
 NOUN_PHRASES = Ranking(
     "noun phrases",
     {

@@ -45,7 +45,7 @@ def _queries(corpus: Corpus, headword: str) -> list[Query]:
     """The patterns with titles for a profile: those that read word classes, or else those that need none."""
     for needs_tags in (True, False):
         patterns = [
-            each for each in PATTERNS.values() if each.profile_titles and each.needs_tags == needs_tags
+            each for each in PATTERNS.values() if each.profile_groups and each.needs_tags == needs_tags
         ]
         choices = (
             PatternChoice.of({"pattern": each.name, each.options.word_option or "": headword})
@@ -62,7 +62,7 @@ def _queries(corpus: Corpus, headword: str) -> list[Query]:
 
 
 def _groups(rows: pl.DataFrame, query: Query, headword: str, top: int) -> pl.DataFrame:
-    titles = query.profile_titles
+    titles = [group and group.title for group in query.profile_groups]
     slots = [f"w{slot}" for slot in range(1, len(titles) + 1)]
     groups = []
     for slot, title in zip(slots, titles, strict=True):

@@ -40,6 +40,10 @@ def _spellings(table: pl.DataFrame) -> pl.DataFrame:
     """Each row's key, headword, form and variants."""
     names = [name for name in ("candidate", "headword", "form") if name in table.columns]
     spellings = [table.select(text=name).with_row_index("row") for name in names]
+    if {"supplements", "w1", "w2", "w3"} <= {*table.columns}:  # a triple's key, with the verb first
+        spellings.append(
+            table.select(text=pl.concat_str("w3", "w1", "w2", separator=" ")).with_row_index("row")
+        )
     if "variants" in table.columns:
         cells = table.select(text="variants").with_row_index("row").drop_nulls()
         spellings.append(cells.with_columns(listed_texts(_TEXT)).explode("text"))

@@ -3,52 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
-from typing import Self
 
 import numpy as np
 
 from collex import limits
 from collex.arrays import Ints, Mask, next_mark, ranges
 from collex.corpus.batch import FORM, LEMMA_KEY, Batch, has_class, has_role
+from collex.corpus.lexicon import EMPTY, WordIds
 from collex.errors import CollexError
-from collex.options import option
-from collex.patterns.declaration import Pattern, PatternOptions, Query, Ranking, register_pattern
+from collex.patterns.declaration import Group, Pattern, Query, Ranking, register_pattern
 from collex.patterns.occurrences import Occurrences, Spellings
-from collex.patterns.supplements import opening_and_supplement
-from collex.patterns.syntax import Phrases, Syntax
-
-_PAIRINGS = ("sentence", "clause", "dependency")
+from collex.patterns.relations.headwords import with_reflexives
+from collex.patterns.relations.pairing import PairingOptions
+from collex.patterns.relations.supplements import opening_and_supplement
+from collex.patterns.relations.syntax import Phrases, Syntax
+from collex.patterns.relations.wording import prepositional_phrases, reflexives
 
 
 @dataclass(frozen=True)
-class TripleOptions(PatternOptions):
+class TripleOptions(PairingOptions):
     """The options of `pnv`."""
 
-    pairing: str | None = option(
-        None,
-        "For pnv: the verbs that a phrase goes with, by sentence, clause or dependency. "
-        "Default: dependency with a parse, else clause.",
-        metavar="P",
-        choices=_PAIRINGS,
-    )
-
-    def completed(self, corpus_name: str, parsed: bool) -> Self:
-        """With the best pairing that the corpus allows, unless one was named."""
-        if self.pairing == "dependency" and not parsed:
-            raise CollexError(
-                f"{corpus_name} has no parse. Use --pairing clause, or parse raw text with --model."
-            )
-        return replace(self, pairing=self.pairing or ("dependency" if parsed else "clause"))
-
-    def reads_parse(self) -> bool:
-        """Only the pairing by dependency does."""
-        return self.pairing == "dependency"
-
-    def described(self) -> str:
-        """The pairing."""
-        return f"{self.pairing} pairing"
+    pairings = ("sentence", "clause", "dependency")
+    without_parse = "clause"
 
 
 def _with_every_verb(syntax: Syntax, units: Ints) -> tuple[Ints, Ints]:
@@ -94,7 +73,7 @@ def _triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
     syntax = Syntax.of(batch, query)
     if query.with_parse:
         phrases, governors = syntax.governed_phrases()
-        verbs = syntax.main_verbs(governors)
+        verbs = syntax.verbs_below(governors, syntax.is_verb)
         rows: Ints = np.flatnonzero(verbs >= 0)
         verbs = verbs[rows]
     else:
@@ -104,27 +83,33 @@ def _triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
         )
     paired, verb_keys = phrases[rows], syntax.verb_keys(verbs)
 
+    def with_verb(chosen: Ints, pieces: list[WordIds]) -> Spellings:
+        verb, none = verb_keys.take(chosen), np.full(len(chosen), EMPTY, dtype=np.uint32)
+        return Spellings.spaced(*((none, *pieces, verb) if syntax.order.verb_last else (verb, *pieces, none)))
+
     def spell(chosen: Ints) -> Spellings:
         distinct, place = np.unique(rows.take(chosen), return_inverse=True)
         opening, supplement = opening_and_supplement(batch, phrases[distinct])
         noun = batch.words_at(paired.nouns.take(chosen), FORM)
-        return Spellings.spaced(opening.take(place), supplement.take(place), noun, verb_keys.take(chosen))
+        return with_verb(chosen, [opening.take(place), supplement.take(place), noun])
 
     places = cache(partial(_places, syntax, paired, verbs))
     # A concordance line reaches to the separated particle.
-    reach = np.arange(len(batch))
-    reach[syntax.particles[0]] = syntax.particles[1]
+    particles = syntax.particle_of.take(verbs)
     yield Occurrences(
         [batch.words_at(paired.prepositions, LEMMA_KEY), batch.words_at(paired.nouns, LEMMA_KEY), verb_keys],
         np.minimum(paired.prepositions, verbs),
-        np.maximum(paired.nouns, np.maximum(verbs, reach.take(verbs))),
+        np.maximum(paired.nouns, np.maximum(verbs, particles)),
         spell,
         evidence={
             "beside_verb_f": lambda: places()[0],
             "last_in_clause_f": lambda: places()[1],
             "bare_f": lambda: paired.nouns == paired.prepositions + 1,
             "unmodified_f": lambda: _unmodified(batch, paired),
+            "reflexive_f": lambda: reflexives(syntax).take(verbs) >= 0,
         },
+        headword=lambda chosen: with_verb(chosen, prepositional_phrases(syntax, paired[chosen])),
+        tokens=[paired.prepositions, paired.nouns, verbs, particles],
     )
 
 
@@ -153,13 +138,20 @@ register_pattern(
             "unmodified_f",
             "second_word_f",
             "last_word_types",
+            "reflexive_f",
         ),
         options=TripleOptions,
         follows_parse=True,
         needs_grammar="clauses",
         stop_slots=(1, 2),
-        supplement_piece=1,
-        profile_titles=("Nouns and verbs", "In a prepositional phrase with a verb", "Prepositional phrases"),
+        describe=with_reflexives,
+        described_by=("reflexive_f",),
+        supplement_piece=2,
+        profile_groups=(
+            Group("Nouns and verbs", "ADP"),
+            Group("In a prepositional phrase with a verb", "NOUN"),
+            Group("Prepositional phrases", "VERB"),
+        ),
         place=80,
     )
 )

@@ -18,7 +18,7 @@ from collex.keys import as_key
 from collex.options import option
 from collex.patterns import rankings
 from collex.patterns.context import InContext
-from collex.patterns.declaration import Pattern, PatternOptions, Query, register_pattern
+from collex.patterns.declaration import Group, Pattern, PatternOptions, Query, register_pattern
 from collex.patterns.occurrences import Occurrences, Spellings
 
 _DEFAULT_SPAN = (3, 3)
@@ -84,6 +84,7 @@ def _window(batch: Batch, query: Query) -> Iterator[Occurrences]:
         np.minimum(partner, tokens),
         np.maximum(partner, tokens),
         spell,
+        tokens=[partner, tokens],
         listed=inside & batch.where(~has_class("PUNCT")).take(tokens),
     )
 
@@ -99,7 +100,7 @@ register_pattern(
         options=WindowOptions,
         needs_tags=False,
         stop_slots=(1,),
-        profile_titles=("Words nearby", None),
+        profile_groups=(Group("Words nearby", None), None),
         place=210,
     )
 )

@@ -9,8 +9,8 @@ from functools import wraps
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, changes, next_mark, previous_mark, shifted
-from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, Parse, Value, has_class, has_role
+from collex.arrays import Ints, Mask, changes, mask_at, next_mark, previous_mark, shifted
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, Parse, Value, feature, has_class, has_role
 from collex.corpus.lexicon import WordIds
 from collex.languages import Language
 from collex.languages.grammar import Clauses, Dependencies
@@ -18,6 +18,7 @@ from collex.patterns.declaration import Query
 
 # A parse that puts more between a preposition and its noun has gone wrong.
 LONGEST_SUPPLEMENT = 30
+_MOST_AUXILIARIES = 3  # *wird gestellt werden müssen*
 
 PREPOSITION = has_class("ADP") & ~has_role("postposition", "separated", "particle")
 # What may stand between a preposition or a verb and the noun that belongs to it.
@@ -25,6 +26,39 @@ FILLER = (has_class("DET", "ADJ", "ADV", "NUM") & ~has_role("relative")) | has_r
 CLAUSE_BOUNDARY = (
     has_class("SCONJ") | has_role("boundary", "final") | (has_class("PUNCT") & FORM.is_in(list(",.;:!?")))
 )
+
+
+def has_verb_form(name: str) -> pl.Expr:
+    """Whether a type is a "participle" or an "infinitive", by its tag or its features."""
+    return has_role(name) | feature("VerbForm").eq_missing({"participle": "Part", "infinitive": "Inf"}[name])
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """The positions of words, and of the words that they depend on."""
+
+    dependents: Ints
+    heads: Ints
+
+    @classmethod
+    def none(cls) -> Pairs:
+        """No pair at all."""
+        return cls(np.empty(0, dtype=np.intp), np.empty(0, dtype=np.intp))
+
+    @classmethod
+    def joined(cls, one: Pairs, other: Pairs) -> Pairs:
+        """Those of both, in the order of their heads."""
+        both = cls(
+            np.concatenate([one.dependents, other.dependents]), np.concatenate([one.heads, other.heads])
+        )
+        return both[np.argsort(both.heads, kind="stable")]
+
+    def __getitem__(self, rows: Ints | Mask) -> Pairs:
+        return Pairs(self.dependents[rows], self.heads[rows])
+
+    def found(self) -> Pairs:
+        """Those in which neither position is −1."""
+        return self[(self.dependents >= 0) & (self.heads >= 0)]
 
 
 @dataclass(frozen=True)
@@ -38,8 +72,8 @@ class Phrases:
         return Phrases(self.prepositions[rows], self.nouns[rows])
 
 
-def _once(method: Callable[[Syntax], Value]) -> Callable[[Syntax], Value]:
-    """Computed once for a batch, whichever pattern asks."""
+def once(method: Callable[[Syntax], Value]) -> Callable[[Syntax], Value]:
+    """Has a function of a `Syntax` computed once for a batch, whichever pattern asks."""
 
     @wraps(method)
     def kept(syntax: Syntax) -> Value:
@@ -72,31 +106,66 @@ class Syntax:
         return self.language.dependencies
 
     @property
-    @_once
+    @once
     def is_noun(self) -> Mask:
         """Which tokens are common nouns."""
         return self.batch.where(has_class("NOUN"))
 
     @property
-    @_once
+    @once
     def is_verb(self) -> Mask:
-        """Which tokens are main verbs."""
-        return self.batch.where(has_class("VERB"))
+        """Which tokens are main verbs. Not so one that serves as a preposition: *according to*."""
+        found = self.batch.where(has_class("VERB"))
+        return (
+            found & ~self.depends_as(*self.labels.case_marker, *self.labels.preposition)
+            if self.parse
+            else found
+        )
 
     @property
-    @_once
+    @once
+    def is_auxiliary(self) -> Mask:
+        """Which tokens are tagged as auxiliaries or modals."""
+        return self.batch.where(has_class("AUX"))
+
+    @property
+    @once
+    def is_full_verb(self) -> Mask:
+        """The main verbs, and those that are tagged as auxiliaries but have an object: *have a look*."""
+        batch, found = self.batch, self.is_verb.copy()
+        own = np.flatnonzero(
+            self.is_auxiliary & batch.where(LEMMA_KEY.is_in(self.order.auxiliaries_with_objects))
+        )
+        if self.parse:
+            has_object = mask_at(self.parse.heads[self.depends_as(*self.labels.object)], len(batch)).take(own)
+            found[own] = has_object & (self._below_auxiliaries().take(own) == own)
+        elif self.order.verb_last:
+            found[own] = self.nearest_in_clause(own, self.is_verb) < 0
+        else:  # not *do people know*, nor *have the police found*
+            nouns, may_ask = (
+                self.noun_after(own),
+                ~batch.where(has_class("NOUN", "PROPN", "PRON", "PART", "AUX")),
+            )
+            is_question = shifted(self.is_verb, 1).take(nouns) & (
+                shifted(may_ask, -1) | batch.opens_sentence
+            ).take(own)
+            found[own] = (nouns >= 0) & ~is_question
+        return found
+
+    @property
+    @once
     def verbs(self) -> Ints:
         """The positions of the main verbs."""
         return np.flatnonzero(self.is_verb)
 
     @property
-    @_once
+    @once
     def ends_clause(self) -> Mask:
         """Which tokens are the boundary of a clause."""
         return self.batch.where(CLAUSE_BOUNDARY)
 
     @property
-    @_once
+    @once
     def clauses(self) -> Ints:
         """The number of each token's clause."""
         return np.cumsum(self.ends_clause | self.batch.opens_sentence, dtype=np.int32)
@@ -104,6 +173,35 @@ class Syntax:
     def together(self, these: Ints, those: Ints, units: Ints) -> Mask:
         """Which pairs share a sentence or a clause. A position of −1 is no token."""
         return np.asarray((these >= 0) & (those >= 0) & (units.take(these) == units.take(those)))
+
+    def nearest_in_clause(self, positions: Ints, fits: Mask) -> Ints:
+        """For each position the next token of its clause that fits, else the last before it, else −1."""
+        marks = np.flatnonzero(fits)
+        after, before = next_mark(marks, positions, -1), previous_mark(marks, positions)
+        inside = [self.together(positions, each, self.clauses) for each in (after, before)]
+        return np.select(inside, [after, before], -1)
+
+    def depends_as(self, *labels: str) -> Mask:
+        """Which tokens have one of these labels in the parse, or a subtype of one. Do not change the mask."""
+        parse = self.parse
+        assert parse is not None
+        return self.batch.once(("labels", labels), lambda: parse.has(*labels))
+
+    def dependent_among(self, fits: Mask) -> Ints:
+        """For each token, the last of its dependents that fits, or −1."""
+        assert self.parse is not None
+        found, own = np.full(len(fits), -1, dtype=np.int32), np.flatnonzero(fits)
+        found[self.parse.heads.take(own)] = own
+        return found
+
+    def end_of_noun_run(self, positions: Ints) -> Ints:
+        """Where nouns in a row are one compound, the last of the run that starts at each position."""
+        batch = self.batch
+        if not (self.language.noun_phrases and self.language.noun_phrases.noun_runs):
+            return positions
+        nominal = batch.where(has_class("NOUN", "PROPN"))
+        run_ends = np.flatnonzero(nominal & ~shifted(nominal & ~batch.opens_sentence, 1))
+        return np.where((positions >= 0) & nominal.take(positions), next_mark(run_ends, positions, -1), -1)
 
     def noun_after(self, positions: Ints) -> Ints:
         """The common noun that heads the phrase just after each position, or −1."""
@@ -115,23 +213,20 @@ class Syntax:
         later = np.flatnonzero(fills.take(heads))
         heads[later] = next_mark(np.flatnonzero(~fills & shifted(fills, -1)), heads.take(later), -1)
         heads[heads == len(batch)] = -1
-        if self.language.noun_phrases and self.language.noun_phrases.noun_runs:
-            nominal = batch.where(has_class("NOUN", "PROPN"))
-            run_ends = np.flatnonzero(nominal & ~shifted(nominal & ~batch.opens_sentence, 1))
-            heads = np.where((heads >= 0) & nominal.take(heads), next_mark(run_ends, heads, -1), -1)
+        heads = self.end_of_noun_run(heads)
         return np.where(
             self.together(positions, heads, batch.sentences) & self.is_noun.take(heads), heads, -1
         )
 
     @property
-    @_once
+    @once
     def flat_phrases(self) -> Phrases:
         """The prepositional phrases that word order shows, without a parse."""
         prepositions = np.flatnonzero(self.batch.where(PREPOSITION))
         phrases = Phrases(prepositions, self.noun_after(prepositions))
         return phrases[phrases.nouns >= 0]
 
-    @_once
+    @once
     def governed_phrases(self) -> tuple[Phrases, Ints]:
         """The phrases of the parse, and the word that governs each."""
         assert self.parse is not None
@@ -153,7 +248,7 @@ class Syntax:
         rows = rows[~self.parse.has(*self.labels.ungoverned).take(tops[rows])]
         return Phrases(prepositions[rows], nouns[rows]), heads.take(tops[rows])
 
-    @_once
+    @once
     def _below_auxiliaries(self) -> Ints:
         assert self.parse is not None
         below = np.arange(len(self.batch), dtype=np.int32)
@@ -163,15 +258,23 @@ class Syntax:
         below[self.parse.heads.take(complements)] = complements
         return below
 
-    def main_verbs(self, governors: Ints) -> Ints:
-        """The main verb for each governor, or −1. In some schemes it hangs below its auxiliaries."""
+    def verbs_below(self, governors: Ints, is_verb: Mask) -> Ints:
+        """For each governor its verb among these, or −1. In some schemes that hangs below its auxiliaries."""
         below = self._below_auxiliaries()
-        for _ in range(3):  # *wird gestellt werden müssen*
+        for _ in range(_MOST_AUXILIARIES):
             governors = below.take(governors)
-        return np.where(self.is_verb.take(governors), governors, -1)
+        return np.where(is_verb.take(governors), governors, -1)
+
+    def highest_verbs(self, verbs: Ints) -> Ints:
+        """For each verb the auxiliary at the top of its clause, in schemes that have one; or the verb."""
+        assert self.parse is not None
+        for _ in range(_MOST_AUXILIARIES):
+            heads = self.parse.heads.take(verbs)
+            verbs = np.where(self._below_auxiliaries().take(heads) == verbs, heads, verbs)
+        return verbs
 
     @property
-    @_once
+    @once
     def particles(self) -> tuple[Ints, Ints]:
         """The verbs that have a particle, and their particles."""
         batch = self.batch
@@ -193,24 +296,36 @@ class Syntax:
         return verbs[last], particles[last]
 
     @property
-    @_once
+    @once
+    def particle_of(self) -> Ints:
+        """For each token that is a verb, the position of its particle, or −1."""
+        found = np.full(len(self.batch), -1, dtype=np.int32)
+        found[self.particles[0]] = self.particles[1]
+        return found
+
+    @property
+    @once
     def _verb_keys(self) -> WordIds:
-        batch = self.batch
+        batch, full = self.batch, np.flatnonzero(self.is_full_verb)
         keys = np.zeros(len(batch), dtype=np.uint32)
-        keys[self.verbs] = batch.words_at(self.verbs, LEMMA_KEY)
-        if self.order.separable_particles:
-            verbs, particles = self.particles
-            pairs = batch.types[batch.tokens.take(verbs)].select(
-                verb=FORM_KEY,
-                lemma=LEMMA_KEY,
-                particle=pl.lit(batch.types["form"].gather(batch.tokens.take(particles))).str.to_lowercase(),
-            )
-            lemma, particle = pl.col("lemma"), pl.col("particle")
-            has_it = lemma.str.starts_with(particle) & ~pl.col("verb").str.starts_with(particle)
-            rejoined = pairs.select(pl.when(has_it).then(lemma).otherwise(particle + lemma)).to_series()
-            keys[verbs] = batch.lexicon.ids(rejoined)
+        keys[full] = batch.words_at(full, LEMMA_KEY)
+        verbs, particles = self.particles
+        pairs = batch.types[batch.tokens.take(verbs)].select(
+            verb=FORM_KEY,
+            lemma=LEMMA_KEY,
+            particle=pl.lit(batch.types["form_key"].gather(batch.tokens.take(particles))),
+        )
+        lemma, particle = pl.col("lemma"), pl.col("particle")
+        has_it = lemma.str.starts_with(particle) & ~pl.col("verb").str.starts_with(particle)
+        rejoined = pl.when(has_it).then(lemma).otherwise(particle + lemma)
+        whole = (
+            rejoined
+            if self.order.separable_particles
+            else lemma + " " * self.language.writing.spaces + particle
+        )
+        keys[verbs] = batch.lexicon.ids(pairs.select(whole).to_series())
         return keys
 
     def verb_keys(self, positions: Ints) -> WordIds:
-        """Main verbs' lemmas, with a separated particle rejoined: *nimmt … an* is *annehmen*."""
+        """Verbs' lemmas with their particles: *gave … up* is *give up*, and *nimmt … an* is *annehmen*."""
         return self._verb_keys.take(positions)

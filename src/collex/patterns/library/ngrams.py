@@ -1,10 +1,10 @@
-"""Candidates whose tokens stand side by side: `ngrams` and `adjn`."""
+"""Any words that stand side by side."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, has_class
+from collex.corpus.batch import FORM_KEY, Batch, has_class
 from collex.patterns import rankings
 from collex.patterns.context import InContext
 from collex.patterns.declaration import Pattern, Query, register_pattern
@@ -30,24 +30,5 @@ register_pattern(
         needs_tags=False,
         reads_lemmas=False,
         place=200,
-    )
-)
-
-
-def _adjective_noun(batch: Batch, query: Query) -> Iterator[Occurrences]:
-    starts = sequence_starts(batch, batch.where(has_class("ADJ")), batch.where(has_class("NOUN")))
-    yield stretches(batch, starts, 2, LEMMA_KEY)
-
-
-register_pattern(
-    Pattern(
-        "adjn",
-        "an adjective directly before a common noun",
-        InContext(_adjective_noun),
-        (2,),
-        rankings.NOUN_PHRASES,
-        (rankings.FOR_LPM, *rankings.FOR_NOUN_PHRASES),
-        profile_titles=("Nouns that it modifies", "Adjectives"),
-        place=30,
     )
 )

@@ -1,0 +1,179 @@
+"""An adjective with its noun, its adverb or its preposition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Ints, mask_at, shifted
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class, has_role
+from collex.corpus.lexicon import EMPTY, WordIds
+from collex.patterns import rankings
+from collex.patterns.declaration import Group, Groups, Query, WordEvidence
+from collex.patterns.occurrences import Occurrences
+from collex.patterns.relations.declaring import related, relation
+from collex.patterns.relations.headwords import GENDER_VOTES, adjectives_with_nouns, gender_votes
+from collex.patterns.relations.modifiers import ADJECTIVE, adverbs_of, attributes, predicatives, prepositions
+from collex.patterns.relations.pairing import PairingOptions
+from collex.patterns.relations.syntax import Syntax
+from collex.patterns.relations.wording import (
+    PLURAL,
+    adjective_key,
+    predicates,
+    quoted,
+    subject_phrases,
+    uninflected,
+)
+from collex.patterns.stretches import sequence_starts, stretches
+
+
+@dataclass(frozen=True)
+class AdjectiveOptions(PairingOptions):
+    """The options of `adjn`."""
+
+    pairings = ("adjacent", "phrase", "dependency")
+    without_parse = "phrase"
+
+
+def _noun_comes_first(query: Query) -> bool:
+    grammar = query.language.noun_phrases
+    return bool(grammar and grammar.adjectives == "after") and query.options.pairing != "adjacent"
+
+
+def _attributes(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    if query.options.pairing == "adjacent":
+        adjectives = sequence_starts(batch, batch.where(has_class("ADJ")), batch.where(has_class("NOUN")))
+        found, nouns = stretches(batch, adjectives, 2, LEMMA_KEY), adjectives + 1
+    else:
+        pairs = attributes(Syntax.of(batch, query))
+        adjectives, nouns = pairs.dependents, pairs.heads
+        keys = [batch.words_at(adjectives, adjective_key(query)), batch.words_at(nouns, LEMMA_KEY)]
+        in_order = np.minimum(adjectives, nouns), np.maximum(adjectives, nouns)
+        found = related(
+            keys[::-1] if _noun_comes_first(query) else keys,
+            [adjectives, nouns],
+            lambda rows: [batch.words_at(at.take(rows), FORM) for at in in_order],
+        )
+    evidence = {
+        "adjective_first_f": lambda: adjectives < nouns,
+        "plural_f": lambda: batch.where(PLURAL).take(nouns),
+        "capital_f": lambda: (batch.where(FORM != FORM_KEY) & ~batch.opens_sentence).take(adjectives),
+    }
+    yield replace(found, evidence=evidence)
+
+
+def _uses_of_adjectives(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    """Every adjective, with the signs that it can be graded."""
+    syntax, is_adjective = Syntax.of(batch, query), batch.where(ADJECTIVE)
+    own = np.flatnonzero(is_adjective)
+    key = LEMMA_KEY if query.options.pairing == "adjacent" else adjective_key(query)
+    is_compared = has_role("graded") | pl.col("features").str.contains("Degree=(Cmp|Sup)").fill_null(False)
+    if query.language.headwords.adjective_inflection:
+        is_compared |= uninflected(query).str.len_chars() > key.str.len_chars() + 1
+    evidence = {
+        "adjective_uses": lambda: np.ones(len(own), dtype=bool),
+        "predicative_uses": lambda: mask_at(predicatives(syntax)[0].dependents, len(batch)).take(own),
+        "compared_uses": lambda: (
+            batch.where(is_compared)
+            | shifted(batch.where(FORM_KEY.is_in(syntax.order.comparing_adverbs)), -1)
+        ).take(own),
+        "modified_uses": lambda: mask_at(
+            adverbs_of(syntax, is_adjective, of_verbs=False).heads, len(batch)
+        ).take(own),
+    }
+    yield Occurrences([batch.words_at(own, key)], own, own, None, evidence)
+
+
+def _predicatives(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    syntax = Syntax.of(batch, query)
+    pairs, verbs = predicatives(syntax)
+    is_of_noun = syntax.is_noun.take(pairs.heads)
+    pairs, verbs = pairs[is_of_noun], verbs[is_of_noun]
+
+    def wording(rows: Ints) -> list[WordIds]:
+        nouns, own = pairs.heads.take(rows), verbs.take(rows)
+        finite, rest = (
+            np.where(own >= 0, words, np.uint32(EMPTY)) for words in predicates(syntax, own, nouns)
+        )
+        ending = [batch.words_at(pairs.dependents.take(rows), quoted(query.language)), rest]
+        return [subject_phrases(syntax, nouns), finite, *(ending if syntax.order.verb_last else ending[::-1])]
+
+    keys = [batch.words_at(pairs.heads, LEMMA_KEY), batch.words_at(pairs.dependents, adjective_key(query))]
+    yield related(keys, [pairs.heads, pairs.dependents], wording)
+
+
+def _adverbs(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    syntax = Syntax.of(batch, query)
+    pairs = adverbs_of(syntax, batch.where(ADJECTIVE), of_verbs=False)
+
+    def wording(rows: Ints) -> list[WordIds]:
+        own = pairs[rows]
+        words = batch.words_at(own.dependents, FORM_KEY), batch.words_at(own.heads, uninflected(query))
+        return [np.where(own.dependents < own.heads, one, other) for one, other in (words, words[::-1])]
+
+    keys = [batch.words_at(pairs.dependents, LEMMA_KEY), batch.words_at(pairs.heads, adjective_key(query))]
+    yield related(keys, [pairs.dependents, pairs.heads], wording)
+
+
+def _prepositions(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    pairs = prepositions(Syntax.of(batch, query))
+    pairs = pairs[batch.where(ADJECTIVE).take(pairs.heads)]
+    keys = [batch.words_at(pairs.heads, adjective_key(query)), batch.words_at(pairs.dependents, LEMMA_KEY)]
+    yield related(
+        keys,
+        [pairs.heads, pairs.dependents],
+        lambda rows: [batch.words_at(pairs.heads.take(rows), uninflected(query)), keys[1].take(rows)],
+    )
+
+
+def _attribute_groups(query: Query) -> Groups:
+    groups = (Group("Nouns that it modifies", "ADJ"), Group("Adjectives", "NOUN"))
+    return groups[::-1] if _noun_comes_first(query) else groups
+
+
+_USES = ("adjective_uses", "predicative_uses", "compared_uses", "modified_uses")
+_FOR_HEADWORDS = ("adjective_first_f", "plural_f", "capital_f", *GENDER_VOTES.values())
+
+relation(
+    "adjn",
+    "an adjective with the common noun that it modifies",
+    _attributes,
+    30,
+    _attribute_groups,
+    options=AdjectiveOptions,
+    needs_grammar=None,
+    ranking=rankings.NOUN_PHRASES,
+    evidence=(rankings.FOR_LPM, *rankings.FOR_NOUN_PHRASES, *_USES, *_FOR_HEADWORDS),
+    word_evidence=(
+        WordEvidence("ADJ", _uses_of_adjectives, _USES),
+        WordEvidence("NOUN", gender_votes, tuple(GENDER_VOTES.values())),
+    ),
+    describe=adjectives_with_nouns,
+    described_by=_FOR_HEADWORDS,
+)
+relation(
+    "noun_predicative",
+    "a noun with the adjective that is said of it",
+    _predicatives,
+    35,
+    (Group("Predicative adjectives", "NOUN"), Group("Nouns of which it is said", "ADJ")),
+)
+relation(
+    "adverb_adjective",
+    "an adverb with the adjective that it modifies",
+    _adverbs,
+    40,
+    (Group("Adjectives that it modifies", "ADV"), Group("Adverbs", "ADJ")),
+)
+relation(
+    "adjective_preposition",
+    "an adjective with the preposition that it governs",
+    _prepositions,
+    76,
+    (Group("Prepositions", "ADJ"), None),
+    stop_slots=(0,),
+    ranking=rankings.PREPOSITIONS,
+)

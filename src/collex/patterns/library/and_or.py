@@ -1,0 +1,61 @@
+"""Two nouns, adjectives or verbs that are joined by a conjunction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Ints
+from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, has_class
+from collex.corpus.lexicon import WordIds
+from collex.patterns.declaration import Group, Query
+from collex.patterns.occurrences import Occurrences
+from collex.patterns.relations.coordination import conjuncts
+from collex.patterns.relations.declaring import related, relation
+from collex.patterns.relations.syntax import Syntax
+from collex.patterns.relations.wording import adjective_key, quoted, uninflected
+
+_MOST_TOKENS_APART = 3  # further apart, two verbs join two clauses
+
+
+def _joined(batch: Batch, query: Query, word_class: str) -> Iterator[Occurrences]:
+    """A pair's key is in alphabetical order. It also counts in the other, so that f1 and f2 are alike."""
+    syntax = Syntax.of(batch, query)
+    found = conjuncts(syntax, batch.where(has_class(word_class)))
+    is_near = (found.right - found.left <= _MOST_TOKENS_APART) | (word_class != "VERB")
+    left, conjunctions, right = (np.repeat(each[is_near], 2) for each in found)
+    key, cited = (
+        (adjective_key(query), uninflected(query))
+        if word_class == "ADJ"
+        else (LEMMA_KEY, quoted(query.language))
+    )
+
+    def words(positions: Ints, word: pl.Expr) -> WordIds:
+        return syntax.verb_keys(positions) if word_class == "VERB" else batch.words_at(positions, word)
+
+    def wording(rows: Ints) -> list[WordIds]:
+        return [
+            words(left.take(rows), cited),
+            batch.words_at(conjunctions.take(rows), FORM_KEY),
+            words(right.take(rows), cited),
+        ]
+
+    is_turned = np.arange(len(left)) % 2 == 1
+    keys = [words(np.where(is_turned, one, other), key) for one, other in ((right, left), (left, right))]
+    first, second = (batch.lexicon.words().gather(each) for each in keys)
+    yield replace(related(keys, [left, conjunctions, right], wording), listed=(first < second).to_numpy())
+
+
+for _place, (_name, _class) in enumerate({"noun": "NOUN", "adjective": "ADJ", "verb": "VERB"}.items(), 110):
+    relation(
+        f"{_name}_and_{_name}",
+        f"two {_name}s that are joined by a conjunction",
+        partial(_joined, word_class=_class),
+        _place,
+        (Group("And/or", _class),) * 2,
+        needs_grammar=None,
+    )

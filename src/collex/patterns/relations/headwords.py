@@ -1,0 +1,133 @@
+"""A counted relation as a dictionary prints it.
+
+Its `form` is its commonest wording, and nearly that already.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Mask
+from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, feature
+from collex.languages.rules import PLURAL, rules_of
+from collex.patterns.declaration import Query
+from collex.patterns.occurrences import Occurrences
+from collex.patterns.relations.syntax import Syntax
+from collex.patterns.relations.wording import determiners, rewritten
+from collex.patterns.terms.capitals import in_capitals_of
+from collex.patterns.terms.keys import plural_nouns
+
+GENDER_VOTES = {"Masc": "masculine_votes", "Fem": "feminine_votes", "Neut": "neuter_votes"}
+_FORM, _F = pl.col("form"), pl.col("f")
+_NEARLY_ALWAYS, _LEAST_PLURALS = 0.9, 3
+
+
+def with_headwords(rows: pl.DataFrame, headwords: pl.Expr | pl.Series) -> pl.DataFrame:
+    """The rows with the column `headword` after `candidate`."""
+    return rows.with_columns(headword=headwords).select(
+        "candidate", "headword", pl.exclude("candidate", "headword")
+    )
+
+
+def as_they_stand(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+    """For a pattern whose forms can be quoted."""
+    return with_headwords(rows, _FORM)
+
+
+def with_reflexives(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+    """With the reflexive pronoun where most occurrences have one: *sich erinnern an*."""
+    text = pl.col("headword") if "headword" in rows.columns else _FORM
+    verb = pl.col(query.column_of("VERB"))
+    rules = query.language.quoting.reflexive
+    if query.language.clauses and query.language.clauses.verb_last:
+        reflexive = rewritten(text, rules)
+    else:  # the verb opens the phrase, or closes it after an adverb
+        own = rewritten(verb, rules)
+        reflexive = (
+            pl.when(text.str.ends_with(" " + verb))
+            .then(text.str.strip_suffix(verb) + own)
+            .when(text.str.starts_with(verb + " "))
+            .then(own + text.str.strip_prefix(verb))
+            .otherwise(text)
+        )
+    return with_headwords(rows, pl.when(2 * pl.col("reflexive_f") > _F).then(reflexive).otherwise(text))
+
+
+def gender_votes(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    """Each common noun, with the gender that its features, its tag or its article show."""
+    syntax, traits = Syntax.of(batch, query), query.language.headwords
+    nouns = np.flatnonzero(syntax.is_noun & bool(traits.adjective_endings))
+
+    def votes(gender: str) -> Mask:
+        is_singular = feature("Number").ne_missing(PLURAL)
+        shown = feature("Gender").eq_missing(gender)
+        if gender in traits.gender_in_tags:
+            shown |= pl.col("tag").str.contains(traits.gender_in_tags[gender])
+        found = batch.where(shown & is_singular).take(nouns)
+        if gender in traits.gender_markers:
+            articles = determiners(syntax).take(nouns)
+            marks = batch.where(FORM_KEY.str.contains(f"^(?:{traits.gender_markers[gender]})$"))
+            found |= (articles >= 0) & marks.take(articles) & batch.where(FORM_KEY == LEMMA_KEY).take(nouns)
+        return found
+
+    evidence = {name: partial(votes, gender) for gender, name in GENDER_VOTES.items()}
+    yield Occurrences([batch.words_at(nouns, LEMMA_KEY)], nouns, nouns, None, evidence)
+
+
+def adjectives_with_nouns(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+    """The noun as its lemma, and the adjective agreeing with it. What is nearly always plural stays so."""
+    language, grammar = query.language, query.language.noun_phrases
+    has_capital = 2 * pl.col("capital_f") > _F
+    if not (grammar and language.writing.spaces):
+        return with_headwords(rows, _FORM)
+    rules, casing, plurals = rules_of(language), language.casing, plural_nouns(language)
+    agreeing, plural_ends = cache(rules.agreeing), tuple(plurals.values())
+
+    @cache
+    def noun_of(lemma: str, *votes: int) -> tuple[str, str]:
+        shown = {gender: count for gender, count in zip(GENDER_VOTES, votes, strict=True) if count}
+        gender = (
+            rules.gender(lemma, lambda other: shown if other == lemma else {})
+            if grammar.adjectives_inflect
+            else ""
+        )
+        return rules.cited(lemma), PLURAL if lemma.endswith(plural_ends) else gender
+
+    def headword(
+        form: str, adjective: str, noun: str, is_first: bool, is_capital: bool, is_plural: bool, *votes: int
+    ) -> str:
+        words = form.split(" ")
+        if len(words) != len(("adjective", "noun")):
+            return form
+        adjective_form, noun_form = words if is_first else words[::-1]
+        written = casing.lower(adjective_form)
+        if is_capital and not rules.is_known(written):  # a part of a name
+            return form
+        if not is_plural:
+            noun, gender = noun_of(plurals.get(casing.lower(noun_form), noun), *votes)
+            noun_form = in_capitals_of(noun_form, noun)
+            written = agreeing(written, adjective, gender) if grammar.adjectives_inflect else written
+        if not is_capital and not casing.capitalised_nouns and noun_form.istitle():
+            noun_form = casing.lower(noun_form)
+        words = [in_capitals_of(adjective_form, written) if is_capital else written, noun_form]
+        return " ".join(words if is_first else words[::-1])
+
+    # A plural with cases may be in any of them.
+    stays_plural = (pl.col("plural_f") >= pl.max_horizontal(_NEARLY_ALWAYS * _F, _LEAST_PLURALS)) & pl.lit(
+        not language.headwords.declension
+    )
+    is_first = 2 * pl.col("adjective_first_f") >= _F
+    facts = rows.select(
+        _FORM,
+        query.column_of("ADJ"),
+        query.column_of("NOUN"),
+        is_first.alias("first"),
+        has_capital,
+        stays_plural,
+        *GENDER_VOTES.values(),
+    )
+    return with_headwords(rows, pl.Series([headword(*row) for row in facts.iter_rows()], dtype=pl.String))

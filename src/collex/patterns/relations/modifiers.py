@@ -1,0 +1,146 @@
+"""Adjectives with their nouns, adverbs with their words, and prepositions with theirs."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from collex.arrays import Ints, Mask, mask_at, next_mark, previous_mark, shifted
+from collex.corpus.batch import FORM_KEY, LEMMA_KEY, feature, has_class, has_role
+from collex.languages.grammar import NounPhrases
+from collex.patterns.relations.coordination import first_conjuncts
+from collex.patterns.relations.syntax import PREPOSITION, Pairs, Syntax, once
+
+# Where adjectives serve as adverbs, taggers often call the one the other.
+ADJECTIVE = has_class("ADJ") | has_role("predicative")
+_ADVERB = has_class("ADV") | (has_class("ADJ") & has_role("predicative"))
+
+
+def _grammar(syntax: Syntax) -> NounPhrases:
+    return syntax.language.noun_phrases or NounPhrases("last", "before")
+
+
+@once
+def attributes(syntax: Syntax) -> Pairs:
+    """Adjectives, and participles that serve as such, with the common noun that each modifies."""
+    batch = syntax.batch
+    if syntax.parse:
+        is_participle = batch.where(has_class("VERB")) & syntax.depends_as("amod")
+        adjectives = np.flatnonzero(batch.where(has_class("ADJ")) | is_participle)
+        firsts = first_conjuncts(syntax, adjectives)
+        nouns = syntax.parse.heads.take(firsts)
+        return Pairs(adjectives, nouns)[
+            syntax.depends_as(*syntax.labels.adjective).take(firsts) & syntax.is_noun.take(nouns)
+        ]
+    is_adjective = batch.where(has_class("ADJ") & ~has_role("predicative"))
+    adjectives, grammar = np.flatnonzero(is_adjective), _grammar(syntax)
+    in_list = (
+        batch.where(has_class("CCONJ") | FORM_KEY.eq(","))
+        & shifted(is_adjective, -1)
+        & shifted(is_adjective, 1)
+    )
+    others = np.flatnonzero(
+        ~(is_adjective | in_list | batch.where(has_class("ADV")) & shifted(is_adjective, 1))
+    )
+    sides = [syntax.end_of_noun_run(next_mark(others, adjectives, -1)), previous_mark(others, adjectives)]
+    after, before = (
+        np.where(syntax.together(adjectives, side, batch.sentences) & syntax.is_noun.take(side), side, -1)
+        for side in sides
+    )
+    by_place = {
+        "before": after,
+        "either": np.where(after >= 0, after, before),
+        "after": np.where(before >= 0, before, after),
+    }
+    return Pairs(adjectives, by_place[grammar.adjectives]).found()
+
+
+@once
+def predicatives(syntax: Syntax) -> tuple[Pairs, Ints]:
+    """Adjectives that are said of a subject, which may be any word; and the verb that joins each pair."""
+    batch, labels = syntax.batch, syntax.labels
+    adjectives = np.flatnonzero(batch.where(ADJECTIVE))
+    if syntax.parse is None:
+        verbs = previous_mark(np.flatnonzero(~batch.where(has_class("ADV", "PART"))), adjectives - 1)
+        subjects = previous_mark(np.flatnonzero(~batch.where(has_class("AUX", "ADV", "PART"))), verbs - 1)
+        found = batch.where(LEMMA_KEY.is_in(syntax.order.copulas)).take(verbs)
+        found &= syntax.together(subjects, adjectives, syntax.clauses) & ~mask_at(
+            attributes(syntax).dependents, len(batch)
+        ).take(adjectives)
+        found &= ~mask_at(syntax.flat_phrases.nouns, len(batch)).take(subjects)
+        if syntax.order.verb_last:  # or else it is an adverb
+            found &= syntax.nearest_in_clause(adjectives, syntax.is_verb) < 0
+        return Pairs(adjectives, subjects)[found], verbs[found]
+    # The adjective hangs on the verb, or else both the verb and the subject hang on the adjective.
+    firsts, heads = first_conjuncts(syntax, adjectives), syntax.parse.heads
+    on_verb = syntax.depends_as(*labels.predicative).take(firsts) & (heads.take(firsts) != firsts)
+    on_verb &= batch.where(LEMMA_KEY.is_in(syntax.order.copulas)).take(heads.take(firsts))
+    tops = np.where(on_verb, syntax.highest_verbs(heads.take(firsts)), firsts)
+    subjects = syntax.dependent_among(syntax.depends_as(*labels.subject)).take(tops)
+    verbs = np.where(
+        on_verb, heads.take(firsts), syntax.dependent_among(syntax.depends_as("cop")).take(firsts)
+    )
+    found = (subjects >= 0) & ((verbs >= 0) | (not syntax.order.copulas))
+    return Pairs(adjectives, subjects)[found], verbs[found]
+
+
+def adverbs_of(syntax: Syntax, is_head: Mask, *, of_verbs: bool) -> Pairs:
+    """Adverbs with the word that each modifies, if that is one of these."""
+    batch = syntax.batch
+    points = (
+        FORM_KEY.is_in(syntax.order.pointing_adverbs)
+        | feature("PronType").is_not_null()
+        | feature("Polarity").eq_missing("Neg")
+    )
+    is_degree = FORM_KEY.is_in(syntax.order.degree_adverbs)
+    adverbs = np.flatnonzero(batch.where(_ADVERB & (~points if of_verbs else ~points | is_degree)))
+    if syntax.parse:
+        adverbs = adverbs[syntax.depends_as(*syntax.labels.adverb).take(adverbs)]
+        heads = syntax.parse.heads.take(adverbs)
+        heads = syntax.verbs_below(heads, is_head) if of_verbs else np.where(is_head.take(heads), heads, -1)
+        return Pairs(adverbs, heads)[heads != adverbs].found()
+    is_word = is_head & ~batch.opens_sentence
+    heads = np.where(shifted(is_word, 1).take(adverbs), adverbs + 1, -1)
+    if of_verbs:  # *rains heavily*, but not *seems very*
+        follows = (
+            shifted(is_head, -1) & ~batch.opens_sentence & ~shifted(batch.where(has_class("ADJ", "ADV")), 1)
+        )
+        heads = np.where((heads < 0) & follows.take(adverbs), adverbs - 1, heads)
+    else:
+        follows = (
+            batch.where(FORM_KEY.is_in(syntax.order.following_adverbs))
+            & shifted(is_head, -1)
+            & ~batch.opens_sentence
+        )
+        heads = np.where(follows.take(adverbs), adverbs - 1, heads)
+    return Pairs(adverbs, heads).found()
+
+
+@once
+def prepositions(syntax: Syntax) -> Pairs:
+    """Prepositions with the word on which their phrase depends. The agent of a passive is left out."""
+    batch, labels = syntax.batch, syntax.labels
+    own = np.flatnonzero(batch.where(PREPOSITION))
+    if syntax.parse is None:
+        heads = previous_mark(np.flatnonzero(~batch.where(has_class("ADV") | has_role("particle"))), own - 1)
+        heads[~syntax.together(heads, own, syntax.clauses)] = -1
+        if syntax.order.verb_last:  # *an den Tag erinnern*
+            ends = syntax.noun_after(own)
+            verbs = next_mark(np.flatnonzero(~batch.where(has_class("PART"))), ends + 1, -1)
+            is_before_verb = (
+                (ends >= 0) & syntax.together(own, verbs, syntax.clauses) & syntax.is_verb.take(verbs)
+            )
+            heads = np.where(is_before_verb & ~batch.where(ADJECTIVE).take(heads), verbs, heads)
+        return Pairs(own, heads).found()
+    heads = syntax.parse.heads
+    tops = np.where(syntax.depends_as(*labels.case_marker, "mark").take(own), heads.take(own), own)
+    found = syntax.depends_as(*labels.prepositional_phrase).take(tops) & ~syntax.depends_as(
+        *labels.agent
+    ).take(tops)
+    governors = heads.take(tops)
+    verbs = syntax.verbs_below(governors, syntax.is_full_verb)
+    # In some schemes *auf* in *ist stolz auf* hangs on the verb.
+    adjectives = syntax.dependent_among(syntax.depends_as(*labels.predicative) & batch.where(ADJECTIVE)).take(
+        governors
+    )
+    is_of_adjective = syntax.order.verb_last & (adjectives >= 0)
+    return Pairs(own, np.select([verbs >= 0, is_of_adjective], [verbs, adjectives], governors))[found]

@@ -1,0 +1,47 @@
+"""`--pairing`, which several patterns have."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+from collex.errors import CollexError
+from collex.options import option
+from collex.patterns.declaration import PatternOptions
+
+
+@dataclass(frozen=True)
+class PairingOptions(PatternOptions):
+    """A pattern's own class names the pairings that it has, and its default where there is no parse."""
+
+    pairings: ClassVar[tuple[str, ...]]
+    without_parse: ClassVar[str]
+
+    pairing: str | None = option(
+        None,
+        "Which words go together. For pnv: sentence, clause or dependency. For adjn: adjacent, phrase or "
+        "dependency. Default: dependency with a parse, else the second.",
+        metavar="P",
+        choices=("sentence", "clause", "adjacent", "phrase", "dependency"),
+    )
+
+    def completed(self, corpus_name: str, parsed: bool) -> Self:
+        """With the best pairing that the corpus allows, unless one was named."""
+        if self.pairing and self.pairing not in self.pairings:
+            raise CollexError(
+                f"This pattern has no pairing {self.pairing}. Choose from {', '.join(self.pairings)}."
+            )
+        if self.pairing == "dependency" and not parsed:
+            raise CollexError(
+                f"{corpus_name} has no parse. Use --pairing {self.without_parse}, or parse raw text with "
+                "--model."
+            )
+        return replace(self, pairing=self.pairing or ("dependency" if parsed else self.without_parse))
+
+    def reads_parse(self) -> bool:
+        """Only the pairing by dependency does."""
+        return self.pairing == "dependency"
+
+    def described(self) -> str:
+        """The pairing."""
+        return f"{self.pairing} pairing"

@@ -1,0 +1,250 @@
+"""The pieces in which an occurrence of a relation is quoted: *take* and *a look*."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Groups, Ints, next_mark, previous_mark
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA, LEMMA_KEY, Batch, feature, has_class, has_role
+from collex.corpus.lexicon import EMPTY, WordIds
+from collex.languages import Language
+from collex.languages.rules import rules_of
+from collex.patterns.declaration import Query
+from collex.patterns.relations.supplements import opening_and_supplement
+from collex.patterns.relations.syntax import Phrases, Syntax, has_verb_form, once
+
+PLURAL = has_role("plural") | feature("Number").eq_missing("Plur")
+_LONGEST_QUOTED_SUPPLEMENT = 2
+
+
+def rewritten(text: pl.Expr, rules: Mapping[str, str]) -> pl.Expr:
+    """A text after the first of these regular expressions that matches it has been replaced."""
+    changed = (pl.when(text.str.contains(old)).then(text.str.replace(old, new)) for old, new in rules.items())
+    return pl.coalesce(*changed, text)
+
+
+def quoted(language: Language) -> pl.Expr:
+    """A word as it was written, but without the capital that opens a sentence."""
+    keeps_capital = (LEMMA != LEMMA_KEY) | (has_class("NOUN") & language.casing.capitalised_nouns)
+    return pl.when(keeps_capital).then(FORM).otherwise(FORM_KEY)
+
+
+def adjective_key(query: Query) -> pl.Expr:
+    """An adjective's lemma, less any ending that a tagger has left. A participle is a word of its own."""
+    grammar = query.language.noun_phrases
+    lemma = (
+        LEMMA_KEY.str.replace(grammar.adjective_ending, "${1}")
+        if grammar and grammar.adjective_ending
+        else LEMMA_KEY
+    )
+    return pl.when(has_class("VERB")).then(FORM_KEY).otherwise(lemma)
+
+
+def uninflected(query: Query) -> pl.Expr:
+    """An adjective as it stands alone, but still in its degree: *better*, *größer* for *größeren*."""
+    grammar, ending = query.language.noun_phrases, query.language.headwords.adjective_inflection
+    if not (grammar and grammar.adjectives_inflect):
+        return quoted(query.language)
+    stem, key = FORM_KEY.str.replace(f"(?:{ending})$", ""), adjective_key(query)
+    is_graded = pl.lit(bool(ending)) & (stem.str.len_chars() > key.str.len_chars())
+    return pl.when(has_role("predicative")).then(FORM_KEY).when(is_graded).then(stem).otherwise(key)
+
+
+def as_head(query: Query) -> pl.Expr:
+    """A noun that is quoted without its article. Where it has cases, that is its lemma."""
+    if not query.language.headwords.declension:
+        return quoted(query.language)
+    has_capital = query.language.casing.capitalised_nouns
+    return LEMMA.str.head(1).str.to_uppercase() + LEMMA.str.slice(1) if has_capital else LEMMA
+
+
+def optional_words(batch: Batch, positions: Ints, word: pl.Expr = FORM_KEY) -> WordIds:
+    """As `Batch.words_at`, with no word where the position is −1."""
+    words = np.full(len(positions), EMPTY, dtype=np.uint32)
+    words[positions >= 0] = batch.words_at(positions[positions >= 0], word)
+    return words
+
+
+def made_from(batch: Batch, make: Callable[..., pl.Expr | pl.Series], *columns: WordIds) -> WordIds:
+    """New words from columns of words. `make` gets each distinct row once, as series of strings."""
+    groups, words = Groups(columns), batch.lexicon.words()
+    made = make(*(words.gather(column.take(groups.firsts)) for column in columns))
+    return batch.lexicon.ids(pl.select(made).to_series()).take(groups.of_rows())
+
+
+@once
+def determiners(syntax: Syntax) -> Ints:
+    """For each token that is a noun, the position of its article or possessive, or −1."""
+    batch, grammar = syntax.batch, syntax.language.noun_phrases
+    determines = has_class("DET") & ~has_role("relative") | has_role("possessive")
+    determines |= has_class("PRON") & FORM_KEY.is_in(syntax.order.possessives)
+    is_clitic = batch.where(has_class("PART") & FORM_KEY.is_in(grammar.possessives if grammar else ()))
+    if syntax.parse:
+        own, clitics = np.flatnonzero(batch.where(determines)), np.flatnonzero(is_clitic)
+        owned = np.concatenate(
+            [syntax.parse.heads.take(own), syntax.parse.heads.take(syntax.parse.heads.take(clitics))]
+        )
+        own = np.concatenate([own, clitics])
+    else:
+        own = np.flatnonzero(batch.where(determines) | is_clitic)
+        owned = syntax.noun_after(own)
+    found = np.full(len(batch), -1, dtype=np.int32)
+    found[owned[own < owned]] = own[own < owned]
+    return found
+
+
+def _determiner_words(syntax: Syntax, nouns: Ints) -> WordIds:
+    cited = rewritten(FORM_KEY, syntax.language.quoting.determiners)
+    return optional_words(syntax.batch, determiners(syntax).take(nouns), cited)
+
+
+def _joined(syntax: Syntax, articles: WordIds, nouns: WordIds) -> WordIds:
+    def join(article: pl.Series, noun: pl.Series) -> pl.Expr:
+        return rewritten(pl.lit(article + " " + noun), syntax.language.quoting.joins).str.strip_prefix(" ")
+
+    return made_from(syntax.batch, join, articles, nouns)
+
+
+def noun_phrases(syntax: Syntax, nouns: Ints) -> WordIds:
+    """Each noun with its determiner, and without all that stands between them."""
+    return _joined(
+        syntax, _determiner_words(syntax, nouns), syntax.batch.words_at(nouns, quoted(syntax.language))
+    )
+
+
+def subject_phrases(syntax: Syntax, nouns: Ints) -> WordIds:
+    """As `noun_phrases`, but a possessive pronoun stays as it is: *her mouth is open*."""
+    cited = (
+        pl.when(has_role("possessive") | has_class("PRON"))
+        .then(FORM_KEY)
+        .otherwise(rewritten(FORM_KEY, syntax.language.quoting.determiners))
+    )
+    articles = optional_words(syntax.batch, determiners(syntax).take(nouns), cited)
+    return _joined(syntax, articles, syntax.batch.words_at(nouns, quoted(syntax.language)))
+
+
+def cited_verbs(syntax: Syntax, verbs: Ints) -> WordIds:
+    """Verbs' keys. Where the language quotes a passive as such, that: *be based*."""
+    batch, keys = syntax.batch, syntax.verb_keys(verbs)
+    if opening := syntax.language.quoting.before_participle:
+        before = previous_mark(np.flatnonzero(~batch.where(has_class("ADV", "PART"))), verbs - 1)
+        is_perfect = batch.where(LEMMA_KEY.is_in(syntax.order.auxiliaries_with_objects)).take(before)
+        rows = np.flatnonzero(
+            batch.where(has_verb_form("participle")).take(verbs)
+            & ~is_perfect
+            & (syntax.particle_of.take(verbs) < 0)
+        )
+        keys[rows] = batch.words_at(verbs.take(rows), opening + " " + FORM_KEY)
+    return keys
+
+
+def object_phrases(syntax: Syntax, nouns: Ints, in_passive: Ints) -> WordIds:
+    """As `noun_phrases`. Those in the rows `in_passive` get the article of an object: *den Antrag*."""
+    batch, articles = syntax.batch, _determiner_words(syntax, nouns)
+    if of_masculine := syntax.language.quoting.masculine_objects:
+        rules = rules_of(syntax.language)
+
+        def as_objects(own: pl.Series, lemmas: pl.Series) -> pl.Series:
+            changed = (
+                of_masculine[article]
+                if article in of_masculine and rules.gender(lemma, lambda _: {}) == "Masc"
+                else article
+                for article, lemma in zip(own, lemmas, strict=True)
+            )
+            return pl.Series(changed, dtype=pl.String)
+
+        lemmas = batch.words_at(nouns.take(in_passive), LEMMA_KEY)
+        articles[in_passive] = made_from(batch, as_objects, articles.take(in_passive), lemmas)
+    return _joined(syntax, articles, batch.words_at(nouns, quoted(syntax.language)))
+
+
+def prepositional_phrases(syntax: Syntax, phrases: Phrases) -> list[WordIds]:
+    """The pieces of each phrase. A long one keeps only its preposition, its determiner and its noun."""
+    batch = syntax.batch
+    is_long = phrases.nouns - phrases.prepositions - 1 > _LONGEST_QUOTED_SUPPLEMENT
+    is_long |= (
+        np.diff(
+            np.cumsum(batch.where(has_class("NUM", "PUNCT", "SYM"))).take(
+                [phrases.prepositions, phrases.nouns]
+            ),
+            axis=0,
+        )[0]
+        > 0
+    )
+    # A fused article may be a token of its own, which has no text.
+    stops = phrases.prepositions + 1 + batch.where(pl.col("surface") == "").take(phrases.prepositions + 1)
+    opening, supplement = opening_and_supplement(
+        batch, Phrases(phrases.prepositions, np.where(is_long, stops, phrases.nouns)), FORM
+    )
+    nouns, long = (
+        batch.words_at(phrases.nouns, quoted(syntax.language)),
+        np.flatnonzero(is_long & (supplement == EMPTY)),
+    )
+    nouns[long] = noun_phrases(syntax, phrases.nouns.take(long))
+    return [opening, supplement, nouns]
+
+
+def predicates(syntax: Syntax, verbs: Ints, subjects: Ints) -> tuple[WordIds, WordIds]:
+    """Each verb as it follows its subject: the finite verb, and what then closes the clause."""
+    batch, quoting = syntax.batch, syntax.language.quoting
+    particles = optional_words(batch, syntax.particle_of.take(verbs))
+    if quoting.present_singular:
+        singular, plural = (
+            batch.words_at(verbs, rewritten(LEMMA_KEY, each))
+            for each in (quoting.present_singular, quoting.present_plural)
+        )
+        return np.where(batch.where(PLURAL).take(subjects), plural, singular), particles
+
+    def closed(particle: pl.Series, marker: pl.Series, verb: pl.Series) -> pl.Expr:
+        return pl.lit(marker + " " + verb + " " + particle).str.strip_chars(" ")
+
+    is_finite = ~batch.where(has_verb_form("participle") | has_verb_form("infinitive"))
+    auxiliaries = np.where(
+        is_finite.take(verbs), -1, syntax.nearest_in_clause(verbs, syntax.is_auxiliary & is_finite)
+    )
+    is_marked = batch.where(FORM_KEY.is_in(quoting.infinitive_markers)).take(verbs - 1) & (auxiliaries >= 0)
+    markers, rest = (
+        optional_words(batch, np.where(kept, at, -1))
+        for kept, at in ((is_marked, verbs - 1), (auxiliaries >= 0, verbs))
+    )
+    finite = batch.words_at(np.where(auxiliaries >= 0, auxiliaries, verbs), FORM_KEY)
+    if quoting.particles:  # *abläuft* is *läuft ab*
+        rules, alone = rules_of(syntax.language), np.flatnonzero((auxiliaries < 0) & (particles == EMPTY))
+
+        def part(number: int) -> WordIds:
+            return made_from(
+                batch,
+                lambda forms: pl.Series([rules.parted(form)[number] for form in forms], dtype=pl.String),
+                finite.take(alone),
+            )
+
+        finite[alone], particles[alone] = part(0), part(1)
+    return finite, made_from(batch, closed, particles, markers, rest)
+
+
+@once
+def reflexives(syntax: Syntax) -> Ints:
+    """For each token that is a verb, the position of its reflexive pronoun, or −1."""
+    batch = syntax.batch
+    is_reflexive = (
+        FORM_KEY.is_in(syntax.order.reflexives)
+        | pl.col("tag").eq_missing("PRF")
+        | feature("Reflex").eq_missing("Yes")
+    )
+    is_own = batch.where(has_class("PRON", "PART") & is_reflexive & feature("Poss").is_null())
+    own = np.flatnonzero(is_own & ~np.roll(batch.where(has_class("ADP")), 1))  # not *für sich*
+    if syntax.parse:
+        own = own[syntax.depends_as(*syntax.labels.object, *syntax.labels.dative, "expl", "obl").take(own)]
+        verbs = syntax.verbs_below(syntax.parse.heads.take(own), syntax.is_full_verb)
+    elif syntax.order.verb_last:
+        verbs = syntax.nearest_in_clause(own, syntax.is_full_verb)
+    else:
+        others = np.flatnonzero(~batch.where(has_class("AUX", "PRON", "PART")))
+        verbs = np.where(syntax.is_full_verb.take(own - 1), own - 1, next_mark(others, own, -1))
+        verbs[~(syntax.together(own, verbs, syntax.clauses) & syntax.is_full_verb.take(verbs))] = -1
+    found = np.full(len(batch), -1, dtype=np.int32)
+    found[verbs[verbs >= 0]] = own[verbs >= 0]
+    return found
