@@ -89,7 +89,9 @@ def adjective_noun(data: Path) -> Experiment:
     sets |= {f"ACTER {name}": (f"acter/{name}", f"acter-{name}.tsv", name[-2:]) for name in ACTER}
     scopes = {}
     for name, (corpus, gold, lang) in sets.items():
-        table = collex.extract(data / "corpora" / corpus, "adjn", lang=lang, min_freq=2, measures=CLASSIC)
+        table = collex.extract(
+            data / "corpora" / corpus, "adjn", pairing="adjacent", lang=lang, min_freq=2, measures=CLASSIC
+        )
         scopes[name] = collex.evaluate(table, gold=data / "gold" / gold, measures=CLASSIC).study.whole
     rows = [
         described(name, scope)

@@ -62,7 +62,7 @@ class Study:
             Group("`terms` 2–4", "terms", sets("terms", length="2-4")),
             Group("`terms` 1–4", "terms", sets("terms", [GENIA, *ACTER])),  # MeSH has no single words
             Group("`chunks` 2–4", "noun phrases", sets("chunks")),
-            Group("`adjn`", "noun phrases", sets("adjn")),
+            Group("`ADJ NOUN`", "noun phrases", sets("ADJ NOUN")),
             Group("`ngrams` 2–3", "any words", sets("ngrams", length="2-3")),
         ]
 

@@ -223,7 +223,7 @@ def test_a_table_saved_as_csv_gives_the_same_lines(tmp_path, pattern, caplog):
     table = collex.extract(path, pattern, lang="en", min_freq=1)
     table.write_csv("saved.csv")
     [f] = table.filter(candidate="old house")["f"]
-    assert f == {"chunks": 1, "adjn": 3, "terms": 3}[pattern]
+    assert f == {"chunks": 1, "adjn": 2, "terms": 3}[pattern]
     assert len(collex.kwic(path, "old house", table="saved.csv", lang="en")) == f
     assert "settings are missing" in caplog.text
 

@@ -17,7 +17,7 @@ def average_precisions(result):
 
 
 def test_adjective_noun_pairs_of_the_laws(laws):
-    table = collex.extract(laws, "adjn", measures="frequency")
+    table = collex.extract(laws, "adjn", pairing="adjacent", measures="frequency")
     f = dict(table.select("candidate", "f").rows())
     assert len(table) == approx(23_900, rel=0.01)
     assert (f["zuständig behörde"], f["juristisch person"]) == (2752, 794)

@@ -102,7 +102,7 @@ def test_compressed_files(tmp_path, module):
 )
 def test_tagsets(tmp_path, text):
     assert counts(saved(tmp_path, text, "c.txt"), "pnv", ["form"], lang="en") == {
-        "to house go": "to new houses go"
+        "to house go": "go to new houses"
     }
 
 

@@ -117,7 +117,7 @@ CASES = {
     "ngrams": (ngrams, {"pattern": "ngrams", "length": "1-4", "measures": ["lpm", "c_value"]}),
     "terms": (terms, {"pattern": "terms", "length": "1-4", "measures": ["lpm", "c_value"]}),
     "chunks": (chunks, {"pattern": "chunks", "length": "1-4", "measures": ["lpm", "c_value"]}),
-    "adjn": (adjn, {"pattern": "adjn", "measures": ["lpm"]}),
+    "adjn": (adjn, {"pattern": "adjn", "pairing": "adjacent", "measures": ["lpm"]}),
     "sentence": (triples, {"pattern": "pnv", "pairing": "sentence", "measures": []}),
     "clause": (clause_triples, {"pattern": "pnv", "pairing": "clause", "measures": []}),
 }

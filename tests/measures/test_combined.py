@@ -14,10 +14,14 @@ from collex.tables.gold import gold_labels
 
 WEIGHTS = {each.ranking.kind: each.ranking.weights for each in PATTERNS.values()}
 KINDS = dict.fromkeys([*PATTERNS, "VERB DET? ADV* ADJ* NOUN", "ADV"], "relations")
-KINDS |= dict.fromkeys(["chunks", "adjn", "noun_noun", "ADJ* NOUN"], "noun phrases")
-KINDS |= {"terms": "terms", "pnv": "triples", "ngrams": "any words", "window": "any words"}
+KINDS |= dict.fromkeys(["chunks", "noun_noun", "ADJ* NOUN"], "noun phrases")
+KINDS |= {"terms": "terms", "pnv": "triples", "adjn": "adjectives", "verb_object": "objects"}
+KINDS |= {name: "prepositions" for name in PATTERNS if name.endswith("_preposition")}
+KINDS |= {"ngrams": "any words", "window": "any words"}
 SENTENCES = """Der/ART/der Hund/NN sieht/VVFIN/sehen die/ART/der sehr/ADV alte/ADJA/alt Tür/NN an/PTKVZ ./$.
 die/ART/der Tür/NN des/ART/der Hauses/NN/Haus fällt/VVFIN/fallen ins/APPRART/in Schloss/NN
+Tür/NN und/KON Tor/NN sind/VAFIN/sein alt/ADJD und/KON stolz/ADJD auf/APPR Ulm/NE
+er/PPER gibt/VVFIN/geben dem/ART/der Hund/NN Milch/NN ,/$, leise/ADJD kommen/VVINF und/KON gehen/VVINF
 eine/ART/ein alte/ADJA/alt Tür/NN aus/APPR Holz/NN bleibt/VVFIN/bleiben in/APPR Ulm/NE ,/$, Tür/NN"""
 
 

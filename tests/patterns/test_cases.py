@@ -237,7 +237,7 @@ def test_keyness(tmp_path):
         ({"length": "x"}, "no length"),
         ({"pattern": "adjn", "length": 3}, "always has 2"),
         ({"pattern": "window"}, "--node"),
-        ({"pairing": "clause"}, "belongs to --pattern pnv"),
+        ({"pairing": "clause"}, "belongs to --pattern adjn or pnv"),
         ({"pattern": "pnv", "pairing": "dependency"}, "no parse"),
         ({"memory": "lots"}, "not a size"),
         ({"top": 0}, "at least 1"),

@@ -8,6 +8,7 @@ import polars as pl
 
 from collex.corpus import Corpus
 from collex.counting import Counts, Request, count
+from collex.extraction.dispersion import with_dispersion
 from collex.extraction.known import KnownTerms
 from collex.extraction.lists import WordLists, in_enough_documents, without_stopped
 from collex.extraction.measure_plan import plan_measures
@@ -60,6 +61,8 @@ def extracted_table(
     rows = _best(ranked(rows, plan.ranking, scoring.seed), plan.ranking, filters.top)
     if of_targets:
         rows = _with_translations(rows, unfiltered, corpus, query, of_targets, runner)
+    if scoring.dispersion:
+        rows = with_dispersion(rows, corpus, query, runner)
     if scoring.examples:
         [found] = examples(corpus, [Search(query, rows["candidate"])], runner, scoring.examples)
         rows = rows.join(found, on="candidate", how="left", maintain_order="left")

@@ -30,6 +30,7 @@ class Scoring(Options):
         typed_as=list[Path],
         metavar="CORPUS",
     )
+    dispersion: bool = option(False, "Add `dp`, Gries's DP: 0 if spread evenly over the documents, up to 1.")
     examples: int = option(0, "Add so many example sentences to each row.", at_least=0)
     seed: int = option(0, "Decides the order of ties.")
 

@@ -179,8 +179,9 @@ class Dependencies:
     object: Words = ("obj", "dobj")  # the second is that of version 1
     passive_subject: Words = ("nsubj:pass", "nsubjpass")
     dative: Words = ("iobj",)
+    complement_clause: Words = ("ccomp", "xcomp")
     # What else completes a verb, so that it lacks no object.
-    other_complement: Words = ("ccomp", "xcomp")
+    other_complement: Words = ()
     adjective: Words = ("amod",)
     # An adjective that hangs on its copula.
     predicative: Words = ("xcomp",)

@@ -1,7 +1,7 @@
 """Counts to scores: pure column expressions in one registry."""
 
 # Importing these declares the measures.
-from collex.measures import association, combined, keyness, linguistic, parts  # noqa: F401
+from collex.measures import association, combined, habits, keyness, linguistic, parts  # noqa: F401
 from collex.measures.ranking import rank_order, ranked, ranks_each_length, tie_rounded
 from collex.measures.registry import MEASURES, Measure, register_measure
 from collex.measures.scoring import (

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
 
-from collex.arrays import Ints, mask_at, shifted
-from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class, has_role
+from collex.arrays import Ints
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.patterns import rankings
-from collex.patterns.declaration import Group, Groups, Query, WordEvidence
+from collex.patterns.declaration import Group, Groups, Query, Ranking, WordEvidence
 from collex.patterns.occurrences import Occurrences
 from collex.patterns.relations.declaring import related, relation
+from collex.patterns.relations.habits import OF_ADJECTIVES
 from collex.patterns.relations.headwords import GENDER_VOTES, adjectives_with_nouns, gender_votes
 from collex.patterns.relations.modifiers import ADJECTIVE, adverbs_of, attributes, predicatives, prepositions
 from collex.patterns.relations.pairing import PairingOptions
@@ -65,28 +65,6 @@ def _attributes(batch: Batch, query: Query) -> Iterator[Occurrences]:
     yield replace(found, evidence=evidence)
 
 
-def _uses_of_adjectives(batch: Batch, query: Query) -> Iterator[Occurrences]:
-    """Every adjective, with the signs that it can be graded."""
-    syntax, is_adjective = Syntax.of(batch, query), batch.where(ADJECTIVE)
-    own = np.flatnonzero(is_adjective)
-    key = LEMMA_KEY if query.options.pairing == "adjacent" else adjective_key(query)
-    is_compared = has_role("graded") | pl.col("features").str.contains("Degree=(Cmp|Sup)").fill_null(False)
-    if query.language.headwords.adjective_inflection:
-        is_compared |= uninflected(query).str.len_chars() > key.str.len_chars() + 1
-    evidence = {
-        "adjective_uses": lambda: np.ones(len(own), dtype=bool),
-        "predicative_uses": lambda: mask_at(predicatives(syntax)[0].dependents, len(batch)).take(own),
-        "compared_uses": lambda: (
-            batch.where(is_compared)
-            | shifted(batch.where(FORM_KEY.is_in(syntax.order.comparing_adverbs)), -1)
-        ).take(own),
-        "modified_uses": lambda: mask_at(
-            adverbs_of(syntax, is_adjective, of_verbs=False).heads, len(batch)
-        ).take(own),
-    }
-    yield Occurrences([batch.words_at(own, key)], own, own, None, evidence)
-
-
 def _predicatives(batch: Batch, query: Query) -> Iterator[Occurrences]:
     syntax = Syntax.of(batch, query)
     pairs, verbs = predicatives(syntax)
@@ -134,7 +112,6 @@ def _attribute_groups(query: Query) -> Groups:
     return groups[::-1] if _noun_comes_first(query) else groups
 
 
-_USES = ("adjective_uses", "predicative_uses", "compared_uses", "modified_uses")
 _FOR_HEADWORDS = ("adjective_first_f", "plural_f", "capital_f", *GENDER_VOTES.values())
 
 relation(
@@ -145,10 +122,12 @@ relation(
     _attribute_groups,
     options=AdjectiveOptions,
     needs_grammar=None,
-    ranking=rankings.NOUN_PHRASES,
-    evidence=(rankings.FOR_LPM, *rankings.FOR_NOUN_PHRASES, *_USES, *_FOR_HEADWORDS),
+    ranking=Ranking(
+        "adjectives", {"spread": 1.1, "gradability": 0.65, "indefiniteness": 1.0, "selectiveness": 0.2}
+    ),
+    evidence=(rankings.FOR_LPM, *rankings.FOR_NOUN_PHRASES, *OF_ADJECTIVES.names, *_FOR_HEADWORDS),
     word_evidence=(
-        WordEvidence("ADJ", _uses_of_adjectives, _USES),
+        OF_ADJECTIVES,
         WordEvidence("NOUN", gender_votes, tuple(GENDER_VOTES.values())),
     ),
     describe=adjectives_with_nouns,

@@ -13,10 +13,11 @@ from collex.arrays import Ints
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.patterns import rankings
-from collex.patterns.declaration import Finder, Group, Groups, Query
+from collex.patterns.declaration import Finder, Group, Groups, Query, Ranking
 from collex.patterns.occurrences import Occurrences
 from collex.patterns.relations.arguments import arguments
 from collex.patterns.relations.declaring import related, relation
+from collex.patterns.relations.habits import OF_VERBS
 from collex.patterns.relations.headwords import with_reflexives
 from collex.patterns.relations.modifiers import adverbs_of, prepositions
 from collex.patterns.relations.syntax import Pairs, Syntax, has_verb_form
@@ -139,6 +140,12 @@ _reflexive_relation(
     partial(_objects, kind="objects"),
     50,
     partial(_object_groups, "Objects", "Verbs with it as object"),
+    ranking=Ranking(
+        "objects",
+        {"spread": 1.0, "indefiniteness": 0.4, "singularity": 0.35, "nominality": 0.3, "recurrence": 0.3},
+    ),
+    evidence=(*rankings.FOR_RELATIONS, *OF_VERBS.names),
+    word_evidence=(OF_VERBS,),
 )
 _reflexive_relation(
     "verb_dative",

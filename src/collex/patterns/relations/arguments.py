@@ -84,7 +84,9 @@ def _without_pronoun(syntax: Syntax) -> Pairs:
         return mask_at(heads[dependents], len(batch)).take(verbs)
 
     is_complete = governs(
-        syntax.depends_as(*labels.object, *labels.passive_subject, *labels.other_complement)
+        syntax.depends_as(
+            *labels.object, *labels.passive_subject, *labels.complement_clause, *labels.other_complement
+        )
     )
     is_stranded = shifted(batch.where(has_class("ADP")) & ~syntax.depends_as(*labels.particle), 1)
     is_stranded &= shifted(batch.where(has_class("PUNCT", "AUX", "VERB")), 2)

@@ -1,0 +1,85 @@
+"""How well general collocations are ranked, and how many adjectives `adjn` finds.
+
+Rewrites the manual's tables.
+
+python bench/collocations.py DATA
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from pages import rewrite
+from ranking import decimal, markdown
+
+import collex
+from collex.evaluation import average_precision
+from collex.files import read_bytes
+
+LEAST_CANDIDATES, RESAMPLES = 8, 2000
+RIVALS = ("log_likelihood", "t_score", "log_dice")
+
+
+def precisions_by_noun(table: pl.DataFrame, gold: list[str], measure: str) -> np.ndarray:
+    rows = table.with_columns(is_true=pl.col("candidate").is_in(gold))
+    rows = rows.filter(pl.col("is_true").any().over("w2"), pl.len().over("w2") >= LEAST_CANDIDATES).sort("w2")
+    nouns = rows.partition_by("w2", maintain_order=True)
+    return np.array([average_precision(own[measure].cast(pl.Float64), own["is_true"]) for own in nouns])
+
+
+def ranking(data: Path, corpus: Path) -> str:
+    gold, rows = (data / "gold" / "english-collocations.txt").read_text("utf-8").lower().splitlines(), []
+    for pattern in ("adjn", "verb_object"):
+        table = pl.DataFrame(collex.extract(corpus, pattern))
+        ours, base = (precisions_by_noun(table, gold, name) for name in ("combined", "f"))
+        draws = np.random.default_rng(0).integers(len(base), size=(RESAMPLES, len(base)))
+        low, high = np.quantile(ours[draws].mean(1) / base[draws].mean(1), [0.025, 0.975])
+        rows.append(
+            {"Pattern": f"`{pattern}`", "Nouns": len(base), "AP of frequency": decimal(base.mean())}
+            | {
+                f"`{name}`": f"{precisions_by_noun(table, gold, name).mean() / base.mean():.2f}"
+                for name in RIVALS
+            }
+            | {"`combined` (95 %)": f"{ours.mean() / base.mean():.2f} ({low:.2f}–{high:.2f})"}
+        )
+    return markdown(rows)
+
+
+def modifiers(treebank: Path) -> list[tuple[str, str]]:
+    """For each `amod` relation, the classes of its dependent and its head."""
+    pairs = []
+    for sentence in read_bytes(treebank).decode().split("\n\n"):
+        words = {cells[0]: cells for line in sentence.split("\n") if len(cells := line.split("\t")) == 10}
+        pairs += [(cells[3], words[cells[6]][3]) for cells in words.values() if cells[7].startswith("amod")]
+    return pairs
+
+
+def reach(data: Path) -> str:
+    rows = []
+    for treebank in sorted(
+        [*data.glob("treebanks/*.xz"), *data.glob("samples/*-ud-*.conllu")], key=lambda path: path.name
+    ):
+        own = modifiers(treebank)
+        found = collex.extract(treebank, "adjn", min_freq=1, measures="frequency")["f"].sum()
+        usual = sum(pair in (("ADJ", "NOUN"), ("VERB", "NOUN")) for pair in own)
+        rows.append(
+            {
+                "Treebank": treebank.name.split(".")[0],
+                "`amod`": len(own),
+                "Of an adjective or participle and a common noun": usual,
+                "Found by `adjn`": found,
+            }
+        )
+    return markdown(rows)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--index", type=Path, help="of the English corpus, which saves time")
+    options = parser.parse_args()
+    corpus = options.index or options.data / "corpora" / "english.conllu.xz"
+    for name, table in (("collocations", ranking(options.data, corpus)), ("amod", reach(options.data))):
+        print(table)
+        rewrite(name, table)

@@ -1,0 +1,97 @@
+"""How an adjective or a verb is used in the whole corpus, which shows whether it is of the kind that collocates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Ints, Mask, mask_at, shifted
+from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, feature, has_class, has_role
+from collex.patterns.declaration import Query, WordEvidence
+from collex.patterns.occurrences import Occurrences
+from collex.patterns.relations.arguments import arguments
+from collex.patterns.relations.modifiers import ADJECTIVE, attributes
+from collex.patterns.relations.syntax import Pairs, Syntax
+from collex.patterns.relations.wording import PLURAL, adjective_key, determiners, uninflected
+
+
+def _have_indefinite_article(syntax: Syntax, nouns: Ints) -> Mask:
+    listed = FORM_KEY.is_in(list(syntax.language.definitions.indefinite_articles))
+    articles = determiners(syntax).take(nouns)
+    return (articles >= 0) & syntax.batch.where(listed | feature("Definite").eq_missing("Ind")).take(articles)
+
+
+def _adjectives(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    syntax, order = Syntax.of(batch, query), Syntax.of(batch, query).order
+    pairs = attributes(syntax)
+    own = np.flatnonzero(batch.where(ADJECTIVE) | mask_at(pairs.dependents, len(batch)))
+    key = LEMMA_KEY if query.options.pairing == "adjacent" else adjective_key(query)
+
+    def after(adverbs: tuple[str, ...]) -> Mask:
+        return np.asarray(shifted(batch.where(FORM_KEY.is_in(adverbs)), -1) & ~batch.opens_sentence)
+
+    def compared() -> Mask:
+        is_compared = has_role("graded") | feature("Degree").is_in(["Cmp", "Sup"]).fill_null(False)
+        if query.language.headwords.adjective_inflection:  # *größer* is longer than its lemma
+            is_compared |= uninflected(query).str.len_chars() > key.str.len_chars() + 1
+        return (batch.where(is_compared) | after(order.comparing_adverbs)).take(own)
+
+    def among(adjectives: Ints) -> Mask:
+        return mask_at(adjectives, len(batch)).take(own)
+
+    evidence = {
+        "adjective_uses": lambda: np.ones(len(own), dtype=bool),
+        "intensified_uses": lambda: after(order.degree_adverbs).take(own),
+        "compared_uses": compared,
+        "uses_with_noun": lambda: among(pairs.dependents),
+        "indefinite_uses": lambda: among(pairs.dependents[_have_indefinite_article(syntax, pairs.heads)]),
+    }
+    yield Occurrences([batch.words_at(own, key)], own, own, None, evidence)
+
+
+def _verbs(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    syntax = Syntax.of(batch, query)
+    own, objects = np.flatnonzero(syntax.is_full_verb), arguments(syntax).objects
+
+    def among(pairs: Pairs) -> Mask:
+        return mask_at(pairs.heads, len(batch)).take(own)
+
+    def governs(labels: tuple[str, ...], dependents: pl.Expr, followers: pl.Expr) -> Mask:
+        if syntax.parse is None:
+            return np.asarray(shifted(batch.where(followers) & ~batch.opens_sentence, 1).take(own))
+        found = syntax.depends_as(*labels) & batch.where(dependents)
+        return mask_at(syntax.parse.heads[found], len(batch)).take(own)
+
+    clause_labels = (*syntax.labels.complement_clause, *syntax.labels.verb_of_auxiliary)
+    evidence = {
+        "verb_uses": lambda: np.ones(len(own), dtype=bool),
+        "uses_with_clause": lambda: governs(clause_labels, ~has_class("NOUN"), has_class("SCONJ", "VERB")),
+        "uses_with_pronoun": lambda: governs(
+            syntax.labels.object, has_class("PRON", "PROPN"), has_class("PRON", "PROPN")
+        ),
+        "uses_with_noun": lambda: among(objects),
+        "indefinite_uses": lambda: among(objects[_have_indefinite_article(syntax, objects.dependents)]),
+        "plural_uses": lambda: among(objects[batch.where(PLURAL).take(objects.dependents)]),
+    }
+    yield Occurrences([syntax.verb_keys(own)], own, own, None, evidence)
+
+
+OF_ADJECTIVES = WordEvidence(
+    "ADJ",
+    _adjectives,
+    ("adjective_uses", "intensified_uses", "compared_uses", "uses_with_noun", "indefinite_uses"),
+)
+OF_VERBS = WordEvidence(
+    "VERB",
+    _verbs,
+    (
+        "verb_uses",
+        "uses_with_clause",
+        "uses_with_pronoun",
+        "uses_with_noun",
+        "indefinite_uses",
+        "plural_uses",
+    ),
+)
