@@ -1,4 +1,4 @@
-"""The parts of `combined` that tell from all uses of an adjective or a verb whether it is one that collocates."""
+"""The parts of `combined` that tell from all uses of an adjective or a verb whether it collocates."""
 
 from __future__ import annotations
 

@@ -142,7 +142,7 @@ _reflexive_relation(
     partial(_object_groups, "Objects", "Verbs with it as object"),
     ranking=Ranking(
         "objects",
-        {"spread": 1.0, "indefiniteness": 0.4, "singularity": 0.35, "nominality": 0.3, "recurrence": 0.3},
+        {"spread": 1.0, "indefiniteness": 0.5, "singularity": 0.5, "nominality": 0.45},
     ),
     evidence=(*rankings.FOR_RELATIONS, *OF_VERBS.names),
     word_evidence=(OF_VERBS,),

@@ -1,4 +1,4 @@
-"""How an adjective or a verb is used in the whole corpus, which shows whether it is of the kind that collocates."""
+"""How an adjective or a verb is used in the whole corpus, which shows whether it collocates."""
 
 from __future__ import annotations
 
@@ -58,19 +58,15 @@ def _verbs(batch: Batch, query: Query) -> Iterator[Occurrences]:
     def among(pairs: Pairs) -> Mask:
         return mask_at(pairs.heads, len(batch)).take(own)
 
-    def governs(labels: tuple[str, ...], dependents: pl.Expr, followers: pl.Expr) -> Mask:
+    def with_clause() -> Mask:
         if syntax.parse is None:
-            return np.asarray(shifted(batch.where(followers) & ~batch.opens_sentence, 1).take(own))
-        found = syntax.depends_as(*labels) & batch.where(dependents)
-        return mask_at(syntax.parse.heads[found], len(batch)).take(own)
+            return np.asarray(shifted(batch.where(has_class("SCONJ", "VERB")), 1).take(own))
+        clauses = syntax.depends_as(*syntax.labels.complement_clause, *syntax.labels.verb_of_auxiliary)
+        return mask_at(syntax.parse.heads[clauses], len(batch)).take(own)
 
-    clause_labels = (*syntax.labels.complement_clause, *syntax.labels.verb_of_auxiliary)
     evidence = {
         "verb_uses": lambda: np.ones(len(own), dtype=bool),
-        "uses_with_clause": lambda: governs(clause_labels, ~has_class("NOUN"), has_class("SCONJ", "VERB")),
-        "uses_with_pronoun": lambda: governs(
-            syntax.labels.object, has_class("PRON", "PROPN"), has_class("PRON", "PROPN")
-        ),
+        "uses_with_clause": with_clause,
         "uses_with_noun": lambda: among(objects),
         "indefinite_uses": lambda: among(objects[_have_indefinite_article(syntax, objects.dependents)]),
         "plural_uses": lambda: among(objects[batch.where(PLURAL).take(objects.dependents)]),
@@ -89,7 +85,6 @@ OF_VERBS = WordEvidence(
     (
         "verb_uses",
         "uses_with_clause",
-        "uses_with_pronoun",
         "uses_with_noun",
         "indefinite_uses",
         "plural_uses",

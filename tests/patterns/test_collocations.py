@@ -1,0 +1,144 @@
+"""The relations that a lexicographer needs, with headwords that can be quoted."""
+
+import math
+
+import pytest
+from corpora import conllu, counts, german, saved
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from test_relations import parsed
+
+import collex
+
+
+def headwords(corpus, pattern, **options):
+    return counts(corpus, pattern, ["headword"], **options)
+
+
+@pytest.fixture(scope="module")
+def docs_of(spacy_model):
+    import spacy
+
+    loaded = {}
+
+    def parse(model, text):
+        if model not in loaded:
+            loaded[model] = spacy.load(spacy_model(model))
+        return [loaded[model](text)]
+
+    return parse
+
+
+EN, DE = "en_core_web_sm", "de_core_news_sm"
+
+
+@pytest.mark.parametrize(
+    ("model", "text", "pattern", "expected"),
+    [
+        (EN, "He gave up hope.", "verb_object", {"give up hope": "give up hope"}),
+        (EN, "We took a closer look.", "verb_object", {"take look": "take a look"}),
+        (EN, "It had a huge effect.", "verb_object", {"have effect": "have an effect"}),
+        (EN, "She shook her head.", "verb_object", {"shake head": "shake one's head"}),
+        (EN, "The decision was made.", "verb_object", {"make decision": "make the decision"}),
+        (EN, "The decision was made.", "subject_verb", {}),
+        (EN, "This is the decision that we made.", "verb_object", {"make decision": "make the decision"}),
+        (EN, "This is the decision we made.", "verb_object", {"make decision": "make the decision"}),
+        (EN, "That was the day he died.", "verb_object", {}),
+        (EN, "It was a difficult policy decision.", "adjn", {"difficult decision": "difficult decision"}),
+        (EN, "He is strong enough.", "adverb_adjective", {"enough strong": "strong enough"}),
+        (EN, "It also rained heavily.", "adverb_verb", {"heavily rain": "rain heavily"}),
+        (EN, "She fell in love.", "pnv", {"in love fall": "fall in love"}),
+        (EN, "Prices rose.", "subject_verb", {"price rise": "prices rise"}),
+        (EN, "The risk was high.", "noun_predicative", {"risk high": "the risk is high"}),
+        (EN, "We depend on them.", "verb_preposition", {"depend on": "depend on"}),
+        (EN, "It is based on facts.", "verb_preposition", {"base on": "be based on"}),
+        (EN, "It was written by children.", "verb_preposition", {}),
+        (EN, "We met women and men.", "noun_and_noun", {"man woman": "women and men"}),
+        (DE, "Der Antrag wird gestellt.", "verb_object", {"antrag stellen": "den Antrag stellen"}),
+        (DE, "Ein Antrag wird gestellt.", "verb_object", {"antrag stellen": "einen Antrag stellen"}),
+        (DE, "Der Antrag wird gestellt.", "subject_verb", {}),
+        (DE, "Das ist der Antrag, den wir stellen.", "verb_object", {"antrag stellen": "den Antrag stellen"}),
+        (DE, "Er erinnert sich an den Tag.", "verb_preposition", {"erinnern an": "sich erinnern an"}),
+        (DE, "Sie ist stolz auf ihren Sohn.", "adjective_preposition", {"stolz auf": "stolz auf"}),
+        (DE, "Er hilft dem Kind.", "verb_dative", {"kind helfen": "dem Kind helfen"}),
+        (DE, "Sie floh in großer Angst.", "adjn", {"groß angst": "große Angst"}),
+        (DE, "Er weiß, dass die Frist abläuft.", "subject_verb", {"frist ablaufen": "die Frist läuft ab"}),
+    ],
+)
+def test_relations_from_a_pipelines_parse(docs_of, model, text, pattern, expected):
+    assert headwords(docs_of(model, text), pattern) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "pattern", "expected"),
+    [
+        ("We/PRP have/VBP a/DT look/NN", "verb_object", {"have look": "have a look"}),
+        ("They/PRP do/VBP research/NN ./.", "verb_object", {"do research": "do research"}),
+        ("Do/VBP people/NNS know/VB ?/.", "verb_object", {}),
+        ("He/PRP gave/VBD up/RP hope/NN", "verb_object", {"give up hope": "give up hope"}),
+        ("The/DT decision/NN was/VBD made/VBN", "verb_object", {"make decision": "make the decision"}),
+        ("the/DT decision/NN that/WDT we/PRP made/VBD", "verb_object", {"make decision": "make the decision"}),
+        ("We/PRP gave/VBD the/DT child/NN a/DT book/NN", "verb_object", {"give book": "give a book"}),
+        ("We/PRP gave/VBD the/DT child/NN a/DT book/NN", "verb_dative", {"give child": "give the child something"}),
+        ("a/DT difficult/JJ policy/NN decision/NN", "adjn", {"difficult decision": "difficult decision"}),
+        ("Heavy/JJ ,/, cold/JJ rain/NN", "adjn", {"heavy rain": "heavy rain", "cold rain": "cold rain"}),
+        ("He/PRP is/VBZ strong/JJ enough/RB", "adverb_adjective", {"enough strong": "strong enough"}),
+    ],
+)
+def test_english_relations_from_word_order(tmp_path, text, pattern, expected):
+    assert headwords(saved(tmp_path, text, "c.txt"), pattern, lang="en") == expected
+
+
+def test_a_german_passive_from_word_order(tmp_path):
+    path = saved(tmp_path, conllu(german("Der/ART/der Antrag/NN wird/VAFIN/werden gestellt/VVPP/stellen")))
+    assert headwords(path, "verb_object", lang="de") == {"antrag stellen": "den Antrag stellen"}
+    assert headwords(path, "subject_verb", lang="de") == {}
+
+
+@pytest.mark.parametrize("with_parse", [True, False])
+def test_a_french_adjective_follows_its_noun(tmp_path, with_parse):
+    text = "une/un/DET/_/2/det guerre/guerre/NOUN/_/0/root civile/civil/ADJ/_/2/amod"
+    path = parsed(tmp_path, text, with_parse)
+    assert headwords(path, "adjn", lang="fr") == {"guerre civil": "guerre civile"}
+    assert headwords(path, "adjn", lang="fr", pairing="adjacent") == {}
+
+
+def test_the_noun_of_a_support_verb_is_its_object(tmp_path):
+    text = "Il/il/PRON/_/2/nsubj prend/prendre/VERB/_/0/root part/part/NOUN/_/2/obj:lvc"
+    assert headwords(parsed(tmp_path, text), "verb_object", lang="fr") == {"prendre part": "prendre part"}
+
+
+def test_a_gold_list_has_triples_in_the_order_of_the_language(tmp_path):
+    text = "She/PRP fell/VBD in/IN love/NN ./.\nIt/PRP came/VBD to/TO an/DT end/NN ./.\nWe/PRP sat/VBD on/IN chairs/NNS"
+    table = collex.extract(saved(tmp_path, text, "c.txt"), "pnv", lang="en", min_freq=1, known=["fall in love", "come to end"])
+    assert table["headword"].to_list() == ["sit on chairs"]
+
+
+def test_a_pair_with_and_counts_in_either_order(tmp_path):
+    text = "men/NNS and/CC women/NNS ./.\nwomen/NNS or/CC men/NNS ./.\nmen/NNS and/CC boys/NNS ./."
+    found = counts(saved(tmp_path, text, "c.txt"), "noun_and_noun", ["f", "f1", "f2", "N"], lang="en")
+    assert found == {"man woman": (2, 3, 2, 6), "boy man": (1, 1, 3, 6)}
+
+
+def test_an_adjective_that_is_graded_elsewhere_ranks_higher(tmp_path):
+    text = "heavy/JJ rain/NN ./.\nannual/JJ rain/NN ./.\nvery/RB heavy/JJ ./.\nheavier/JJR ./.\n"
+    table = collex.extract(saved(tmp_path, text, "c.txt"), "adjn", lang="en", min_freq=1)
+    assert table["candidate"].to_list() == ["heavy rain", "annual rain"]
+    assert table["gradability"].to_list() == pytest.approx([math.log(1.2 / 23), math.log(0.2 / 21)])
+
+
+@settings(max_examples=8)
+@given(
+    documents=st.lists(st.lists(st.sampled_from(["Haus", "Tür", "Wand"]), min_size=1, max_size=25), min_size=1, max_size=5),
+    block_size=st.sampled_from([600, 10**6]),
+)
+def test_dispersion_is_gries_dp(tmp_path_factory, documents, block_size):
+    text = conllu([[[(word, word, "NOUN", "NN")] for word in words] for words in documents])
+    path = saved(tmp_path_factory.mktemp("c"), text)
+    found = counts(path, "NOUN", ["dp"], lang="de", dispersion=True, block_size=block_size)
+    tokens = [word for words in documents for word in words]
+    expected = {
+        word.lower(): sum(abs(own.count(word) / tokens.count(word) - len(own) / len(tokens)) for own in documents) / 2
+        for word in tokens
+    }
+    assert found == pytest.approx(expected, abs=1e-8)
