@@ -221,9 +221,9 @@ def relations(study: Study) -> str:
     """No labels exist for these patterns, so their formula is tried on other pairs."""
     weights, rows = WEIGHTS["relations"], []
     for source in TERMINOLOGY:
-        each = study.data.labelled(source, "adjn", measures=["frequency", "log_likelihood", *weights])
+        each = study.data.labelled(source, "ADJ NOUN", measures=["frequency", "log_likelihood", *weights])
         gains = each.gain(each.rows["log_likelihood"]), each.gain(weighted(each, weights))
-        rows.append((f"`adjn`, {source.name}", *gains))
+        rows.append((f"`ADJ NOUN`, {source.name}", *gains))
     krenn = load_table(study.data.folder / "tables" / "krenn_pp_verb.ds")
     krenn = add_measures(krenn.with_columns(docs="f"), ["log_likelihood", "spread", "binding"])
     scores = (

@@ -58,6 +58,15 @@ def saved(folder, text, name="corpus.conllu", encoding="utf-8"):
     return path
 
 
+def parsed(folder, sentence, with_parse=True):
+    """A CoNLL-U file from words written as form/lemma/UPOS/tag/head/relation."""
+    lines = []
+    for number, item in enumerate(sentence.split(), 1):
+        *word, head, relation = item.split("/")
+        lines.append("\t".join([str(number), *word, "_", *([head, relation] if with_parse else "__"), *"__"]))
+    return saved(folder, "\n".join(lines))
+
+
 def counts(corpus, pattern, columns=("f",), **options):
     """Each candidate's f, or the tuple of the columns asked for."""
     table = collex.extract(corpus, pattern, **{"min_freq": 1, "measures": "frequency", **options})

@@ -94,7 +94,7 @@ def test_an_english_phrase_stands_beside_the_verb_before_it(tagged):
 
 def test_a_relations_parts(tagged):
     corpus = universal("take/VERB place/NOUN\n" * 3 + "take/VERB care/NOUN\nfind/VERB place/NOUN\n" * 2)
-    row = tagged(corpus, "verb_object", ["binding", "recurrence", "variety"], lang="en")["take place"]
+    row = tagged(corpus, "VERB NOUN", ["binding", "recurrence", "variety"], lang="en")["take place"]
     assert row == pytest.approx((log(3 / 5), log(6 / 3), 0))
 
 

@@ -1,14 +1,20 @@
 """The relations that a lexicographer needs, with headwords that can be quoted."""
 
 import math
+import random
+from collections import Counter
 
+import numpy as np
 import pytest
-from corpora import conllu, counts, german, saved
+from corpora import conllu, counts, german, parsed, saved
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_relations import parsed
 
 import collex
+from collex.corpus import Corpus, Reading
+from collex.patterns import PATTERNS, PatternChoice
+from collex.patterns.occurrences import key_texts
+from collex.running import Resources, running
 
 
 def headwords(corpus, pattern, **options):
@@ -77,9 +83,17 @@ def test_relations_from_a_pipelines_parse(docs_of, model, text, pattern, expecte
         ("Do/VBP people/NNS know/VB ?/.", "verb_object", {}),
         ("He/PRP gave/VBD up/RP hope/NN", "verb_object", {"give up hope": "give up hope"}),
         ("The/DT decision/NN was/VBD made/VBN", "verb_object", {"make decision": "make the decision"}),
-        ("the/DT decision/NN that/WDT we/PRP made/VBD", "verb_object", {"make decision": "make the decision"}),
+        (
+            "the/DT decision/NN that/WDT we/PRP made/VBD",
+            "verb_object",
+            {"make decision": "make the decision"},
+        ),
         ("We/PRP gave/VBD the/DT child/NN a/DT book/NN", "verb_object", {"give book": "give a book"}),
-        ("We/PRP gave/VBD the/DT child/NN a/DT book/NN", "verb_dative", {"give child": "give the child something"}),
+        (
+            "We/PRP gave/VBD the/DT child/NN a/DT book/NN",
+            "verb_dative",
+            {"give child": "give the child something"},
+        ),
         ("a/DT difficult/JJ policy/NN decision/NN", "adjn", {"difficult decision": "difficult decision"}),
         ("Heavy/JJ ,/, cold/JJ rain/NN", "adjn", {"heavy rain": "heavy rain", "cold rain": "cold rain"}),
         ("He/PRP is/VBZ strong/JJ enough/RB", "adverb_adjective", {"enough strong": "strong enough"}),
@@ -109,8 +123,10 @@ def test_the_noun_of_a_support_verb_is_its_object(tmp_path):
 
 
 def test_a_gold_list_has_triples_in_the_order_of_the_language(tmp_path):
-    text = "She/PRP fell/VBD in/IN love/NN ./.\nIt/PRP came/VBD to/TO an/DT end/NN ./.\nWe/PRP sat/VBD on/IN chairs/NNS"
-    table = collex.extract(saved(tmp_path, text, "c.txt"), "pnv", lang="en", min_freq=1, known=["fall in love", "come to end"])
+    text = "fell/VBD in/IN love/NN ./.\ncame/VBD to/TO an/DT end/NN ./.\nsat/VBD on/IN chairs/NNS"
+    table = collex.extract(
+        saved(tmp_path, text, "c.txt"), "pnv", lang="en", min_freq=1, known=["fall in love", "come to end"]
+    )
     assert table["headword"].to_list() == ["sit on chairs"]
 
 
@@ -129,7 +145,9 @@ def test_an_adjective_that_is_graded_elsewhere_ranks_higher(tmp_path):
 
 @settings(max_examples=8)
 @given(
-    documents=st.lists(st.lists(st.sampled_from(["Haus", "Tür", "Wand"]), min_size=1, max_size=25), min_size=1, max_size=5),
+    documents=st.lists(
+        st.lists(st.sampled_from(["Haus", "Tür", "Wand"]), min_size=1, max_size=25), min_size=1, max_size=5
+    ),
     block_size=st.sampled_from([600, 10**6]),
 )
 def test_dispersion_is_gries_dp(tmp_path_factory, documents, block_size):
@@ -138,7 +156,62 @@ def test_dispersion_is_gries_dp(tmp_path_factory, documents, block_size):
     found = counts(path, "NOUN", ["dp"], lang="de", dispersion=True, block_size=block_size)
     tokens = [word for words in documents for word in words]
     expected = {
-        word.lower(): sum(abs(own.count(word) / tokens.count(word) - len(own) / len(tokens)) for own in documents) / 2
+        word.lower(): sum(
+            abs(own.count(word) / tokens.count(word) - len(own) / len(tokens)) for own in documents
+        )
+        / 2
         for word in tokens
     }
     assert found == pytest.approx(expected, abs=1e-8)
+
+
+RELATIONS = [name for name, each in PATTERNS.items() if each.follows_parse]
+WORDS = {
+    "en": "the/the/DET/DT a/a/DET/DT that/that/PRON/WDT we/we/PRON/PRP itself/itself/PRON/PRP"
+    " risk/risk/NOUN/NN "
+    "plans/plan/NOUN/NNS take/take/VERB/VB taken/take/VERB/VBN is/be/AUX/VBZ have/have/AUX/VBP up/up/ADP/RP "
+    "on/on/ADP/IN high/high/ADJ/JJ very/very/ADV/RB badly/badly/ADV/RB and/and/CCONJ/CC 's/'s/PART/POS "
+    ",/,/PUNCT/,",
+    "de": "der/der/DET/ART dem/der/DET/ART den/der/PRON/PRELS sich/sich/PRON/PRF Plan/Plan/NOUN/NN"
+    " Tür/Tür/NOUN/NN "
+    "gibt/geben/VERB/VVFIN gegeben/geben/VERB/VVPP wird/werden/AUX/VAFIN hat/haben/AUX/VAFIN "
+    "auf/auf/ADP/PTKVZ im/in/ADP/APPRART alte/alt/ADJ/ADJA stolz/stolz/ADV/ADJD zu/zu/PART/PTKZU "
+    "und/und/CCONJ/KON ,/,/PUNCT/$,",
+}
+LABELS = {
+    "en": "nsubj nsubjpass dobj dative amod acomp advmod prt prep pobj det relcl conj case obl cop",
+    "de": "sb oa da nk pd mo svp op oc rc cj cd",
+}
+
+
+@pytest.mark.parametrize("lang", WORDS)
+@pytest.mark.parametrize("with_parse", [True, False])
+def test_a_relation_depends_on_its_sentence_alone(tmp_path, lang, with_parse):
+    """Whatever the words and the parse, and whichever sentences stand around it."""
+    generator, sentences = random.Random(0), []
+    for size in generator.choices(range(1, 9), k=400):
+        words = generator.choices(WORDS[lang].split(), k=size)
+        items = (
+            f"{word}/{generator.randint(0, size)}/{generator.choice(LABELS[lang].split())}" for word in words
+        )
+        sentences.append(parsed(tmp_path, " ".join(items), with_parse).read_text("utf-8"))
+    path = saved(tmp_path, "\n\n".join(sentences))
+    corpus = Corpus(path, Reading(lang=lang))
+    with running(Resources()) as runner:
+        [(whole, _)] = corpus.scan(runner, "", lambda batch: batch, with_parse=with_parse)
+
+    def occurrences(batch, query):
+        [found] = query.find(batch)
+        spellings = found.headwords(np.arange(len(found.first)))
+        wordings = spellings.texts(batch.lexicon.words())
+        assert (batch.sentences.take(found.first) == batch.sentences.take(found.last)).all()
+        assert (np.diff(batch.sentences.take(found.first)) >= 0).all()
+        return Counter(zip(key_texts(found.keys, batch.lexicon.words()), wordings, strict=True))
+
+    numbers = np.arange(len(sentences))
+    parts = [
+        whole.with_sentences(kept) for kept in (numbers < 0, *(numbers % 3 == rest for rest in range(3)))
+    ]
+    for name in RELATIONS:
+        query = PatternChoice(name).query(corpus)
+        assert occurrences(whole, query) == sum((occurrences(part, query) for part in parts), Counter()), name

@@ -1,7 +1,7 @@
 """Patterns that read a parse, in the three label schemes, and their stand-ins without one."""
 
 import pytest
-from corpora import conllu, counts, german, saved
+from corpora import conllu, counts, german, parsed, saved
 
 import collex
 
@@ -34,14 +34,6 @@ GERMAN = {
     "subject_verb": {"bank stellen"},
     "noun_prep_noun": {"geld für kunde"},
 }
-
-
-def parsed(folder, sentence, with_parse=True):
-    lines = []
-    for number, item in enumerate(sentence.split(), 1):
-        *word, head, relation = item.split("/")
-        lines.append("\t".join([str(number), *word, "_", *([head, relation] if with_parse else "__"), *"__"]))
-    return saved(folder, "\n".join(lines))
 
 
 @pytest.mark.parametrize(

@@ -71,13 +71,17 @@ def _fitting(top: pl.DataFrame, ranked_by: str, named: list[str], room: int) -> 
     # A few measures were named by the user. Many are merely all that apply.
     rest = [*named, *usage] if len(named) <= _FEW_MEASURES else usage or named
     chosen = []
-    for name in dict.fromkeys([words, ranked_by, "translation", "certainty", "f", "kind", "dp", "docs", *rest]):
+    for name in dict.fromkeys(
+        [words, ranked_by, "translation", "certainty", "f", "kind", "dp", "docs", *rest]
+    ):
         if name in filled and not (name == "frequency" and "f" in filled):
             needed = min(_width(top[name]), _LEAST_USAGE_WIDTH if name in usage else _MOST_WIDTH) + _GAP
             if needed <= room or name in (words, ranked_by):
                 chosen.append(name)
                 room -= needed
-    order = dict.fromkeys([words, "translation", "certainty", "kind", "f", "docs", "dp", ranked_by, *named, *usage])
+    order = dict.fromkeys(
+        [words, "translation", "certainty", "kind", "f", "docs", "dp", ranked_by, *named, *usage]
+    )
     shown = pl.DataFrame([top[name] for name in order if name in chosen])
     width = _LEAST_USAGE_WIDTH + room
     return shown.with_columns(

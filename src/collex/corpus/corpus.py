@@ -283,7 +283,7 @@ class Translation(Corpus):
         self.report_flaws(totals, whole.tokens)
         if (missing := whole.documents - totals.documents) and not self.subcorpus.conditions:
             log.info(
-                f"The translation is missing, fuzzy or not in the target language in {missing:,} of "
+                f"The translation is missing, fuzzy or in another language for {missing:,} of "
                 f"{counted(whole.documents, 'unit')}."
             )
 

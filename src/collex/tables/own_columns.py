@@ -12,7 +12,17 @@ from collex.columns import COUNTS, DESIGN, KNOWN, KNOWN_TRANSLATION, LABELS, TRA
 from collex.languages import file_words
 from collex.measures import MEASURES
 
-_NOT_OWN = {*COUNTS, *LABELS, DESIGN, "annotator", "abbreviation", "stands_for", "learned", "f_reference", "dp"}
+_NOT_OWN = {
+    *COUNTS,
+    *LABELS,
+    DESIGN,
+    "annotator",
+    "abbreviation",
+    "stands_for",
+    "learned",
+    "f_reference",
+    "dp",
+}
 _OF_TERMS = {"pos", "is_name"}  # beside `headword`; without it, they may be someone's own
 _OF_A_MEMORY = {"translations", "certainty"}  # alone, either may be someone's own
 _OF_A_GLOSSARY = {"forms", "accepted_by", "other_spellings", "word_class", "status", "lang", "target_lang"}

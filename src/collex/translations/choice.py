@@ -21,7 +21,7 @@ SURE = 0.9
 _SCORE = (
     5.5 * pl.col("dice").log() + 4 * pl.col("nearness") + 4.3 * pl.col("rendered") + 1.1 * pl.col("explained")
 )
-_SAME_CLASS, _TAKEN = 1.1, 4
+_SAME_CLASS, _TAKEN, _HOPELESS = 1.1, 4, 6
 _FINALISTS, _SHOWN = 6, 5
 _ROWS_DESCRIBED_AT_ONCE = 50_000
 # The best of a few poor rivals is no translation: what one unit or two are worth, and a Dice that is enough.
@@ -29,6 +29,7 @@ _WORTH_OF_UNITS, _AMPLE_DICE = {1: 0.3, 2: 0.85}, 0.25
 _WORTH_OF_TAKEN = 0.3
 _LEAST_CERTAINTY, _LEAST_LEAD = 0.35, 0.05
 _LEAST_RENDERED_OF_RIVAL, _WHOLLY_EXPLAINED = 0.25, 0.7
+_MAY_BE_RIVAL = (pl.col("units") > 1) & (pl.col("rendered") >= _LEAST_RENDERED_OF_RIVAL)
 _TARGET, _WHOLE = pl.col("target"), pl.col("whole")
 _SCHEMA = pl.Schema(
     {"candidate": pl.String, "translation": pl.String, "translations": pl.String, "certainty": pl.Float64}
@@ -58,7 +59,9 @@ def _best_judged(
 ) -> pl.DataFrame:
     pairs = _without_fragments(with_coverage(pairs, get_renderings(), source, target))
     pairs = _best_first(pairs.with_columns(score=_SCORE), _FINALISTS)
-    return pairs.drop("nearness", "explained").cast({pl.Int64: pl.UInt32})
+    # Most are far behind, and would only cost the memory for their headwords.
+    is_close = pl.col("score") >= pl.col("score").max().over("source") - _HOPELESS
+    return pairs.filter(is_close | _MAY_BE_RIVAL).drop("nearness", "explained").cast({pl.Int64: pl.UInt32})
 
 
 def _finalists(
@@ -146,7 +149,7 @@ def _is_rival() -> pl.Expr:
     is_settled = (pl.col("certainty") >= SURE) & (
         _is_part(_TARGET, best) | _is_part(best, _TARGET) | is_other_class
     )
-    return (pl.col("units") > 1) & (pl.col("rendered") >= _LEAST_RENDERED_OF_RIVAL) & ~is_settled
+    return _MAY_BE_RIVAL & ~is_settled
 
 
 def _summaries(pairs: pl.DataFrame) -> pl.DataFrame:

@@ -16,6 +16,7 @@ from collex.patterns.declaration import Group, Query
 from collex.patterns.occurrences import Occurrences
 from collex.patterns.relations.coordination import conjuncts
 from collex.patterns.relations.declaring import related, relation
+from collex.patterns.relations.modifiers import ADJECTIVE
 from collex.patterns.relations.syntax import Syntax
 from collex.patterns.relations.wording import adjective_key, quoted, uninflected
 
@@ -25,7 +26,7 @@ _MOST_TOKENS_APART = 3  # further apart, two verbs join two clauses
 def _joined(batch: Batch, query: Query, word_class: str) -> Iterator[Occurrences]:
     """A pair's key is in alphabetical order. It also counts in the other, so that f1 and f2 are alike."""
     syntax = Syntax.of(batch, query)
-    found = conjuncts(syntax, batch.where(has_class(word_class)))
+    found = conjuncts(syntax, batch.where(ADJECTIVE if word_class == "ADJ" else has_class(word_class)))
     is_near = (found.right - found.left <= _MOST_TOKENS_APART) | (word_class != "VERB")
     left, conjunctions, right = (np.repeat(each[is_near], 2) for each in found)
     key, cited = (

@@ -51,8 +51,8 @@ def _objects(batch: Batch, query: Query, kind: str) -> Iterator[Occurrences]:
 
     def wording(rows: Ints) -> list[WordIds]:
         nouns = pairs.dependents.take(rows)
-        in_passive = np.flatnonzero(arguments(syntax).in_passive.take(nouns))
-        pieces = [verbs.take(rows), object_phrases(syntax, nouns, in_passive)][::order]
+        in_other_case = np.flatnonzero(arguments(syntax).in_other_case.take(nouns))
+        pieces = [verbs.take(rows), object_phrases(syntax, nouns, in_other_case)][::order]
         ending = query.language.quoting.after_dative * (kind == "datives")
         return [*pieces, batch.words_at(nouns, pl.lit(ending))] if ending else pieces
 
@@ -142,7 +142,7 @@ _reflexive_relation(
     partial(_object_groups, "Objects", "Verbs with it as object"),
     ranking=Ranking(
         "objects",
-        {"spread": 1.0, "indefiniteness": 0.5, "singularity": 0.5, "nominality": 0.45},
+        {"spread": 1.0, "indefiniteness": 0.5, "singularity": 0.5, "nominality": 0.45, "binding": 0.1},
     ),
     evidence=(*rankings.FOR_RELATIONS, *OF_VERBS.names),
     word_evidence=(OF_VERBS,),

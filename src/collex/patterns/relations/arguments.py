@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from collex.arrays import Ints, Mask, changes, mask_at, next_mark, previous_mark, shifted
+from collex.arrays import Ints, Mask, changes, mask_at, next_mark
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, has_class, has_role
 from collex.patterns.relations.coordination import first_conjuncts
 from collex.patterns.relations.syntax import Pairs, Syntax, has_verb_form, once
 
 
 class Arguments(NamedTuple):
-    """Nouns as the `dependents` of their verbs, and which tokens are the subject of a passive."""
+    """Nouns as the `dependents` of their verbs, and which objects do not stand in the case of one."""
 
     subjects: Pairs
     objects: Pairs
     datives: Pairs
-    in_passive: Mask
+    in_other_case: Mask
 
 
 @once
@@ -56,7 +56,6 @@ def _from_parse(syntax: Syntax) -> Arguments:
     is_passive = have(*labels.passive_subject) | (
         is_subject & below_auxiliary & _passive(syntax, verbs, heads.take(verbs))
     )
-    in_passive = mask_at(nouns[is_passive], len(heads))
 
     # A relative pronoun stands for the noun that its clause hangs on.
     clauses = syntax.highest_verbs(verbs)
@@ -65,9 +64,10 @@ def _from_parse(syntax: Syntax) -> Arguments:
     pairs = Pairs(
         np.where(is_relative.take(nouns), np.where(has_noun, heads.take(clauses), -1), nouns), verbs
     )
+    in_other_case = mask_at(pairs[is_passive | is_relative.take(nouns)].found().dependents, len(heads))
     objects = Pairs.joined(pairs[is_passive | (have(*labels.object) & ~is_dative)], _without_pronoun(syntax))
     return Arguments(
-        pairs[is_subject & ~is_passive].found(), objects.found(), pairs[is_dative].found(), in_passive
+        pairs[is_subject & ~is_passive].found(), objects.found(), pairs[is_dative].found(), in_other_case
     )
 
 
@@ -88,11 +88,11 @@ def _without_pronoun(syntax: Syntax) -> Pairs:
             *labels.object, *labels.passive_subject, *labels.complement_clause, *labels.other_complement
         )
     )
-    is_stranded = shifted(batch.where(has_class("ADP")) & ~syntax.depends_as(*labels.particle), 1)
-    is_stranded &= shifted(batch.where(has_class("PUNCT", "AUX", "VERB")), 2)
+    is_stranded = syntax.stand_before(batch.where(has_class("ADP")) & ~syntax.depends_as(*labels.particle))
+    is_stranded &= syntax.stand_before(syntax.stand_before(batch.where(has_class("PUNCT", "AUX", "VERB"))))
     opens_otherwise = _is_relative(syntax) | batch.where(has_class("ADP", "SCONJ", "ADV", "PUNCT", "PART"))
     lacks_object = governs(syntax.depends_as(*labels.subject)) & ~is_stranded.take(verbs)
-    lacks_object &= ~shifted(opens_otherwise, 1).take(nouns)
+    lacks_object &= ~syntax.stand_before(opens_otherwise).take(nouns)
     lacks_object &= ~batch.where(LEMMA_KEY.is_in(syntax.order.adverbial_nouns)).take(nouns)
     is_participle = batch.where(has_verb_form("participle")).take(verbs) & (verbs == nouns + 1)
     return Pairs(nouns, verbs)[
@@ -104,27 +104,23 @@ def _from_word_order(syntax: Syntax) -> Arguments:
     return _with_verb_last(syntax) if syntax.order.verb_last else _with_verb_first(syntax)
 
 
-def _word_before(syntax: Syntax, verbs: Ints, *skipped: str) -> Ints:
-    """The word before each verb and these classes, in its clause; or −1."""
-    before = previous_mark(np.flatnonzero(~syntax.batch.where(has_class(*skipped))), verbs - 1)
-    return np.where(syntax.together(before, verbs, syntax.clauses), before, -1)
-
-
 def _with_verb_first(syntax: Syntax) -> Arguments:
     batch, verbs = syntax.batch, np.flatnonzero(syntax.is_full_verb)
     ends = np.where(syntax.particle_of.take(verbs) == verbs + 1, verbs + 1, verbs)
     after = syntax.noun_after(ends)
     # Of two phrases after a verb, the first is a dative: *give the child a book*.
-    is_second = shifted(batch.where(has_class("DET") & ~has_role("relative")), 1).take(after) & (after >= 0)
+    is_second = syntax.stand_before(batch.where(has_class("DET") & ~has_role("relative"))).take(after) & (
+        after >= 0
+    )
     second = np.where(is_second & syntax.order.double_objects, syntax.noun_after(after), -1)
 
-    before = _word_before(syntax, verbs, "AUX", "ADV", "PART")
+    before = syntax.word_before(verbs, has_class("AUX", "ADV", "PART"))
     is_relative = _is_relative(syntax)
     stands_for_noun = is_relative.take(before) & syntax.together(before - 1, before, batch.sentences)
     is_free = syntax.is_noun & ~mask_at(syntax.flat_phrases.nouns, len(batch))
     nouns = np.where(stands_for_noun, before - 1, before)
     nouns[~np.where(stands_for_noun, syntax.is_noun.take(nouns), is_free.take(nouns))] = -1
-    is_passive = _passive(syntax, verbs, _word_before(syntax, verbs, "ADV", "PART"))
+    is_passive = _passive(syntax, verbs, syntax.word_before(verbs, has_class("ADV", "PART")))
     is_active = ~batch.where(has_role("participle", "gerund")).take(verbs) & ~is_passive
 
     # *the decision that we made*
@@ -136,7 +132,9 @@ def _with_verb_first(syntax: Syntax) -> Arguments:
     has_gap &= syntax.together(before - 2, verbs, batch.sentences) & syntax.is_noun.take(
         before - 2, mode="clip"
     )
-    has_gap &= (after < 0) & ~shifted(batch.where(has_class("PRON", "PROPN", "SCONJ", "PART")), 1).take(verbs)
+    has_gap &= (after < 0) & ~syntax.stand_before(
+        batch.where(has_class("PRON", "PROPN", "SCONJ", "PART"))
+    ).take(verbs)
     objects = np.select([is_passive, has_gap, second >= 0], [nouns, before - 2, second], after)
     return Arguments(
         Pairs(nouns, verbs)[is_active].found(),
@@ -152,7 +150,7 @@ def _with_verb_last(syntax: Syntax) -> Arguments:
     nouns = np.flatnonzero(syntax.is_noun)
     is_marked = batch.where(has_class("DET") & FORM_KEY.is_in(syntax.order.dative_articles))
     bound = np.concatenate(
-        [syntax.flat_phrases.nouns, syntax.noun_after(nouns[~shifted(is_marked, 1).take(nouns)])]
+        [syntax.flat_phrases.nouns, syntax.noun_after(nouns[~syntax.stand_before(is_marked).take(nouns)])]
     )
     is_bare = syntax.is_noun & ~mask_at(bound[bound >= 0], len(batch))
     datives = syntax.noun_after(np.flatnonzero(is_marked))
@@ -170,7 +168,7 @@ def _with_verb_last(syntax: Syntax) -> Arguments:
     )
 
     # A verb at the end of its clause follows its object.
-    objects, before = syntax.noun_after(verbs), _word_before(syntax, verbs, "AUX", "ADV", "PART")
+    objects, before = syntax.noun_after(verbs), syntax.word_before(verbs, has_class("AUX", "ADV", "PART"))
     objects[np.isin(objects, datives)] = -1
     is_last = ~batch.where(has_role("finite")).take(verbs)
     objects = np.where((objects < 0) & is_last & is_bare.take(before), before, objects)

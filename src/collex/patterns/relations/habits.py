@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-import polars as pl
 
-from collex.arrays import Ints, Mask, mask_at, shifted
+from collex.arrays import Ints, Mask, mask_at
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, feature, has_class, has_role
 from collex.patterns.declaration import Query, WordEvidence
 from collex.patterns.occurrences import Occurrences
@@ -30,7 +29,7 @@ def _adjectives(batch: Batch, query: Query) -> Iterator[Occurrences]:
     key = LEMMA_KEY if query.options.pairing == "adjacent" else adjective_key(query)
 
     def after(adverbs: tuple[str, ...]) -> Mask:
-        return np.asarray(shifted(batch.where(FORM_KEY.is_in(adverbs)), -1) & ~batch.opens_sentence)
+        return syntax.stand_after(batch.where(FORM_KEY.is_in(adverbs)))
 
     def compared() -> Mask:
         is_compared = has_role("graded") | feature("Degree").is_in(["Cmp", "Sup"]).fill_null(False)
@@ -60,7 +59,7 @@ def _verbs(batch: Batch, query: Query) -> Iterator[Occurrences]:
 
     def with_clause() -> Mask:
         if syntax.parse is None:
-            return np.asarray(shifted(batch.where(has_class("SCONJ", "VERB")), 1).take(own))
+            return np.asarray(syntax.stand_before(batch.where(has_class("SCONJ", "VERB"))).take(own))
         clauses = syntax.depends_as(*syntax.labels.complement_clause, *syntax.labels.verb_of_auxiliary)
         return mask_at(syntax.parse.heads[clauses], len(batch)).take(own)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from collex.arrays import Ints, Mask, mask_at, next_mark, previous_mark, shifted
+from collex.arrays import Ints, Mask, mask_at, next_mark, previous_mark
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, feature, has_class, has_role
 from collex.languages.grammar import NounPhrases
 from collex.patterns.relations.coordination import first_conjuncts
@@ -35,11 +35,11 @@ def attributes(syntax: Syntax) -> Pairs:
     adjectives, grammar = np.flatnonzero(is_adjective), _grammar(syntax)
     in_list = (
         batch.where(has_class("CCONJ") | FORM_KEY.eq(","))
-        & shifted(is_adjective, -1)
-        & shifted(is_adjective, 1)
+        & syntax.stand_after(is_adjective)
+        & syntax.stand_before(is_adjective)
     )
     others = np.flatnonzero(
-        ~(is_adjective | in_list | batch.where(has_class("ADV")) & shifted(is_adjective, 1))
+        ~(is_adjective | in_list | batch.where(has_class("ADV")) & syntax.stand_before(is_adjective))
     )
     sides = [syntax.end_of_noun_run(next_mark(others, adjectives, -1)), previous_mark(others, adjectives)]
     after, before = (
@@ -60,8 +60,8 @@ def predicatives(syntax: Syntax) -> tuple[Pairs, Ints]:
     batch, labels = syntax.batch, syntax.labels
     adjectives = np.flatnonzero(batch.where(ADJECTIVE))
     if syntax.parse is None:
-        verbs = previous_mark(np.flatnonzero(~batch.where(has_class("ADV", "PART"))), adjectives - 1)
-        subjects = previous_mark(np.flatnonzero(~batch.where(has_class("AUX", "ADV", "PART"))), verbs - 1)
+        verbs = syntax.word_before(adjectives, has_class("ADV", "PART"))
+        subjects = syntax.word_before(verbs, has_class("AUX", "ADV", "PART"))
         found = batch.where(LEMMA_KEY.is_in(syntax.order.copulas)).take(verbs)
         found &= syntax.together(subjects, adjectives, syntax.clauses) & ~mask_at(
             attributes(syntax).dependents, len(batch)
@@ -98,19 +98,12 @@ def adverbs_of(syntax: Syntax, is_head: Mask, *, of_verbs: bool) -> Pairs:
         heads = syntax.parse.heads.take(adverbs)
         heads = syntax.verbs_below(heads, is_head) if of_verbs else np.where(is_head.take(heads), heads, -1)
         return Pairs(adverbs, heads)[heads != adverbs].found()
-    is_word = is_head & ~batch.opens_sentence
-    heads = np.where(shifted(is_word, 1).take(adverbs), adverbs + 1, -1)
+    heads = np.where(syntax.stand_before(is_head).take(adverbs), adverbs + 1, -1)
     if of_verbs:  # *rains heavily*, but not *seems very*
-        follows = (
-            shifted(is_head, -1) & ~batch.opens_sentence & ~shifted(batch.where(has_class("ADJ", "ADV")), 1)
-        )
+        follows = syntax.stand_after(is_head) & ~syntax.stand_before(batch.where(has_class("ADJ", "ADV")))
         heads = np.where((heads < 0) & follows.take(adverbs), adverbs - 1, heads)
     else:
-        follows = (
-            batch.where(FORM_KEY.is_in(syntax.order.following_adverbs))
-            & shifted(is_head, -1)
-            & ~batch.opens_sentence
-        )
+        follows = batch.where(FORM_KEY.is_in(syntax.order.following_adverbs)) & syntax.stand_after(is_head)
         heads = np.where(follows.take(adverbs), adverbs - 1, heads)
     return Pairs(adverbs, heads).found()
 
@@ -121,15 +114,15 @@ def prepositions(syntax: Syntax) -> Pairs:
     batch, labels = syntax.batch, syntax.labels
     own = np.flatnonzero(batch.where(PREPOSITION))
     if syntax.parse is None:
-        heads = previous_mark(np.flatnonzero(~batch.where(has_class("ADV") | has_role("particle"))), own - 1)
-        heads[~syntax.together(heads, own, syntax.clauses)] = -1
+        heads = syntax.word_before(own, (has_class("ADV") & ~ADJECTIVE) | has_role("particle"))
         if syntax.order.verb_last:  # *an den Tag erinnern*
             ends = syntax.noun_after(own)
             verbs = next_mark(np.flatnonzero(~batch.where(has_class("PART"))), ends + 1, -1)
             is_before_verb = (
                 (ends >= 0) & syntax.together(own, verbs, syntax.clauses) & syntax.is_verb.take(verbs)
             )
-            heads = np.where(is_before_verb & ~batch.where(ADJECTIVE).take(heads), verbs, heads)
+            is_before_verb &= (heads < 0) | ~(batch.where(ADJECTIVE) | syntax.is_full_verb).take(heads)
+            return Pairs.joined(Pairs(own, heads).found(), Pairs(own, verbs)[is_before_verb])
         return Pairs(own, heads).found()
     heads = syntax.parse.heads
     tops = np.where(syntax.depends_as(*labels.case_marker, "mark").take(own), heads.take(own), own)

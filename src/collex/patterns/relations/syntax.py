@@ -146,7 +146,7 @@ class Syntax:
                 self.noun_after(own),
                 ~batch.where(has_class("NOUN", "PROPN", "PRON", "PART", "AUX")),
             )
-            is_question = shifted(self.is_verb, 1).take(nouns) & (
+            is_question = self.stand_before(self.is_verb).take(nouns) & (
                 shifted(may_ask, -1) | batch.opens_sentence
             ).take(own)
             found[own] = (nouns >= 0) & ~is_question
@@ -172,7 +172,22 @@ class Syntax:
 
     def together(self, these: Ints, those: Ints, units: Ints) -> Mask:
         """Which pairs share a sentence or a clause. A position of −1 is no token."""
-        return np.asarray((these >= 0) & (those >= 0) & (units.take(these) == units.take(those)))
+        return np.asarray(
+            (these >= 0) & (those >= 0) & (units.take(these, mode="clip") == units.take(those, mode="clip"))
+        )
+
+    def stand_before(self, fits: Mask) -> Mask:
+        """Which tokens have one that fits just after them in their sentence."""
+        return shifted(fits & ~self.batch.opens_sentence, 1)
+
+    def stand_after(self, fits: Mask) -> Mask:
+        """Which tokens have one that fits just before them in their sentence."""
+        return np.asarray(shifted(fits, -1) & ~self.batch.opens_sentence)
+
+    def word_before(self, positions: Ints, skipped: pl.Expr) -> Ints:
+        """The token before each position and any that are to be skipped, in its clause; or −1."""
+        before = previous_mark(np.flatnonzero(~self.batch.where(skipped)), positions - 1)
+        return np.where(self.together(before, positions, self.clauses), before, -1)
 
     def nearest_in_clause(self, positions: Ints, fits: Mask) -> Ints:
         """For each position the next token of its clause that fits, else the last before it, else −1."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import polars as pl
 
-from collex.arrays import Groups, Ints, next_mark, previous_mark
+from collex.arrays import Groups, Ints, next_mark
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA, LEMMA_KEY, Batch, feature, has_class, has_role
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.languages import Language
@@ -130,8 +130,10 @@ def cited_verbs(syntax: Syntax, verbs: Ints) -> WordIds:
     """Verbs' keys. Where the language quotes a passive as such, that: *be based*."""
     batch, keys = syntax.batch, syntax.verb_keys(verbs)
     if opening := syntax.language.quoting.before_participle:
-        before = previous_mark(np.flatnonzero(~batch.where(has_class("ADV", "PART"))), verbs - 1)
-        is_perfect = batch.where(LEMMA_KEY.is_in(syntax.order.auxiliaries_with_objects)).take(before)
+        before = syntax.word_before(verbs, has_class("ADV", "PART"))
+        is_perfect = (before >= 0) & batch.where(LEMMA_KEY.is_in(syntax.order.auxiliaries_with_objects)).take(
+            before
+        )
         rows = np.flatnonzero(
             batch.where(has_verb_form("participle")).take(verbs)
             & ~is_perfect
@@ -141,8 +143,8 @@ def cited_verbs(syntax: Syntax, verbs: Ints) -> WordIds:
     return keys
 
 
-def object_phrases(syntax: Syntax, nouns: Ints, in_passive: Ints) -> WordIds:
-    """As `noun_phrases`. Those in the rows `in_passive` get the article of an object: *den Antrag*."""
+def object_phrases(syntax: Syntax, nouns: Ints, in_other_case: Ints) -> WordIds:
+    """As `noun_phrases`. Those in the rows `in_other_case` get the article of an object: *den Antrag*."""
     batch, articles = syntax.batch, _determiner_words(syntax, nouns)
     if of_masculine := syntax.language.quoting.masculine_objects:
         rules = rules_of(syntax.language)
@@ -156,8 +158,8 @@ def object_phrases(syntax: Syntax, nouns: Ints, in_passive: Ints) -> WordIds:
             )
             return pl.Series(changed, dtype=pl.String)
 
-        lemmas = batch.words_at(nouns.take(in_passive), LEMMA_KEY)
-        articles[in_passive] = made_from(batch, as_objects, articles.take(in_passive), lemmas)
+        lemmas = batch.words_at(nouns.take(in_other_case), LEMMA_KEY)
+        articles[in_other_case] = made_from(batch, as_objects, articles.take(in_other_case), lemmas)
     return _joined(syntax, articles, batch.words_at(nouns, quoted(syntax.language)))
 
 
@@ -205,7 +207,9 @@ def predicates(syntax: Syntax, verbs: Ints, subjects: Ints) -> tuple[WordIds, Wo
     auxiliaries = np.where(
         is_finite.take(verbs), -1, syntax.nearest_in_clause(verbs, syntax.is_auxiliary & is_finite)
     )
-    is_marked = batch.where(FORM_KEY.is_in(quoting.infinitive_markers)).take(verbs - 1) & (auxiliaries >= 0)
+    is_marked = syntax.stand_after(batch.where(FORM_KEY.is_in(quoting.infinitive_markers))).take(verbs) & (
+        auxiliaries >= 0
+    )
     markers, rest = (
         optional_words(batch, np.where(kept, at, -1))
         for kept, at in ((is_marked, verbs - 1), (auxiliaries >= 0, verbs))
@@ -235,7 +239,7 @@ def reflexives(syntax: Syntax) -> Ints:
         | feature("Reflex").eq_missing("Yes")
     )
     is_own = batch.where(has_class("PRON", "PART") & is_reflexive & feature("Poss").is_null())
-    own = np.flatnonzero(is_own & ~np.roll(batch.where(has_class("ADP")), 1))  # not *für sich*
+    own = np.flatnonzero(is_own & ~syntax.stand_after(batch.where(has_class("ADP"))))  # not *für sich*
     if syntax.parse:
         own = own[syntax.depends_as(*syntax.labels.object, *syntax.labels.dative, "expl", "obl").take(own)]
         verbs = syntax.verbs_below(syntax.parse.heads.take(own), syntax.is_full_verb)
@@ -243,7 +247,9 @@ def reflexives(syntax: Syntax) -> Ints:
         verbs = syntax.nearest_in_clause(own, syntax.is_full_verb)
     else:
         others = np.flatnonzero(~batch.where(has_class("AUX", "PRON", "PART")))
-        verbs = np.where(syntax.is_full_verb.take(own - 1), own - 1, next_mark(others, own, -1))
+        verbs = np.where(
+            syntax.stand_after(syntax.is_full_verb).take(own), own - 1, next_mark(others, own, -1)
+        )
         verbs[~(syntax.together(own, verbs, syntax.clauses) & syntax.is_full_verb.take(verbs))] = -1
     found = np.full(len(batch), -1, dtype=np.int32)
     found[verbs[verbs >= 0]] = own[verbs >= 0]
