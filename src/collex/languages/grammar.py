@@ -163,6 +163,10 @@ class Quoting:
     present_plural: Mapping[str, str] = field(default_factory=dict)
     # The articles of a masculine subject, each with that of an object.
     masculine_objects: Mapping[str, str] = field(default_factory=dict)
+    # No space follows an apostrophe: *à l'intérieur*.
+    elides: bool = False
+    # An adjective that stands alone has no ending, even when it is compared: *größer* for *größeren*.
+    bare_adjectives: bool = False
     infinitive_markers: Words = ()
     # What completes a verb with its dative, and what opens a passive: *give people something*, *be based on*.
     after_dative: str = ""

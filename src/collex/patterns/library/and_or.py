@@ -18,7 +18,7 @@ from collex.patterns.relations.coordination import conjuncts
 from collex.patterns.relations.declaring import related, relation
 from collex.patterns.relations.modifiers import ADJECTIVE
 from collex.patterns.relations.syntax import Syntax
-from collex.patterns.relations.wording import adjective_key, quoted, uninflected
+from collex.patterns.relations.wording import adjective_key, as_head, quoted, uninflected
 
 _MOST_TOKENS_APART = 3  # further apart, two verbs join two clauses
 
@@ -29,11 +29,11 @@ def _joined(batch: Batch, query: Query, word_class: str) -> Iterator[Occurrences
     found = conjuncts(syntax, batch.where(ADJECTIVE if word_class == "ADJ" else has_class(word_class)))
     is_near = (found.right - found.left <= _MOST_TOKENS_APART) | (word_class != "VERB")
     left, conjunctions, right = (np.repeat(each[is_near], 2) for each in found)
-    key, cited = (
-        (adjective_key(query), uninflected(query))
-        if word_class == "ADJ"
-        else (LEMMA_KEY, quoted(query.language))
-    )
+    # Where cases abound, the commonest form is seldom the nominative.
+    grammar = query.language.noun_phrases
+    key, cited = LEMMA_KEY, as_head(query) if grammar and grammar.only_genitives else quoted(query.language)
+    if word_class == "ADJ":
+        key, cited = adjective_key(query), uninflected(query)
 
     def words(positions: Ints, word: pl.Expr) -> WordIds:
         return syntax.verb_keys(positions) if word_class == "VERB" else batch.words_at(positions, word)

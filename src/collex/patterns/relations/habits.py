@@ -33,7 +33,7 @@ def _adjectives(batch: Batch, query: Query) -> Iterator[Occurrences]:
 
     def compared() -> Mask:
         is_compared = has_role("graded") | feature("Degree").is_in(["Cmp", "Sup"]).fill_null(False)
-        if query.language.headwords.adjective_inflection:  # *größer* is longer than its lemma
+        if query.language.quoting.bare_adjectives:  # *größer* is longer than its lemma
             is_compared |= uninflected(query).str.len_chars() > key.str.len_chars() + 1
         return (batch.where(is_compared) | after(order.comparing_adverbs)).take(own)
 

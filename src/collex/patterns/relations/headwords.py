@@ -26,16 +26,17 @@ _FORM, _F = pl.col("form"), pl.col("f")
 _NEARLY_ALWAYS, _LEAST_PLURALS = 0.9, 3
 
 
-def with_headwords(rows: pl.DataFrame, headwords: pl.Expr | pl.Series) -> pl.DataFrame:
+def with_headwords(rows: pl.DataFrame, query: Query, headwords: pl.Expr | pl.Series) -> pl.DataFrame:
     """The rows with the column `headword` after `candidate`."""
-    return rows.with_columns(headword=headwords).select(
-        "candidate", "headword", pl.exclude("candidate", "headword")
-    )
+    rows = rows.with_columns(headword=headwords)
+    if query.language.quoting.elides:
+        rows = rows.with_columns(pl.col("headword").str.replace_all(r"(\p{L}['’]) ", "${1}"))
+    return rows.select("candidate", "headword", pl.exclude("candidate", "headword"))
 
 
 def as_they_stand(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
     """For a pattern whose forms can be quoted."""
-    return with_headwords(rows, _FORM)
+    return with_headwords(rows, query, _FORM)
 
 
 def with_reflexives(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
@@ -54,7 +55,9 @@ def with_reflexives(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
             .then(own + text.str.strip_prefix(verb))
             .otherwise(text)
         )
-    return with_headwords(rows, pl.when(2 * pl.col("reflexive_f") > _F).then(reflexive).otherwise(text))
+    return with_headwords(
+        rows, query, pl.when(2 * pl.col("reflexive_f") > _F).then(reflexive).otherwise(text)
+    )
 
 
 def gender_votes(batch: Batch, query: Query) -> Iterator[Occurrences]:
@@ -83,7 +86,7 @@ def adjectives_with_nouns(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
     language, grammar = query.language, query.language.noun_phrases
     has_capital = 2 * pl.col("capital_f") > _F
     if not (grammar and language.writing.spaces):
-        return with_headwords(rows, _FORM)
+        return with_headwords(rows, query, _FORM)
     rules, casing, plurals = rules_of(language), language.casing, plural_nouns(language)
     agreeing, plural_ends = cache(rules.agreeing), tuple(plurals.values())
 
@@ -130,4 +133,6 @@ def adjectives_with_nouns(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
         stays_plural,
         *GENDER_VOTES.values(),
     )
-    return with_headwords(rows, pl.Series([headword(*row) for row in facts.iter_rows()], dtype=pl.String))
+    return with_headwords(
+        rows, query, pl.Series([headword(*row) for row in facts.iter_rows()], dtype=pl.String)
+    )

@@ -49,7 +49,7 @@ def uninflected(query: Query) -> pl.Expr:
     if not (grammar and grammar.adjectives_inflect):
         return quoted(query.language)
     stem, key = FORM_KEY.str.replace(f"(?:{ending})$", ""), adjective_key(query)
-    is_graded = pl.lit(bool(ending)) & (stem.str.len_chars() > key.str.len_chars())
+    is_graded = pl.lit(query.language.quoting.bare_adjectives) & (stem.str.len_chars() > key.str.len_chars())
     return pl.when(has_role("predicative")).then(FORM_KEY).when(is_graded).then(stem).otherwise(key)
 
 
