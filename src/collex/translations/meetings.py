@@ -24,7 +24,7 @@ KEPT_TARGETS = 12
 # and more slowly in a long unit, where the two texts drift apart.
 _TOKENS_APART, _DRIFT, _LEAST_WEIGHT = 4.0, 0.06, 0.05
 _WEIGHT_UNIT = 1000
-_BYTES_PER_PAIR, _PAIRS_AT_ONCE = 16, 2_000_000
+_BYTES_PER_PAIR, _PAIRS_AT_ONCE = 40, 2_000_000
 _SOURCES_IN_BUCKET = 256
 _COLUMNS = ("source", "target", "units", "weight")
 _UNIT, _ITEM = pl.col("unit"), pl.col("item")
