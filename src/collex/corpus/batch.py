@@ -30,6 +30,7 @@ LEMMA = pl.col("lemma")
 # The same in lower case. `Batch.with_keys` adds them, since lower case depends on the language.
 FORM_KEY = pl.col("form_key")
 LEMMA_KEY = pl.col("lemma_key")
+SURFACE_KEY = pl.col("surface").str.to_lowercase()
 
 
 def has_class(*classes: str) -> pl.Expr:
@@ -51,6 +52,11 @@ def lowered(text: pl.Expr, language: Language) -> pl.Expr:
     """Text in the lower case of a language, in which I may be the capital of ı."""
     own = language.casing.own_lower_case
     return (text.str.replace_many(own) if own else text).str.to_lowercase()
+
+
+def with_keys(types: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """Rows of `Batch.types` with `FORM_KEY` and `LEMMA_KEY`."""
+    return types.with_columns(form_key=lowered(FORM, language), lemma_key=lowered(LEMMA, language))
 
 
 @dataclass(frozen=True)
@@ -138,8 +144,7 @@ class Batch:
 
     def with_keys(self, language: Language) -> Batch:
         """The batch with `FORM_KEY` and `LEMMA_KEY`, as patterns get it."""
-        keys = {"form_key": lowered(FORM, language), "lemma_key": lowered(LEMMA, language)}
-        return replace(self, types=self.types.with_columns(**keys))
+        return replace(self, types=with_keys(self.types, language))
 
     def of_types(self, value: pl.Expr) -> NDArray[Any]:
         """An expression's value for each row of `types`."""

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from typing import Any, TypeVar
 from typing_extensions import override
 
 from collex.corpus.batch import Batch, concatenated
+from collex.corpus.lookup import Lookup
 from collex.corpus.opening import CorpusLike, Opened, opened
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import Block, BlockPlan, Source
@@ -42,8 +44,8 @@ def _on_batch(
     function: Callable[..., Result],
     *arguments: Any,
 ) -> tuple[Result, Outline, Survey]:
-    batch, survey = subcorpus.taken_from(block.read(with_parse))
-    return function(batch.with_keys(language), *arguments), Outline.of(batch), survey
+    batch, survey, kept = subcorpus.taken_from(block.read(with_parse))
+    return function(batch.with_keys(language), *arguments), Outline.of(batch, kept), survey
 
 
 class Corpus:
@@ -61,8 +63,7 @@ class Corpus:
         language: The one that was named or found, or else the unknown one.
         tagged: Whether all sources have word classes.
         parsed: Whether all have a parse.
-        size: About the bytes that a scan reads.
-        totals: Its tokens, sentences and documents, known after the first scan.
+        totals: Its tokens, sentences and documents, known after the first scan or lookup.
         translation: The target side of a translation memory, or None. Its documents have the same numbers and
             ids as this side's, and that of an untranslated unit is empty.
     """
@@ -94,8 +95,12 @@ class Corpus:
         self.tagged = all(each.tagged for each in self._contents.values())
         self.parsed = bool(self._contents) and all(each.parsed for each in self._contents.values())
         self.has_raw_text = any(each.is_raw for each in self._contents.values())
-        self.size = sum(source.size for source in self.sources)
         self.totals = Totals()
+
+    @property
+    def size(self) -> int:
+        """About the bytes that a scan reads."""
+        return sum(source.size for source in self.sources)
 
     def _only_language(self) -> Language:
         found = sorted({each.language for each in self._contents.values() if each.language}, key=str)
@@ -139,10 +144,29 @@ class Corpus:
                 raise source.lacks_tags(purpose)
 
     def with_blocks(self, blocks: Sequence[Block]) -> Corpus:
-        """A part of this corpus, which a scan of it has made."""
+        """A part of this corpus, which a scan or a lookup has made."""
         part = copy(self)
-        part.sources, part.subcorpus = [Excerpt(blocks)], Subcorpus()
+        part.sources, part.subcorpus, part._lookup = [Excerpt(blocks)], Subcorpus(), None
         return part
+
+    def lookup(self, runner: Runner) -> Lookup | None:
+        """The way to words and sentences without a scan, or None unless the corpus is one whole index.
+
+        Like a scan, this says what the corpus holds, checks `--where` and sets `totals`.
+        """
+        self._prepare_once(runner)
+        return self._lookup
+
+    @cached_property
+    def _lookup(self) -> Lookup | None:
+        whole = self.sources[0].lookup(self.language) if len(self.sources) == 1 else None
+        if whole is None:
+            return None
+        lookup, survey, totals = self.subcorpus.looked_up(whole)
+        if not self.totals.tokens:
+            self._check(totals, survey)
+            self.totals = totals
+        return lookup
 
     def scan(
         self,

@@ -16,8 +16,10 @@ from pathlib import Path
 from collex.arrays import grouped_to_size
 from collex.corpus.corpus import Corpus, blocks_of
 from collex.corpus.duplicates import digest_of
+from collex.corpus.lookup.writing import write_lookup
 from collex.corpus.manifest import (
     FORMAT_VERSION,
+    LOOKUP,
     SHARDS,
     TRANSLATION,
     FileGroup,
@@ -30,7 +32,7 @@ from collex.corpus.manifest import (
 )
 from collex.corpus.shards import read_shard, write_shard
 from collex.corpus.sources.base import Block, BlockPlan, FileSource
-from collex.corpus.sources.index import FILE_NUMBER
+from collex.corpus.sources.index import FILE_NUMBER, Index
 from collex.corpus.totals import Outline, Totals
 from collex.errors import CollexError
 from collex.messages import counted, log, progress
@@ -38,6 +40,7 @@ from collex.running import Runner
 from collex.version import __version__
 
 _OWN_FILE = re.compile(r"([0-9a-f]{24}-\d+-\d+|\.collex-[0-9a-f]+)\.parquet")
+_OWN_FOLDER = re.compile(r"[0-9a-f]{24}")
 # A shard takes milliseconds to write and to read, so small files share one. If one changes, all are read
 # again.
 _GROUP_BYTES, _MOST_FILES_IN_GROUP = 2**20, 512
@@ -182,7 +185,13 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
     roots = [Root(str(path), str(path.resolve())) for path in corpus.paths]
     passed_over = sorted(set(map(str, corpus.seen)) - {entry.path for entry in entries})
     traits = corpus.language.code, corpus.tagged, corpus.parsed
-    write_manifest(index, Manifest(True, *traits, corpus.settings, groups, roots, passed_over))
+    made = Index(index.resolve(), Manifest(True, *traits, corpus.settings, groups, roots, passed_over))
+    blocks = list(blocks_of([made], BlockPlan(runner.block_size, corpus.language, with_metadata=True)))
+    write_lookup(made.lookup_folder, blocks, corpus.language, corpus.parsed, runner)
+    write_manifest(index, made.manifest)
+    for outdated in set((made.path / LOOKUP).iterdir()) - {made.lookup_folder}:
+        if _OWN_FOLDER.fullmatch(outdated.name):
+            shutil.rmtree(outdated, ignore_errors=True)  # Windows keeps what another program has open
     current = {name for group in groups for name in group.shards}
     for path in folder.iterdir():
         if path.name not in current and _OWN_FILE.fullmatch(path.name):

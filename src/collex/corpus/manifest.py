@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import re
@@ -18,6 +19,7 @@ from collex.version import __version__
 FORMAT_VERSION = 2
 NAME = "collex-index.json"
 SHARDS = "shards"
+LOOKUP = "lookup"
 TRANSLATION = "translation"  # the folder with an index of a memory's target side
 _SHARD_NAME = re.compile(r"[0-9a-f]{24}-\d{1,20}-\d{1,20}\.parquet")
 
@@ -94,6 +96,12 @@ class Manifest:
     def files(self) -> list[IndexedFile]:
         """The files of all groups, in the order of the corpus."""
         return [file for group in self.groups for file in group.files]
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever the shards do. It names what is made from them all."""
+        shards = " ".join(name for group in self.groups for name in group.shards)
+        return hashlib.sha256(shards.encode()).hexdigest()[:24]
 
 
 def is_index(path: Path) -> bool:

@@ -117,11 +117,12 @@ def read_shard(path: Path, with_parse: bool, with_metadata: bool = False) -> Bat
 
 @dataclass(frozen=True)
 class ShardBlock:
-    """A block that is read from shards outside an index, without metadata."""
+    """A block that is read from shards outside an index."""
 
     paths: tuple[Path, ...]
     share: float
+    with_metadata: bool = False
 
     def read(self, with_parse: bool) -> Batch:
         """All its shards as one batch."""
-        return concatenated([read_shard(path, with_parse) for path in self.paths])
+        return concatenated([read_shard(path, with_parse, self.with_metadata) for path in self.paths])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -13,6 +13,8 @@ import polars as pl
 from collex.arrays import Mask, mask_at
 from collex.corpus.batch import Batch
 from collex.corpus.conditions import Condition, Where, written_conditions
+from collex.corpus.lookup import Lookup
+from collex.corpus.totals import Totals
 from collex.documents.document import Metadata
 from collex.errors import CollexError
 from collex.messages import counted, log, some
@@ -57,22 +59,38 @@ class Subcorpus:
 
     def mask(self, batch: Batch) -> Mask:
         """Which of a batch's `document_sizes` belong to it. The batch must have its metadata."""
-        mask = np.ones(len(batch.document_sizes), dtype=bool)
+        return self._mask(lambda key: _metadata(batch).filter(key=key), len(batch.document_sizes))
+
+    def _mask(self, rows_of_key: Callable[[str], pl.DataFrame], documents: int) -> Mask:
+        mask = np.ones(documents, dtype=bool)
         for condition in self.conditions:
-            rows = _metadata(batch).filter(key=condition.key)
+            rows = rows_of_key(condition.key)
             fitting = [value for value in rows["value"].unique() if condition.met_by(value)]
             mask &= mask_at(rows.filter(pl.col("value").is_in(fitting))["document"].to_numpy(), len(mask))
         return mask
 
-    def taken_from(self, batch: Batch) -> tuple[Batch, Survey]:
-        """Its part of a batch, and what `check` needs to know of the whole."""
+    def taken_from(self, batch: Batch) -> tuple[Batch, Survey, Mask | None]:
+        """Its part of a batch, what `check` needs to know of the whole, and which sentences are kept."""
         survey = Survey(len(batch), len(batch.document_starts), batch.flaws.stray_metadata)
         if not self.conditions:
-            return batch, survey
+            return batch, survey, None
         metadata, named = _metadata(batch), {condition.key for condition in self.conditions}
         for key in metadata["key"].unique():
             survey.values[key] = set(metadata.filter(key=key)["value"].unique() if key in named else ())
-        return batch.with_documents(self.mask(batch)), survey
+        mask = self.mask(batch)
+        return batch.with_documents(mask), survey, mask.take(batch.documents_at(batch.sentence_starts))
+
+    def looked_up(self, lookup: Lookup) -> tuple[Lookup, Survey, Totals]:
+        """Its part of an index, what `check` needs to know of the whole, and the totals of that part."""
+        documents, whole = lookup.documents, lookup.totals
+        survey = Survey(whole.tokens, len(documents) - 1, whole.flaws.stray_metadata)
+        if not self.conditions:
+            return lookup, survey, whole
+        rows = {condition.key: documents.values(condition.key) for condition in self.conditions}
+        for key in documents.keys():  # noqa: SIM118
+            survey.values[key] = set(rows[key]["value"].unique() if key in rows else ())
+        part = lookup.within(self._mask(rows.__getitem__, len(documents)))
+        return part, survey, part.included_totals()
 
     def check(self, survey: Survey, tokens: int, corpus: str) -> None:
         """After a scan, raise `CollexError` for an unknown key or value, or if no words were left.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from collex.arrays import Ints
+from collex.arrays import Ints, Mask
 from collex.corpus.batch import Batch, Flaws
 from collex.corpus.columns import unknown_tags_error
 from collex.errors import CollexError
@@ -26,19 +26,29 @@ class Outline:
     document_sizes: Ints
     document_names: list[str]
     flaws: Flaws
+    kept: Mask  # which sentences of its block the batch has
 
     @classmethod
-    def of(cls, batch: Batch) -> Outline:
+    def of(cls, batch: Batch, kept: Mask | None = None) -> Outline:
         """The outline of a batch, which is small enough to send back from a task."""
-        return cls(len(batch.sentence_starts), batch.document_sizes, batch.document_names, batch.flaws)
+        sentences = len(batch.sentence_starts)
+        kept = np.ones(sentences, dtype=bool) if kept is None else kept
+        return cls(sentences, batch.document_sizes, batch.document_names, batch.flaws, kept)
 
 
 @dataclass(frozen=True)
 class Place:
-    """Where a batch stands: the number in the corpus of its document 0, and its documents' names."""
+    """Where a batch stands.
+
+    Attributes:
+        first_document: The number in the corpus of its document 0.
+        document_names: The ids of its documents, from that one on.
+        sentence_numbers: The number of each of its sentences in the whole corpus, whatever the subcorpus.
+    """
 
     first_document: int
     document_names: list[str]
+    sentence_numbers: Ints
 
 
 @dataclass
@@ -49,13 +59,16 @@ class Totals:
     sentences: int = 0
     documents: int = 0  # that have tokens
     flaws: Flaws = field(default_factory=Flaws)
+    _next_sentence: int = 0
     _open_number: int = 0
     _open_name: str = ""
     _open_has_tokens: bool = False
 
     def add(self, outline: Outline) -> Place:
         """Count the next batch, and say where it stands."""
-        place = Place(self._open_number, [self._open_name, *outline.document_names])
+        numbers = self._next_sentence + np.flatnonzero(outline.kept)
+        place = Place(self._open_number, [self._open_name, *outline.document_names], numbers)
+        self._next_sentence += len(outline.kept)
         filled = outline.document_sizes > 0
         self.documents += int(np.sum(filled)) - int(filled[0] and self._open_has_tokens)
         self._open_has_tokens = bool(filled[-1] or (len(filled) == 1 and self._open_has_tokens))

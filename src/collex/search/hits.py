@@ -9,14 +9,15 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from collex.arrays import grouped_to_size, mask_at
+from collex.arrays import Ints, grouped_to_size
 from collex.corpus import Corpus
-from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, concatenated
+from collex.corpus.batch import Batch, concatenated
 from collex.corpus.shards import ShardBlock, write_shard
 from collex.counting import Focus
 from collex.patterns.declaration import Query
-from collex.patterns.occurrences import key_texts
+from collex.patterns.occurrences import Occurrences, key_texts
 from collex.running import Runner
+from collex.search.sieves import Sieve, sieve_for
 
 _MOST_ANCHORS = 200  # more would leave too few sentences out to pay
 _MOST_SPACES_IN_WORD = 4
@@ -28,25 +29,34 @@ def anchor_of(phrase: str) -> str:
     return phrase.rpartition(" ")[2]
 
 
-def _sentences_with(batch: Batch, words: Collection[str]) -> Batch:
-    """At least the sentences in which a pattern could find one of these words, as a key or a spelling.
+def _sifted(batch: Batch, sieve: Sieve) -> Batch:
+    return batch.with_sentences(sieve.mask(batch)).without_unused_types()
 
-    Such a word may be part of a token (*T-cell*), or end in one (*annehmen* from *nimmt … an*).
+
+def excerpt(
+    corpus: Corpus,
+    wanted: Sieve | Collection[str] | None,
+    runner: Runner,
+    with_parse: bool,
+    with_metadata: bool = False,
+) -> Corpus:
+    """Some sentences as a corpus that lasts as long as the runner. An index finds them without a scan.
+
+    Args:
+        corpus: Where they are.
+        wanted: A sieve, words for `sieve_for`, or None for all sentences.
+        runner: Runs the tasks.
+        with_parse: Whether a scan of the result will need the parse.
+        with_metadata: Whether it will need the metadata.
     """
-    endings = [word[start:] for word in words for start in range(len(word))]
-    parts = pl.lit(list(words), pl.List(pl.String))
-    texts = batch.types.select(FORM_KEY, LEMMA_KEY, pl.col("surface").str.to_lowercase())
-    holds = pl.any_horizontal(pl.all().str.contains_any(parts), pl.all().is_in(endings))
-    hits = np.flatnonzero(texts.select(holds.fill_null(False)).to_series().to_numpy().take(batch.tokens))
-    wanted = mask_at(batch.sentences_at(hits), len(batch.sentence_starts))
-    return batch.with_sentences(wanted).without_unused_types()
-
-
-def excerpt(corpus: Corpus, words: Collection[str] | None, runner: Runner, with_parse: bool) -> Corpus:
-    """The sentences with one of these words, as a corpus that lasts as long as the runner; for None, all."""
-    if words is None:
+    if wanted is None:
         return corpus
-    narrowed = corpus.scan(runner, "Searching", _sentences_with, words, with_parse=with_parse)
+    sieve = wanted if isinstance(wanted, Sieve) else sieve_for(wanted)
+    if (lookup := corpus.lookup(runner)) and (sentences := sieve.sentences_in(lookup)) is not None:
+        return corpus.with_blocks(lookup.blocks(sentences, runner, with_metadata))
+    narrowed = corpus.scan(
+        runner, "Searching", _sifted, sieve, with_parse=with_parse, with_metadata=with_metadata
+    )
     blocks = []
     # A pattern takes milliseconds even on a few sentences, so those of many batches go together.
     for batches in grouped_to_size(
@@ -54,8 +64,16 @@ def excerpt(corpus: Corpus, words: Collection[str] | None, runner: Runner, with_
     ):
         path = runner.scratch.new_file()
         write_shard(concatenated(batches), path)
-        blocks.append(ShardBlock((path,), share=0))
+        blocks.append(ShardBlock((path,), 0, with_metadata))
     return corpus.with_blocks(blocks)
+
+
+def _counted(found: Occurrences, rows: Ints) -> pl.Expr:
+    if found.tokens is None:
+        return pl.int_ranges("first", pl.col("last") + 1)
+    table = np.sort(np.stack([column.take(rows) for column in found.tokens], axis=1, dtype=np.int64), axis=1)
+    table[:, 1:][table[:, 1:] == table[:, :-1]] = -1
+    return pl.lit(pl.Series(table).arr.to_list()).list.filter(pl.element() >= 0)
 
 
 @dataclass(frozen=True)
@@ -91,15 +109,19 @@ class Search:
         return set(map(anchor_of, self.candidates))
 
     def hits(self, batch: Batch) -> pl.DataFrame:
-        """A row for each counted occurrence: its candidate, and its first and last token."""
+        """A row for each counted occurrence: its `candidate`, its `first` and `last` token, and `tokens`.
+
+        That is a list of the positions of the tokens that count, in order: those to be marked.
+        """
         frames = []
         for found in self.query.find(batch):
             rows = np.flatnonzero(self.focus.on(batch, found))
             keys = key_texts([key.take(rows) for key in found.keys], batch.lexicon.words())
+            hits = pl.DataFrame({"first": found.first.take(rows), "last": found.last.take(rows)}).cast(
+                pl.Int64
+            )
             frames.append(
-                pl.DataFrame(
-                    {"candidate": keys, "first": found.first.take(rows), "last": found.last.take(rows)}
-                )
+                hits.select(pl.lit(keys).alias("candidate"), "first", "last", tokens=_counted(found, rows))
             )
         hits = pl.concat(frames).filter(pl.col("candidate").is_in(self.candidates.implode()))
         return hits.sort("first", "last", "candidate")

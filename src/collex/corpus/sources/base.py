@@ -11,6 +11,7 @@ from typing import Protocol, Self
 from typing_extensions import override
 
 from collex.corpus.batch import Batch
+from collex.corpus.lookup import Lookup
 from collex.corpus.manifest import IndexedFile
 from collex.documents.document import Metadata
 from collex.errors import CollexError
@@ -115,6 +116,10 @@ class Source(ABC):
 
     def report(self) -> None:  # noqa: B027
         """Log what the user should know of it, before it is first read."""
+
+    def lookup(self, language: Language) -> Lookup | None:
+        """The way to its words and sentences without a scan, if it has one for a corpus in this language."""
+        return None
 
     @property
     def originals(self) -> list[Path]:

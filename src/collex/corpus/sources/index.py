@@ -14,13 +14,15 @@ from typing_extensions import override
 
 from collex.arrays import grouped_to_size
 from collex.corpus.batch import Batch, concatenated, metadata_frame
-from collex.corpus.manifest import SHARDS, TRANSLATION, FileGroup, Manifest, read_manifest
+from collex.corpus.lookup import Lookup
+from collex.corpus.manifest import LOOKUP, SHARDS, TRANSLATION, FileGroup, Manifest, read_manifest
 from collex.corpus.shards import read_shard
 from collex.corpus.sources.base import BlockPlan, Contents, Source, StoredFile, no_tags_error
 from collex.documents.document import file_metadata
 from collex.errors import CollexError
 from collex.files import readable
 from collex.languages import UNKNOWN, Language, language_named
+from collex.messages import log
 
 # A key of the metadata in shards: the number of a document's file in its group. No file's own has a space.
 FILE_NUMBER = "file in group"
@@ -127,6 +129,20 @@ class Index(Source):
         from collex.corpus.changes import report_changes
 
         report_changes(self.manifest)
+
+    @property
+    def lookup_folder(self) -> Path:
+        """Where the lookup files of its present shards are."""
+        return self.path / LOOKUP / self.manifest.stamp
+
+    @override
+    def lookup(self, language: Language) -> Lookup | None:
+        if self.left_out or language != self.contents.language:  # the words are in its own lower case
+            return None
+        if not self.lookup_folder.is_dir():
+            log.info(f"{self.name} is read whole each time. Run `collex index` again to make searches quick.")
+            return None
+        return Lookup(self.lookup_folder, language)
 
     @property
     @override
