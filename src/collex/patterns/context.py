@@ -45,8 +45,11 @@ class _Context:
     batch: Batch
     language: Language
 
-    @cached_property
+    @property
     def _sides(self) -> tuple[Ints, Ints]:
+        return self.batch.once("neighbours' classes", self._find_sides)
+
+    def _find_sides(self) -> tuple[Ints, Ints]:
         """The class of each token's left and right neighbour, as a bit."""
         batch = self.batch
         known = pl.col("upos").replace_strict(_CLASSES, range(len(_CLASSES)), default=-1)
