@@ -8,7 +8,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -28,7 +28,7 @@ from collex.messages import progress
 from collex.running.runner import Arguments, Runner
 from collex.running.scratch import Stored
 
-__all__ = ["Counts", "Focus", "Request", "count"]
+__all__ = ["Counts", "Focus", "Request", "count", "count_in_turn"]
 
 # Rows in a task, as a fraction of the bytes in a block of text.
 _BYTES_PER_REDUCED_ROW, _BYTES_PER_SCANNED_ROW = 24, 16
@@ -45,19 +45,32 @@ class Counts:
 
 def count(corpus: Corpus, requests: Sequence[Request], runner: Runner) -> list[Counts]:
     """One reading of the corpus serves all requests."""
+    return list(count_in_turn(corpus, requests, runner))
+
+
+def count_in_turn(corpus: Corpus, requests: Sequence[Request], runner: Runner) -> Iterator[Counts]:
+    """As `count`, but each answer is finished only when it is asked for, so that one is in memory."""
     of_words = [(at, *each) for at, request in enumerate(requests) for each in request.of_words()]
     everything = [*requests, *(request for *_, request in of_words)]
     words, pieces = _mapped(corpus, everything, runner)
-    runner.make_room()
-    reduced = _reduced(everything, words, pieces, runner)
-    counts = [_finished(request, own, runner) for request, own in zip(everything, reduced, strict=True)]
-    for (at, column, request), uses in zip(of_words, counts[len(requests) :], strict=True):
-        names = sorted(request.evidence)
-        rows = counts[at].rows.join(
-            uses.rows.select(pl.col("w1").alias(column), *names), on=column, how="left"
-        )
-        counts[at] = replace(counts[at], rows=rows.with_columns(pl.col(names).fill_null(0)))
-    return counts[: len(requests)]
+    get_words = runner.shared(words)
+
+    def finished(number: int) -> Counts:
+        runner.make_room()
+        own = {stream: pieces.pop(stream) for stream in list(pieces) if stream.request == number}
+        return _finished(everything[number], _reduced(everything[number], get_words, own, runner), runner)
+
+    def with_word_evidence(number: int) -> Counts:
+        counts = finished(number)
+        for other, (owner, column, request) in enumerate(of_words, len(requests)):
+            if owner == number:
+                names = sorted(request.evidence)
+                uses = finished(other).rows.select(pl.col("w1").alias(column), *names)
+                rows = counts.rows.join(uses, on=column, how="left")
+                counts = replace(counts, rows=rows.with_columns(pl.col(names).fill_null(0)))
+        return counts
+
+    return map(with_word_evidence, range(len(requests)))
 
 
 def _mapped(
@@ -74,7 +87,8 @@ def _mapped(
             runner, "Counting", count_batch, requests, scratch, with_parse=with_parse
         ):
             in_transit.append(partial.tables)
-            yield partial.tables, lexicon.ids(partial.words), place.first_document, bucket_bits, scratch
+            numbers = place.first_document, place.sentence_numbers
+            yield partial.tables, lexicon.ids(partial.words), *numbers, bucket_bits, scratch
 
     pieces = defaultdict(list)
     for scattered in runner.map(scatter, tasks()):
@@ -95,15 +109,12 @@ def _bucket_ranges(pieces: list[Bucketed], runner: Runner) -> list[tuple[int, in
 
 
 def _reduced(
-    requests: Sequence[Request], words: pl.Series, pieces: dict[Stream, list[Bucketed]], runner: Runner
-) -> list[dict[int, list[Reduced]]]:
-    """For each request and length, the results of its tasks. Empties `pieces`."""
-    get_words = runner.shared(words)
+    request: Request, get_words: Callable[[], pl.Series], pieces: dict[Stream, list[Bucketed]], runner: Runner
+) -> dict[int, list[Reduced]]:
+    """For each length of a request, the results of its tasks. Empties `pieces`."""
     plan = []
     for keys in (stream for stream in pieces if stream.name == KEYS):
-        streams = [
-            stream for stream in pieces if (stream.request, stream.length) == (keys.request, keys.length)
-        ]
+        streams = [stream for stream in pieces if stream.length == keys.length]
         plan += [
             (keys, streams, bounds)
             for bounds in _bucket_ranges([p for s in streams for p in pieces[s]], runner)
@@ -111,16 +122,16 @@ def _reduced(
     tasks = (
         (
             {s: [piece.buckets(*bounds) for piece in pieces[s]] for s in streams},
-            requests[keys.request],
+            request,
             get_words,
             runner.scratch,
         )
-        for keys, streams, bounds in plan
+        for _, streams, bounds in plan
     )
-    reduced: list[dict[int, list[Reduced]]] = [defaultdict(list) for _ in requests]
+    reduced = defaultdict(list)
     with progress("Merging", len(plan)) as advance:
         for result, (keys, _, _) in zip(runner.map(reduce, tasks), plan, strict=True):
-            reduced[keys.request][keys.length].append(result)
+            reduced[keys.length].append(result)
             advance(1)
     while pieces:
         for piece in pieces.popitem()[1]:

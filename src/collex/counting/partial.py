@@ -11,14 +11,18 @@ import polars as pl
 from collex.arrays import Groups, Ints, Mask, changes, tally
 from collex.corpus.batch import Batch
 from collex.corpus.lexicon import WordIds
+from collex.counting.places import best_places
 from collex.counting.request import Request
 from collex.counting.streams import (
     HEADWORDS,
     KEYS,
     LISTED,
+    PLACES,
     SPELLINGS,
     DetailCounts,
     KeyCounts,
+    PartialTable,
+    Places,
     Stream,
     named_columns,
     pooled,
@@ -81,13 +85,17 @@ def _unlike_keys(found: Occurrences, rows: Ints, spellings: Spellings) -> tuple[
     return rows.take(other), spellings.at(other)
 
 
-def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Stream, KeyCounts | DetailCounts]]:
+def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Stream, PartialTable]]:
     for found in request.query.find(batch):
         length = len(found.keys)
         listed = request.focus.on(batch, found) if request.focus else found.listed
         summed = {name: make() for name, make in found.evidence.items() if name in request.evidence}
         summed |= {} if listed is None else {LISTED: listed}
         yield Stream(number, length, KEYS, tuple(summed)), _key_counts(batch, found, summed)
+        if request.places:
+            shown = np.arange(len(found.first)) if listed is None else np.flatnonzero(listed)
+            places = request.places.rate(batch, found, shown)
+            yield Stream(number, length, PLACES), best_places(places, request.places.most)
         if not request.with_spellings:
             continue
         for name, spell in ((SPELLINGS, found.spell), (HEADWORDS, found.headword)):
@@ -120,7 +128,12 @@ def _buckets_of(keys: Sequence[Ints], bucket_bits: int) -> Ints:
 
 
 def scatter(
-    tables: dict[Stream, Stored], word_ids: WordIds, first_document: int, bucket_bits: int, scratch: Scratch
+    tables: dict[Stream, Stored],
+    word_ids: WordIds,
+    first_document: int,
+    sentence_numbers: Ints,
+    bucket_bits: int,
+    scratch: Scratch,
 ) -> dict[Stream, Bucketed]:
     """Put the corpus's ids in place of the batch's, and sort the rows into buckets."""
     result = {}
@@ -135,6 +148,8 @@ def scatter(
         if isinstance(counts := named_columns(table, stream), KeyCounts):
             for documents in (counts.first_document, counts.last_document):
                 documents += np.uint32(first_document)
+        elif isinstance(counts, Places):
+            counts.sentence[:] = sentence_numbers.take(counts.sentence)
         bounds = np.searchsorted(buckets.take(order), np.arange(2**bucket_bits, dtype=buckets.dtype))
         result[stream] = Bucketed(scratch.keep(table), np.append(bounds, len(order)).astype(np.uint32))
     return result

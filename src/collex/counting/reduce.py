@@ -9,15 +9,18 @@ import numpy as np
 import polars as pl
 
 from collex.arrays import Groups, Ints, shifted
+from collex.counting.places import places_by_row
 from collex.counting.request import Request
 from collex.counting.streams import (
     HEADWORDS,
     KEYS,
     LISTED,
+    PLACES,
     SPELLINGS,
     DetailCounts,
     Frequencies,
     KeyCounts,
+    Places,
     Stream,
     pooled,
 )
@@ -66,6 +69,10 @@ def reduce(
         }
     )
     for other in (other for other in tables if other is not stream):
+        if request.places and other.name == PLACES:
+            places = Places.of(loaded(tables[other]), other)
+            rows = _with_rows(rows, places_by_row(places, own_keys, request.places.most))
+            continue
         details = _details(DetailCounts.of(loaded(tables[other]), other), own_keys)
         rows = _with_details(rows, details, other.name, request, words)
     listed_f = f[is_listed]

@@ -7,7 +7,7 @@ store. `stacked` makes that array, and `of` names its parts again without a copy
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -17,12 +17,13 @@ from collex.arrays import Groups, Ints
 from collex.patterns.occurrences import NEIGHBOUR_CLASSES
 from collex.running.scratch import IntTable
 
-KEYS, SPELLINGS, HEADWORDS = "keys", "spellings", "headword"  # any other stream is one of a pattern's notes
+# Any other stream is one of a pattern's notes.
+KEYS, SPELLINGS, HEADWORDS, PLACES = "keys", "spellings", "headword", "places"
 LISTED = "listed"  # the sum that counts the occurrences which may make a row
 
 
 class Stream(NamedTuple):
-    """One kind of partial table: `KeyCounts` if its name is KEYS, and else `DetailCounts`."""
+    """One kind of partial table: `KeyCounts` if its name is KEYS, `Places`, or else `DetailCounts`."""
 
     request: int  # its place among the requests
     length: int
@@ -93,8 +94,52 @@ class DetailCounts:
         return _stacked([*self.word_columns, self.joints, self.f])
 
 
-def named_columns(table: IntTable, stream: Stream) -> KeyCounts | DetailCounts:
+@dataclass(frozen=True)
+class Places:
+    """Where occurrences stand, and how well each would serve as an example."""
+
+    keys: Sequence[Ints]
+    penalty: Ints
+    text_hash: Ints  # of its sentence
+    sentence: Ints  # the number in the batch, and after `scatter` in the corpus
+    start: Ints  # the first token that counts, within the sentence
+    marks: Ints  # from there on, a bit for each token that counts
+    later_marks: Ints  # for the next 32 tokens
+
+    @classmethod
+    def of(cls, table: IntTable, stream: Stream) -> Self:
+        """The named columns of a stacked table."""
+        return cls(list(table[: stream.length]), *table[stream.length :])
+
+    @property
+    def word_columns(self) -> Sequence[Ints]:
+        """The columns that hold word ids. They come first."""
+        return self.keys
+
+    @property
+    def _others(self) -> list[Ints]:
+        return [self.penalty, self.text_hash, self.sentence, self.start, self.marks, self.later_marks]
+
+    def at(self, rows: Ints) -> Places:
+        """Only these, in this order."""
+        return Places([key.take(rows) for key in self.keys], *(each.take(rows) for each in self._others))
+
+    def keyed_by(self, key: Ints) -> Places:
+        """With one other column for its keys."""
+        return replace(self, keys=[key])
+
+    def stacked(self) -> IntTable:
+        """All columns as one array."""
+        return _stacked([*self.keys, *self._others])
+
+
+PartialTable = KeyCounts | DetailCounts | Places
+
+
+def named_columns(table: IntTable, stream: Stream) -> PartialTable:
     """A stream's stacked table as the class that it holds."""
+    if stream.name == PLACES:
+        return Places.of(table, stream)
     return (KeyCounts if stream.name == KEYS else DetailCounts).of(table, stream)
 
 
