@@ -119,7 +119,10 @@ def python_page() -> str:
     for name in sorted(set(collex.__all__) - {"__version__"}, key=lambda name: (name[0].isupper(), name)):
         public = getattr(collex, name)
         lines += _entry(f"collex.{name}", public)
-        for member, value in vars(public).items() if inspect.isclass(public) else ():
+        # A private base class has no entry of its own.
+        bases = [each for each in getattr(public, "__bases__", ()) if each.__name__[0] == "_"]
+        owners = [public, *bases] if inspect.isclass(public) else []
+        for member, value in (item for each in owners for item in vars(each).items()):
             is_own = inspect.isfunction(value) and not hasattr(value, "__wrapped__")
             if member[0] != "_" and (is_own or isinstance(value, property)):
                 called = f"({', '.join(list(inspect.signature(value).parameters)[1:])})" if is_own else ""

@@ -141,6 +141,9 @@ def test_the_lexicographers_how_to(follow):
     shown = follow("lexicographer")
     assert "in Anspruch nehmen" in shown
     assert "in Anspruch nehmen" in Path("anspruch.html").read_text("utf-8")
+    assert "sich ergeben aus" in shown
+    assert "Recht" in collex.similar("laws.idx", "Anspruch").table["word"]
+    assert "Mostly Recht" in Path("anspruch-recht.html").read_text("utf-8")
     [row] = collex.load_table("phrases.xlsx").filter(candidate="in anspruch nehmen").rows(named=True)
     assert len(pl.read_excel("lines.xlsx")) == row["f"] > 10
     assert row["examples"].count("Anspruch") >= 2

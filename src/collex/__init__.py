@@ -20,11 +20,12 @@ if TYPE_CHECKING:
     from collex.api.languages import add_language as add_language
     from collex.api.languages import list_languages as list_languages
     from collex.api.languages import remove_language as remove_language
+    from collex.api.profiles import profile as profile
+    from collex.api.profiles import similar as similar
     from collex.api.sample import estimate as estimate
     from collex.api.sample import sample as sample
     from collex.api.score import score as score
     from collex.api.search import kwic as kwic
-    from collex.api.search import profile as profile
     from collex.cache import cache_summary as cache_summary
     from collex.cache import clear_cache as clear_cache
     from collex.corpus.texts import Texts as Texts
@@ -33,7 +34,9 @@ if TYPE_CHECKING:
     from collex.measures import register_measure as register_measure
     from collex.patterns import register_pattern as register_pattern
     from collex.report.evaluation import Evaluation as Evaluation
+    from collex.report.profile import Comparison as Comparison
     from collex.report.profile import Profile as Profile
+    from collex.report.profile import SimilarWords as SimilarWords
     from collex.table import Table as Table
     from collex.tables import load_table as load_table
     from collex.tables import write_table as write_table
@@ -54,7 +57,8 @@ _HOMES = {
     "add_language": "collex.api.languages",
     "list_languages": "collex.api.languages",
     "remove_language": "collex.api.languages",
-    "profile": "collex.api.search",
+    "profile": "collex.api.profiles",
+    "similar": "collex.api.profiles",
     "Evaluation": "collex.report.evaluation",
     "sample": "collex.api.sample",
     "score": "collex.api.score",
@@ -65,6 +69,8 @@ _HOMES = {
     "Texts": "collex.corpus.texts",
     "review": "collex.web.review",
     "Profile": "collex.report.profile",
+    "Comparison": "collex.report.profile",
+    "SimilarWords": "collex.report.profile",
     "register_language": "collex.languages",
     "register_pattern": "collex.patterns",
     "Table": "collex.table",

@@ -98,7 +98,7 @@ def test_a_profile_groups_collocates_and_keeps_text_as_text(tmp_path, cli, brows
     assert cli("profile", path, "risk", "--min-freq", 1, "-o", tmp_path / "risk.html").code == 0
     page = browser.new_page(offline=True)
     page.goto((tmp_path / "risk.html").as_uri())
-    assert page.locator("td.form").all_inner_texts() == ["<script>high risks", "take risks"]
+    assert page.locator(".headword").all_inner_texts() == ["<script>high risk", "take risks"]
     page.close()
 
 

@@ -13,6 +13,7 @@ from collex.files import PathLike
 from collex.outputs import Writing
 from collex.patterns import PatternChoice
 from collex.running import Resources, running
+from collex.search.profiles.stored import store_profiles
 from collex.table import Table
 
 
@@ -52,4 +53,5 @@ def index(
     source = Corpus(corpus, reading)
     with running(resources) as runner:
         build_index(source, Path(output), runner, writing.overwrite)
+        store_profiles(Path(output), runner)
     return Path(output)

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collex.api.verbs import verb
-from collex.corpus import Corpus, CorpusLike, Reading
+from collex.corpus import CorpusLike, Reading
 from collex.patterns import PatternChoice
-from collex.report.profile import Profile
-from collex.running import Resources, running
-from collex.search.collocates import ProfileOptions, profile_rows
+from collex.running import Resources
 from collex.search.concordancer import ConcordanceOptions, Concordancer
 from collex.table import Table
 
@@ -33,18 +31,3 @@ def kwic(
         pattern: Show only what this pattern counts.
     """
     return Concordancer(corpus, options.table, reading, resources, choice).find(candidate, options.limit)
-
-
-@verb
-def profile(
-    corpus: CorpusLike, word: str, *, options: ProfileOptions, reading: Reading, resources: Resources
-) -> Profile:
-    """A word's collocates by pattern, ranked by logDice, each with its usual form and an example.
-
-    Args:
-        corpus: As for `extract`.
-        word: The headword, as its lemma or in any form.
-    """
-    source = Corpus(corpus, reading)
-    with running(resources) as runner:
-        return Profile(*profile_rows(source, word, options, runner))

@@ -26,6 +26,7 @@ COMMANDS = [
     "index",
     "kwic",
     "profile",
+    "similar",
     "score",
     "evaluate",
     "sample",

@@ -2,38 +2,104 @@
 
 from __future__ import annotations
 
+import shutil
+import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument
+from typer import Argument, echo, style
 
 import collex
-from collex.cli.declaring import (
-    CorpusArgument,
-    destination_of,
-    options_from,
-    output_option,
-)
-from collex.cli.terminal import print_table
+from collex.cli.declaring import CorpusArgument, destination_of, options_from, output_option
+from collex.cli.terminal import printable
 from collex.messages import log
+
+if TYPE_CHECKING:
+    from collex.report.profile import Profile
+
+_WIDTH_IN_PIPE, _LEAST_CONTEXT = 300, 12
+
+WordArgument = Annotated[str, Argument(metavar="WORD", help="A word in any form, or a phrasal verb.")]
+PageOption = Annotated[Path | None, output_option("PAGE.html", "A page, or a table in any format.")]
 
 
 @options_from("profile")
-def command(
-    corpus: CorpusArgument,
-    word: Annotated[str, Argument(metavar="WORD", help="The headword.")],
-    output: Annotated[Path | None, output_option("PAGE.html", "A page, or a table in any format.")] = None,
-    **options: Any,
-) -> None:
-    """Show what goes with a word: its collocates by pattern, with examples."""
-    from collex.report.profile import profile_destination
+def command(corpus: CorpusArgument, word: WordArgument, output: PageOption = None, **options: Any) -> None:
+    """Show what goes with a word: its collocations by relation, with examples."""
+    from collex.report.profile import Comparison, profile_destination
 
     destination = destination_of(profile_destination, output, options, corpus)
     result = collex.profile(corpus, word, **options)
     if destination:
         result.save(destination)
         log.info(f"Wrote the profile to {output}.")
-        return
-    for title, rows in result.groups().items():
-        shown = rows.select("form", "f", rows["log_dice"].round(1), "example")
-        print_table(shown.columns, shown.rows(), title)
+    elif isinstance(result, Comparison):
+        _print_comparison(result)
+    else:
+        _print_profile(result)
+
+
+def _example(lines: list[dict[str, Any]], room: int) -> str:
+    from collex.report.profile import marked_pieces
+
+    if not lines:
+        return ""
+    text, marks = lines[0]["text"], lines[0]["marks"]
+    between = marks[-1]["stop"] - marks[0]["start"] if marks else 0
+    context = len(text) if len(text) <= room else max((room - between) // 2 - len("… "), _LEAST_CONTEXT)
+    pieces = marked_pieces(text, marks, context)
+    return "".join(
+        style(printable(piece), bold=True) if is_marked else printable(piece) for piece, is_marked in pieces
+    )
+
+
+def _columns(rows: list[list[str]], words: int) -> list[str]:
+    """Cells as lines of equal width: so many columns of words, and then numbers.
+
+    Rich's tables would take longer than all the rest of a profile.
+    """
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        padding = " " * (widths[column] - cell_len(cell))
+        return printable(cell + padding if column < words else padding + cell)
+
+    return ["  " + "  ".join(padded(*each) for each in enumerate(row)) for row in rows]
+
+
+def _print_group(title: str, lines: list[str]) -> None:
+    heading, *rest = lines
+    echo("\n".join(["", style(title, bold=True), style(heading, dim=True), *rest]))
+
+
+def _counts(f: int | None, log_dice: float | None, least_f: int = 1) -> list[str]:
+    return [f"<{least_f}" if f is None else f"{f:,}", "" if log_dice is None else f"{log_dice:.1f}"]
+
+
+def _print_profile(profile: Profile) -> None:
+    from rich.cells import cell_len
+
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH_IN_PIPE
+    for title, rows in profile.rows_with_lines().items():
+        cells = [[row["headword"], *_counts(row["f"], row["log_dice"])] for row in rows]
+        starts = _columns([["headword", "f", "log_dice"], *cells], words=1)
+        examples = ["example", *(_example(row["lines"], width - cell_len(starts[0]) - 2) for row in rows)]
+        _print_group(title, [f"{start}  {example}" for start, example in zip(starts, examples, strict=True)])
+
+
+def _print_comparison(comparison: Profile) -> None:
+    settings = comparison.table.settings
+    heading = [
+        "prefers",
+        "headword",
+        *(name for side in "ab" for name in (f"f {settings[side]}", "log_dice")),
+    ]
+
+    def cells(row: dict[str, Any]) -> list[str]:
+        a, b = (_counts(row[f"f_{side}"], row[f"log_dice_{side}"], settings["least_f"]) for side in "ab")
+        return [settings.get(row["prefers"], "both"), row["headword"], *a, *b]
+
+    for title, rows in comparison.rows_with_lines().items():
+        _print_group(title, _columns([heading, *map(cells, rows)], words=2))

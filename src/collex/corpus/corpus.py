@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from typing_extensions import override
 
 from collex.corpus.batch import Batch, concatenated
+from collex.corpus.conditions import Condition
 from collex.corpus.lookup import Lookup
 from collex.corpus.opening import CorpusLike, Opened, opened
 from collex.corpus.options import Reading
@@ -142,6 +143,13 @@ class Corpus:
         for source, contents in self._contents.items():
             if not contents.tagged:
                 raise source.lacks_tags(purpose)
+
+    def narrowed(self, condition: Condition) -> Corpus:
+        """This corpus with one more condition."""
+        part = copy(self)
+        part.subcorpus, part.totals = Subcorpus((*self.subcorpus.conditions, condition)), Totals()
+        vars(part).pop("_lookup", None)
+        return part
 
     def with_blocks(self, blocks: Sequence[Block]) -> Corpus:
         """A part of this corpus, which a scan or a lookup has made."""

@@ -126,15 +126,16 @@ def _check_known(condition: Condition, survey: Survey, corpus: str) -> None:
     if not survey.values:
         raise CollexError(f"{corpus} has no metadata. Leave out --where.")
     if key not in survey.values:
-        raise CollexError(f"--where: {corpus} has no key {key!r}. {_choices(key, survey.values)}")
+        raise CollexError(f"--where: {corpus} has no key {key!r}. {choices(key, survey.values)}")
     met = {wanted for value in survey.values[key] for wanted in condition.met_by(value)}
     if unmet := [wanted for wanted in condition.wanted if wanted not in met]:
         raise CollexError(
-            f"--where: no document of {corpus} has {key}={unmet[0]}. {_choices(unmet[0], survey.values[key])}"
+            f"--where: no document of {corpus} has {key}={unmet[0]}. {choices(unmet[0], survey.values[key])}"
         )
 
 
-def _choices(unknown: str, known: Collection[str]) -> str:
+def choices(unknown: str, known: Collection[str]) -> str:
+    """The end of a message: the known keys or values, with the nearest to an unknown one."""
     names = sorted(known, key=lambda name: (not name.isdigit(), len(name) * name.isdigit(), name))
     close = get_close_matches(unknown, [name for name in names[:_MOST_COMPARED] if not name.isdigit()], n=1)
     listed = some([f'"{name}"' if "," in name else name for name in names], _MOST_LISTED)

@@ -18,7 +18,10 @@ from collex.patterns.declaration import (
 for _module in pkgutil.iter_modules(library.__path__, f"{library.__name__}."):
     import_module(_module.name)
 
+BUILT_IN = frozenset(PATTERNS)
+
 __all__ = [
+    "BUILT_IN",
     "PATTERNS",
     "Group",
     "Pattern",

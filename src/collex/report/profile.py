@@ -1,49 +1,49 @@
-"""A headword's profile as a page."""
+"""Profiles, comparisons and similar words as results: each is a table and a page."""
 
 from __future__ import annotations
 
-import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import polars as pl
 
 from collex.files import PathLike
+from collex.keys import LIST_SEPARATOR
 from collex.outputs import Destination, destination_for
 from collex.report.page import in_frame, render, write_page
+from collex.search.profiles.options import CLASS_NAMES
 from collex.table import Table, origin_of
 from collex.tables import table_destination, write_table
 
-_HIGHEST_LOG_DICE = 14
-_SHORTEST_STEM = 4
+_CONTEXT_ON_PAGE, _LONGEST_UNCUT_GAP = 130, 80  # characters
 
 
-def _marked(example: str, form: str) -> list[tuple[str, bool]]:
-    """The example in pieces, true for the words that look like those of the form."""
-    words = re.findall(r"\w+", form.lower())
-    stems = tuple(word[: max(len(word) - 2, _SHORTEST_STEM)] for word in words if len(word) >= _SHORTEST_STEM)
-    return [
-        (piece, piece.lower().removeprefix("ge").startswith(stems) or piece.lower().startswith(stems))
-        for piece in re.split(r"(\w+)", example)
-    ]
+def marked_pieces(text: str, marks: Sequence[Mapping[str, int]], context: int) -> list[tuple[str, bool]]:
+    """A line in pieces, true for the marked ones.
 
+    Text further than `context` from any of them is left out.
+    """
 
-def profile_page(word: str, groups: Mapping[str, pl.DataFrame], settings: Mapping[str, Any]) -> str:
-    """The page of a word's collocates. `groups` has the rows of each relation by its title."""
-    sections = {
-        title: [
-            row
-            | {
-                "bar": max(row["log_dice"], 0) / _HIGHEST_LOG_DICE,
-                "pieces": _marked(row["example"] or "", row["form"]),
-            }
-            for row in rows.iter_rows(named=True)
-        ]
-        for title, rows in groups.items()
-    }
-    return render("profile.html", word=word, sections=sections, settings=settings)
+    def start_of(piece: str) -> str:
+        return piece[:context].rsplit(" ", 1)[0]
+
+    def end_of(piece: str) -> str:
+        return piece[-context:].split(" ", 1)[-1]
+
+    pieces, done = [], 0
+    for mark in marks:
+        before = text[done : mark["start"]]
+        if not done and len(before) > context:
+            before = f"… {end_of(before)}"
+        elif done and len(before) > max(2 * context, _LONGEST_UNCUT_GAP):
+            before = f"{start_of(before)} … {end_of(before)}"
+        pieces += [(before, False), (text[mark["start"] : mark["stop"]], True)]
+        done = mark["stop"]
+    rest = text[done:]
+    return [*pieces, (f"{start_of(rest)} …" if len(rest) > context else rest, False)]
 
 
 def _is_page(path: PathLike) -> bool:
@@ -56,19 +56,18 @@ def profile_destination(path: PathLike, overwrite: bool = False, inputs: Sequenc
 
 
 @dataclass(frozen=True)
-class Profile:
-    """What goes with `word`. `table` has a row for each collocate. It shows its page in a notebook."""
-
+class _WordResult:
     word: str
     table: Table
+    _template: ClassVar[str]
 
-    def groups(self) -> dict[str, pl.DataFrame]:
-        """The rows of each group, by its title."""
-        return {str(title): rows for (title,), rows in self.table.group_by("group", maintain_order=True)}
+    def _shown(self) -> dict[str, Any]:
+        raise NotImplementedError
 
     def html(self) -> str:
-        """The profile as one page that opens offline."""
-        return profile_page(self.word, self.groups(), self.table.settings)
+        """The result as one page that opens offline."""
+        context = {"word": self.word, "settings": self.table.settings, "class_names": CLASS_NAMES}
+        return render(self._template, **context, **self._shown())
 
     def save(self, path: PathLike | Destination, *, overwrite: bool = False) -> None:
         """Write a page (.html), or a table in any format.
@@ -83,3 +82,55 @@ class Profile:
 
     def _repr_html_(self) -> str:
         return in_frame(self.html())
+
+
+@dataclass(frozen=True)
+class Profile(_WordResult):
+    """What goes with `word`. `table` has a row for each collocate. It shows its page in a notebook.
+
+    `lines` has each row's examples, the best first: the number of the `row`, the `document`, the sentence as
+    `text`, and as `marks` the `start` and `stop` of the characters of each token that was counted.
+    """
+
+    lines: pl.DataFrame
+    _template = "profile.html"
+
+    def groups(self) -> dict[str, pl.DataFrame]:
+        """The rows of each group, by its title."""
+        return {str(title): rows for (title,), rows in self.table.group_by("group", maintain_order=True)}
+
+    def rows_with_lines(self) -> dict[str, list[dict[str, Any]]]:
+        """The rows of each group as JSON values, each with the list of its `lines`."""
+        rows: list[dict[str, Any]] = [row | {"lines": []} for row in self.table.iter_rows(named=True)]
+        for line in self.lines.iter_rows(named=True):
+            rows[line.pop("row")]["lines"].append(line)
+        groups = defaultdict(list)
+        for row in rows:
+            groups[row["group"]].append(row)
+        return dict(groups)
+
+    def _shown(self) -> dict[str, Any]:
+        return {
+            "groups": self.rows_with_lines(),
+            "pieces": lambda line: marked_pieces(line["text"], line["marks"], _CONTEXT_ON_PAGE),
+        }
+
+
+@dataclass(frozen=True)
+class Comparison(Profile):
+    """A `Profile` of two words or two subcorpora, which `table.settings` names under "a" and "b".
+
+    Each row says which of them it `prefers`, or "both". Each of the `lines` has its `side`.
+    """
+
+    _template = "comparison.html"
+
+
+@dataclass(frozen=True)
+class SimilarWords(_WordResult):
+    """The words that share the collocates of `word`. `table` has a row for each, the most similar first."""
+
+    _template = "similar.html"
+
+    def _shown(self) -> dict[str, Any]:
+        return {"rows": self.table.with_columns(pl.col("shared").str.split(LIST_SEPARATOR)).to_dicts()}

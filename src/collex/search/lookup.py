@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from collex.corpus import Corpus
-from collex.corpus.batch import FORM_KEY, Batch
+from collex.corpus.batch import Batch
 from collex.keys import as_key, normalised
 from collex.patterns.declaration import Query
 from collex.patterns.occurrences import Spellings, key_texts
@@ -67,16 +67,6 @@ def identify(
         found, key=lambda each: (each[0], each[1] != phrase, each[1] != text, -found[each], each[1])
     )
     return queries[number], key
-
-
-def _lemmas(batch: Batch, form: str) -> Counter[str]:
-    return Counter(batch.types["lemma"].gather(batch.tokens[batch.where(FORM_KEY.eq(pl.lit(form)))]))
-
-
-def commonest_lemma(corpus: Corpus, form: str, runner: Runner) -> str | None:
-    """The lemma that this spelling most often has in the corpus, or None if it does not occur."""
-    lemmas = sum((each for each, _ in corpus.scan(runner, "Searching", _lemmas, form)), Counter[str]())
-    return min(lemmas, key=lambda lemma: (-lemmas[lemma], lemma), default=None)
 
 
 def _keys_by_spelling(batch: Batch, query: Query, forms: pl.Series) -> Counter[tuple[str, str]]:
