@@ -199,6 +199,14 @@ def test_a_word_that_no_relation_takes_gets_its_neighbours(tmp_path):
     )
 
 
+def test_an_untagged_corpus_gives_neighbours_and_no_more(tmp_path, cli):
+    corpus = saved(tmp_path, "strong tea\n" * 2, "corpus.txt"), "tea", "--format", "tokens"
+    shown = cli("profile", *corpus)
+    assert "Words nearby" in shown.out and "This is the word tea" in shown.err
+    assert "Leave out --pos" in cli("profile", *corpus, "--pos", "NOUN").err
+    assert "no word classes" in cli("similar", *corpus).err
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

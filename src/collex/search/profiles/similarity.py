@@ -62,7 +62,11 @@ def _other_groups(slot: Slot) -> list[Group | None]:
 
 def similar_to(source: Scan, typed: str, options: SimilarOptions) -> tuple[str, Table]:
     """The word that was typed, and the others of its class by the Dice coefficient of their collocates."""
-    source.corpus.require_tags("finding similar words")
+    if not source.corpus.tagged:
+        raise CollexError(
+            f"{source.corpus.name} has no word classes, and similar words need them. "
+            "Use a tagged corpus, or have raw text tagged with --lang."
+        )
     word = meanings_of(source, typed, options.pos)[0]
     say_what_is_missing(source.corpus, source.relations)
     # Prepositions and particles go with too many words to tell any apart.

@@ -36,9 +36,8 @@ def _words_in(batch: Batch, relation: Query | None) -> pl.DataFrame:
     def frequencies(tokens: Ints) -> Ints:
         return np.bincount(tokens, minlength=len(batch.types))
 
-    pos = pl.col("upos").fill_null("")
-    if relation is None:
-        return _entries(batch.types, LEMMA_KEY, pos, frequencies(batch.tokens))
+    if relation is None:  # the corpus has no tags
+        return _entries(batch.types, LEMMA_KEY, pl.lit(""), frequencies(batch.tokens))
 
     # For these three kinds of token, the sentence decides the word or its class.
     syntax = Syntax.of(batch, relation)
@@ -61,7 +60,7 @@ def _words_in(batch: Batch, relation: Query | None) -> pl.DataFrame:
         _entries(
             batch.types,
             pl.when(ADJECTIVE).then(adjective_key(relation)).otherwise(LEMMA_KEY),
-            pl.when(ADJECTIVE).then(adjective).otherwise(pos),
+            pl.when(ADJECTIVE).then(adjective).otherwise(pl.col("upos").fill_null("")),
             frequencies(batch.tokens) - frequencies(np.concatenate(special)),
         ),
     ]

@@ -132,8 +132,8 @@ def meanings_of(source: Scan, typed: str, pos: str | None) -> list[Word]:
     language, typed = source.corpus.language, typed.strip()
     if not (key := as_key(language.casing.lower(typed))):
         raise CollexError("Name the word to profile.")
-    if pos:
-        source.corpus.require_tags("--pos")
+    if pos and not source.corpus.tagged:
+        raise CollexError(f"{source.corpus.name} has no word classes. Leave out --pos.")
     readings = _readings(source, key) or [
         (replace(word, is_reflexive=True), weight)
         for verb in _without_reflexive(key, language)
