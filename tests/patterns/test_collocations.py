@@ -55,6 +55,12 @@ EN, DE = "en_core_web_sm", "de_core_news_sm"
         (EN, "It also rained heavily.", "adverb_verb", {"heavily rain": "rain heavily"}),
         (EN, "She fell in love.", "pnv", {"in love fall": "fall in love"}),
         (EN, "Prices rose.", "subject_verb", {"price rise": "prices rise"}),
+        (
+            EN,
+            "The problems required patience.",
+            "subject_verb",
+            {"problem require": "the problems require …"},
+        ),
         (EN, "The risk was high.", "noun_predicative", {"risk high": "the risk is high"}),
         (EN, "We depend on them.", "verb_preposition", {"depend on": "depend on"}),
         (EN, "It is based on facts.", "verb_preposition", {"base on": "be based on"}),

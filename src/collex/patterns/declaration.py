@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
 import polars as pl
@@ -113,6 +113,7 @@ class Pattern:
         supplement_piece: The piece of its spellings that is a supplement, if it has one.
         profile_groups: For each slot, the group of a profile that has its word there, or None.
             A function of the query, if the order of the slots depends on the language.
+        is_typical: An expression over f, f1, f2 and N. A profile of a large corpus shows only those rows.
         place: Patterns are listed, tried and shown in profiles in this order.
     """
 
@@ -135,6 +136,7 @@ class Pattern:
     stop_slots: tuple[int, ...] = (0, -1)
     supplement_piece: int | None = None
     profile_groups: Groups | Callable[[Query], Groups] = ()
+    is_typical: pl.Expr | None = field(default=None, compare=False)
     place: int = 1000
 
     def usual_lengths(self, language: Language) -> tuple[int, ...]:

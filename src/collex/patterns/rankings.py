@@ -1,11 +1,20 @@
-"""The formulas for `combined` that several patterns share, with the evidence that each reads.
+"""The formulas for `combined` that several patterns share, with the evidence that each reads, and
+the tests for the rows of a profile.
 
 `bench/ranking.py` checks the weights.
 """
 
+import polars as pl
+
 from collex.patterns.context import PHRASE_EVIDENCE
 from collex.patterns.declaration import Ranking
 from collex.patterns.occurrences import NEIGHBOUR_CLASSES
+
+_F, _F1 = pl.col("f"), pl.col("f1")
+_TIMES_EXPECTED = _F * pl.col("N").cast(pl.Float64) / _F1 / pl.col("f2")
+# Any noun may be the subject of *have*, and any verb may happen *in* something. A profile leaves that out.
+TYPICAL = (_F >= 3) & (_TIMES_EXPECTED >= 3)
+GOVERNED = (_F >= 3) & ((_F >= _F1 / 2) | ((_F >= 0.08 * _F1) & (_TIMES_EXPECTED >= 2.5)))
 
 FOR_LPM, FOR_C_VALUE = "wildcard_log_ratio", "container_mean_f"
 

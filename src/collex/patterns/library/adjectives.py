@@ -130,6 +130,7 @@ relation(
         OF_ADJECTIVES,
         WordEvidence("NOUN", gender_votes, tuple(GENDER_VOTES.values())),
     ),
+    is_typical=None,
     describe=adjectives_with_nouns,
     described_by=_FOR_HEADWORDS,
 )
@@ -155,4 +156,5 @@ relation(
     (Group("Prepositions", "ADJ"), None),
     stop_slots=(0,),
     ranking=rankings.PREPOSITIONS,
+    is_typical=rankings.GOVERNED,
 )

@@ -100,6 +100,7 @@ relation(
     (Group("Prepositions", "NOUN"), None),
     stop_slots=(0,),
     ranking=rankings.PREPOSITIONS,
+    is_typical=rankings.GOVERNED,
 )
 relation(
     "noun_prep_noun",

@@ -7,19 +7,23 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 import numpy as np
+import polars as pl
 
 from collex import limits
 from collex.arrays import Ints, Mask, next_mark, ranges
 from collex.corpus.batch import FORM, LEMMA_KEY, Batch, has_class, has_role
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.errors import CollexError
+from collex.patterns import rankings
 from collex.patterns.declaration import Group, Pattern, Query, Ranking, register_pattern
 from collex.patterns.occurrences import Occurrences, Spellings
 from collex.patterns.relations.headwords import with_reflexives
 from collex.patterns.relations.pairing import PairingOptions
 from collex.patterns.relations.supplements import opening_and_supplement
 from collex.patterns.relations.syntax import Phrases, Syntax
-from collex.patterns.relations.wording import prepositional_phrases, reflexives
+from collex.patterns.relations.wording import cited_verbs, prepositional_phrases, reflexives
+
+_LEAST_FIXED = 3
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,18 @@ def _unmodified(batch: Batch, phrases: Phrases) -> Mask:
     return np.asarray(phrases.nouns == opening + is_determiner.take(opening))
 
 
+def _with_headwords(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+    """A supplement that most occurrences share belongs to the phrase: *auf den ersten Blick erkennen*."""
+    usual = pl.col("commonest_supplement_f")
+    further_words = pl.col("form").str.count_matches(" ").cast(pl.Int32) - pl.col(
+        "headword"
+    ).str.count_matches(" ")
+    is_fixed = (usual >= _LEAST_FIXED) & (2 * usual > pl.col("f")) & further_words.is_between(1, 2)
+    return with_reflexives(
+        rows.with_columns(headword=pl.when(is_fixed).then("form").otherwise("headword")), query
+    )
+
+
 def _triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
     syntax = Syntax.of(batch, query)
     if query.with_parse:
@@ -83,15 +99,15 @@ def _triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
         )
     paired, verb_keys = phrases[rows], syntax.verb_keys(verbs)
 
-    def with_verb(chosen: Ints, pieces: list[WordIds]) -> Spellings:
-        verb, none = verb_keys.take(chosen), np.full(len(chosen), EMPTY, dtype=np.uint32)
+    def with_verb(verb: WordIds, pieces: list[WordIds]) -> Spellings:
+        none = np.full(len(verb), EMPTY, dtype=np.uint32)
         return Spellings.spaced(*((none, *pieces, verb) if syntax.order.verb_last else (verb, *pieces, none)))
 
     def spell(chosen: Ints) -> Spellings:
         distinct, place = np.unique(rows.take(chosen), return_inverse=True)
         opening, supplement = opening_and_supplement(batch, phrases[distinct])
         noun = batch.words_at(paired.nouns.take(chosen), FORM)
-        return with_verb(chosen, [opening.take(place), supplement.take(place), noun])
+        return with_verb(verb_keys.take(chosen), [opening.take(place), supplement.take(place), noun])
 
     places = cache(partial(_places, syntax, paired, verbs))
     # A concordance line reaches to the separated particle.
@@ -108,7 +124,9 @@ def _triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
             "unmodified_f": lambda: _unmodified(batch, paired),
             "reflexive_f": lambda: reflexives(syntax).take(verbs) >= 0,
         },
-        headword=lambda chosen: with_verb(chosen, prepositional_phrases(syntax, paired[chosen])),
+        headword=lambda chosen: with_verb(
+            cited_verbs(syntax, verbs.take(chosen)), prepositional_phrases(syntax, paired[chosen])
+        ),
         tokens=[paired.prepositions, paired.nouns, verbs, particles],
     )
 
@@ -144,14 +162,15 @@ register_pattern(
         follows_parse=True,
         needs_grammar="clauses",
         stop_slots=(1, 2),
-        describe=with_reflexives,
-        described_by=("reflexive_f",),
+        describe=_with_headwords,
+        described_by=("reflexive_f", "commonest_supplement_f"),
         supplement_piece=2,
         profile_groups=(
             Group("Nouns and verbs", "ADP"),
             Group("In a prepositional phrase with a verb", "NOUN"),
             Group("Prepositional phrases", "VERB"),
         ),
+        is_typical=rankings.TYPICAL,
         place=80,
     )
 )

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints
+from collex.arrays import Ints, Mask, mask_at
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.patterns import rankings
@@ -18,7 +18,7 @@ from collex.patterns.occurrences import Occurrences
 from collex.patterns.relations.arguments import arguments
 from collex.patterns.relations.declaring import related, relation
 from collex.patterns.relations.habits import OF_VERBS
-from collex.patterns.relations.headwords import with_reflexives
+from collex.patterns.relations.headwords import with_headwords, with_reflexives
 from collex.patterns.relations.modifiers import adverbs_of, prepositions
 from collex.patterns.relations.syntax import Pairs, Syntax, has_verb_form
 from collex.patterns.relations.wording import (
@@ -71,9 +71,22 @@ def _subjects(batch: Batch, query: Query) -> Iterator[Occurrences]:
         before, after = (np.where(side, words, np.uint32(EMPTY)) for side in (is_before, ~is_before))
         return [subject_phrases(syntax, nouns), before, finite, after, rest]
 
-    yield _with_verb(
-        syntax, pairs, [batch.words_at(pairs.dependents, LEMMA_KEY), syntax.verb_keys(pairs.heads)], wording
-    )
+    def go_on() -> Mask:
+        if syntax.parse is None:
+            return np.isin(pairs.heads, arguments(syntax).objects.heads)
+        labels = syntax.labels
+        completes = syntax.depends_as(*labels.object, *labels.complement_clause, *labels.other_complement)
+        completes = completes & ~mask_at(reflexives(syntax)[reflexives(syntax) >= 0], len(batch))
+        return np.asarray(syntax.dependent_among(completes).take(pairs.heads) >= 0)
+
+    keys = [batch.words_at(pairs.dependents, LEMMA_KEY), syntax.verb_keys(pairs.heads)]
+    yield _with_verb(syntax, pairs, keys, wording, continued_f=go_on)
+
+
+def _as_openings(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+    """Where an object or a clause mostly follows, the headword shows that: *problems require …*."""
+    ending = pl.when(2 * pl.col("continued_f") > pl.col("f")).then(pl.lit(" …")).otherwise(pl.lit(""))
+    return with_headwords(rows, query, pl.col("form") + ending)
 
 
 def _adverbs(batch: Batch, query: Query) -> Iterator[Occurrences]:
@@ -146,6 +159,7 @@ _reflexive_relation(
     ),
     evidence=(*rankings.FOR_RELATIONS, *OF_VERBS.names),
     word_evidence=(OF_VERBS,),
+    is_typical=None,
 )
 _reflexive_relation(
     "verb_dative",
@@ -160,6 +174,9 @@ relation(
     _subjects,
     60,
     (Group("Verbs with it as subject", "NOUN"), Group("Subjects", "VERB")),
+    evidence=(*rankings.FOR_RELATIONS, "continued_f"),
+    describe=_as_openings,
+    described_by=("continued_f",),
 )
 _reflexive_relation(
     "adverb_verb",
@@ -174,6 +191,7 @@ relation(
     _particles,
     70,
     (Group("Particles", "VERB"), None),
+    is_typical=None,
     stop_slots=(0,),
 )
 _reflexive_relation(
@@ -184,4 +202,5 @@ _reflexive_relation(
     (Group("Prepositions", "VERB"), None),
     stop_slots=(0,),
     ranking=rankings.PREPOSITIONS,
+    is_typical=rankings.GOVERNED,
 )

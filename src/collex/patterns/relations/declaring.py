@@ -49,6 +49,7 @@ def relation(name: str, summary: str, find: Finder, place: int, groups: Any, **o
         rankings.RELATIONS,
         rankings.FOR_RELATIONS,
         describe=as_they_stand,
+        is_typical=rankings.TYPICAL,
     )
     traits = {"follows_parse": True, "needs_grammar": "clauses", "profile_groups": groups, "place": place}
     register_pattern(replace(usual, **traits | other))

@@ -13,9 +13,7 @@ from collex.patterns.relations.syntax import Phrases
 _SURFACE = pl.col("surface")
 
 
-def opening_and_supplement(
-    batch: Batch, phrases: Phrases, word: pl.Expr = FORM_KEY
-) -> tuple[WordIds, WordIds]:
+def opening_and_supplement(batch: Batch, phrases: Phrases) -> tuple[WordIds, WordIds]:
     """What is written before each noun. A fused article (*zur*), however tokenised, opens the supplement."""
     fused = batch.of_types(has_role("fused") | (_SURFACE.fill_null("") != "")).take(
         batch.tokens.take(phrases.prepositions)
@@ -24,9 +22,7 @@ def opening_and_supplement(
     owners, positions = ranges(starts, phrases.nouns - starts)
     words = batch.words_at(
         positions,
-        pl.when(_SURFACE.is_null() & ~has_role("fused"))
-        .then(word)
-        .otherwise(_SURFACE.fill_null(FORM).str.to_lowercase()),
+        _SURFACE.fill_null(FORM).str.to_lowercase(),
     )
     owners, words = owners[words != EMPTY], words[words != EMPTY]
     # Most supplements are one word or none, and need no new string.

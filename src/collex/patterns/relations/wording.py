@@ -13,11 +13,9 @@ from collex.corpus.lexicon import EMPTY, WordIds
 from collex.languages import Language
 from collex.languages.rules import rules_of
 from collex.patterns.declaration import Query
-from collex.patterns.relations.supplements import opening_and_supplement
 from collex.patterns.relations.syntax import Phrases, Syntax, has_verb_form, once
 
 PLURAL = has_role("plural") | feature("Number").eq_missing("Plur")
-_LONGEST_QUOTED_SUPPLEMENT = 2
 
 
 def rewritten(text: pl.Expr, rules: Mapping[str, str]) -> pl.Expr:
@@ -164,29 +162,14 @@ def object_phrases(syntax: Syntax, nouns: Ints, in_other_case: Ints) -> WordIds:
 
 
 def prepositional_phrases(syntax: Syntax, phrases: Phrases) -> list[WordIds]:
-    """The pieces of each phrase. A long one keeps only its preposition, its determiner and its noun."""
-    batch = syntax.batch
-    is_long = phrases.nouns - phrases.prepositions - 1 > _LONGEST_QUOTED_SUPPLEMENT
-    is_long |= (
-        np.diff(
-            np.cumsum(batch.where(has_class("NUM", "PUNCT", "SYM"))).take(
-                [phrases.prepositions, phrases.nouns]
-            ),
-            axis=0,
-        )[0]
-        > 0
-    )
-    # A fused article may be a token of its own, which has no text.
-    stops = phrases.prepositions + 1 + batch.where(pl.col("surface") == "").take(phrases.prepositions + 1)
-    opening, supplement = opening_and_supplement(
-        batch, Phrases(phrases.prepositions, np.where(is_long, stops, phrases.nouns)), FORM
-    )
-    nouns, long = (
-        batch.words_at(phrases.nouns, quoted(syntax.language)),
-        np.flatnonzero(is_long & (supplement == EMPTY)),
-    )
-    nouns[long] = noun_phrases(syntax, phrases.nouns.take(long))
-    return [opening, supplement, nouns]
+    """The pieces of each phrase: its preposition, its determiner and its noun."""
+    batch, surface = syntax.batch, pl.col("surface").fill_null("")
+    is_fused = batch.where(has_role("fused") | (surface != "")).take(phrases.prepositions)
+    written = pl.when(surface != "").then(surface.str.to_lowercase()).otherwise(FORM_KEY)
+    is_inside = ~is_fused & (determiners(syntax).take(phrases.nouns) > phrases.prepositions)
+    articles = np.where(is_inside, _determiner_words(syntax, phrases.nouns), np.uint32(EMPTY))
+    nouns = batch.words_at(phrases.nouns, quoted(syntax.language))
+    return [batch.words_at(phrases.prepositions, written), _joined(syntax, articles, nouns)]
 
 
 def predicates(syntax: Syntax, verbs: Ints, subjects: Ints) -> tuple[WordIds, WordIds]:

@@ -13,6 +13,8 @@ from collex.errors import CollexError
 from collex.measures import add_measures, parse_measure
 from collex.measures.combined import COMBINED
 from collex.measures.ranking import rank_order
+from collex.messages import counted, log
+from collex.patterns import PATTERNS
 from collex.search.profiles.examples import marked_texts
 from collex.search.profiles.options import ProfileOptions, WordOptions
 from collex.search.profiles.relations import COUNTS, Slot, group_order, say_what_is_missing
@@ -20,6 +22,7 @@ from collex.search.profiles.scanning import Scan
 from collex.search.profiles.words import Word, announce, meanings_of, offers, slots_for
 from collex.table import Table, with_settings
 
+_LEAST_TOKENS_TO_CHOOSE = 200_000  # a smaller corpus cannot tell what is typical
 _LINE: dict[str, Any] = {
     "row": pl.UInt32,
     "document": pl.String,
@@ -110,6 +113,19 @@ def title_of(word: Word, typed: str) -> str:
     return " ".join(typed.split()) if word.is_reflexive else word.lemma
 
 
+def _typical(rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows that pass their pattern's test; or all, for a word so rare that none does."""
+    tests = {
+        name: test for name in rows["pattern"].unique() if (test := PATTERNS[name].is_typical) is not None
+    }
+    kept = rows.filter(*((pl.col("pattern") != name) | test for name, test in tests.items()), True)
+    if 0 < len(kept) < len(rows):
+        log.info(
+            f"Left out {counted(len(rows) - len(kept), 'row')} that chance could explain. --all shows them."
+        )
+    return kept if len(kept) else rows
+
+
 def profile_of(source: Scan, typed: str, options: ProfileOptions) -> Findings:
     """The best collocations in each group of the word that was typed."""
     word = meanings_of(source, typed, options.pos)[0]
@@ -118,6 +134,8 @@ def profile_of(source: Scan, typed: str, options: ProfileOptions) -> Findings:
     if rows.is_empty():
         raise no_collocates(word, source, options.min_freq)
     announce(word)
+    if not options.everything and source.corpus.totals.tokens >= _LEAST_TOKENS_TO_CHOOSE:
+        rows = _typical(rows)
     rows = rows.filter(pl.int_range(pl.len()).over("group") < options.top)
     lines = lines_of(source, rows[PLACES])
     scores = dict.fromkeys(["log_dice", COMBINED, parse_measure(options.measure)[0]])

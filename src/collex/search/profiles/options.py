@@ -45,6 +45,7 @@ class ProfileOptions(WordOptions):
     measure: str = option(
         COMBINED, "What orders each group: combined, log_dice, frequency or another.", metavar="NAME"
     )
+    everything: bool = option(False, "Also show the rows that chance could explain.", flag="--all")
     versus: str | None = option(None, "Set this other word beside it.", metavar="WORD")
     by: str | None = option(None, "Set the two subcorpora of this key side by side.", metavar="KEY")
 
