@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from collex.languages import register_language as register_language
     from collex.measures import register_measure as register_measure
     from collex.patterns import register_pattern as register_pattern
+    from collex.report.distribution import write_chart as write_chart
     from collex.report.evaluation import Evaluation as Evaluation
     from collex.report.profile import Comparison as Comparison
     from collex.report.profile import Profile as Profile
@@ -75,6 +76,7 @@ _HOMES = {
     "register_pattern": "collex.patterns",
     "Table": "collex.table",
     "load_table": "collex.tables",
+    "write_chart": "collex.report.distribution",
     "write_table": "collex.tables",
 }
 

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collex.api.verbs import verb
 from collex.corpus import CorpusLike, Reading
+from collex.errors import CollexError
+from collex.options import flag_of
 from collex.patterns import PatternChoice
 from collex.running import Resources
+from collex.search.concordance import LineOptions
 from collex.search.concordancer import ConcordanceOptions, Concordancer
+from collex.search.cql import is_cql
 from collex.table import Table
 
 
@@ -16,18 +20,29 @@ def kwic(
     candidate: str,
     *,
     options: ConcordanceOptions,
+    lines: LineOptions,
     choice: PatternChoice,
     reading: Reading,
     resources: Resources,
 ) -> Table:
-    """A line for each occurrence of a word or phrase: `document`, `left`, `match` and `right`.
+    """A line for each occurrence of a word, phrase or query: `document`, `left`, `match` and `right`.
 
     With a table or a pattern, these are just the occurrences that are counted, so they number its f.
-    `settings["total"]` counts those past the limit too.
+    `settings["total"]` counts those that are not shown too. With `by`, the table has a row for each value
+    of that key instead, with `f`, `per_million` and `tokens`, which `write_chart` draws.
 
     Args:
         corpus: As for `extract`.
-        candidate: A candidate's key or any of its spellings; without a table or pattern, any word or phrase.
+        candidate: Any word or phrase, or CQL if it starts with `[`. With a table or pattern, a candidate's
+            key or any of its spellings.
         pattern: Show only what this pattern counts.
     """
-    return Concordancer(corpus, options.table, reading, resources, choice).find(candidate, options.limit)
+    if options.by and (given := lines.given()):
+        raise CollexError(f"--by counts all occurrences and shows no lines. Leave out {flag_of(min(given))}.")
+    with_parse = is_cql(candidate) and "deprel" in candidate
+    concordancer = Concordancer(corpus, options.table, reading, resources, choice, with_parse)
+    return (
+        concordancer.distribution(candidate, options.by)
+        if options.by
+        else concordancer.find(candidate, lines)
+    )

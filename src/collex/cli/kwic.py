@@ -14,22 +14,38 @@ from collex.cli.declaring import (
     options_from,
     output_option,
 )
-from collex.cli.terminal import print_concordance
+from collex.cli.terminal import print_concordance, print_table
 
 
 @options_from("kwic")
 def command(
     corpus: CorpusArgument,
-    candidate: Annotated[str, Argument(metavar="QUERY", help="A word or phrase; with --table, a candidate.")],
-    output: Annotated[Path | None, output_option("TABLE", "Save the lines as a table.")] = None,
+    candidate: Annotated[
+        str,
+        Argument(
+            metavar="QUERY", help="A word, a phrase with * or ... as gaps, or CQL; with --table, a candidate."
+        ),
+    ],
+    output: Annotated[
+        Path | None,
+        output_option("FILE", "Save a table. With --by, .html, .svg, .png and .pdf give a chart."),
+    ] = None,
     **options: Any,
 ) -> None:
-    """Show each occurrence of a word, phrase or candidate in its context."""
+    """Show each occurrence of a word, phrase, query or candidate in its context."""
     from collex.tables import table_destination
 
-    destination = destination_of(table_destination, output, options, corpus)
-    lines = collex.kwic(corpus, candidate, **options)
+    check, write = table_destination, collex.write_table
+    if output and options["by"]:
+        from collex.report.distribution import CHART_SUFFIXES, chart_destination
+
+        if output.suffix.lower() in CHART_SUFFIXES:
+            check, write = chart_destination, collex.write_chart
+    destination = destination_of(check, output, options, corpus)
+    table = collex.kwic(corpus, candidate, **options)
     if destination:
-        collex.write_table(lines, destination)
+        write(table, destination)
+    elif options["by"]:
+        print_table(table.columns, table.rows())
     else:
-        print_concordance(lines.rows())
+        print_concordance(table.rows(), is_whole=options["context"] is not None)

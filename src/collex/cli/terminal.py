@@ -106,10 +106,11 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]], title: str
     Console(width=None if sys.stdout.isatty() else 200).print(table)
 
 
-def print_concordance(lines: Sequence[Sequence[str]]) -> None:
+def print_concordance(lines: Sequence[Sequence[str]], is_whole: bool = False) -> None:
     """Rows of document, left, match and right, with the matches one below the other.
 
-    A row of a memory has those three again for its translation.
+    A row of a memory has those three again for its translation. Unless they are to be whole, lines are cut
+    to fit.
     """
     from rich.cells import cell_len, set_cell_size
     from rich.console import Console
@@ -128,9 +129,10 @@ def print_concordance(lines: Sequence[Sequence[str]]) -> None:
     for document, left, match, right in sides:
         if not match:  # a translation in which nothing is marked
             left, right = "", left
-        line = Text.assemble((end_of(document, name_width), "dim"), "  ", end_of(left, left_width), " ")
+        shown = end_of(left, max(left_width, cell_len(left) * is_whole))
+        line = Text.assemble((end_of(document, name_width), "dim"), "  ", shown, " ")
         line.append(printable(match), "bold cyan")
         line.append(printable(right if right[:1] in ",.;:!?)" else " " + right))
-        if sys.stdout.isatty():
+        if sys.stdout.isatty() and not is_whole:
             line.truncate(console.width, overflow="ellipsis")
         console.print(line)

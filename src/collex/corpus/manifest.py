@@ -42,7 +42,7 @@ class IndexedFile:
     def has_changed(self) -> bool:
         """Whether the file is there, and has another size or date."""
         try:
-            status = Path(self.path).stat()
+            status = os.stat(self.path)  # noqa: PTH116 (a Path costs more than the call)
         except (OSError, ValueError):  # an index needs no original
             return False
         return (status.st_size, status.st_mtime_ns) != (self.size, self.modified)

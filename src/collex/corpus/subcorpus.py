@@ -121,12 +121,22 @@ def _metadata(batch: Batch) -> pl.DataFrame:
     return batch.metadata
 
 
+def check_key(flag: str, key: str, keys: Collection[str], corpus: str) -> None:
+    """Raise `CollexError` unless the key that an option names is among those of a corpus."""
+    if not keys:
+        raise CollexError(f"{corpus} has no metadata. Leave out {flag}.")
+    if key not in keys:
+        raise CollexError(f"{flag}: {corpus} has no key {key!r}. {choices(key, keys)}")
+
+
+def in_natural_order(values: Collection[str]) -> list[str]:
+    """Whole numbers by their size, and then the rest."""
+    return sorted(values, key=lambda name: (not name.isdigit(), len(name) * name.isdigit(), name))
+
+
 def _check_known(condition: Condition, survey: Survey, corpus: str) -> None:
     key = condition.key
-    if not survey.values:
-        raise CollexError(f"{corpus} has no metadata. Leave out --where.")
-    if key not in survey.values:
-        raise CollexError(f"--where: {corpus} has no key {key!r}. {choices(key, survey.values)}")
+    check_key("--where", key, survey.values, corpus)
     met = {wanted for value in survey.values[key] for wanted in condition.met_by(value)}
     if unmet := [wanted for wanted in condition.wanted if wanted not in met]:
         raise CollexError(
@@ -136,7 +146,7 @@ def _check_known(condition: Condition, survey: Survey, corpus: str) -> None:
 
 def choices(unknown: str, known: Collection[str]) -> str:
     """The end of a message: the known keys or values, with the nearest to an unknown one."""
-    names = sorted(known, key=lambda name: (not name.isdigit(), len(name) * name.isdigit(), name))
+    names = in_natural_order(known)
     close = get_close_matches(unknown, [name for name in names[:_MOST_COMPARED] if not name.isdigit()], n=1)
     listed = some([f'"{name}"' if "," in name else name for name in names], _MOST_LISTED)
     return f"{f'Did you mean {close[0]!r}? ' if close else ''}Choose from: {listed}."

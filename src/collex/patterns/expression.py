@@ -1,6 +1,6 @@
 """A user's own pattern, such as NOUN "of" ADJ* NOUN.
 
-The pattern becomes a position automaton (Glushkov 1961), which runs from all tokens at once for
+The pattern becomes an automaton, which runs from all tokens at once for
 at most the longest length. So matching is linear in the corpus, whatever the pattern.
 """
 
@@ -21,21 +21,48 @@ from collex.corpus.batch import LEMMA_KEY, Batch, has_class
 from collex.errors import CollexError
 from collex.languages.tagsets import UPOS, known_tagsets
 from collex.patterns import rankings
+from collex.patterns.automaton import Builder, Part
 from collex.patterns.context import InContext
 from collex.patterns.declaration import Pattern, Query
 from collex.patterns.occurrences import Occurrences
+from collex.patterns.relations.syntax import Syntax
 from collex.patterns.stretches import stretches
 
 _TOKEN = re.compile(r"""\s*(["“„”][^"“”]+["“”]|'[^']+'|\[[^\]]+\]|[\w$]+|\S)""")
 
 
 @dataclass(frozen=True)
-class _Part:
-    """Sets of atoms as bits: those that can come first and last in this part."""
+class _QuotedVerbs:
+    """The verbs that make a quoted word only with their particle: *gibt … auf* for "aufgeben"."""
 
-    first: int
-    last: int
-    optional: bool
+    syntax: Syntax
+    positions: Ints
+    keys: pl.Series
+
+    @classmethod
+    def of(cls, syntax: Syntax, quoted: list[str]) -> _QuotedVerbs:
+        verbs = syntax.particles[0] if quoted else np.empty(0, dtype=np.intp)
+        ids = syntax.verb_keys(verbs) if len(verbs) else verbs
+        keys = syntax.batch.lexicon.words().gather(ids)
+        is_quoted = keys.is_in(quoted)
+        return cls(syntax, verbs[is_quoted.to_numpy()], keys.filter(is_quoted))
+
+    def positions_of(self, word: str) -> Ints:
+        return self.positions.compress((self.keys == word).to_numpy())
+
+    def occurrences(self, starts: Ints, length: int) -> Occurrences:
+        """Stretches, in which such a verb has its whole key and brings its particle."""
+        syntax, found = self.syntax, stretches(self.syntax.batch, starts, length, LEMMA_KEY)
+        if not len(self.positions):
+            return found
+        slots, is_verb = [starts + slot for slot in range(length)], mask_at(self.positions, len(syntax.batch))
+        keys = [
+            np.where(is_verb[at], syntax.verb_keys(at), key)
+            for at, key in zip(slots, found.keys, strict=True)
+        ]
+        particles = [np.where(is_verb[at], syntax.particle_of[at], -1) for at in slots]
+        last = np.maximum.reduce([found.last, *particles])
+        return replace(found, keys=keys, last=last, tokens=[*slots, *particles])
 
 
 @dataclass(frozen=True)
@@ -76,9 +103,10 @@ class Automaton:
     def __call__(self, batch: Batch, query: Query) -> Iterator[Occurrences]:
         """The pattern's occurrences in a batch, for each length."""
         exact = [_condition(*atom) for atom in self.atoms]
-        matches = self._starts(batch, exact, query.lengths)
+        verbs = _QuotedVerbs.of(Syntax.of(batch, query), self.quoted_words)
+        matches = self._starts(batch, exact, verbs, query.lengths)
         if not self.classes_of_words:
-            yield from (stretches(batch, starts, length, LEMMA_KEY) for length, starts in matches.items())
+            yield from (verbs.occurrences(starts, length) for length, starts in matches.items())
             return
         classes = {
             word: has_class(upos) if upos else ~has_class("PUNCT") for word, upos in self.classes_of_words
@@ -88,18 +116,23 @@ class Automaton:
             widened.append(condition | classes[value] if kind == "lemma" and value in classes else condition)
             by_words.append(condition if kind == "lemma" else LEMMA_KEY.is_not_null())
         # A stretch that only its tags keep from matching has the key of a row, and must not add to its f.
-        lookalikes = self._starts(batch, by_words, query.lengths)
-        for length, starts in self._starts(batch, widened, query.lengths).items():
+        lookalikes = self._starts(batch, by_words, verbs, query.lengths)
+        for length, starts in self._starts(batch, widened, verbs, query.lengths).items():
             listed = mask_at(matches[length], len(batch)).take(starts)
             counted = listed | ~mask_at(lookalikes[length], len(batch)).take(starts)
-            yield replace(stretches(batch, starts[counted], length, LEMMA_KEY), listed=listed[counted])
+            yield replace(verbs.occurrences(starts[counted], length), listed=listed[counted])
 
-    def _starts(self, batch: Batch, conditions: list[pl.Expr], lengths: tuple[int, ...]) -> dict[int, Ints]:
+    def _starts(
+        self, batch: Batch, conditions: list[pl.Expr], verbs: _QuotedVerbs, lengths: tuple[int, ...]
+    ) -> dict[int, Ints]:
         """For each length, where a match starts, given the condition that each atom puts on its token."""
         of_types = np.zeros(len(batch.types), dtype=np.uint64)
         for atom, condition in enumerate(conditions):
             of_types |= batch.of_types(condition.fill_null(False)) * np.uint64(1 << atom)
         fits = of_types.take(batch.tokens)
+        for atom, (kind, value) in enumerate(self.atoms):
+            if kind == "lemma":
+                fits[verbs.positions_of(value)] |= np.uint64(1 << atom)
         starts = np.flatnonzero(fits & np.uint64(self.first))
         states = fits.take(starts) & np.uint64(self.first)
         # Past the end of its sentence, a match finds nothing that fits.
@@ -129,8 +162,7 @@ class _Parser:
         self._text, self._other_names = text, other_names
         self._tokens = [(match.start(1), match[1]) for match in _TOKEN.finditer(text)] + [(len(text), "")]
         self._at = 0
-        self._atoms: list[tuple[str, str]] = []
-        self._follows: list[int] = []
+        self._builder = Builder[tuple[str, str]]()
 
     def automaton(self) -> Automaton:
         if len(self._tokens) > 4 * limits.MAX_PATTERN_WORDS:
@@ -138,7 +170,7 @@ class _Parser:
         whole = self._alternatives()
         if self._next:
             raise self._error("this closes no bracket")
-        return Automaton(tuple(self._atoms), whole.first, whole.last, tuple(self._follows))
+        return Automaton(tuple(self._builder.atoms), whole.first, whole.last, tuple(self._builder.follows))
 
     @property
     def _next(self) -> str:
@@ -154,48 +186,37 @@ class _Parser:
         pointer = " " * column + "^" * max(len(token), 1)
         return CollexError(f"In the pattern, {fault}.\n  {self._text}\n  {pointer}\n{advice}".rstrip())
 
-    def _link(self, before: int, after: int) -> None:
-        self._follows = [old | after if before >> atom & 1 else old for atom, old in enumerate(self._follows)]
-
-    def _alternatives(self) -> _Part:
+    def _alternatives(self) -> Part:
         part = self._sequence()
         while self._next == "|":
             self._at += 1
-            other = self._sequence()
-            part = _Part(part.first | other.first, part.last | other.last, part.optional or other.optional)
+            part = part.or_else(self._sequence())
         return part
 
-    def _sequence(self) -> _Part:
+    def _sequence(self) -> Part:
         part = self._repeated()
         while self._next not in ("", "|", ")"):
-            other = self._repeated()
-            self._link(part.last, other.first)
-            first = part.first | (other.first if part.optional else 0)
-            last = other.last | (part.last if other.optional else 0)
-            part = _Part(first, last, part.optional and other.optional)
+            part = self._builder.sequence(part, self._repeated())
         return part
 
-    def _repeated(self) -> _Part:
+    def _repeated(self) -> Part:
         part = self._single()
         while self._next in ("?", "*", "+"):
-            if self._next != "?":
-                self._link(part.last, part.first)
-            part = _Part(part.first, part.last, part.optional or self._next != "+")
+            part = part if self._next == "?" else self._builder.repeated(part)
+            part = part if self._next == "+" else part.or_nothing()
             self._at += 1
         return part
 
-    def _single(self) -> _Part:
+    def _single(self) -> Part:
         if self._next == "(":
             self._at += 1
             part = self._alternatives()
             if not self._next:
                 raise self._error("a closing bracket is missing")
         else:
-            if len(self._atoms) == limits.MAX_PATTERN_WORDS:
+            if len(self._builder.atoms) == limits.MAX_PATTERN_WORDS:
                 raise self._too_long()
-            part = _Part(1 << len(self._atoms), 1 << len(self._atoms), optional=False)
-            self._atoms.append(self._atom(self._next))
-            self._follows.append(0)
+            part = self._builder.single(self._atom(self._next))
         self._at += 1
         return part
 

@@ -1,6 +1,8 @@
-"""The occurrences of given candidates, as concordance lines."""
+"""The hits of a search as concordance lines."""
 
 from __future__ import annotations
+
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -8,12 +10,38 @@ import polars as pl
 from collex.arrays import Ints, joined_by_owner, ranges, shifted
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch
+from collex.options import Options, option
 from collex.running import Runner
-from collex.search.hits import Search, excerpt
-from collex.search.phrases import Phrase
+from collex.search.passages import Found, Passages, Wanted, found_in
 
 CONTEXT_TOKENS = 20
 _LONGEST_MATCH = 60  # tokens; beyond that the middle is left out
+_TOKENS_TO_SORT_BY = 5
+_LINE_COLUMNS = ("candidate", "document", "left", "match", "right")
+
+
+@dataclass(frozen=True)
+class LineOptions(Options):
+    """Which lines a concordance shows, and how. It samples first, then sorts, and then takes a page."""
+
+    title = "Lines"
+    sample: int | None = option(None, "Take so many lines at random.", typed_as=int, at_least=1)
+    seed: int = option(0, "Another number gives another sample.", at_least=0)
+    sort: str | None = option(
+        None,
+        "Sort by the words on this side of the match, the nearest first. Default: the order of the corpus.",
+        metavar="left|right",
+        choices=("left", "right"),
+    )
+    offset: int = option(0, "Skip so many lines.", at_least=0)
+    limit: int | None = option(None, "Show only so many lines.", typed_as=int, at_least=1)
+    context: int | None = option(
+        None,
+        "Tokens on either side, also from other sentences of the document. "
+        f"Default: {CONTEXT_TOKENS}, within the sentence.",
+        typed_as=int,
+        at_least=0,
+    )
 
 
 def running_text(batch: Batch, starts: Ints, stops: Ints) -> pl.Series:
@@ -34,40 +62,61 @@ def sentence_bounds(batch: Batch, positions: Ints) -> tuple[Ints, Ints]:
     return starts, starts + batch.sentence_sizes.take(sentences)
 
 
+def _lines(hits: pl.DataFrame, passages: Passages, context: int | None) -> pl.DataFrame:
+    batch, first = passages.batch, passages.within_batch(hits["first"].to_numpy())
+    stop = first + (hits["last"] - hits["first"]).to_numpy() + 1
+    start, end = sentence_bounds(batch, first) if context is None else passages.document_bounds(first)
+    width = CONTEXT_TOKENS if context is None else context
+    cut = np.where(stop - first > _LONGEST_MATCH, first + _LONGEST_MATCH // 2, stop)
+    rest = running_text(batch, np.where(cut < stop, stop - _LONGEST_MATCH // 2, stop), stop)
+    match = running_text(batch, first, cut)
+    return hits.with_columns(
+        document=passages.sentences["id"].gather(batch.sentences_at(first)),
+        left=running_text(batch, np.maximum(start, first - width), first),
+        match=pl.when(pl.Series(cut < stop)).then(match + " … " + rest).otherwise(match),
+        right=running_text(batch, stop, np.minimum(end, stop + width)),
+    )
+
+
+def _with_sort_key(hits: pl.DataFrame, passages: Passages, side: str) -> pl.DataFrame:
+    """The `key` has the nearest words of the sentence, without capitals and accents."""
+    batch = passages.batch
+    edge = passages.within_batch(hits["first" if side == "left" else "last"].to_numpy())
+    start, end = sentence_bounds(batch, edge)
+    room = edge - start if side == "left" else end - edge - 1
+    owners, steps = ranges(np.ones_like(edge), np.minimum(room, _TOKENS_TO_SORT_BY))
+    positions = edge.take(owners) + (-steps if side == "left" else steps)
+    word = pl.coalesce("surface", FORM).str.to_lowercase().str.normalize("NFD").str.replace_all(r"\p{Mn}", "")
+    words = batch.types.select(word).to_series().gather(batch.tokens.take(positions))
+    return hits.with_columns(key=joined_by_owner(words, owners, len(hits), " "))
+
+
+def _page(found: Found, options: LineOptions) -> pl.DataFrame:
+    hits = found.hits.select("candidate", "first", "last")
+    if options.sample and options.sample < len(hits):
+        hits = hits[
+            np.sort(np.random.default_rng(options.seed).choice(len(hits), options.sample, replace=False))
+        ]
+    if options.sort and len(hits):
+        keyed = pl.concat(_with_sort_key(*each, options.sort) for each in found.passages(hits))
+        hits = keyed.sort("key", "first", "last").drop("key")
+    return hits.filter(first_of_each(options.limit and options.offset + options.limit)).slice(options.offset)
+
+
 def first_of_each(limit: int | None) -> pl.Expr:
     """A filter that keeps each candidate's first rows, up to `limit`. None keeps all."""
     return pl.lit(True) if limit is None else pl.int_range(pl.len()).over("candidate") < limit
 
 
-def _lines(batch: Batch, search: Search | Phrase, limit: int | None) -> tuple[pl.DataFrame, int]:
-    every_hit = search.hits(batch)
-    hits = every_hit.filter(first_of_each(limit))
-    first, stop = hits["first"].to_numpy(), hits["last"].to_numpy() + 1
-    start, end = sentence_bounds(batch, first)
-    cut = np.where(stop - first > _LONGEST_MATCH, first + _LONGEST_MATCH // 2, stop)
-    rest = running_text(batch, np.where(cut < stop, stop - _LONGEST_MATCH // 2, stop), stop)
-    lines = hits.select(
-        "candidate",
-        document=batch.documents_at(first),
-        left=running_text(batch, np.maximum(start, first - CONTEXT_TOKENS), first),
-        match=(running_text(batch, first, cut) + " … " + rest).str.strip_suffix(" … "),
-        right=running_text(batch, stop, np.minimum(end, stop + CONTEXT_TOKENS)),
-    )
-    return lines, len(every_hit)
-
-
 def concordance(
-    corpus: Corpus, search: Search | Phrase, runner: Runner, limit: int | None = None
+    corpus: Corpus, wanted: Wanted, runner: Runner, options: LineOptions
 ) -> tuple[pl.DataFrame, int]:
-    """Lines in the order of the corpus, and how many there are in all.
-
-    A limit keeps each candidate's first.
-    """
-    frames, total = [], 0
-    near = excerpt(corpus, search.anchors, runner, search.with_parse)
-    for (lines, hits), place in near.scan(
-        runner, "Searching", _lines, search, limit, with_parse=search.with_parse
-    ):
-        frames.append(lines.with_columns(document=pl.Series(place.document_names).gather(lines["document"])))
-        total += hits
-    return pl.concat(frames).filter(first_of_each(limit)), total
+    """The lines that the options choose, and how many there are in all. A limit holds for each candidate."""
+    needs_all = options.sample or options.sort or not options.limit
+    most = None if needs_all else options.offset + (options.limit or 0)
+    found = found_in(corpus, wanted, runner, options.context or 0, most)
+    page = _page(found, options).with_row_index("line").sort("first", "last")
+    if page.is_empty():
+        return pl.DataFrame(schema=dict.fromkeys(_LINE_COLUMNS, pl.String)), found.total
+    lines = pl.concat(_lines(*each, options.context) for each in found.passages(page))
+    return lines.sort("line").select(_LINE_COLUMNS), found.total

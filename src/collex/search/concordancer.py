@@ -1,8 +1,8 @@
-"""Concordance lines: exactly the occurrences that were counted."""
+"""From what a user asks for to its concordance: a candidate as it was counted, a phrase, or CQL."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ import polars as pl
 
 from collex import limits
 from collex.corpus import Corpus, CorpusLike, Reading
+from collex.documents.document import metadata_key
 from collex.errors import CollexError
 from collex.keys import as_key, listed_texts, normalised, row_keys
 from collex.messages import counted, log, some
@@ -20,29 +21,39 @@ from collex.patterns import PATTERNS, PatternChoice, Query
 from collex.patterns.choice import patterns_with, possible_queries
 from collex.privacy import last_name
 from collex.running import Resources, Runner, running
-from collex.search.concordance import concordance
+from collex.search.concordance import LineOptions, concordance
+from collex.search.cql import Cql, is_cql, parse_cql
+from collex.search.distribution import distribution
 from collex.search.examples import examples
 from collex.search.hits import Search
 from collex.search.lookup import identify, keys_of_spellings
-from collex.search.phrases import Phrase, phrase_in
+from collex.search.passages import Wanted
+from collex.search.phrases import Phrase
 from collex.search.quotations import quotations
 from collex.search.recovery import likeliest_query
 from collex.search.target_lines import with_target_sides
+from collex.search.wordings import phrase_in
 from collex.table import Table, has_lost_settings, with_settings
 from collex.tagging.protocol import Depth
 from collex.translations.choice import translations_of
 from collex.translations.targets import has_terms, target_query
 from collex.version import __version__
 
+_Meaning = Search | Phrase | Cql
+
 
 @dataclass(frozen=True)
 class ConcordanceOptions(Options):
-    """Which lines a concordance shows."""
+    """What a concordance searches with, and whether it counts."""
 
     table: Any = option(
         None, "Search with the settings that made this table.", typed_as=Path, metavar="TABLE"
     )
-    limit: int | None = option(None, "Show only so many lines.", typed_as=int, at_least=1)
+    by: str | None = option(
+        None,
+        "In place of lines, give the frequency for each value of this key of the metadata.",
+        metavar="KEY",
+    )
 
 
 class Concordancer:
@@ -54,6 +65,7 @@ class Concordancer:
         reading: How to read the corpus.
         resources: What a search may use.
         choice: The pattern and its options.
+        with_parse: Whether raw text is to be parsed even if the pattern does not need that.
     """
 
     def __init__(
@@ -63,6 +75,7 @@ class Concordancer:
         reading: Reading,
         resources: Resources,
         choice: PatternChoice | None = None,
+        with_parse: bool = False,
     ) -> None:
         self.table: Table | None = None
         if table is not None:
@@ -73,7 +86,9 @@ class Concordancer:
         choice = choice or PatternChoice()
         self._choice = choice if choice.pattern else PatternChoice.of(lent | choice.given())
         depth = self._choice.depth if self._choice.pattern or table is None else Depth.PARSE
-        self.corpus = Corpus(corpus, Reading.of(lent | reading.given()), depth=depth)
+        self.corpus = Corpus(
+            corpus, Reading.of(lent | reading.given()), depth=Depth.PARSE if with_parse else depth
+        )
         self._resources = resources
 
     @cached_property
@@ -175,10 +190,11 @@ class Concordancer:
 
     def lines(self, candidates: list[str], limit: int | None = None) -> pl.DataFrame:
         """The lines of many candidates, in one reading of the corpus."""
-        return self._by_candidate(candidates, lambda search, runner: self._lines(search, runner, limit)[0])
+        options = LineOptions(limit=limit)
+        return self._by_candidate(candidates, lambda search, runner: self._lines(search, runner, options)[0])
 
-    def _lines(self, search: Search | Phrase, runner: Runner, limit: int | None) -> tuple[pl.DataFrame, int]:
-        lines, total = concordance(self.corpus, search, runner, limit)
+    def _lines(self, search: Wanted, runner: Runner, options: LineOptions) -> tuple[pl.DataFrame, int]:
+        lines, total = concordance(self.corpus, search, runner, options)
         if (target := self.corpus.translation) is None:
             return lines, total
         wanted = self._translations(search, runner)
@@ -190,18 +206,20 @@ class Concordancer:
         with running(self._resources) as runner:
             return target_query(self.corpus.translation, runner)
 
-    def _translations(self, search: Search | Phrase, runner: Runner) -> pl.DataFrame:
+    def _translations(self, search: Wanted, runner: Runner) -> pl.DataFrame:
         """Each `candidate` with the `text` of each translation: those of the table, or else found now."""
         rows: pl.DataFrame | None = self.table
         if isinstance(search, Phrase):
-            phrase = " ".join(search.words)
+            phrase = search.text
             words = PatternChoice("terms" if has_terms(self.corpus) else "ngrams").query(self.corpus)
-            meaning = identify(self.corpus, [_up_to(words, len(search.words))], phrase, runner)
+            meaning = identify(self.corpus, [_up_to(words, len(phrase.split()))], phrase, runner)
             query, key = meaning or (words, phrase)
             rows = translations_of(
                 pl.DataFrame({"candidate": [key]}), self.corpus, query, self._target_query, runner
             )
             rows = rows.with_columns(candidate=pl.lit(phrase))
+        elif not isinstance(search, Search):
+            return pl.DataFrame(schema={"candidate": pl.String, "text": pl.String})
         elif rows is None or not {"translation", "translations"} <= {*rows.columns}:
             asked = search.candidates.to_frame("candidate")
             rows = translations_of(asked, self.corpus, search.query, self._target_query, runner)
@@ -226,25 +244,65 @@ class Concordancer:
             lambda search, runner: quotations(self.corpus, search, runner, terms),
         )
 
-    def find(self, phrase: str, limit: int | None = None) -> Table:
-        """The lines of one candidate, named by its key or by any of its spellings; or those of any phrase."""
-        text = as_key(self.corpus.language.casing.lower(phrase))
+    def find(self, asked: str, options: LineOptions) -> Table:
+        """The lines of a candidate, named by its key or by any spelling; or those of a phrase or of CQL."""
+        search, lines, total = self._searched(
+            asked, lambda search, runner: self._lines(search, runner, options)
+        )
+        log.info(
+            f"{_share_shown(len(lines), total, options)}{counted(total, 'line')} for {_described(search)}."
+        )
+        return self._table(lines.drop("candidate"), search, {"total": total, **options.given()})
+
+    def distribution(self, asked: str, key: str) -> Table:
+        """How often what `find` would find occurs with each value of a key of the metadata."""
+        key = metadata_key(key)
+        search, rows, total = self._searched(
+            asked, lambda search, runner: distribution(self.corpus, search, key, runner)
+        )
+        log.info(f"{counted(total, 'occurrence')} of {_described(search)}.")
+        return self._table(rows, search, {"total": total, "by": key})
+
+    def _table(self, rows: pl.DataFrame, search: _Meaning, settings: dict[str, Any]) -> Table:
+        query = _query_of(search)
+        recorded = self.corpus.settings | (query.settings if query else {}) | {"candidate": _key_of(search)}
+        return with_settings(rows, recorded | settings, self.corpus.inputs)
+
+    def _searched(
+        self, asked: str, run: Callable[[Wanted, Runner], tuple[pl.DataFrame, int]]
+    ) -> tuple[_Meaning, pl.DataFrame, int]:
+        """The first meaning of a query that occurs, with the rows and the total that `run` gives for it."""
+        with running(self._resources) as runner:
+            for search in self._meanings(asked.strip(), runner):
+                rows, total = run(search, runner)
+                if total:
+                    return search, rows, total
+        advice = "Check its spelling" + (", and its case or %c" if is_cql(asked) else "")
+        raise CollexError(f"{asked!r} does not occur in {self.corpus.name}. {advice}.")
+
+    def _meanings(self, asked: str, runner: Runner) -> Iterator[_Meaning]:
+        text = as_key(self.corpus.language.casing.lower(asked))
         if not text:
             raise CollexError("Name a word or phrase to look for.")
-        with running(self._resources) as runner:
-            search = self._candidate(phrase.strip(), runner) if self._query else self._phrase(text, runner)
-            lines, total = self._lines(search, runner, limit)
-        if not total:
-            raise CollexError(f"{phrase!r} does not occur in {self.corpus.name}. Check its spelling.")
-        candidate = search.candidate if isinstance(search, Phrase) else search
-        key = candidate.candidates[0] if candidate else text
-        shown = f"The first {len(lines):,} of " if len(lines) < total else ""
-        how = [f"pattern {candidate.query.name}"] if candidate else []
-        how += ["every occurrence, in all its forms"] if isinstance(search, Phrase) else []
-        log.info(f"{shown}{counted(total, 'line')} for {key!r} ({' and '.join(how)}).")
-        settings = self.corpus.settings | (candidate.query.settings if candidate else {})
-        settings |= {"candidate": key, "total": total}
-        return with_settings(lines.drop("candidate"), settings, self.corpus.inputs)
+        if is_cql(asked) and not self._key_in_table(asked):
+            yield self._cql(asked)
+        elif self._query:
+            yield self._candidate(asked, runner)
+        else:
+            yield phrase_in(self.corpus, text, runner)
+            if not text.isalpha() and (candidate := self._any_candidate(text, runner)):
+                yield candidate
+
+    def _cql(self, text: str) -> Cql:
+        query = parse_cql(text, self.corpus.language)
+        if needing_tags := sorted(query.attributes & {"tag", "upos"}):
+            self.corpus.require_tags(f"the attribute {needing_tags[0]}")
+        if query.with_parse and not self.corpus.parsed:
+            raise CollexError(
+                f"{self.corpus.name} has no parse, which the attribute deprel needs. "
+                "Use a parsed corpus, or have raw text parsed with --model."
+            )
+        return query
 
     def _candidate(self, text: str, runner: Runner) -> Search:
         query = self._query_for(len(text.replace("-", " ").split()))
@@ -258,17 +316,14 @@ class Concordancer:
             )
         return Search(query, pl.Series([meaning[1]]))
 
-    def _phrase(self, text: str, runner: Runner) -> Phrase:
-        """With the first pattern that has such a candidate, since its words need not be adjacent tokens."""
-        words, meaning = len(text.replace("-", " ").split()), None
-        if not text.isalpha():
-            choices = (PatternChoice(name) for name in PATTERNS)
-            queries = [_up_to(query, words) for query in possible_queries(self.corpus, choices)]
-            meaning = identify(
-                self.corpus, [each for each in queries if each.lengths[0] <= words], text, runner
-            )
-        candidate = meaning and Search(meaning[0], pl.Series([meaning[1]]))
-        return phrase_in(self.corpus, text, candidate, runner)
+    def _any_candidate(self, text: str, runner: Runner) -> Search | None:
+        """A phrase that is not there word for word may be a headword, or be split into other tokens."""
+        words = len(text.replace("-", " ").split())
+        queries = [
+            _up_to(query, words) for query in possible_queries(self.corpus, map(PatternChoice, PATTERNS))
+        ]
+        meaning = identify(self.corpus, [each for each in queries if each.lengths[0] <= words], text, runner)
+        return meaning and Search(meaning[0], pl.Series([meaning[1]]))
 
     def _key_in_table(self, text: str) -> str | None:
         if self.table is None:
@@ -282,6 +337,35 @@ class Concordancer:
                 return key
         keys = self.table.filter(_spelled_as(self.table, [as_key(text)]))["candidate"]
         return keys[0] if len(keys) else None
+
+
+def _query_of(search: _Meaning) -> Query | None:
+    candidate = search.apart if isinstance(search, Phrase) else search
+    return candidate.query if isinstance(candidate, Search) else None
+
+
+def _key_of(search: _Meaning) -> str:
+    candidate = search.apart if isinstance(search, Phrase) else search
+    if isinstance(candidate, Search):
+        return str(candidate.candidates[0])
+    assert not isinstance(search, Search)
+    return search.text
+
+
+def _described(search: _Meaning) -> str:
+    if isinstance(search, Cql):
+        return search.text
+    how = [f"pattern {query.name}"] if (query := _query_of(search)) else []
+    how += ["every occurrence, in all its forms"] if isinstance(search, Phrase) else []
+    return f"{_key_of(search)!r} ({' and '.join(how)})"
+
+
+def _share_shown(shown: int, total: int, options: LineOptions) -> str:
+    if shown == total:
+        return ""
+    if options.offset:
+        return f"Lines {options.offset + 1:,} to {options.offset + shown:,} of " if shown else "None of "
+    return f"{'A random' if options.sample else 'The first'} {shown:,} of "
 
 
 def _up_to(query: Query, words: int) -> Query:

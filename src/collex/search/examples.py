@@ -66,7 +66,7 @@ def examples(corpus: Corpus, searches: Sequence[Search], runner: Runner, most: i
     """For each search, the columns `candidate` and `examples`."""
     kept: list[list[pl.DataFrame]] = [[] for _ in searches]
     with_parse = any(search.query.with_parse for search in searches)
-    near = excerpt(corpus, searches[0].anchors if len(searches) == 1 else None, runner, with_parse)
+    near = excerpt(corpus, searches[0].sieve if len(searches) == 1 else None, runner, with_parse)
     for found, _ in near.scan(runner, "Choosing examples", _examples, searches, most, with_parse=with_parse):
         for frames, new, search in zip(kept, found, searches, strict=True):
             frames.append(new)

@@ -49,7 +49,7 @@ def excerpt(
         with_parse: Whether a scan of the result will need the parse.
         with_metadata: Whether it will need the metadata.
     """
-    if wanted is None:
+    if wanted is None or (isinstance(wanted, Sieve) and not all(wanted.ways)):
         return corpus
     sieve = wanted if isinstance(wanted, Sieve) else sieve_for(wanted)
     if (lookup := corpus.lookup(runner)) and (sentences := sieve.sentences_in(lookup)) is not None:
@@ -66,6 +66,27 @@ def excerpt(
         write_shard(concatenated(batches), path)
         blocks.append(ShardBlock((path,), 0, with_metadata))
     return corpus.with_blocks(blocks)
+
+
+def first_sentences(corpus: Corpus, sieve: Sieve, count: int, runner: Runner) -> Batch:
+    """The first sentences that a sieve keeps, with the parse if there is one."""
+    if (lookup := corpus.lookup(runner)) and (sentences := sieve.sentences_in(lookup)) is not None:
+        return lookup.batch(sentences[:count], corpus.parsed)
+    batches = []
+    for batch, _ in corpus.scan(runner, "Searching", _sifted, sieve, with_parse=corpus.parsed):
+        batches.append(batch.with_sentences(np.arange(len(batch.sentence_starts)) < count))
+        if (count := count - len(batch.sentence_starts)) <= 0:
+            break
+    return concatenated(batches).without_unused_types()
+
+
+def outermost(candidate: str, first: Ints, last: Ints) -> pl.DataFrame:
+    """Matches as hits. As in CQP: the shortest from each token, unless it lies inside an earlier one."""
+    hits = pl.DataFrame({"first": first, "last": last}).cast(pl.Int64)
+    if not np.all(first[:-1] < first[1:]):
+        hits = hits.sort("first", "last").filter(pl.col("first").is_first_distinct())
+    hits = hits.filter(pl.col("last") > pl.col("last").cum_max().shift(fill_value=-1))
+    return hits.with_columns(candidate=pl.lit(candidate)).select("candidate", "first", "last")
 
 
 def _counted(found: Occurrences, rows: Ints) -> pl.Expr:
@@ -100,13 +121,18 @@ class Search:
         return self.query.with_parse
 
     @property
-    def anchors(self) -> set[str] | None:
-        """Words of which each hit has one."""
+    def sieve(self) -> Sieve:
+        """Keeps at least the sentences with a hit."""
         if len(self.candidates) > _MOST_ANCHORS:
-            return None
-        if self.query.learned:
-            return {word for key in self.candidates for word in self.query.learned.sources_of(key)}
-        return set(map(anchor_of, self.candidates))
+            return Sieve([[]])
+        if learned := self.query.learned:
+            return sieve_for({word for key in self.candidates for word in learned.sources_of(key)})
+        if not self.query.pattern.follows_parse:
+            return sieve_for(set(map(anchor_of, self.candidates)))
+        # A relation is between whole tokens, and its longest words are likely to be its rarest.
+        words = [sorted(key.split(" "), key=len, reverse=True)[:2] for key in self.candidates]
+        longest, second = (sieve_for({own[at] for own in words}, within_tokens=False) for at in (0, -1))
+        return longest & second
 
     def hits(self, batch: Batch) -> pl.DataFrame:
         """A row for each counted occurrence: its `candidate`, its `first` and `last` token, and `tokens`.

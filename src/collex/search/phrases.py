@@ -2,87 +2,99 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import polars as pl
 
 from collex.arrays import Ints
-from collex.corpus import Corpus
-from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
+from collex.corpus.batch import Batch
+from collex.corpus.lookup import Lookup
 from collex.patterns.stretches import sequence_starts
-from collex.running import Runner
-from collex.search.hits import Search, anchor_of, excerpt
+from collex.search.hits import Search, outermost
+from collex.search.particle_verbs import ParticleVerb
+from collex.search.sieves import Sieve, TokenTest
 
-_SURFACE_KEY = pl.col("surface").str.to_lowercase()
-
-
-def _starts(batch: Batch, words: tuple[str, ...], lemmas: tuple[str, ...]) -> Ints:
-    slots = (
-        FORM_KEY.eq(pl.lit(word)) | _SURFACE_KEY.eq(pl.lit(word)) | LEMMA_KEY.is_in([word, lemma])
-        for word, lemma in zip(words, lemmas, strict=True)
-    )
-    return sequence_starts(batch, *map(batch.where, slots))
-
-
-def _lemma_counts(batch: Batch, words: tuple[str, ...]) -> Counter[tuple[int, str]]:
-    """For each place in the phrase, the lemmas of the tokens that stand there. A fused token has none."""
-    starts, counts = _starts(batch, words, words), Counter[tuple[int, str]]()
-    for slot in range(len(words)):
-        tokens = batch.types[batch.tokens.take(starts + slot)]
-        plain = tokens.filter(pl.col("surface").is_null(), pl.col("role") != "fused")
-        counts.update({(slot, lemma): n for lemma, n in plain.group_by(LEMMA_KEY).len().iter_rows()})
-    return counts
+Wording = Sequence[TokenTest | None]  # adjacent tokens, of which None is any
 
 
 @dataclass(frozen=True)
 class Phrase:
-    """Adjacent tokens with these forms or lemmas, and the occurrences of a candidate that is spelled so.
+    """What a word or phrase stands for.
 
-    The candidate brings those that are not adjacent, as in *stellt sie zur Verfügung*.
+    Attributes:
+        text: As it was typed, in lower case.
+        wordings: The ways in which its words can follow each other.
+        apart: Finds the occurrences whose words stand otherwise, as in *stellt sie zur Verfügung*.
     """
 
-    words: tuple[str, ...]
-    lemmas: tuple[str, ...]
-    candidate: Search | None = None
+    text: str
+    wordings: Sequence[Wording]
+    apart: Search | ParticleVerb | None = None
 
     @property
     def with_parse(self) -> bool:
         """Whether the search needs the parse."""
-        return self.candidate is not None and self.candidate.with_parse
+        return self.apart is not None and self.apart.with_parse
 
     @property
-    def anchors(self) -> set[str]:
-        """Words of which each hit has one."""
-        return {self.words[-1], self.lemmas[-1], *((self.candidate and self.candidate.anchors) or ())}
+    def sieve(self) -> Sieve:
+        """Keeps at least the sentences with a hit."""
+        own = Sieve(list(dict.fromkeys(tuple(filter(None, wording)) for wording in self.wordings)))
+        return own | self.apart.sieve if self.apart else own
 
     def hits(self, batch: Batch) -> pl.DataFrame:
-        """A row for each occurrence: the phrase as `candidate`, and its first and last token."""
-        first = _starts(batch, self.words, self.lemmas)
-        hits = pl.DataFrame({"first": first, "last": first + len(self.words) - 1}).cast(pl.Int64)
-        if self.candidate:
-            counted = self.candidate.hits(batch).select("first", "last").cast(pl.Int64)
-            # Adjacent words inside one of the candidate's occurrences are that occurrence.
-            reach = np.append(-1, counted["last"].cum_max().to_numpy())
-            covered = reach.take(np.searchsorted(counted["first"].to_numpy(), first, side="right"))
-            hits = pl.concat([counted, hits.filter(covered < hits["last"].to_numpy())])
-        return hits.sort("first", "last").with_columns(candidate=pl.lit(" ".join(self.words)))
+        """A row for each occurrence: the phrase as `candidate`, and its `first` and `last` token."""
+        mask = cache(lambda test: batch.where(test.condition) if test else np.ones(len(batch), dtype=bool))
+        starts = [sequence_starts(batch, *map(mask, wording)) for wording in self.wordings]
+        return self._joined(starts, self.apart.hits(batch) if self.apart else None)
 
+    def looked_up(
+        self, lookup: Lookup, apart: pl.DataFrame | None, most: int | None
+    ) -> tuple[pl.DataFrame, int]:
+        """Its `hits` in an index, from the places of its words alone, and how many there are.
 
-def phrase_in(corpus: Corpus, text: str, candidate: Search | None, runner: Runner) -> Phrase:
-    """The phrase for a text in lower case. A word that is no lemma stands for its commonest one."""
-    words = tuple(text.split())
-    near = excerpt(corpus, [anchor_of(text)], runner, with_parse=False)
-    counts = sum(
-        (each for each, _ in near.scan(runner, "Searching", _lemma_counts, words)), Counter[tuple[int, str]]()
-    )
+        Args:
+            lookup: The index.
+            apart: The hits of `self.apart` there.
+            most: The result may stop after so many.
+        """
+        types = cache(lambda test: test.types_in(lookup))
+        count = cache(lambda test: int(lookup.vocabulary.frequencies(types(test)).sum()))
+        positions = cache(lambda test: lookup.positions(types(test)))
+        word, *others = (test for wording in self.wordings for test in wording)
+        if most and not others and lookup.included is None and (apart is None or apart.is_empty()):
+            return self._joined([lookup.first_positions(types(word), most)], None), count(word)
 
-    def lemma_at(slot: int, word: str) -> str:
-        own = {lemma: count for (place, lemma), count in counts.items() if place == slot}
-        # A tagger leaves a few occurrences of many a form unlemmatised.
-        if 10 * own.get(word, 0) >= sum(own.values()):
-            return word
-        return min(own, key=lambda lemma: (-own[lemma], lemma))
+        def starts_of(wording: Wording) -> Ints:
+            slots = sorted(
+                (slot for slot, test in enumerate(wording) if test), key=lambda at: count(wording[at])
+            )
+            starts: Ints = positions(wording[slots[0]]) - slots[0]
+            for slot in slots[1:]:
+                if len(starts) and len(places := positions(wording[slot])):
+                    starts = starts[
+                        places.take(np.searchsorted(places, starts + slot), mode="clip") == starts + slot
+                    ]
+                else:
+                    return starts[:0]
+            if len(wording) == 1:
+                return starts
+            return starts.compress(
+                lookup.sentences_at(starts) == lookup.sentences_at(starts + len(wording) - 1)
+            )
 
-    return Phrase(words, tuple(map(lemma_at, range(len(words)), words)), candidate)
+        hits = self._joined(list(map(starts_of, self.wordings)), apart)
+        return hits, len(hits)
+
+    def _joined(self, starts: list[Ints], apart: pl.DataFrame | None) -> pl.DataFrame:
+        ends = [own + len(wording) - 1 for own, wording in zip(starts, self.wordings, strict=True)]
+        hits = outermost(self.text, np.concatenate(starts), np.concatenate(ends))
+        if apart is None or apart.is_empty():
+            return hits
+        # Adjacent words that share a token with one of the others are that occurrence.
+        is_found = pl.any_horizontal(pl.col("first", "last").is_in(apart["tokens"].explode().implode()))
+        apart = apart.with_columns(candidate=pl.lit(self.text)).select(hits.columns)
+        return pl.concat([apart, hits.filter(~is_found)]).sort("first", "last")

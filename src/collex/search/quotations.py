@@ -69,7 +69,7 @@ def quotations(corpus: Corpus, search: Search, runner: Runner, given: pl.DataFra
     `given` has a `candidate` and an `example` that was chosen before. It stays if the corpus has it.
     """
     pairs = (given["candidate"] + "\n" + given["example"]).drop_nulls()
-    near = excerpt(corpus, search.anchors, runner, search.with_parse)
+    near = excerpt(corpus, search.sieve, runner, search.with_parse)
     kept: list[pl.DataFrame] = []
     for found, place in near.scan(runner, "Quoting", _quotable, search, pairs, with_parse=search.with_parse):
         kept.append(

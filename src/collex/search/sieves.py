@@ -88,12 +88,14 @@ class Sieve:
         return sentences[changes(sentences)]
 
 
-def sieve_for(words: Collection[str]) -> Sieve:
+def sieve_for(words: Collection[str], within_tokens: bool = True) -> Sieve:
     """Keeps at least the sentences in which a pattern could find one of these words, as a key or a spelling.
 
-    Such a word may be part of a token (*T-cell*), or be made of several (*annehmen* from *nimmt … an*).
+    Such a word may be made of several tokens (*annehmen* from *nimmt … an*), or be part of one (*T-cell*).
+    Without `within_tokens` the latter are missed, and an index need not go through its vocabulary.
     """
     cuts = [(word[:cut], word[cut:]) for word in words for cut in range(1, len(word))]
     beginnings = {beginning for beginning, _ in cuts} | {"-" for word in words if "-" in word}
     pieces = TokenTest.for_words(beginnings), TokenTest.for_words({ending for _, ending in cuts})
-    return Sieve([[TokenTest.for_words((), parts=words)], pieces])
+    whole = TokenTest.for_words((), parts=words) if within_tokens else TokenTest.for_words(words)
+    return Sieve([[whole], pieces])

@@ -79,6 +79,12 @@ class Lookup:
         positions = positions.astype(np.intp)
         return positions if self.included is None else positions[self.includes(positions)]
 
+    def counts(self, types: Ints) -> Ints:
+        """How many tokens of the subcorpus each of these types has."""
+        if self.included is None:
+            return self.vocabulary.frequencies(types)
+        return np.array([len(self.positions(each)) for each in types.reshape(-1, 1)], dtype=np.int64)
+
     def first_positions(self, types: Ints, count: int) -> Ints:
         """The first `count` of the `positions`. In the whole corpus, this costs the same for any word."""
         if self.included is not None or len(types) > count:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from collex.corpus.lookup.numbers import Numbers, NumbersWriter
 # A number takes seven bits of each of its bytes, the highest first. All bytes but the last have the eighth.
 _BITS, _MORE, _MOST_BYTES = 7, 128, 5
 _ESCAPES = {"\\": "\\\\", "\t": "\\t", "\n": "\\n"}
+_MEANT = {escaped: plain for plain, escaped in _ESCAPES.items()}
 _NULL = "\\0"
 
 
@@ -66,15 +68,21 @@ def as_lines(rows: pl.DataFrame) -> pl.Series:
     return rows.select(pl.concat_str(cells, separator="\t").alias("line")).to_series()
 
 
-def from_lines(lines: pl.Series, names: Sequence[str]) -> pl.DataFrame:
-    """The rows that `as_lines` was given, with all cells as strings."""
-    cells = lines.str.splitn("\t", len(names)).struct.unnest()
-    cells.columns = list(names)
-    if not lines.str.contains("\\", literal=True).any():
-        return cells
-    meant = {escaped: plain for plain, escaped in _ESCAPES.items()}
-    return cells.select(
-        pl.when(pl.col(name) != _NULL).then(pl.col(name).str.replace_many(meant)) for name in names
+def _as_line(text: str) -> str:
+    return text.translate(str.maketrans(_ESCAPES))
+
+
+def _unescaped(cell: str) -> str | None:
+    return None if cell == _NULL else re.sub(r"\\.", lambda escape: _MEANT[escape[0]], cell)
+
+
+def from_lines(data: bytes, names: Sequence[str]) -> pl.DataFrame:
+    """The rows whose lines were encoded as these bytes, with all cells as strings."""
+    # A search reads few rows many times, and each call of Polars costs as much as a thousand cells here.
+    plain = data.decode().replace("\n", "\t").split("\t")[:-1]
+    cells = [_unescaped(cell) if "\\" in cell else cell for cell in plain] if b"\\" in data else plain
+    return pl.DataFrame(
+        [pl.Series(name, cells[at :: len(names)], pl.String) for at, name in enumerate(names)]
     )
 
 
@@ -150,13 +158,12 @@ class Lines(_Records):
 
     def take(self, rows: Ints, *names: str) -> pl.DataFrame:
         """These rows, with these names for their columns."""
-        text = pl.Series([self._data.bytes_between(*self._bounds(rows))]).cast(pl.String)
-        return from_lines(text.str.split("\n")[0].head(-1), names)
+        return from_lines(self._data.bytes_between(*self._bounds(rows)), names)
 
     def rows_of(self, texts: Collection[str]) -> Ints:
         """In sorted lines of one cell, the rows of those texts that are there."""
         rows, every_row = [], range(len(self))
-        for line in as_lines(pl.DataFrame({"text": list(texts)}, {"text": pl.String})).cast(pl.Binary):
+        for line in (_as_line(text).encode(errors="replace") for text in texts):
             row = bisect_left(every_row, line, key=self._line)
             if row < len(self) and self._line(row) == line:
                 rows.append(row)
@@ -167,10 +174,9 @@ class Lines(_Records):
 
     def rows_containing(self, parts: Collection[str]) -> Ints:
         """At least the rows in which one of these texts stands, even within a cell. This reads all rows."""
-        wanted = as_lines(pl.DataFrame({"text": list(parts)}, {"text": pl.String}))
         data = self._data.all()
         text = pl.Series([data.tobytes()]).cast(pl.String)
-        characters = text.str.find_many(wanted.to_list())[0].to_numpy()
+        characters = text.str.find_many(list(map(_as_line, parts)))[0].to_numpy()
         # UTF-8 marks each byte of a character but the first.
         further = np.flatnonzero(data >> 6 == 0b10)
         found = characters + np.searchsorted(further - np.arange(len(further)), characters, side="right")

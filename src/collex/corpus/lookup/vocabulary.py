@@ -75,14 +75,15 @@ class VocabularyWriter:
         """Write the files. Gives the frequency of each type, and the type for each number that `add` gave."""
         lines, frequencies, ranks = self._types.ranked()
         self._types = Tally()  # frees its memory
-        write_records(folder / "analyses", encoded_lines(self._analyses.words()))
+        analyses = encoded_lines(self._analyses.words().replace("", "\t" * (len(_ANALYSIS) - 1)))  # for id 0
+        write_records(folder / "analyses", analyses)
         write_numbers(folder / "frequencies", frequencies)
-        surfaces = from_lines(self._analyses.words(), _ANALYSIS)["surface"]
+        surfaces = from_lines(analyses.data.tobytes(), _ANALYSIS)["surface"]
         writer, words = RecordsWriter(folder / "types"), []
         for start in range(0, max(len(lines), 1), _TYPES_AT_ONCE):
-            some = lines.slice(start, _TYPES_AT_ONCE)
-            writer.add(encoded_lines(some))
-            types = from_lines(some, _STORED).with_row_index("type", start)
+            some = encoded_lines(lines.slice(start, _TYPES_AT_ONCE))
+            writer.add(some)
+            types = from_lines(some.data.tobytes(), _STORED).with_row_index("type", start)
             types = types.with_columns(surface=surfaces.gather(types["analysis"].cast(pl.UInt32)))
             words.append(_words_of(with_keys(types, language)))
         writer.close()
@@ -126,7 +127,7 @@ class Vocabulary:
         stored = self._types.take(types, *_STORED)
         distinct, places = np.unique(stored["analysis"].cast(pl.UInt32).to_numpy(), return_inverse=True)
         analyses = self._analyses.take(distinct, *_ANALYSIS)[places]
-        return with_keys(stored.hstack(analyses).select(TYPE_COLUMNS), self._language)
+        return with_keys(stored.hstack(analyses)[list(TYPE_COLUMNS)], self._language)
 
     def frequencies(self, types: Ints) -> Ints:
         """How many tokens of the whole index each of these types has, whatever `--where` says."""
@@ -142,6 +143,8 @@ class Vocabulary:
     def where(self, condition: pl.Expr, among: Ints | None = None) -> Ints:
         """The types that meet a condition on their `rows`. Without `among`, this goes through all types."""
         types = np.arange(len(self)) if among is None else among
+        if not len(types):
+            return types
         found = []
         for some in np.split(types, range(_TYPES_AT_ONCE, len(types), _TYPES_AT_ONCE)):
             found.append(

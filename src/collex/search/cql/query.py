@@ -1,0 +1,45 @@
+"""A query that is ready to find its matches."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from collex.corpus.batch import Batch
+from collex.patterns.automaton import Part, shortest_matches
+from collex.search.cql.conditions import Condition
+from collex.search.hits import outermost
+from collex.search.sieves import Sieve
+
+
+@dataclass(frozen=True)
+class Cql:
+    """A query as an automaton whose `atoms` are conditions. `attributes` are those that they read."""
+
+    text: str
+    atoms: list[Condition]
+    follows: list[int]
+    whole: Part
+    attributes: frozenset[str]
+
+    @property
+    def with_parse(self) -> bool:
+        """Whether the search needs the parse."""
+        return "deprel" in self.attributes
+
+    @property
+    def sieve(self) -> Sieve:
+        """Keeps at least the sentences with a match."""
+        required = (atom for number, atom in enumerate(self.atoms) if self.whole.required >> number & 1)
+        tests = [test for atom in required for test in atom.tests()]
+        # A regular expression is tried on the whole vocabulary, and a plain word is looked up.
+        return Sieve([[test for test in tests if test.words is not None] or tests[:1]])
+
+    def hits(self, batch: Batch) -> pl.DataFrame:
+        """A row for each match, as `Search.hits` has them but without `tokens`."""
+        fits = np.zeros(len(batch), dtype=np.uint64)
+        for number, atom in enumerate(self.atoms):
+            fits |= atom.mask(batch) * np.uint64(1 << number)
+        return outermost(self.text, *shortest_matches(self.whole, self.follows, fits, batch.opens_sentence))

@@ -1,0 +1,52 @@
+"""How often something occurs with each value of a key of the metadata."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+
+from collex.arrays import Ints
+from collex.corpus import Corpus
+from collex.corpus.batch import Batch
+from collex.corpus.subcorpus import check_key, in_natural_order
+from collex.messages import counted, log
+from collex.running import Runner
+from collex.search.passages import Wanted, hits_in, looked_up
+
+
+def _sums(values: pl.DataFrame, sizes: Ints, documents_of_hits: Ints) -> pl.DataFrame:
+    """The `f` and the `tokens` of each `value` that a `document` has, and under null of those with none."""
+    documents = pl.DataFrame({"f": np.bincount(documents_of_hits, minlength=len(sizes)), "tokens": sizes})
+    rows = documents.with_row_index("document").join(values.unique(), on="document", how="left")
+    return rows.group_by("value").agg(pl.sum("f", "tokens"))
+
+
+def _in_batch(batch: Batch, wanted: Wanted, key: str) -> tuple[pl.DataFrame, int, set[str]]:
+    assert batch.metadata is not None
+    documents = batch.documents_at(hits_in(batch, wanted)["first"].to_numpy())
+    sums = _sums(batch.metadata.filter(key=key).drop("key"), batch.document_sizes, documents)
+    return sums, len(documents), set(batch.metadata["key"].unique())
+
+
+def distribution(corpus: Corpus, wanted: Wanted, key: str, runner: Runner) -> tuple[pl.DataFrame, int]:
+    """A row for each value of a key, with `f`, `per_million` and `tokens`; and the total of hits."""
+    if (lookup := corpus.lookup(runner)) and (found := looked_up(lookup, wanted, runner)):
+        (hits, total), documents = found, lookup.documents
+        sizes = documents.sizes() if lookup.included is None else documents.sizes() * lookup.included
+        sums = _sums(documents.values(key), sizes, documents.at(hits["first"].to_numpy()))
+        keys = set(documents.keys())
+    else:
+        scan = corpus.scan(
+            runner, "Counting", _in_batch, wanted, key, with_parse=wanted.with_parse, with_metadata=True
+        )
+        frames, totals, own_keys = zip(*(each for each, _ in scan), strict=True)
+        sums = pl.concat(frames).group_by("value").agg(pl.sum("f", "tokens"))
+        total, keys = sum(totals), set().union(*own_keys)
+    check_key("--by", key, keys, corpus.name)
+    if without := sums.filter(pl.col("value").is_null())["f"].sum():
+        log.info(f"Left out {counted(int(without), 'occurrence')} in documents that have no {key}.")
+    rows = sums.drop_nulls().filter(pl.col("tokens") > 0)
+    order = pl.DataFrame({"value": in_natural_order(rows["value"].to_list())}, {"value": pl.String})
+    rows = order.join(rows, on="value", maintain_order="left")
+    rows = rows.select("value", "f", per_million=pl.col("f") * 1e6 / pl.col("tokens"), tokens="tokens")
+    return rows.rename({"value": f"{key}_value" if key in rows.columns[1:] else key}), total

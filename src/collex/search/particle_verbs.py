@@ -1,0 +1,42 @@
+"""A verb whose particle may stand apart from it: *gibt den Plan auf*, *gave it up*."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, has_class
+from collex.languages import Language
+from collex.patterns.relations.syntax import Syntax
+from collex.search.sieves import Sieve, TokenTest
+
+
+@dataclass(frozen=True)
+class ParticleVerb:
+    """The occurrences of a `key` such as "aufgeben" or "give up" whose particle is a token of its own."""
+
+    key: str
+    language: Language
+    with_parse: bool
+
+    @property
+    def sieve(self) -> Sieve:
+        """Keeps at least the sentences with a hit."""
+        verb, _, particle = self.key.rpartition(" ")
+        cuts = range(1, len(self.key))
+        verbs = [verb] if verb else [self.key[cut:] for cut in (0, *cuts)]
+        particles = [particle] if verb else [self.key[:cut] for cut in cuts]
+        is_verb = LEMMA_KEY.is_in(verbs) & has_class("VERB")
+        is_particle = FORM_KEY.is_in(pl.lit(particles, pl.List(pl.String)))
+        return Sieve([[TokenTest(is_verb, verbs), TokenTest(is_particle, particles)]])
+
+    def hits(self, batch: Batch) -> pl.DataFrame:
+        """A row for each occurrence, as `Search.hits` has them."""
+        syntax = Syntax(batch, self.language, batch.parse if self.with_parse else None)
+        verbs, particles = syntax.particles
+        is_it = syntax.verb_keys(verbs) == batch.lexicon.ids(pl.Series([self.key]))[0]
+        ends = {"first": np.minimum(verbs, particles)[is_it], "last": np.maximum(verbs, particles)[is_it]}
+        hits = pl.DataFrame(ends).cast(pl.Int64).sort("first")
+        return hits.with_columns(candidate=pl.lit(self.key), tokens=pl.concat_list("first", "last"))
