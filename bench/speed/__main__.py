@@ -1,6 +1,6 @@
 """Time collex beside its peers, and on corpora of over 100 million tokens.
 
-python bench/speed DATA WORK [--only peers,large,scaling,lookup,memories] [--beside COMMIT]
+python bench/speed DATA WORK [--only peers,large,scaling,lookup,memories] [--small] [--beside COMMIT]
 
 WORK is a folder for about 12 GB of inputs, which a second run finds there.
 The peers come with `pip install ".[bench]"`. `--beside` compares this checkout with a commit, and no more.
@@ -16,10 +16,12 @@ from pathlib import Path
 
 import inputs
 import large_memories
+import lookups
 import polars as pl
 from measuring import COLLEX, Cost, header, measured, repeated, row, typical
 from polars.testing import assert_frame_equal
 
+ROOT = Path(__file__).resolve().parents[2]
 BIGRAMS = "--format tokens --pattern ngrams --min-freq 3 --measure log_likelihood"
 TRIPLES, CHUNKS = "--pattern pnv --measure lsm", "--pattern chunks --measure lpm"
 PEERS = {"counter": "Counter with association-measures", "gensim": "gensim Phrases", "nltk": "NLTK"}
@@ -48,6 +50,17 @@ def conllu(copies: int, *names: str) -> Path:
         inputs.write_tagged(data, copies, path, word=1, lemma=2, tag=4)
 
     return made(f"{'-'.join(names)}-{copies}.conllu", write)
+
+
+def beginning(corpus: Path, share: float) -> Path:
+    """That share of a CoNLL-U file, up to the end of a sentence."""
+
+    def write(path: Path) -> None:
+        with corpus.open("rb") as file:
+            data = file.read(int(share * corpus.stat().st_size))
+        path.write_bytes(data[: data.rindex(b"\n\n") + 2])
+
+    return made(f"{corpus.stem}-{share:.0%}.conllu".replace("%", ""), write)
 
 
 def vertical(copies: int) -> Path:
@@ -127,27 +140,32 @@ def scaling() -> None:
 
 
 def lookup() -> None:
-    start_up = repeated(3, sys.executable, "-c", "import collex.cli, collex.api.search")
-    header(f"On an index, start-up of {start_up.seconds:.2f} s included", "`profile`", "`kwic`")
-    for copies in (1, 10):
-        corpus, index = conllu(copies, "gesetze"), WORK / f"index-{copies}"
-        measured(*COLLEX, "index", corpus, "-o", index)
-        profile = repeated(3, *COLLEX, "profile", index, "Anspruch")
-        kwic = repeated(3, *COLLEX, "kwic", index, "zur Verfügung stellen", "--pattern", "pnv")
-        row(f"{4.4 * copies:.1f}M tokens", f"{profile.seconds:.2f} s", f"{kwic.seconds:.2f} s")
+    if SMALL:
+        corpora = [
+            beginning(conllu(1, "gesetze", "novels"), 0.13),
+            beginning(conllu(2, "gesetze", "novels"), 0.66),
+        ]
+    else:
+        corpora = [beginning(conllu(2, "gesetze", "novels"), 0.66), conllu(13, "gesetze", "novels")]
+    lookups.report(corpora, code_of(lookups.WITHOUT_LOOKUP), WORK)
 
 
 def memories() -> None:
     large_memories.report(CORPORA.with_name("parallel") / "handbook-en-de.tmx.xz", WORK / "memories")
 
 
+def code_of(commit: str) -> Path:
+    """A folder with the `src` of a commit."""
+    other, archive = WORK / "other-commit", WORK / "other-commit.tar"
+    shutil.rmtree(other, ignore_errors=True)
+    subprocess.run(["git", "-C", ROOT, "archive", "-o", archive.resolve(), commit, "src"], check=True)
+    shutil.unpack_archive(archive, other)
+    return other
+
+
 def beside(commit: str) -> None:
     """The same work by this checkout and by the code of a commit, in turns."""
-    root, other = Path(__file__).resolve().parents[2], WORK / "other-commit"
-    shutil.rmtree(other, ignore_errors=True)
-    archive = WORK / "other-commit.tar"
-    subprocess.run(["git", "-C", root, "archive", "-o", archive.resolve(), commit, "src"], check=True)
-    shutil.unpack_archive(archive, other)
+    other = code_of(commit)
     header("Work", "Time", "Memory", f"Time at {commit}", "Memory", "Ratio of times", "Of memory")
     for name, corpus, options in (
         ("Bigrams, 31M tokens", tokenised(1), BIGRAMS),
@@ -159,7 +177,7 @@ def beside(commit: str) -> None:
         turns = [
             [
                 measured("env", f"PYTHONPATH={code / 'src'}", *command, WORK / f"{code.name}-beside.parquet")
-                for code in (root, other)
+                for code in (ROOT, other)
             ]
             for _ in range(5)
         ]
@@ -176,8 +194,10 @@ if __name__ == "__main__":
     parser.add_argument("work", type=Path)
     parser.add_argument("--only", default=",".join(PARTS))
     parser.add_argument("--beside", metavar="COMMIT")
+    parser.add_argument("--small", action="store_true", help="lookup on 1M and 10M tokens, not 10M and 100M")
     arguments = parser.parse_args()
     CORPORA, WORK = arguments.data / "corpora", arguments.work
+    SMALL = arguments.small
     WORK.mkdir(parents=True, exist_ok=True)
     if arguments.beside:
         beside(arguments.beside)
