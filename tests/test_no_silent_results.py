@@ -172,7 +172,7 @@ def test_quoted_words_give_the_rows_of_their_class(tmp_path):
     @given(random_corpora)
     def agrees(corpus):
         path, columns = saved(tmp_path, conllu(corpus)), ("f", "f1", "f2", "N", "docs")
-        whole = counts(path, "adjn", columns, block_size=200)
+        whole = counts(path, "adjn", columns, block_size=200, pairing="adjacent")
         assert counts(path, '"alt" NOUN', columns, block_size=200) == {
             key: row for key, row in whole.items() if key.startswith("alt ")
         }
