@@ -52,15 +52,15 @@ def conllu(copies: int, *names: str) -> Path:
     return made(f"{'-'.join(names)}-{copies}.conllu", write)
 
 
-def beginning(corpus: Path, share: float) -> Path:
-    """That share of a CoNLL-U file, up to the end of a sentence."""
+def beginning(corpus: Path, per_mille: int) -> Path:
+    """So many thousandths of a CoNLL-U file, up to the end of a sentence."""
 
     def write(path: Path) -> None:
         with corpus.open("rb") as file:
-            data = file.read(int(share * corpus.stat().st_size))
+            data = file.read(corpus.stat().st_size * per_mille // 1000)
         path.write_bytes(data[: data.rindex(b"\n\n") + 2])
 
-    return made(f"{corpus.stem}-{share:.0%}.conllu".replace("%", ""), write)
+    return made(f"{corpus.stem}-{per_mille}.conllu", write)
 
 
 def vertical(copies: int) -> Path:
@@ -140,13 +140,9 @@ def scaling() -> None:
 
 
 def lookup() -> None:
-    if SMALL:
-        corpora = [
-            beginning(conllu(1, "gesetze", "novels"), 0.13),
-            beginning(conllu(2, "gesetze", "novels"), 0.66),
-        ]
-    else:
-        corpora = [beginning(conllu(2, "gesetze", "novels"), 0.66), conllu(13, "gesetze", "novels")]
+    start = conllu(3, "gesetze", "novels")
+    middle = beginning(start, 440)
+    corpora = [beginning(start, 44), middle] if SMALL else [middle, conllu(13, "gesetze", "novels")]
     lookups.report(corpora, code_of(lookups.WITHOUT_LOOKUP), WORK)
 
 
