@@ -20,7 +20,7 @@ QUESTIONS = {
     "Lines of *Anspruch*": ("kwic", "Anspruch"),
     "Lines of *der*": ("kwic", "der"),
     "Lines of *aufgeben*": ("kwic", "aufgeben"),
-    "Lines of *auf keinen Fall*": ("kwic", "auf keinen Fall"),
+    "Lines of *in der Regel*": ("kwic", "in der Regel"),
     "Lines of *zur Verfügung stellen*": ("kwic", "zur Verfügung stellen"),
     "Profile of *Anspruch*": ("profile", "Anspruch"),
 }
