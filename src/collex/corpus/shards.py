@@ -59,7 +59,13 @@ def write_shard(batch: Batch, path: Path) -> None:
         "crc32": _NO_CHECKSUM.decode(),
     }
     buffer = io.BytesIO()  # so that a full disk is an OSError of Python's own
-    frame.write_parquet(buffer, compression="lz4", statistics=False, metadata={"collex": json.dumps(facts)})
+    frame.write_parquet(
+        buffer,
+        compression="zstd",
+        compression_level=1,
+        statistics=False,
+        metadata={"collex": json.dumps(facts)},
+    )
     place, checksum = _checksum(buffer.getvalue())
     buffer.getbuffer()[place] = checksum
     with replacing(path) as draft:
