@@ -50,6 +50,7 @@ def kwic(request, tmp_path_factory):
     [
         ("give up", ["gave it up", "Give up"]),
         ("heat pump", ["heat-pumps", "heat pump"]),
+        ("gave a heat", ["give heat"]),
         ("gave * up", ["gave it up"]),
         ("give ... up", ["gave it up", "Give up", "give a lift up"]),
         ('[upos="ADJ"]+ [upos="NOUN"]', ["Big old heat-pumps"]),

@@ -44,12 +44,6 @@ def _meanings(batch: Batch, queries: Sequence[Query], text: str) -> Counter[Mean
     return meanings
 
 
-def commonest_key(batch: Batch, query: Query, text: str) -> str | None:
-    """The candidate of a query that a text in lower case is the key of, or most often a spelling of."""
-    found = _meanings(batch, [query], text)
-    return min(found, key=lambda each: (each[1] != text, -found[each], each[1]), default=(0, None))[1]
-
-
 def identify(
     corpus: Corpus, queries: Sequence[Query], phrase: str, runner: Runner
 ) -> tuple[Query, str] | None:

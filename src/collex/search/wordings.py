@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import chain, permutations, product
@@ -13,11 +14,12 @@ from collex import limits
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, SURFACE_KEY, Batch
 from collex.errors import CollexError
+from collex.languages import Language
 from collex.patterns import PATTERNS, PatternChoice, Query
 from collex.patterns.choice import possible_queries
+from collex.patterns.occurrences import key_texts
 from collex.running import Runner
 from collex.search.hits import Search, first_sentences
-from collex.search.lookup import commonest_key
 from collex.search.particle_verbs import ParticleVerb
 from collex.search.phrases import Phrase, Wording
 from collex.search.sieves import TokenTest, sieve_for
@@ -118,6 +120,34 @@ def _wordings(spellings: list[tuple[str, ...]], types: pl.DataFrame) -> Iterator
         yield from (list(chain.from_iterable(chosen)) for chosen in product(*choices))
 
 
+def _key_words(
+    words: tuple[str, ...], classes: list[set[str]], types: pl.DataFrame, language: Language
+) -> list[set[str]]:
+    """For each word of a phrase but its articles, what may stand for it in a candidate's key."""
+    articles = {*language.definitions.definite_articles, *language.definitions.indefinite_articles}
+    slots = []
+    for word, own in zip(words, classes, strict=True):
+        spelled_so = types.filter(FORM_KEY.eq(pl.lit(word)) | SURFACE_KEY.eq(pl.lit(word)))
+        lemmas = {word, *spelled_so["lemma_key"]}
+        if not ("DET" in own and (lemmas & articles or not articles)):
+            slots.append(lemmas)
+    return slots
+
+
+def _commonest_key(sample: Batch, query: Query, slots: list[set[str]]) -> str | None:
+    """Of the candidates of a query whose key has these words, the commonest."""
+    keys = Counter(
+        key for found in query.find(sample) for key in key_texts(found.keys, sample.lexicon.words())
+    )
+    fitting = (
+        key
+        for key in keys
+        if len(own := key.split(" ")) == len(slots)
+        and all(word in slot for word, slot in zip(own, slots, strict=True))
+    )
+    return min(fitting, key=lambda key: (-keys[key], key), default=None)
+
+
 def _apart(
     corpus: Corpus, words: tuple[str, ...], types: pl.DataFrame, runner: Runner
 ) -> Search | ParticleVerb | None:
@@ -138,8 +168,9 @@ def _apart(
     sample = first_sentences(corpus, sieve, _SENTENCES_TO_TELL_FROM, runner)
     if may_have_particle and len(verb.hits(sample)):
         return verb
+    slots = _key_words(words, classes, types, corpus.language)
     for query in queries:
-        if key := commonest_key(sample, query, " ".join(words)):
+        if key := _commonest_key(sample, query, slots):
             return Search(query, pl.Series([key]))
     return None
 
