@@ -317,7 +317,10 @@ def test_a_subcorpus_gives_the_table_of_its_documents_alone(
     options = {"min_freq": 1, "examples": 1, **reading}
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tempfile.mkdtemp(dir=Path.cwd()))
-        alone = collex.extract(save([each for each in documents if each[1] == wanted]), pattern, **options)
+        part = save([each for each in documents if each[1] == wanted])
+        if is_indexed and save is as_table:  # an index tags raw text, which `ngrams` alone would only split
+            part = collex.index(part, "part.idx", **reading)
+        alone = collex.extract(part, pattern, **options)
         shutil.rmtree("c", ignore_errors=True)
         whole = save(documents)
         if is_indexed:

@@ -141,6 +141,7 @@ def row_of(code):
 def test_a_fetched_pipeline_tags_and_goes_by_its_name(cli, publish, tmp_path):
     nlp, saved = pytest.importorskip("spacy").blank("fr"), tmp_path / "saved"
     nlp.add_pipe("attribute_ruler").add([[{"LOWER": "pompes"}]], {"POS": "NOUN", "LEMMA": "pompe"})
+    nlp.meta["name"] = "core_news_md"
     nlp.to_disk(saved)
     files = [path for path in saved.rglob("*") if path.is_file()]
     publish("fr", {path.relative_to(saved).as_posix(): path.read_bytes() for path in files})
