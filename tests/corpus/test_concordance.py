@@ -1,6 +1,7 @@
 """The free concordance, from files and from an index."""
 
 import re
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import pytest
@@ -233,6 +234,7 @@ def test_an_index_gives_the_lines_that_a_scan_gives(tmp_path_factory, corpus, ra
     choices = {"sort": "left", "sample": 3, "offset": 1, "limit": 2, "context": 9, "where": "half=0"}
     for query in random.sample(QUERIES, 4):
         options = dict(random.sample(sorted(choices.items()), 2)) if random.random() < 0.8 else {"by": "half"}
-        assert outcome(index, query, block_size=400, **options) == outcome(
-            path, query, block_size=500, **options
-        )
+        scanned = outcome(path, query, block_size=500, **options)
+        for cost in (0, 3):  # the first has every further word looked for in the sentences of the rarest
+            with patch("collex.corpus.lookup.reading._COST_OF_SCATTERED", cost):
+                assert outcome(index, query, block_size=400, **options) == scanned

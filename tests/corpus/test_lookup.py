@@ -3,6 +3,7 @@
 import pickle
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -103,7 +104,11 @@ def test_sentences_and_places_are_those_of_a_scan(tmp_path_factory, corpus, bloc
                     if word in words and number in expected
                 ]
                 assert lookup.positions(types).tolist() == places
-                assert lookup.first_positions(types, 3).tolist() == places[:3]
+                for few_places in (0, 1000):
+                    with patch("collex.corpus.lookup.reading._FEW_PLACES", few_places):
+                        assert lookup.first_positions(types, 3).tolist() == places[:3]
+                within = lookup.positions_within(np.unique(np.array(some, dtype=int)), types)
+                assert within.tolist() == [at for at in places if every_token[at][0] in some]
                 assert lookup.sentences_with(types).tolist() == sorted({every_token[at][0] for at in places})
 
 

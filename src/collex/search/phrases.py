@@ -68,13 +68,19 @@ class Phrase:
         if most and not others and lookup.included is None and (apart is None or apart.is_empty()):
             return self._joined([lookup.first_positions(types(word), most)], None), count(word)
 
+        def near(known: Ints, test: TokenTest | None) -> Ints:
+            """At least the places of a word in the sentences of the `known` ones."""
+            if lookup.is_quicker_in_sentences(types(test), len(known)):
+                return lookup.positions_within(np.unique(lookup.sentences_at(known)), types(test))
+            return positions(test)
+
         def starts_of(wording: Wording) -> Ints:
             slots = sorted(
                 (slot for slot, test in enumerate(wording) if test), key=lambda at: count(wording[at])
             )
             starts: Ints = positions(wording[slots[0]]) - slots[0]
             for slot in slots[1:]:
-                if len(starts) and len(places := positions(wording[slot])):
+                if len(starts) and len(places := near(starts + slots[0], wording[slot])):
                     starts = starts[
                         places.take(np.searchsorted(places, starts + slot), mode="clip") == starts + slot
                     ]

@@ -81,7 +81,9 @@ class Sieve:
             sentences = sentences[changes(sentences)]
             for test in others:
                 if len(sentences):
-                    before, up_to_end = np.searchsorted(positions(test), lookup.bounds(sentences))
+                    is_common = lookup.is_quicker_in_sentences(types[test], len(sentences))
+                    places = lookup.positions_within(sentences, types[test]) if is_common else positions(test)
+                    before, up_to_end = np.searchsorted(places, lookup.bounds(sentences))
                     sentences = sentences[before < up_to_end]
             found.append(sentences)
         sentences = np.sort(np.concatenate(found), kind="stable")

@@ -21,6 +21,8 @@ from collex.languages import Language
 from collex.running import Runner
 
 FACTS = "facts"  # the file that is written last
+_FEW_PLACES = 1000  # such short lists are quicker to read whole and together
+_COST_OF_SCATTERED = 3  # a number in scattered sentences, in numbers of one long list
 _BYTES_PER_TOKEN = 32  # of the text that `Runner.block_size` measures
 
 
@@ -87,10 +89,27 @@ class Lookup:
 
     def first_positions(self, types: Ints, count: int) -> Ints:
         """The first `count` of the `positions`. In the whole corpus, this costs the same for any word."""
-        if self.included is not None or len(types) > count:
+        if self.included is not None:
             return self.positions(types)[:count]
-        own = [np.cumsum(self._places.beginning(each, count), dtype=np.intp) for each in types.tolist()]
-        return np.sort(np.concatenate([np.empty(0, dtype=np.intp), *own]))[:count]
+        is_common = self.vocabulary.frequencies(types) > max(count, _FEW_PLACES)
+        own = [
+            np.cumsum(self._places.beginning(each, count), dtype=np.intp)
+            for each in types[is_common].tolist()
+        ]
+        return np.sort(np.concatenate([self.positions(types[~is_common]), *own]))[:count]
+
+    def is_quicker_in_sentences(self, types: Ints, sentences: int) -> bool:
+        """Whether reading so many sentences is less work than reading all `positions` of these types."""
+        numbers = sentences * (1 + self._parsed) * self.totals.tokens / max(self.totals.sentences, 1)
+        return bool(_COST_OF_SCATTERED * numbers < self.vocabulary.frequencies(types).sum())
+
+    def positions_within(self, sentences: Ints, types: Ints) -> Ints:
+        """The `positions` of these types in some distinct sentences, which are in order."""
+        numbers, counts = self._sentences.take(sentences)
+        sizes = (counts - 1) // (1 + self._parsed)
+        codes = numbers.take(ranges(np.cumsum(counts) - counts + 1, sizes)[1])
+        is_wanted = mask_at(types, len(self.vocabulary)).take(codes >> 1)
+        return ranges(self._starts.take(sentences).astype(np.intp), sizes)[1].compress(is_wanted)
 
     def includes(self, positions: Ints) -> Mask:
         """Which of these tokens belong to the subcorpus."""
