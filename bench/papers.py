@@ -14,24 +14,25 @@ import polars as pl
 import collex
 from collex.evaluation.scope import Scope
 from collex.evaluation.significance import LEVEL
-from collex.report.findings import listed
-from collex.report.grids import criteria_shares
+from collex.report.criteria import criteria_shares
 from collex.report.numbers import decimal, p_value, percent, signed
+from collex.report.wording import listed
+from collex.table import settings_of, with_settings
 
 CLASSIC = ["frequency", "mi", "chi_squared", "t_score", "log_likelihood"]
 GERMAN = {"Laws": "gesetze.conllu.xz", "Novels": "novels.conllu.xz"}
 BIOMEDICAL = {"MEDLINE": ("medline.vrt.xz", "mesh-terms.txt"), "GENIA": ("genia.vrt.xz", "genia-terms.txt")}
-ACTER = [f"{domain}-{lang}" for lang in ("en", "nl") for domain in ("corp", "equi", "wind")]
 
 INTRODUCTION = """# The two papers, rerun
 
 collex implements the methods of Evert & Krenn (2001) and of Wermter & Hahn (2006), whose measures LSM and LPM
 date from 2004 and 2005. Their corpora and labels are not public, so this page sets their findings beside
-those on [other data](data.md). `python bench/papers.py DATA` writes it, with collex {version}.
+those on [other data](data.md). `python bench/papers.py DATA` writes it.
 
 AP is average precision, and P@10% the precision of the top tenth of a list. "Ahead" and "behind" mean
-p < 0.05 in the paired bootstrap of AP ([evaluation.md](evaluation.md)), Holm-corrected over the measures of
-the row. "Level" means that the difference could be chance. Only labelled candidates are counted.
+p < 0.05 in the paired bootstrap of AP ([evaluation.md](evaluation.md)), and "level" that the difference could
+be chance. The test of the measure that a paper favours against frequency is planned, and all others are
+Holm-corrected. Only labelled candidates are counted.
 """
 
 
@@ -39,13 +40,18 @@ the row. "Level" means that the difference could be chance. Only labelled candid
 class Experiment:
     title: str
     text: str
-    rows: list[dict]
+    tables: list[list[dict]]
     findings: list[tuple[str, str]]  # the paper's, and ours
 
 
 def markdown(rows: list[dict]) -> str:
     cells = [list(rows[0]), ["---"] * len(rows[0]), *(row.values() for row in rows)]
     return "".join(f"| {' | '.join(map(str, row))} |\n" for row in cells)
+
+
+def planned(table: pl.DataFrame, measure: str) -> pl.DataFrame:
+    """The table as ranked by the measure that a paper favours, which then has the planned test."""
+    return with_settings(table, settings_of(table) | {"ranked_by": measure})
 
 
 def described(name: str, scope: Scope) -> dict:
@@ -84,36 +90,40 @@ def tally(outcomes: list[str]) -> str:
     )
 
 
-def adjective_noun(data: Path) -> Experiment:
-    sets = {name: (corpus, gold, None) for name, (corpus, gold) in BIOMEDICAL.items()}
-    sets |= {f"ACTER {name}": (f"acter/{name}", f"acter-{name}.tsv", name[-2:]) for name in ACTER}
-    scopes = {}
-    for name, (corpus, gold, lang) in sets.items():
-        table = collex.extract(
-            data / "corpora" / corpus, "adjn", pairing="adjacent", lang=lang, min_freq=2, measures=CLASSIC
-        )
-        scopes[name] = collex.evaluate(table, gold=data / "gold" / gold, measures=CLASSIC).study.whole
+def adjective_noun(data: Path, corpus: Path) -> Experiment:
+    gold = (data / "gold" / "english-collocations.txt").read_text("utf-8").lower().splitlines()
+    table = collex.extract(corpus, "adjn", pairing="adjacent", min_freq=2, measures=[*CLASSIC, "combined"])
+    table = table.with_columns(label=pl.col("candidate").is_in(gold)).filter(pl.col("label").any().over("w2"))
+    study = collex.evaluate(planned(table, "log_likelihood"), measures=CLASSIC, strata="2-4,5-").study
+    whole, ours = study.whole, collex.evaluate(planned(table, "combined"), measures="combined").study.whole
+    scopes = {"f ≥ 2": whole} | {str(stratum): part for stratum, part in whole.strata.items()}
     rows = [
         described(name, scope)
         | average_precisions(scope)
-        | {"Level with the best": ", ".join(scope.verdict.rivals) or "none"}
+        | {"Level with the highest": ", ".join(scope.verdict.rivals) or "none"}
         for name, scope in scopes.items()
     ]
-    best, worst = (tally([list(scope.standings)[place] for scope in scopes.values()]) for place in (0, -1))
-    close = sum("t_score" in (scope.verdict.best, *scope.verdict.rivals) for scope in scopes.values())
+    n_best = [
+        {"f ≥ 2": f"P@{n}", **{name: f"{each.precision(n):.3f}" for name, each in whole.rankings.items()}}
+        for n in (100, 500)
+    ]
     paper = (
         "Evert & Krenn, adjective–noun: log-likelihood is best, t-score not significantly worse, MI worst."
     )
-    ours = (
-        f"Of {len(scopes)} sets, the best is {best}. t_score is best or level with the best in {close}. "
-        f"The worst is {worst}."
+    here = (
+        f"By falling AP: {', '.join(whole.standings)}. Level with the first: "
+        f"{listed(whole.verdict.rivals) or 'none'}. Against frequency, log_likelihood is "
+        f"{against_frequency(whole, 'log_likelihood')}."
     )
     text = (
-        "The paper has pairs from German laws with f ≥ 2, at a baseline of 15.84%. German pairs have no "
-        "public gold standard, so these are English and Dutch pairs with f ≥ 2, judged by term lists. "
-        "A term is not the same thing as a collocation."
+        "The paper has adjacent pairs from German laws with f ≥ 2, at a baseline of 15.84%. A German gold "
+        "standard exists, GerCo (Strakatova et al. 2020), but we lack it. So these are adjacent pairs of "
+        "general English with f ≥ 2, judged by a list of collocations after Mel'čuk's lexical functions, for "
+        "the nouns that have a listed one. That is nearer to the paper than a list of terms. The list is not "
+        "complete, so precision is a lower bound. For comparison, `combined` has an AP of "
+        f"{decimal(ours.rankings['combined'].average_precision)}, but its weights were chosen on these nouns."
     )
-    return Experiment("Adjective–noun pairs", text, rows, [(paper, ours)])
+    return Experiment("Adjective–noun pairs", text, [rows, n_best], [(paper, here)])
 
 
 def triples(data: Path, pairing: str) -> dict[str, pl.DataFrame]:
@@ -127,10 +137,13 @@ def by_krenn(data: Path, table: pl.DataFrame, measures: list[str]) -> Scope:
 
 
 def classic_triples(data: Path) -> Experiment:
-    scopes = {name: by_krenn(data, table, CLASSIC) for name, table in triples(data, "sentence").items()}
+    scopes = {
+        name: by_krenn(data, planned(table, "t_score"), CLASSIC)
+        for name, table in triples(data, "sentence").items()
+    }
     rare = {f"{name}, f = 3–4": part for name, scope in scopes.items() for part in scope.strata.values()}
     scopes["Krenn's table"] = collex.evaluate(
-        data / "tables" / "krenn_pp_verb.ds", measures=CLASSIC
+        planned(collex.load_table(data / "tables" / "krenn_pp_verb.ds"), "t_score"), measures=CLASSIC
     ).study.whole
 
     def above_baseline(scope: Scope) -> str:
@@ -149,7 +162,7 @@ def classic_triples(data: Path) -> Experiment:
         for name, scope in (scopes | rare).items()
     ]
     bests = [
-        f"{name}: {scope.verdict.best} is best; "
+        f"{name}: {scope.verdict.best} has the highest AP; "
         f"against frequency, t_score is {against_frequency(scope, 't_score')}."
         for name, scope in scopes.items()
     ]
@@ -164,7 +177,7 @@ def classic_triples(data: Path) -> Experiment:
         "the labelled rows are few and no random sample of ours: a triple that is rare here is still a "
         "common one. Krenn's own table, from Evert & Krenn (2005), starts at f = 30."
     )
-    return Experiment("Preposition–noun–verb triples", text, rows, findings)
+    return Experiment("Preposition–noun–verb triples", text, [rows], findings)
 
 
 def linguistic_rows(scopes: dict[str, Scope], measure: str) -> list[dict]:
@@ -181,7 +194,7 @@ def linguistic_rows(scopes: dict[str, Scope], measure: str) -> list[dict]:
 def lsm(data: Path) -> tuple[Experiment, dict[str, Scope]]:
     scopes = {
         f"{name}, f ≥ {cut}": by_krenn(
-            data, table.filter(pl.col("f") >= cut), ["lsm", "t_score", "frequency"]
+            data, planned(table, "lsm").filter(pl.col("f") >= cut), ["lsm", "t_score", "frequency"]
         )
         for name, table in triples(data, "clause").items()
         for cut in (3, 10)
@@ -198,7 +211,7 @@ def lsm(data: Path) -> tuple[Experiment, dict[str, Scope]]:
         "pairing is `clause`, with Krenn's labels again. The top 1% of so few rows is a handful of triples, "
         "and says little."
     )
-    return Experiment("LSM", text, linguistic_rows(scopes, "lsm"), [(paper, ours)]), scopes
+    return Experiment("LSM", text, [linguistic_rows(scopes, "lsm")], [(paper, ours)]), scopes
 
 
 def lpm(data: Path) -> tuple[Experiment, dict[str, Scope]]:
@@ -229,7 +242,7 @@ def lpm(data: Path) -> tuple[Experiment, dict[str, Scope]]:
         "tokens judged by MeSH, which is smaller, so precision reads low. GENIA's terms were marked in the "
         "corpus itself. Check LPM against frequency on your own data before relying on it."
     )
-    return Experiment("LPM at each length", text, linguistic_rows(scopes, "lpm"), [(paper, ours)]), scopes
+    return Experiment("LPM at each length", text, [linguistic_rows(scopes, "lpm")], [(paper, ours)]), scopes
 
 
 def criteria(lists: dict[str, Scope]) -> Experiment:
@@ -267,15 +280,17 @@ def criteria(lists: dict[str, Scope]) -> Experiment:
         "a share of the list. At low cut-offs many candidates tie on frequency, and any measure moves them "
         "within their tie."
     )
-    return Experiment("The four criteria", text, rows, findings)
+    return Experiment("The four criteria", text, [rows], findings)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with corpora/, gold/ and tables/")
     parser.add_argument("--output", type=Path, default=Path(__file__).parents[1] / "docs" / "papers.md")
+    parser.add_argument("--index", type=Path, help="of the English corpus, which saves time")
     arguments = parser.parse_args()
-    experiments = [adjective_noun(arguments.data), classic_triples(arguments.data)]
+    english = arguments.index or arguments.data / "corpora" / "english.conllu.xz"
+    experiments = [adjective_noun(arguments.data, english), classic_triples(arguments.data)]
     (of_lsm, triple_lists), (of_lpm, term_lists) = lsm(arguments.data), lpm(arguments.data)
     lists = {
         name: scope
@@ -284,9 +299,10 @@ def main() -> None:
     }
     experiments += [of_lsm, of_lpm, criteria(lists)]
     summary = [{"The paper": paper, "Here": ours} for each in experiments for paper, ours in each.findings]
-    parts = [INTRODUCTION.format(version=collex.__version__), f"## Side by side\n\n{markdown(summary)}"]
+    parts = [INTRODUCTION, f"## Side by side\n\n{markdown(summary)}"]
     parts += [
-        f"## {each.title}\n\n{textwrap.fill(each.text, 110)}\n\n{markdown(each.rows)}" for each in experiments
+        f"## {each.title}\n\n{textwrap.fill(each.text, 110)}\n\n" + "\n".join(map(markdown, each.tables))
+        for each in experiments
     ]
     arguments.output.write_text("\n".join(parts), encoding="utf-8")
     print(f"Wrote {arguments.output}.")

@@ -70,6 +70,13 @@ def browser():
         chromium.close()
 
 
+@pytest.fixture(scope="session")
+def pdflatex():
+    path = shutil.which("pdflatex")
+    require(path, "pdflatex on the PATH, with the package booktabs")
+    return path
+
+
 @dataclass
 class Outcome:
     code: int

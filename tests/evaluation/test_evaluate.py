@@ -6,9 +6,7 @@ import pytest
 
 import collex
 from collex import CollexError
-from collex.evaluation import Ranking
 from collex.evaluation.strata import parse_strata, sensible_strata
-from collex.evaluation.verdict import leaders
 from collex.table import with_settings
 from collex.tables import LabelSet
 
@@ -31,6 +29,7 @@ def test_a_table_of_own_scores_needs_no_options(made_up):
     assert (figures["verdict"]["best"], figures["verdict"]["rivals"]) == ("good", [])
     assert figures["verdict"]["measures"]["noise"]["p_against_frequency"] > 0.05
     assert "good beats frequency by more than chance" in repr(result)
+    assert result.findings[0].startswith("good ranks best")
     assert len(inferences(result)) == 6
 
 
@@ -114,14 +113,6 @@ def test_single_words_without_a_score_or_a_true_one_are_pointed_out(cli, made_up
     assert "2 words: 500 candidates" in cli("evaluate", tmp_path / "t.tsv", "--n", 50).out
 
 
-def test_measures_that_rank_almost_alike_do_not_take_turns_in_the_lead():
-    labels = np.arange(2000) % 4 == 0
-    first, second = -np.arange(2000.0), -np.arange(2000.0)
-    second[152] = -150.5  # one true candidate, one place higher
-    rankings = {"first": Ranking.by(first, labels), "second": Ranking.by(second, labels)}
-    assert leaders(rankings) == [("first", 1, 1000)]
-
-
 def test_biased_labels_give_no_verdict_and_no_p(made_up):
     biased = LabelSet("top", made_up.select("candidate", "label"), biased=True)
     result = collex.evaluate(made_up, labels=biased, compare="good,noise")
@@ -181,7 +172,17 @@ def test_strata_as_written_and_as_picked():
         ({"measures": "candidate"}, "does not hold numbers"),
         ({"measures": [f"m{number}" for number in range(501)]}, "limit of 500"),
         ({"n": 0}, "--n"),
-        ({"compare": "good"}, "two measures"),
+        ({"compare": "good,noise,f"}, "two measures"),
+        ({"complete": True}, "about a gold list"),
+        ({"baseline": "6%"}, "curves of a sample"),
+        ({"baseline": 6}, "up to 1"),
+        *(({"x_range": text}, "lower and a higher") for text in ("50%", "9-3", "1-2-3")),
+        ({"y_range": "0-60"}, "up to 1"),
+        ({"figure_width": 218}, "in cm"),
+        ({"font_size": 30}, "no room"),
+        ({"rename": "god=x"}, "Did you mean 'good'"),
+        ({"rename": "good=noise"}, "same name"),
+        ({"beside": [{"a": 1}]}, "no evaluation"),
         ({"test": "t"}, "mcnemar"),
         ({"rule": "most"}, "majority"),
         *(({"strata": text}, "not a range") for text in ("9-3", "a", "-", "1,,2", "1-2-3")),

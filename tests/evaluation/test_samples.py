@@ -1,9 +1,12 @@
 import json
+import re
+from xml.etree import ElementTree
 
 import numpy as np
 import openpyxl
 import polars as pl
 import pytest
+import vl_convert
 from scipy import stats
 
 import collex
@@ -92,10 +95,44 @@ def test_from_the_lists_within_a_range_to_estimated_curves(made_up, tmp_path):
         assert estimates[name]["300"]["precision"] is None
     assert estimates["frequency"]["100"]["precision"] is None  # its list was not sampled
     assert result.to_dict()["verdict"] is None
-    assert "Among the 100 best it is highest for good" in repr(collex.evaluate(made_up, labels=sheet, n=100))
+    first, *others = collex.evaluate(made_up, labels=sheet, n=100).findings
+    assert estimates["good"]["100"]["low"] > estimates["noise"]["100"]["high"]
+    assert first.startswith("Among the 100 best, good is the most precise") and "95% interval" in first
+    assert not any("good" in sentence.partition(" by ")[0] for sentence in others)
+    assert collex.evaluate(made_up, labels=sheet, n=8).findings[0].startswith("No winner")
     assert 'id="estimated-precision"' in result.to_html()
     other = made_up.with_columns(good=-pl.col("good"))
     assert collex.evaluate(other, labels=sheet).to_dict()["estimates"] is None
+
+
+def test_a_sample_of_all_candidates_gets_one_statement(made_up, tmp_path):
+    collex.sample(made_up, tmp_path / "s.xlsx", size=200)
+    fill(tmp_path / "s.xlsx", made_up)
+    text = repr(collex.evaluate(made_up, labels=tmp_path / "s.xlsx"))
+    assert text.startswith("good ranks best") and text.count("best,") == 2 and "highest" not in text
+
+
+def test_rare_candidates_are_drawn_with_an_interval_marks_and_the_baseline_of_the_frequent(made_up, tmp_path):
+    sheet = tmp_path / "s.xlsx"
+    collex.sample(made_up, sheet, rate=0.5, max_freq=2, top=200, measures=["good", "noise"])
+    fill(sheet, made_up)
+
+    def texts(table, **options):
+        html = collex.evaluate(table, labels=sheet, n=[50, 150], **options).to_html()
+        spec = re.search(r'(?s)id="estimated-precision".*?application/json">(.*?)</script>', html)[1]
+        return set(ElementTree.fromstring(vl_convert.vegalite_to_svg(spec)).itertext())
+
+    share = made_up.filter(pl.col("f") >= 3)["label"].mean()
+    assert texts(made_up) >= {
+        "good",
+        "noise",
+        "95% interval of good",
+        "50",
+        "150",
+        f"baseline of f ≥ 3: {share:.1%}",
+    }
+    given = texts(made_up.drop("label"), baseline="6,4 %", compare="noise")
+    assert given >= {"95% interval of noise", "baseline of f ≥ 3: 6.4%"}
 
 
 def test_a_corpus_gives_the_candidates_seen_once(cli, tmp_path):

@@ -32,15 +32,16 @@ def table_of(size=120, **changes):
 @pytest.fixture(scope="module")
 def opened(browser, tmp_path_factory):
     """Opens a page offline, and fails on any error or request that it causes."""
-    context, faults = browser.new_context(offline=True, viewport={"width": 1100, "height": 1400}), []
+    context, faults = browser.new_context(offline=True), []
 
-    def open_page(html):
+    def open_page(html, width=1100):
         path = tmp_path_factory.mktemp("page") / "report.html"
         path.write_text(html, encoding="utf-8")
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("request", lambda request: request.url.startswith("http") and faults.append(request.url))
+        page.set_viewport_size({"width": width, "height": 1400})
         page.goto(path.as_uri())
         return page
 
@@ -64,7 +65,7 @@ def downloaded(page, figure, button):
 
 
 def test_every_chart_is_drawn_and_folded_ones_when_opened(page):
-    assert page.locator(".chart:visible").count() == page.locator(".chart > svg").count() == 9
+    assert page.locator(".chart:visible").count() == page.locator(".chart > svg").count() == 11
     page.get_by_text("2 words: 60 candidates").click()
     page.wait_for_selector("#length-2-precision svg")
 
@@ -73,7 +74,7 @@ def test_markup_stays_text(page):
     assert page.locator("td", has_text=MARKUP).count() >= 2
     assert page.locator("td b, main i").count() == 0
     assert ODD_NAME in page.locator(".findings").first.inner_text()
-    points = page.locator("[id^=ranks-1] .mark-symbol.role-mark path")
+    points = page.locator("#ranks-demoted, #ranks-promoted").locator(".mark-symbol.role-mark path")
     marked = points.evaluate_all(
         "(all, key) => all.findIndex(each => each.__data__.datum.candidate == key)", MARKUP
     )
@@ -88,20 +89,65 @@ def test_hovering_shows_every_measure(page):
     assert ODD_NAME in tooltip and "frequency" in tooltip
 
 
-def test_the_legend_toggles_lines(page):
-    def visible_lines():
-        lines = page.locator("#precision .mark-line.role-mark path[stroke-dasharray]")
-        return lines.evaluate_all("all => all.filter(each => each.getAttribute('opacity') != 0).length")
-
-    name = page.locator("#precision .role-legend-label text", has_text="frequency")
-    for expected in (1, 2):
-        name.click(force=True)
-        assert visible_lines() == expected
+def svg_texts(content):
+    return set(ElementTree.fromstring(content).itertext())
 
 
-def test_the_log_scale_stretches_the_top(page):
+def test_what_is_chosen_by_keyboard_stays_on_the_log_scale_and_is_what_is_saved(opened):
+    page = opened(collex.evaluate(table_of(other=pl.int_range(120) * 7 % 121), y_range="0-50%").to_html())
+    page.wait_for_selector("body[data-drawn]")
+    band = f"95% band around {ODD_NAME} (χ² test)"
+    assert {ODD_NAME, "other", "frequency", band} <= svg_texts(downloaded(page, "precision", "SVG"))
+    page.locator("#precision").get_by_label(ODD_NAME).press("Space")
+    page.locator("#precision").get_by_role("button", name="log scale").press("Enter")
+    page.wait_for_selector("body[data-drawn]")
+    saved = downloaded(page, "precision", "SVG")
+    assert {"other", "frequency", "1%"} <= svg_texts(saved) and not {ODD_NAME, band} & svg_texts(saved)
+    assert svg_texts(saved) == set(page.locator("#precision svg text").all_text_contents()) - {""}
+    assert b"mark-area" not in saved
+    assert page.locator("#differences .mark-rule.role-mark line").count() == 0
+    assert not page.locator("#recall").get_by_label(ODD_NAME).is_checked()
+    page.locator("#recall").get_by_role("button", name="none").click()
+    page.wait_for_selector("body[data-drawn]")
+    assert page.locator("#recall svg").bounding_box()["height"] < 600
+
+    # Curves that leave the range of the axis are cut off in print too.
+    page.locator("#recall").get_by_role("button", name="all").click()
+    page.evaluate("window.print = () => {}")
+    page.locator("#precision").get_by_role("button", name="PDF").click()
+    page.wait_for_selector("#printed", state="attached")
+    [sheet] = pytest.importorskip("pypdfium2").PdfDocument(page.pdf(prefer_css_page_size=True))
+    assert np.ptp(sheet.render(scale=4).to_numpy()[:3, 200:, :3]) == 0
+
+
+def test_the_log_scale_shows_the_top_of_the_first_candidates(opened):
+    labels = (pl.int_range(2000) == 0) | (pl.int_range(2000) % 50 == 49)
+    page = opened(
+        collex.evaluate(table_of(2000, label=labels, f=2001 - pl.int_range(2000)).drop(ODD_NAME)).to_html()
+    )
+    axis = page.locator("#precision .role-axis-label").last
+    assert "100%" not in axis.text_content()
     page.locator("#precision").get_by_role("button", name="log scale").click()
-    page.locator("#precision .role-axis-label text").get_by_text("1%", exact=True).wait_for()
+    axis.get_by_text("100%").wait_for()
+
+
+def test_a4_has_every_column(opened):
+    page = opened(collex.evaluate(table_of(), n=[10, 20, 30, 40, 50, 60, 70]).to_html())
+    page.wait_for_selector("body[data-drawn]")
+    sheets = pytest.importorskip("pypdfium2").PdfDocument(page.pdf(prefer_css_page_size=True))
+    assert sheets[0].get_size() == pytest.approx((595, 842), abs=1.5)
+    text = "".join(sheet.get_textpage().get_text_bounded(right=595 - 40) for sheet in sheets)
+    assert all(heading in text for heading in ("R@70", "p@70", "101–120", "net gain"))
+
+
+def test_a_phone_gets_charts_of_its_own_width(opened):
+    page = opened(collex.evaluate(table_of().rename({ODD_NAME: "score"})).to_html(), width=360)
+    page.wait_for_selector("body[data-drawn]")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    heights = page.locator("#precision .role-axis-label text:visible").evaluate_all(
+        "all => all.map(each => each.getBoundingClientRect().height)"
+    )
+    assert min(heights) >= 11
 
 
 def test_buttons_save_charts_and_tables(page):
@@ -132,7 +178,7 @@ def test_figures_are_saved_in_every_format(cli, tmp_path):
     assert cli("evaluate", tmp_path / "t.parquet", "--figures", tmp_path / "out").code == 0
     starts = {"pdf": b"%PDF", "svg": b"<svg", "png": b"\x89PNG", "csv": "\ufeff".encode(), "tex": b"%"}
     saved = {kind: list((tmp_path / "out").glob(f"*.{kind}")) for kind in starts}
-    assert [len(paths) for paths in saved.values()][:3] == [4, 4, 4]
+    assert [len(paths) for paths in saved.values()][:3] == [7, 7, 7]
     assert len(saved["csv"]) == len(saved["tex"]) > 5
     assert all(path.read_bytes().startswith(starts[kind]) for kind in starts for path in saved[kind])
 
@@ -152,7 +198,7 @@ ODD_TABLES = {
     "two rows": (table_of(2, label=pl.Series([True, False])), "Too few labels"),
     "all true": (table_of(label=True), "Every labelled candidate is true"),
     "none true": (table_of(label=False), "No labelled candidate is true"),
-    "all tied": (table_of(f=1, **{ODD_NAME: 0.0}), "No measure beats frequency"),
+    "all tied": (table_of(f=1, **{ODD_NAME: 0.0}), "No measure is shown to beat frequency"),
     "perfect": (
         table_of(perfect=pl.col("label").cast(int)),
         "perfect ranks best, with an average precision of 1.000",
@@ -163,7 +209,7 @@ ODD_TABLES = {
         table_of(length=2 + pl.int_range(120) % 2).drop("f").rename({ODD_NAME: "lpm"}),
         "each length",
     ),
-    "many measures": (table_of(**{f"m{k}": pl.int_range(120) * k % 121 for k in range(100)}), "ranks best"),
+    "many measures": (table_of(**{f"m{k}": pl.int_range(120) * k % 121 for k in range(100)}), "Rank by it"),
 }
 
 

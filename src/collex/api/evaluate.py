@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from collex.api.verbs import verb
+from collex.checking.misses import unmatched_entries
 from collex.columns import LEARNED
 from collex.corpus.tracing import corpus_named_in
 from collex.evaluation.conduct import conducted, measures_to_compare
@@ -20,17 +23,21 @@ from collex.messages import log
 from collex.outputs import paths_among
 from collex.privacy import last_name
 from collex.report.evaluation import Evaluation
+from collex.report.look import Look
+from collex.report.side_by_side import Beside
 from collex.tables import load_table
 from collex.tables.options import Decoding
 
 
 @verb
-def evaluate(table: Any, *, truth: Truth, comparing: Comparing, decoding: Decoding) -> Evaluation:
+def evaluate(
+    table: Any, *, truth: Truth, comparing: Comparing, look: Look, beside: Beside, decoding: Decoding
+) -> Evaluation:
     """Compare the rankings of a table's measures with what is known to be true.
 
     Args:
         table: A path, or a Polars or pandas frame.
-        gold: A list of the true candidates, or its path. All others are false.
+        gold: A list of true candidates, or its path.
         labels: A label file, sample sheet, store, frame or dict, or a list of them for several annotators.
     """
     frame: pl.DataFrame = load_table(table, encoding=decoding.encoding)
@@ -39,8 +46,15 @@ def evaluate(table: Any, *, truth: Truth, comparing: Comparing, decoding: Decodi
         log.warning(
             f"{truth.gold} lies in the corpus folder. If it was read as a document, it matches itself."
         )
+    others = beside.results()
     names = measures_to_compare(frame, comparing, truth.label_column)
     judged = judgements(frame, truth, decoding.encoding)
+    if truth.gold is not None:
+        entries = pl.Series(judged.unmatched, dtype=pl.String)
+        lists = paths_among(table, truth.gold)
+        judged = replace(
+            judged, explain_misses=partial(unmatched_entries, frame, entries, truth.corpus, lists)
+        )
     if LEARNED in (parse_measure(name)[0] for name in names):
         frame, judged = learned_for_evaluation(frame, judged, truth.label_column, comparing.seed)
     inputs = {
@@ -48,6 +62,5 @@ def evaluate(table: Any, *, truth: Truth, comparing: Comparing, decoding: Decodi
         **truth.recorded(),
         **decoding.recorded(),
     }
-    return Evaluation(
-        conducted(frame, judged, names, comparing, inputs), [*corpus, *paths_among(table, truth.files())]
-    )
+    study = conducted(frame, judged, names, comparing, inputs)
+    return Evaluation(study, look, others, [*corpus, *paths_among(table, truth.files(), beside.files())])

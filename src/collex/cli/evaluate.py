@@ -32,7 +32,7 @@ def command(
     as_json: JsonOption = False,
     **options: Any,
 ) -> None:
-    """Find out which measure ranks the true candidates best, and whether that is chance."""
+    """Find out how far a ranking can be trusted, and whether another measure is better."""
     from collex.outputs import FigureFolder
     from collex.report.evaluation import report_destination
 
@@ -60,9 +60,13 @@ def command(
 
 
 def _show(result: collex.Evaluation, lengths_in_full: bool) -> None:
-    from collex.report.grids import terminal_grids
+    from collex.report.explanations import explanations
+    from collex.report.terminal import terminal_grids
 
-    for grid in terminal_grids(result.study, lengths_in_full):
-        print(printable(grid.plain()), end="\n\n")
     for sentence in result.findings:
         print(printable(sentence))
+    print()
+    for name, meaning in explanations(result.study):
+        print(printable(f"{name}: {meaning}"))
+    for grid in (*terminal_grids(result.study, lengths_in_full), *result.side_by_side):
+        print(f"\n{printable(grid.plain())}")

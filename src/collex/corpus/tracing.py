@@ -26,3 +26,15 @@ def corpus_named_in(table: pl.DataFrame) -> list[Path]:
         with suppress(CollexError):
             found += [Path(root.path) for root in read_manifest(index).roots]
     return [*origin.inputs, *found]
+
+
+def corpus_found_for(table: pl.DataFrame) -> list[Path]:
+    """A table's corpus, if all of its parts are known or lie beside the table or in the current folder."""
+    origin = origin_of(table)
+    names = [str(name) for name in origin.settings.get("corpus") or []]
+    known = [path for path in origin.inputs if path.name in names]
+    folders = [origin.read_from.parent] if origin.read_from else []
+    for paths in (known, *([folder / name for name in names] for folder in (*folders, Path.cwd()))):
+        if len(paths) == len(names) and all(map(os.path.exists, paths)):
+            return paths
+    return []

@@ -49,6 +49,10 @@ class Bootstrap:
         value, margin = self._value(a) - self._value(b), 0.0 if a == b else self._margin({a: 1, b: -1})
         return Estimate(value, value - margin, value + margin)
 
+    def error_of_difference(self, a: str, b: str) -> float:
+        """The standard error of the AP of ranking `a` less that of `b`."""
+        return self._error({a: 1, b: -1})
+
     def ratio(self, a: str, b: str) -> Estimate:
         """The AP of ranking `a` as a multiple of that of `b`, with its interval."""
         first, second = self._value(a), self._value(b)
@@ -65,9 +69,12 @@ class Bootstrap:
     def _value(self, name: str) -> float:
         return float(self.values[self.names.index(name)])
 
-    def _margin(self, slopes: Mapping[str, float]) -> float:
+    def _error(self, slopes: Mapping[str, float]) -> float:
         gradient = np.array([slopes.get(name, 0.0) for name in self.names])
-        return float(stdtrit(self.freedom, 0.975) * np.sqrt(max(gradient @ self.covariance @ gradient, 0)))
+        return float(np.sqrt(max(gradient @ self.covariance @ gradient, 0)))
+
+    def _margin(self, slopes: Mapping[str, float]) -> float:
+        return float(stdtrit(self.freedom, 0.975)) * self._error(slopes)
 
 
 def paired_bootstrap(scores: Mapping[str, ArrayLike], labels: ArrayLike, seed: int = 0) -> Bootstrap:

@@ -5,17 +5,18 @@ from __future__ import annotations
 import polars as pl
 
 from collex import limits
-from collex.columns import COUNTS, LEARNED
+from collex.columns import COUNTS, LABELS, LEARNED
 from collex.errors import CollexError
 from collex.evaluation.options import Comparing
 from collex.evaluation.sampling import SampledCurves, sampled_curves
 from collex.evaluation.scope import Plan, compares_across, scopes_of, usual_sizes
 from collex.evaluation.study import Judgements, Study, base_data
 from collex.measures import add_measures
-from collex.measures.scoring import default_measures
+from collex.measures.scoring import default_measures, default_ranking
 from collex.messages import log, some
 from collex.privacy import without_folders
 from collex.table import Settings, settings_of
+from collex.tables import column_labels
 from collex.version import __version__
 
 
@@ -59,10 +60,22 @@ def conducted(
 ) -> Study:
     """Evaluate the measures `names` on a table. `settings` are those of the inputs, and gain the plan's."""
     recorded, sizes = settings_of(frame), comparing.sizes
+    own = recorded.get("ranked_by") or (default_ranking(frame) if default_measures(frame) else None)
     frame = add_measures(frame, names)
+    is_partial = judged.about["kind"] == "gold" and not judged.about["complete"]
     is_tested = not judged.about["bias"]
     n = sizes or usual_sizes(judged.labels.count())
-    plan = Plan(n, comparing.ranges, comparing.pairs, comparing.test, comparing.seed, is_tested)
+    plan = Plan(
+        n,
+        comparing.ranges,
+        comparing.pairs,
+        comparing.test,
+        comparing.seed,
+        is_tested,
+        own,
+        "ranked_by" in recorded,
+        is_partial,
+    )
     sampled = _sampled(frame, judged, names)
     settings = {"collex": __version__, **settings, **comparing.recorded()} | {
         "measures": names,
@@ -76,7 +89,23 @@ def conducted(
     whole, lengths = scopes_of(frame, judged.labels, names, plan)
     sampled_n = sizes or usual_sizes(sampled.reach if sampled else 1)
     base = base_data(frame, recorded)
-    return Study(whole, lengths, judged.about, base, sampled, sampled_n, without_folders(settings))
+    baseline = _frequent_baseline(frame, sampled, comparing.baseline_share)
+    settings = without_folders(settings)
+    return Study(
+        whole, lengths, judged.about, base, sampled, sampled_n, settings, baseline, judged.explain_misses
+    )
+
+
+def _frequent_baseline(
+    frame: pl.DataFrame, sampled: SampledCurves | None, given: float | None
+) -> float | None:
+    """As given, or by the table's own labels if all rows above the sampled frequencies have one."""
+    if given is not None and sampled is None:
+        raise CollexError("--baseline belongs to the curves of a sample. Give a full sheet as --labels.")
+    if given is not None or not (sampled and sampled.pool.max_freq and set(LABELS) & set(frame.columns)):
+        return given
+    labels = column_labels(frame.filter(pl.col("f") > sampled.pool.max_freq))
+    return int(labels.sum()) / len(labels) if len(labels) and not labels.has_nulls() else None
 
 
 def _sampled(frame: pl.DataFrame, judged: Judgements, names: list[str]) -> SampledCurves | None:

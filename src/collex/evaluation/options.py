@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,8 +24,15 @@ class Truth(Options):
     """What is known to be true: from a gold list, from labels or from a column."""
 
     title = "What is true"
-    gold: Any = option(
-        None, "A list of the true candidates. All others are false.", typed_as=Path, metavar="LIST"
+    gold: Any = option(None, "A list of true candidates, such as a glossary.", typed_as=Path, metavar="LIST")
+    complete: bool = option(False, "The gold list has every true candidate, so all others are false.")
+    corpus: Any = option(
+        None,
+        "The table's corpus, to tell why entries of the gold list match nothing. Default: a small one beside "
+        "the table.",
+        typed_as=Path,
+        metavar="CORPUS",
+        recorded=False,
     )
     labels: Any = option(
         None,
@@ -44,6 +52,12 @@ class Truth(Options):
     lang: str | None = option(
         None, "The language for lemmatising entries, if the table does not record it.", metavar="CODE"
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.gold is None and (self.complete or self.corpus is not None):
+            flag = "--complete" if self.complete else "--corpus"
+            raise CollexError(f"{flag} is about a gold list. Name one with --gold, or leave it out.")
 
     def recorded(self) -> dict[str, Any]:
         """With `labels` always as a list of files, and `gold` only if it is one."""
@@ -76,18 +90,30 @@ class Comparing(Options):
     )
     compare: str | Sequence[str | tuple[str, str]] | None = option(
         None,
-        "Test these two measures' n-best lists. Default: the best against each.",
+        "Test two measures' n-best lists, or one's against all others. Charts draw their band around the "
+        "first.",
         typed_as=list[str],
-        metavar="A,B",
+        metavar="A[,B]",
     )
     test: str = option(
         "fisher", "The test for two lists: fisher, chi_squared or mcnemar.", metavar="TEST", choices=TESTS
+    )
+    baseline: float | str | None = option(
+        None,
+        "For a sample of rare candidates: the share of true ones among the frequent, such as 6.41%. Default: "
+        "from the table's own labels.",
+        metavar="SHARE",
     )
     seed: int = option(0, "Seeds the bootstrap, and orders the rows that tie.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _ = self.sizes, self.pairs, self.ranges  # a mistake fails before any file is read
+        _ = (
+            self.sizes,
+            self.pairs,
+            self.ranges,
+            self.baseline_share,
+        )  # a mistake fails before any file is read
 
     @cached_property
     def sizes(self) -> list[int]:
@@ -95,14 +121,27 @@ class Comparing(Options):
         return _sizes(self.n)
 
     @cached_property
-    def pairs(self) -> list[tuple[str, str]]:
-        """The pairs of measures that were asked for."""
+    def pairs(self) -> list[tuple[str, ...]]:
+        """The pairs of measures that were asked for. One alone is to meet all others."""
         return _pairs(self.compare)
 
     @cached_property
     def ranges(self) -> list[FrequencyRange] | None:
         """The frequency strata that were asked for."""
         return None if self.strata is None else parse_strata(self.strata)
+
+    @cached_property
+    def baseline_share(self) -> float | None:
+        """`baseline` as a number from 0 to 1."""
+        return None if self.baseline is None else parse_share(str(self.baseline), "--baseline")
+
+
+def parse_share(text: str, flag: str) -> float:
+    """From "0.064", "0,064" or "6.4%". `flag` is the option that an error names."""
+    found = re.fullmatch(r"(\d+(?:\.\d*)?|\.\d+)(%?)", text.replace(" ", "").replace(",", "."))
+    if not found or (share := float(found[1]) / (100 if found[2] else 1)) > 1:
+        raise CollexError(f"{flag} takes shares up to 1, such as 0.25 or 25%, not {text!r}.")
+    return share
 
 
 def _sizes(n: int | Sequence[int] | None) -> list[int]:
@@ -113,13 +152,13 @@ def _sizes(n: int | Sequence[int] | None) -> list[int]:
     return sorted(set(map(int, sizes)))
 
 
-def _pairs(compare: str | Sequence[str | tuple[str, str]] | None) -> list[tuple[str, str]]:
+def _pairs(compare: str | Sequence[str | tuple[str, str]] | None) -> list[tuple[str, ...]]:
     pairs, named = [], [compare] if isinstance(compare, str) else list(compare or [])
     if len(named) == 2 and all(isinstance(each, str) and "," not in each for each in named):
         named = [",".join(map(str, named))]
     for given in named:
         names = [name.strip() for name in given.split(",")] if isinstance(given, str) else list(given)
-        if len(names) != 2 or not all(names):
-            raise CollexError(f"--compare takes two measures, such as mi,t_score, not {given!r}.")
-        pairs.append((names[0], names[1]))
+        if len(names) not in (1, 2) or not all(names):
+            raise CollexError(f"--compare takes one or two measures, such as mi,t_score, not {given!r}.")
+        pairs.append(tuple(names))
     return list(dict.fromkeys(pairs))

@@ -46,6 +46,10 @@ class Ranking:
             (np.cumsum(chosen) - 1)[self.order[kept]], self._sorted_scores[kept], self.labels[chosen]
         )
 
+    def with_labels(self, labels: Flags) -> Ranking:
+        """The same order, judged by other labels."""
+        return Ranking(self.order, self._sorted_scores, labels)
+
     @cached_property
     def ranks(self) -> Counts:
         """Each row's place, from 0."""

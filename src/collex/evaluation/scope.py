@@ -13,10 +13,19 @@ import polars as pl
 from collex import limits
 from collex.evaluation.bootstrap import holm
 from collex.evaluation.criteria import four_criteria
+from collex.evaluation.leaders import Lead, leaders
 from collex.evaluation.ranking import Flags, Floats, Ranking
 from collex.evaluation.significance import baseline_p
 from collex.evaluation.strata import FrequencyRange, sensible_strata
-from collex.evaluation.verdict import FEWEST_OF_EACH_LABEL, REFERENCE, Verdict, verdict_on
+from collex.evaluation.verdict import (
+    FEWEST_OF_EACH_LABEL,
+    REFERENCE,
+    USUAL_SPREAD,
+    Demand,
+    Verdict,
+    demand,
+    verdict_on,
+)
 from collex.keys import tie_hash
 from collex.measures import parse_measure, ranks_each_length
 
@@ -25,14 +34,24 @@ SUPPLEMENT_BINS = (1, 2, 3, 4, 5, 6, 11, 21)
 
 @dataclass(frozen=True)
 class Plan:
-    """What to compute. `tested` is false for biased labels, which support no test."""
+    """What to compute.
+
+    Attributes:
+        compare: Pairs of measures. One alone stands for its pairs with all others.
+        tested: False for biased labels, which support no test.
+        own: The measure that ranks the table, as its settings say if `is_own_recorded`. Else the default.
+        partial: Whether a false label only means that a gold list lacks the candidate.
+    """
 
     n: Sequence[int]
     strata: Sequence[FrequencyRange] | None
-    compare: Sequence[tuple[str, str]]
+    compare: Sequence[tuple[str, ...]]
     test: str
     seed: int
     tested: bool
+    own: str | None = None
+    is_own_recorded: bool = False
+    partial: bool = False
 
 
 def usual_sizes(size: int) -> list[int]:
@@ -75,7 +94,7 @@ class Scope:
 
     @cached_property
     def standings(self) -> dict[str, Ranking]:
-        """The measures that score any of these rows, best first. Frequency wins a draw."""
+        """The measures that score any of these rows, by falling average precision. Frequency wins a draw."""
 
         def standing(name: str) -> tuple[float, bool]:
             return -round(np.nan_to_num(self.rankings[name].average_precision), 12), name != REFERENCE
@@ -90,21 +109,44 @@ class Scope:
 
     @cached_property
     def verdict(self) -> Verdict | None:
-        """Which measure is best, or None where the labels are too few or biased."""
+        """The tests between the measures, or None where the labels are too few or biased."""
         enough = min(self.positives, self.size - self.positives) >= FEWEST_OF_EACH_LABEL
         if not (self.plan.tested and enough and self.standings):
             return None
-        return verdict_on(self.standings, self.frequency, self.plan.seed)
+        return verdict_on(self.standings, self.frequency, self.plan.own, self.plan.seed)
+
+    @cached_property
+    def demand(self) -> Demand | None:
+        """What it would take to tell the leading measures apart. None if there is nothing left to tell."""
+        measures = len({*self.standings, *[REFERENCE] * bool(self.frequency)})
+        if not (self.plan.tested and measures > 1) or (self.verdict and self.verdict.winner):
+            return None
+        spread = self.verdict.spread(self.positives) if self.verdict else np.inf
+        # A few known terms among many unknown ones vary far more than as many would among labelled rows.
+        if self.verdict is None or (self.plan.partial and spread > USUAL_SPREAD):
+            return demand(USUAL_SPREAD, measures)
+        return demand(spread, measures, more_than=2 * self.positives)
+
+    @cached_property
+    def leaders(self) -> list[Lead]:
+        """Whose precision curve lies on top, and where."""
+        return leaders(self.standings)
+
+    @cached_property
+    def focus(self) -> str:
+        """The measure that charts set against the others: as asked, else the winner, else the table's own."""
+        asked = [names[0] for names in self.plan.compare]
+        choices = [*asked, self.verdict and self.verdict.winner, self.plan.own, *self.standings]
+        return next(name for name in choices if name and name in self.standings)
 
     @cached_property
     def pairs(self) -> list[tuple[str, str]]:
         """The measures whose n-best lists are tested: those asked for, else the best against the others."""
         if not self.plan.tested:
             return []
-        if self.plan.compare:
-            return [pair for pair in self.plan.compare if set(pair) <= set(self.rankings)]
-        best, *others = self.standings if self.can_differ else [""]
-        return [(best, other) for other in others]
+        asked = self.plan.compare or [(best,) for best in list(self.standings)[:1] if self.can_differ]
+        pairs = [(a, b) for a, *others in asked for b in others or self.standings if others or b != a]
+        return [pair for pair in dict.fromkeys(pairs) if set(pair) <= set(self.rankings)]
 
     @cached_property
     def strata(self) -> dict[FrequencyRange, Scope]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import isnan
 from typing import Any
 
@@ -14,7 +15,7 @@ from collex.evaluation.ranking import Floats
 from collex.evaluation.sampling import SampledCurves
 from collex.evaluation.scope import Scope
 from collex.evaluation.significance import TESTS, baseline_p, contrast
-from collex.evaluation.verdict import REFERENCE, Verdict, leaders
+from collex.evaluation.verdict import REFERENCE, Verdict
 
 
 @dataclass(frozen=True)
@@ -22,17 +23,22 @@ class Judgements:
     """A label or null for each row of a table.
 
     `about["bias"]` says why the labels support no test, if that is so. `design` is that of their sample, if
-    they have one.
+    they have one. `explain_misses` makes `Study.unmatched`.
     """
 
     labels: pl.Series
     about: dict[str, Any]
     design: dict[str, Any] | None = None
+    unmatched: Sequence[str] = ()  # the entries of a gold list that found no row
+    explain_misses: Callable[[], pl.DataFrame] = pl.DataFrame
 
 
 @dataclass(frozen=True)
 class Study:
-    """`labels` says where the labels came from, `base` what the table was drawn from."""
+    """`labels` says where the labels came from, `base` what the table was drawn from.
+
+    `frequent_baseline` is the share of true candidates above the frequencies that were sampled.
+    """
 
     whole: Scope
     lengths: dict[int, Scope]
@@ -41,6 +47,16 @@ class Study:
     sampled: SampledCurves | None
     sampled_n: Sequence[int]
     settings: dict[str, Any]
+    frequent_baseline: float | None
+    explain_misses: Callable[[], pl.DataFrame]
+
+    @cached_property
+    def unmatched(self) -> pl.DataFrame:
+        """Each `entry` of a gold list that found no row, with its `reason` and `f`.
+
+        It may read the corpus.
+        """
+        return self.explain_misses()
 
     def to_dict(self) -> dict[str, Any]:
         """What `collex evaluate --json` prints. A figure that is undefined is None."""
@@ -50,6 +66,7 @@ class Study:
             "lengths": lengths,
             "estimates": self.sampled and _estimates(self.sampled, self.sampled_n),
             "labels": self.labels,
+            "unmatched": self.unmatched.to_dicts(),
             "base": self.base,
             "settings": self.settings,
         }
@@ -119,10 +136,14 @@ def _verdict(scope: Scope, verdict: Verdict) -> dict[str, Any]:
             measures[name] |= {"gain": gain, "gain_interval": [low, high]}
             measures[name]["p_against_frequency"] = verdict.p_against_frequency[name]
     return {
+        "winner": verdict.winner,
+        "own": verdict.own,
+        "better_than_own": verdict.better_than_own,
+        "needed": scope.demand and scope.demand._asdict(),
         "best": verdict.best,
         "beats_frequency": scope.frequency and verdict.beats_frequency(verdict.best),
         "rivals": verdict.rivals,
-        "leaders": [{"measure": name, "from": a, "to": b} for name, a, b in leaders(scope.standings)],
+        "leaders": [{"measure": name, "from": a, "to": b} for name, a, b in scope.leaders],
         "measures": measures,
     }
 

@@ -78,7 +78,8 @@ def _matches(rows: pl.DataFrame, listed: Rows, query: Query, did: str) -> pl.Dat
     """Each `row` that an entry means, with the entry's `text`."""
     from collex.tables.gold import matched_entries
 
-    entries, pairs = matched_entries(with_settings(rows, query.settings), listed, query.language)
+    spelled, pairs = matched_entries(with_settings(rows, query.settings), listed, query.language)
+    entries = spelled["text"]
     missed = entries.to_frame().filter(~_is_among(pairs["entry"])).to_series()
     report_matches("--known", listed, entries, missed, len(rows), len(rows) - pairs["row"].n_unique(), did)
     pairs = pairs.sort("entry")

@@ -16,6 +16,7 @@ from collex.labels.sources import label_sets
 from collex.languages import language_named
 from collex.messages import counted
 from collex.tables import LabelSet, column_labels, gold_labels
+from collex.tables.labels import label_column_of
 
 
 def common_design(sets: Sequence[LabelSet]) -> dict[str, Any] | None:
@@ -32,13 +33,14 @@ def judgements(table: pl.DataFrame, truth: Truth, encoding: str | None) -> Judge
     if gold is not None:
         match = gold_labels(table, gold, language=language_named(lang), encoding=encoding)
         about = {"kind": "gold", "entries": match.entries, "matched": match.matched, "bias": None}
-        return Judgements(match.labels, about)
+        return Judgements(match.labels, about | {"complete": truth.complete}, unmatched=match.unmatched)
     if labels is not None:
         return _from_annotators(table, label_sets(labels, encoding=encoding), truth.rule, lang)
-    own = column_labels(table, column)
+    name = label_column_of(table, column)
+    own = column_labels(table, name)
     if not own.count():
-        raise CollexError(f"The column {column or own.name} holds no labels. Fill in 1 or 0, or use --gold.")
-    return Judgements(own, {"kind": "column", "bias": None})
+        raise CollexError(f"The column {name} holds no labels. Fill in 1 or 0, or use --gold.")
+    return Judgements(own, {"kind": "column", "column": name, "bias": None})
 
 
 def _from_annotators(

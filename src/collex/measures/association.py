@@ -20,22 +20,38 @@ def _signed(score: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
     return pl.when(degenerate).then(0.0).when(score.is_finite()).then(score)
 
 
-@measure("f", "The baseline that every other measure has to beat. Hard to beat on small corpora.")
+@measure(
+    "f",
+    "The baseline that every other measure has to beat. Hard to beat on small corpora.",
+    "how often the candidate occurs.",
+)
 def frequency(f: Expr) -> Expr:
     return f.cast(pl.Int64)
 
 
-@measure("log2(f / E)", "Exclusive pairs. It overrates rare ones, so use it with a high cut-off.")
+@measure(
+    "log2(f / E)",
+    "Exclusive pairs. It overrates rare ones, so use it with a high cut-off.",
+    "mutual information: how many times more often the words meet than chance predicts.",
+)
 def mi(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
     return _signed((f * N / (f1 * f2)).log(2), f1, f2, N)
 
 
-@measure("(f − E) / √f", "Frequent, typical combinations. It ranks much as frequency does.")
+@measure(
+    "(f − E) / √f",
+    "Frequent, typical combinations. It ranks much as frequency does.",
+    "by how many standard errors the frequency exceeds what chance predicts.",
+)
 def t_score(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
     return _signed(_excess(f, f1, f2, N) / f.sqrt(), f1, f2, N)
 
 
-@measure("2 Σ Oij ln(Oij / Eij), negated where f < E", "The usual choice when counts are all you have.")
+@measure(
+    "2 Σ Oij ln(Oij / Eij), negated where f < E",
+    "The usual choice when counts are all you have.",
+    "how strong the evidence is that the words do not meet by chance.",
+)
 def log_likelihood(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
     excess = _excess(f, f1, f2, N)
 
@@ -49,25 +65,37 @@ def log_likelihood(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
 
 
 @measure(
-    "Σ (Oij − Eij)² / Eij, negated where f < E", "For comparison with older work. It overrates rare pairs."
+    "Σ (Oij − Eij)² / Eij, negated where f < E",
+    "For comparison with older work. It overrates rare pairs.",
+    "Pearson's χ²: how far the counts are from what chance predicts.",
 )
 def chi_squared(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
     cross = f * N - f1 * f2
     return _signed(N * cross * cross.abs() / ((f1 * (N - f1)) * (f2 * (N - f2))), f1, f2, N)
 
 
-@measure("14 + log2(2f / (f1 + f2))", "A word's collocates. Scores compare across corpora of any size.")
+@measure(
+    "14 + log2(2f / (f1 + f2))",
+    "A word's collocates. Scores compare across corpora of any size.",
+    "what share of their occurrences the words spend together.",
+)
 def log_dice(f: Expr, f1: Expr, f2: Expr) -> Expr:
     return pl.when(f > 0).then(14 + (2 * f / (f1 + f2)).log(2))
 
 
 @measure(
-    "f / f1 − (f2 − f) / (N − f1)", "How well the first part predicts the last word. It has a direction."
+    "f / f1 − (f2 − f) / (N − f1)",
+    "How well the first part predicts the last word. It has a direction.",
+    "how much likelier the first part makes the last word.",
 )
 def delta_p(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
     return _signed(f / f1 - (f2 - f) / (N - f1), f1, f2, N)
 
 
-@measure("−log10 P(X ≥ f), X hypergeometric", "The exact test that log_likelihood approximates.")
+@measure(
+    "−log10 P(X ≥ f), X hypergeometric",
+    "The exact test that log_likelihood approximates.",
+    "Fisher's exact test: how unlikely so many meetings are by chance.",
+)
 def fisher(f: Expr, f1: Expr, f2: Expr, N: Expr) -> Expr:
     return on_arrays(fisher_scores, f, f1, f2, N)

@@ -15,6 +15,7 @@ MEASURES[COMBINED] = Measure(
     "a weighted sum of its parts, with the pattern's own weights",
     "The default for every pattern, in one list across lengths. It needs a corpus, not just counts.",
     formulas=(),
+    meaning="collex's default: a blend of frequency and of how the candidate and its words are used.",
 )
 
 

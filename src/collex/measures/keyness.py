@@ -16,6 +16,7 @@ _ABSENT = 0.5
 @measure(
     "log_likelihood of f in this corpus against f_reference in the other, over their tokens",
     "What is special about a domain, given --reference. Favours the frequent.",
+    "how strong the evidence is that it is commoner here than in the reference corpus.",
 )
 def keyness(f: Expr, f_reference: Expr, corpus_size: Expr, reference_size: Expr) -> Expr:
     # A pattern that pairs words can have more occurrences than a tiny corpus has tokens.
@@ -26,6 +27,7 @@ def keyness(f: Expr, f_reference: Expr, corpus_size: Expr, reference_size: Expr)
 @measure(
     f"log2((f / corpus size) / (f_reference / reference size)), with {_ABSENT} for an f_reference of 0",
     "How many doublings commoner than in --reference. Use it with a cut-off.",
+    "how many doublings commoner it is here than in the reference corpus.",
 )
 def log_ratio(f: Expr, f_reference: Expr, corpus_size: Expr, reference_size: Expr) -> Expr:
     return (f * reference_size / (f_reference.clip(lower_bound=_ABSENT) * corpus_size)).log(2)
@@ -34,6 +36,7 @@ def log_ratio(f: Expr, f_reference: Expr, corpus_size: Expr, reference_size: Exp
 @measure(
     f"{GREATEST_ZIPF} − the mean Zipf frequency of its words in wordfreq, each at least {LEAST_ZIPF:g}",
     "How unusual the words are in general language. It needs no --reference, but knows nothing of phrases.",
+    "how unusual its words are in general language.",
 )
 def rarity(mean_zipf: Expr) -> Expr:
     return GREATEST_ZIPF - mean_zipf

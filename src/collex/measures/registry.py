@@ -29,7 +29,7 @@ class Formula:
 
 @dataclass(frozen=True)
 class Measure:
-    """A way to score candidates. `formula` and `use` describe it for the manual."""
+    """A way to score candidates. `formula` and `use` describe it for the manual, `meaning` for a report."""
 
     name: str
     formula: str
@@ -38,6 +38,7 @@ class Measure:
     per_length: bool = False  # its scores compare only within one length
     part: bool = False  # a part of `combined`: shown with it, evaluated only when named
     built_in: bool = True
+    meaning: str = ""
 
 
 MEASURES: dict[str, Measure] = {}
@@ -50,12 +51,12 @@ def formula_of(expression: Expression) -> Formula:
     return Formula(tuple(inspect.signature(expression).parameters), expression)
 
 
-def measure(formula: str, use: str, **traits: bool) -> Callable[[Expression], Expression]:
+def measure(formula: str, use: str, meaning: str = "", **traits: bool) -> Callable[[Expression], Expression]:
     """Declare the decorated function as a measure of the same name."""
 
     def declare(expression: Expression) -> Expression:
         name = expression.__name__
-        MEASURES[name] = Measure(name, formula, use, (formula_of(expression),), **traits)
+        MEASURES[name] = Measure(name, formula, use, (formula_of(expression),), meaning=meaning, **traits)
         return expression
 
     return declare

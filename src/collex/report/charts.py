@@ -11,35 +11,89 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from collex.evaluation.ranking import Counts
-
 Spec = dict[str, Any]
 
 BLUE, GREY = "#0072b2", "#59636e"
 TRUE_AND_FALSE = (BLUE, "#eda13c")  # dark and light, so they differ in grey as well
 
-CONFIG = {
+PAGE_FONT = 12
+
+
+def expression(text: str) -> Spec:
+    """A value that Vega computes. It may read the parameters `room`, a chart's whole width, and `font`."""
+    return {"expr": text}
+
+
+_FONT = expression("font")
+_CONFIG = {
     "font": "Helvetica, Arial, Liberation Sans, sans-serif",
     "aria": False,
     "view": {"stroke": None},
-    "title": {"fontSize": 12, "fontWeight": "normal", "anchor": "start", "frame": "group"},
+    "padding": {"left": 1, "top": 2, "right": 1, "bottom": 3},
+    "text": {"fontSize": _FONT},
+    "title": {"fontSize": _FONT, "fontWeight": "normal", "anchor": "start", "frame": "bounds"},
     "axis": {
-        "labelFontSize": 11,
-        "titleFontSize": 12,
+        "labelFontSize": _FONT,
+        "titleFontSize": _FONT,
         "titleFontWeight": "normal",
-        "titlePadding": 8,
-        "titleLimit": 320,
-        "gridColor": "#eceff2",
+        "titlePadding": expression("font / 2"),
+        "titleLimit": expression("0.8 * room"),
+        "tickSize": expression("font / 3"),
+        "gridColor": "#e6eaee",
+        **dict.fromkeys(("gridWidth", "domainWidth", "tickWidth"), expression("font / 14")),
         "domainColor": GREY,
         "tickColor": GREY,
     },
-    "legend": {"labelFontSize": 12, "title": None, "rowPadding": 5, "labelLimit": 200},
+    "legend": {
+        "labelFontSize": _FONT,
+        "title": None,
+        "rowPadding": expression("font / 5"),
+        "columnPadding": _FONT,
+        "layout": {"bottom": {"direction": "vertical", "margin": 3, "offset": 7}},
+    },
 }
 
 
 def finished(spec: Spec) -> Spec:
-    """A chart's specification with the schema and the look that all charts share."""
-    return {"$schema": "https://vega.github.io/schema/vega-lite/v6.json", "config": CONFIG, **spec}
+    """A chart's specification with the schema, the look and the parameters that all charts share."""
+    parameters = [
+        {"name": "font", "value": PAGE_FONT},
+        {"name": "room", "value": 760},
+        *spec.get("params", ()),
+    ]
+    schema = "https://vega.github.io/schema/vega-lite/v6.json"
+    return {"$schema": schema, "config": _CONFIG, **spec, "params": parameters}
+
+
+def sized(spec: Spec, room: int, font: float) -> Spec:
+    """A finished chart that is `room` wide, with its axes and legend. The page's script does the same.
+
+    Its `usermeta` gives its height as the `aspect` of the width, or as the `rowEms` of each row.
+    """
+    shape, values = spec["usermeta"], {"room": room, "font": font}
+    return spec | {
+        "params": [each | {"value": values.get(each["name"], each["value"])} for each in spec["params"]],
+        "autosize": {"type": "fit-x", "contains": "padding"},
+        "width": room,
+        "height": round(shape["aspect"] * room) if "aspect" in shape else {"step": shape["rowEms"] * font},
+    }
+
+
+def bottom_legend(labels: Sequence[str], symbol_ems: float, offset_ems: float = 4) -> Spec:
+    """A legend with as many columns as fit beside an axis that is `offset_ems` wide."""
+    entry_ems = 0.5 * max(map(len, labels)) + symbol_ems + 1.5
+    return {
+        "orient": "bottom",
+        "columns": expression(f"max(floor((room / font - {offset_ems - 1}) / {entry_ems}), 1)"),
+        "symbolSize": expression(f"pow({symbol_ems} * font, 2)"),
+        "clipHeight": _FONT,
+        "labelLimit": expression(f"room - {symbol_ems + 5} * font"),
+    }
+
+
+def shown_only(measure: str) -> Spec:
+    """The filter for the measures that the parameter `shown` has. `measure` is an expression."""
+    return {"filter": f"indexof(shown, {measure}) >= 0"}
 
 
 def columns(derived: Spec, **values: ArrayLike) -> Spec:
@@ -65,65 +119,29 @@ def category(field: str, looks: Mapping[str, Any], **more: Any) -> Spec:
     return {"field": field, "type": "nominal", "scale": scale, **more}
 
 
-def rank_scatter(words: list[str], by_frequency: Counts, by_measure: Counts, measure: str, size: int) -> Spec:
-    """Criterion 3's false candidates fill the left half, criterion 4's true ones the right."""
-    false, true, half = "false, frequent", "true, rare", size // 2
-    scale, axis = (
-        {"domain": [0, size], "nice": False},
-        {"tickCount": 3, "grid": False, "format": ",~r", "labelOverlap": True},
-    )
-    legend = {"orient": "bottom", "offset": 6}
-    encoding = {
-        "x": number("x", scale=scale, axis={**axis, "title": "Rank by frequency"}),
-        "y": number("y", scale={**scale, "reverse": True}, axis={**axis, "title": f"Rank by {measure}"}),
-        "color": category("group", {false: TRUE_AND_FALSE[1], true: TRUE_AND_FALSE[0]}, legend=legend),
-        "shape": category("group", {false: "triangle-down", true: "circle"}, legend=legend),
-        "tooltip": [
-            {"field": "candidate"},
-            number("x", title="rank by frequency", format=","),
-            number("y", title="rank by the measure", format=","),
-        ],
-    }
-    group = {"calculate": f"datum.x > {half} ? {true!r} : {false!r}", "as": "group"}
-    data = columns(group, candidate=words, x=by_frequency, y=by_measure)
-    points = {
-        **data,
-        "mark": {"type": "point", "filled": True, "size": 16, "opacity": 0.8},
-        "encoding": encoding,
-    }
-    rule = {"type": "rule", "color": GREY, "strokeWidth": 0.7}
-    halves = [
-        {"data": {"values": [{side: half + 0.5}]}, "mark": rule, "encoding": {side: number(side)}}
-        for side in "xy"
-    ]
-    diagonal = {
-        "data": {"values": [{"x": 0, "y": 0}, {"x": size, "y": size}]},
-        "mark": {**rule, "type": "line", "strokeDash": [3, 3]},
-        "encoding": {side: number(side) for side in "xy"},
-    }
-    return {"width": 230, "height": 230, "layer": [points, *halves, diagonal]}
-
-
 def interval_dots(
     estimates: Mapping[str, tuple[float, float, float]], colours: Mapping[str, str], baseline: float
 ) -> Spec:
-    """Each measure's average precision with its interval, the best on top."""
+    """Each measure's average precision with its interval, in the order given."""
     values = [
         {"measure": name, "value": value, "low": low, "high": high}
         for name, (value, low, high) in estimates.items()
     ]
-    x = {"axis": {"title": "Average precision", "tickCount": 8}, "scale": {"zero": True}}
+    x = {
+        "axis": {"title": "Average precision", "tickCount": expression("min(room / font / 7, 8)")},
+        "scale": {"zero": True},
+    }
     names = {
         "title": None,
         "ticks": False,
         "domain": False,
-        "labelPadding": 8,
-        "labelFontSize": 12,
+        "labelLimit": expression("room / 2.5"),
         "grid": True,
     }
     shown = (("value", "average precision"), ("low", "from"), ("high", "to"))
     marks = {
         "data": {"values": values},
+        "transform": [shown_only("datum.measure")],
         "encoding": {
             "y": {"field": "measure", "type": "nominal", "sort": None, "axis": names},
             "color": category("measure", colours, legend=None),
@@ -134,10 +152,13 @@ def interval_dots(
         },
         "layer": [
             {
-                "mark": {"type": "rule", "strokeWidth": 2},
+                "mark": {"type": "rule", "strokeWidth": expression("font / 6")},
                 "encoding": {"x": number("low", **x), "x2": {"field": "high"}},
             },
-            {"mark": {"type": "circle", "size": 60, "opacity": 1}, "encoding": {"x": number("value", **x)}},
+            {
+                "mark": {"type": "circle", "size": expression("font * font / 2.5"), "opacity": 1},
+                "encoding": {"x": number("value", **x)},
+            },
         ],
     }
     chance = {
@@ -145,10 +166,11 @@ def interval_dots(
         "encoding": {"x": number("baseline", **x)},
         "layer": [
             {"mark": {"type": "rule", "color": GREY, "strokeWidth": 0.8}},
-            {"mark": {"type": "text", "text": "baseline", "y": -7, "color": GREY}},
+            {"mark": {"type": "text", "text": "baseline", "y": -2, "baseline": "bottom", "color": GREY}},
         ],
     }
-    return {"width": 600, "height": 20 * len(values), "layer": [chance, marks]}
+    parameters = [{"name": "shown", "value": list(estimates)}]
+    return {"usermeta": {"rowEms": 1.5}, "params": parameters, "layer": [chance, marks]}
 
 
 def paired_bars(bins: Sequence[str], counts: Mapping[str, Sequence[int]], title: str) -> Spec:
@@ -167,7 +189,9 @@ def paired_bars(bins: Sequence[str], counts: Mapping[str, Sequence[int]], title:
         },
         "xOffset": {"field": "label", "sort": list(counts)},
         "y": number("share", axis={"title": "Share of its class", "format": "~p", "tickCount": 6}),
-        "color": category("label", dict(zip(counts, TRUE_AND_FALSE, strict=True))),
+        "color": category(
+            "label", dict(zip(counts, TRUE_AND_FALSE, strict=True)), legend=bottom_legend(list(counts), 1)
+        ),
         "tooltip": [{"field": "label"}, number("count", format=","), number("share", format=".1%")],
     }
-    return {"data": {"values": values}, "width": 520, "height": 240, "mark": "bar", "encoding": encoding}
+    return {"data": {"values": values}, "usermeta": {"aspect": 0.45}, "mark": "bar", "encoding": encoding}

@@ -1,81 +1,121 @@
-"""Charts with a line for each measure. They thin what is drawn; every point drawn is exact."""
+"""Charts along the list: a line for each measure, and bars where two lists differ.
+
+They thin what is drawn; every point drawn is exact. The parameter `shown` has the measures that are visible,
+and the page sets it.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from itertools import cycle
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from collex.evaluation.leaders import FIRST_SETTLED
 from collex.evaluation.ranking import Counts, Floats
-from collex.evaluation.verdict import REFERENCE
-from collex.report.charts import GREY, Spec, category, columns, number
-
-# From Okabe & Ito's and Paul Tol's colour-blind palettes. The dashes tell lines apart on a grey printer.
-COLOURS = (
-    "#0072b2", "#d55e00", "#009e73", "#aa4499", "#e69f00", "#56b4e9",
-    "#332288", "#999933", "#882255", "#44aa99", "#cc79a7",
-)  # fmt: skip
-DASHES = (
-    (1, 0), (8, 3), (2, 2), (8, 2, 2, 2), (14, 4), (4, 4),
-    (1, 4), (8, 2, 2, 2, 2, 2), (14, 3, 4, 3), (4, 1), (2, 2, 2, 7), (5, 2, 5, 8),
-)  # fmt: skip
-MOST_LINES = len(DASHES)
+from collex.report.charts import GREY, Spec, bottom_legend, category, columns, expression, number, shown_only
+from collex.report.look import Look, Span
+from collex.report.styles import Styles
 
 
-class Style(NamedTuple):
-    """How a measure's line is drawn."""
+@dataclass(frozen=True)
+class ListAxis:
+    """The part of a list of `size` that a chart shows, in shares of it or in candidates."""
 
-    colour: str
-    dashes: tuple[int, ...]
+    size: int
+    look: Look
+    prefers_shares: bool = True
+
+    @cached_property
+    def span(self) -> Span:
+        """As asked for, as far as the list reaches."""
+        asked = self.look.x_span
+        if asked and (asked.in_shares or asked.start < self.size):
+            return asked if asked.in_shares else asked._replace(end=min(asked.end, self.size))
+        return Span(0, 1, True) if self.prefers_shares else Span(0, self.size, False)
+
+    @property
+    def unit(self) -> int:
+        """The candidates in one unit of the axis."""
+        return self.size if self.span.in_shares else 1
+
+    @cached_property
+    def n(self) -> Counts:
+        """The sizes to draw: evenly spread, and denser at the top of the list."""
+        first = max(int(np.ceil(self.span.start * self.unit)), 1)
+        last = max(int(self.span.end * self.unit), first)
+        sizes = np.concatenate([np.linspace(first, last, 200), np.geomspace(first, last, 80)])
+        return np.unique(sizes.round().astype(np.int64))
+
+    @property
+    def encoding(self) -> Spec:
+        """That of the field `x`."""
+        title = "Part of the list" if self.span.in_shares else "Candidates in the list (n)"
+        axis = {
+            "title": self.look.x_label or title,
+            "format": "~p" if self.span.in_shares else ",~r",
+            "tickCount": expression("min(room / font / 5, 8)"),
+            "labelOverlap": "greedy",
+        }
+        return number("x", scale={"domain": [self.span.start, self.span.end], "nice": False}, axis=axis)
+
+    @property
+    def log_domain(self) -> list[float]:
+        """Its ends where the page makes it logarithmic."""
+        return [int(self.n[0]) / self.unit, self.span.end]
 
 
-Styles = Mapping[str, Style]
+class Band(NamedTuple):
+    """An interval around a measure's line. `label` explains it in the legend."""
+
+    measure: str
+    low: Floats
+    high: Floats
+    label: str
 
 
-def styles_of(names: Iterable[str]) -> Styles:
-    """A measure keeps its colour and dashes throughout a report. Frequency is solid black."""
-    others = dict.fromkeys(name for name in names if name != REFERENCE)
-    styles = dict(zip(others, map(Style, cycle(COLOURS), cycle(DASHES)), strict=False))
-    return {**styles, REFERENCE: Style("#000000", DASHES[0])}
+class Baseline(NamedTuple):
+    """What the lines are held against."""
+
+    values: Floats
+    label: str = "baseline"
 
 
-def drawn_sizes(size: int) -> Counts:
-    """The n to draw: evenly spread over the list, and denser at its top."""
-    sizes = np.concatenate([np.linspace(1, size, 200), np.geomspace(1, size, 80)])
-    return np.unique(sizes.round().astype(np.int64))
-
-
-def _list_axis(end: int, in_percent: bool) -> Spec:
-    title = "Part of the list" if in_percent else "Candidates in the list (n)"
-    axis = {"title": title, "format": "~p" if in_percent else ",~r", "tickCount": 8, "labelOverlap": "greedy"}
-    return number("x", scale={"domain": [0, 1 if in_percent else end], "nice": False}, axis=axis)
-
-
-def _lines(fields: Mapping[str, str], styles: Styles, y: Spec, small: bool) -> Spec:
-    legend = {"symbolType": "stroke", "symbolSize": 900, "symbolStrokeWidth": 2, "clipHeight": 13}
-    legend |= {"orient": "bottom", "columns": 3, "labelLimit": 100} if small else {}
-    names = {"values": [{"field": field, "measure": name} for field, name in fields.items()]}
-    # Folded backwards below, so that the first line is drawn last, on top.
-    width = {"expr": "(datum.datum || datum).field == 'm0' ? 2.8 : 1.4"}
-    toggled = {"type": "point", "fields": ["measure"], "toggle": "true"}
+def _lines(fields: Mapping[str, str], styles: Styles, look: Look, y: Spec, thickest: str | None) -> Spec:
+    labels = {look.name(name): styles[name] for name in fields.values()}
+    legend = bottom_legend(list(labels), symbol_ems=2.6) | {
+        "symbolType": "stroke",
+        "values": expression("shown"),
+    }
+    legend["symbolStrokeWidth"] = expression("font / 7")
+    names = [
+        {"field": field, "measure": look.name(name), "ems": 0.2 if name == thickest else 0.115}
+        for field, name in fields.items()
+    ]
     return {
+        "name": "lines",
         "transform": [
-            {"fold": list(fields)[::-1], "as": ["field", "y"]},
-            {"lookup": "field", "from": {"data": names, "key": "field", "fields": ["measure"]}},
+            {"fold": list(fields), "as": ["field", "y"]},
+            {
+                "lookup": "field",
+                "from": {"data": {"values": names}, "key": "field", "fields": ["measure", "ems"]},
+            },
+            shown_only("datum.measure"),
         ],
-        "params": [{"name": "shown", "select": toggled, "bind": "legend"}],
-        "mark": {"type": "line", "clip": True, "strokeJoin": "round", "strokeWidth": width},
+        "mark": {
+            "type": "line",
+            "clip": True,
+            "strokeJoin": "round",
+            "strokeWidth": expression("font * (datum.datum || datum).ems"),
+        },
         "encoding": {
             "y": y,
-            "color": category(
-                "measure", {name: styles[name].colour for name in fields.values()}, legend=legend
-            ),
+            "color": category("measure", {name: each.colour for name, each in labels.items()}, legend=legend),
             "strokeDash": category(
-                "measure", {name: styles[name].dashes for name in fields.values()}, legend=legend
+                "measure", {name: each.dashes for name, each in labels.items()}, legend=legend
             ),
-            "opacity": {"condition": {"param": "shown", "value": 1}, "value": 0},
         },
     }
 
@@ -86,115 +126,180 @@ def _tooltip_title(name: str) -> str:
     return " ".join(name.split()).replace("\\", "\\\\") + "\u00a0"
 
 
-def _hover(fields: Mapping[str, str]) -> Spec:
-    values = [number(field, title=_tooltip_title(name), format=".1%") for field, name in fields.items()]
+def _hover(fields: Mapping[str, str], look: Look) -> Spec:
+    values = [
+        number(field, title=_tooltip_title(look.name(name)), format=".1%") for field, name in fields.items()
+    ]
     nearest = {"type": "point", "fields": ["n"], "nearest": True, "on": "pointerover", "clear": "pointerout"}
     return {
-        "params": [{"name": "hover", "select": nearest}],
+        "name": "hover",
+        "params": [{"name": "pointed", "select": nearest}],
         "mark": {"type": "rule", "color": GREY},
         "encoding": {
-            "opacity": {"condition": {"param": "hover", "empty": False, "value": 0.6}, "value": 0},
+            "opacity": {"condition": {"param": "pointed", "empty": False, "value": 0.6}, "value": 0},
             "tooltip": [number("n", format=","), *values],
         },
     }
 
 
-def _baseline(y: Spec, labelled_at: int) -> list[Spec]:
+def _band(colour: str, y: Spec) -> Spec:
+    """A pale area between thin lines. The page leaves it out when its measure is hidden."""
+    legend: Spec = {"orient": "bottom", "symbolType": "square", "symbolOpacity": 0.3}
+    legend |= {"symbolSize": expression("font * font"), "labelLimit": expression("room - 6 * font")}
+    area = {
+        "y": {**y, "field": "low"},
+        "y2": {"field": "high"},
+        "fill": {"field": "meaning", "type": "nominal", "scale": {"range": [colour]}, "legend": legend},
+    }
+    edge = {"type": "line", "color": colour, "strokeWidth": expression("font / 24"), "clip": True}
+    return {
+        "name": "interval",
+        "transform": [{"calculate": "band.label", "as": "meaning"}],
+        "layer": [
+            {"mark": {"type": "area", "opacity": 0.12, "clip": True}, "encoding": area},
+            *({"mark": edge, "encoding": {"y": {**y, "field": end}}} for end in ("low", "high")),
+        ],
+    }
+
+
+def _baseline(label: str, y: Spec, at: int, is_flat: bool) -> list[Spec]:
     encoding = {"y": {**y, "field": "baseline"}}
-    label = {"type": "text", "text": "baseline", "align": "left", "dx": 4, "dy": 10, "color": GREY}
+    text = {"type": "text", "text": label, "color": GREY, "clip": True, "baseline": "top", "dy": 2}
+    text |= {"align": "right", "dx": -2} if is_flat else {"align": "left", "dx": 2}
     return [
-        {"mark": {"type": "line", "color": GREY, "strokeWidth": 0.8}, "encoding": encoding},
-        {"transform": [{"filter": f"datum.n == {labelled_at}"}], "mark": label, "encoding": encoding},
+        {"mark": {"type": "line", "color": GREY, "strokeWidth": 0.6, "clip": True}, "encoding": encoding},
+        {"transform": [{"filter": f"datum.n == {at}"}], "mark": text, "encoding": encoding},
     ]
+
+
+def _marks(sizes: Sequence[int], axis: ListAxis) -> list[Spec]:
+    data = {"values": [{"x": n / axis.unit, "n": f"{n:,}"} for n in sizes if axis.n[0] <= n <= axis.n[-1]]}
+    label = {
+        "type": "text",
+        "y": 0,
+        "angle": 270,
+        "align": "right",
+        "baseline": "bottom",
+        "dy": -1,
+        "color": GREY,
+    }
+    return [
+        {"data": data, "mark": {"type": "rule", "color": GREY, "strokeWidth": 0.6}},
+        {"data": data, "mark": label, "encoding": {"text": {"field": "n"}}},
+    ]
+
+
+def _highest(lines: Sequence[Floats], where: np.ndarray) -> float:
+    return float(min(1.1 * max(np.nan_to_num(line[where]).max() for line in lines), 1)) or 1.0
 
 
 def curves(
-    n: Counts,
+    axis: ListAxis,
     lines: Mapping[str, Floats],
     styles: Styles,
-    *,
     title: str,
-    top: float = 1.0,
-    baseline: Floats | None = None,
-    band: tuple[Floats, Floats] | None = None,
-    in_percent: bool = True,
-    small: bool = False,
+    *,
+    of_precision: bool = True,
+    baseline: Baseline | None = None,
+    band: Band | None = None,
+    marks: Sequence[int] = (),
 ) -> Spec:
-    """A line for each measure over the list sizes n. The first is drawn thickest."""
-    end, fields = int(n[-1]), {f"m{at}": name for at, name in enumerate(lines)}
+    """A line for each measure, with a value at each n of the `axis`.
+
+    Args:
+        axis: The part of the list, and the look.
+        lines: By measure, in the order of the legend.
+        styles: Of these measures.
+        title: That of the values.
+        of_precision: Whether the options for the axis of precision apply. Otherwise it runs up to 100%.
+        baseline: A thin grey line.
+        band: Its measure is drawn thickest.
+        marks: The sizes of n-best lists to mark by upright lines.
+    """
+    n, look = axis.n, axis.look
+    fields = {f"m{at}": name for at, name in enumerate(lines)}
     data = {"n": n, **{field: lines[name] for field, name in fields.items()}}
+    bottom, top, log_top = 0.0, 1.0, 1.0
+    if of_precision and look.y_span:
+        bottom, top, log_top = look.y_span.start, look.y_span.end, look.y_span.end
+    elif of_precision:
+        # The first few candidates swing between 0 and 100%, and must not flatten the rest of the chart.
+        heights = [*lines.values(), *([baseline.values] if baseline else [])]
+        top, log_top = _highest(heights, n >= min(FIRST_SETTLED, n[-1] // 20)), _highest(heights, n > 0)
     y = number(
-        "y", scale={"domain": [0, top], "nice": True}, axis={"title": title, "format": "~p", "tickCount": 6}
+        "y",
+        scale={
+            "domain": [bottom, expression("top")],
+            "nice": False,
+            "zero": False,
+        },
+        axis={"title": (of_precision and look.y_label) or title, "format": "~p", "tickCount": 5},
     )
-    layers: list[Spec] = []
+    parameters = {"shown": [look.name(name) for name in lines], "top": top}
+    layers = _marks(marks, axis) if marks else []
     if band:
-        data["low"], data["high"] = band
-        mark = {"type": "area", "color": "#8c98a4", "opacity": 0.2, "clip": True}
-        layers.append({"mark": mark, "encoding": {"y": {**y, "field": "low"}, "y2": {"field": "high"}}})
-    if baseline is not None:
-        data["baseline"] = baseline
-        layers += _baseline(y, int(n[np.searchsorted(n, 0.75 * end)]))
-    unit = end if in_percent else 1
+        data["low"], data["high"] = band.low, band.high
+        parameters["band"] = {"measure": look.name(band.measure), "label": band.label}
+        layers.append(_band(styles[band.measure].colour, y))
+    if baseline:
+        data["baseline"] = baseline.values
+        at = n[-1] if of_precision else n[np.searchsorted(n, (n[0] + n[-1]) / 2)]
+        layers += _baseline(baseline.label, y, int(at), is_flat=of_precision)
     return {
-        **columns({"calculate": f"datum.n / {unit}", "as": "x"}, **data),
-        "usermeta": {"logDomain": [1 / unit, end / unit]},
-        "width": 390 if small else 700,
-        "height": 240 if small else 340,
-        "encoding": {"x": _list_axis(end, in_percent)},
-        "layer": [*layers, _lines(fields, styles, y, small), _hover(fields)],
+        **columns({"calculate": f"datum.n / {axis.unit}", "as": "x"}, **data),
+        "usermeta": {"aspect": 0.56, "logDomain": axis.log_domain, "logTop": log_top},
+        "params": [{"name": name, "value": value} for name, value in parameters.items()],
+        "encoding": {"x": axis.encoding},
+        "layer": [
+            *layers,
+            _lines(fields, styles, look, y, band.measure if band else None),
+            _hover(fields, look),
+        ],
     }
 
 
-def with_stretches(
-    chart: Spec, pairs: Mapping[tuple[str, str], list[tuple[int, int, bool]]], size: int
-) -> Spec:
-    """The chart, and under it a row for each pair that marks where its lists differ."""
-    firsts = {first for first, _ in pairs}
-    if len(firsts) == 1:
-        [first] = firsts
-        ahead, behind = f"{first} is more precise", f"{first} is less precise"
-        title, rows = f"Where {first} differs from the others", {pair: pair[1] for pair in pairs}
-    else:
-        ahead, behind = "the first is more precise", "the second is more precise"
-        title, rows = "Where two lists differ", {pair: " vs ".join(pair) for pair in pairs}
-    values = [
-        {"pair": rows[pair], "from": start, "to": last, "side": ahead if is_ahead else behind}
-        for pair, stretches in pairs.items()
-        for start, last, is_ahead in stretches
-    ]
-    names: Spec = {"title": None, "orient": "right", "grid": True, "ticks": False, "domain": False}
-    names |= {"labelPadding": 10, "labelLimit": 230}
+def differences(axis: ListAxis, pairs: Mapping[tuple[str, str], list[tuple[int, int, bool]]]) -> Spec:
+    """A row for each pair of measures, with bars over the stretches in which their lists differ."""
+    name = axis.look.name
+    firsts = {name(first) for first, _ in pairs}
+    subject = firsts.pop() if len(firsts) == 1 else None
+    ahead, behind = (f"{subject or 'the first'} is {side} precise" for side in ("more", "less"))
+    values = []
+    for (a, b), stretches in pairs.items():
+        row = {"a": name(a), "b": name(b), "pair": name(b) if subject else f"{name(a)} vs {name(b)}"}
+        bars = [{"from": first, "to": last, "side": ahead if up else behind} for first, last, up in stretches]
+        values += [row | bar for bar in bars] or [row | {"from": int(axis.n[0]), "to": int(axis.n[0])}]
     ends = [number(end, title=f"{end} n", format=",") for end in ("from", "to")]
-    strip = {
+    labels = {
+        "title": None,
+        "grid": True,
+        "ticks": False,
+        "domain": False,
+        "labelLimit": expression("room / 2.5"),
+    }
+    legend = bottom_legend([ahead, behind], 1, offset_ems=14) | {
+        "symbolStrokeWidth": expression("0.6 * font")
+    }
+    return {
         "data": {"values": values},
-        "transform": [
-            {"calculate": f"datum.{end} / {size}", "as": x} for end, x in (("from", "x"), ("to", "x2"))
+        "usermeta": {"rowEms": 1.35, "logDomain": axis.log_domain},
+        "params": [
+            {"name": "shown", "value": list(dict.fromkeys(name(each) for pair in pairs for each in pair))}
         ],
-        "width": chart["width"],
-        "height": 16 * len(pairs),
-        "title": f"{title} (p < 0.05 at that n)",
-        "mark": {"type": "rule", "x2Offset": 1.5, "strokeWidth": 8},
-        "encoding": {
-            "x": {**_list_axis(size, True), "axis": None},
-            "x2": {"field": "x2"},
-            "y": {
-                "field": "pair",
-                "type": "nominal",
-                "scale": {"domain": list(rows.values())},
-                "axis": names,
-            },
-            "color": category(
-                "side",
-                {ahead: GREY, behind: "#eda13c"},
-                legend={"orient": "bottom", "symbolStrokeWidth": 8, "labelLimit": 320},
+        "transform": [
+            shown_only("datum.a"),
+            shown_only("datum.b"),
+            *(
+                {"calculate": f"datum.{end} / {axis.unit}", "as": x}
+                for end, x in (("from", "x"), ("to", "x2"))
             ),
+        ],
+        "mark": {"type": "rule", "x2Offset": 1, "strokeWidth": expression("datum.side ? 0.6 * font : 0")},
+        "encoding": {
+            "x": axis.encoding,
+            "x2": {"field": "x2"},
+            "y": {"field": "pair", "type": "nominal", "sort": None, "axis": labels},
+            "color": category("side", {ahead: GREY, behind: "#eda13c"}, legend=legend),
             "tooltip": [{"field": "pair", "title": "against"}, {"field": "side", "title": "result"}, *ends],
         },
-    }
-    apart = {"x": "shared", "color": "independent", "strokeDash": "independent"}
-    return {
-        "usermeta": chart.pop("usermeta"),
-        "vconcat": [chart, strip],
-        "resolve": {"scale": apart},
-        "spacing": 14,
     }

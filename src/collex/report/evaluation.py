@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,17 @@ import polars as pl
 from collex import files
 from collex.errors import CollexError, unknown_name
 from collex.evaluation.study import Study
+from collex.evaluation.verdict import REFERENCE
 from collex.messages import progress
 from collex.outputs import Destination, FigureFolder
-from collex.report.exhibits import Section, vega_script
+from collex.report.charts import sized
+from collex.report.data_grids import at_a_glance
+from collex.report.exhibits import Chart, Grid, Section, vega_script
+from collex.report.explanations import explanations
 from collex.report.findings import findings
-from collex.report.grids import at_a_glance
+from collex.report.look import Look
 from collex.report.sections import layout
+from collex.report.side_by_side import Result, name_of, side_by_side
 
 
 def report_destination(
@@ -35,8 +41,16 @@ def report_destination(
 class Evaluation:
     """How well each measure ranks the true candidates. It shows its report in a notebook."""
 
-    def __init__(self, study: Study, inputs: Sequence[Path] = ()) -> None:
-        self.study = study
+    def __init__(
+        self, study: Study, look: Look, others: Sequence[tuple[str, Result]] = (), inputs: Sequence[Path] = ()
+    ) -> None:
+        named = [
+            *study.settings["measures"],
+            REFERENCE,
+            *(name for _, each in others for name in each["measures"]),
+        ]
+        look.check_names(list(dict.fromkeys(named)))
+        self.study, self._look, self._others = study, look, others
         self._inputs = inputs  # which the report never replaces
 
     def to_dict(self) -> dict[str, Any]:
@@ -47,6 +61,16 @@ class Evaluation:
     def findings(self) -> list[str]:
         """The sentences that open the report."""
         return ["".join(sentence) for sentence in findings(self.study)]
+
+    @property
+    def unmatched(self) -> pl.DataFrame:
+        """Each `entry` of the gold list that matched nothing, with its `reason`, and its `f` if known."""
+        return self.study.unmatched
+
+    @cached_property
+    def side_by_side(self) -> list[Grid]:
+        """The tables of this data set and those that `beside` names. Each has `csv()` and `latex()`."""
+        return side_by_side([(name_of(own := self.to_dict()), own), *self._others]) if self._others else []
 
     def curve(self, measure: str, length: int | None = None) -> pl.DataFrame:
         """The precision and recall of a measure's n-best list at every n."""
@@ -64,11 +88,14 @@ class Evaluation:
 
         settings = self.study.settings
         truth = ", ".join(Path(name).name for name in [settings["gold"], *settings["labels"]] if name)
+        if column := self.study.labels.get("column"):
+            truth = f"its column {column}"
         return render(
             "evaluation.html",
             page=self._layout,
             source=Path(settings["table"] or "").name,
             truth=truth,
+            explanations=explanations(self.study),
             glance=at_a_glance(self.study),
             vega=vega_script(),
         )
@@ -94,13 +121,17 @@ class Evaluation:
         contents: dict[str, bytes] = {}
         with progress("Drawing figures", len(exhibits)) as advance:
             for exhibit in exhibits:
+                if isinstance(exhibit, Chart):
+                    exhibit = replace(
+                        exhibit, spec=sized(exhibit.spec, self._look.width, self._look.font_size)
+                    )
                 contents |= {f"{exhibit.name}.{kind}": data for kind, data in exhibit.files().items()}
                 advance(1)
         return destination.write(contents)
 
     @cached_property
     def _layout(self) -> Section:
-        return layout(self.study)
+        return layout(self.study, self._look, self.side_by_side)
 
     def _repr_html_(self) -> str:
         from collex.report.page import in_frame

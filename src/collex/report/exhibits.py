@@ -5,40 +5,24 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from math import isnan
 from typing import Any, ClassVar, NamedTuple
 
 import polars as pl
 
+from collex.report.latex import TexColumn, latex_table
 from collex.tables.delimited import write_delimited
 
 # Text that alternates between plain and emphasised parts.
 Sentence = list[str]
-
-_LATEX = {
-    **{character: "\\" + character for character in "#$%&_{}"},
-    **{character: f"{{{character}}}" for character in "[]*"},  # after \\ these would be read as its options
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "–": "--",
-    "−": "$-$",
-    "≥": r"$\geq$",
-    "✓": r"$\surd$",
-    "✗": r"$\times$",
-    "κ": r"$\kappa$",
-    "α": r"$\alpha$",
-}
+DOTS_PER_INCH = 400
 
 
-def latex_escaped(text: str) -> str:
-    """Text that LaTeX prints as it is, on one line."""
-    return re.sub(r"[\s\x00-\x1f]+", " ", text).translate(str.maketrans(_LATEX))
+def slug(at: int, name: str) -> str:
+    """A part of a file's name for the measure at this place."""
+    return f"{at}-{re.sub('[^a-z0-9_]+', '-', name.lower())[:40]}".strip("-")
 
 
 class Column(NamedTuple):
@@ -87,7 +71,7 @@ class Grid:
 
     def plain(self) -> str:
         """For a terminal. Its rows never wrap, since a folded number is unreadable."""
-        rows = [[column.heading for column in self.columns], *self.texts()]
+        rows = [[column.heading.replace("\n", " ") for column in self.columns], *self.texts()]
         widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
         pads = [str.rjust if "number" in column.style else str.ljust for column in self.columns]
         header, *lines = (
@@ -107,17 +91,13 @@ class Grid:
         return stream.getvalue().decode()
 
     def latex(self) -> str:
-        """The table as a `tabular` for the package booktabs."""
-        headings = [column.heading for column in self.columns]
-        header, *rows = (" & ".join(map(latex_escaped, row)) + r" \\" for row in (headings, *self.texts()))
-        alignment = "".join("r" if "number" in column.style else "l" for column in self.columns)
-        lines = [
-            f"% {latex_escaped(self.title)}. Needs \\usepackage{{booktabs}}.",
-            rf"\begin{{tabular}}{{{alignment}}}",
+        """The table for the package booktabs, in layouts for a page and for a column."""
+        texts = replace(self, grouped=False).texts()
+        columns = [
+            TexColumn(column.heading, [row[at] for row in texts], "number" in column.style)
+            for at, column in enumerate(self.columns)
         ]
-        return "\n".join(
-            [*lines, r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", ""]
-        )
+        return latex_table(self.title, columns, self.grouped)
 
     def files(self) -> dict[str, bytes]:
         """The table in each format, by extension."""
@@ -134,15 +114,20 @@ class Chart:
     caption: str
     spec: dict[str, Any]
 
+    @property
+    def measures(self) -> list[str]:
+        """Those that the page can hide in it."""
+        return next((each["value"] for each in self.spec["params"] if each["name"] == "shown"), [])
+
     def files(self) -> dict[str, bytes]:
-        """The chart in each format, by extension."""
+        """The chart in each format, by extension. A unit of its size is a point in all of them."""
         import vl_convert
 
         svg = vl_convert.vegalite_to_svg(self.spec)
         return {
             "pdf": vl_convert.svg_to_pdf(svg),
-            "svg": svg.encode(),
-            "png": vl_convert.svg_to_png(svg, scale=3),
+            "svg": re.sub(r' (width|height)="([\d.]+)"', r' \1="\2pt"', svg, count=2).encode(),
+            "png": vl_convert.svg_to_png(svg, ppi=DOTS_PER_INCH),
         }
 
 

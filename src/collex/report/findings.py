@@ -6,64 +6,119 @@ from collections.abc import Sequence
 from math import isnan
 from typing import Any
 
+from collex.evaluation.intervals import exact_interval
 from collex.evaluation.sampling import SampledCurves
 from collex.evaluation.scope import Scope
-from collex.evaluation.significance import LEVEL
 from collex.evaluation.study import Study
-from collex.evaluation.verdict import FEWEST_OF_EACH_LABEL, REFERENCE, Verdict, leaders
+from collex.evaluation.verdict import REFERENCE
 from collex.messages import counted
+from collex.report.advice import advice, keep_own
 from collex.report.exhibits import Sentence
-from collex.report.numbers import decimal, p_clause, percent
+from collex.report.numbers import about, decimal, percent
+from collex.report.wording import listed, wording_of
+from collex.tables.gold import ABSENT, FILTERED, NO_CANDIDATE, TOO_RARE
 
-MOST_NAMED = 10
 STATISTICS = {"cohen_kappa": "Cohen's κ", "krippendorff_alpha": "Krippendorff's α"}
 RULE_WORDS = {"any": "any of them accepts", "all": "all of them accept", "majority": "more than half accept"}
-
-
-def listed(names: Sequence[str]) -> str:
-    """Names for a sentence: "a, b and c". Many are cut short."""
-    if len(names) > MOST_NAMED:
-        names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+_NARROW = 0.05  # half the width of an interval that is worth having
 
 
 def findings(study: Study, with_counts: bool = True) -> list[Sentence]:
     """A page shows the counts as figures of their own, and needs no sentence for them."""
-    sentences = scope_findings(study.whole) if study.whole.rankings else []
-    if study.labels["bias"]:
-        sentences.insert(0, ["", "No verdict and no p-values: ", study.labels["bias"]])
-    bests: dict[str, list[str]] = {}
-    for length, scope in study.lengths.items():
-        if scope.verdict:
-            bests.setdefault(scope.verdict.best, []).append(str(length))
-    if bests:
-        winners = "; ".join(f"{name} at length {listed(lengths)}" for name, lengths in bests.items())
-        sentences.append([f"Taking each length alone, average precision is highest for {winners}."])
-    if caveats := _about_unscored(study) + _about_barren_lengths(study):
-        sentences.append([" ".join(caveats)])
-    if study.sampled:
-        sentences[:0] = _estimated(study.sampled, study.sampled_n)
-    about = _about_coverage(study) + _about_truth(study.whole) * with_counts + _about_labels(study.labels)
-    about += _about_base(study.base) * with_counts
-    return [*sentences, [" ".join(about)]] if about else sentences
-
-
-def _estimated(sampled: SampledCurves, sizes: Sequence[int]) -> list[Sentence]:
-    pool = f"{sampled.pool} ({sampled.population:,} in all)"
-    drawn = f"The labels are a random sample of {sampled.size:,} from {pool}"
-    sentences = [[f"{drawn}, so they give an ", "estimated precision", " of each list, with an interval."]]
-    n, figures = sizes[-1], {}
-    for name, curve in sampled.standings(n).items():
-        _, _, value, low, high = map(float, curve.at(n))
-        if not isnan(value):
-            figures[name] = f"{percent(value)} (95% interval {percent(low)} to {percent(high)})"
-    if figures:
-        best = next(iter(figures))
-        against = (
-            f", against {figures[REFERENCE]} for frequency" if REFERENCE in set(figures) - {best} else ""
+    sentences = advice(study.whole) if study.whole.rankings else []
+    if study.sampled and study.sampled.pool.top:
+        sentences = _from_the_tops(study.sampled, study.sampled_n[-1], study.whole)
+    elif study.labels["bias"]:
+        sentences.insert(
+            0, ["", "No verdict and no p-values: ", f"{study.labels['bias']} {keep_own(study.whole)}"]
         )
-        sentences.append([f"Among the {n:,} best it is highest for ", best, f": {figures[best]}{against}."])
-    return sentences
+    if study.sampled:
+        sentences.append([_about_the_sample(study.sampled, study.sampled_n[-1], study.whole)])
+    if study.whole.plan.partial:
+        unknown = "A candidate that is not in the list may still be right, so precision is a "
+        sentences.append(
+            [unknown, "lower bound", ". If the list has every true candidate, say so with --complete."]
+        )
+    if study.lengths and (winners := _winners_by_length(study)):
+        sentences.append([winners])
+    barren = _about_barren_lengths(study)
+    if barren and study.whole.verdict and study.whole.verdict.better_than_own and not study.labels["bias"]:
+        sentences[0][-1] += f" But mind what the labels cover. {barren.pop()}"
+    if caveats := _about_unscored(study) + barren:
+        sentences.append([" ".join(caveats)])
+    told = _about_coverage(study) + _about_truth(study.whole) * with_counts + _about_labels(study.labels)
+    told += _about_unmatched(study) + _about_base(study.base) * with_counts
+    return [*sentences, [" ".join(told)]] if told else sentences
+
+
+def _winners_by_length(study: Study) -> str:
+    verdicts = {length: scope.verdict for length, scope in study.lengths.items() if scope.verdict}
+    lengths: dict[str, list[str]] = {}
+    for length, verdict in verdicts.items():
+        if verdict.winner:
+            lengths.setdefault(verdict.winner, []).append(str(length))
+    if lengths:
+        winners = "; ".join(f"{name} at length {listed(own)}" for name, own in lengths.items())
+        return f"Taking each length alone, one measure leads all others by more than chance: {winners}."
+    if study.whole.rankings or not study.whole.plan.tested:
+        return ""
+    return (
+        f"Taking each length alone, no measure leads all others by more than chance. {keep_own(study.whole)}"
+    )
+
+
+def _estimates(sampled: SampledCurves, n: int) -> dict[str, tuple[float, ...]]:
+    """Each measure's precision at n with its interval, the highest first."""
+    figures = {name: tuple(map(float, curve.at(n)[2:])) for name, curve in sampled.standings(n).items()}
+    return {name: each for name, each in figures.items() if not isnan(each[0])}
+
+
+def _with_interval(figures: Sequence[float]) -> str:
+    return "{} (95% interval {} to {})".format(*map(percent, figures))
+
+
+def _from_the_tops(sampled: SampledCurves, n: int, whole: Scope) -> list[Sentence]:
+    """Such a sample supports no test of whole rankings, so only intervals that lie apart name a winner."""
+    limit = "The sample covers only the top of the lists, and says nothing about the rest."
+    estimates = _estimates(sampled, n)
+    if len(estimates) < 2:
+        return [["", "No verdict and no p-values. ", f"{limit} {keep_own(whole)}"]]
+    (best, figures), *others = estimates.items()
+    if all(high < figures[1] for _, (_, _, high) in others):
+        evidence = f": {_with_interval(figures)}, which is above the interval of every other measure. {limit}"
+        return [[f"Among the {n:,} best, ", f"{best} is the most precise", evidence]]
+    low, high = exact_interval(figures[0] * 100, 100)
+    members = 100 * (float(high - low) / 2 / _NARROW) ** 2
+    demand = (
+        f" Intervals of ±{_NARROW * 100:.0f} points would take about {about(members)} labels in each list."
+    )
+    demand *= bool(figures[2] - figures[1] > 3 * _NARROW and members < n)
+    overlap = f" among the {n:,} best: the intervals of the most precise measures overlap."
+    return [["", "No winner", f"{overlap} {keep_own(whole)}{demand} {limit}"]]
+
+
+def _about_the_sample(sampled: SampledCurves, n: int, whole: Scope) -> str:
+    pool = f"{sampled.pool} ({sampled.population:,} in all)"
+    drawn = f"The labels are a random sample of {sampled.size:,} from {pool}."
+    estimates = _estimates(sampled, n)
+    named = [
+        f"{_with_interval(estimates[name])} for {name}"
+        for name in dict.fromkeys([whole.plan.own, REFERENCE])
+        if name in estimates
+    ]
+    return drawn + f" Among the {n:,} best, the estimated precision is {' and '.join(named)}." * bool(named)
+
+
+def _about_unmatched(study: Study) -> list[str]:
+    if study.unmatched.is_empty():
+        return []
+    counts = dict(study.unmatched["reason"].value_counts().iter_rows())
+    known = [reason for reason in (ABSENT, NO_CANDIDATE, TOO_RARE, FILTERED) if reason in counts]
+    if known:
+        parts = [f"{counts[reason]:,} {'is' if counts[reason] == 1 else 'are'} {reason}" for reason in known]
+        return [f"Of the others, {listed(parts)}."]
+    [possible] = counts
+    return [f"Each other one is {possible}: --corpus tells which."] if " or " in possible else []
 
 
 def _about_unscored(study: Study) -> list[str]:
@@ -91,7 +146,10 @@ def _about_barren_lengths(study: Study) -> list[str]:
     barren = [str(length) for length, scope in sizeable.items() if not scope.positives]
     if not (barren and study.whole.positives):
         return []
-    return [f"No candidate of length {listed(barren)} is true, which favours measures that rank those low."]
+    return [
+        f"No candidate of length {listed(barren)} is {wording_of(study.whole).is_true}, which favours "
+        "measures that rank those low."
+    ]
 
 
 def _about_base(base: dict[str, Any]) -> list[str]:
@@ -112,13 +170,15 @@ def _about_coverage(study: Study) -> list[str]:
 
 
 def _about_truth(whole: Scope) -> list[str]:
-    true = f"{whole.positives:,} {'is' if whole.positives == 1 else 'are'} true"
+    true = f"{whole.positives:,} {'is' if whole.positives == 1 else 'are'} {wording_of(whole).is_true}"
     return [f"Of {counted(whole.size, 'candidate')}, {true}, a baseline of {percent(whole.baseline)}."]
 
 
 def _about_labels(labels: dict[str, Any]) -> list[str]:
     told = []
-    if labels["kind"] != "column":
+    if labels["kind"] == "column":
+        told.append(f"The labels are those in the column {labels['column']}.")
+    else:
         source = "gold list" if labels["kind"] == "gold" else "labels"
         entries = counted(labels["entries"], "entry", "entries")
         told.append(f"In the {source}, {labels['matched']:,} of {entries} matched.")
@@ -130,74 +190,6 @@ def _about_labels(labels: dict[str, Any]) -> list[str]:
             f"on the {agreed['shared']:,} that several judged."
         )
     return told
-
-
-def scope_findings(scope: Scope) -> list[Sentence]:
-    """The sentences that sum up how the measures did on these candidates."""
-    if not scope.standings:
-        return [["No measure has a score for these candidates."]]
-    if not scope.can_differ:
-        which = "Every" if scope.positives else "No"
-        return [[f"{which} labelled candidate is true, so no ranking is better than another."]]
-    if not scope.plan.tested:
-        return []
-    if scope.verdict is None:
-        needs = f"a test of average precision needs {FEWEST_OF_EACH_LABEL} true and as many false candidates."
-        return [["", "Too few labels for a verdict: ", needs]]
-    where = _where(scope)
-    if where and len(scope.verdict.rivals) == len(scope.standings) - 1:
-        where[-1] += " That could be chance too."
-    sentences = [_best(scope, scope.verdict), where, _against_frequency(scope, scope.verdict)]
-    return [sentence for sentence in sentences if sentence]
-
-
-def _best(scope: Scope, verdict: Verdict) -> Sentence:
-    value, low, high = map(decimal, verdict.bootstrap.average_precision(verdict.best))
-    figure = f"an average precision of {value} (95% interval {low} to {high})."
-    if len(scope.standings) == 1:
-        return ["", verdict.best, f" has {figure}"]
-    if not verdict.rivals:
-        return [
-            "",
-            verdict.best,
-            f" ranks best, with {figure} It leads every other measure by more than chance.",
-        ]
-    rivals = listed(verdict.rivals)
-    return ["", verdict.best, f" ranks best, with {figure} Its lead over {rivals} could be chance."]
-
-
-def _where(scope: Scope) -> Sentence:
-    runs = leaders(scope.standings) if len(scope.standings) > 1 else []
-    if not runs:
-        return []
-    if len(runs) == 1:
-        return ["Throughout the upper half of the list, ", runs[0][0], " is the most precise."]
-    sentence = ["Along the list, the most precise is "]
-    for at, (name, _, last) in enumerate(runs):
-        reach = f"{last / scope.size:.0%}"
-        stretch = f" down to {reach}" if at else f" in the top {reach} ({last:,} candidates)"
-        sentence += [name, stretch + ("." if at == len(runs) - 1 else ", then ")]
-    return sentence
-
-
-def _against_frequency(scope: Scope, verdict: Verdict) -> Sentence:
-    if scope.frequency is None:
-        return ["The table has no frequencies (a column f), so there is no test against frequency."]
-    if not verdict.p_against_frequency:
-        return []
-    name = next(name for name in scope.standings if name != REFERENCE)
-    p, (gain, _, _) = verdict.p_against_frequency[name], verdict.bootstrap.difference(name, REFERENCE)
-    values = (decimal(ranking.average_precision) for ranking in (scope.standings[name], scope.frequency))
-    evidence = f" ({' against '.join(values)}; {p_clause(p)}, paired bootstrap with Holm's correction)."
-    winners = [each for each in scope.standings if each != name and verdict.beats_frequency(each)]
-    if verdict.beats_frequency(name):
-        others = f" So {'does' if len(winners) == 1 else 'do'} {listed(winners)}." if winners else ""
-        return [f"{name} ", "beats frequency by more than chance", evidence + others]
-    if winners:
-        steadier = f" The smaller but steadier lead of {listed(winners)} is more than chance."
-        return [f"The lead of {name} over frequency ", "could be chance", evidence + steadier]
-    standing = "is behind it" if p < LEVEL and gain < 0 else "cannot be told from it"
-    return ["", "No measure beats frequency by more than chance", f": {name} {standing}{evidence}"]
 
 
 def bound_findings(bound: dict[str, Any]) -> list[str]:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -22,20 +20,16 @@ from collex.messages import counted
 from collex.report import numbers
 from collex.report.exhibits import Column, Grid
 from collex.report.numbers import count_column, decimal_column, p_column, percent_column, share_column
+from collex.report.wording import Wording, wording_of
 
 MEASURE = Column("measure")
-CRITERIA = {
-    "1": "1. true kept up",
-    "2": "2. false kept down",
-    "3": "3. false demoted",
-    "4": "4. true promoted",
-}
 TEST_NAMES = {
     "fisher": "Fisher's exact test on the members that only one list has",
     "chi_squared": "The χ² test on the whole lists",
     "mcnemar": "McNemar's exact test on the candidates that only one list gets right",
 }
 TOP_SHOWN, LONGEST_SHOWN = 20, 60
+MOST_PANELS = 30  # the measures that get a chart or list of their own
 
 
 def forms(scope: Scope, rows: Any) -> list[str]:
@@ -48,7 +42,7 @@ def forms(scope: Scope, rows: Any) -> list[str]:
 def size_of(scope: Scope) -> str:
     """A scope in brief: "200 candidates, 50 true (25.0%)"."""
     share = f" ({numbers.percent(scope.baseline)})" if scope.size else ""
-    return f"{counted(scope.size, 'candidate')}, {scope.positives:,} true{share}"
+    return f"{counted(scope.size, 'candidate')}, {scope.positives:,} {wording_of(scope).is_true}{share}"
 
 
 def shown_sizes(scope: Scope) -> list[int]:
@@ -103,23 +97,32 @@ def _unscored(scope: Scope) -> dict[Column, Any]:
 def standings(scope: Scope) -> Grid:
     """The table of the measures by their average precision."""
     values = _average_precisions(scope)
-    caption = "AP is the mean of the precision at each true candidate."
+    caption = f"AP is the mean of the precision at each {wording_of(scope).true} candidate."
     if verdict := scope.verdict:
-        caption += " Its 95% interval and the Holm-corrected p-values come from the paired bootstrap."
+        caption += " Its 95% interval and the p-values come from the paired bootstrap."
+        caption += " They are Holm-corrected over all pairs"
+        is_planned = verdict.own in verdict.p_against_frequency
+        caption += f", but for the planned test of {verdict.own} against frequency." if is_planned else "."
         estimates = {name: verdict.bootstrap.average_precision(name) for name in scope.standings}
         values[decimal_column("from")] = {name: each.low for name, each in estimates.items()}
         values[decimal_column("to")] = {name: each.high for name, each in estimates.items()}
         values |= _against_frequency(scope, "vs frequency", "p vs frequency")
-        values[p_column("p vs best")] = verdict.p_against_best
+        values[p_column("p vs best", "p vs highest")] = verdict.p_against_best
     return Grid(
-        "measures", "The measures, best first", caption, *_by_measure(scope, values | _unscored(scope))
+        "measures",
+        "The measures by average precision",
+        caption,
+        *_by_measure(scope, values | _unscored(scope)),
     )
 
 
 def n_best(scope: Scope) -> Grid:
     """The table of each measure's precision and recall on short lists."""
     n = shown_sizes(scope)
-    caption = "P@n and R@n are the precision and recall of the n best."
+    caption = (
+        "P@n and R@n are the precision and recall of the n best."
+        + " P@n is a lower bound." * scope.plan.partial
+    )
     return Grid("n-best", "The n-best lists", caption, *_by_measure(scope, _at_sizes(scope, n, n)))
 
 
@@ -128,7 +131,8 @@ def summary(scope: Scope, title: str) -> Grid:
     n = shown_sizes(scope)
     values = _average_precisions(scope) | _at_sizes(scope, n, n[-1:] if len(n) < 4 else [])
     values |= _against_frequency(scope, "vs freq", "p")
-    return Grid("summary", f"{title}: {size_of(scope)}", "", *_by_measure(scope, values))
+    bound = ". P@n is a lower bound" * scope.plan.partial
+    return Grid("summary", f"{title}: {size_of(scope)}{bound}", "", *_by_measure(scope, values))
 
 
 def lengths_overview(study: Study) -> Grid:
@@ -156,7 +160,7 @@ def top_candidates(scope: Scope, measure: str, name: str) -> Grid:
     top = scope.rankings[measure].order[:TOP_SHOWN]
     columns = [
         count_column("rank", ""),
-        Column("true", lambda true: "✓" if true else "✗", "mark", ""),
+        Column("true", lambda true: "✓" if true else wording_of(scope).false_mark, "mark", ""),
         Column("candidate"),
     ]
     rows = list(zip(range(1, TOP_SHOWN + 1), scope.labels[top].tolist(), forms(scope, top), strict=False))
@@ -172,9 +176,8 @@ def list_tests(scope: Scope) -> Grid:
     for each in comparisons(scope):
         if each["n"] in shown_sizes(scope):
             rows[each["a"], each["b"]] += [each["true_a"], each["true_b"], each["p"]]
-    caption = (
-        f"A@n and B@n are the true candidates among the n best. {TEST_NAMES[scope.plan.test]}, uncorrected."
-    )
+    caption = f"A@n and B@n are the {wording_of(scope).true} candidates among the n best."
+    caption += f" {TEST_NAMES[scope.plan.test]}, uncorrected."
     return Grid("list-tests", "Pairs of n-best lists", caption, columns, list(rows.values()), grouped=True)
 
 
@@ -199,12 +202,12 @@ def stratum_figures(scope: Scope) -> Grid:
 
 
 def strata_overview(scope: Scope) -> Grid:
-    """The table of the ranges of frequencies, each with its best measure."""
+    """The table of the ranges of frequencies, each with its highest average precision."""
     parts = {str(stratum): part for stratum, part in scope.strata.items()}
     columns = [
         Column("stratum"),
         count_column("candidates"),
-        count_column("true"),
+        count_column("true", wording_of(scope).is_true),
         percent_column("baseline"),
     ]
     columns += [Column("highest AP"), decimal_column("AP")]
@@ -214,46 +217,9 @@ def strata_overview(scope: Scope) -> Grid:
         rows.append(
             [name, part.size, part.positives, part.baseline, best, ranking and ranking.average_precision]
         )
-    return Grid("strata", "Frequency strata", "", columns, rows)
-
-
-def criteria_shares(counts: dict[str, Any]) -> list[float | None]:
-    """The share of each criterion's group that ends in the half where it belongs."""
-    wanted = {"1": slice(3), "2": slice(3, 6), "3": slice(3, 6), "4": slice(3)}
-    return [
-        sum(counts[key][half]) / sum(counts[key]) if any(counts[key]) else None
-        for key, half in wanted.items()
-    ]
-
-
-def criteria_overview(scope: Scope) -> Grid:
-    """The table of how far each measure meets the four criteria."""
-    columns = [MEASURE, *map(percent_column, CRITERIA.values()), Column("net gain", numbers.signed, "number")]
-    rows = [[name, *criteria_shares(counts), counts["net"]] for name, counts in scope.criteria.items()]
-    caption = (
-        "The share of each group that ends in the right half. A random ranking scores 50% on criteria 3 "
-        "and 4, so read them with the net gain: how many more true candidates the upper half holds than "
-        f"under {REFERENCE}."
+    return Grid(
+        "strata", "Frequency strata", "That a measure has the highest AP may be chance.", columns, rows
     )
-    return Grid("criteria", "The four criteria and the net gain", caption, columns, rows)
-
-
-def criteria_sixths(scope: Scope) -> Grid:
-    """The table of where each criterion's candidates land, by sixths of the list."""
-    columns = [Column("criterion"), MEASURE]
-    for sixth in ("1st", "2nd", "3rd", "4th", "5th", "6th"):
-        columns += [count_column(sixth), Column(f"{sixth} share", numbers.percent, "number share", "")]
-    rows = [
-        [
-            criterion,
-            name,
-            *(cell for count in counts[key] for cell in (count, count / (sum(counts[key]) or np.nan))),
-        ]
-        for key, criterion in CRITERIA.items()
-        for name, counts in scope.criteria.items()
-    ]
-    caption = "How many of each group fall into each sixth of a measure's list, and their share of the group."
-    return Grid("criteria-sixths", "The four criteria in sixths", caption, columns, rows, grouped=True)
 
 
 def supplement_bins(supplements: dict[str, Any]) -> list[str]:
@@ -263,9 +229,13 @@ def supplement_bins(supplements: dict[str, Any]) -> list[str]:
     return [*closed, f"{starts[-1]}+"]
 
 
-def supplement_counts(supplements: dict[str, Any]) -> Grid:
+def supplement_counts(supplements: dict[str, Any], words: Wording) -> Grid:
     """The table of true and false triples by their number of distinct supplements."""
-    columns = [Column("distinct supplements"), count_column("true triples"), count_column("false triples")]
+    columns = [
+        Column("distinct supplements"),
+        count_column("true triples", f"{words.true} triples"),
+        count_column("false triples", f"{words.false} triples"),
+    ]
     rows = list(zip(supplement_bins(supplements), supplements["true"], supplements["false"], strict=True))
     return Grid("supplement-counts", "The same in numbers", "", columns, rows)
 
@@ -287,99 +257,3 @@ def estimates(sampled: SampledCurves, n: Sequence[int]) -> Grid:
         "It is empty where a list has no sampled member or reaches outside the pool."
     )
     return Grid("estimates", "Estimated precision of the n best", caption, columns, rows, grouped=True)
-
-
-def at_a_glance(study: Study) -> list[tuple[str, str]]:
-    """The base data as a few figures, each with its caption. What the table does not record is left out."""
-    base, whole = study.base, study.whole
-    types = base.get("types") or (base["rows"] if base.get("lowest_f") == 1 else None)
-    hapaxes = base.get("hapaxes", base.get("row_hapaxes"))
-    cut_off = f", f ≥ {base['lowest_f']:,}" if "lowest_f" in base else ""
-    figures = [
-        ("tokens" in base and f"{base['tokens']:,}", "occurrences"),
-        (types and types != base["rows"] and f"{types:,}", "types"),
-        (types and hapaxes is not None and numbers.percent(hapaxes / types), "seen once"),
-        (f"{base['rows']:,}", f"in the table{cut_off}"),
-        (whole.size < base["rows"] and f"{whole.size:,}", "labelled"),
-        (f"{whole.positives:,}", "true"),
-        (numbers.percent(whole.baseline), "baseline"),
-    ]
-    return [(figure, caption) for figure, caption in figures if isinstance(figure, str)]
-
-
-def base_data(study: Study) -> Grid:
-    """The table of the corpus's size and its numbers of candidates."""
-    base, whole = study.base, study.whole
-    types = base.get("types")
-    # A table that starts above f = 1 says nothing about the candidates seen once.
-    hapaxes = base.get("hapaxes", base["row_hapaxes"] if base.get("lowest_f") == 1 else None)
-    lines = [
-        ("Documents", base.get("documents"), None),
-        ("Sentences", base.get("sentences"), None),
-        ("Corpus tokens", base.get("corpus_tokens"), None),
-        ("Candidate tokens (all occurrences)", base.get("tokens"), None),
-        ("Candidate types", types, None),
-        ("Types seen once", hapaxes, types or base["rows"]),
-        ("Types that pass the cut-off", base.get("passed"), types),
-        ("Types in the table", base["rows"], types),
-        ("Their occurrences", base.get("row_tokens"), base.get("tokens")),
-        ("Their lowest frequency", base.get("lowest_f"), None),
-        ("Labelled", whole.size, base["rows"]),
-        ("True, of the labelled", whole.positives, whole.size),
-    ]
-    rows = [
-        [name, count, count / of if of and count <= of else None]
-        for name, count, of in lines
-        if count is not None
-    ]
-    caption = "" if types else "The table does not record the candidates below its cut-off."
-    return Grid(
-        "base-data",
-        "The base data",
-        caption,
-        [Column("what", label=""), count_column("count"), percent_column("share")],
-        rows,
-    )
-
-
-def settings(study: Study) -> Grid:
-    """The table of the options that made the evaluation and its candidates."""
-
-    def shown(value: Any) -> str:
-        if isinstance(value, list):
-            return ", ".join(map(shown, value[:50])) + (
-                f" and {len(value) - 50:,} more" if value[50:] else ""
-            )
-        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-    own = {name: value for name, value in study.settings.items() if name != "table_settings"}
-    rows = [
-        [step, name, shown(value)]
-        for step, chosen in (("evaluation", own), ("table", study.settings["table_settings"]))
-        for name, value in chosen.items()
-        if name != "base" and value not in (None, [], "") and len(chosen) > 1
-    ]
-    return Grid(
-        "settings", "Settings", "", [Column("of the"), Column("setting"), Column("value")], rows, grouped=True
-    )
-
-
-def terminal_grids(study: Study, lengths_in_full: bool) -> Iterator[Grid]:
-    """The main tables, narrow enough for a terminal. Strata and tests come where they were asked for."""
-    if study.sampled:
-        yield estimates(study.sampled, study.sampled_n)
-        if (
-            study.sampled.pool.top
-        ):  # precision among such labels alone would only be mistaken for the estimate
-            return
-    lengths = ((counted(length, "word"), scope) for length, scope in study.lengths.items())
-    everything = "Labelled" if study.whole.size < study.base["rows"] else "All"
-    for name, scope in ((everything, study.whole), *lengths):
-        if scope.standings and (scope is study.whole or (lengths_in_full and scope.positives)):
-            yield summary(scope, name)
-        for stratum, part in scope.strata.items() if scope.plan.strata else ():
-            yield replace(stratum_figures(part), title=f"{name}, {stratum}: {size_of(part)}")
-        if scope.plan.compare and scope.pairs:
-            yield replace(list_tests(scope), title=f"{name}: {scope.plan.test} test at single n")
-    if study.lengths and study.whole.positives and not lengths_in_full:
-        yield lengths_overview(study)

@@ -25,6 +25,12 @@ def p_clause(p: float) -> str:
     return f"p {'' if p < 0.0001 else '= '}{p_value(p)}"
 
 
+def about(number: float) -> str:
+    """An estimate with no more digits than it deserves: 400, 1,500, 30,000."""
+    digits = 2 if f"{number:e}".startswith("1") else 1
+    return f"{float(f'{number:.{digits}g}'):,.0f}"
+
+
 def signed(number: int) -> str:
     """A whole number with its sign."""
     return f"{number:+,}".replace("-", "−") if number else "0"

@@ -1,4 +1,4 @@
-"""A gold list names the true candidates. Every other candidate is false."""
+"""A gold list names true candidates. Every other candidate counts as false."""
 
 from __future__ import annotations
 
@@ -19,6 +19,10 @@ from collex.tables.rows import Rows
 from collex.tables.term_lists import gold_terms
 from collex.tables.truth import truth_columns
 
+# Why an entry may match no row.
+ABSENT, NO_CANDIDATE = "not in the corpus", "outside the pattern"
+TOO_RARE, FILTERED = "under the cut-off", "filtered"
+
 
 @dataclass(frozen=True)
 class GoldMatch:
@@ -27,6 +31,22 @@ class GoldMatch:
     labels: pl.Series  # true or false for each row of the table
     entries: int
     matched: int  # the entries that found a row
+    unmatched: list[str]  # the others, as they were written
+
+
+def filters_of(table: pl.DataFrame) -> list[str]:
+    """What removed rows that passed a table's cut-off, as far as its settings tell."""
+    settings = settings_of(table)
+    used = {
+        "--known": settings.get("known") and not settings.get("mark_known"),
+        "--stoplist": settings.get("stoplist"),
+        "--min-docs": (settings.get("min_docs") or 1) > 1,
+        "--names": settings.get("names") not in (None, "keep"),
+        "--top": settings.get("top"),
+    }
+    passed = (settings.get("base") or {}).get("passed", len(table))
+    named = [flag for flag, is_used in used.items() if is_used]
+    return named or ["a later step"] * (len(table) < passed)
 
 
 def no_match(source: str, entries: pl.Series, table: pl.DataFrame) -> CollexError:
@@ -35,27 +55,34 @@ def no_match(source: str, entries: pl.Series, table: pl.DataFrame) -> CollexErro
     def examples(texts: pl.Series) -> str:
         return some([repr(text[:60]) for text in texts.head(3)]) or "none"
 
+    fault = f"None of the {counted(len(entries), 'entry', 'entries')} in {source} matches a candidate."
+    filters, known = filters_of(table), settings_of(table).get("known")
+    if "--known" in filters:
+        named = f"the terms of {known}" if isinstance(known, str) else "the known terms"
+        return CollexError(
+            f"{fault} The table was extracted with --known, which left out {named}. Extract it again "
+            "without that, or with --mark-known."
+        )
+    other_cause = f", and that {' or '.join(filters)} did not remove them from the table" if filters else ""
     return CollexError(
-        f"None of the {counted(len(entries), 'entry', 'entries')} in {source} matches a candidate. Entries: "
-        f"{examples(entries)}. Candidates: {examples(table['candidate'])}. Check that it is the right file."
+        f"{fault} Entries: {examples(entries)}. Candidates: {examples(table['candidate'])}. "
+        f"Check that it is the right file{other_cause}."
     )
 
 
-def matched_entries(table: pl.DataFrame, rows: Rows, language: Language) -> tuple[pl.Series, pl.DataFrame]:
-    """A list's distinct entries, and the pairs of `entry` and `row` in which they match a table."""
+def matched_entries(table: pl.DataFrame, rows: Rows, language: Language) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A list's distinct entries as `text` and as `written`, and the pairs of `entry` and `row` that match."""
 
     def matching(texts: pl.Series) -> pl.Series:
         return texts.gather(matches(table, texts, language)["entry"].unique().sort())
 
     written = chosen_entries(rows, matching)
-    keyed = as_entries(written, language)
-    entries = keyed.unique(maintain_order=True)
-    pairs = matches(table, entries, language)
+    spelled = pl.DataFrame({"text": as_entries(written, language), "written": written})
+    entries = spelled.unique("text", keep="first", maintain_order=True)
+    pairs = matches(table, entries["text"], language)
     if "headword" not in table.columns or not written.str.contains(r"\p{Lu}").any():
         return entries, pairs
-    spelled = pl.DataFrame({"text": keyed, "written": written}).join(
-        entries.to_frame("text").with_row_index("entry"), on="text"
-    )
+    spelled = spelled.join(entries.select("text").with_row_index("entry"), on="text")
     return entries, _by_capitals(pairs, spelled, table)
 
 
@@ -104,15 +131,17 @@ def gold_labels(
             f"entries of {rows.source} match. Give it with --lang, or use the file that collex wrote."
         )
     if pairs.is_empty():
-        raise no_match(rows.source, entries, table)
+        raise no_match(rows.source, entries["text"], table)
     if pairs["entry"].n_unique() < len(entries) and not settings_of(table).get("pattern"):
         _warn_of_plain_matching(table, language)
     labels = (
         pl.repeat(False, len(table), eager=True).scatter(pairs["row"].unique().sort(), True).alias("label")
     )
-    match = GoldMatch(labels, len(entries), pairs["entry"].n_unique())
+    missed = entries.with_row_index("entry").join(pairs, on="entry", how="anti", maintain_order="left")
+    unmatched = [" ".join(text.split()) for text in missed["written"]]
+    match = GoldMatch(labels, len(entries), pairs["entry"].n_unique(), unmatched)
     log.info(
         f"{rows.source}: {match.matched:,} of {counted(match.entries, 'entry', 'entries')} matched, "
-        f"which makes {labels.sum():,} of {counted(len(table), 'candidate')} true."
+        f"so {labels.sum():,} of {counted(len(table), 'candidate')} are in the list."
     )
     return match

@@ -209,8 +209,8 @@ def read_labels(source: Any, *, encoding: str | None = None) -> list[LabelSet]:
     ]
 
 
-def column_labels(table: pl.DataFrame, name: str | None = None) -> pl.Series:
-    """A table's own labels: the column named, else `label` or `b.TP`."""
+def label_column_of(table: pl.DataFrame, name: str | None = None) -> str:
+    """The column with a table's own labels: the one named in any letter case, else `label` or `b.TP`."""
     by_case = {column.lower(): column for column in table.columns}
     if name is None:
         name = named_label_column(numbered("The table", table, headed=True))
@@ -221,6 +221,11 @@ def column_labels(table: pl.DataFrame, name: str | None = None) -> pl.Series:
             )
     if name not in table.columns and name.lower() not in by_case:
         raise unknown_name("column", name, table.columns)
-    name = name if name in table.columns else by_case[name.lower()]
+    return name if name in table.columns else by_case[name.lower()]
+
+
+def column_labels(table: pl.DataFrame, name: str | None = None) -> pl.Series:
+    """A table's own labels: the column named, else `label` or `b.TP`."""
+    name = label_column_of(table, name)
     places = pl.select(pl.format("'{}'", table["candidate"])).to_series()
     return truth_values(Rows(f"The column {name}", table, places, "candidate", headed=True), name)

@@ -1,29 +1,61 @@
-const drawings = new Map();
-const dataOf = (figure) => JSON.parse(figure.querySelector("script").textContent);
+const WIDEST = 760;
+const PRINTED_WIDTH = 680; // of A4 within the margins that the style sheet sets
 
-function draw(figure, logarithmic = false) {
+const drawings = new Map();
+const hiddenMeasures = new Set();
+const dataOf = (figure) => JSON.parse(figure.querySelector("script").textContent);
+const isLogarithmic = (figure) => figure.querySelector("[data-action=log][aria-pressed=true]");
+
+// The chart as it is to be shown now. Its size follows `sized` in charts.py.
+function currentSpec(figure) {
   const spec = dataOf(figure);
-  const stretch = (scale) =>
-    scale.name === "x" ? { ...scale, type: "log", zero: false, domain: spec.usermeta.logDomain } : scale;
-  const drawing = vegaEmbed(figure.querySelector(".chart"), spec, {
-    actions: false,
-    renderer: "svg",
-    patch: (compiled) => (logarithmic ? { ...compiled, scales: compiled.scales.map(stretch) } : compiled),
-  });
-  drawings.get(figure)?.then((earlier) => earlier.finalize());
-  drawings.set(figure, drawing);
-  return drawing;
+  const shape = spec.usermeta;
+  const parameters = Object.fromEntries(spec.params.map((each) => [each.name, each]));
+  const font = parameters.font.value;
+  const room = Math.floor(Math.min(figure.clientWidth, shape.mostEms ? shape.mostEms * font : WIDEST));
+  parameters.room.value = spec.width = room;
+  spec.height = shape.aspect ? Math.round(shape.aspect * room) : { step: shape.rowEms * font };
+  spec.autosize = { type: "fit-x", contains: "padding" };
+  if (parameters.shown?.value.length > 1) {
+    parameters.shown.value = parameters.shown.value.filter((name) => !hiddenMeasures.has(name));
+  }
+  const leaveOut = (name) => (spec.layer &&= spec.layer.filter((layer) => layer.name !== name));
+  if (parameters.shown?.value.length === 0) leaveOut("lines"); // Vega cannot lay out an empty legend
+  if (parameters.band && !parameters.shown.value.includes(parameters.band.value.measure)) leaveOut("interval");
+  const hover = spec.layer?.find((layer) => layer.name === "hover")?.encoding;
+  if (hover) hover.tooltip = hover.tooltip.filter((line) => !hiddenMeasures.has(line.title?.trim()));
+  if (isLogarithmic(figure)) {
+    spec.encoding.x.scale = { type: "log", domain: shape.logDomain, nice: false };
+    if (parameters.top) parameters.top.value = shape.logTop;
+  }
+  return spec;
 }
 
-const viewOf = async (figure) => (await (drawings.get(figure) ?? draw(figure))).view;
+// The chart's view, drawn anew only if something has changed.
+async function viewOf(figure) {
+  const spec = currentSpec(figure);
+  const state = JSON.stringify([spec.params, spec.encoding?.x.scale]);
+  const earlier = drawings.get(figure);
+  if (earlier?.state !== state) {
+    const drawing = Promise.resolve(earlier?.drawing).then((old) => {
+      old?.finalize();
+      return vegaEmbed(figure.querySelector(".chart"), spec, { actions: false, renderer: "svg" });
+    });
+    drawings.set(figure, { state, drawing });
+  }
+  return (await drawings.get(figure).drawing).view;
+}
 
-// One at a time, so that the page can be read meanwhile. Folded charts wait until they are opened.
-async function drawUnfolded(root) {
-  for (const chart of root.querySelectorAll(".chart")) {
-    if (chart.closest("details:not([open])")) continue;
-    await viewOf(chart.closest("figure"));
+// One at a time, so that the page can be used meanwhile. Folded charts wait until they are opened.
+async function drawUnfolded(first) {
+  delete document.body.dataset.drawn;
+  const figures = [...document.querySelectorAll("figure:has(.chart)")];
+  for (const figure of first ? [first, ...figures] : figures) {
+    if (figure.closest("details:not([open])") || !figure.clientWidth) continue;
+    await viewOf(figure);
     await new Promise((resume) => setTimeout(resume));
   }
+  document.body.dataset.drawn = "true";
 }
 
 function download(figure, kind, content) {
@@ -35,17 +67,29 @@ function download(figure, kind, content) {
 }
 
 // The browser's own PDF writer keeps the chart as vectors and embeds the fonts of any script.
+// As an image, the chart cannot confuse its clipping paths with those of the hidden page.
 async function printAlone(figure) {
   document.getElementById("printed")?.remove();
+  const picture = new Image();
+  const svg = await (await viewOf(figure)).toSVG();
+  picture.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  await picture.decode();
   const sheet = document.createElement("div");
   sheet.id = "printed";
-  sheet.innerHTML = await (await viewOf(figure)).toSVG();
-  const [width, height] = ["width", "height"].map((side) => Math.ceil(sheet.firstChild.getAttribute(side)) + 1);
-  sheet.appendChild(document.createElement("style")).textContent = `@page { size: ${width}px ${height}px; margin: 0 }`;
+  const size = `${picture.naturalWidth + 1}px ${picture.naturalHeight + 1}px`;
+  sheet.append(picture, Object.assign(document.createElement("style"), { textContent: `@page { size: ${size}; margin: 0 }` }));
   document.body.append(sheet);
   addEventListener("afterprint", () => sheet.remove(), { once: true });
   print();
 }
+
+function hide(names, isHidden, figure) {
+  for (const name of names) isHidden ? hiddenMeasures.add(name) : hiddenMeasures.delete(name);
+  for (const box of document.querySelectorAll(".choice input")) box.checked = !hiddenMeasures.has(box.value);
+  drawUnfolded(figure);
+}
+
+const namesIn = (figure) => [...figure.querySelectorAll(".choice input")].map((box) => box.value);
 
 const actions = {
   csv: (figure) => download(figure, "csv", dataOf(figure).csv),
@@ -53,14 +97,28 @@ const actions = {
   svg: async (figure) => download(figure, "svg", await (await viewOf(figure)).toSVG()),
   png: async (figure) => (await (await viewOf(figure)).toCanvas(3)).toBlob((png) => download(figure, "png", png)),
   pdf: printAlone,
+  choose: (figure, box) => hide([box.value], !box.checked, figure),
+  all: (figure) => hide([...hiddenMeasures], false, figure),
+  none: (figure) => hide(namesIn(figure), true, figure),
   log(figure, button) {
-    const pressed = button.getAttribute("aria-pressed") === "false";
-    button.setAttribute("aria-pressed", pressed);
-    draw(figure, pressed);
+    button.setAttribute("aria-pressed", !isLogarithmic(figure));
+    viewOf(figure);
   },
 };
 
+// On paper nothing scrolls, so a wide table is made smaller.
+function fitTablesToPaper() {
+  for (const table of document.querySelectorAll(".scroll table")) {
+    table.style.setProperty("--fit", table.closest(".row") ? 1 : Math.min(1, PRINTED_WIDTH / table.offsetWidth));
+  }
+}
+
+let resizing;
 document.addEventListener("click", ({ target }) => actions[target.dataset?.action]?.(target.closest("figure"), target));
-document.addEventListener("toggle", ({ target }) => drawUnfolded(target), true);
-await drawUnfolded(document);
-document.body.dataset.drawn = "true";
+document.addEventListener("toggle", () => drawUnfolded(), true);
+addEventListener("beforeprint", fitTablesToPaper);
+addEventListener("resize", () => {
+  clearTimeout(resizing);
+  resizing = setTimeout(drawUnfolded, 200);
+});
+await drawUnfolded();

@@ -1,0 +1,144 @@
+"""What the tests of a scope allow us to say, and what to do about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from collex.evaluation.scope import Scope
+from collex.evaluation.significance import LEVEL, TESTS, contrast
+from collex.evaluation.verdict import FEWEST_OF_EACH_LABEL, REFERENCE, Verdict
+from collex.report.exhibits import Sentence
+from collex.report.numbers import about, decimal, p_clause, percent
+from collex.report.wording import listed, wording_of
+
+
+def advice(scope: Scope) -> list[Sentence]:
+    """The sentences that sum up how the measures did on these candidates."""
+    if not scope.standings:
+        return [["No measure has a score for these candidates."]]
+    if not scope.can_differ:
+        which = "Every" if scope.positives else "No"
+        kind = "candidate" if scope.plan.partial else "labelled candidate"
+        return [[f"{which} {kind} is {wording_of(scope).is_true}, so no ranking is better than another."]]
+    if not scope.plan.tested:
+        return []
+    if (verdict := scope.verdict) is None:
+        words = wording_of(scope)
+        needs = f"a test needs {FEWEST_OF_EACH_LABEL} {words.true} and as many {words.false} candidates"
+        return [["", "Too few labels for a verdict", f": {needs}. {keep_own(scope)}{_what_it_takes(scope)}"]]
+    sentences = [_choice(scope, verdict), _against_frequency(scope, verdict)]
+    return [sentence for sentence in sentences if sentence]
+
+
+def keep_own(scope: Scope) -> str:
+    """The advice where nothing speaks for another measure."""
+    return "Keep the ranking that the table has" + (
+        f", {scope.plan.own}." if scope.plan.is_own_recorded else "."
+    )
+
+
+def _own_ranking(scope: Scope) -> str:
+    return "the table's ranking" if scope.plan.is_own_recorded else "the default ranking"
+
+
+def _average_precision(verdict: Verdict, name: str) -> str:
+    value, low, high = map(decimal, verdict.bootstrap.average_precision(name))
+    return f"an average precision of {value} (95% interval {low} to {high})"
+
+
+def _choice(scope: Scope, verdict: Verdict) -> Sentence:
+    if len(verdict.bootstrap.names) == 1:
+        return ["", verdict.best, f" has {_average_precision(verdict, verdict.best)}."]
+    own, winner, better = scope.plan.own, verdict.winner, verdict.better_than_own
+    if winner:
+        if winner == own:
+            step = f"It is {_own_ranking(scope)}: keep it."
+        elif own and not verdict.own:
+            step = f"{_own_ranking(scope).capitalize()}, {own}, was not among those compared."
+        else:
+            step = f"Rank by it{f' in place of {own}' if own else ''}.{_but_at_the_top(scope, winner)}"
+        lead = "leads every other measure by more than chance"
+        return [
+            "",
+            f"{winner} ranks best",
+            f", with {_average_precision(verdict, winner)}, and {lead}. {step}",
+        ]
+    if better:
+        more = _but_at_the_top(scope, better[0]) + _what_it_takes(scope)
+        beat, them = ("beats", "it") if len(better) == 1 else ("beat", "one of them")
+        return [
+            "No measure leads all others, but ",
+            f"{listed(better)} {beat} {_own_ranking(scope)}",
+            f", {own}, by more than chance. Rank by {them}.{more}",
+        ]
+    source = "this gold list" if scope.plan.partial else "these labels"
+    return [
+        "",
+        "No winner",
+        f": on {source}, no measure leads all others by more than chance. "
+        f"{keep_own(scope)}{_what_it_takes(scope)}",
+    ]
+
+
+def _but_at_the_top(scope: Scope, advised: str) -> str:
+    """Average precision judges the whole list, and many people read only its top."""
+    own, n = scope.plan.own, min(scope.plan.n)
+    if own not in scope.standings or advised not in scope.standings:
+        return ""
+    assert own is not None
+    rankings = scope.standings[own], scope.standings[advised]
+    of_own, of_advised = (float(ranking.precision(n)) for ranking in rankings)
+    if of_own <= of_advised or TESTS["fisher"](contrast(*rankings, [n]))[0] >= LEVEL:
+        return ""
+    figures = f"{percent(of_own)} against {percent(of_advised)} for {advised}"
+    return f" But if you read only the {n:,} best, {own} is more precise there: {figures}."
+
+
+def _what_it_takes(scope: Scope) -> str:
+    if not (demand := scope.demand):
+        return " The leading measures rank almost alike, so more labels would change little." * bool(
+            scope.verdict
+        )
+    aim = f" To tell apart measures that differ by {demand.gap:.0%} would take about"
+    if scope.plan.partial:
+        return (
+            f"{aim} {about(demand.positives)} true candidates, in a complete list or a labelled random "
+            f"sample. The gold list gives {scope.positives:,}."
+        )
+    labels = about(demand.positives / scope.baseline)
+    return f"{aim} {labels} labels, {about(demand.positives)} of them true. There are {scope.size:,}."
+
+
+def _against_frequency(scope: Scope, verdict: Verdict) -> Sentence:
+    if scope.frequency is None:
+        return ["The table has no frequencies (a column f), so there is no test against frequency."]
+    own = verdict.own
+    others = [name for name in verdict.measures if name != own and verdict.beats_frequency(name)]
+    beat = "beats" if len(others) == 1 else "beat"
+    if own not in verdict.p_against_frequency:
+        if others:
+            return [f"{listed(others)} {beat} frequency by more than chance."]
+        return ["No measure is shown to beat frequency."] if verdict.p_against_frequency else []
+    assert own is not None
+    values = (decimal(verdict.bootstrap.average_precision(name).value) for name in (own, REFERENCE))
+    evidence = (
+        f" (average precision {' against '.join(values)}; {p_clause(verdict.p_against_frequency[own])})."
+    )
+    subject = f"{_own_ranking(scope).capitalize()}, {own}, "
+    if verdict.beats_frequency(own):
+        too = f" So {'does' if len(others) == 1 else 'do'} {listed(others)}." * bool(others)
+        return [subject, "beats frequency by more than chance", evidence + too]
+    instead = f" {listed(others)} {beat} frequency by more than chance." * bool(others)
+    if verdict.beats(REFERENCE, own):
+        return [subject, "is behind frequency", f" by more than chance{evidence}{instead}"]
+    return [f"{subject}cannot be told from frequency here{evidence}{instead}"]
+
+
+def reading_of_curves(scope: Scope, name: Callable[[str], str]) -> str:
+    """Whose curve lies on top in long stretches of the list, if anybody's does. `name` is as in `Look`."""
+    stretches: dict[str, list[str]] = {}
+    for measure, first, last in scope.leaders:
+        shares = f"{first / scope.size:.1%} to {last / scope.size:.1%}"
+        stretches.setdefault(measure, []).append(f"from n = {first:,} to {last:,} ({shares})")
+    leads = [f"{name(measure)} {listed(own)}" for measure, own in stretches.items()]
+    return f"No curve lies above that of {', or that of '.join(leads)}. That may be chance." * bool(leads)

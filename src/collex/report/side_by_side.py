@@ -1,0 +1,111 @@
+"""Several data sets in one table, like Tables 1 and 2 of Evert & Krenn (2001)."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from collex.errors import CollexError
+from collex.files import is_path, read_bytes
+from collex.options import Options, option
+from collex.report.exhibits import Column, Grid
+from collex.report.numbers import percent, share_column
+
+Result = Mapping[str, Any]  # as `Evaluation.to_dict` gives it
+_NEEDED = {"candidates", "positives", "baseline", "measures", "base", "settings", "labels"}
+
+
+@dataclass(frozen=True)
+class Beside(Options):
+    """Other evaluations, for the tables that set data sets side by side."""
+
+    title = "Figures"
+    beside: Any = option(
+        None,
+        "What --json printed for another data set, to show both in one table. Repeat for more. The file's "
+        "name heads its columns.",
+        typed_as=list[Path],
+        metavar="FILE.json",
+    )
+
+    def results(self) -> list[tuple[str, Result]]:
+        """Each one's name and figures. In Python they may also be evaluations, and a dict may name them."""
+        if isinstance(self.beside, Mapping) and not self.beside.keys() >= _NEEDED:
+            return [(str(name), _figures(given)) for name, given in self.beside.items()]
+        several = self.beside if isinstance(self.beside, list | tuple) else [self.beside]
+        found = [(given, _figures(given)) for given in several if given is not None]
+        return [(Path(given).stem if is_path(given) else name_of(result), result) for given, result in found]
+
+
+def _figures(given: Any) -> Result:
+    try:
+        result = (
+            json.loads(read_bytes(Path(given)))
+            if is_path(given)
+            else getattr(given, "to_dict", lambda: given)()
+        )
+    except (ValueError, RecursionError):
+        result = None
+    if not (isinstance(result, Mapping) and result.keys() >= _NEEDED):
+        name = given if is_path(given) else "This"
+        raise CollexError(f"{name} is no evaluation. For --beside, save what collex evaluate --json prints.")
+    return result
+
+
+def name_of(result: Result) -> str:
+    """A data set goes by the name of its table."""
+    return Path(result["settings"].get("table") or "data").name.partition(".")[0]
+
+
+def side_by_side(named: list[tuple[str, Result]]) -> list[Grid]:
+    """The base data of each data set, and the precision of each one's n-best lists."""
+    names = [name for name, _ in named]
+    results = {
+        name if names.count(name) == 1 else f"{name} {at}": result
+        for at, (name, result) in enumerate(named, 1)
+    }
+    return [_base_data(results), _precisions(results)]
+
+
+def _is_partial(result: Result) -> bool:
+    return result["labels"]["kind"] == "gold" and not result["labels"].get("complete")
+
+
+def _base_data(results: Mapping[str, Result]) -> Grid:
+    true = "True or in the list" if any(map(_is_partial, results.values())) else "True"
+    lines = {
+        "Corpus tokens": [each["base"].get("corpus_tokens") for each in results.values()],
+        "Candidate tokens": [each["base"].get("tokens") for each in results.values()],
+        "Candidate types": [each["base"].get("types") for each in results.values()],
+        "Lowest frequency in the table": [each["base"].get("lowest_f") for each in results.values()],
+        "Types in the table": [each["base"]["rows"] for each in results.values()],
+        "Labelled": [each["candidates"] for each in results.values()],
+        true: [each["positives"] for each in results.values()],
+        "Baseline": [each["baseline"] for each in results.values()],
+    }
+
+    def shown(value: float) -> str:
+        return f"{value:,}" if isinstance(value, int) else percent(value)
+
+    columns = [Column("what is counted", label=""), *(Column(name, shown, "number") for name in results)]
+    rows = [[what, *values] for what, values in lines.items() if any(each is not None for each in values)]
+    return Grid("data-sets", "The data sets", "", columns, rows)
+
+
+def _precisions(results: Mapping[str, Result]) -> Grid:
+    columns, cells = [Column("measure")], []
+    for name, result in results.items():
+        for n in map(str, result["settings"]["n"]):
+            columns.append(share_column(f"{name} P@{n}")._replace(label=f"{name}\nP@{n}"))
+            cells.append({measure: each["precision_at"][n] for measure, each in result["measures"].items()})
+    measures = dict.fromkeys(measure for column in cells for measure in column)
+    rows = [[measure, *(column.get(measure) for column in cells)] for measure in measures]
+    partial = [name for name, result in results.items() if _is_partial(result)]
+    caption = (
+        "P@n is the precision of the n best."
+        + f" For {', '.join(partial)} it is a lower bound." * bool(partial)
+    )
+    return Grid("data-sets-n-best", "The n-best lists of each data set", caption, columns, rows)
