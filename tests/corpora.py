@@ -7,8 +7,8 @@ import collex
 _UPOS_OF_STTS = {
     "NN": "NOUN", "NE": "PROPN", "ADJA": "ADJ", "ADJD": "ADV", "ART": "DET", "PPOSAT": "DET", "APPR": "ADP",
     "APPRART": "ADP", "PTKVZ": "ADP", "VVFIN": "VERB", "VVINF": "VERB", "VVPP": "VERB", "VAFIN": "AUX",
-    "VMFIN": "AUX", "KOUS": "SCONJ", "KON": "CCONJ", "PPER": "PRON", "ADV": "ADV", "CARD": "NUM",
-    "$,": "PUNCT", "$.": "PUNCT",
+    "VMFIN": "AUX", "KOUS": "SCONJ", "KON": "CCONJ", "PPER": "PRON", "PRF": "PRON", "ADV": "ADV",
+    "CARD": "NUM", "$,": "PUNCT", "$.": "PUNCT",
 }  # fmt: skip
 
 

@@ -51,7 +51,10 @@ def kwic(request, tmp_path_factory):
     [
         ("give up", ["gave it up", "Give up"]),
         ("heat pump", ["heat-pumps", "heat pump"]),
-        ("gave a heat", ["give heat"]),
+        ("gave heat", ["give heat"]),
+        ('"Big" "old"', ["Big old"]),
+        ('"gav.*"', ["gave"]),
+        ('"heat pump"', ["heat-pumps", "heat pump"]),
         ("gave * up", ["gave it up"]),
         ("give ... up", ["gave it up", "Give up", "give a lift up"]),
         ('[upos="ADJ"]+ [upos="NOUN"]', ["Big old heat-pumps"]),
@@ -114,6 +117,42 @@ def test_a_chart_has_a_bar_for_each_value_and_keeps_text_as_text(tmp_path, cli):
     assert {"<b>&", "x", "a by genre"} <= set(ElementTree.parse(tmp_path / "c.svg").getroot().itertext())
     assert "<td>&lt;b&gt;&amp;</td>" in (tmp_path / "c.html").read_text("utf-8")
     assert "500,000" in cli("kwic", path, "a", "--by", "genre").out
+
+
+def test_a_contraction_is_found_as_one_token_and_as_two(tmp_path):
+    (tmp_path / "c.txt").write_text(
+        "I do n't know\nwe don't care\nDo n’t go\nI do not\nit 's fine\n", encoding="utf-8"
+    )
+    found = {
+        typed: collex.kwic(tmp_path / "c.txt", typed, format="tokens")["right"].to_list()
+        for typed in ("don't", "it’s")
+    }
+    assert found == {"don't": ["know", "care", "go"], "it’s": ["fine"]}
+
+
+def test_a_typed_article_or_reflexive_pronoun_counts_where_words_stand_apart(tmp_path):
+    text = """Ich/PPER erinnere/VVFIN/erinnern mich/PRF gern/ADV an/APPR Rom/NN
+    Es/PPER erinnert/VVFIN/erinnern an/APPR Wien/NN
+    Er/PPER erinnert/VVFIN/erinnern sich/PRF
+    Er/PPER stellt/VVFIN/stellen einen/ART/ein neuen/ADJA/neu Antrag/NN
+    Er/PPER stellt/VVFIN/stellen den/ART/der Antrag/NN"""
+    path = saved(tmp_path, conllu(german(text)))
+    for corpus in (path, collex.index(path, tmp_path / "index", lang="de")):
+        for typed, matches in {
+            "sich erinnern": ["erinnere mich", "erinnert sich"],
+            "sich erinnern an": ["erinnere mich gern an"],
+            "einen Antrag stellen": ["stellt einen neuen Antrag"],
+            "Antrag stellen": ["stellt einen neuen Antrag", "stellt den Antrag"],
+        }.items():
+            assert collex.kwic(corpus, typed, lang="de")["match"].to_list() == matches
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"), [("giv*", "write CQL"), ("give...up", "a space"), ('[pos="NOUN"]', "write upos")]
+)
+def test_a_query_that_finds_nothing_names_its_likely_mistake(kwic, query, advice):
+    with pytest.raises(collex.CollexError, match=advice):
+        kwic(query)
 
 
 def test_a_separable_verb_is_found_where_its_particle_stands_apart(tmp_path):

@@ -350,3 +350,24 @@ def test_the_pages_open_their_lines_by_keyboard_and_fit_a_phone(tmp_path, browse
             page.get_by_label("Open all lines").check()
             assert not page.locator("li:not(:visible)").count()
     page.close()
+
+
+def test_a_pronoun_that_many_occurrences_have_stands_in_brackets(tmp_path):
+    path = in_german(
+        tmp_path,
+        "Er/PPER/er erinnert/VVFIN/erinnern sich/PRF an/APPR Rom/NE ./$.\n" * 3
+        + "Es/PPER erinnert/VVFIN/erinnern an/APPR Rom/NE ./$.\n" * 5,
+    )
+    for typed in ("erinnern", "sich erinnern"):
+        assert headwords(collex.profile(path, typed, lang="de"))["Prepositions"] == ["(sich) erinnern an"]
+
+
+def test_a_comparison_keeps_what_only_the_commoner_word_has(tmp_path):
+    text = (
+        "starker/ADJA/stark Wind/NN\n" * 9
+        + "starker/ADJA/stark Mann/NN\n" * 10
+        + "mächtiger/ADJA/mächtig Mann/NN\n" * 4
+    )
+    table = collex.profile(in_german(tmp_path, text), "stark", versus="mächtig", lang="de").table
+    # Even if it occurs once, 1.5 of 4 is less than 9.5 of 19.
+    assert table.select("headword", "prefers").rows() == [("starker Wind", "a"), ("mächtiger Mann", "b")]

@@ -11,13 +11,14 @@ import polars as pl
 from collex.errors import CollexError
 from collex.files import PathLike
 from collex.outputs import Destination, destination_for
-from collex.report.charts import BLUE, Spec, finished, number
+from collex.report.charts import BLUE, Spec, category, finished, number
 from collex.report.exhibits import Chart
 from collex.report.page import render, write_page
 from collex.table import origin_of, settings_of
 
 CHART_SUFFIXES = (".html", ".svg", ".png", ".pdf")
 _MOST_BARS = 500
+_FEW = 5  # occurrences, below which a rate is off by half or more
 _MOST_LABELLED = 30  # bars side by side, beyond which only some have a label
 
 
@@ -28,25 +29,40 @@ def chart_destination(path: PathLike, overwrite: bool = False, inputs: Sequence[
     return Destination(path, overwrite, inputs)
 
 
-def _bars(rows: pl.DataFrame, key: str, title: str) -> Spec:
-    """Years and other numbers stand side by side in their order.
+def _in_order(rows: pl.DataFrame) -> tuple[pl.DataFrame, bool]:
+    """Years and other numbers in their order, and true. Otherwise names by their frequency, and false."""
+    if rows["value"].str.contains(r"^\d[\d./s-]*$").all():
+        return rows, True
+    return rows.sort("per_million", descending=True, maintain_order=True), False
 
-    Names stand below each other, by frequency.
-    """
+
+def _bars(rows: pl.DataFrame, key: str, are_numbers: bool) -> Spec:
+    """Numbers stand side by side and names below each other. A bar that rests on few occurrences is pale."""
     rate = number("per_million", title="per million tokens")
     value: Spec = {"field": "value", "type": "ordinal", "sort": None, "title": key}
-    if rows["value"].str.contains(r"^\d[\d./s-]*$").all():
-        value["axis"] = {"labelAngle": -45, "labelOverlap": len(rows) > _MOST_LABELLED}
-        layout = {
-            "width": min(max(24 * len(rows), 200), 720),
+    if are_numbers:
+        values = rows["value"].to_list()
+        if (
+            all(len(each) == 4 and each.isdigit() for each in values)
+            and int(values[-1]) - int(values[0]) < _MOST_BARS
+        ):
+            values = [f"{year:04}" for year in range(int(values[0]), int(values[-1]) + 1)]
+        value |= {
+            "scale": {"domain": values},
+            "axis": {"labelAngle": -45, "labelOverlap": len(values) > _MOST_LABELLED},
+        }
+        layout: Spec = {
+            "width": min(max(24 * len(values), 200), 720),
             "height": 240,
             "encoding": {"x": value, "y": rate},
         }
     else:
-        rows = rows.sort("per_million", descending=True, maintain_order=True)
-        layout = {"width": 420, "height": {"step": 20}, "encoding": {"x": rate, "y": value}}
-    mark = {"type": "bar", "color": BLUE}
-    return finished({"title": title, "data": {"values": rows.to_dicts()}, "mark": mark, **layout})
+        layout = {"width": 260, "height": {"step": 20}, "encoding": {"x": rate, "y": value}}
+    few, more = f"f < {_FEW}", f"f ≥ {_FEW}"
+    legend = {"orient": "bottom", "direction": "horizontal"} if (rows["f"] < _FEW).any() else None
+    layout["encoding"]["color"] = category("evidence", {more: BLUE, few: "#a9cde3"}, legend=legend)
+    rows = rows.with_columns(evidence=pl.when(pl.col("f") < _FEW).then(pl.lit(few)).otherwise(pl.lit(more)))
+    return finished({"data": {"values": rows.to_dicts()}, "mark": "bar", **layout})
 
 
 def write_chart(table: pl.DataFrame, path: PathLike | Destination, *, overwrite: bool = False) -> None:
@@ -68,7 +84,9 @@ def write_chart(table: pl.DataFrame, path: PathLike | Destination, *, overwrite:
     destination = destination_for(checked, overwrite, origin_of(table).inputs)
     rows = table.select(pl.nth(0).cast(pl.String).alias("value"), "f", "per_million", "tokens")
     title = f"{settings.get('candidate', 'Frequency')} by {key}"
-    files, kind = Chart("", title, "", _bars(rows, key, title)).files(), destination.path.suffix.lower()[1:]
+    (rows, are_numbers), kind = _in_order(rows), destination.path.suffix.lower()[1:]
+    heading = {} if kind == "html" else {"title": title}  # a page has its own
+    files = Chart("", title, "", _bars(rows, key, are_numbers) | heading).files()
     if kind == "html":
         picture = b64encode(files["svg"]).decode()
         page = render(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -31,6 +32,7 @@ from collex.search.passages import Wanted
 from collex.search.phrases import Phrase
 from collex.search.quotations import quotations
 from collex.search.recovery import likeliest_query
+from collex.search.small_words import WithSmallWords
 from collex.search.target_lines import with_target_sides
 from collex.search.wordings import phrase_in
 from collex.table import Table, has_lost_settings, with_settings
@@ -277,8 +279,7 @@ class Concordancer:
                 rows, total = run(search, runner)
                 if total:
                     return search, rows, total
-        advice = "Check its spelling" + (", and its case or %c" if is_cql(asked) else "")
-        raise CollexError(f"{asked!r} does not occur in {self.corpus.name}. {advice}.")
+        raise CollexError(f"{asked!r} does not occur in {self.corpus.name}. {_advice(asked)}")
 
     def _meanings(self, asked: str, runner: Runner) -> Iterator[_Meaning]:
         text = as_key(self.corpus.language.casing.lower(asked))
@@ -290,6 +291,8 @@ class Concordancer:
             yield self._candidate(asked, runner)
         else:
             yield phrase_in(self.corpus, text, runner)
+            if quoted := re.fullmatch(r'["“„](.*\w.*)["”“]', text):  # as for a search engine
+                yield phrase_in(self.corpus, quoted[1], runner)
             if not text.isalpha() and (candidate := self._any_candidate(text, runner)):
                 yield candidate
 
@@ -339,8 +342,22 @@ class Concordancer:
         return keys[0] if len(keys) else None
 
 
+def _advice(asked: str) -> str:
+    """The likeliest mistake in a query that finds nothing."""
+    if is_cql(asked) and re.search(r'\b(pos|tag)\s*=\s*"(NOUN|PROPN|VERB|ADJ|ADV|ADP|DET|PRON)"', asked):
+        return "pos and tag are the corpus's own tags. For classes such as NOUN, write upos."
+    if is_cql(asked):
+        return "Check its spelling, and its case or %c."
+    if re.search(r"\w(\.\.\.|…)|(\.\.\.|…)\w", asked):
+        return "A gap needs a space on each side, as in: take ... look"
+    if re.search(r"\w[*|?]|[*|]\w", asked):
+        return """For wildcards and alternatives, write CQL: '[word="decid.*"]' or '[lemma="big|large"]'."""
+    return "Check its spelling."
+
+
 def _query_of(search: _Meaning) -> Query | None:
     candidate = search.apart if isinstance(search, Phrase) else search
+    candidate = candidate.search if isinstance(candidate, WithSmallWords) else candidate
     return candidate.query if isinstance(candidate, Search) else None
 
 

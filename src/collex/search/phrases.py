@@ -16,8 +16,10 @@ from collex.patterns.stretches import sequence_starts
 from collex.search.hits import Search, outermost
 from collex.search.particle_verbs import ParticleVerb
 from collex.search.sieves import Sieve, TokenTest
+from collex.search.small_words import ReflexiveVerb, WithSmallWords
 
 Wording = Sequence[TokenTest | None]  # adjacent tokens, of which None is any
+Apart = Search | ParticleVerb | ReflexiveVerb | WithSmallWords
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Phrase:
 
     text: str
     wordings: Sequence[Wording]
-    apart: Search | ParticleVerb | None = None
+    apart: Apart | None = None
 
     @property
     def with_parse(self) -> bool:

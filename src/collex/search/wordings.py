@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
@@ -21,8 +22,9 @@ from collex.patterns.occurrences import key_texts
 from collex.running import Runner
 from collex.search.hits import Search, first_sentences
 from collex.search.particle_verbs import ParticleVerb
-from collex.search.phrases import Phrase, Wording
+from collex.search.phrases import Apart, Phrase, Wording
 from collex.search.sieves import TokenTest, sieve_for
+from collex.search.small_words import ReflexiveVerb, WithSmallWords
 
 # The numbers of tokens that a gap between two words stands for.
 _GAPS = {"*": range(1, 2), "...": range(6), "…": range(6)}
@@ -31,6 +33,7 @@ _SENTENCES_TO_TELL_FROM = 200  # which relation a phrase is in
 _LONGEST_RELATION = 8  # in words, with articles and the like
 _LEAST_CLASS_SHARE = 0.01
 _REST_OF_FUSED = TokenTest(pl.col("surface") == "", [""])
+_APOSTROPHE = re.compile("['’]")
 _TYPE_COLUMNS = ("form_key", "lemma_key", "upos", "role", "surface")
 
 
@@ -97,6 +100,14 @@ def _spellings(words: tuple[str, ...]) -> list[tuple[str, ...]]:
     return list(dict.fromkeys([words, parts, only_typed_hyphens, with_hyphens, ("-".join(parts),)]))
 
 
+def _contracted(word: str) -> Iterator[Wording]:
+    """The two tokens that a word with an apostrophe may be: *do n't*, *it 's*, *l' eau*."""
+    at = max(map(word.rfind, "'’"))
+    for cut in range(max(at - 1, 1), min(at + 2, len(word))):
+        spellings = ({_APOSTROPHE.sub(mark, piece) for mark in "'’"} for piece in (word[:cut], word[cut:]))
+        yield [TokenTest(FORM_KEY.is_in(own), own) for own in spellings]
+
+
 def _wordings(spellings: list[tuple[str, ...]], types: pl.DataFrame) -> Iterator[Wording]:
     @cache
     def test_for(word: str) -> TokenTest:
@@ -109,12 +120,16 @@ def _wordings(spellings: list[tuple[str, ...]], types: pl.DataFrame) -> Iterator
     for words in spellings:
         fused = [word for word in words[:-1] if word in surfaces][:_MOST_FUSED]
         choices: list[list[Wording]] = []
+        contractions = 0
         for at, word in enumerate(words):
             if word in _GAPS and 0 < at < len(words) - 1:
                 choices.append([[None] * size for size in _GAPS[word]])
             elif word in fused:
                 fused.remove(word)
                 choices.append([[test_for(word)], [test_for(word), _REST_OF_FUSED]])
+            elif _APOSTROPHE.search(word) and contractions < _MOST_FUSED:
+                contractions += 1
+                choices.append([[test_for(word)], *_contracted(word)])
             else:
                 choices.append([[test_for(word)]])
         yield from (list(chain.from_iterable(chosen)) for chosen in product(*choices))
@@ -122,16 +137,18 @@ def _wordings(spellings: list[tuple[str, ...]], types: pl.DataFrame) -> Iterator
 
 def _key_words(
     words: tuple[str, ...], classes: list[set[str]], types: pl.DataFrame, language: Language
-) -> list[set[str]]:
-    """For each word of a phrase but its articles, what may stand for it in a candidate's key."""
+) -> tuple[list[set[str]], frozenset[str]]:
+    """For each word of a phrase but its articles, what may stand for it in a key; and those articles."""
     articles = {*language.definitions.definite_articles, *language.definitions.indefinite_articles}
-    slots = []
+    slots, typed = [], set()
     for word, own in zip(words, classes, strict=True):
         spelled_so = types.filter(FORM_KEY.eq(pl.lit(word)) | SURFACE_KEY.eq(pl.lit(word)))
         lemmas = {word, *spelled_so["lemma_key"]}
-        if not ("DET" in own and (lemmas & articles or not articles)):
+        if "DET" in own and (lemmas & articles or not articles):
+            typed |= lemmas
+        else:
             slots.append(lemmas)
-    return slots
+    return slots, frozenset(typed)
 
 
 def _commonest_key(sample: Batch, query: Query, slots: list[set[str]]) -> str | None:
@@ -148,19 +165,23 @@ def _commonest_key(sample: Batch, query: Query, slots: list[set[str]]) -> str | 
     return min(fitting, key=lambda key: (-keys[key], key), default=None)
 
 
-def _apart(
-    corpus: Corpus, words: tuple[str, ...], types: pl.DataFrame, runner: Runner
-) -> Search | ParticleVerb | None:
-    """What finds a phrase whose words stand apart: as a verb with its particle, or in a relation."""
+def _apart(corpus: Corpus, words: tuple[str, ...], types: pl.DataFrame, runner: Runner) -> Apart | None:
+    """What finds a phrase whose words stand apart: a verb with its particle or pronoun, or a relation."""
     if not corpus.tagged or _has_gaps(words):
         return None
+    pronouns = corpus.language.clauses.reflexives if corpus.language.clauses else ()
+    others = tuple(word for word in words if word not in pronouns)
+    is_reflexive = len(others) == len(words) - 1 > 0
+    words = others if is_reflexive else words
+    if is_reflexive and len(words) == 1:
+        return ReflexiveVerb(_lemma_of(words[0], types), corpus.language, corpus.parsed)
     verb = ParticleVerb(" ".join([_lemma_of(words[0], types), *words[1:]]), corpus.language, corpus.parsed)
     if len(words) == 1:
         return verb if corpus.language.clauses and corpus.language.clauses.separable_particles else None
     classes = [_classes_of(word, types) for word in words]
     relations = (PatternChoice(name) for name, pattern in PATTERNS.items() if pattern.follows_parse)
     queries = [query for query in possible_queries(corpus, relations) if _may_be(query, classes)]
-    may_have_particle = len(words) == 2 and "VERB" in classes[0]
+    may_have_particle = len(words) == 2 and "VERB" in classes[0] and not is_reflexive
     if not (queries or may_have_particle):
         return None
     longest, second = sorted(words, key=len, reverse=True)[:2]
@@ -168,10 +189,11 @@ def _apart(
     sample = first_sentences(corpus, sieve, _SENTENCES_TO_TELL_FROM, runner)
     if may_have_particle and len(verb.hits(sample)):
         return verb
-    slots = _key_words(words, classes, types, corpus.language)
+    slots, articles = _key_words(words, classes, types, corpus.language)
     for query in queries:
         if key := _commonest_key(sample, query, slots):
-            return Search(query, pl.Series([key]))
+            search = Search(query, pl.Series([key]))
+            return WithSmallWords(search, articles, is_reflexive) if articles or is_reflexive else search
     return None
 
 

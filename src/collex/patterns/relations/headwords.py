@@ -39,25 +39,39 @@ def as_they_stand(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
     return with_headwords(rows, query, _FORM)
 
 
+# In at least a quarter of its occurrences, and in three, or else in most.
+IS_OFTEN_REFLEXIVE = (4 * pl.col("reflexive_f") >= _F) & (pl.col("reflexive_f") >= 3) | (
+    2 * pl.col("reflexive_f") > _F
+)
+
+
 def with_reflexives(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
-    """With the reflexive pronoun where most occurrences have one: *sich erinnern an*."""
+    """With the reflexive pronoun where most occurrences have one, and in brackets where many do."""
     text = pl.col("headword") if "headword" in rows.columns else _FORM
-    verb = pl.col(query.column_of("VERB"))
-    rules = query.language.quoting.reflexive
-    if query.language.clauses and query.language.clauses.verb_last:
-        reflexive = rewritten(text, rules)
-    else:  # the verb opens the phrase, or closes it after an adverb
-        own = rewritten(verb, rules)
-        reflexive = (
-            pl.when(text.str.ends_with(" " + verb))
-            .then(text.str.strip_suffix(verb) + own)
-            .when(text.str.starts_with(verb + " "))
-            .then(own + text.str.strip_prefix(verb))
+    is_verb_last = bool(query.language.clauses and query.language.clauses.verb_last)
+    plain = text if is_verb_last else pl.col(query.column_of("VERB"))
+    reflexive = rewritten(plain, query.language.quoting.reflexive)
+    before, after = reflexive.str.strip_suffix(plain), reflexive.str.strip_prefix(plain)
+    own = (
+        pl.when(2 * pl.col("reflexive_f") > _F)
+        .then(reflexive)
+        .when(~IS_OFTEN_REFLEXIVE | (reflexive == plain))
+        .then(plain)
+        .when(reflexive.str.ends_with(plain))
+        .then(before.str.replace(r"\S+", "($0)") + plain)
+        .when(reflexive.str.starts_with(plain))
+        .then(plain + after.str.replace(r"\S+", "($0)"))
+        .otherwise(plain)
+    )
+    if not is_verb_last:  # the verb opens the phrase, or closes it after an adverb
+        own = (
+            pl.when(text.str.ends_with(" " + plain))
+            .then(text.str.strip_suffix(plain) + own)
+            .when(text.str.starts_with(plain + " "))
+            .then(own + text.str.strip_prefix(plain))
             .otherwise(text)
         )
-    return with_headwords(
-        rows, query, pl.when(2 * pl.col("reflexive_f") > _F).then(reflexive).otherwise(text)
-    )
+    return with_headwords(rows, query, own)
 
 
 def gender_votes(batch: Batch, query: Query) -> Iterator[Occurrences]:
@@ -106,7 +120,11 @@ def adjectives_with_nouns(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
         words = form.split(" ")
         if len(words) != len(("adjective", "noun")):
             return form
-        adjective_form, noun_form = words if is_first else words[::-1]
+        # The commonest form may have the rarer order.
+        adjective_form, noun_form = sorted(
+            words if is_first else words[::-1],
+            key=lambda word: not casing.lower(word).startswith(adjective[:3]),
+        )
         written = casing.lower(adjective_form)
         if is_capital and not rules.is_known(written):  # a part of a name
             return form
@@ -123,7 +141,7 @@ def adjectives_with_nouns(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
     stays_plural = (pl.col("plural_f") >= pl.max_horizontal(_NEARLY_ALWAYS * _F, _LEAST_PLURALS)) & pl.lit(
         not language.headwords.declension
     )
-    is_first = 2 * pl.col("adjective_first_f") >= _F
+    is_first = 2 * pl.col("adjective_first_f") + (grammar.adjectives == "before") > _F
     facts = rows.select(
         _FORM,
         query.column_of("ADJ"),

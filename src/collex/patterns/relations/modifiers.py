@@ -9,6 +9,7 @@ from collex.corpus.batch import FORM_KEY, LEMMA_KEY, feature, has_class, has_rol
 from collex.languages.grammar import NounPhrases
 from collex.patterns.relations.coordination import first_conjuncts
 from collex.patterns.relations.syntax import PREPOSITION, Pairs, Syntax, once
+from collex.patterns.relations.wording import reflexive_pronoun
 
 # Where adjectives serve as adverbs, taggers often call the one the other.
 ADJECTIVE = has_class("ADJ") | has_role("predicative")
@@ -114,7 +115,8 @@ def prepositions(syntax: Syntax) -> Pairs:
     batch, labels = syntax.batch, syntax.labels
     own = np.flatnonzero(batch.where(PREPOSITION))
     if syntax.parse is None:
-        heads = syntax.word_before(own, (has_class("ADV") & ~ADJECTIVE) | has_role("particle"))
+        between = (has_class("ADV") & ~ADJECTIVE) | has_role("particle") | reflexive_pronoun(syntax)
+        heads = syntax.word_before(own, between)
         if syntax.order.verb_last:  # *an den Tag erinnern*
             ends = syntax.noun_after(own)
             verbs = next_mark(np.flatnonzero(~batch.where(has_class("PART"))), ends + 1, -1)

@@ -212,16 +212,21 @@ def predicates(syntax: Syntax, verbs: Ints, subjects: Ints) -> tuple[WordIds, Wo
     return finite, made_from(batch, closed, particles, markers, rest)
 
 
-@once
-def reflexives(syntax: Syntax) -> Ints:
-    """For each token that is a verb, the position of its reflexive pronoun, or −1."""
-    batch = syntax.batch
+def reflexive_pronoun(syntax: Syntax) -> pl.Expr:
+    """Whether a type is one."""
     is_reflexive = (
         FORM_KEY.is_in(syntax.order.reflexives)
         | pl.col("tag").eq_missing("PRF")
         | feature("Reflex").eq_missing("Yes")
     )
-    is_own = batch.where(has_class("PRON", "PART") & is_reflexive & feature("Poss").is_null())
+    return has_class("PRON", "PART") & is_reflexive & feature("Poss").is_null()
+
+
+@once
+def reflexives(syntax: Syntax) -> Ints:
+    """For each token that is a verb, the position of its reflexive pronoun, or −1."""
+    batch = syntax.batch
+    is_own = batch.where(reflexive_pronoun(syntax))
     own = np.flatnonzero(is_own & ~syntax.stand_after(batch.where(has_class("ADP"))))  # not *für sich*
     if syntax.parse:
         own = own[syntax.depends_as(*syntax.labels.object, *syntax.labels.dative, "expl", "obl").take(own)]

@@ -38,8 +38,8 @@ _UNSUPPORTED = {
 
 
 def is_cql(text: str) -> bool:
-    """Whether a query starts with a token in brackets, or with a quoted word and goes on to such a token."""
-    return bool(re.match(r"""[\s(]*(?:\[|"[^"]+".*\[)""", text))
+    """Whether a query starts with a token: in brackets, or as one quoted word that no plain word follows."""
+    return bool(re.match(r"""[\s(]*(?:\[|"[^"\s]+"\s*(?:$|[\["%(){?*+|])|"[^"]+".*\[)""", text))
 
 
 class _Parser:

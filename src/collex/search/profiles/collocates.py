@@ -134,11 +134,13 @@ def profile_of(source: Scan, typed: str, options: ProfileOptions) -> Findings:
     if rows.is_empty():
         raise no_collocates(word, source, options.min_freq)
     announce(word)
+    all_rows = len(rows)
     if not options.everything and source.corpus.totals.tokens >= _LEAST_TOKENS_TO_CHOOSE:
         rows = _typical(rows)
+    left_out = all_rows - len(rows)
     rows = rows.filter(pl.int_range(pl.len()).over("group") < options.top)
     lines = lines_of(source, rows[PLACES])
     scores = dict.fromkeys(["log_dice", COMBINED, parse_measure(options.measure)[0]])
     names = ("group", "pattern", "collocate", "candidate", "headword", "form", *COUNTS, *scores)
     table = rows.select(*names, first_examples(lines, len(rows)))
-    return Findings(title_of(word, typed), recorded(table, source, word, options), lines)
+    return Findings(title_of(word, typed), recorded(table, source, word, options, left_out=left_out), lines)

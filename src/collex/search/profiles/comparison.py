@@ -13,6 +13,7 @@ from collex.counting.streams import PLACES
 from collex.documents.document import metadata_key
 from collex.errors import CollexError
 from collex.measures import parse_measure
+from collex.messages import counted, log
 from collex.search.profiles.collocates import (
     Findings,
     collocations,
@@ -64,11 +65,21 @@ def _paired(sides: dict[str, _Side], least_f: int, options: ProfileOptions) -> p
         .then(pl.lit(A))
         .when(is_in_b & (ratio <= -_LEAST_PREFERENCE))
         .then(pl.lit(B))
-        .when(is_in_a & is_in_b)
+        .when((is_in_a | is_in_b) & (pl.col("f_a") > 0) & (pl.col("f_b") > 0))
         .then(pl.lit(BOTH))
+        # The other side may not have it at all.
+        .when(is_in_a & (ratio > 0))
+        .then(pl.lit(A))
+        .when(is_in_b & (ratio < 0))
+        .then(pl.lit(B))
     )
-    rows = rows.with_columns(log_ratio=(rate_a / rate_b).log(2)).with_columns(prefers=prefers)
-    return rows.drop_nulls("prefers")
+    rows = rows.filter(is_in_a | is_in_b).with_columns(log_ratio=(rate_a / rate_b).log(2))
+    kept = rows.with_columns(prefers=prefers).drop_nulls("prefers")
+    if too_rare := len(rows) - len(kept):
+        log.info(
+            f"Left out {counted(too_rare, 'row')} that only the commoner side has, and too seldom to tell."
+        )
+    return kept
 
 
 def _best(rows: pl.DataFrame, side: _Side, top: int) -> pl.DataFrame:

@@ -16,6 +16,7 @@ from collex.measures.general_language import ESTIMATED, LISTED, with_zipf, zipf_
 from collex.messages import log
 from collex.patterns import PATTERNS, Group, PatternChoice, Query
 from collex.patterns.choice import possible_queries
+from collex.patterns.relations.headwords import IS_OFTEN_REFLEXIVE
 from collex.search.profiles.examples import good_examples
 
 LEAST_STORED_F = 2  # an index keeps no rarer rows
@@ -119,7 +120,7 @@ def scored(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
     return add_measures(rows, weights).with_columns(
         weighted_sum(weights).cast(pl.Float32),  # which halves its room in an index
         headword="headword" if "headword" in rows.columns else "form",
-        is_reflexive=2 * pl.col(_REFLEXIVE_F) > pl.col("f") if knows_reflexives else pl.lit(None, pl.Boolean),
+        is_reflexive=IS_OFTEN_REFLEXIVE if knows_reflexives else pl.lit(None, pl.Boolean),
     )
 
 

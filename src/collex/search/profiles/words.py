@@ -104,8 +104,9 @@ def _without_reflexive(key: str, language: Language) -> list[str]:
 def _unknown(typed: str, key: str, source: Scan) -> CollexError:
     if " " in key:
         return CollexError(
-            f"A profile is of one word, or of a verb with its particle. For {typed!r}, try `collex kwic`, or "
-            "profile a part of it."
+            f"A profile is of one word, or of a verb with a particle such as up or off, and {typed!r} is "
+            "neither here. Profile one of its words: a preposition that goes with it is in the group "
+            "Prepositions. For the lines of the whole phrase, try `collex kwic`."
         )
     return CollexError(f"{typed!r} does not occur in {source.corpus.name}. Check its spelling.")
 

@@ -1,0 +1,70 @@
+"""The small words of a typed phrase, which a relation's key lacks: its article and its reflexive pronoun."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
+from collex.languages import Language
+from collex.patterns.relations.syntax import Syntax
+from collex.patterns.relations.wording import determiners, reflexives
+from collex.search.hits import Search
+from collex.search.sieves import Sieve, sieve_for
+
+
+@dataclass(frozen=True)
+class ReflexiveVerb:
+    """The occurrences of the verb with this `key` that have a reflexive pronoun: *erinnerte mich*."""
+
+    key: str
+    language: Language
+    with_parse: bool
+
+    @property
+    def sieve(self) -> Sieve:
+        """Keeps at least the sentences with a hit."""
+        return sieve_for([self.key], within_tokens=False)
+
+    def hits(self, batch: Batch) -> pl.DataFrame:
+        """A row for each occurrence, as `Search.hits` has them."""
+        syntax = Syntax(batch, self.language, batch.parse if self.with_parse else None)
+        verbs = np.flatnonzero(reflexives(syntax) >= 0)
+        verbs = verbs[syntax.verb_keys(verbs) == batch.lexicon.ids(pl.Series([self.key]))[0]]
+        ends = np.sort([verbs, reflexives(syntax).take(verbs)], axis=0)
+        hits = pl.DataFrame({"first": ends[0], "last": ends[1]}).cast(pl.Int64).sort("first")
+        return hits.with_columns(candidate=pl.lit(self.key), tokens=pl.concat_list("first", "last"))
+
+
+@dataclass(frozen=True)
+class WithSmallWords:
+    """Those occurrences of a relation that have one of some `articles`, a reflexive pronoun, or both."""
+
+    search: Search
+    articles: frozenset[str]
+    is_reflexive: bool
+
+    @property
+    def with_parse(self) -> bool:
+        """Whether the search needs the parse."""
+        return self.search.with_parse
+
+    @property
+    def sieve(self) -> Sieve:
+        """Keeps at least the sentences with a hit."""
+        return self.search.sieve
+
+    def hits(self, batch: Batch) -> pl.DataFrame:
+        """A row for each occurrence, as `Search.hits` has them."""
+        syntax, hits, conditions = Syntax.of(batch, self.search.query), self.search.hits(batch), []
+        if self.is_reflexive:
+            conditions.append(reflexives(syntax) >= 0)
+        if self.articles:
+            is_wanted = batch.where(FORM_KEY.is_in(self.articles) | LEMMA_KEY.is_in(self.articles))
+            conditions.append((determiners(syntax) >= 0) & is_wanted.take(determiners(syntax)))
+        for is_met in conditions:
+            places = pl.Series(np.flatnonzero(is_met)).implode()
+            hits = hits.filter(pl.col("tokens").list.eval(pl.element().is_in(places)).list.any())
+        return hits
