@@ -3,11 +3,14 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 import collex
 from collex.labels import learner as learner_module
 from collex.labels.learner import cross_validated
+
+PARTS = ["spread", "fixedness", "bareness", "adjacency", "noun_binding", "verb_recurrence"]
 
 
 def served(table, truth, count, **options):
@@ -86,18 +89,58 @@ def test_random_labels_cannot_be_learned(pairs):
     assert roc_auc_score(noise, cross_validated(pairs, noise)) < 0.6
 
 
-def test_krenn_80_percent_within_750_judgements(data):
+def test_krenn_80_percent_within_700_judgements(data):
     path = data / "tables" / "krenn_pp_verb.ds"
     truth = {key: bool(label) for key, label in collex.load_table(path).select("candidate", "b.TP").rows()}
-    assert sum(truth[key] for key in served(path, truth, 750)) >= 453
+    assert sum(truth[key] for key in served(path, truth, 700)) >= 453
 
 
 def test_it_starts_from_combined_and_learns_from_its_parts():
-    parts = ["spread", "fixedness", "bareness", "adjacency", "noun_binding", "verb_recurrence"]
-    table = pl.DataFrame(np.random.default_rng(0).normal(size=(400, 6)), schema=parts)
+    table = pl.DataFrame(np.random.default_rng(0).normal(size=(400, 6)), schema=PARTS)
     table = table.with_columns(
-        candidate=pl.format("{}", pl.int_range(400)), combined=pl.sum_horizontal(parts)
+        candidate=pl.format("{}", pl.int_range(400)), combined=pl.sum_horizontal(PARTS)
     )
     assert collex.Learner(table).measure == "combined"
     labels = table["bareness"] < 0  # against that part's weight
     assert roc_auc_score(labels, cross_validated(table, labels)) > 0.9
+
+
+def good_list(seed):
+    """A table that no learner can rank better, since `combined` alone decides each row's `chance`."""
+    random = np.random.default_rng(seed)
+    table = pl.DataFrame(random.normal(size=(1500, 6)), schema=PARTS)
+    keys = [f"a{pair // 100} n{pair % 100}" for pair in random.permutation(10_000)[:1500]]
+    table = table.with_columns(candidate=pl.Series(keys), combined=pl.sum_horizontal(PARTS))
+    chance = expit(0.7 * table["combined"].to_numpy() - 0.5)
+    return table.with_columns(chance=chance, truth=random.random(1500) < chance)
+
+
+def expected_best_f1(chances):
+    return max(2 * np.cumsum(chances) / (np.arange(1, len(chances) + 1) + sum(chances)))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("judgements", [50, 200])
+def test_a_few_rejections_do_not_spoil_a_good_list(seed, judgements):
+    table = good_list(seed)
+    truth, chance = (dict(table.select("candidate", name).rows()) for name in ("truth", "chance"))
+    learner = collex.Learner(table)
+    while learner.judged < judgements:
+        learner.teach({key: truth[key] for key in learner.next(10)})
+    rest = [chance[key] for key in learner.next(len(table))]
+    assert expected_best_f1(rest) > expected_best_f1(sorted(rest, reverse=True)) - 0.005
+
+
+def test_acceptances_alone_leave_the_ranking_as_it_is():
+    learner = collex.Learner(good_list(0))
+    ranking = learner.next(1500)
+    learner.teach(dict.fromkeys(ranking[:100], True))
+    assert learner.next(1500) == ranking[100:]
+
+
+def test_a_long_run_of_acceptances_does_not_stop_it_from_learning():
+    table = good_list(0)
+    ranking = collex.Learner(table).next(1500)
+    truth = {key: rank < 300 or int(key.split(" n")[1]) < 30 for rank, key in enumerate(ranking)}
+    late = served(table, truth, 700)[500:]
+    assert np.mean([truth[key] for key in late]) > 0.6  # the ranking alone would find 3 in 10

@@ -59,7 +59,7 @@ class Learner:
     @cached_property
     def model(self) -> Model:
         """Built when the first label needs it."""
-        return Model(self.table, ranked=self.measure is not None)
+        return Model(self.table, self.measure)
 
     @cached_property
     def _keys(self) -> pl.DataFrame:
@@ -120,7 +120,7 @@ def cross_validated(table: pl.DataFrame, labels: pl.Series, seed: int = 0) -> pl
         return pl.Series("learned", [], pl.Float64)
     table, order, measure = _start(table, None, seed)
     table, labels = table[order], labels.gather(order)
-    model = Model(table, ranked=measure is not None)
+    model = Model(table, measure)
     known, truth = labels.is_not_null().to_numpy(), labels.fill_null(False).to_numpy()
     # By key, so that a row listed twice cannot teach its twin; and apart from the hash that orders ties.
     keys = table.select(normalised(pl.col("candidate"))).to_series()

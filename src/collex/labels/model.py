@@ -17,31 +17,69 @@ from collex.labels.features import bags, numbers, split_keys
 RowNumbers = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
-_PRIOR_SLOPE, _PRIOR_LOG_ODDS = 1.0, -1.0
+_PRIOR_LOG_ODDS = -2.0
 # Wide, or a long run of one label would be put down to the words that it happened to hold.
 _INTERCEPT_SPREAD = 4.0
-_LINEAR_VARIANCE, _SMOOTH_VARIANCE, _KERNEL_SHARPNESS = 1.5, 4.0, 0.5
+_LINEAR_VARIANCE, _SMOOTH_VARIANCE, _KERNEL_SHARPNESS = 0.5, 4.0, 0.5
+# Counted in acceptances. The ceiling lets the model move when a list turns bad after a long good stretch.
+_CREDIT_AT_START, _MOST_CREDIT = 5, 100
 _LANDMARKS = 300
 _ROWS_AT_ONCE = 5_000
 _THREADS = ThreadpoolController()
 
 
-class Weights(NamedTuple):
-    """The fitted weights, for each kind of feature."""
+class Leeway(NamedTuple):
+    """How far words and scores may move a candidate from the ranking, as shares of their full spread."""
 
+    of_words: float
+    of_scores: float
+
+
+class Trust(NamedTuple):
+    """What is believed of a ranking before any label."""
+
+    slope: float  # log odds for each standard deviation of the ranks' normal scores
+    patience: int  # the number of rejections at which the scores have half of their variance
+
+    def leeway(self, labels: NDArray[np.bool_]) -> Leeway:
+        """None until a candidate is rejected, and in full for words once half of them are.
+
+        People judge from the top, so an acceptance only confirms the ranking. A few rejections among many
+        acceptances are its odd slips: a model fitted to them would move the whole rest by chance.
+        """
+        if not self.slope:
+            return Leeway(1.0, 1.0)
+        accepted, rejected = int(labels.sum()), int((~labels).sum())
+        credit = min(accepted, _MOST_CREDIT) + _CREDIT_AT_START
+        doubt = min(1.0, 2 * rejected / (rejected + credit))
+        return Leeway(doubt, doubt * np.sqrt(rejected / (rejected + self.patience)))
+
+
+def _trust_in(measure: str | None) -> Trust:
+    # `combined` has weighed the scores already, and chose the judged rows by them. Among those rows one score
+    # is low where another is high, so a trend that they show there need not hold further down.
+    if measure == "combined":
+        return Trust(slope=1.5, patience=200)
+    return Trust(slope=1.0 if measure else 0.0, patience=1)
+
+
+class Weights(NamedTuple):
+    """The fitted weights, for each kind of feature. Only `of_members` has the leeway in it already."""
+
+    leeway: Leeway
     dense: Floats
     of_traits: Floats
     of_members: list[Floats]
 
 
 class Model:
-    """For a table whose rows are sorted, best first. `ranked` is false where that order means nothing."""
+    """For a table whose rows are sorted, best first, by `measure`. Without one, that order means nothing."""
 
-    def __init__(self, table: pl.DataFrame, *, ranked: bool) -> None:
-        size = len(table)
-        prior = ndtri((size - np.arange(size) - 0.5) / size) * ranked
+    def __init__(self, table: pl.DataFrame, measure: str | None) -> None:
+        size, self._trust = len(table), _trust_in(measure)
+        prior = ndtri((size - np.arange(size) - 0.5) / size) * (measure is not None)
         words = split_keys(table)
-        self._offset = _PRIOR_SLOPE * prior + _PRIOR_LOG_ODDS
+        self._offset = self._trust.slope * prior + _PRIOR_LOG_ODDS
         self._numbers = numbers(table, words, prior)
         self._numbers = self._numbers / np.float32(np.sqrt(max(self._numbers.shape[1], 1)))
         self._bags = bags(words)
@@ -67,6 +105,7 @@ class Model:
             return self._fit(rows, labels, near)
 
     def _fit(self, rows: RowNumbers, labels: NDArray[np.bool_], near: Weights | None) -> Weights:
+        leeway = self._trust.leeway(labels)
         points = self._numbers[rows]
         dense = np.hstack(
             [
@@ -75,9 +114,11 @@ class Model:
                 self._likeness(points) @ self._whitening,
             ]
         )
+        dense[:, 1:] *= leeway.of_scores
         words = sparse.hstack([bag.members[rows] @ bag.traits for bag in self._bags], format="csr")
         seen, columns = np.unique(words.indices, return_inverse=True)
-        few = sparse.csr_array((words.data.astype(np.float64), columns, words.indptr), (len(rows), len(seen)))
+        values = words.data.astype(np.float64) * leeway.of_words
+        few = sparse.csr_array((values, columns, words.indptr), (len(rows), len(seen)))
         few_turned, offset, width = few.T.tocsr(), self._offset[rows], dense.shape[1]
 
         def loss(weights: Floats) -> tuple[float, Floats]:
@@ -92,14 +133,16 @@ class Model:
         of_traits[seen] = best[width:]
         pieces = np.split(of_traits, np.cumsum([bag.traits.shape[1] for bag in self._bags])[:-1])
         return Weights(
+            leeway,
             best[:width],
             of_traits,
-            [bag.traits @ piece for bag, piece in zip(self._bags, pieces, strict=True)],
+            [bag.traits @ piece * leeway.of_words for bag, piece in zip(self._bags, pieces, strict=True)],
         )
 
     def log_odds(self, weights: Weights, rows: RowNumbers) -> Floats:
         """The log odds that each of these `rows` is true, under these `weights`."""
-        intercept, linear, smooth = np.split(weights.dense, [1, 1 + self._numbers.shape[1]])
+        intercept = weights.dense[0]
+        linear, smooth = np.split(weights.dense[1:] * weights.leeway.of_scores, [self._numbers.shape[1]])
         linear, of_landmarks = linear * _LINEAR_VARIANCE**0.5, (self._whitening @ smooth).astype(np.float32)
         odds: Floats = self._offset[rows] + intercept * _INTERCEPT_SPREAD
         with _THREADS.limit(limits=1, user_api="blas"):
