@@ -53,7 +53,7 @@ def terms():
 def bench_of(tmp_path):
     """Opens the page's back end on a table, by default with the store s.db."""
     from collex.labels.store import Store
-    from collex.web.workbench import Workbench
+    from collex.web.judging.workbench import Workbench
 
     with ExitStack() as stack:
 

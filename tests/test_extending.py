@@ -107,7 +107,7 @@ def test_a_verb_shows_its_groups_as_plain_arguments():
         greet("hi", times=0)
     assert str(caught.value) == "--times must be at least 1, not 0."
     assert caught.value.__notes__ == ["In Python, --times is times=."]
-    assert caught.value.worded(str.upper) == "TIMES must be at least 1, not 0."
+    assert caught.value.options == {"--times": "times"}
 
 
 def test_a_measure(corpus, cli):

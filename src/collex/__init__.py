@@ -41,10 +41,12 @@ if TYPE_CHECKING:
     from collex.table import Table as Table
     from collex.tables import load_table as load_table
     from collex.tables import write_table as write_table
+    from collex.web.app import app as app
     from collex.web.review import review as review
 
 # Loaded on first use, so that `collex --help` does not wait for Polars.
 _HOMES = {
+    "app": "collex.web.app",
     "check": "collex.api.check",
     "estimate": "collex.api.sample",
     "evaluate": "collex.api.evaluate",

@@ -11,7 +11,7 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,6 +73,14 @@ def clear_cache() -> CacheSummary:
     except OSError as error:
         raise _failure("cleared", error) from None
     return summary
+
+
+def remove_tagged(names: Iterable[str]) -> None:
+    """Remove the entries of tagged text that have these file names. It may raise an OSError."""
+    unwanted = set(names)
+    for entry in _entries(TAGGED):
+        if entry.name in unwanted:
+            _remove(entry)
 
 
 def remove_unused() -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 _FLAG = re.compile(r"--[a-z][a-z-]*")
 
@@ -11,8 +11,8 @@ _FLAG = re.compile(r"--[a-z][a-z-]*")
 class CollexError(Exception):
     """A mistake in input or options. The message names the file, the line and the next step.
 
-    It names options by their flags, as the terminal does. `worded` names them in any other way, and in
-    Python a note below the message gives their keyword arguments.
+    It names options by their flags, as the terminal does. In Python a note below the message gives their
+    keyword arguments, and a page names its controls instead.
     """
 
     def __init__(self, *arguments: object) -> None:
@@ -30,11 +30,11 @@ class CollexError(Exception):
         if new:
             self.add_note(f"In Python, {' and '.join(f'{flag} is {name}=' for flag, name in new.items())}.")
 
-    def worded(self, label: Callable[[str], str]) -> str:
-        """The message with `label(name)` in place of each option's flag, as a page names its controls."""
-        return _FLAG.sub(
-            lambda found: label(self.options[found[0]]) if found[0] in self.options else found[0], str(self)
-        )
+
+class MissingPipeline(CollexError):
+    """Nothing can be read until the language with the code `language` has its pipeline."""
+
+    language = ""
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> CollexError:

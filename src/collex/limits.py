@@ -12,8 +12,11 @@ MAX_PAIRS_IN_SENTENCE = 100_000
 MAX_MEASURES = 500  # in one evaluation
 # For files that are read whole: a document, table, list or workbook. Corpus files stream.
 MAX_UNPACKED_BYTES = 2 * 2**30
-# One judgement with its note, or any other request of the review page.
-MAX_REVIEW_REQUEST_BYTES = 2**20
+# One judgement with its note, or any other request of the browser application but an upload.
+MAX_REQUEST_BYTES = 2**20
+MAX_UPLOAD_BYTES = 16 * 2**30  # of one file
+MAX_UPLOADED_AT_ONCE = 100_000  # files
+MAX_JUDGED_AT_ONCE = 20_000
 MAX_TABLE_COLUMNS = 2_000
 # Rows times columns of a text table or worksheet, empty cells included.
 MAX_TABLE_CELLS = 400_000_000

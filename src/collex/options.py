@@ -1,7 +1,7 @@
 """Options are declared once, as the fields of a frozen dataclass.
 
-The library's keyword arguments, the command line, the recorded settings and the reference pages all
-follow from that declaration:
+The library's keyword arguments, the command line, the recorded settings, the reference pages and the
+forms all follow from that declaration:
 
     @dataclass(frozen=True)
     class Filters(Options):
@@ -37,6 +37,7 @@ class Option:
     at_least: int | None
     choices: Collection[Any]
     recorded: bool
+    label: str | None
     name: str = ""
     annotation: str = ""
     group: str = ""
@@ -73,6 +74,7 @@ def option(
     at_least: int | None = None,
     choices: Collection[Any] = (),
     recorded: bool = True,
+    label: str | None = None,
 ) -> Any:
     """Declare a field of an `Options` class.
 
@@ -86,10 +88,11 @@ def option(
         at_least: The least value of a number.
         choices: The values that are allowed.
         recorded: Whether it can change a result, and so belongs in that result's settings.
+        label: The name of its control in the browser application. Without one, no page can set it.
     """
     typed_as = typed_as or (str if default is None else type(default))
     metavar = metavar or ("N" if typed_as in (int, list[int]) else None)
-    declared = Option(help, default, typed_as, metavar, flag, at_least, choices, recorded)
+    declared = Option(help, default, typed_as, metavar, flag, at_least, choices, recorded, label)
     return field(default=default, metadata={"option": declared})
 
 

@@ -95,6 +95,18 @@ def test_measures_that_beat_the_tables_ranking_are_advised_without_a_winner():
     assert re.match(r"No measure leads all others, but [ab] and [ab] beat the table's ranking, own", first)
 
 
+def test_nothing_is_claimed_about_measures_that_were_left_out():
+    table = ranked_by("own", 300, frequency=0, own=2, a=1, b=1)
+    assert (
+        "Keep" not in (text := repr(collex.evaluate(table, measures=["a", "b"])))
+        and "own, was not among" in text
+    )
+    assert (
+        "ranks best" not in (text := repr(collex.evaluate(table, measures="a")))
+        and "a beats frequency" in text
+    )
+
+
 def test_on_krenns_table_the_lead_along_the_list_is_that_of_the_curves(data):
     result = collex.evaluate(data / "tables" / "krenn_pp_verb.ds")
     [lead] = [each for each in result.to_dict()["verdict"]["leaders"] if each["from"] <= 255 <= each["to"]]

@@ -43,6 +43,14 @@ def test_each_entry_without_a_row_gets_its_reason(table, tmp_path):
     assert reasons(collex.evaluate(tmp_path / "beside.tsv", gold=GOLD)) == REASONS
 
 
+def test_an_entry_that_is_a_row_but_for_its_spelling_names_the_row(table):
+    result = collex.evaluate(table, gold=["valve", "heatpump", "Oil."])
+    assert result.unmatched.select("reason", "spelling").rows() == [
+        ("spelt otherwise in the table", "heat pump"),
+        ("spelt otherwise in the table", "oil"),
+    ]
+
+
 def test_a_corpus_elsewhere_is_asked_for_and_a_changed_one_is_not_trusted(table, tmp_path):
     (tmp_path / "far").mkdir()
     collex.write_table(table, stored := tmp_path / "far" / "t.tsv")

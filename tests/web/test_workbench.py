@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 import collex
 from collex import CollexError
 from collex.labels.store import new_id
-from collex.web.background import varied
+from collex.web.judging.background import varied
 
 
 def decide(bench, card, decision):

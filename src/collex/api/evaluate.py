@@ -63,4 +63,6 @@ def evaluate(
         **decoding.recorded(),
     }
     study = conducted(frame, judged, names, comparing, inputs)
-    return Evaluation(study, look, others, [*corpus, *paths_among(table, truth.files(), beside.files())])
+    return Evaluation(
+        study, look, others, beside.name, [*corpus, *paths_among(table, truth.files(), beside.files())]
+    )

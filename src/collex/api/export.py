@@ -9,6 +9,7 @@ from collex.api.verbs import verb
 from collex.columns import LABELS
 from collex.corpus import Reading
 from collex.corpus.tracing import corpus_named_in
+from collex.errors import CollexError
 from collex.files import PathLike
 from collex.glossary.accepting import accepted_terms, unvetted_terms
 from collex.glossary.exporting import Exporting, corpus_for_examples, finished_glossary, glossary_destination
@@ -59,7 +60,11 @@ def export(
     if stores and len(stores) == len(sources):
         warn_of_unused_labels(loaded, "To count them too, also give the table as --labels.")
     matcher = Matcher(loaded, options.lang)
-    if sources or options.annotator or _has_own_labels(loaded):
+    if options.unvetted and sources:
+        raise CollexError(
+            "--unvetted exports rows whatever their labels. Leave it out, or leave out --labels."
+        )
+    if not options.unvetted and (sources or options.annotator or _has_own_labels(loaded)):
         terms = accepted_terms(
             matcher,
             sources or [table],

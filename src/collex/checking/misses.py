@@ -16,12 +16,14 @@ from collex.corpus.tracing import corpus_found_for
 from collex.errors import CollexError
 from collex.extraction.extractor import extracted_table
 from collex.extraction.options import Filters, Scoring
+from collex.keys import normalised
+from collex.labels.matching import shown_form, spellings_of
 from collex.messages import log
 from collex.patterns import PatternChoice
 from collex.running import Resources, running
 from collex.table import Settings, settings_of
 from collex.tables.concepts import Concept, Term
-from collex.tables.gold import ABSENT, FILTERED, NO_CANDIDATE, TOO_RARE, filters_of
+from collex.tables.gold import ABSENT, FILTERED, NO_CANDIDATE, RESPELT, TOO_RARE, filters_of
 from collex.tables.matching import as_entries, matches
 
 MOST_TOKENS_READ_UNASKED = 2_000_000
@@ -30,7 +32,7 @@ MOST_TOKENS_READ_UNASKED = 2_000_000
 def unmatched_entries(
     table: pl.DataFrame, entries: pl.Series, corpus: CorpusLike | None, besides: Sequence[Path]
 ) -> pl.DataFrame:
-    """Each `entry` with its `reason`, and its frequency `f` where that is known.
+    """Each `entry` with its `reason`, its frequency `f` where known, and the table's other `spelling` of it.
 
     Args:
         table: The table that lacks them.
@@ -39,6 +41,22 @@ def unmatched_entries(
             If there is none, the `reason` names all that the settings leave possible.
         besides: Files that are no documents, even if they lie in the corpus folder.
     """
+
+    def letters(texts: pl.Expr) -> pl.Expr:
+        return normalised(texts).str.replace_all(r"[\s.,;:!?'’\-‐–]", "")
+
+    rows = table.select(spelling=shown_form(table), letters=spellings_of(table)).explode("letters")
+    rows = rows.with_columns(letters(pl.col("letters"))).unique("letters", keep="first")
+    found = _reasons(table, entries, corpus, besides).with_columns(letters=letters(pl.col("entry")))
+    found = found.join(rows, on="letters", how="left", maintain_order="left").drop("letters")
+    return found.with_columns(
+        reason=pl.when(pl.col("spelling").is_null()).then("reason").otherwise(pl.lit(RESPELT))
+    )
+
+
+def _reasons(
+    table: pl.DataFrame, entries: pl.Series, corpus: CorpusLike | None, besides: Sequence[Path]
+) -> pl.DataFrame:
     settings = settings_of(table)
     if corpus is not None and "pattern" not in settings:
         raise CollexError("--corpus needs the table's settings. Use the file that collex extract wrote.")

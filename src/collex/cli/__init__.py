@@ -22,6 +22,7 @@ from collex.version import __version__
 
 # Each is the function `command` of the module of that name, in the order that --help shows.
 COMMANDS = [
+    "app",
     "extract",
     "index",
     "kwic",

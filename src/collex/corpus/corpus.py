@@ -252,7 +252,7 @@ class Corpus:
             named = some([f"\n  {each}" for each in sorted(self._skipped)], _MOST_SKIPPED_NAMED).replace(
                 ", \n", "\n"
             )
-            log.warning(f"Skipped:{named}")
+            log.warning(f"Skipped:{named}", extra={"skipped": sorted(self._skipped)})
 
     def require_words(self, totals: Totals) -> None:
         """Raise `CollexError` if a whole reading of the corpus found no tokens."""

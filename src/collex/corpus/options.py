@@ -22,9 +22,14 @@ class Reading(Options):
     """How to read a corpus. Whatever is left out is recognised from the files."""
 
     title = "Reading the corpus"
-    lang: str | None = option(None, "The language, as a code or name. Default: detected.", metavar="CODE")
+    lang: str | None = option(
+        None, "The language, as a code or name. Default: detected.", metavar="CODE", label="Language"
+    )
     target_lang: str | None = option(
-        None, "The language of the translations, where a memory has several or names none.", metavar="CODE"
+        None,
+        "The language of the translations, where a memory has several or names none.",
+        metavar="CODE",
+        label="Language of the translations",
     )
     model: str | None = option(None, "A spaCy pipeline that tags and parses raw text.", metavar="SPACY")
     format: str | None = option(
@@ -32,25 +37,37 @@ class Reading(Options):
         f"{', '.join(FORMATS)} or {RAW}. All but tokens are recognised.",
         metavar="NAME",
         choices=(*FORMATS, RAW),
+        label="Format",
     )
     columns: str | None = option(
-        None, "The columns of a vertical file, such as word,tag,lemma; - skips one.", metavar="NAMES"
+        None,
+        "The columns of a vertical file, such as word,tag,lemma; - skips one.",
+        metavar="NAMES",
+        label="Columns",
     )
     tagset: PathLike | Mapping[str, str] | None = option(
         None,
         f"{', '.join(known_tagsets())}, or a file that maps your tags to UPOS.",
         typed_as=Path,
         metavar="NAME|FILE",
+        label="Tagset",
     )
-    text_column: str | None = option(None, "The column of a table that holds the text.", metavar="NAME")
-    encoding: str | None = option(None, "The files' encoding, where it is not recognised.", metavar="NAME")
-    skip_bad: bool = option(False, "Leave out sentences with a broken line, and say how many.")
+    text_column: str | None = option(
+        None, "The column of a table that holds the text.", metavar="NAME", label="Text column"
+    )
+    encoding: str | None = option(
+        None, "The files' encoding, where it is not recognised.", metavar="NAME", label="Encoding"
+    )
+    skip_bad: bool = option(
+        False, "Leave out sentences with a broken line, and say how many.", label="Skip broken sentences"
+    )
     where: Where | None = option(
         None,
         "Read only the documents with this metadata: genre=news, genre=news,fiction or year=1990-1999. "
         "Repeat for more conditions, which must all hold.",
         typed_as=list[str],
         metavar="KEY=VALUE",
+        label="Subcorpus",
     )
 
     def __post_init__(self) -> None:

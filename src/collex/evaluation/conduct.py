@@ -89,23 +89,24 @@ def conducted(
     whole, lengths = scopes_of(frame, judged.labels, names, plan)
     sampled_n = sizes or usual_sizes(sampled.reach if sampled else 1)
     base = base_data(frame, recorded)
-    baseline = _frequent_baseline(frame, sampled, comparing.baseline_share)
-    settings = without_folders(settings)
-    return Study(
-        whole, lengths, judged.about, base, sampled, sampled_n, settings, baseline, judged.explain_misses
-    )
+    baseline, about = _frequent_baseline(frame, sampled, comparing.baseline_share)
+    about, settings = judged.about | about, without_folders(settings)
+    return Study(whole, lengths, about, base, sampled, sampled_n, settings, baseline, judged.explain_misses)
 
 
 def _frequent_baseline(
     frame: pl.DataFrame, sampled: SampledCurves | None, given: float | None
-) -> float | None:
-    """As given, or by the table's own labels if all rows above the sampled frequencies have one."""
+) -> tuple[float | None, dict[str, str]]:
+    """As given, or by the table's own labels above the sampled frequencies, whose column is then named."""
     if given is not None and sampled is None:
         raise CollexError("--baseline belongs to the curves of a sample. Give a full sheet as --labels.")
-    if given is not None or not (sampled and sampled.pool.max_freq and set(LABELS) & set(frame.columns)):
-        return given
-    labels = column_labels(frame.filter(pl.col("f") > sampled.pool.max_freq))
-    return int(labels.sum()) / len(labels) if len(labels) and not labels.has_nulls() else None
+    column = next((name for name in LABELS if name in frame.columns), None)
+    if given is not None or not (sampled and sampled.pool.max_freq and column):
+        return given, {}
+    labels = column_labels(frame.filter(pl.col("f") > sampled.pool.max_freq), column)
+    if labels.is_empty() or labels.has_nulls():
+        return None, {}
+    return int(labels.sum()) / len(labels), {"baseline_column": column}
 
 
 def _sampled(frame: pl.DataFrame, judged: Judgements, names: list[str]) -> SampledCurves | None:

@@ -24,8 +24,18 @@ class Truth(Options):
     """What is known to be true: from a gold list, from labels or from a column."""
 
     title = "What is true"
-    gold: Any = option(None, "A list of true candidates, such as a glossary.", typed_as=Path, metavar="LIST")
-    complete: bool = option(False, "The gold list has every true candidate, so all others are false.")
+    gold: Any = option(
+        None,
+        "A list of true candidates, such as a glossary.",
+        typed_as=Path,
+        metavar="LIST",
+        label="Gold list",
+    )
+    complete: bool = option(
+        False,
+        "The gold list has every true candidate, so all others are false.",
+        label="The list is complete",
+    )
     corpus: Any = option(
         None,
         "The table's corpus, to tell why entries of the gold list match nothing. Default: a small one beside "
@@ -81,12 +91,16 @@ class Comparing(Options):
         typed_as=list[str],
         metavar="M",
         flag="--measure",
+        label="Measures",
     )
     n: int | Sequence[int] | None = option(
-        None, "The length of an n-best list. Repeat for more.", typed_as=list[int]
+        None, "The length of an n-best list. Repeat for more.", typed_as=list[int], label="List sizes"
     )
     strata: str | Iterable[str | tuple[int, int | None]] | None = option(
-        None, "Frequency ranges, such as 30-49,50-99,100-. Default: picked from the data.", metavar="RANGES"
+        None,
+        "Frequency ranges, such as 30-49,50-99,100-. Default: picked from the data.",
+        metavar="RANGES",
+        label="Frequency strata",
     )
     compare: str | Sequence[str | tuple[str, str]] | None = option(
         None,
@@ -94,9 +108,14 @@ class Comparing(Options):
         "first.",
         typed_as=list[str],
         metavar="A[,B]",
+        label="Compare",
     )
     test: str = option(
-        "fisher", "The test for two lists: fisher, chi_squared or mcnemar.", metavar="TEST", choices=TESTS
+        "fisher",
+        "The test for two lists: fisher, chi_squared or mcnemar.",
+        metavar="TEST",
+        choices=TESTS,
+        label="Test",
     )
     baseline: float | str | None = option(
         None,

@@ -23,6 +23,7 @@ class Scoring(Options):
         typed_as=list[str],
         metavar="M",
         flag="--measure",
+        label="Rank by",
     )
     reference: CorpusLike | None = option(
         None,
@@ -30,7 +31,9 @@ class Scoring(Options):
         typed_as=list[Path],
         metavar="CORPUS",
     )
-    dispersion: bool = option(False, "Add `dp`, Gries's DP: 0 if spread evenly over the documents, up to 1.")
+    dispersion: bool = option(
+        False, "Add `dp`, Gries's DP: 0 if spread evenly over the documents, up to 1.", label="Dispersion"
+    )
     examples: int = option(0, "Add so many example sentences to each row.", at_least=0)
     seed: int = option(0, "Decides the order of ties.")
 
@@ -40,16 +43,32 @@ class Filters(Options):
     """Which rows stay. All sums are taken before."""
 
     title = "Filters, which change no score"
-    min_freq: int = option(2, "Keep candidates that occur at least so often.", at_least=0)
-    min_docs: int = option(1, "Keep candidates that occur in at least so many documents.", at_least=0)
+    min_freq: int = option(
+        2, "Keep candidates that occur at least so often.", at_least=0, label="Least frequency"
+    )
+    min_docs: int = option(
+        1, "Keep candidates that occur in at least so many documents.", at_least=0, label="Least documents"
+    )
     stoplist: WordList | None = option(
-        None, "Words that no candidate may start or end with.", typed_as=list[Path], metavar="LIST"
+        None,
+        "Words that no candidate may start or end with.",
+        typed_as=list[Path],
+        metavar="LIST",
+        label="Stop list",
     )
     known: WordList | None = option(
-        None, "Leave out the terms of this list or termbase.", typed_as=list[Path], metavar="LIST"
+        None,
+        "Leave out the terms of this list or termbase.",
+        typed_as=list[Path],
+        metavar="LIST",
+        label="Termbase",
     )
-    mark_known: bool = option(False, "Keep the known terms, and mark them in a column `known`.")
-    top: int | None = option(None, "Keep only so many of the best rows.", typed_as=int, at_least=1)
+    mark_known: bool = option(
+        False, "Keep the known terms, and mark them in a column `known`.", label="Mark known terms"
+    )
+    top: int | None = option(
+        None, "Keep only so many of the best rows.", typed_as=int, at_least=1, label="At most"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

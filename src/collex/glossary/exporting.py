@@ -42,9 +42,15 @@ class Exporting(Options):
         "Who must accept a term, of those who judged it: any, all or majority.",
         metavar="RULE",
         choices=RULES,
+        label="Rule",
     )
-    annotator: str | None = option(None, "Use only this annotator's labels.", metavar="NAME")
-    top: int | None = option(None, "Export only so many of the first terms.", typed_as=int, at_least=1)
+    unvetted: bool = option(False, "Export the table's rows, whatever their labels.", label="Terms")
+    annotator: str | None = option(
+        None, "Use only this annotator's labels.", metavar="NAME", label="Annotator"
+    )
+    top: int | None = option(
+        None, "Export only so many of the first terms.", typed_as=int, at_least=1, label="At most"
+    )
     lang: str | None = option(
         None, "The language, such as de or en-GB, where the table records none.", metavar="CODE"
     )
@@ -54,6 +60,7 @@ class Exporting(Options):
         "The version of TBX: 2008, which OmegaT and Weblate need, or 2019.",
         metavar="YEAR",
         choices=VERSIONS,
+        label="TBX version",
     )
 
     def __post_init__(self) -> None:

@@ -103,27 +103,33 @@ class Ledger:
             self._store.record(_closed(_copy(each, each))._replace(source=None))
         return self._store.record(_copy(vote, own))
 
-    def record(self, judgement: Judgement) -> None:
-        """Save a change to the present judgement of its row, or raise `Conflict` if it `replaces` another.
+    def record(self, *judgements: Judgement) -> None:
+        """Save changes to the present judgements of different rows, all or none.
 
-        Its fields are merged into those of that judgement, and it gains what the table says of its row.
+        Raises `Conflict` if one `replaces` another than that. Its fields are merged into those of that
+        judgement, and it gains what the table says of its row.
         """
+        keys = pl.Series([each.candidate for each in judgements], dtype=pl.String)
+        described = self._matcher.describe(keys).rows_by_key("key", unique=True)
+        with self._store.transaction():
+            for each in judgements:
+                if not self._store.has(each.id):
+                    self._record(each, described.get(each.candidate))
+
+    def _record(self, judgement: Judgement, described: tuple[str, str] | None) -> None:
         key = judgement.candidate
         vote, own = self.of(key), self._latest.get(key)
-        with self._store.transaction():
-            if self._store.has(judgement.id):
-                return
-            if judgement.replaces not in {each.id if each else None for each in (vote, own or vote)}:
-                raise Conflict(vote)
-            fields = merged_fields(each.fields for each in (vote, judgement) if each)
-            judgement = judgement._replace(fields=fields, entry=vote.entry if vote else "")
-            if key in self._keys:
-                _, form, row = self._matcher.describe(pl.Series([key])).row(0)
-                judgement = judgement._replace(shown=judgement.shown or form, table_row=row)
-                own = self._move_to_row(key, vote) if vote and not judgement.undoes else own
-            elif vote:  # its key may be all that the page could show
-                judgement = judgement._replace(shown=vote.shown, table_row=vote.table_row)
-            self._store.record(judgement._replace(replaces=own.id if own else None))
+        if judgement.replaces not in {each.id if each else None for each in (vote, own or vote)}:
+            raise Conflict(vote)
+        fields = merged_fields(each.fields for each in (vote, judgement) if each)
+        judgement = judgement._replace(fields=fields, entry=vote.entry if vote else "")
+        if described:
+            form, row = described
+            judgement = judgement._replace(shown=judgement.shown or form, table_row=row)
+            own = self._move_to_row(key, vote) if vote and not judgement.undoes else own
+        elif vote:  # its key may be all that the page could show
+            judgement = judgement._replace(shown=vote.shown, table_row=vote.table_row)
+        self._store.record(judgement._replace(replaces=own.id if own else None))
 
 
 def _order(judgement: Judgement) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import secrets
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -12,7 +13,9 @@ import polars as pl
 from collex.errors import CollexError
 from collex.evaluation import exact_interval
 from collex.keys import fingerprint, shuffled
+from collex.labels.matching import Matcher
 from collex.labels.store import LABELS, Judgement, Sample, now
+from collex.tables import write_sheet, write_table
 from collex.version import __version__
 
 CONFIDENCE = 0.95
@@ -55,3 +58,18 @@ def outcome(sample: Sample, history: Iterable[Judgement]) -> dict[str, Any]:
         least, most = (min(max(count - hits, 0), population - size) for count in in_pool)
         result["estimate"] = {"hits": hits, "least": least, "most": most, "confidence": CONFIDENCE}
     return result
+
+
+def write_as_sheet(sample: Sample, history: Iterable[Judgement], matcher: Matcher, path: Path) -> None:
+    """Write a finished sample for `evaluate`. One from all of this very table gives estimates for it too."""
+    labels = sample_labels(sample, history)
+    if len(labels) < len(sample.members):
+        raise CollexError("The sample is random only once all of it is judged. Go on with it.")
+    rows = matcher.rows_with(pl.Series(list(labels)))
+    column = rows["candidate"].replace_strict(labels, return_dtype=pl.Boolean).alias("label")
+    sheet = rows.select(candidate="written_key", form="shown")
+    if sample.design["table"] == matcher.fingerprint and sample.design["population"] == len(matcher.table):
+        design = {name: sample.design[name] for name in ("size", "population", "seed")}
+        write_sheet(sheet, design | {"pool": fingerprint(matcher.table["candidate"])}, path, column)
+    else:
+        write_table(sheet.with_columns(column), path)

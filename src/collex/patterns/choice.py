@@ -29,8 +29,11 @@ class PatternChoice(Options):
         None,
         "{patterns}, or your own, such as 'NOUN \"of\" ADJ* NOUN'. Default: " + f"{DEFAULT_PATTERN}.",
         metavar="NAME|EXPR",
+        label="Pattern",
     )
-    length: int | str | Iterable[int] | None = option(None, "Words in a candidate.", metavar="3|2-4")
+    length: int | str | Iterable[int] | None = option(
+        None, "Words in a candidate.", metavar="3|2-4", label="Length"
+    )
     own_options: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod

@@ -11,6 +11,8 @@ from collex.report.exhibits import Sentence
 from collex.report.numbers import about, decimal, p_clause, percent
 from collex.report.wording import listed, wording_of
 
+_MOST_RIVALS_NAMED = 3
+
 
 def advice(scope: Scope) -> list[Sentence]:
     """The sentences that sum up how the measures did on these candidates."""
@@ -31,7 +33,10 @@ def advice(scope: Scope) -> list[Sentence]:
 
 
 def keep_own(scope: Scope) -> str:
-    """The advice where nothing speaks for another measure."""
+    """The advice where nothing speaks for another measure, unless the table's own was left out."""
+    own = scope.plan.own
+    if own and scope.rankings and own not in (*scope.rankings, REFERENCE):
+        return f"{_own_ranking(scope).capitalize()}, {own}, was not among those compared."
     return "Keep the ranking that the table has" + (
         f", {scope.plan.own}." if scope.plan.is_own_recorded else "."
     )
@@ -47,17 +52,19 @@ def _average_precision(verdict: Verdict, name: str) -> str:
 
 
 def _choice(scope: Scope, verdict: Verdict) -> Sentence:
-    if len(verdict.bootstrap.names) == 1:
+    if len(verdict.measures) == 1 and REFERENCE not in verdict.better_than_own:
         return ["", verdict.best, f" has {_average_precision(verdict, verdict.best)}."]
     own, winner, better = scope.plan.own, verdict.winner, verdict.better_than_own
     if winner:
         if winner == own:
             step = f"It is {_own_ranking(scope)}: keep it."
         elif own and not verdict.own:
-            step = f"{_own_ranking(scope).capitalize()}, {own}, was not among those compared."
+            step = keep_own(scope)
         else:
             step = f"Rank by it{f' in place of {own}' if own else ''}.{_but_at_the_top(scope, winner)}"
-        lead = "leads every other measure by more than chance"
+        others = [name for name in verdict.bootstrap.names if name != winner]
+        whom = listed(others) if len(others) <= _MOST_RIVALS_NAMED else "every other measure"
+        lead = f"leads {whom} by more than chance"
         return [
             "",
             f"{winner} ranks best",

@@ -52,7 +52,7 @@ class ListAxis:
     @property
     def encoding(self) -> Spec:
         """That of the field `x`."""
-        title = "Part of the list" if self.span.in_shares else "Candidates in the list (n)"
+        title = "Part of the list" if self.span.in_shares else "List size (n)"
         axis = {
             "title": self.look.x_label or title,
             "format": "~p" if self.span.in_shares else ",~r",
@@ -146,6 +146,11 @@ def _band(colour: str, y: Spec) -> Spec:
     """A pale area between thin lines. The page leaves it out when its measure is hidden."""
     legend: Spec = {"orient": "bottom", "symbolType": "square", "symbolOpacity": 0.3}
     legend |= {"symbolSize": expression("font * font"), "labelLimit": expression("room - 6 * font")}
+    # Both kinds of label have their measure from the sixteenth character on.
+    legend["labelExpr"] = (
+        "length(datum.label) / 2 + 7 > room / font"
+        " ? [slice(datum.label, 0, 15), slice(datum.label, 16)] : datum.label"
+    )
     area = {
         "y": {**y, "field": "low"},
         "y2": {"field": "high"},
@@ -162,13 +167,38 @@ def _band(colour: str, y: Spec) -> Spec:
     }
 
 
-def _baseline(label: str, y: Spec, at: int, is_flat: bool) -> list[Spec]:
+def _readable(layer: Spec) -> list[Spec]:
+    """A text with a white rim behind it, which keeps lines out of its letters."""
+    rim = {"stroke": "white", "strokeWidth": expression("font / 3"), "strokeJoin": "round"}
+    return [layer | {"mark": layer["mark"] | rim}, layer]
+
+
+def _freest_place(
+    n: Counts, lines: Sequence[Floats], baseline: Baseline, height: float
+) -> tuple[int, str, bool]:
+    """Where the baseline's label covers the least: its n, its alignment, and whether it stands above."""
+    along, width = (n - n[0]) / max(n[-1] - n[0], 1), min(len(baseline.label) / 42, 1)  # as in a column
+    gaps = np.nan_to_num(np.stack(lines) - baseline.values, nan=np.inf) / height
+
+    def covered(place: tuple[float, bool]) -> float:
+        end, is_above = place
+        near = gaps[:, (along >= end - width) & (along <= end)] * (1 if is_above else -1)
+        has_room = is_above or baseline.values[-1] > 0.09 * height
+        return float(((near > 0) & (near < 0.09)).sum() / max(near.size, 1)) + (not has_room)
+
+    end, is_above = min(
+        ((end, above) for end in (1, (1 + width) / 2, width) for above in (False, True)), key=covered
+    )
+    return int(n[min(int(np.searchsorted(along, end)), len(n) - 1)]), "right", is_above
+
+
+def _baseline(label: str, y: Spec, at: int, align: str, is_above: bool) -> list[Spec]:
     encoding = {"y": {**y, "field": "baseline"}}
-    text = {"type": "text", "text": label, "color": GREY, "clip": True, "baseline": "top", "dy": 2}
-    text |= {"align": "right", "dx": -2} if is_flat else {"align": "left", "dx": 2}
+    text = {"type": "text", "text": label, "color": GREY, "clip": True, "align": align}
+    text |= {"baseline": "bottom", "dy": -2} if is_above else {"baseline": "top", "dy": 2}
     return [
         {"mark": {"type": "line", "color": GREY, "strokeWidth": 0.6, "clip": True}, "encoding": encoding},
-        {"transform": [{"filter": f"datum.n == {at}"}], "mark": text, "encoding": encoding},
+        *_readable({"transform": [{"filter": f"datum.n == {at}"}], "mark": text, "encoding": encoding}),
     ]
 
 
@@ -185,7 +215,7 @@ def _marks(sizes: Sequence[int], axis: ListAxis) -> list[Spec]:
     }
     return [
         {"data": data, "mark": {"type": "rule", "color": GREY, "strokeWidth": 0.6}},
-        {"data": data, "mark": label, "encoding": {"text": {"field": "n"}}},
+        *_readable({"data": data, "mark": label, "encoding": {"text": {"field": "n"}}}),
     ]
 
 
@@ -243,23 +273,24 @@ def curves(
         layers.append(_band(styles[band.measure].colour, y))
     if baseline:
         data["baseline"] = baseline.values
-        at = n[-1] if of_precision else n[np.searchsorted(n, (n[0] + n[-1]) / 2)]
-        layers += _baseline(baseline.label, y, int(at), is_flat=of_precision)
+        under_the_diagonal = int(n[np.searchsorted(n, (n[0] + n[-1]) / 2)]), "left", False
+        place = _freest_place(n, list(lines.values()), baseline, top) if of_precision else under_the_diagonal
+        layers += _baseline(baseline.label, y, *place)
+    layers.append(_lines(fields, styles, look, y, band.measure if band else None))
+    layers.sort(key=lambda layer: layer.get("mark", {}).get("type") == "text")  # on top of all lines
     return {
         **columns({"calculate": f"datum.n / {axis.unit}", "as": "x"}, **data),
         "usermeta": {"aspect": 0.56, "logDomain": axis.log_domain, "logTop": log_top},
         "params": [{"name": name, "value": value} for name, value in parameters.items()],
         "encoding": {"x": axis.encoding},
-        "layer": [
-            *layers,
-            _lines(fields, styles, look, y, band.measure if band else None),
-            _hover(fields, look),
-        ],
+        "layer": [*layers, _hover(fields, look)],
     }
 
 
-def differences(axis: ListAxis, pairs: Mapping[tuple[str, str], list[tuple[int, int, bool]]]) -> Spec:
-    """A row for each pair of measures, with bars over the stretches in which their lists differ."""
+def differences(
+    axis: ListAxis, pairs: Mapping[tuple[str, str], list[tuple[int, int, bool]]], test: str
+) -> Spec:
+    """A row for each pair of measures, with bars over the stretches in which the `test` tells their lists apart."""
     name = axis.look.name
     firsts = {name(first) for first, _ in pairs}
     subject = firsts.pop() if len(firsts) == 1 else None
@@ -282,6 +313,7 @@ def differences(axis: ListAxis, pairs: Mapping[tuple[str, str], list[tuple[int, 
     }
     return {
         "data": {"values": values},
+        "title": f"p < 0.05 at that n ({test})",
         "usermeta": {"rowEms": 1.35, "logDomain": axis.log_domain},
         "params": [
             {"name": "shown", "value": list(dict.fromkeys(name(each) for pair in pairs for each in pair))}

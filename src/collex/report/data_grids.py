@@ -12,7 +12,7 @@ from collex.report import numbers
 from collex.report.exhibits import Column, Grid
 from collex.report.numbers import count_column, percent_column
 from collex.report.wording import wording_of
-from collex.tables.gold import ABSENT, FILTERED, NO_CANDIDATE, TOO_RARE
+from collex.tables.gold import REASONS
 
 
 def at_a_glance(study: Study) -> list[tuple[str, str]]:
@@ -92,12 +92,21 @@ def settings(study: Study) -> Grid:
 
 def unmatched(study: Study) -> Grid:
     """The table of the gold list's entries that found no row, those nearest to the table first."""
-    order = {reason: at for at, reason in enumerate((FILTERED, TOO_RARE, NO_CANDIDATE, ABSENT))}
-    rows = study.unmatched.sort(pl.col("reason").replace_strict(order, default=0), maintain_order=True)
-    columns = [Column("entry"), Column("reason"), *[count_column("f")] * bool(rows["f"].count())]
+    order = {reason: at for at, reason in enumerate(REASONS)}
+    rows = study.unmatched.sort(
+        pl.col("reason").replace_strict(order, default=len(order)), maintain_order=True
+    )
+    columns = [Column("entry"), Column("reason"), count_column("f"), Column("spelling")]
+    columns = [column for column in columns if rows[column.name].count()]
     cut_off = study.settings["table_settings"].get("min_freq")
     caption = "They count neither for precision nor for recall." + (
         f" The cut-off is f ≥ {cut_off}. An entry outside the pattern is in the text, but is no candidate "
         "there: it has other word classes or another length."
     ) * bool(cut_off)
-    return Grid("unmatched", "Entries that matched nothing", caption, columns, rows[:, : len(columns)].rows())
+    return Grid(
+        "unmatched",
+        "Entries that matched nothing",
+        caption,
+        columns,
+        rows.select(column.name for column in columns).rows(),
+    )

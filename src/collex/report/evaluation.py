@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -42,7 +42,12 @@ class Evaluation:
     """How well each measure ranks the true candidates. It shows its report in a notebook."""
 
     def __init__(
-        self, study: Study, look: Look, others: Sequence[tuple[str, Result]] = (), inputs: Sequence[Path] = ()
+        self,
+        study: Study,
+        look: Look,
+        others: Sequence[tuple[str, Result]] = (),
+        name: str | None = None,
+        inputs: Sequence[Path] = (),
     ) -> None:
         named = [
             *study.settings["measures"],
@@ -50,7 +55,7 @@ class Evaluation:
             *(name for _, each in others for name in each["measures"]),
         ]
         look.check_names(list(dict.fromkeys(named)))
-        self.study, self._look, self._others = study, look, others
+        self.study, self._look, self._others, self._name = study, look, others, name
         self._inputs = inputs  # which the report never replaces
 
     def to_dict(self) -> dict[str, Any]:
@@ -70,7 +75,8 @@ class Evaluation:
     @cached_property
     def side_by_side(self) -> list[Grid]:
         """The tables of this data set and those that `beside` names. Each has `csv()` and `latex()`."""
-        return side_by_side([(name_of(own := self.to_dict()), own), *self._others]) if self._others else []
+        own = self.to_dict() if self._others else {}
+        return side_by_side([(self._name or name_of(own), own), *self._others]) if self._others else []
 
     def curve(self, measure: str, length: int | None = None) -> pl.DataFrame:
         """The precision and recall of a measure's n-best list at every n."""
@@ -82,8 +88,12 @@ class Evaluation:
         n, ranking = np.arange(1, scope.size + 1), scope.rankings[measure]
         return pl.DataFrame({"n": n, "precision": ranking.precision(n), "recall": ranking.recall(n)})
 
-    def to_html(self) -> str:
-        """The report as one web page."""
+    def to_html(self, worded: Callable[[str], str] | None = None) -> str:
+        """The report as one web page.
+
+        Args:
+            worded: For a report inside another page, which has its own heading and names options its own way.
+        """
         from collex.report.page import render
 
         settings = self.study.settings
@@ -93,6 +103,8 @@ class Evaluation:
         return render(
             "evaluation.html",
             page=self._layout,
+            worded=worded or str,
+            is_inside=bool(worded),
             source=Path(settings["table"] or "").name,
             truth=truth,
             explanations=explanations(self.study),

@@ -86,6 +86,9 @@ class Grid:
             column.name: [None if _missing(row[at]) else row[at] for row in self.rows]
             for at, column in enumerate(self.columns)
         }
+        for name, cells in values.items():  # counts among shares stay whole numbers
+            if {int, float} <= set(map(type, cells)):
+                values[name] = [None if cell is None else str(cell) for cell in cells]
         stream = io.BytesIO()
         write_delimited(pl.DataFrame(values, strict=False), stream, csv=True)
         return stream.getvalue().decode()
@@ -113,6 +116,7 @@ class Chart:
     title: str
     caption: str
     spec: dict[str, Any]
+    remark: str = ""  # about single measures, so the page shows it only while none is hidden
 
     @property
     def measures(self) -> list[str]:

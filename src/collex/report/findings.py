@@ -16,7 +16,7 @@ from collex.report.advice import advice, keep_own
 from collex.report.exhibits import Sentence
 from collex.report.numbers import about, decimal, percent
 from collex.report.wording import listed, wording_of
-from collex.tables.gold import ABSENT, FILTERED, NO_CANDIDATE, TOO_RARE
+from collex.tables.gold import REASONS
 
 STATISTICS = {"cohen_kappa": "Cohen's κ", "krippendorff_alpha": "Krippendorff's α"}
 RULE_WORDS = {"any": "any of them accepts", "all": "all of them accept", "majority": "more than half accept"}
@@ -36,9 +36,7 @@ def findings(study: Study, with_counts: bool = True) -> list[Sentence]:
         sentences.append([_about_the_sample(study.sampled, study.sampled_n[-1], study.whole)])
     if study.whole.plan.partial:
         unknown = "A candidate that is not in the list may still be right, so precision is a "
-        sentences.append(
-            [unknown, "lower bound", ". If the list has every true candidate, say so with --complete."]
-        )
+        sentences.append([unknown, "lower bound", ". If it lacks none, say so with --complete."])
     if study.lengths and (winners := _winners_by_length(study)):
         sentences.append([winners])
     barren = _about_barren_lengths(study)
@@ -93,7 +91,8 @@ def _from_the_tops(sampled: SampledCurves, n: int, whole: Scope) -> list[Sentenc
         f" Intervals of ±{_NARROW * 100:.0f} points would take about {about(members)} labels in each list."
     )
     demand *= bool(figures[2] - figures[1] > 3 * _NARROW and members < n)
-    overlap = f" among the {n:,} best: the intervals of the most precise measures overlap."
+    span = f"{percent(others[-1][1][0])} to {percent(figures[0])}"
+    overlap = f" among the {n:,} best: the estimates run from {span}, and the highest intervals overlap."
     return [["", "No winner", f"{overlap} {keep_own(whole)}{demand} {limit}"]]
 
 
@@ -113,12 +112,11 @@ def _about_unmatched(study: Study) -> list[str]:
     if study.unmatched.is_empty():
         return []
     counts = dict(study.unmatched["reason"].value_counts().iter_rows())
-    known = [reason for reason in (ABSENT, NO_CANDIDATE, TOO_RARE, FILTERED) if reason in counts]
-    if known:
-        parts = [f"{counts[reason]:,} {'is' if counts[reason] == 1 else 'are'} {reason}" for reason in known]
-        return [f"Of the others, {listed(parts)}."]
-    [possible] = counts
-    return [f"Each other one is {possible}: --corpus tells which."] if " or " in possible else []
+    known = [reason for reason in REASONS[::-1] if reason in counts]
+    parts = [f"{counts[reason]:,} {'is' if counts[reason] == 1 else 'are'} {reason}" for reason in known]
+    told = [f"Of the others, {listed(parts)}."] * bool(known)
+    # Without the corpus, the reason lists all that are possible.
+    return told + [f"Each other one is {each}: --corpus tells which." for each in counts if " or " in each]
 
 
 def _about_unscored(study: Study) -> list[str]:
@@ -182,6 +180,8 @@ def _about_labels(labels: dict[str, Any]) -> list[str]:
         source = "gold list" if labels["kind"] == "gold" else "labels"
         entries = counted(labels["entries"], "entry", "entries")
         told.append(f"In the {source}, {labels['matched']:,} of {entries} matched.")
+    if column := labels.get("baseline_column"):
+        told.append(f"The baseline of the more frequent candidates is from the column {column}.")
     if agreed := labels.get("agreement"):
         value = "undefined" if agreed["value"] is None else decimal(agreed["value"])
         told.append(

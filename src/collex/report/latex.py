@@ -16,6 +16,7 @@ FONT_SIZE, LINE_HEIGHT, GAP = 8, 9.5, 6  # in points, like all lengths here
 # The text of a wide page, that of the class `article`, and a column of 7.7 cm.
 ROOMS = (450, 340, 215)
 MOST_LINES = 50  # of one block, which cannot break across pages
+_NAME_WIDTH = 66  # that of a measure, which should not wrap
 _LONGEST_PIECE = 10  # characters that stay together in a cell that wraps
 
 _ESCAPES = {
@@ -53,15 +54,11 @@ def _width(text: str) -> float:
     def ems(character: str) -> float:
         if character in "MW" or unicodedata.east_asian_width(character) in "WF":
             return 1.1
+        if character in "ijl.,:;'":
+            return 0.33
         if character.isupper() or character in "mw%@+−<>=≥≤✓✗&#…":
             return 0.89
-        return (
-            0.42
-            if character in " fijlrst.,:;'()[]-_"
-            else 0.54
-            if character in "0123456789aceogvxyz–"
-            else 0.6
-        )
+        return 0.42 if character in " frst()[]-_" else 0.54 if character in "0123456789aceogvxyz–" else 0.6
 
     return FONT_SIZE * sum(map(ems, text))
 
@@ -168,10 +165,12 @@ def _tabulars(block: list[Group], sections: Sequence[str], is_grouped: bool) -> 
 def _layout(columns: Sequence[TexColumn], is_grouped: bool, room: float) -> str:
     sections: Sequence[str] = ()
     if is_grouped and sum(column.width + GAP for column in columns) > room:
-        sections, columns, is_grouped = columns[0].cells, columns[1:], False
+        prefix = f"{columns[0].heading}: " * (len(columns[0].heading) == 1)  # a letter alone explains nothing
+        sections, columns, is_grouped = [prefix + each for each in columns[0].cells], columns[1:], False
     texts = [column for column in columns if not column.is_number and column.width > 2 * FONT_SIZE]
     numbers = sum(_group_width([column]) for column in columns if column not in texts)
-    for_texts = (room - min(numbers, 0.45 * room)) / max(len(texts), 1) - GAP
+    share = (room - min(numbers, 0.45 * room)) / max(len(texts), 1) - GAP
+    for_texts = max(share, _NAME_WIDTH) if len(texts) < 3 else share
     groups: list[Group] = []
     for column in columns:
         column = replace(column, most_width=for_texts) if column in texts else column

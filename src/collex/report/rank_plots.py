@@ -10,7 +10,7 @@ import numpy as np
 from collex.evaluation.ranking import Counts
 from collex.report.charts import GREY, Spec, bottom_legend, category, columns, expression, number
 
-_SHAPES = ("circle", "cross")
+_SHAPES = ("circle", "M-1,-1L1,1M-1,1L1,-1")  # a ring and a cross, neither of which hides the other
 
 
 class Points(NamedTuple):
@@ -64,7 +64,12 @@ def rank_plot(kinds: Mapping[str, Points], size: int, sixths: range, y_title: st
     }
     points = {
         **data,
-        "mark": {"type": "point", "filled": True, "size": expression("font * font / 8"), "opacity": 0.8},
+        "mark": {
+            "type": "point",
+            "size": expression("font * font / 7"),
+            "strokeWidth": expression("font / 16"),
+            "opacity": 0.9,
+        },
         "encoding": {
             "x": _axis("x", sixths, "Rank by frequency"),
             "y": _axis("y", range(7), y_title, reverse=True),

@@ -28,6 +28,7 @@ from collex.report.numbers import percent
 from collex.report.styles import MOST_LINES, Styles, styles_of
 from collex.report.wording import listed, wording_of
 
+_TESTS = {"fisher": "Fisher's exact test", "chi_squared": "χ² test", "mcnemar": "McNemar's test"}
 OPEN_LISTS = 6
 OPEN_ENTRIES = 40
 SCATTER_POINTS = 40_000  # in the whole report
@@ -151,6 +152,8 @@ class _Drawing:
         axis, words, band = ListAxis(scope.size, self.look), wording_of(scope), None
         lines = {name: ranking.precision(axis.n) for name, ranking in _drawn(scope).items()}
         caption = [f"The share of {words.true} candidates among the n best."]
+        caption.append("Among the very first, curves may rise out of the chart.")
+        remark: list[str] = []
         if scope.plan.tested and not brief:
             name = self.look.name(scope.focus)
             band = Band(
@@ -158,15 +161,17 @@ class _Drawing:
                 *chi_squared_band(lines[scope.focus], axis.n),
                 f"95% band around {name} (χ² test)",
             )
-            caption += [f"A χ² test could not tell a precision inside the band from that of {name}."]
-            caption += [reading_of_curves(scope, self.look.name)] * (not self.look.x_span)
+            remark = [f"A χ² test could not tell a precision inside the band from that of {name}."]
+            remark += [reading_of_curves(scope, self.look.name)] * (not self.look.x_span)
         if len(lines) < len(scope.standings):
             caption.append(
                 f"{len(lines)} of {len(scope.standings)} measures are drawn; --measure chooses others."
             )
         baseline = Baseline(np.full(len(axis.n), scope.baseline))
         spec = curves(axis, lines, self.styles, words.precision, baseline=baseline, band=band)
-        return Chart("precision", words.precision, "" if brief else " ".join(caption).strip(), finished(spec))
+        return Chart(
+            "precision", words.precision, "" if brief else " ".join(caption), finished(spec), " ".join(remark)
+        )
 
     def _recall(self, scope: Scope, brief: bool = False) -> Chart:
         axis = ListAxis(scope.size, self.look)
@@ -196,7 +201,12 @@ class _Drawing:
             }
             caption = "A bar marks each n at which p < 0.05. Some appear by chance alone."
             parts.append(
-                Chart("differences", "Where two lists differ", caption, finished(differences(axis, found)))
+                Chart(
+                    "differences",
+                    "Where two lists differ",
+                    caption,
+                    finished(differences(axis, found, _TESTS[scope.plan.test])),
+                )
             )
         parts += [grids.list_tests(scope)] if scope.pairs else []
         parts.append(replace(grids.stratum_figures(scope), name="baseline"))

@@ -12,7 +12,7 @@ from collex.errors import CollexError
 from collex.files import is_path, read_bytes
 from collex.options import Options, option
 from collex.report.exhibits import Column, Grid
-from collex.report.numbers import percent, share_column
+from collex.report.numbers import percent
 
 Result = Mapping[str, Any]  # as `Evaluation.to_dict` gives it
 _NEEDED = {"candidates", "positives", "baseline", "measures", "base", "settings", "labels"}
@@ -29,6 +29,10 @@ class Beside(Options):
         "name heads its columns.",
         typed_as=list[Path],
         metavar="FILE.json",
+    )
+
+    name: str | None = option(
+        None, "What heads this data set there. Default: the table's name.", metavar="TEXT"
     )
 
     def results(self) -> list[tuple[str, Result]]:
@@ -61,7 +65,7 @@ def name_of(result: Result) -> str:
 
 
 def side_by_side(named: list[tuple[str, Result]]) -> list[Grid]:
-    """The base data of each data set, and the precision of each one's n-best lists."""
+    """The base data of each data set, and its n-best lists under the first one's measures."""
     names = [name for name, _ in named]
     results = {
         name if names.count(name) == 1 else f"{name} {at}": result
@@ -82,7 +86,7 @@ def _base_data(results: Mapping[str, Result]) -> Grid:
         "Candidate types": [each["base"].get("types") for each in results.values()],
         "Lowest frequency in the table": [each["base"].get("lowest_f") for each in results.values()],
         "Types in the table": [each["base"]["rows"] for each in results.values()],
-        "Labelled": [each["candidates"] for each in results.values()],
+        "Labelled": [None if _is_partial(each) else each["candidates"] for each in results.values()],
         true: [each["positives"] for each in results.values()],
         "Baseline": [each["baseline"] for each in results.values()],
     }
@@ -95,13 +99,27 @@ def _base_data(results: Mapping[str, Result]) -> Grid:
     return Grid("data-sets", "The data sets", "", columns, rows)
 
 
+def _precision_at(result: Result) -> dict[str, dict[str, float | None]]:
+    """By measure and n.
+
+    For a sample that is the estimate, since the lists of the labelled alone say little.
+    """
+    if estimates := result.get("estimates"):
+        return {
+            name: {n: at["precision"] for n, at in own.items()} for name, own in estimates["measures"].items()
+        }
+    return {name: own["precision_at"] for name, own in result["measures"].items()}
+
+
 def _precisions(results: Mapping[str, Result]) -> Grid:
     columns, cells = [Column("measure")], []
     for name, result in results.items():
-        for n in map(str, result["settings"]["n"]):
-            columns.append(share_column(f"{name} P@{n}")._replace(label=f"{name}\nP@{n}"))
-            cells.append({measure: each["precision_at"][n] for measure, each in result["measures"].items()})
-    measures = dict.fromkeys(measure for column in cells for measure in column)
+        by_measure = _precision_at(result)
+        for n in next(iter(by_measure.values()), {}):
+            show = "≥ {:.3f}" if _is_partial(result) else "{:.3f}"
+            columns.append(Column(f"{name} P@{n}", show.format, "number", f"{name}\nP@{n}"))
+            cells.append({measure: each[n] for measure, each in by_measure.items()})
+    measures = next(iter(results.values()))["measures"]
     rows = [[measure, *(column.get(measure) for column in cells)] for measure in measures]
     partial = [name for name, result in results.items() if _is_partial(result)]
     caption = (

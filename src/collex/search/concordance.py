@@ -25,22 +25,26 @@ class LineOptions(Options):
     """Which lines a concordance shows, and how. It samples first, then sorts, and then takes a page."""
 
     title = "Lines"
-    sample: int | None = option(None, "Take so many lines at random.", typed_as=int, at_least=1)
-    seed: int = option(0, "Another number gives another sample.", at_least=0)
+    sample: int | None = option(
+        None, "Take so many lines at random.", typed_as=int, at_least=1, label="Random sample"
+    )
+    seed: int = option(0, "Another number gives another sample.", at_least=0, label="Sample number")
     sort: str | None = option(
         None,
         "Sort by the words on this side of the match, the nearest first. Default: the order of the corpus.",
         metavar="left|right",
         choices=("left", "right"),
+        label="Sort",
     )
-    offset: int = option(0, "Skip so many lines.", at_least=0)
-    limit: int | None = option(None, "Show only so many lines.", typed_as=int, at_least=1)
+    offset: int = option(0, "Skip so many lines.", at_least=0, label="First line")
+    limit: int | None = option(None, "Show only so many lines.", typed_as=int, at_least=1, label="Lines")
     context: int | None = option(
         None,
         "Tokens on either side, also from other sentences of the document. "
         f"Default: {CONTEXT_TOKENS}, within the sentence.",
         typed_as=int,
         at_least=0,
+        label="Context",
     )
 
 

@@ -55,6 +55,7 @@ class ConcordanceOptions(Options):
         None,
         "In place of lines, give the frequency for each value of this key of the metadata.",
         metavar="KEY",
+        label="Split by",
     )
 
 

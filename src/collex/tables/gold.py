@@ -21,7 +21,8 @@ from collex.tables.truth import truth_columns
 
 # Why an entry may match no row.
 ABSENT, NO_CANDIDATE = "not in the corpus", "outside the pattern"
-TOO_RARE, FILTERED = "under the cut-off", "filtered"
+TOO_RARE, FILTERED, RESPELT = "under the cut-off", "filtered", "spelt otherwise in the table"
+REASONS = (RESPELT, FILTERED, TOO_RARE, NO_CANDIDATE, ABSENT)  # the nearest to the table first
 
 
 @dataclass(frozen=True)
@@ -140,8 +141,9 @@ def gold_labels(
     missed = entries.with_row_index("entry").join(pairs, on="entry", how="anti", maintain_order="left")
     unmatched = [" ".join(text.split()) for text in missed["written"]]
     match = GoldMatch(labels, len(entries), pairs["entry"].n_unique(), unmatched)
+    shared = " Some share a row." * (match.matched > labels.sum())
     log.info(
-        f"{rows.source}: {match.matched:,} of {counted(match.entries, 'entry', 'entries')} matched, "
-        f"so {labels.sum():,} of {counted(len(table), 'candidate')} are in the list."
+        f"{rows.source}: {match.matched:,} of {counted(match.entries, 'entry', 'entries')} matched "
+        f"{labels.sum():,} of {counted(len(table), 'candidate')}.{shared}"
     )
     return match

@@ -39,8 +39,13 @@ def _unpacked(text: str) -> bytes:
     return base64.b32decode(text + "=" * (-len(text) % 8), casefold=True)
 
 
-def write_sheet(rows: pl.DataFrame, design: dict[str, Any], path: files.PathLike | Destination) -> None:
-    """Write candidates with an empty column `label`. `design` comes back as `LabelSet.design`."""
+def write_sheet(
+    rows: pl.DataFrame,
+    design: dict[str, Any],
+    path: files.PathLike | Destination,
+    labels: pl.Series | None = None,
+) -> None:
+    """Write candidates with a column `label`, empty or with `labels`. `design` comes back in a `LabelSet`."""
     record = {
         "format_version": records.FORMAT_VERSION,
         "collex": __version__,
@@ -53,7 +58,9 @@ def write_sheet(rows: pl.DataFrame, design: dict[str, Any], path: files.PathLike
         for at, key in enumerate(rows["candidate"])
     ]
     first = [name for name in ("candidate", "form") if name in rows.columns]
-    sheet = rows.select(*first, pl.lit(None, pl.String).alias("label"), pl.exclude(*first, "label", DESIGN))
+    sheet = rows.select(
+        *first, pl.lit(labels).cast(pl.String).alias("label"), pl.exclude(*first, "label", DESIGN)
+    )
     sheet = sheet.with_columns(pl.Series(DESIGN, stamps, pl.String))
     write_table(with_settings(sheet, design), path)
 

@@ -10,7 +10,7 @@ import polars as pl
 import regex
 from typing_extensions import override
 
-from collex.errors import CollexError
+from collex.errors import MissingPipeline
 from collex.languages import Language
 from collex.languages.tagsets import tagset_of
 from collex.tagging.frames import TokenFrame
@@ -90,10 +90,12 @@ def tagger_for(language: Language, model: str | None, depth: Depth = Depth.PARSE
     if pipeline := installed_pipeline(language):
         return guided_tagger(language, pipeline, parses=depth == Depth.PARSE)
     if not language.writing.spaces:
-        raise CollexError(
+        error = MissingPipeline(
             f"{language.name} is written without spaces, so it takes a pipeline to find its words. "
             + how_to_add(language)
         )
+        error.language = str(language)
+        raise error
     return tokeniser_for(language)
 
 

@@ -1,25 +1,41 @@
-"""Keeps the review page private: from other machines, other sites and other users of this machine."""
+"""Keeps the application private: from other machines, other sites and other users of this machine."""
 
 from __future__ import annotations
 
+import base64
+import hashlib
 import secrets
+from importlib.resources import files
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from collex.limits import MAX_REVIEW_REQUEST_BYTES
+from collex.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
 
 LOOPBACK = "127.0.0.1"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+# The report has scripts of its own, so it gets no access to the page around it.
+REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data: blob:; script-src 'unsafe-inline' "
+    "'unsafe-eval'; frame-ancestors 'self'; sandbox allow-scripts allow-downloads allow-modals"
+)
+
+# For a tab of an earlier start. It holds no secret, and only its own script may run.
+_EXPIRED = (files("collex.web") / "page" / "expired.html").read_text("utf-8")
+_WAY_BACK = hashlib.sha256(_EXPIRED.partition("<script>")[2].partition("</script>")[0].encode()).digest()
+_EXPIRED_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; "
+    f"script-src 'sha256-{base64.b64encode(_WAY_BACK).decode()}'"
+)
 
 
 def _same(offered: str, secret: str) -> bool:
@@ -51,10 +67,15 @@ class Guard:
             self.ticket = secrets.token_urlsafe(24)
             return RedirectResponse(self.address(self.token), 303)
         if not _same(offered, self.token):
-            return PlainTextResponse("Open the address that collex review printed when it last started.", 403)
+            if not in_path:
+                return HTMLResponse(_EXPIRED, 403, {"Content-Security-Policy": _EXPIRED_POLICY})
+            return PlainTextResponse("Open the address that collex printed when it last started.", 403)
+        limit = MAX_UPLOAD_BYTES if request.scope["path"] == f"/{self.token}/upload" else MAX_REQUEST_BYTES
         size = int(request.headers.get("content-length", "0"))
-        if size > MAX_REVIEW_REQUEST_BYTES or "transfer-encoding" in request.headers:
-            return JSONResponse({"error": f"A request may have {MAX_REVIEW_REQUEST_BYTES:,} bytes."}, 413)
+        if size > limit or "transfer-encoding" in request.headers:
+            return JSONResponse(
+                {"error": f"This is more than the limit of {limit:,} bytes."}, 413, {"Connection": "close"}
+            )
         return None
 
     def around(self, app: ASGIApp) -> ASGIApp:
@@ -63,7 +84,8 @@ class Guard:
         async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
             async def send_with_headers(message: Message) -> None:
                 if message["type"] == "http.response.start":
-                    MutableHeaders(scope=message).update(_HEADERS)
+                    for name, value in _HEADERS.items():
+                        MutableHeaders(scope=message).setdefault(name, value)
                 await send(message)
 
             await (self._interception(Request(scope)) or app)(scope, receive, send_with_headers)

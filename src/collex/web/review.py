@@ -1,11 +1,10 @@
-"""The verb that serves the review page."""
+"""The verb that opens the application on one table."""
 
 from __future__ import annotations
 
-import threading
-import webbrowser
+import tempfile
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,28 +13,28 @@ from collex.api.verbs import verb
 from collex.corpus import Reading
 from collex.errors import CollexError
 from collex.files import PathLike, check_writable, is_compressed, is_path
-from collex.glossary.accepting import accepted_terms, unvetted_terms
-from collex.glossary.exporting import Exporting, finished_glossary
 from collex.labels.sources import annotator_name, warn_of_unused_labels
 from collex.labels.store import Store
 from collex.labels.votes import tell_matches, votes_of
 from collex.measures import add_measures
 from collex.messages import counted, log
 from collex.options import Options, option
-from collex.outputs import Destination
 from collex.running import Resources
 from collex.search.concordancer import Concordancer
-from collex.table import Table
-from collex.tables import load_table
-from collex.web.server import listen, serve
-from collex.web.workbench import Workbench
+from collex.tables import load_table, write_table
+from collex.web.home import Home
+from collex.web.judging.workbench import Workbench
+from collex.web.opened import OpenProject
+from collex.web.projects.one_table import OneTable
+from collex.web.projects.project import TABLE
+from collex.web.server import Serving, listen, serve
 
 
 @dataclass(frozen=True)
 class Reviewing(Options):
-    """Whose labels go where, and how the page is served."""
+    """Whose labels go where."""
 
-    title = "The page"
+    title = "The review"
     corpus: Any = option(
         None,
         "The corpus or index that the table came from, for concordance lines.",
@@ -54,10 +53,6 @@ class Reviewing(Options):
         None, "The measure or column to start from. Default: the default ranking.", metavar="M"
     )
     seed: int = option(0, "Orders the rows that tie.")
-    port: int | None = option(
-        None, "The port on 127.0.0.1. 0 takes any that is free.", typed_as=int, recorded=False
-    )
-    browser: bool = option(True, "Open the page in your browser.", recorded=False)
 
 
 def _store_path(table: Any, store: PathLike | None) -> Path:
@@ -80,10 +75,11 @@ def review(
     *,
     announce: Callable[[str], object] = print,
     options: Reviewing,
+    serving: Serving,
     reading: Reading,
     resources: Resources,
 ) -> None:
-    """Serve the review page on this machine until interrupted.
+    """Serve the application for one table on this machine, until interrupted.
 
     Args:
         table: The candidates to judge, as a path or frame.
@@ -99,52 +95,37 @@ def review(
     if not path.exists():
         warn_of_unused_labels(loaded, f"`collex labels {path} --add TABLE` brings them in.")
 
-    def ready(address: str, one_time_address: str) -> None:
-        log.info(
-            f"{counted(len(loaded), 'candidate')}. The labels of {annotator} go to {path}. Ctrl-C stops."
-        )
-        announce(address)
-        if options.browser:  # in a thread, since some browsers return only when they are closed
-            threading.Thread(target=webbrowser.open, args=(one_time_address,), daemon=True).start()
-
-    with listen(options.port) as listener:
+    with ExitStack() as cleanup:
+        listener = cleanup.enter_context(listen(serving.port))
         evidence = (
             None if options.corpus is None else Concordancer(options.corpus, loaded, reading, resources)
         )
         if evidence:
             evidence.warn_of_another_corpus()
-        title = Path(table).name if is_path(table) else "table"
-
-        def export(
-            output: Path,
-            rule: str = "any",
-            annotator: str | None = None,
-            tbx: int = 2008,
-            top: int | None = None,
-            unvetted: bool = False,
-        ) -> Table:
-            chosen = Exporting(
-                rule=rule, annotator=annotator, top=top, lang=lang, target_lang=reading.target_lang, tbx=tbx
-            )
-            if unvetted:
-                terms = unvetted_terms(bench.matcher, top)
-            else:
-                terms = accepted_terms(bench.matcher, [opened], rule=rule, annotator=annotator)
-            return finished_glossary(terms, chosen, Destination(output), evidence, has_store=True)
-
-        with Store(path, write=True) as opened, suppress(KeyboardInterrupt):
-            bench = Workbench(
-                loaded,
-                opened,
-                annotator,
-                title=title,
-                find_lines=evidence.lines if evidence else None,
-                find_examples=evidence.examples if evidence else None,
-                measure=measure,
-                lang=lang,
-                seed=options.seed,
-            )
-            with closing(bench):
-                tell_matches(votes_of(opened.current(), bench.matcher), bench.matcher)
-                serve(bench, export, listener, ready)
+        folder = Path(
+            cleanup.enter_context(tempfile.TemporaryDirectory(prefix=".collex-", ignore_cleanup_errors=True))
+        )
+        # Other processes export and evaluate it, and must find it as the page shows it.
+        write_table(loaded, folder / TABLE)
+        corpus = evidence.corpus if evidence else None
+        project = OneTable(folder, Path(table) if is_path(table) else TABLE, path, corpus, lang)
+        project.record.annotator = annotator
+        store = cleanup.enter_context(Store(path, write=True))
+        bench = Workbench(
+            loaded,
+            store,
+            annotator,
+            title=project.name,
+            find_lines=evidence.lines if evidence else None,
+            find_examples=evidence.examples if evidence else None,
+            measure=measure,
+            lang=lang,
+            seed=options.seed,
+        )
+        cleanup.enter_context(closing(bench))
+        tell_matches(votes_of(store.current(), bench.matcher), bench.matcher)
+        log.info(
+            f"{counted(len(loaded), 'candidate')}. The labels of {annotator} go to {path}. Ctrl-C stops."
+        )
+        serve(Home(folder, OpenProject(project, bench)), listener, serving.browser, announce)
     log.info(f"Stopped. All that the page confirmed is in {path}.")

@@ -1,105 +1,155 @@
-"""The review page's server."""
+"""The application's server: the page, its files, its calls and its uploads, all under the token."""
 
 from __future__ import annotations
 
 import json
 import socket
-import tempfile
-from collections.abc import Callable, Sized
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import anyio
 import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from collex.errors import CollexError
 from collex.labels.store import Conflict
-from collex.web.guard import LOOPBACK, Guard
-from collex.web.workbench import Workbench, for_page
-
-Export = Callable[..., Sized]  # from a path and the page's choices to the terms written
+from collex.options import Options, option
+from collex.web.calls import Calls
+from collex.web.forms import worded
+from collex.web.guard import LOOPBACK, REPORT_POLICY, Guard
+from collex.web.home import Home
+from collex.web.judging.workbench import CALLS, for_page
+from collex.web.opened import OpenProject
+from collex.web.projects.project import DOCUMENTS, LISTS, Json
+from collex.web.projects.uploads import new_draft, put_in_place
+from collex.web.work.performing import SHOWN_REPORT
 
 # The browser keeps unsent judgements by port, so a restart should find the same one.
 USUAL_PORT = 8437
-_CALLS = (
-    "progress",
-    "queue",
-    "lines",
-    "judge",
-    "draw",
-    "withdraw",
-    "rows",
-    "history",
-    "annotators",
-    "glossary",
-)
-_EXPORTS = ("xlsx", "csv", "tbx", "txt")
-_MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
-_PAGE = files("collex.web") / "page"
+_OF_HOME = ("site", "projects", "create", "delete")
+_OF_PROJECT = [name for name in vars(Calls) if not name.startswith("_")]
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_PAGE = Path(str(files("collex.web") / "page"))
 
 
-def _refusal(error: Exception) -> Response:
+@dataclass(frozen=True)
+class Serving(Options):
+    """How the page is served."""
+
+    title = "The page"
+    port: int | None = option(
+        None, "The port on 127.0.0.1. 0 takes any that is free.", typed_as=int, recorded=False
+    )
+    browser: bool = option(True, "Open the page in your browser.", recorded=False)
+
+
+def _answer(home: Home, project: str | None, name: str, arguments: Json) -> Json | bytes:
+    if name in _OF_HOME:
+        return dict(getattr(home, name)(**arguments))
+    opened = home.project(project)
+    if name in _OF_PROJECT:
+        answer: Json | bytes = getattr(Calls(opened, home.questions), name)(**arguments)
+        return answer
+    with opened.workbench() as bench:
+        return bench.about | {"table": opened.table_stamp} if name == "about" else bench.call(name, arguments)
+
+
+def _keep(opened: OpenProject, draft: Path, area: Path, name: str) -> Json:
+    kept, how = put_in_place(opened.project, draft, area, name)
+    job = opened.project.record.job
+    if (
+        area == DOCUMENTS
+        and how != "known"
+        and not (job and job["state"] == "waiting" and "index" in job["steps"])
+    ):
+        opened.job.plan("index")
+    return {"name": kept, "how": how}
+
+
+def _failure(request: Request, error: Exception) -> Response:
+    if isinstance(error, Conflict):
+        return JSONResponse({"current": error.current and for_page(error.current)}, 409)
+    if isinstance(error, OSError):
+        return JSONResponse(
+            {"error": f"A file of the project cannot be used: {error.strerror or error}."}, 503
+        )
+    if isinstance(error, CollexError):
+        return JSONResponse({"error": worded(str(error))}, 503)
     return JSONResponse({"error": f"collex cannot use this request: {error}."}, 400)
 
 
-def application(workbench: Workbench, export: Export, token: str) -> ASGIApp:
-    """The page, its files and the calls that it makes, all under the token."""
+def application(home: Home, token: str) -> ASGIApp:
+    """The routes. The project that a request is about is named in its query."""
+    assets = {
+        path.relative_to(_PAGE).as_posix(): path for path in _PAGE.rglob("*") if path.suffix in _MEDIA_TYPES
+    }
 
     def page(request: Request) -> Response:
         return HTMLResponse((_PAGE / "index.html").read_text("utf-8").replace("{token}", token))
 
     def asset(request: Request) -> Response:
-        name = request.path_params["name"]
-        media_type = _MEDIA_TYPES.get(name.rpartition(".")[2])
-        if not media_type or name not in {file.name for file in _PAGE.iterdir()}:
+        if (path := assets.get(request.path_params["name"])) is None:
             return Response(status_code=404)
-        return Response((_PAGE / name).read_bytes(), media_type=media_type)
+        return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
 
-    def written(kind: str, choices: dict[str, Any]) -> Response:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, f"terms.{kind}")
-            count = {"Collex-Terms": str(len(export(path, **choices)))}
-            return Response(path.read_bytes(), headers=count, media_type="application/octet-stream")
-
-    async def download(request: Request) -> Response:
-        kind = request.path_params["kind"]
-        if kind not in _EXPORTS:
-            return Response(status_code=404)
-        try:
-            return await run_in_threadpool(written, kind, json.loads(await request.body() or "{}"))
-        except (TypeError, ValueError) as error:
-            return _refusal(error)
+    def report(request: Request) -> Response:
+        path = home.project(request.query_params.get("project")).project.folder / SHOWN_REPORT
+        return HTMLResponse(path.read_bytes(), headers={"Content-Security-Policy": REPORT_POLICY})
 
     async def call(request: Request) -> Response:
-        name = request.path_params["name"]
-        if name == "about":
-            return JSONResponse(workbench.about)
-        if name not in _CALLS:
+        if (name := request.path_params["name"]) not in (*_OF_HOME, *_OF_PROJECT, *CALLS, "about"):
             return Response(status_code=404)
-        try:
-            arguments = json.loads(await request.body())
-            return JSONResponse(await run_in_threadpool(workbench.call, name, arguments))
-        except Conflict as conflict:
-            return JSONResponse({"current": conflict.current and for_page(conflict.current)}, 409)
-        except (TypeError, ValueError, OverflowError) as error:
-            return _refusal(error)
+        arguments: Any = json.loads(await request.body() or "{}")
+        answer = await run_in_threadpool(_answer, home, request.query_params.get("project"), name, arguments)
+        if isinstance(answer, bytes):
+            return Response(answer, media_type="application/octet-stream")
+        return JSONResponse(answer)
 
-    def failure(request: Request, error: Exception) -> Response:
-        return JSONResponse({"error": str(error)}, 503)
+    async def upload(request: Request) -> Response:
+        area = {"documents": DOCUMENTS, "lists": LISTS}[request.query_params["area"]]
+        opened = await run_in_threadpool(home.project, request.query_params.get("project"))
+        if area == DOCUMENTS and not opened.project.record.owns_corpus:
+            raise CollexError("This corpus was read on the command line, and is changed there.")
+        draft = new_draft(opened.project, int(request.headers.get("content-length", "0")))
+        try:
+            async with await anyio.open_file(draft, "wb") as file:
+                async for piece in request.stream():
+                    await file.write(piece)
+            return JSONResponse(
+                await run_in_threadpool(_keep, opened, draft, area, request.query_params["name"])
+            )
+        finally:
+            draft.unlink(missing_ok=True)
 
     routes = [
         Route("/", page),
-        Route("/{token}/api/export/{kind}", download, methods=["POST"]),
         Route("/{token}/api/{name}", call, methods=["POST"]),
-        Route("/{token}/{name}", asset),
+        Route("/{token}/upload", upload, methods=["PUT"]),
+        Route("/{token}/report", report),
+        Route("/{token}/{name:path}", asset),
     ]
-    return Starlette(routes=routes, exception_handlers={CollexError: failure})
+    mistakes = (
+        TypeError,
+        ValueError,
+        KeyError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+        ClientDisconnect,
+    )
+    handlers = dict.fromkeys((CollexError, Conflict, OSError, *mistakes), _failure)
+    return Starlette(routes=routes, exception_handlers=handlers)
 
 
 def listen(port: int | None) -> socket.socket:
@@ -114,13 +164,11 @@ def listen(port: int | None) -> socket.socket:
         ) from None
 
 
-def serve(
-    workbench: Workbench, export: Export, listener: socket.socket, ready: Callable[[str, str], None]
-) -> None:
-    """Until interrupted. `ready` gets the start URL, and one that leads there only once."""
+def serve(home: Home, listener: socket.socket, with_browser: bool, announce: Callable[[str], object]) -> None:
+    """Until interrupted. `announce` gets the page's address."""
     guard = Guard(listener.getsockname()[1])
     config = uvicorn.Config(
-        guard.around(application(workbench, export, guard.token)),
+        guard.around(application(home, guard.token)),
         interface="asgi3",
         lifespan="off",
         ws="none",
@@ -129,5 +177,8 @@ def serve(
         proxy_headers=False,
         timeout_graceful_shutdown=3,
     )
-    ready(guard.address(guard.token), guard.address(guard.ticket))
-    uvicorn.Server(config).run([listener])
+    with closing(home), suppress(KeyboardInterrupt):
+        announce(guard.address(guard.token))
+        if with_browser:  # in a thread, since some browsers return only when they are closed
+            threading.Thread(target=webbrowser.open, args=(guard.address(guard.ticket),), daemon=True).start()
+        uvicorn.Server(config).run([listener])

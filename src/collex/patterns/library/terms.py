@@ -52,12 +52,14 @@ class TermOptions(PatternOptions):
         None,
         "For terms: the word classes of their heads, among noun, adj and verb. Default: noun.",
         metavar="noun,adj,verb",
+        label="Word classes",
     )
     names: str = option(
         "keep",
         "For terms: keep the names of products, people, places and commands, drop them, or list only them.",
         metavar="keep|drop|only",
         choices=("keep", "drop", "only"),
+        label="Names",
     )
 
     def completed(self, corpus_name: str, parsed: bool) -> Self:

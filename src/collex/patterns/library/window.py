@@ -29,9 +29,11 @@ class WindowOptions(PatternOptions):
     """The options of `window`."""
 
     word_option = "node"
-    node: str | None = option(None, "For window: the word whose neighbours are counted.", metavar="WORD")
+    node: str | None = option(
+        None, "For window: the word whose neighbours are counted.", metavar="WORD", label="Node word"
+    )
     span: str | int | Iterable[int] | None = option(
-        None, "For window: tokens on each side. Default: 3,3.", metavar="LEFT,RIGHT"
+        None, "For window: tokens on each side. Default: 3,3.", metavar="LEFT,RIGHT", label="Span"
     )
 
     def completed(self, corpus_name: str, parsed: bool) -> Self:

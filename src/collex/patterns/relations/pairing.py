@@ -23,6 +23,7 @@ class PairingOptions(PatternOptions):
         "dependency. Default: dependency with a parse, else the second.",
         metavar="P",
         choices=("sentence", "clause", "adjacent", "phrase", "dependency"),
+        label="Pairing",
     )
 
     def completed(self, corpus_name: str, parsed: bool) -> Self:

@@ -86,6 +86,7 @@ async function printAlone(figure) {
 function hide(names, isHidden, figure) {
   for (const name of names) isHidden ? hiddenMeasures.add(name) : hiddenMeasures.delete(name);
   for (const box of document.querySelectorAll(".choice input")) box.checked = !hiddenMeasures.has(box.value);
+  document.body.classList.toggle("choosing", hiddenMeasures.size > 0);
   drawUnfolded(figure);
 }
 

@@ -42,7 +42,9 @@ class _Side:
 
 def _paired(sides: dict[str, _Side], least_f: int, options: ProfileOptions) -> pl.DataFrame:
     """The rows that both sides share or that one prefers. Rows below `least_f` were not counted."""
-    columns = dict.fromkeys(["headword", "f", "log_dice", parse_measure(options.measure)[0], "rank", PLACES])
+    columns = dict.fromkeys(
+        ["candidate", "headword", "f", "log_dice", parse_measure(options.measure)[0], "rank", PLACES]
+    )
     one, other = (
         side.rows.with_columns(rank=pl.int_range(pl.len()).over("group")).select(
             *_ROW, pl.col(list(columns)).name.suffix(f"_{letter}")
@@ -113,7 +115,7 @@ def _compared(
         "prefers",
         *(f"{name}_{letter}" for name in scores for letter in sides),
         "log_ratio",
-        *(f"headword_{letter}" for letter in sides),
+        *(f"{name}_{letter}" for name in ("candidate", "headword") for letter in sides),
         *(first_examples(own, len(rows)).alias(f"example_{letter}") for letter, own in lines.items()),
     )
     of_sides = {letter: side.name for letter, side in sides.items()}

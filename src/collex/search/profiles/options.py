@@ -23,9 +23,14 @@ class WordOptions(Options):
     """Which word is meant, and which of its collocates count."""
 
     pos: str | None = option(
-        None, "The word's class: NOUN, VERB, ADJ, ADV or another. Default: its commonest.", metavar="CLASS"
+        None,
+        "The word's class: NOUN, VERB, ADJ, ADV or another. Default: its commonest.",
+        metavar="CLASS",
+        label="Word class",
     )
-    min_freq: int = option(2, "Keep the collocations that occur at least so often.", at_least=1)
+    min_freq: int = option(
+        2, "Keep the collocations that occur at least so often.", at_least=1, label="Least frequency"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -41,13 +46,20 @@ class WordOptions(Options):
 class ProfileOptions(WordOptions):
     """What a profile shows."""
 
-    top: int = option(12, "Collocates in each group.", at_least=1)
+    top: int = option(12, "Collocates in each group.", at_least=1, label="Rows")
     measure: str = option(
-        COMBINED, "What orders each group: combined, log_dice, frequency or another.", metavar="NAME"
+        COMBINED,
+        "What orders each group: combined, log_dice, frequency or another.",
+        metavar="NAME",
+        label="Order by",
     )
-    everything: bool = option(False, "Also show the rows that chance could explain.", flag="--all")
-    versus: str | None = option(None, "Set this other word beside it.", metavar="WORD")
-    by: str | None = option(None, "Set the two subcorpora of this key side by side.", metavar="KEY")
+    everything: bool = option(
+        False, "Also show the rows that chance could explain.", flag="--all", label="Rare rows too"
+    )
+    versus: str | None = option(None, "Set this other word beside it.", metavar="WORD", label="Other word")
+    by: str | None = option(
+        None, "Set the two subcorpora of this key side by side.", metavar="KEY", label="Split by"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -66,4 +78,4 @@ class ProfileOptions(WordOptions):
 class SimilarOptions(WordOptions):
     """How many similar words are shown."""
 
-    top: int = option(20, "So many words.", at_least=1)
+    top: int = option(20, "So many words.", at_least=1, label="Rows")

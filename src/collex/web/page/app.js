@@ -1,123 +1,115 @@
-// The views, the keyboard and the mouse. A view has a `section`, and may have `enter`, `refresh`, `press`,
-// and `bring`, which shows a card after an undo if the view can.
+// Which view is shown. A view has `enter`, and may have `refresh` for news of the project, and `leave`.
 
-import { about, call, events, server } from "./api.js";
-import { endEdit } from "./card.js";
-import { showUndone, undo } from "./changes.js";
-import { conflicts } from "./conflicts.js";
-import { cardView, queueView } from "./desk.js";
-import { $, notice } from "./dom.js";
-import { exportView } from "./export.js";
-import { annotatorsView, listView } from "./lists.js";
-import { send } from "./outbox.js";
-import { sampleView } from "./sample.js";
+import { go, viewName } from "./address.js";
+import { call, events, pageOf, projectName, server, site } from "./api.js";
+import { $, button, element, fill, hint, link, notice, primary, showSection, tell, counted } from "./dom.js";
+import { documentsView } from "./project/documents.js";
+import { homeView } from "./project/home.js";
+import { showJob } from "./project/job.js";
+import { act, project, watchProject } from "./project/state.js";
+import { termbaseView } from "./project/termbase.js";
+import { trustView } from "./project/trust.js";
+import { entriesView } from "./words/entries.js";
+import { WORD_VIEWS, wordsView } from "./words/words.js";
 
-const TAB_OF = { "#redraw": "#sample", "#elsewhere": "#list" };
-const main = document.querySelector("main");
-const tabs = [...document.querySelectorAll("nav a")];
-const inspect = (card) => open(cardView(card, route));
-const sampleQueue = queueView(true);
-const views = {
-  "#judge": queueView(false),
-  "#list": listView(inspect),
-  "#sample": sampleView(() => go("#sample")),
-  "#annotators": annotatorsView(inspect),
-  "#export": exportView(),
-};
+const TERM_VIEWS = ["judge", "list", "elsewhere", "sample", "redraw", "annotators", "export"];
+const TAB_OF = { redraw: "sample", elsewhere: "list" };
 let view = {};
+let review = null; // the module for judging, with the table that it was loaded for
+let openProject = projectName();
 
-function open(next) {
-  view.open = false;
-  main.focus();
-  view = Object.assign(next, { open: true });
-  [...main.children].forEach((section) => (section.hidden = section.id !== view.section));
-  view.enter?.();
-  view.refresh?.();
+function showNoTerms(...content) {
+  fill($("no-terms"), content);
+  showSection("no-terms");
+}
+
+// The review's modules are for one table, so another takes a reload.
+const termsView = {
+  async enter() {
+    if (!project.table) return this.refresh();
+    if (review && review.table !== project.table) return location.reload();
+    if (!review) showNoTerms(hint("Opening the terms…"));
+    try {
+      this.loading ??= call("about", {}, 900).then(async (about) => {
+        server.about = about;
+        review = { table: about.table, ...(await import("./terms/terms.js")) };
+      });
+      await this.loading;
+    } catch (failure) {
+      this.loading = null;
+      return view === this && showNoTerms(element("h2", {}, "No terms"), element("p", {}, failure.message, " ", link("#documents", "Go to the documents.")));
+    }
+    if (view === this) review.enter();
+  },
+  refresh() {
+    if (project.table && !review && !this.loading) return this.enter();
+    if (review && review.table !== project.table) {
+      return notice("table", element("span", {}, "The terms were found anew. Your decisions stay."), button(() => location.reload(), "Show the new terms"));
+    }
+    if (project.table) return;
+    const find = project.index ? primary(() => act("start", { step: "extract" }), "Find the terms") : link("#documents", "Add documents.");
+    showNoTerms(element("h2", {}, "No terms yet"), element("p", {}, project.job?.state === "running" ? "They appear here as soon as they are found." : find));
+  },
+  leave: () => review?.leave(),
+};
+
+const AREAS = {
+  documents: { documents: documentsView() },
+  terms: { ...Object.fromEntries(TERM_VIEWS.map((name) => [name, termsView])), termbase: termbaseView() },
+  words: { ...Object.fromEntries(WORD_VIEWS.map((name) => [name, wordsView])), entries: entriesView },
+  trust: { trust: trustView() },
+};
+const home = homeView();
+
+function showFrame(area, name) {
+  $("areas").hidden = !area;
+  $("bar").hidden = !["terms", "words"].includes(area);
+  for (const part of document.querySelectorAll("#bar [data-area]")) part.hidden = part.dataset.area !== area;
+  for (const tab of document.querySelectorAll("#areas a")) tab.setAttribute("aria-current", tab.dataset.area === area ? "page" : "false");
+  for (const tab of document.querySelectorAll("#bar a")) tab.setAttribute("aria-current", tab.hash.split("?")[0] === `#${TAB_OF[name] ?? name}` ? "page" : "false");
+  $("areas").querySelector("[data-area=documents]").hidden = !project.is_lasting;
+  $("title").textContent = area ? `${project.name} · ${project.annotator}` : "";
+  document.title = [area && $("areas").querySelector("[aria-current=page]").textContent, area && project.name, "collex"].filter(Boolean).join(" · ");
 }
 
 function route() {
-  const name = TAB_OF[location.hash] ?? (location.hash in views ? location.hash : "#judge");
-  tabs.forEach((tab) => tab.setAttribute("aria-current", tab.hash === name ? "page" : "false"));
-  const { sample } = server.status;
-  open(location.hash === "#sample" && sample && !sample.estimate ? sampleQueue : views[name]);
-  if (location.hash === "#elsewhere") {
-    history.replaceState(null, "", name);
-    view.showLabelsWithoutRow();
-  }
+  if (projectName() !== openProject) return location.reload();
+  const name = viewName();
+  const area = Object.keys(AREAS).find((each) => Object.hasOwn(AREAS[each], name) && (each !== "documents" || project.is_lasting));
+  if (openProject && !area) return go(project.table ? "#judge" : project.index ? "#profile" : "#documents", { replace: true });
+  view.leave?.();
+  view = openProject ? AREAS[area][name] : home;
+  showFrame(openProject && area, name);
+  view.enter();
 }
 
-function go(hash) {
-  history.pushState(null, "", hash);
+// Whoever has waited for the first terms wants to judge them.
+function showFirstTerms() {
+  const skipped = project.results.index?.skipped.length;
+  if (skipped) tell("skipped", `Something was left out of the documents (${counted(skipped, "note")}). `, link("#documents", "See what, and why."));
+  if (viewName() === "documents") go("#judge");
+}
+
+events.addEventListener("created", async () => {
+  openProject = projectName();
+  await watchProject();
   route();
-}
-
-function showUndoneStep({ card }) {
-  if (!card) return go("#sample");
-  if (card.sample && card.sample === server.status.sample?.id) {
-    if (view !== sampleQueue) (go("#sample"), open(sampleQueue));
-    if (sampleQueue.bring(card)) return;
-  }
-  if (!view.bring?.(card)) inspect({ ...card, drawn: "list", sample: null });
-}
-
-function press(key) {
-  if (key === "?") $("help").showModal();
-  else if (key === "u") undo(showUndoneStep);
-  else if (/^[1-5]$/.test(key)) (showUndone(""), go(tabs[key - 1].hash));
-  else if (key === "/") (go("#list"), $("filters").search.select());
-  else if (conflicts.length && (key === "k" || key === "m")) conflicts[0](key === "m");
-  else return view.press?.(key);
-  return true;
-}
-
-addEventListener("keydown", (event) => {
-  const key = event.key?.toLowerCase();
-  const { target } = event;
-  if (!key || event.ctrlKey || event.metaKey || event.altKey || event.isComposing || $("help").open) return;
-  if (target.matches("input, select")) {
-    if (key !== "escape" && (key !== "enter" || !target.matches("#card input, #filters input"))) return;
-    event.preventDefault();
-    if (target.matches("#card input")) endEdit(target, key === "enter");
-    main.focus();
-    return view.refresh?.();
-  }
-  // A key that is held down may scroll, but never judges a run of candidates unseen.
-  if (event.repeat && !/^((arrow|page)(up|down)|tab)$/.test(key)) return event.preventDefault();
-  if (key === "enter" && target.matches("a, button")) return;
-  if (press(key)) event.preventDefault();
 });
-
-// The first click of a double click may bring up something else, which the second would then act on unseen.
-let firstTarget = null;
-addEventListener("mousedown", (event) => {
-  if (event.detail < 2) firstTarget = event.target;
-  else if (event.target !== firstTarget) event.preventDefault();
+events.addEventListener("project", ({ detail: before }) => {
+  showJob();
+  view.refresh?.();
+  if (before.name && !before.table && project.table) showFirstTerms();
 });
-addEventListener(
-  "click",
-  (event) => {
-    const control = event.target.closest("button, a, tr, label");
-    if (event.detail > 1 && control && !control.matches("[data-key^=page]")) (event.stopPropagation(), event.preventDefault());
-    // A clicked button gives up the focus, or Space would press it again.
-    if (event.detail && control?.matches("#card button, #alerts button, .pager button")) main.focus();
-  },
-  { capture: true },
-);
+// A file that misses its target must not take the page's place.
+for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+if (!site.only) $("home").href = pageOf();
+$("home").onclick = () => site.only || ($("home").href = pageOf());
 
-document.querySelectorAll("[data-key]").forEach((each) => (each.onclick = () => press(each.dataset.key)));
-$("show-help").onclick = () => press("?");
-tabs.forEach((tab) => (tab.onclick = (event) => (event.preventDefault(), showUndone(""), go(tab.hash))));
-$("title").textContent = `${about.title} · ${about.annotator}`;
-document.title = `${about.title} · collex review`;
-
-await call("progress");
-addEventListener("hashchange", route);
-addEventListener("focus", () => view.refresh?.());
-events.addEventListener("saved", () => view.refresh?.());
-events.addEventListener("status", () => {
-  const { sample, learner_error } = server.status;
-  notice("learner", ...(learner_error ? [`The learner has stopped, so the ranking goes on. ${learner_error}`] : []));
-  if (view === sampleQueue && (!sample || (sample.estimate && view.isIdle()))) route();
-});
-route();
-send();
+try {
+  if (openProject) await watchProject();
+  addEventListener("hashchange", route);
+  addEventListener("popstate", () => projectName() !== openProject && location.reload());
+  route();
+} catch (failure) {
+  showNoTerms(element("h2", {}, "This project cannot be opened"), element("p", {}, failure.message, " ", link(pageOf(), "See all projects.")));
+}

@@ -1,6 +1,5 @@
 // A concordance line. Its context gives way to the matched words, which are always in view.
 
-import { about } from "./api.js";
 import { element } from "./dom.js";
 
 const WORDS_ALWAYS_SHOWN = 8;
@@ -45,15 +44,15 @@ function side(left, match, right, shownMatch = match) {
 }
 
 // A line of a translation memory has its target side below it. No match is marked where none was found.
-function targetSide({ target_left: left, target_match: match, target_right: right }) {
+function targetSide({ target_left: left, target_match: match, target_right: right }, lang) {
   if (!left && !match) return null;
   const { parts, title } = side(left ?? "", match ?? "", right ?? "");
-  return element("div", { class: match ? "side target" : "side target unmarked", dir: "auto", lang: about.target_lang, title }, parts);
+  return element("div", { class: match ? "side target" : "side target unmarked", dir: "auto", lang, title }, parts);
 }
 
-export function concordanceLine(line, card) {
+export function concordanceLine(line, card, targetLang) {
   const { document: source, left, match, right, times } = line;
   const { parts, title } = side(left, match, right, marked(match, card));
   const place = element("span", { class: "source", title: source }, times > 1 && `${times}× `, String(source ?? "").split(/[\\/]/).at(-1));
-  return element("li", {}, element("div", { class: "side", dir: "auto", title }, parts, " ", place), targetSide(line));
+  return element("li", {}, element("div", { class: "side", dir: "auto", title }, parts, " ", place), targetSide(line, targetLang));
 }

@@ -38,3 +38,52 @@ export function notice(name, ...content) {
   else if (!old) $("alerts").append(fresh);
   else if (old.textContent !== fresh.textContent) old.replaceWith(fresh);
 }
+
+export const hint = (...content) => element("p", { class: "hint" }, content);
+export const link = (href, ...content) => element("a", { href }, content);
+export const labelled = (text, control) => element("label", {}, element("span", {}, text), control);
+export const primary = (click, ...text) => element("button", { click, class: "primary", type: "button" }, text);
+
+export function fileSize(bytes) {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1000)) / 3), 4);
+  return `${number(Number((bytes / 1000 ** power).toPrecision(2)))} ${" kMGT"[power]}B`;
+}
+
+// A column is [heading, class, content of a row].
+export function table(columns, rows) {
+  const heads = columns.map(([title, kind]) => element("th", { class: kind, scope: "col" }, title));
+  const cells = (row) => columns.map(([, kind, content]) => element("td", { class: kind }, content(row)));
+  return element("table", {}, element("thead", {}, element("tr", {}, heads)), element("tbody", {}, rows.map((row) => element("tr", {}, cells(row)))));
+}
+
+// A figure with a bar behind it, which is `share` of the room long.
+export function barred(text, share) {
+  const node = element("span", { class: "barred" }, text);
+  node.style.setProperty("--share", `${100 * Math.max(0, Math.min(share, 1))}%`);
+  return node;
+}
+
+// An alert that the user can dismiss.
+export const tell = (name, ...content) => notice(name, element("span", {}, content), button(() => notice(name), "Dismiss"));
+
+// For a control's action: a failure is shown, and does not pass unseen.
+export const attempt = (action) => async (...values) => {
+  try {
+    notice("action");
+    await action(...values);
+  } catch (failure) {
+    tell("action", failure.message);
+  }
+};
+
+// Whether the user agrees. Escape and Enter do not.
+export function confirmed(title, text, action) {
+  [$("question-title").textContent, $("question-text").textContent, $("agree").textContent] = [title, text, action];
+  $("question").returnValue = "";
+  $("question").showModal();
+  return new Promise((resolve) => ($("question").onclose = () => resolve($("question").returnValue === "yes")));
+}
+
+export function showSection(id) {
+  for (const section of document.querySelector("main").children) section.hidden = section.id !== id;
+}

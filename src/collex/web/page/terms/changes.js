@@ -1,12 +1,13 @@
 // Changing and undoing. The trail of this tab's changes survives a reload.
 
-import { call, events, storageName } from "./api.js";
-import { $, say } from "./dom.js";
+import { call, events } from "../api.js";
+import { $, counted, say } from "../dom.js";
 import { formOf, judgementOf, save, translationOf } from "./outbox.js";
+import { storageName } from "./table.js";
 
 const STEPS_KEPT = 200;
 export const DECISION_KEYS = { a: "accepted", r: "rejected", s: "skipped", o: "open" };
-// A step is { id, card, before } for a judgement, and { id } for the draw of a sample.
+// A step is { id, card, before } for a judgement, { id, rows } for one of many rows, and { id } for the draw of a sample.
 export const trail = JSON.parse(sessionStorage.getItem(storageName("trail")) ?? "[]");
 
 function keep() {
@@ -60,11 +61,11 @@ export async function undo(show) {
   if (step.card) undoJudgement(step);
   else {
     try {
-      await call("withdraw", { id: step.id });
-      showUndone("Undone: the sample is withdrawn.");
+      const { rows } = await call(step.rows ? "reopen_rows" : "withdraw", { id: step.id });
+      showUndone(step.rows ? `Undone: ${counted(rows, "row")} open again.` : "Undone: the sample is withdrawn.");
     } catch (failure) {
       trail.push(step);
-      return showUndone(`The sample was not withdrawn. ${failure.message}`);
+      return showUndone(`That was not undone. ${failure.message}`);
     }
   }
   keep();

@@ -1,8 +1,11 @@
 // The glossary: what it will hold, and its download.
 
-import { about, reader, request } from "./api.js";
-import { $, counted, element, fill, number } from "./dom.js";
+import { call, reader } from "../api.js";
+import { $, counted, element, fill, number } from "../dom.js";
+import { howMade } from "../made.js";
+import { asker } from "../questions.js";
 import { unsent } from "./outbox.js";
+import { about } from "./table.js";
 
 const choices = $("choices");
 const extent = $("extent");
@@ -13,16 +16,21 @@ const chosen = () => ({
   unvetted: Boolean(extent.unvetted.value),
 });
 
+const { save } = asker($("export-waiting"));
+
 async function download({ kind, tbx }) {
-  $("exported").textContent = "Writing…";
+  fill($("exported"), "Writing…");
   try {
     if (unsent()) throw new Error("Some judgements are not saved yet. Export when they are.");
-    const response = await request(`export/${kind}`, { ...chosen(), ...(tbx && { tbx: Number(tbx) }) }, 3600);
-    element("a", { href: URL.createObjectURL(await response.blob()), download: `terms.${kind}` }).click();
-    const size = counted(Number(response.headers.get("Collex-Terms")), "term");
-    $("exported").textContent = `terms.${kind}, with ${size}, is among your downloads.`;
+    const { rule, annotator, top, unvetted } = chosen();
+    const options = { ...(unvetted ? { unvetted } : { rule, annotator }), top, tbx: tbx && Number(tbx) };
+    const question = { verb: "export", save: kind, options: Object.fromEntries(Object.entries(options).filter(([, value]) => value)) };
+    const answer = await save(question, "glossary");
+    if (!answer) return;
+    fill($("exported"), answer.error ?? `glossary.${kind}, with ${counted(answer.result.rows, "term")}, is among your downloads.`);
+    fill($("export-made"), answer.result && howMade(answer));
   } catch (failure) {
-    $("exported").textContent = failure.message;
+    fill($("exported"), failure.message);
   }
 }
 
@@ -57,7 +65,7 @@ function preview({ annotators = [], terms, first }) {
 }
 
 export function exportView() {
-  const buttons = [...$("export").querySelectorAll("button")];
+  const buttons = [...$("export").querySelectorAll("button[data-kind]")];
   const read = reader("glossary", (answer) => {
     const { annotators = [] } = answer;
     const listed = [...choices.annotator.options].map((option) => option.value);
@@ -72,7 +80,9 @@ export function exportView() {
   });
   const refresh = () => read(chosen());
   const enter = () => {
+    call("prepare").catch(() => {});
     fill($("exported"));
+    fill($("export-made"));
     fill($("exportable"), "Counting…");
     buttons.forEach((each) => (each.disabled = false));
   };

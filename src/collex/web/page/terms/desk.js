@@ -1,9 +1,9 @@
 // The views that show one candidate at a time: the learner's queue, a random sample, or a row of a list.
 
-import { reader, server } from "./api.js";
+import { reader, server } from "../api.js";
 import { editForm, editTranslation, hasEvidence, prefetch, saveFields, showCard, useNextTranslation, useNextVariant } from "./card.js";
 import { DECISION_KEYS, decide, trail } from "./changes.js";
-import { $, counted, date, element, fill, number, say } from "./dom.js";
+import { $, counted, date, element, fill, number, say } from "../dom.js";
 import { formOf, judgementOf } from "./outbox.js";
 
 const LOOK_AHEAD = 10;

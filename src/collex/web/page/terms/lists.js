@@ -1,10 +1,12 @@
 // The views that show many candidates: the whole table, and those that annotators dispute.
 
-import { about, reader } from "./api.js";
+import { hashOf, parameters } from "../address.js";
+import { call, reader, site } from "../api.js";
 import { columnName, figuresWith } from "./card.js";
-import { DECISION_KEYS, decide } from "./changes.js";
-import { $, badge, counted, element, fill, number } from "./dom.js";
-import { formOf, judgementOf, translationOf, uncorrectedForm } from "./outbox.js";
+import { DECISION_KEYS, decide, remember, showUndone } from "./changes.js";
+import { $, attempt, badge, counted, element, fill, number } from "../dom.js";
+import { formOf, judgementOf, translationOf, uncorrectedForm, unsent } from "./outbox.js";
+import { about } from "./table.js";
 
 const MARGIN = 18; // pixels from a row's top to the middle of its first line
 const LOW_FIRST = ["rank", "candidate", "translation", "note"];
@@ -95,6 +97,8 @@ export function listView(inspect) {
   const table = selectable($("rows"), inspect, "No candidate matches.");
   let page = 0;
   let lastPage = 0;
+  let asked = null;
+  let shown = null; // the open rows in view, and the filters that found them
 
   function sortBy(name) {
     const again = filters.sort.value === name;
@@ -121,25 +125,63 @@ export function listView(inspect) {
       [sorter("note"), "note", (card) => element("bdi", {}, judgementOf(card).note)],
     ]);
     [page, lastPage] = [answer.page, Math.ceil(answer.total / answer.size) - 1];
+    showBulk(answer);
     const first = page * answer.size;
     const range = `${number(first + 1)}–${number(first + answer.cards.length)} of ${number(answer.total)}`;
     $("range").textContent = answer.total ? range : "none";
   });
 
-  function refresh() {
-    const { search, decision, sort, descending, min_freq, length } = Object.fromEntries(new FormData(filters));
+  function chosen() {
+    const { search, descending, min_freq, length, ...others } = Object.fromEntries(new FormData(filters));
     const limits = { min_freq: Math.ceil(min_freq), length: Math.ceil(length) };
-    read({ search: search.toWellFormed(), decision, sort, descending: Boolean(descending), ...limits, page });
+    return { search: search.toWellFormed(), descending: Boolean(descending), ...limits, ...others };
+  }
+
+  function refresh() {
+    const { sort, ...values } = Object.fromEntries(new FormData(filters));
+    history.replaceState(null, "", hashOf("list", { ...values, sort: sort !== "rank" && sort, page: page && page + 1 || null }));
+    asked = chosen();
+    read({ ...asked, page });
+  }
+
+  // Only open rows are judged at once, so no decision is ever overwritten.
+  function showBulk({ cards, open }) {
+    const keys = cards.filter((card) => judgementOf(card).decision === "open").map((card) => card.key);
+    const [onPage, all] = $("extent-of-bulk").options;
+    shown = { keys, filters: asked };
+    onPage.textContent = `the ${counted(keys.length, "open row")} on this page`;
+    all.textContent = `all ${counted(open, "open row")} that match`;
+    all.disabled = open > site.most_judged || open <= keys.length;
+    if (all.disabled || !keys.length) $("extent-of-bulk").selectedIndex = all.disabled ? 0 : 1;
+    $("bulk").querySelectorAll("button, select").forEach((control) => (control.disabled = !keys.length && all.disabled));
+  }
+
+  async function judgeRows(decision) {
+    if (!shown) return;
+    if (unsent()) throw new Error("Some judgements are not saved yet. Try again when they are.");
+    const [id, { keys, filters }] = [crypto.randomUUID(), shown];
+    shown = null; // until the list shows what is left
+    try {
+      const { rows } = await call("judge_rows", { id, decision, filters, keys: $("extent-of-bulk").selectedIndex ? null : keys });
+      if (rows) remember({ id, rows });
+      showUndone(`${counted(rows, "row")} ${decision}. Undo takes that back.`);
+      $("extent-of-bulk").selectedIndex = 0;
+    } finally {
+      refresh();
+    }
   }
 
   function turnTo(wanted) {
-    page = wanted;
+    [page, shown] = [wanted, null];
     table.clear();
     refresh();
   }
 
   if (about.translated) filters.sort.append(element("option", {}, "translation"));
   filters.sort.append(...figuresWith(...about.columns).filter((name) => about.columns.includes(name)).map((name) => element("option", { value: name }, columnName(name))));
+  filters.kind.append(...about.kinds.map((name) => element("option", {}, name)));
+  filters.kind.parentElement.hidden = !about.kinds.length;
+  $("bulk").querySelectorAll("button").forEach((each) => (each.onclick = attempt(() => judgeRows(each.className))));
   filters.addEventListener("submit", (event) => event.preventDefault());
   filters.addEventListener("input", ({ target }) => {
     if (target === filters.sort) filters.descending.value = LOW_FIRST.includes(target.value) ? "" : "yes";
@@ -148,13 +190,18 @@ export function listView(inspect) {
 
   return {
     section: "list",
-    enter: table.enter,
-    bring: table.bring,
-    showLabelsWithoutRow() {
-      filters.reset();
-      filters.decision.value = "elsewhere";
-      turnTo(0);
+    // An address with filters sets them. One without leaves the list as it was.
+    enter() {
+      const [address, before] = [parameters(), JSON.stringify([chosen(), page])];
+      if (address.size) {
+        filters.reset();
+        for (const control of filters.elements) control.value = address.get(control.name) ?? control.value;
+        for (const list of filters.querySelectorAll("select")) list.selectedIndex = Math.max(list.selectedIndex, 0);
+        page = Math.max(Math.floor(address.get("page")) - 1, 0) || 0;
+      }
+      before === JSON.stringify([chosen(), page]) ? table.enter() : table.clear();
     },
+    bring: table.bring,
     refresh,
     press(key) {
       if (key !== "pageup" && key !== "pagedown") return table.press(key);
@@ -166,7 +213,7 @@ export function listView(inspect) {
 }
 
 function agreementText(agreement) {
-  if (!agreement) return "Agreement needs a second annotator: another --annotator on this store, or a store merged in with collex labels --add.";
+  if (!agreement) return "Agreement needs a second annotator: someone who judges these terms under another name.";
   const { statistic, value, shared, disputed } = agreement;
   const name = statistic === "cohen_kappa" ? "Cohen's κ" : "Krippendorff's α";
   const figure = element("b", {}, value === null ? `${name} is not defined yet` : `${name} = ${value.toFixed(2)}`);
@@ -189,7 +236,7 @@ export function annotatorsView(inspect) {
       element("ul", {}, annotators.map((each) => element("li", {}, tally(each)))),
       element("p", {}, agreementText(agreement)),
       clashes > 0 && element("p", {}, `Annotators corrected ${counted(clashes, "term")} differently.`),
-      agreement?.disputed > cards.length && element("p", {}, "The first are shown here. collex labels lists all."),
+      agreement?.disputed > cards.length && element("p", {}, "The first are shown here."),
     );
     table.show(cards, [
       ["in dispute", "term", termOf],

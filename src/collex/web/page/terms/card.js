@@ -1,10 +1,11 @@
 // One candidate with its evidence.
 
-import { about, call } from "./api.js";
+import { call } from "../api.js";
 import { change } from "./changes.js";
-import { concordanceLine } from "./concordance.js";
-import { $, badge, element, fill, keycap, number } from "./dom.js";
+import { concordanceLine } from "../concordance.js";
+import { $, badge, element, fill, keycap, number } from "../dom.js";
 import { formOf, judgementOf, translationOf, uncorrectedForm } from "./outbox.js";
+import { about } from "./table.js";
 
 const SEPARATOR = " | ";
 const SURE = 0.9;
@@ -42,11 +43,11 @@ function showEvidence() {
   const found = lines.get(shown.key) ?? [];
   const examples = found.length || !shown.examples ? [] : shown.examples.split(SEPARATOR);
   let hint = problem ?? "Searching the corpus…";
-  if (!about.corpus) hint = "Start collex review with --corpus to see each candidate in its context.";
+  if (!about.corpus) hint = "To see each candidate in its context, start collex review with the corpus.";
   else if (lines.has(shown.key)) hint = "The corpus has no lines for this candidate.";
   fill(
     $("evidence"),
-    found.length > 0 && element("ol", { class: "concordance", lang: about.lang }, found.map((line) => concordanceLine(line, shown))),
+    found.length > 0 && element("ol", { class: "concordance", lang: about.lang }, found.map((line) => concordanceLine(line, shown, about.target_lang))),
     examples.map((text) => element("p", { class: "example", lang: about.lang, dir: "auto" }, text)),
     !found.length && !examples.length && element("p", { class: "hint" }, hint),
   );

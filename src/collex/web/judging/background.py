@@ -24,9 +24,7 @@ _CANDIDATES_CACHED = 5_000
 
 def _described(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
-        return (
-            f"{error.filename} cannot be read: {error.strerror}. Put it back, or start collex review again."
-        )
+        return f"{error.filename} cannot be read: {error.strerror}. Put it back, or start collex again."
     return str(error) if isinstance(error, CollexError) else repr(error)
 
 

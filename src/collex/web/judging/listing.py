@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -10,11 +11,36 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from collex.columns import KNOWN
 from collex.errors import unknown_name
 from collex.keys import normalised
 from collex.measures import MEASURES
+from collex.translations.choice import SURE
 
 RowNumbers = NDArray[np.intp]
+
+_KINDS = {
+    "no names": ~pl.col("is_name"),
+    "names": pl.col("is_name"),
+    "nouns": pl.col("pos").is_in(["NOUN", "PROPN"]),
+    "adjectives": pl.col("pos") == "ADJ",
+    "verbs": pl.col("pos") == "VERB",
+    "not in the termbase": ~pl.col(KNOWN),
+    "in the termbase": pl.col(KNOWN),
+    "sure translations": pl.col("certainty") >= SURE,
+    "other translations": pl.col("certainty").fill_null(0) < SURE,
+}
+
+
+def _kinds_in(table: pl.DataFrame) -> dict[str, NDArray[np.bool_]]:
+    """The kinds that some of the table's rows are of, and others not."""
+    found = {}
+    for name, test in _KINDS.items():
+        with suppress(
+            pl.exceptions.PolarsError
+        ):  # the table lacks the column, or has one of its own so named
+            found[name] = table.select(test.fill_null(False).cast(pl.Boolean)).to_series().to_numpy()
+    return {name: rows for name, rows in found.items() if rows.any() and not rows.all()}
 
 
 class Texts(NamedTuple):
@@ -47,6 +73,8 @@ class Listing:
         self._in_table = table.select(
             candidate="form", translation=translation.cast(pl.String).fill_null(""), note=pl.lit("")
         )
+        self._kinds = _kinds_in(table)
+        self.kinds = list(self._kinds)
         self._changed: dict[int, Texts] = {}
         # The page asks again after each decision.
         self.rows = lru_cache(maxsize=4)(self._rows)
@@ -77,9 +105,11 @@ class Listing:
             key=self._table["candidate"], form=self._unchanged["candidate"]
         )
 
-    def _rows(self, search: str, min_freq: int, length: int, sort: str, descending: bool) -> RowNumbers:
+    def _rows(
+        self, search: str, min_freq: int, length: int, kind: str, sort: str, descending: bool
+    ) -> RowNumbers:
         """The indices of the rows that match, sorted by a column, by one of `Texts` or by "rank"."""
-        rows = np.flatnonzero(self._matches(search, min_freq, length))
+        rows = np.flatnonzero(self._matches(search, min_freq, length) & self._kinds.get(kind, True))
         if sort == "rank":
             return rows[::-1] if descending else rows
         if sort in Texts._fields:

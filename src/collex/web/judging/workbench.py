@@ -8,24 +8,32 @@ import math
 import threading
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from collex.errors import CollexError
 from collex.keys import LIST_SEPARATOR
 from collex.labels import sampling
 from collex.labels.learner import Learner
 from collex.labels.ledger import Ledger
 from collex.labels.matching import Matcher, shown_form
 from collex.labels.store import DECISIONS, LABELS, TRANSLATION, Example, Judgement, Sample, Store, new_id, now
+from collex.limits import MAX_JUDGED_AT_ONCE
 from collex.table import settings_of
-from collex.web.background import Concordances, FindExamples, FindLines, Trainer
-from collex.web.listing import Listing, Texts
-from collex.web.overviews import disputes, glossary_preview, unvetted_preview
+from collex.web.judging import bulk
+from collex.web.judging.background import Concordances, FindExamples, FindLines, Trainer
+from collex.web.judging.listing import Listing, RowNumbers, Texts
+from collex.web.judging.overviews import disputes, glossary_preview, unvetted_preview
 
 Json = dict[str, Any]
 
+CALLS = (
+    *("progress", "queue", "lines", "judge", "judge_rows", "reopen_rows", "draw", "withdraw"),
+    *("rows", "history", "annotators", "glossary"),
+)
 CARDS_AT_ONCE = 50
 ROWS_PER_PAGE = 100
 _TEXT_COLUMNS = ("form", "variants", "supplements", "abbreviation", "stands_for", "examples")
@@ -57,7 +65,7 @@ def _form_without_row(judgement: Judgement) -> str:
 
 
 class Workbench:
-    """Threads reach it through `call`."""
+    """Threads reach it through `call`. `identity` tells a store from an earlier one in the same place."""
 
     def __init__(
         self,
@@ -71,6 +79,7 @@ class Workbench:
         measure: str | None = None,
         lang: str | None = None,
         seed: int = 0,
+        identity: str = "",
     ) -> None:
         self.matcher = Matcher(table, lang)
         keyed = table.with_columns(form=shown_form(table), candidate=self.matcher.keys)
@@ -86,7 +95,9 @@ class Workbench:
         self._trainer = Trainer(learner)
         self._concordances = Concordances(find_lines, find_examples, self._keep) if find_lines else None
         self.about = {
-            "workspace": hashlib.sha256(ascii((store.path.resolve(), annotator)).encode()).hexdigest()[:16],
+            "workspace": hashlib.sha256(
+                ascii((store.path.resolve(), annotator, *filter(None, [identity]))).encode()
+            ).hexdigest()[:16],
             "title": title,
             "store": store.path.name,
             "annotator": annotator,
@@ -95,6 +106,7 @@ class Workbench:
             "target_lang": settings_of(table).get("target_lang"),
             "measure": learner.measure,
             "columns": self._listing.columns,
+            "kinds": self._listing.kinds,
             "corpus": find_lines is not None,
         }
         self._catch_up()
@@ -258,16 +270,59 @@ class Workbench:
         saved = self._ledger.of(judgement.candidate)
         return {"judgement": saved and for_page(saved), "status": self.status()}
 
-    def draw(self, size: int, id: str = "") -> Json:
-        """Draw a sample of the unjudged candidates. Asking twice under one `id` draws it once."""
-        pool = self._table["candidate"].filter(np.isin(self._decisions, (_OPEN, _SKIPPED)))
+    def judge_rows(self, id: str, decision: str, filters: Json, keys: list[str] | None = None) -> Json:
+        """Give one decision to the open rows among these `keys`, or else among all that `filters` match."""
+        if decision not in LABELS:
+            raise ValueError("that is no decision")
+        rows = (
+            self._found(**filters)[1]
+            if keys is None
+            else np.array([self._rows[key] for key in keys], np.intp)
+        )
+        rows = (
+            np.unique(rows[self._decisions[rows] == _OPEN])
+            if filters.get("decision") != "elsewhere"
+            else rows[:0]
+        )
+        if len(rows) > MAX_JUDGED_AT_ONCE:
+            raise CollexError(
+                f"At most {MAX_JUDGED_AT_ONCE:,} rows can be judged at once. Narrow the filters."
+            )
+        texts = self._table.get_column(TRANSLATION, default=None)
+        translations = {self._keys[row]: None if texts is None else texts[row] or "" for row in rows.tolist()}
+        self._ledger.record(*bulk.decided_together(id, self._annotator, decision, translations, self._ledger))
+        self._catch_up()
+        return {"rows": len(rows)} | self.progress()
+
+    def reopen_rows(self, id: str) -> Json:
+        """Undo `judge_rows`."""
+        undoing = bulk.taken_back(id, list(self._ledger.by_row.values()), self._ledger)
+        self._ledger.record(*undoing)
+        self._catch_up()
+        return {"rows": len(undoing)} | self.progress()
+
+    def draw(self, size: int, id: str = "", of_all: bool = False) -> Json:
+        """Draw a sample of the unjudged candidates, or `of_all`.
+
+        Asking twice under one `id` draws it once.
+        """
+        is_in_pool = np.isin(self._decisions, (_OPEN, _SKIPPED)) | bool(of_all)
+        pool = self._table["candidate"].filter(is_in_pool)
         about = {
             "table": self.matcher.fingerprint,
-            "accepted_before": int((self._decisions == _ACCEPTED).sum()),
+            "accepted_before": int((self._decisions[~is_in_pool] == _ACCEPTED).sum()),
+            "of_all": bool(is_in_pool.all()),
         }
         self.store.add_sample(sampling.draw(pool, size, self._annotator, str(id) or new_id(), **about))
         self._catch_up()
         return self.progress()
+
+    def write_sample(self, id: str, path: Path) -> None:
+        """Write a finished sample as a sheet that `evaluate` reads."""
+        with self._lock:
+            self._catch_up()
+            [sample] = (each for each in self._samples if each.id == id)
+            sampling.write_as_sheet(sample, self._ledger.in_samples, self.matcher, path)
 
     def withdraw(self, id: str) -> Json:
         """Undo a draw."""
@@ -285,7 +340,7 @@ class Workbench:
         listing.show({row: _texts_in_list(each, listing.in_table(row)) for row, each in enumerate(judged)})
         return keys, listing
 
-    def rows(
+    def _found(
         self,
         search: str = "",
         decision: str = "",
@@ -293,13 +348,18 @@ class Workbench:
         length: int = 0,
         sort: str = "rank",
         descending: bool = False,
-        page: int = 0,
-    ) -> Json:
-        """One page of the list. The decision "elsewhere" lists the labels that have no row in this table."""
+        kind: str = "",
+    ) -> tuple[list[str], RowNumbers]:
+        """Keys, and the places among them that match.
+
+        The decision "elsewhere" is for labels without a row.
+        """
         elsewhere = decision == "elsewhere"
         keys, listing = self._without_rows() if elsewhere else (self._keys, self._listing)
         by_rank = sort == "time" or (elsewhere and sort in self._listing.columns)
-        found = listing.rows(search, min_freq, length, "rank" if by_rank else sort, descending)
+        found = listing.rows(
+            search, min_freq, length, kind * (not elsewhere), "rank" if by_rank else sort, descending
+        )
         if sort == "time":
             rows = {key: row for row, key in enumerate(keys)} if elsewhere else self._rows
             votes = self._ledger.rowless if elsewhere else self._ledger.by_row
@@ -308,11 +368,17 @@ class Workbench:
             found = by_time[np.isin(by_time, found)]
         if decision and not elsewhere:
             found = found[self._decisions[found] == DECISIONS.index(decision)]
+        return keys, found
+
+    def rows(self, page: int = 0, **filters: Any) -> Json:
+        """One page of the list, and how many of all that match are `open`."""
+        keys, found = self._found(**filters)
         page = max(0, min(page, (len(found) - 1) // ROWS_PER_PAGE))
         shown = found[page * ROWS_PER_PAGE :][:ROWS_PER_PAGE]
         return {
             "cards": [self._card(keys[place]) | {"drawn": "list"} for place in shown],
             "total": len(found),
+            "open": int((self._decisions[found] == _OPEN).sum()) if keys is self._keys else 0,
             "page": page,
             "size": ROWS_PER_PAGE,
             "status": self.status(),

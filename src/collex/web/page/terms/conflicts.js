@@ -1,8 +1,8 @@
 // Judgements that the server refused, mostly since another tab had changed the candidate.
 
-import { events } from "./api.js";
+import { events } from "../api.js";
 import { change } from "./changes.js";
-import { button, keycap, notice } from "./dom.js";
+import { button, keycap, notice } from "../dom.js";
 import { forget } from "./outbox.js";
 
 // For each open conflict, the function that settles it.

@@ -1,24 +1,25 @@
 // How many true candidates are left: the estimates from random samples, and drawing another.
 
-import { call, reader, server } from "./api.js";
+import { call, reader, server } from "../api.js";
 import { remember } from "./changes.js";
-import { $, counted, date, element, fill, number } from "./dom.js";
+import { $, counted, date, element, fill, number } from "../dom.js";
 import { unsent } from "./outbox.js";
 
-function estimateText({ estimate, size, population, time, accepted_before, same_table }) {
+function estimateText({ estimate, size, population, time, accepted_before, same_table, of_all }) {
   const { hits, least, most, confidence } = estimate;
   const found = accepted_before + hits;
   const share = (round, missing) => round((100 * found) / (found + missing));
   const range = least === most ? number(most) : `${number(least)} to ${number(most)}`;
   return [
     element("p", { class: "figure" }, range),
-    element("p", {}, `That many true candidates were still unjudged after the sample (exact ${confidence * 100} % interval).`),
+    element("p", {}, `That many true candidates ${of_all ? "are outside" : "were still unjudged after"} the sample (exact ${confidence * 100} % interval).`),
     element(
       "p",
       {},
       `You accepted ${number(hits)} of ${number(size)} drawn from ${counted(population, "candidate")} on ${date(time)}. `,
       found > 0 && `With the ${number(found)} accepted by then, you had ${share(Math.floor, most)} to ${share(Math.ceil, least)} % of all. `,
-      !same_table && element("b", {}, "It was drawn from another table than this one."),
+      !same_table && element("b", {}, "It was drawn from another table than this one. "),
+      element("a", { href: "#trust" }, "See how far the ranking can be trusted."),
     ),
   ];
 }

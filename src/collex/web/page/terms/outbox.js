@@ -1,7 +1,8 @@
 // Judgements on their way to the store. Each waits in the browser's storage until the server confirms it.
 
-import { about, call, emit, storageName } from "./api.js";
-import { $, counted, notice, number } from "./dom.js";
+import { call, emit } from "../api.js";
+import { $, counted, notice, number } from "../dom.js";
+import { about, storageName } from "./table.js";
 
 const PREFIX = storageName("outbox:");
 const RETRY_MILLISECONDS = 1000;

@@ -1,0 +1,45 @@
+"""The verb that serves the whole application."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from collex.api.verbs import verb
+from collex.corpus.manifest import is_index
+from collex.errors import CollexError
+from collex.files import PathLike
+from collex.messages import log
+from collex.web.home import Home
+from collex.web.opened import OpenProject
+from collex.web.projects.project import INDEX, Project, is_project
+from collex.web.server import Serving, listen, serve
+
+# Not among the user's documents, which many systems copy to a cloud.
+USUAL_FOLDER = "~/collex-projects"
+
+
+@verb
+def app(
+    folder: PathLike | None = None, *, announce: Callable[[str], object] = print, serving: Serving
+) -> None:
+    """Serve the browser application on this machine until interrupted.
+
+    Args:
+        folder: Where the projects are kept, or one project's own folder. Default: `~/collex-projects`.
+        announce: Gets the page's address.
+    """
+    path = Path(USUAL_FOLDER if folder is None else folder).expanduser().resolve()
+    if is_index(path):
+        raise CollexError(
+            f"{folder} is an index. Move it into a new folder, as `{INDEX}`, and name that folder."
+        )
+    if path.exists() and not path.is_dir():
+        raise CollexError(
+            f"{folder} is a file. Name a folder for your projects, and drop the file on the page."
+        )
+    with listen(serving.port) as listener:
+        home = Home(path, OpenProject(Project(path)) if is_project(path) else None)
+        log.info(f"{'The project is' if home.only else 'Projects are kept'} in {path}. Ctrl-C stops.")
+        serve(home, listener, serving.browser, announce)
+    log.info("Stopped. Work that was under way goes on at the next start.")

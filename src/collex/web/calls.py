@@ -1,0 +1,261 @@
+"""What the page can ask of one project, beside the review of its terms."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from collex.corpus.manifest import NAME as MANIFEST
+from collex.errors import CollexError
+from collex.files import readable
+from collex.labels.sources import annotator_name
+from collex.web.forms import accepted
+from collex.web.opened import OpenProject
+from collex.web.projects import entries
+from collex.web.projects.facts import automatic_options, index_facts, offers
+from collex.web.projects.project import DOCUMENTS, FINDINGS, INDEX, LISTS, REPORT, SAMPLE, SHOWN, TABLE, Json
+from collex.web.projects.uploads import file_named, files_in, remove_file
+from collex.web.work.call import Call
+from collex.web.work.performing import SHOWN_FINDINGS
+from collex.web.work.questions import Questions
+
+_DOCUMENTS_SHOWN = 200
+_SECONDS_OF_PATIENCE = 0.2  # after which a question's answer is its progress
+_DOWNLOADS = {
+    "profile": ("html", "xlsx"),
+    "similar": ("html", "xlsx"),
+    "kwic": ("xlsx",),
+    "export": ("xlsx", "csv", "tbx", "txt"),
+}
+_OUTPUTS = {"check": FINDINGS, "evaluate": REPORT}
+
+
+class Calls:
+    """Each method without an underscore is one call, with JSON values in and out. A download gives bytes."""
+
+    def __init__(self, opened: OpenProject, questions: Questions) -> None:
+        self._opened, self._project, self._job = opened, opened.project, opened.job
+        self._questions = questions
+
+    def state(self) -> Json:
+        """All that the page shows of the project as a whole."""
+        project, record = self._project, self._project.record
+        job, facts = (
+            self._job.status(),
+            index_facts(project),
+        )  # in this order, so no result is older than the job
+        outputs = _OUTPUTS | {"extract": project.table}
+        results = {
+            step: result
+            for step, result in dict(record.results).items()
+            if step not in outputs
+            or (project.stamp_of(outputs[step]) or "").startswith(f"{result.get('size')}-")
+        }
+        return {
+            "name": readable(project.name),
+            "place": readable(project.place),
+            "is_lasting": project.is_lasting,
+            "owns_corpus": record.owns_corpus,
+            "annotator": self._opened.annotator,
+            "index": facts,
+            "has_corpus": bool(facts if project.is_lasting else project.corpus),
+            "table": self._opened.table_stamp,
+            "job": job,
+            "offers": offers(project),
+            "options": record.options,
+            "automatic": automatic_options(facts),
+            "lists": list(files_in(project, LISTS)),
+            "termbase": record.termbase,
+            "results": results,
+        }
+
+    # Documents and settings
+
+    def documents(self, search: str = "") -> Json:
+        """The first of the documents whose names hold a text, each with its size."""
+        files = files_in(self._project, DOCUMENTS) if self._project.record.owns_corpus else {}
+        found = [name for name in files if search.casefold() in name.casefold()]
+        sizes = {
+            name: (self._project.folder / files[name]).stat().st_size for name in found[:_DOCUMENTS_SHOWN]
+        }
+        return {"total": len(files), "found": len(found), "files": list(sizes.items())}
+
+    def remove_document(self, name: str) -> Json:
+        """Delete a document and its tagged text. The decisions stay."""
+        project = self._project
+        self._require_own_corpus()
+        path = file_named(project, DOCUMENTS, name)
+        self._job.stop()
+        remove_file(project, path)
+        project.forget_tagged_text()
+        if files_in(project, DOCUMENTS):
+            self._job.start("index")
+        else:
+            self._job.dismiss()
+            self._opened.close_table()
+            self._questions.close(project)
+            with project.changing() as record:
+                record.results = {}
+                project.remove(INDEX, TABLE, SHOWN)
+        return self.state()
+
+    def _require_own_corpus(self) -> None:
+        if not self._project.record.owns_corpus:
+            raise CollexError("This corpus was read on the command line, and is changed there.")
+
+    def start(self, step: str, options: Json | None = None) -> Json:
+        """Read the documents or find the terms anew, with these options or else with the present ones."""
+        if step not in ("index", "extract") or not self._project.is_lasting:
+            raise ValueError("that is no step")
+        if step == "index":
+            self._require_own_corpus()
+        if options is not None:
+            accepted(step, options, self._project)
+            with self._project.changing() as record:
+                record.options[step] = options
+        self._job.start(step)
+        return self.state()
+
+    def job(self, action: str) -> Json:
+        """Cancel the job, resume it, or dismiss it."""
+        {"cancel": self._job.cancel, "resume": self._job.resume, "dismiss": self._job.dismiss}[action]()
+        return self.state()
+
+    def pipeline(self, code: str | None) -> Json:
+        """Fetch a pipeline that was offered, or with None go on without."""
+        if code is None:
+            with self._project.changing() as record:
+                record.without_pipeline = True
+            self._job.resume()
+        elif code in (each["code"] for each in offers(self._project)):
+            self._job.start("language", language=code)
+        return self.state()
+
+    def annotator(self, name: str) -> Json:
+        """Judge under this name from now on."""
+        checked = annotator_name(name)
+        with self._project.changing() as record:
+            record.annotator = checked
+        return self.state()
+
+    # The termbase, and trust
+
+    def termbase(self, name: str | None) -> Json:
+        """Mark the terms of this list, and check the documents against it. None does without."""
+        if name is not None:
+            file_named(self._project, LISTS, name)
+        self._job.stop()
+        with self._project.changing() as record:
+            record.termbase = name
+            record.results.pop("check", None)
+            self._project.remove(SHOWN_FINDINGS)
+        if self.state()["has_corpus"] and (name or self._project.is_lasting):
+            self._job.start("extract" if self._project.is_lasting else "check")
+        else:
+            self._job.resume()
+        return self.state()
+
+    def findings(self) -> Json:
+        """The first findings of the last check, and how many there are of each kind."""
+        with suppress(FileNotFoundError):
+            return dict(json.loads((self._project.folder / SHOWN_FINDINGS).read_bytes()))
+        return {"counts": {}, "rows": []}
+
+    def evaluate(self, options: Json, sample: str | None = None) -> Json:
+        """Make the report against the gold list that `options` name, or against the sample with this id."""
+        accepted("evaluate", options, self._project)
+        if (sample is None) == ("gold" not in options):
+            raise CollexError("Choose a gold list, or a sample that you have judged.")
+        if self._project.record.job and self._project.record.job["state"] == "running":
+            raise CollexError("Wait for the work that is under way, or cancel it.")
+        if sample is not None:
+            with self._opened.workbench() as bench:
+                bench.write_sample(sample, self._project.folder / SAMPLE)
+        self._job.dismiss()
+        with self._project.changing() as record:
+            record.options["evaluate"] = options
+        self._job.start("evaluate")
+        return self.state()
+
+    def output(self, step: str) -> bytes:
+        """The file that the check or the evaluation wrote."""
+        return (self._project.folder / _OUTPUTS[step]).read_bytes()
+
+    # Questions
+
+    def _call(self, verb: str, query: str, options: Json, save: str | None) -> Call:
+        project = self._project
+        if (
+            (save and save not in _DOWNLOADS[verb])
+            or verb not in (*_DOWNLOADS, "subcorpora")
+            or not isinstance(query, str)
+        ):
+            raise ValueError("that is no question")
+        has_corpus = self.state()["has_corpus"]
+        chosen = {} if verb == "subcorpora" else accepted(verb, options, project)
+        if verb == "export":
+            chosen = ({} if chosen.get("unvetted") else {"labels": [project.store]}) | chosen
+            chosen |= {"corpus": project.corpus} if has_corpus else {}
+            return Call(
+                verb, (project.table,), chosen | project.language, Path(f"glossary.{save}"), is_download=True
+            )
+        if not has_corpus:
+            raise CollexError("There is no corpus to search yet.")
+        arguments = (project.corpus,) if verb == "subcorpora" else (project.corpus, query)
+        output = Path(f"{'lines' if verb == 'kwic' else verb}.{save}") if save else None
+        return Call(verb, arguments, project.reading | chosen, output, is_download=bool(save))
+
+    def ask(
+        self, verb: str, query: str = "", options: Json | None = None, save: str | None = None, turn: str = ""
+    ) -> Json:
+        """The `result` or `error` of a verb, or its progress if it takes a while: ask again then.
+
+        With `save`, the result is a file of that kind, for `download`. Another `turn` is another question.
+        """
+        project, call = self._project, self._call(verb, query, options or {}, save)
+        identity = (project.folder, project.stamp_of(INDEX / MANIFEST), call, turn)
+        key = hashlib.sha256(ascii(identity).encode()).hexdigest()
+        task = self._questions.task(key, project, call)
+        if not task.ended.wait(_SECONDS_OF_PATIENCE):
+            return {"id": key, "label": task.label, "share": task.share}
+        answer = {"id": key, "notes": task.notes, "command": call.command(project)}
+        if task.result is None:
+            self._questions.forget(key)
+            return answer | {"error": task.error or "The search was ended, perhaps for lack of memory."}
+        return answer | {"result": {name: value for name, value in task.result.items() if name != "content"}}
+
+    def prepare(self) -> Json:
+        """Get ready for questions."""
+        self._questions.warm_up()
+        return {}
+
+    def cancel(self, id: str) -> Json:
+        """Stop the work on a question."""
+        self._questions.forget(id)
+        return {}
+
+    def download(self, id: str) -> bytes:
+        """The file that a question has made. It is given once."""
+        if not ((task := self._questions.forget(id)) and task.result and "content" in task.result):
+            raise CollexError("The file is no longer there. Try again.")
+        return bytes(task.result["content"])
+
+    # Dictionary entries
+
+    def entries(self, item: Json | None = None, is_ticked: bool = True) -> Json:
+        """All ticked collocations and examples, after this one is ticked or unticked."""
+        items = entries.tick(self._project, item, is_ticked) if item else entries.items_of(self._project)
+        return {"items": [each._asdict() for each in items]}
+
+    def entries_file(self, kind: str) -> bytes:
+        """All entries as a file of that kind."""
+        if kind not in entries.KINDS:
+            raise ValueError("that is no kind of file")
+        facts = index_facts(self._project)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"entries.{kind}")
+            entries.write_entries(entries.items_of(self._project), path, facts["lang"] if facts else None)
+            return path.read_bytes()

@@ -1,0 +1,137 @@
+"""All that one server offers: the projects in a folder, or a single one."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from collex import limits
+from collex.errors import CollexError
+from collex.files import readable
+from collex.labels.sources import annotator_name
+from collex.version import __version__
+from collex.web.forms import VERBS, form_of
+from collex.web.opened import OpenProject
+from collex.web.projects import sample_corpus
+from collex.web.projects.facts import index_facts
+from collex.web.projects.project import DOCUMENTS, Json, Project, is_project
+from collex.web.projects.uploads import numbered_names, safe_name
+from collex.web.work.questions import Questions
+
+_MOST_TABLES_OPEN = 3
+
+
+class Home:
+    """Its methods without an underscore, but for `project` and `close`, answer the page.
+
+    Args:
+        folder: Where the projects are. It is made when the first one is.
+        only: In place of those, the one project that there is.
+    """
+
+    def __init__(self, folder: Path, only: OpenProject | None = None) -> None:
+        self.folder, self.only, self.questions = folder, only, Questions()
+        self._open: dict[str, OpenProject] = {only.project.name: only} if only else {}
+        self._lock = threading.RLock()
+        for name in self._folders():  # so that their jobs resume
+            with suppress(CollexError):
+                self.project(name)
+
+    def _folders(self) -> dict[str, Path]:
+        if self.only or not self.folder.is_dir():
+            return {}
+        return {readable(path.name): path for path in sorted(self.folder.iterdir()) if is_project(path)}
+
+    def project(self, name: str | None) -> OpenProject:
+        """The project of this name.
+
+        A name from the page is only ever looked up among those that there are.
+        """
+        if self.only:
+            return self.only
+        with self._lock:
+            opened = self._open.pop(name or "", None)
+            if opened and not opened.project.folder.is_dir():  # it was moved or deleted from outside
+                opened.close()
+                opened = None
+            if opened is None:
+                if (folder := self._folders().get(name or "")) is None:
+                    raise CollexError(
+                        f"There is no project {name!r} in {self.folder}. It may have been moved."
+                    )
+                opened = OpenProject(Project(folder))
+            self._open[name or ""] = opened  # the latest used stands last
+            for unused in list(self._open.values())[:-_MOST_TABLES_OPEN]:
+                unused.close_table()
+            return opened
+
+    def site(self) -> Json:
+        """What stays the same while the server runs."""
+        only = self.only and self.only.project
+        identity = (
+            (only.store.absolute(), self.only.annotator)
+            if self.only and only and not only.is_lasting
+            else self.folder
+        )
+        return {
+            "id": hashlib.sha256(ascii(identity).encode()).hexdigest()[:16],
+            "version": __version__,
+            "folder": readable(self.folder),
+            "only": only and only.name,
+            "forms": {verb: form_of(verb) for verb in VERBS},
+            "most_bytes": limits.MAX_UPLOAD_BYTES,
+            "most_files": limits.MAX_UPLOADED_AT_ONCE,
+            "most_judged": limits.MAX_JUDGED_AT_ONCE,
+        }
+
+    def projects(self) -> Json:
+        """Each project in brief, the latest changed first."""
+        found = []
+        for name, folder in self._folders().items():
+            about: Json = {"name": name, "time": max(os.lstat(each).st_mtime for each in folder.iterdir())}
+            try:
+                project = self._open[name].project if name in self._open else Project(folder)
+                job, terms = project.record.job, project.record.results.get("extract", {}).get("rows")
+                found.append(
+                    about | {"index": index_facts(project), "terms": terms, "job": job and job["state"]}
+                )
+            except CollexError as error:
+                found.append(about | {"error": str(error)})
+        return {"projects": sorted(found, key=lambda each: -each["time"])}
+
+    def create(self, name: str = "", with_sample: bool = False) -> Json:
+        """Make a project. It gets a number if its name is taken."""
+        if self.only:
+            raise CollexError("This collex was started for one project only.")
+        wanted = safe_name(sample_corpus.NAME if with_sample else name.strip() or "Project").replace(".", " ")
+        with self._lock:
+            free = next(each for each in numbered_names(wanted) if not os.path.lexists(self.folder / each))
+            Project.created(self.folder / free, annotator_name(None))
+        if with_sample:
+            sample_corpus.write_sample_corpus(self.folder / free / DOCUMENTS)
+            self.project(free).job.start("index")
+        return {"name": free}
+
+    def delete(self, name: str) -> Json:
+        """Delete a project with its texts, wherever collex keeps them.
+
+        Says what else its folder still holds.
+        """
+        opened = self.project(name)
+        if not opened.project.record.owns_corpus:
+            raise CollexError("This project was made on the command line. Delete its folder yourself.")
+        with self._lock:
+            opened.close()
+            self.questions.close(opened.project)
+            self._open.pop(name, None)
+            self.only = None
+            return {"left": opened.project.delete()}
+
+    def close(self) -> None:
+        """End all work."""
+        self.questions.close()
+        for opened in self._open.values():
+            opened.close()

@@ -1,0 +1,1 @@
+"""One annotator's review of one table."""

@@ -1,0 +1,95 @@
+"""A project as the server has it open: with its job, and with the review of its present table."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from collex.corpus import Reading
+from collex.errors import CollexError
+from collex.labels.sources import annotator_name
+from collex.labels.store import Store
+from collex.running import Resources
+from collex.search.concordancer import Concordancer
+from collex.tables import load_table
+from collex.web.judging.workbench import Workbench
+from collex.web.projects.facts import index_facts
+from collex.web.projects.project import INDEX, Project
+from collex.web.work.job import Job
+
+
+class OpenProject:
+    """`fixed` is the review of a table that stays the same.
+
+    Otherwise the project's own is read when it is new.
+    """
+
+    def __init__(self, project: Project, fixed: Workbench | None = None) -> None:
+        self.project, self.job = project, Job(project)
+        self._fixed = fixed
+        self._lock, self._cleanup = threading.RLock(), ExitStack()
+        self._current: tuple[str, Workbench] | None = None
+
+    @property
+    def annotator(self) -> str:
+        """Whose labels the page shows and saves."""
+        return annotator_name(self.project.record.annotator)
+
+    @property
+    def table_stamp(self) -> str | None:
+        """Changes whenever the review has to begin anew. None while there is no table."""
+        if self._fixed:
+            return "fixed"
+        stamp = self.project.stamp_of(self.project.table)
+        return stamp and f"{stamp} {self.annotator}"
+
+    @contextmanager
+    def workbench(self) -> Iterator[Workbench]:
+        """The review, which is not replaced while the block runs."""
+        with self._lock:
+            if self._fixed:
+                yield self._fixed
+                return
+            if not self.table_stamp:
+                raise CollexError("This project has no terms yet.")
+            facts = index_facts(self.project)
+            stamp = f"{self.table_stamp} {facts and facts['stamp']}"
+            if not self._current or self._current[0] != stamp:
+                self.close_table()
+                self._current = stamp, self._opened(with_corpus=bool(facts))
+            yield self._current[1]
+
+    def _opened(self, with_corpus: bool) -> Workbench:
+        project = self.project
+        table = load_table(project.folder / project.table)
+        if table.is_empty():
+            raise CollexError(
+                "No candidate was found with these settings. Lower --min-freq, or add documents."
+            )
+        evidence = (
+            Concordancer(project.folder / INDEX, table, Reading(), Resources()) if with_corpus else None
+        )
+        store = self._cleanup.enter_context(Store(project.folder / project.store, write=True))
+        bench = Workbench(
+            table,
+            store,
+            self.annotator,
+            title=project.name,
+            find_lines=evidence.lines if evidence else None,
+            find_examples=evidence.examples if evidence else None,
+            measure=table.settings.get("ranked_by"),
+            identity=project.record.id,
+        )
+        return self._cleanup.enter_context(closing(bench))
+
+    def close_table(self) -> None:
+        """Give back its memory and its files. It is opened again when it is needed."""
+        with self._lock:
+            self._current = None
+            self._cleanup.close()
+
+    def close(self) -> None:
+        """End all its work. A job that was running resumes at the next start."""
+        self.job.stop()
+        self.close_table()

@@ -1,0 +1,20 @@
+// How a result was made: collex's warnings in plain sight, and folded away its notes and the command.
+
+import { button, element, say } from "./dom.js";
+import { project } from "./project/state.js";
+
+export function howMade({ command, notes = [] }, title = "How this was made") {
+  const texts = (areWarnings) => notes.filter((note) => note.is_warning === areWarnings).map((note) => note.text);
+  const copy = button(async () => (await navigator.clipboard.writeText(command), say("Copied."), (copy.textContent = "Copied")), "Copy");
+  return [
+    texts(true).map((text) => element("p", { class: "warning" }, text)),
+    element(
+      "details",
+      { class: "made" },
+      element("summary", {}, title),
+      texts(false).map((text) => element("p", {}, text)),
+      element("p", {}, "To make it again, run this in ", element("bdi", {}, project.place), ":"),
+      element("div", { class: "command" }, element("code", {}, command), copy),
+    ),
+  ];
+}

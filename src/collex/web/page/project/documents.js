@@ -1,0 +1,137 @@
+// A project's documents: adding and removing them, what was left out, the settings, and deleting it all.
+
+import { parameters } from "../address.js";
+import { call, pageOf, reader, server } from "../api.js";
+import { $, attempt, confirmed, counted, element, fileSize, fill, hint, number, showSection, table } from "../dom.js";
+import { fieldsOf, showFields, valuesOf } from "../forms.js";
+import { howMade } from "../made.js";
+import { languagesOf } from "./home.js";
+import { neededOffer, offerOf } from "./job.js";
+import { act, project } from "./state.js";
+import { addDocuments, takesFiles, uploadList } from "./uploads.js";
+
+const FORMS = { index: fieldsOf("index"), extract: fieldsOf("extract", ["known", "mark_known"]) };
+const MOST_SKIPPED_SHOWN = 500;
+
+function showFacts() {
+  const { index, results, automatic, options } = project;
+  const fact = (value, name) => element("p", { class: "stat" }, element("b", {}, value), " ", name);
+  const keepsAll = (options.extract?.min_freq ?? automatic.min_freq) === 1;
+  fill(
+    $("facts"),
+    index && [
+      element(
+        "div",
+        { class: "stats" },
+        fact(languagesOf(index), options.index?.lang || !index.language ? "language" : "language, detected"),
+        index.tokens && [fact(number(index.documents), index.is_memory ? "units" : "documents"), fact(number(index.tokens), "tokens")],
+        results.extract && fact(number(results.extract.rows), keepsAll ? "candidates, with those seen once" : "candidates"),
+      ),
+      !index.tagged && element("p", { class: "warning" }, "The words have no classes, so the candidates are any words side by side, and a profile has no relations."),
+    ],
+    project.offers.filter((offer) => !project.job && offer !== neededOffer()).map((offer) => offerOf(offer, false)),
+    results.index && howMade(results.index, "How the documents were read"),
+    results.extract && howMade(results.extract, "How the terms were found"),
+  );
+  $("facts").hidden = !$("facts").childElementCount;
+}
+
+// A note is "name (reason)", and either part may have brackets of its own.
+function nameAndReason(note) {
+  for (let [at, depth] = [note.length - 1, 0]; at > 0; at--) {
+    depth += { ")": 1, "(": -1 }[note[at]] ?? 0;
+    if (!depth) return note[at] === "(" ? [note.slice(0, at - 1), note.slice(at + 1, -1)] : [note, ""];
+  }
+  return [note, ""];
+}
+
+function showSkipped() {
+  const notes = project.job?.skipped ?? project.results.index?.skipped ?? [];
+  const rows = notes.slice(0, MOST_SKIPPED_SHOWN).map((note) => nameAndReason(note.replace(/(^|[ (])documents[\\/]/g, "$1")));
+  const columns = [["file", "name", ([name]) => name], ["why", "name", ([, reason]) => reason]];
+  $("skipped").hidden = !notes.length;
+  fill($("skipped"), element("h2", {}, "Left out"), element("div", { class: "scrolling", tabindex: 0 }, table(columns, rows)), notes.length > rows.length && hint(`And ${number(notes.length - rows.length)} more.`));
+}
+
+async function remove(name) {
+  if (!(await confirmed(`Remove ${name}?`, "The project's copy is deleted, and the terms are found anew. Your decisions stay.", "Remove it"))) return;
+  await act("remove_document", { name });
+  listFiles();
+}
+
+const readFiles = reader("documents", ({ total, found, files }) => {
+  const remover = ([name]) => element("button", { class: "plain", "aria-label": `Remove ${name}`, click: () => remove(name) }, "Remove");
+  $("files").hidden = !total;
+  $("files-title").textContent = counted(total, "file");
+  $("find-file").hidden = total < 15;
+  fill(
+    $("file-list"),
+    table([["name", "name", ([name]) => name], ["size", "number", ([, size]) => fileSize(size)], ["", "number", remover]], files),
+    found > files.length && hint(`And ${number(found - files.length)} more. Search for a name to find one.`),
+  );
+});
+const listFiles = () => readFiles({ search: $("find-file").value.toWellFormed() });
+
+function showForm(step, values = project.options[step] ?? {}) {
+  showFields($(`${step}-fields`), FORMS[step], values, { usual: step === "extract" ? { pattern: "terms", classes: "noun", ...project.automatic } : {} });
+}
+
+async function deleteProject() {
+  const text = `This deletes its copies of the documents, their tagged text, the terms, all your decisions and your entries from ${project.place}. It cannot be undone. Your originals stay.`;
+  if (!(await confirmed(`Delete the project ${project.name}?`, text, "Delete it"))) return;
+  const { left } = await call("delete", { name: project.name });
+  for (const storage of server.about ? [localStorage, sessionStorage] : []) {
+    Object.keys(storage).filter((key) => key.startsWith(`collex:${server.about.workspace}:`)).forEach((key) => storage.removeItem(key));
+  }
+  const rest = left.length ? ` Its folder still has what collex did not put there: ${left.join(", ")}.` : "";
+  sessionStorage.setItem("collex:news", `${project.name} is deleted.${rest}`);
+  location.replace(pageOf());
+}
+
+export function documentsView() {
+  let seen = null;
+  takesFiles($("documents"), async (files) => (await addDocuments(files), listFiles()));
+  $("find-file").oninput = listFiles;
+  for (const step of Object.keys(FORMS)) {
+    $(`${step}-form`).onsubmit = (event) => {
+      event.preventDefault();
+      act("start", { step, options: valuesOf(FORMS[step], new FormData(event.target)) });
+      document.querySelector("main").scrollTo(0, 0);
+    };
+  }
+  $("add-stop-list").onclick = () => $("stop-list-file").click();
+  $("stop-list-file").onchange = attempt(async ({ target: { files } }) => {
+    const values = valuesOf(FORMS.extract, new FormData($("extract-form")));
+    showForm("extract", { ...values, stoplist: await uploadList([{ file: files[0] }]) });
+  });
+  $("name-form").onsubmit = (event) => (event.preventDefault(), act("annotator", { name: $("own-name").value }).then(() => location.reload()));
+  $("delete").onclick = attempt(deleteProject);
+
+  function refresh() {
+    const news = JSON.stringify([project.index, project.results, project.offers, project.job?.state, project.job?.skipped]);
+    if (news === seen) return;
+    seen = news;
+    for (const part of ["add-documents", "index-settings", "delete"]) $(part).hidden = !project.owns_corpus;
+    $("made-elsewhere").hidden = project.owns_corpus;
+    showFacts();
+    showSkipped();
+    listFiles();
+    if (!$("extract-settings").open) showForm("extract");
+  }
+
+  return {
+    enter() {
+      showSection("documents");
+      Object.keys(FORMS).forEach((step) => showForm(step));
+      $("own-name").value = project.annotator;
+      $("project-place").textContent = project.place;
+      seen = null;
+      refresh();
+      if (parameters().has("settings")) {
+        $("index-settings").open = $("extract-settings").open = true;
+        $(project.owns_corpus && !parameters().get("settings") ? "index-settings" : "extract-settings").scrollIntoView();
+      }
+    },
+    refresh,
+  };
+}

@@ -1,0 +1,123 @@
+// The review's views, its keys and its clicks. A view has a `section`, and may have `enter`, `refresh`, `press`,
+// and `bring`, which shows a card after an undo if the view can.
+
+import { go, viewName } from "../address.js";
+import { call, events, server } from "../api.js";
+import { endEdit, saveFields } from "./card.js";
+import { showUndone, undo } from "./changes.js";
+import { conflicts } from "./conflicts.js";
+import { cardView, queueView } from "./desk.js";
+import { $, fill, notice, showSection } from "../dom.js";
+import { howMade } from "../made.js";
+import { project } from "../project/state.js";
+import { exportView } from "./export.js";
+import { annotatorsView, listView } from "./lists.js";
+import { send } from "./outbox.js";
+import { sampleView } from "./sample.js";
+
+const VIEW_OF = { redraw: "sample", elsewhere: "list" };
+const main = document.querySelector("main");
+const inspect = (card) => open(cardView(card, enter));
+const sampleQueue = queueView(true);
+const views = {
+  judge: queueView(false),
+  list: listView(inspect),
+  sample: sampleView(() => go("#sample")),
+  annotators: annotatorsView(inspect),
+  export: exportView(),
+};
+let view = {};
+
+function open(next) {
+  view.open = false;
+  main.focus();
+  view = Object.assign(next, { open: true });
+  showSection(view.section);
+  view.enter?.();
+  view.refresh?.();
+}
+
+export function enter() {
+  const { sample } = server.status;
+  open(viewName() === "sample" && sample && !sample.estimate ? sampleQueue : views[VIEW_OF[viewName()] ?? viewName()]);
+  if (viewName() === "elsewhere") go("#list?decision=elsewhere", { replace: true });
+}
+
+export function leave() {
+  saveFields();
+  view.open = false;
+  view = {};
+}
+
+function showUndoneStep({ card, rows }) {
+  if (rows) return view === views.list ? view.refresh() : go("#list");
+  if (!card) return go("#sample");
+  if (card.sample && card.sample === server.status.sample?.id) {
+    if (view !== sampleQueue) (go("#sample"), open(sampleQueue));
+    if (sampleQueue.bring(card)) return;
+  }
+  if (!view.bring?.(card)) inspect({ ...card, drawn: "list", sample: null });
+}
+
+function press(key) {
+  if (key === "?") $("help").showModal();
+  else if (key === "u") undo(showUndoneStep);
+  else if (/^[1-5]$/.test(key)) (showUndone(""), go(`#${Object.keys(views)[key - 1]}`));
+  else if (key === "/") (view !== views.list && go("#list"), $("filters").search.select());
+  else if (conflicts.length && (key === "k" || key === "m")) conflicts[0](key === "m");
+  else return view.press?.(key);
+  return true;
+}
+
+addEventListener("keydown", (event) => {
+  const key = event.key?.toLowerCase();
+  const { target } = event;
+  if (!key || !view.open || event.ctrlKey || event.metaKey || event.altKey || event.isComposing || document.querySelector("dialog[open]")) return;
+  if (target.matches("input, select")) {
+    if (key !== "escape" && (key !== "enter" || !target.matches("#card input, #filters input"))) return;
+    event.preventDefault();
+    if (target.matches("#card input")) endEdit(target, key === "enter");
+    main.focus();
+    return view.refresh?.();
+  }
+  // A key that is held down may scroll, but never judges a run of candidates unseen.
+  if (event.repeat && !/^((arrow|page)(up|down)|tab)$/.test(key)) return event.preventDefault();
+  if (key === "enter" && target.matches("a, button, summary")) return;
+  if (press(key)) event.preventDefault();
+});
+
+// The first click of a double click may bring up something else, which the second would then act on unseen.
+let firstTarget = null;
+addEventListener("mousedown", (event) => {
+  if (event.detail < 2 || !view.open) firstTarget = event.target;
+  else if (event.target !== firstTarget) event.preventDefault();
+});
+addEventListener(
+  "click",
+  (event) => {
+    const control = view.open && event.target.closest("button, a, tr, label");
+    if (event.detail > 1 && control && !control.matches("[data-key^=page]")) (event.stopPropagation(), event.preventDefault());
+    // A clicked button gives up the focus, or Space would press it again.
+    if (event.detail && control?.matches("#card button, #alerts button, .pager button, #bulk button")) main.focus();
+  },
+  { capture: true },
+);
+
+document.querySelectorAll("[data-key]").forEach((each) => (each.onclick = () => press(each.dataset.key)));
+$("show-help").onclick = () => press("?");
+// A tab also leads back from a single card, whose address is that of its list.
+for (const tab of document.querySelectorAll("#areas a, #bar [data-area=terms] a")) {
+  tab.onclick = (event) => (event.preventDefault(), showUndone(""), go(tab.hash));
+}
+if (project.results.extract) fill($("terms-made"), howMade({ ...project.results.extract, notes: [] }));
+$("terms-settings").hidden = !project.is_lasting;
+
+await call("progress");
+addEventListener("focus", () => view.refresh?.());
+events.addEventListener("saved", () => view.refresh?.());
+events.addEventListener("status", () => {
+  const { sample, learner_error } = server.status;
+  notice("learner", ...(learner_error ? [`The learner has stopped, so the ranking goes on. ${learner_error}`] : []));
+  if (view === sampleQueue && (!sample || (sample.estimate && view.isIdle()))) enter();
+});
+send();

@@ -1,0 +1,70 @@
+// Two near-synonyms side by side, or one word in two subcorpora.
+
+import { element, labelled, number } from "../dom.js";
+import { examples, heading, linesOf } from "./profile.js";
+import { condition, keys } from "./subcorpora.js";
+import { tickBox } from "./ticks.js";
+
+const choice = (name, values, value, attributes) => Object.assign(element("select", { name, ...attributes }, values.map((each) => element("option", { value: each }, each || "–"))), { value });
+const sidesOf = ({ by, where = [] }) => where.find((each) => each.startsWith(`${by}=`))?.slice(by.length + 1).split(/(?<!\\),(?! )/).map((each) => each.replaceAll("\\,", ",")) ?? [];
+
+function controls(options) {
+  const { versus = "", by = "" } = options;
+  const sides = sidesOf(options);
+  const values = [...new Set([...(keys.get(by) ?? []), ...sides])];
+  return [
+    !by && labelled("Other word", element("input", { name: "versus", value: versus, autocomplete: "off", dir: "auto" })),
+    keys.size > 0 && labelled(by ? "Split by" : "or split by", choice("by", ["", ...keys.keys()], by)),
+    by && [labelled("One side", choice("a", values, sides[0] ?? values[0])), labelled("The other", choice("b", values, sides[1] ?? values[1]))],
+  ];
+}
+
+// The two sides are a condition of their own.
+function read(data, { versus, by, where = [], ...values }) {
+  const others = where.filter((each) => ![...keys.keys()].some((key) => each.startsWith(`${key}=`) && (key === by || (data.has("a") && sidesOf({ by: key, where }).length === 2))));
+  if (!by) return { ...values, versus, where: others };
+  const chosen = ["a", "b"].map((side) => data.get(side));
+  const sides = chosen.every((value) => keys.get(by)?.includes(value)) ? chosen : keys.get(by).slice(0, 2);
+  return { ...values, by, where: [...others, condition(by, ...sides)] };
+}
+
+function show({ word, settings, groups }, { options }) {
+  const wordOf = (side) => (settings.by ? word : settings[side]);
+  const itemOf = (row, side) => ({ word: wordOf(side), pos: settings.pos ?? "", group: row.group, collocation: row[`headword_${side}`], f: row[`f_${side}`] });
+  const whereOf = (side) => (settings.by ? [...(options.where ?? []).filter((each) => !each.startsWith(`${settings.by}=`)), condition(settings.by, settings[side])] : options.where);
+  const count = (row, side) => element("span", { class: `f ${side}` }, row[`f_${side}`] === null ? `<${settings.least_f}` : number(row[`f_${side}`]));
+
+  function row(each) {
+    const own = (side) => [
+      element("h4", { class: side }, settings.by ? settings[side] : each[`headword_${side}`]),
+      examples(each.lines.filter((line) => line.side === side), itemOf(each, side), linesOf({ ...each, candidate: each[`candidate_${side}`] }, wordOf(side), whereOf(side)), settings.lang),
+    ];
+    const sides = ["a", "b"].filter((side) => each[`f_${side}`]);
+    const names = each.prefers === "both" ? [...new Set(sides.map((side) => each[`headword_${side}`]))].join(", ") : each.headword;
+    const summary = element("summary", {}, element("bdi", { lang: settings.lang }, names), count(each, "a"), count(each, "b"));
+    return element("li", {}, tickBox(itemOf(each, each.prefers === "b" ? "b" : "a")), element("details", {}, summary, sides.map(own)));
+  }
+
+  function column(rows, prefers) {
+    const own = rows.filter((each) => each.prefers === prefers);
+    const names = ["a", "b"].map((side) => element("span", { class: `f ${side}`, title: settings[side] }, settings[side]));
+    const head = element("div", { class: "head" }, element("h4", { class: prefers }, prefers === "both" ? "Both" : `Mostly ${settings[prefers]}`), names);
+    return element("div", { class: own.length ? null : "none" }, head, element("ol", {}, own.map(row)), !own.length && element("p", { class: "aside" }, "None"));
+  }
+
+  const group = ({ title, rows }) => element("section", { class: "panel group sides", "aria-label": title }, element("h3", {}, title), ["a", "both", "b"].map((prefers) => column(rows, prefers)));
+  const title = [settings.by && `${word} in `, element("span", { class: "a" }, settings.a), " and ", element("span", { class: "b" }, settings.b)];
+  const facts = `${number(settings.word_f_a)} and ${number(settings.word_f_b)} times. “Mostly” is at least twice as often for each occurrence of the word, or more often where the other side has next to none.`;
+  return [heading(title, settings, facts), groups.map(group)];
+}
+
+export const comparison = {
+  verb: "profile",
+  notInForm: ["versus", "by", "everything"],
+  saves: ["html", "xlsx"],
+  needsKeys: true,
+  lacks: ({ versus, by }) => !versus && !by && (keys.size ? "Name another word to set beside it, or split the corpus in two." : "Name another word to set beside it."),
+  controls,
+  read,
+  show,
+};

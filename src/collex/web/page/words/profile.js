@@ -1,0 +1,57 @@
+// A word's collocations by relation. Each opens its best examples, and leads to all its lines.
+
+import { hashOf } from "../address.js";
+import { site } from "../api.js";
+import { barred, counted, element, link, number } from "../dom.js";
+import { tickBox } from "./ticks.js";
+
+const CLASS_NAMES = site.forms.profile.find((field) => field.name === "pos").suggestions;
+const HIGHEST_LOG_DICE = 14;
+
+export const className = (pos) => CLASS_NAMES[pos] ?? "";
+export const sourceOf = (document) => String(document ?? "").replace(/^documents\//, "");
+export const logDice = (value) => (value === null ? barred("", 0) : barred(value.toFixed(1), value / HIGHEST_LOG_DICE));
+
+export function heading(title, settings, ...facts) {
+  return element("div", { class: "word-heading" }, element("h2", {}, title, " ", element("small", {}, className(settings.pos))), element("p", { class: "aside" }, facts));
+}
+
+// `item` is the collocation's place in an entry, and `search` has the options that find all its lines.
+export function examples(lines, item, search, lang) {
+  const origin = { of: item.word, class: item.pos, group: item.group, row: item.collocation, f: item.f };
+  const example = ({ text, pieces, document }) =>
+    element(
+      "li",
+      {},
+      tickBox({ ...item, example: text, source: sourceOf(document) }),
+      element("span", {}, element("bdi", { lang }, pieces.map(([piece, isMarked]) => (isMarked ? element("mark", {}, piece) : piece))), " ", element("cite", {}, sourceOf(document))),
+    );
+  return [element("ul", { class: "examples" }, lines.map(example)), element("p", { class: "all-lines" }, link(hashOf("lines", { ...search, ...origin }), item.f === 1 ? "Its line" : `All ${counted(item.f, "line")}`))];
+}
+
+// A window's rows have no pattern that could be named alone.
+export const linesOf = (row, word, where) => (row.pattern === "window" ? { q: word, where } : { q: row.candidate, pattern: row.pattern, where });
+
+function show({ word, settings, groups }, { query, options }) {
+  const other = ({ word: lemma, pos, f }) => [" ", link(hashOf("profile", { ...options, q: query, pos }), `${lemma} as ${className(pos) || pos} (${number(f)})`)];
+  const row = (group) => (each) => {
+    const item = { word, pos: settings.pos ?? "", group, collocation: each.headword, f: each.f };
+    const summary = element("summary", {}, element("bdi", { lang: settings.lang }, each.headword), element("span", { class: "f" }, number(each.f)), logDice(each.log_dice));
+    return element("li", {}, tickBox(item), element("details", {}, summary, examples(each.lines, item, linesOf(each, word, options.where), settings.lang)));
+  };
+  const group = ({ title, rows }) =>
+    element(
+      "section",
+      { class: "panel group", "aria-label": title },
+      element("div", { class: "head" }, element("h3", {}, title), element("span", { class: "f" }, "f"), element("span", { class: "barred" }, "logDice")),
+      element("ol", {}, rows.map(row(title))),
+    );
+  const order = settings.measure === "combined" ? "The most typical come first. " : "";
+  const leftOut = settings.left_out > 0 && link(hashOf("profile", { ...options, q: query, everything: true }), `Show ${counted(settings.left_out, "rare row")} too.`);
+  return [
+    heading(word, settings, `${counted(settings.word_f, "time")} in ${counted(settings.corpus_tokens, "token")}. ${order}`, leftOut, settings.other_classes.length > 0 && [" Also:", settings.other_classes.map(other)]),
+    element("div", { class: "groups" }, groups.map(group)),
+  ];
+}
+
+export const profile = { verb: "profile", notInForm: ["versus", "by"], saves: ["html", "xlsx"], show };

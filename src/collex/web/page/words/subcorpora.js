@@ -1,0 +1,76 @@
+// The parts of a corpus: choosing one, and how often a word occurs in each.
+
+import { hashOf } from "../address.js";
+import { $, barred, counted, element, fill, labelled, link, number, table } from "../dom.js";
+import { project } from "../project/state.js";
+import { asker } from "../questions.js";
+import { heading } from "./profile.js";
+
+const FEW = 5;
+const OTHER = "…";
+// The values of each key of the metadata.
+export const keys = new Map();
+let [loadedFor, loading] = [null, null];
+
+export const condition = (key, ...values) => `${key}=${values.map((value) => value.replace(/,(?! )/g, "\\,")).join(",")}`;
+
+// Says whether they have come just now.
+export async function loadKeys() {
+  const corpus = project.index?.stamp ?? "";
+  if (loadedFor === corpus) return false;
+  const answer = await (loading ??= asker(element("div")).ask({ verb: "subcorpora" }));
+  [loadedFor, loading] = [corpus, null];
+  keys.clear();
+  // A file is seldom what someone means by a subcorpus.
+  Object.entries(answer.result?.keys ?? {}).sort(([a], [b]) => (a === "file") - (b === "file")).forEach((entry) => keys.set(...entry));
+  return true;
+}
+
+// A list of the single values, and a field for all that it lacks: several values, a range, or several keys.
+export function showSubcorpusChoice(where) {
+  const [list, typed] = [$("subcorpus"), $("word-form").where];
+  const group = ([key, values]) => element("optgroup", { label: key }, values.map((value) => element("option", { value: condition(key, value) }, value)));
+  fill(list, element("option", { value: "" }, "the whole corpus"), [...keys].map(group), element("option", { value: OTHER }, "another condition…"));
+  list.value = typed.value = where.join("; ");
+  if (list.selectedIndex < 0) list.value = OTHER;
+  typed.parentElement.hidden = list.value !== OTHER;
+  list.onchange = () => {
+    typed.parentElement.hidden = list.value !== OTHER;
+    if (list.value === OTHER) return typed.focus();
+    typed.value = list.value;
+    if ($("word-form").q.value.trim()) $("word-form").requestSubmit();
+  };
+}
+
+function show({ settings, rows }, { query, options }) {
+  const key = settings.by;
+  const highest = Math.max(...rows.map((row) => row.per_million));
+  const isNumeric = rows.every((row) => /^\d/.test(row[key]));
+  const within = (row) => ({ q: query, where: [...(options.where ?? []), condition(key, String(row[key]))] });
+  const columns = [
+    [key, "name", (row) => String(row[key] ?? "–")],
+    ["per million tokens", "wide-bar", (row) => element("div", { class: row.f < FEW ? "few" : null }, barred(number(row.per_million), row.per_million / highest))],
+    ["times", "number", (row) => number(row.f)],
+    ["tokens", "number extra", (row) => number(row.tokens)],
+    ["", "number", (row) => row.f > 0 && row[key] !== null && [link(hashOf("lines", within(row)), "Lines"), " · ", link(hashOf("profile", within(row)), "Profile")]],
+  ];
+  const facts = `${counted(settings.total, "time")}. A pale bar rests on fewer than ${FEW} occurrences.`;
+  const ordered = isNumeric ? rows : rows.toSorted((a, b) => b.per_million - a.per_million);
+  return [heading(`${query} by ${key}`, {}, facts), element("div", { class: "panel scrolling whole" }, table(columns, ordered))];
+}
+
+function controls({ by = [...keys.keys()][0] }) {
+  if (!keys.size) return labelled("Split by", element("input", { name: "by", value: by, placeholder: "such as genre" }));
+  return labelled("Split by", Object.assign(element("select", { name: "by" }, [...new Set([...keys.keys(), by])].map((key) => element("option", { value: key }, key))), { value: by }));
+}
+
+export const subcorpora = {
+  verb: "kwic",
+  notInForm: ["by", "offset", "limit", "sample", "seed", "sort", "context", "pattern"],
+  saves: ["xlsx"],
+  needsKeys: true,
+  lacks: ({ by }) => !by && !keys.size && "collex knows no parts of this corpus. Folders, a table's columns and a corpus's own metadata all make parts.",
+  options: () => ({ by: [...keys.keys()][0] }),
+  controls,
+  show,
+};

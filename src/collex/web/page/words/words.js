@@ -1,0 +1,109 @@
+// The search box, and the views of a word. The address holds the word and all options, so Back and links work.
+
+import { go, hashOf, parameters, viewName } from "../address.js";
+import { call } from "../api.js";
+import { $, attempt, button, element, fill, hint, link, showSection } from "../dom.js";
+import { fieldsOf, showFields, valuesOf } from "../forms.js";
+import { howMade } from "../made.js";
+import { project } from "../project/state.js";
+import { asker } from "../questions.js";
+import { comparison } from "./comparison.js";
+import { lines } from "./lines.js";
+import { profile } from "./profile.js";
+import { similar } from "./similar.js";
+import { loadKeys, showSubcorpusChoice, subcorpora } from "./subcorpora.js";
+import { loadTicks } from "./ticks.js";
+
+// Each has its `verb`, the options that are not in its `form`, the kinds of file that it `saves`, and `show`.
+// It may have `controls` of its own, `options` beyond the address's, and `lacks`, which says what is still needed.
+const VIEWS = { profile, lines, compare: comparison, similar, subcorpora };
+export const WORD_VIEWS = Object.keys(VIEWS);
+const TITLES = { html: "Save as a page", xlsx: "Save as a workbook" };
+const { ask, stop } = asker($("word-waiting"));
+const saving = asker($("word-saving"));
+const form = $("word-form");
+const isQuery = (text) => /^[\s(]*["[]|\s(\*|\.\.\.|…)\s/.test(text);
+
+function welcome() {
+  if (!project.has_corpus) return hint(project.is_lasting ? ["Words can be looked up once the documents are read. ", link("#documents", "Go to the documents.")] : "To look up words, start collex review with the corpus.");
+  const rows = [
+    ["a word", "in any form: its profile, by relation"],
+    ["give up", "a verb with its particle"],
+    ["take * look", "a phrase, with * for one word or ... for up to five: its lines"],
+    ['[upos="ADJ"] [lemma="rain"]', "CQL, as in CQP and Sketch Engine"],
+  ];
+  return element("div", { class: "welcome" }, element("h2", {}, "What goes with a word?"), element("dl", {}, rows.map(([typed, text]) => [element("dt", {}, typed), element("dd", {}, text)])));
+}
+
+function showControls(view, query, options) {
+  form.q.value = query;
+  showSubcorpusChoice(options.where ?? []);
+  fill($("word-controls"), view.controls?.(options));
+  showFields($("word-fields"), fieldsOf(view.verb, ["where", ...view.notInForm]), options, { brief: true, usual: view.usual });
+  for (const tab of document.querySelectorAll("#bar [data-area=words] a:not([href='#entries'])")) {
+    tab.href = hashOf(tab.hash.slice(1).split("?")[0], { q: parameters().get("of") ?? query, where: view === comparison && options.by ? [] : options.where });
+  }
+}
+
+function showAnswer(view, question, answer) {
+  if (answer.error) {
+    const instead = question.verb !== "kwic" && [" ", link(hashOf("lines", { q: question.query, where: question.options.where }), "Search for its lines.")];
+    return fill($("word-result"), element("p", { class: "hint", role: "alert" }, answer.error, instead));
+  }
+  const save = attempt(async (kind) => {
+    const { offset, limit, ...options } = question.options;
+    const saved = await saving.save({ ...question, options, save: kind }, question.query);
+    if (saved?.error) throw new Error(saved.error);
+  });
+  const footer = element("div", { class: "line spread" }, element("div", {}, howMade(answer)), element("div", { class: "line" }, view.saves.map((kind) => button(() => save(kind), TITLES[kind]))));
+  fill($("word-result"), view.show(answer.result, question, answer.notes), footer);
+}
+
+async function show() {
+  const [view, address] = [VIEWS[viewName()], location.hash];
+  const query = (parameters().get("q") ?? "").trim();
+  const given = valuesOf(fieldsOf(view.verb), parameters());
+  showControls(view, query, given);
+  if (project.has_corpus) {
+    const keys = loadKeys().then((isNew) => isNew && address === location.hash && showControls(view, form.q.value, given));
+    if (view.needsKeys) await keys;
+    if (address !== location.hash) return;
+  }
+  if (!query || !project.has_corpus) return fill($("word-result"), welcome()), form.q.focus();
+  if (view.lacks?.(given)) return fill($("word-result"), hint(view.lacks(given)));
+  const question = { verb: view.verb, query, options: { ...view.options?.(), ...given } };
+  $("word-result").setAttribute("aria-busy", true);
+  const [answer] = await Promise.all([ask(question), loadTicks()]);
+  if (!answer) return;
+  $("word-result").removeAttribute("aria-busy");
+  showAnswer(view, question, answer);
+  document.querySelector("main").scrollTo(0, 0);
+}
+
+function search() {
+  const [data, name] = [new FormData(form), viewName()];
+  const query = data.get("q").trim().toWellFormed();
+  const isSameWord = query === parameters().get("q");
+  const target = isQuery(query) && VIEWS[name].verb !== "kwic" ? "lines" : name;
+  const values = valuesOf(fieldsOf(VIEWS[target].verb, isSameWord ? [] : ["pos", "pattern"]), data);
+  const origin = isSameWord && Object.fromEntries(["of", "class", "group", "row", "f"].map((key) => [key, parameters().get(key)]));
+  go(hashOf(target, { q: query, ...(VIEWS[target].read?.(data, values) ?? values), ...origin }));
+}
+
+form.onsubmit = (event) => (event.preventDefault(), search());
+form.onchange = ({ target }) => target.matches("select:not([data-waits]), [type=checkbox], [type=number]") && form.q.value.trim() && search();
+
+let corpus = null;
+export const wordsView = {
+  enter() {
+    showSection("words");
+    corpus = project.index?.stamp;
+    if (project.has_corpus) call("prepare").catch(() => {});
+    show();
+  },
+  refresh: () => corpus !== project.index?.stamp && wordsView.enter(),
+  leave() {
+    stop();
+    $("word-result").removeAttribute("aria-busy");
+  },
+};

@@ -1,0 +1,1 @@
+"""Projects on disk: their folders, their uploads and their dictionary entries."""

@@ -1,0 +1,67 @@
+"""What the page says about a project's index, and what follows from it without the user's choice."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from pathlib import Path
+
+from collex.corpus.manifest import NAME, read_manifest
+from collex.corpus.sources.index import Index
+from collex.languages import language_named
+from collex.tagging.additions import addition_for
+from collex.web.projects.project import INDEX, Json, Project
+
+# In fewer tokens, about half of a text's terms occur only once.
+LEAST_TOKENS_FOR_A_CUT_OFF = 200_000
+
+
+def index_facts(project: Project) -> Json | None:
+    """Its languages and size. None unless the project has a finished index."""
+    stamp = project.stamp_of(INDEX / NAME)
+    return _facts(project.folder / INDEX, stamp) if stamp else None
+
+
+@lru_cache(maxsize=64)
+def _facts(path: Path, stamp: str) -> Json | None:
+    manifest = read_manifest(path)
+    if not manifest.complete:
+        return None
+    language, target = language_named(manifest.lang), language_named(manifest.settings.get("target_lang"))
+    index = Index.at(path, language)
+    lookup = index.lookup(language)
+    untagged = [language] * (not manifest.tagged)
+    untagged += [target] * bool(index.translation and not index.translation.manifest.tagged)
+    return {
+        "stamp": manifest.stamp,
+        "lang": language.code,
+        "language": language.name if language else None,
+        "target_language": target.name if target else None,
+        "is_memory": bool(index.translation),
+        "tokens": lookup and lookup.totals.tokens,
+        "documents": lookup and lookup.totals.documents,
+        "tagged": manifest.tagged,
+        "tagger": manifest.settings.get("tagger"),
+        "untagged": [each.code for each in untagged if each],
+    }
+
+
+def offers(project: Project) -> list[Json]:
+    """The pipelines that its languages lack, each with all that the user should know before it is fetched."""
+    facts, job = index_facts(project), project.record.job or {}
+    codes = [*filter(None, [job.get("language")]), *(facts["untagged"] if facts else ())]
+    additions = (addition_for(language_named(code)) for code in dict.fromkeys(codes))
+    return [
+        {"code": each.language.code, "name": each.language.name, "facts": each.facts()}
+        for each in additions
+        if each and project.record.owns_corpus
+    ]
+
+
+def automatic_options(facts: Json | None) -> Json:
+    """The options of `extract` that suit a corpus, where the user has chosen none."""
+    if facts is None:
+        return {}
+    is_small = facts["tokens"] is not None and facts["tokens"] < LEAST_TOKENS_FOR_A_CUT_OFF
+    if facts["tagged"]:
+        return {"min_freq": 1} if is_small else {}
+    return {"pattern": "ngrams", "length": "1-3"}

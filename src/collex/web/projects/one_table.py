@@ -1,0 +1,50 @@
+"""The project that `collex review` opens: files that lie anywhere, and a temporary folder for the rest."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from typing_extensions import override
+
+from collex.corpus import Corpus
+from collex.files import is_path
+from collex.web.projects.project import Project
+
+
+class OneTable(Project):
+    """Only the labels and the dictionary entries outlast it.
+
+    Args:
+        folder: For uploads and results.
+        table: The file of the candidates, of which the folder has a copy.
+        store: That of the labels. The entries lie beside it.
+        corpus: The table's, if there is one.
+        lang: The table's language, if the user has named it.
+    """
+
+    is_lasting = False
+
+    def __init__(
+        self, folder: Path, table: Path, store: Path, corpus: Corpus | None, lang: str | None
+    ) -> None:
+        super().__init__(folder)
+        self._place, self._original = Path.cwd(), table
+        self.name, self.store = table.name, store.absolute()
+        self.entries = self.store.with_name(f"{store.stem.removesuffix('.labels')}.entries.json")
+        self.corpus = [path.absolute() for path in corpus.paths] if corpus else []
+        self.reading, self.language = corpus.reading.given() if corpus else {}, {"lang": lang} if lang else {}
+        if is_path(tagset := self.reading.get("tagset")) and Path(tagset).is_file():
+            self.reading["tagset"] = Path(tagset).absolute()
+
+    @property
+    @override
+    def place(self) -> Path:
+        return self._place
+
+    @override
+    def shown(self, path: Path) -> str:
+        if path == self.table:
+            return str(self._original)
+        if not path.is_absolute():
+            return path.name
+        return str(path.relative_to(self._place) if path.is_relative_to(self._place) else path)

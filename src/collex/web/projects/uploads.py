@@ -1,0 +1,105 @@
+"""Files that come from the page. Whatever their names, they land inside one folder of the project."""
+
+from __future__ import annotations
+
+import filecmp
+import os
+import re
+import secrets
+import shutil
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from collex.corpus import manifest
+from collex.errors import CollexError
+from collex.files import content_suffix, is_compressed, readable
+from collex.web.projects.project import DRAFTS, Project
+
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]')
+_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)")  # on Windows, with any extension
+_LONGEST_NAME_BYTES, _LONGEST_EXTENSION, _MOST_FOLDERS = 150, 16, 12
+_SPARE_BYTES = 2**28  # that an upload leaves free on the disk
+
+
+def _stem_and_extension(name: str) -> tuple[str, str]:
+    """With both of ".conllu.xz"."""
+    path = Path(name)
+    size = len(content_suffix(path)) + len(path.suffix) * is_compressed(path)
+    return (name[:-size], name[-size:]) if 0 < size <= _LONGEST_EXTENSION else (name, "")
+
+
+def safe_name(name: str) -> str:
+    """A name for an ordinary file on any system: not hidden, and not one that makes its folder an index."""
+    name = _FORBIDDEN.sub("_", unicodedata.normalize("NFC", name)).strip().rstrip(". ")
+    if not name or name.startswith((".", "-", "~")) or _DEVICE.match(name) or name.lower() == manifest.NAME:
+        name = f"_{name}"
+    stem, extension = _stem_and_extension(name)
+    return stem.encode(errors="replace")[:_LONGEST_NAME_BYTES].decode(errors="ignore") + extension
+
+
+def numbered_names(name: str) -> Iterator[str]:
+    """The name, and then the same with (2), (3) and so on."""
+    stem, extension = _stem_and_extension(name)
+    yield name
+    yield from (f"{stem} ({number}){extension}" for number in count(2))
+
+
+def new_draft(project: Project, size: int) -> Path:
+    """Where an upload of so many bytes is to stream to."""
+    if size > shutil.disk_usage(project.folder).free - _SPARE_BYTES:
+        raise CollexError("The disk has too little room for this file. Free some space, and drop it again.")
+    (project.folder / DRAFTS).mkdir(parents=True, exist_ok=True)
+    return project.folder / DRAFTS / secrets.token_hex(8)
+
+
+def put_in_place(project: Project, draft: Path, area: Path, name: str) -> tuple[str, str]:
+    """Make a finished draft the file `name`, a path with slashes, in that `area` of the project.
+
+    Gives the name that it got, and "new", or "known" if the same file was there, or "beside" if another was.
+    """
+    *folders, own = map(safe_name, [part for part in name.split("/") if part not in ("", ".", "..")] or [""])
+    folder = project.folder / area / Path(*folders[-_MOST_FOLDERS:])
+    with project.lock:
+        folder.mkdir(parents=True, exist_ok=True)
+        for tried in (folder / each for each in numbered_names(own)):
+            kept = tried.relative_to(project.folder / area).as_posix()
+            if not os.path.lexists(tried):
+                draft.replace(tried)
+                return kept, "new" if tried.name == own else "beside"
+            if filecmp.cmp(draft, tried, shallow=False):
+                return kept, "known"
+    raise AssertionError("the names do not end")
+
+
+def files_in(project: Project, area: Path) -> dict[str, Path]:
+    """The files of an area by their names there, in order.
+
+    A name from the page is only ever looked up here.
+    """
+    root = project.folder / area
+    found: dict[str, Path] = {}
+    for folder, inner, names in os.walk(root):
+        inner[:] = [name for name in inner if not name.startswith(".")]
+        within = Path(folder).relative_to(root)
+        found |= {
+            readable((within / name).as_posix()): area / within / name for name in names if name[0] != "."
+        }
+    return dict(sorted(found.items()))
+
+
+def file_named(project: Project, area: Path, name: object) -> Path:
+    """Raises `CollexError` unless the area has this file."""
+    if (path := files_in(project, area).get(str(name))) is None:
+        raise CollexError(f"The project has no file {name!r} among its {area}. Drop it on the page.")
+    return path
+
+
+def remove_file(project: Project, path: Path) -> None:
+    """With the folders that this leaves empty."""
+    project.remove(path)
+    with suppress(OSError):
+        for folder in path.parents[:-2]:
+            (project.folder / folder).rmdir()

@@ -1,0 +1,67 @@
+"""One call of a verb, which the page makes and which the user can make again as a command."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import collex
+from collex.api.verbs import options_of
+from collex.options import flag_of
+from collex.web.projects.project import Project
+
+
+@dataclass(frozen=True)
+class Call:
+    """Paths are relative to the project's folder.
+
+    Attributes:
+        verb: A function of the library, or one of `performing.OWN_VERBS`.
+        arguments: Its positional ones. A corpus is a list of paths.
+        options: Its keyword arguments.
+        output: The file that it writes.
+        is_download: Whether that file goes to the browser, and not into the project.
+    """
+
+    verb: str
+    arguments: tuple[Any, ...]
+    options: dict[str, Any] = field(default_factory=dict)
+    output: Path | None = None
+    is_download: bool = False
+
+    def command(self, project: Project) -> str | None:
+        """What does the same in a terminal, from the project's `place`."""
+        if self.verb not in collex.__all__:
+            return None
+        if self.verb == "add_language":
+            return f"collex languages add {self.arguments[0]}"
+
+        def texts(value: Any) -> list[str]:
+            several = value if isinstance(value, list | tuple) else [value]
+            return [project.shown(each) if isinstance(each, Path) else str(each) for each in several]
+
+        def flags() -> Iterator[str]:
+            declared = {each.name: each for each in options_of(getattr(collex, self.verb))}
+            for name, value in self.options.items():
+                flag = declared[name].flag if name in declared else flag_of(name)
+                if name in declared and value == declared[name].default:
+                    continue
+                for text in texts(value):
+                    yield from (
+                        [flag] if value is True else [f"{flag}={text}"] if text[:1] == "-" else [flag, text]
+                    )
+            yield from ["-o", project.shown(self.output)] if self.output else []
+
+        arguments = [text for each in self.arguments for text in texts(each)]
+        is_like_a_flag = any(each.startswith("-") for each in arguments)
+        words = [
+            "collex",
+            self.verb,
+            *([*flags(), "--", *arguments] if is_like_a_flag else [*arguments, *flags()]),
+        ]
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

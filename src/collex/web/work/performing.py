@@ -1,0 +1,96 @@
+"""What a worker does with a call: it runs the verb, saves the result, and gives what the page shows."""
+
+from __future__ import annotations
+
+import json
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+import collex
+from collex.corpus import Corpus, Reading
+from collex.corpus.manifest import is_index
+from collex.report.profile import marked_pieces
+from collex.running import Resources, running
+from collex.table import Table
+from collex.web.forms import worded
+from collex.web.projects.project import SHOWN, Json
+from collex.web.work.call import Call
+
+SHOWN_REPORT, SHOWN_FINDINGS = SHOWN / "report.html", SHOWN / "findings.json"
+_MOST_FINDINGS_OF_A_KIND, _MOST_VALUES, _MOST_ROWS = 500, 500, 1000
+_CONTEXT, _LONGEST_PLACES = 130, 300  # characters
+
+
+def _subcorpora(corpus: list[Path], **reading: Any) -> Json:
+    """The keys of an index's metadata that tell documents apart, each with its values."""
+    with running(Resources()) as runner:
+        lookup = Corpus(corpus, Reading.of(reading)).lookup(runner) if is_index(corpus[0]) else None
+    if lookup is None:
+        return {"keys": {}}
+    values = {key: lookup.documents.values(key)["value"].unique().sort() for key in lookup.documents.keys()}  # noqa: SIM118
+    return {"keys": {key: own.to_list() for key, own in values.items() if 1 < len(own) <= _MOST_VALUES}}
+
+
+OWN_VERBS: dict[str, Callable[..., Json]] = {"subcorpora": _subcorpora}
+
+
+def _rows(table: pl.DataFrame) -> list[Json]:
+    return table.head(_MOST_ROWS).fill_nan(None).to_dicts()
+
+
+def _profile(profile: collex.Profile) -> Json:
+    groups = profile.rows_with_lines()
+    for line in (line for rows in groups.values() for row in rows for line in row["lines"]):
+        line["pieces"] = marked_pieces(line["text"], line.pop("marks"), _CONTEXT)
+    listed = [{"title": title, "rows": rows} for title, rows in groups.items()]
+    return {"word": profile.word, "settings": profile.table.settings, "groups": listed}
+
+
+def _findings(findings: Table) -> None:
+    first = findings.filter(pl.int_range(pl.len()).over("finding") < _MOST_FINDINGS_OF_A_KIND)
+    shown = {
+        "counts": dict(findings.group_by("finding", maintain_order=True).len().iter_rows()),
+        "rows": first.with_columns(
+            pl.col("places").str.replace(rf"(?s)^(.{{{_LONGEST_PLACES}}}).+", "${1}…")
+        ).to_dicts(),
+    }
+    SHOWN_FINDINGS.write_text(json.dumps(shown), encoding="utf-8")
+
+
+def _saved(call: Call, output: Path) -> Json:
+    """Run a verb whose result goes to a file."""
+    verb = getattr(collex, call.verb)
+    if call.verb in ("index", "export"):
+        result = verb(*call.arguments, output=output, **call.options)
+    elif isinstance(result := verb(*call.arguments, **call.options), Table):
+        collex.write_table(result, output)
+    else:
+        result.save(output)
+    if call.verb == "check":
+        _findings(result)
+    elif call.verb == "evaluate":
+        SHOWN_REPORT.write_text(result.to_html(partial(worded, verb="evaluate")), "utf-8", "replace")
+    return {"rows": len(result)} if isinstance(result, Table) else {}
+
+
+def performed(call: Call) -> Json:
+    """Run a call in the current folder. A download's bytes come as `content`."""
+    if call.verb in OWN_VERBS:
+        return OWN_VERBS[call.verb](*call.arguments, **call.options)
+    if call.output and call.is_download:
+        with tempfile.TemporaryDirectory() as folder:
+            return _saved(call, path := Path(folder, call.output)) | {"content": path.read_bytes()}
+    if call.output:
+        SHOWN.mkdir(parents=True, exist_ok=True)
+        return _saved(call, call.output)
+    result = getattr(collex, call.verb)(*call.arguments, **call.options)
+    if isinstance(result, collex.Profile):
+        return _profile(result)
+    if isinstance(result, collex.SimilarWords):
+        return {"word": result.word, "settings": result.table.settings, "rows": _rows(result.table)}
+    return {"settings": result.settings, "rows": _rows(result)} if isinstance(result, Table) else {}
