@@ -89,9 +89,9 @@ def visit(browser):
     """Opens a server's page in Chromium. A script error or a request to anywhere else fails the test."""
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=40_000)
     context, errors = browser.new_context(), []
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(40_000)
 
     def visit(server, size=None):
         page = context.new_page()
@@ -102,8 +102,7 @@ def visit(browser):
         if size:
             page.set_viewport_size({"width": size[0], "height": size[1]})
         page.goto(server.url)
-        expect(page.locator("#progress")).not_to_be_empty()
-        expect(page.locator("#card:visible, #empty h2:visible")).to_have_count(1)
+        expect(page.locator("#card:visible, #empty h2:visible, #start:visible")).to_have_count(1)
         return page
 
     yield visit
@@ -112,10 +111,10 @@ def visit(browser):
 
 
 class Server:
-    """`collex review` in a process of its own."""
+    """`collex review` or `collex app` in a process of its own."""
 
-    def __init__(self, *arguments):
-        command = [sys.executable, "-m", "collex", "review", "--no-browser", *map(str, arguments)]
+    def __init__(self, verb, *arguments):
+        command = [sys.executable, "-m", "collex", verb, "--no-browser", *map(str, arguments)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8")
         self.url = self.process.stdout.readline().strip()
         address = urlsplit(self.url)
@@ -133,8 +132,8 @@ class Server:
 def serve():
     started = []
 
-    def start(*arguments, port=0):
-        started.append(Server(*arguments, "--port", port))
+    def start(*arguments, port=0, verb="review"):
+        started.append(Server(verb, *arguments, "--port", port))
         return started[-1]
 
     yield start

@@ -1,6 +1,7 @@
 """Time collex beside its peers, and on corpora of over 100 million tokens.
 
-python bench/speed DATA WORK [--only peers,large,scaling,lookup,memories] [--small] [--beside COMMIT]
+python bench/speed DATA WORK [--only peers,large,scaling,lookup,application,memories] [--small] [--beside
+COMMIT]
 
 WORK is a folder for about 12 GB of inputs, which a second run finds there.
 The peers come with `pip install ".[bench]"`. `--beside` compares this checkout with a commit, and no more.
@@ -17,6 +18,7 @@ from pathlib import Path
 import inputs
 import large_memories
 import lookups
+import page
 import polars as pl
 from measuring import COLLEX, Cost, header, measured, repeated, row, typical
 from polars.testing import assert_frame_equal
@@ -146,6 +148,25 @@ def lookup() -> None:
     lookups.report(corpora, code_of(lookups.WITHOUT_LOOKUP), WORK)
 
 
+def application() -> None:
+    def write(project: Path) -> None:
+        project.mkdir()
+        measured(*COLLEX, "index", conllu(13, "gesetze", "novels"), "-o", project / "index")
+        measured(
+            *COLLEX,
+            "extract",
+            project / "index",
+            "--min-freq",
+            1,
+            "--top",
+            1_000_000,
+            "-o",
+            project / "terms.parquet",
+        )
+
+    page.report(made("project", write))
+
+
 def memories() -> None:
     large_memories.report(CORPORA.with_name("parallel") / "handbook-en-de.tmx.xz", WORK / "memories")
 
@@ -182,7 +203,7 @@ def beside(commit: str) -> None:
         row(name, own, theirs, *(f"{ratio:.2f}" for ratio in ratios))
 
 
-PARTS = {part.__name__: part for part in (peers, large, scaling, lookup, memories)}
+PARTS = {part.__name__: part for part in (peers, large, scaling, lookup, application, memories)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)

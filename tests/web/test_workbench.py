@@ -3,12 +3,19 @@ import time
 
 import polars as pl
 import pytest
+from corpora import conllu, german
+from corpora import saved as saved_corpus
 from scipy.stats import binomtest
 
 import collex
 from collex import CollexError
+from collex.corpus import Reading
 from collex.labels.store import new_id
+from collex.running import Resources
+from collex.search import glimpses
+from collex.search.concordancer import Concordancer
 from collex.web.judging.background import varied
+from collex.web.judging.evidence import Evidence, evidence_from
 
 
 def decide(bench, card, decision):
@@ -71,7 +78,7 @@ def test_a_slow_corpus_never_holds_up_judging(bench_of, pairs):
         done.wait()
         return pl.DataFrame({"candidate": keys, "match": keys, "left": "", "right": "", "document": "d"})
 
-    bench = bench_of(pairs, find_lines=find)
+    bench = bench_of(pairs, evidence=Evidence(find))
     first, second, *_ = bench.call("queue", {})["cards"]
     eventually(lambda: scans)
     assert bench.call("lines", {"keys": [second["key"]]})["lines"] == {}
@@ -125,9 +132,7 @@ def test_a_card_that_has_its_lines_has_its_example_too_if_the_corpus_then_goes(b
     def examples(keys):
         return pl.DataFrame({"candidate": keys, "examples": [corpus[key] for key in keys]})
 
-    bench = bench_of(
-        pl.DataFrame({"candidate": ["rein"], "f": [2]}), find_lines=lines, find_examples=examples
-    )
+    bench = bench_of(pl.DataFrame({"candidate": ["rein"], "f": [2]}), evidence=Evidence(lines, examples))
     eventually(lambda: bench.call("lines", {"keys": ["rein"]})["lines"])
     decide(bench, bench.call("queue", {})["cards"][0], "accepted")
     assert bench.store.examples() == {"rein": ("We like the rein.", True)}
@@ -158,3 +163,37 @@ def test_lines_that_differ_only_on_the_target_side_stay_apart():
     source = {"candidate": "chain", "left": "a", "match": "chain", "right": "."}
     lines = pl.DataFrame({"document": ["1", "2", "3"], **source, "target_match": ["Kette", "Folge", "Kette"]})
     assert varied(lines).select("target_match", "times").rows() == [("Kette", 2), ("Folge", 1)]
+
+
+def test_many_rows_are_judged_at_once_and_reopened_but_no_decision_is_touched(bench_of, change):
+    rows = {"candidate": list("abcde"), "f": [9, 8, 7, 6, 1], "translation": ["A", "B", None, "D", "E"]}
+    bench = bench_of(pl.DataFrame(rows))
+
+    def saved():
+        latest = {each.candidate: each for each in bench.store.since()[0]}
+        return {key: (each.decision, each.note, each.translation) for key, each in latest.items()}
+
+    change(bench, "a", decision="rejected")
+    change(bench, "b", note="mind", translation="mine")
+    for _ in range(2):  # a request that is sent again changes nothing
+        bench.call("judge_rows", {"id": "x", "decision": "accepted", "filters": {"min_freq": 2}})
+    accepted = {"b": ("accepted", "mind", "mine"), "c": ("accepted", "", ""), "d": ("accepted", "", "D")}
+    assert saved() == {"a": ("rejected", "", None), **accepted}
+    change(bench, "c", decision="rejected")
+    assert bench.call("reopen_rows", {"id": "x"})["rows"] == 2
+    reopened = {"b": ("open", "mind", "mine"), "d": ("open", "", None)}
+    assert saved() == {"a": ("rejected", "", None), "c": ("rejected", "", ""), **reopened}
+
+
+def test_a_glimpse_of_a_large_index_has_true_lines_for_every_candidate(tmp_path, monkeypatch):
+    text = "alte/ADJA/alt Häuser/NN/Haus\n" * 9 + "Haus/NN und/KON alt/ADJD\n" * 20 + "neue/ADJA/neu Tür/NN"
+    index = collex.index(saved_corpus(tmp_path, conllu(german(text))), tmp_path / "index", lang="de")
+    table = collex.extract(index, "adjn", min_freq=1)
+    whole = Concordancer(index, table, Reading(), Resources()).lines(["alt haus", "neu tür"]).rows()
+    monkeypatch.setattr(glimpses, "LEAST_TOKENS", 1)
+    for most, expected in ((10, 3), (1, 1)):
+        monkeypatch.setattr(glimpses, "_SENTENCES_FOR_EACH", most)
+        lines = evidence_from(Concordancer(index, table, Reading(), Resources())).lines(
+            ["alt haus", "neu tür"], 50
+        )
+        assert set(lines.rows()) == set(whole) and len(lines) == expected + 1

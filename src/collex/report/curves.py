@@ -290,7 +290,7 @@ def curves(
 def differences(
     axis: ListAxis, pairs: Mapping[tuple[str, str], list[tuple[int, int, bool]]], test: str
 ) -> Spec:
-    """A row for each pair of measures, with bars over the stretches in which the `test` tells their lists apart."""
+    """A row for each pair of measures, with bars where the `test` tells their lists apart."""
     name = axis.look.name
     firsts = {name(first) for first, _ in pairs}
     subject = firsts.pop() if len(firsts) == 1 else None

@@ -13,6 +13,7 @@ import polars as pl
 
 from collex import limits
 from collex.corpus import Corpus, CorpusLike, Reading
+from collex.corpus.sources.index import Index
 from collex.documents.document import metadata_key
 from collex.errors import CollexError
 from collex.keys import as_key, listed_texts, normalised, row_keys
@@ -26,6 +27,7 @@ from collex.search.concordance import LineOptions, concordance
 from collex.search.cql import Cql, is_cql, parse_cql
 from collex.search.distribution import distribution
 from collex.search.examples import examples
+from collex.search.glimpses import glimpse, is_worth_a_glimpse
 from collex.search.hits import Search
 from collex.search.lookup import identify, keys_of_spellings
 from collex.search.passages import Wanted
@@ -69,6 +71,9 @@ class Concordancer:
         resources: What a search may use.
         choice: The pattern and its options.
         with_parse: Whether raw text is to be parsed even if the pattern does not need that.
+
+    Attributes:
+        is_hurried: Whether `lines` and `examples` may come from a glimpse of a large index.
     """
 
     def __init__(
@@ -92,7 +97,15 @@ class Concordancer:
         self.corpus = Corpus(
             corpus, Reading.of(lent | reading.given()), depth=Depth.PARSE if with_parse else depth
         )
-        self._resources = resources
+        self._resources, self.is_hurried = resources, False
+
+    @property
+    def has_large_index(self) -> bool:
+        """Whether a glimpse of the corpus is much quicker than a search."""
+        if not all(isinstance(source, Index) for source in self.corpus.sources):
+            return False
+        with running(self._resources) as runner:
+            return is_worth_a_glimpse(self.corpus, runner)
 
     @cached_property
     def _query(self) -> Query | None:
@@ -166,7 +179,7 @@ class Concordancer:
         return differs
 
     def _by_candidate(
-        self, candidates: list[str], find: Callable[[Search, Runner], pl.DataFrame]
+        self, candidates: list[str], find: Callable[[Corpus, Search, Runner], pl.DataFrame]
     ) -> pl.DataFrame:
         """What a search finds, with `candidate` as it was asked for."""
         query = self._query_for(max((len(candidate.split()) for candidate in candidates), default=1))
@@ -175,29 +188,52 @@ class Concordancer:
             keys = asked.replace(self._keys_in_table(asked) | self._keys_now(candidates, runner)).alias(
                 "candidate"
             )
-            found = find(Search(query, keys.unique(maintain_order=True)), runner)
+            left, parts = keys.unique(maintain_order=True), []
+            if self.is_hurried:
+                near = glimpse(self.corpus, self._spellings(left), runner)
+                parts.append(find(near, Search(query, left), runner))
+                left = left.filter(~left.is_in(parts[0]["candidate"].implode()))
+            if len(left) or not parts:
+                parts.append(find(self.corpus, Search(query, left), runner))
+        found = pl.concat(parts)
         found = found.join(pl.DataFrame([keys, asked]), on="candidate", maintain_order="left")
         return found.with_columns(candidate="asked").drop("asked")
+
+    def _spellings(self, keys: pl.Series) -> list[list[str]]:
+        """Each key, with its commonest form if the table has that."""
+        forms: dict[str, str] = {}
+        if self.table is not None and "form" in self.table.columns:
+            rows = self.table.select("candidate", "form").filter(pl.col("candidate").is_in(keys.implode()))
+            forms = dict(rows.drop_nulls().iter_rows())
+        return [[key, forms.get(key, key)] for key in keys]
 
     def _keys_in_table(self, keys: pl.Series) -> dict[str, str]:
         """Labels have the key of *CAT tool* in lower case."""
         if self.table is None:
             return {}
-        written = self.table["candidate"].cast(pl.String)
-        pairs = pl.DataFrame({"key": row_keys(written), "written": written})
         if "headword" not in self.table.columns:  # another program's keys may have capitals
             return {key: as_key(key) for key in keys}
-        return dict(
-            pairs.filter(pl.col("key").is_in(keys.implode()), pl.col("key") != pl.col("written")).iter_rows()
-        )
+        return {key: self._written_keys[key] for key in keys if key in self._written_keys}
+
+    @cached_property
+    def _written_keys(self) -> dict[str, str]:
+        """The keys that the table writes otherwise than labels have them."""
+        assert self.table is not None
+        written = self.table["candidate"].cast(pl.String)
+        pairs = pl.DataFrame({"key": row_keys(written), "written": written})
+        return dict(pairs.filter(pl.col("key") != pl.col("written")).iter_rows())
 
     def lines(self, candidates: list[str], limit: int | None = None) -> pl.DataFrame:
         """The lines of many candidates, in one reading of the corpus."""
         options = LineOptions(limit=limit)
-        return self._by_candidate(candidates, lambda search, runner: self._lines(search, runner, options)[0])
+        return self._by_candidate(
+            candidates, lambda corpus, search, runner: self._lines(corpus, search, runner, options)[0]
+        )
 
-    def _lines(self, search: Wanted, runner: Runner, options: LineOptions) -> tuple[pl.DataFrame, int]:
-        lines, total = concordance(self.corpus, search, runner, options)
+    def _lines(
+        self, corpus: Corpus, search: Wanted, runner: Runner, options: LineOptions
+    ) -> tuple[pl.DataFrame, int]:
+        lines, total = concordance(corpus, search, runner, options)
         if (target := self.corpus.translation) is None:
             return lines, total
         wanted = self._translations(search, runner)
@@ -237,20 +273,20 @@ class Concordancer:
     def examples(self, candidates: list[str], most: int = 1) -> pl.DataFrame:
         """Up to `most` example sentences for each candidate, in the columns `candidate` and `examples`."""
         return self._by_candidate(
-            candidates, lambda search, runner: examples(self.corpus, [search], runner, most)[0]
+            candidates, lambda corpus, search, runner: examples(corpus, [search], runner, most)[0]
         )
 
     def quotations(self, terms: pl.DataFrame) -> pl.DataFrame:
         """An example and a definition for each `candidate`, with their documents. See `quotations`."""
         return self._by_candidate(
             terms["candidate"].to_list(),
-            lambda search, runner: quotations(self.corpus, search, runner, terms),
+            lambda corpus, search, runner: quotations(corpus, search, runner, terms),
         )
 
     def find(self, asked: str, options: LineOptions) -> Table:
         """The lines of a candidate, named by its key or by any spelling; or those of a phrase or of CQL."""
         search, lines, total = self._searched(
-            asked, lambda search, runner: self._lines(search, runner, options)
+            asked, lambda search, runner: self._lines(self.corpus, search, runner, options)
         )
         log.info(
             f"{_share_shown(len(lines), total, options)}{counted(total, 'line')} for {_described(search)}."

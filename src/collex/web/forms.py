@@ -62,19 +62,26 @@ def _suggestions(name: str) -> dict[str, str]:
     return known.get(name, {})
 
 
+def _help(option: Option) -> str:
+    """Without what the control itself shows."""
+    text = worded(option.help).replace("`", "").replace("Repeat for more", "Put ; between several")
+    listed = ", ".join(_suggestions(option.name))
+    return text.replace(listed, "One of the list") if "," in listed and option.name != "classes" else text
+
+
 def form_of(verb: str) -> list[Json]:
     """A field for each option that the page may set."""
     return [
         {
             "name": name,
             "label": option.label,
-            "help": worded(option.help).replace(" Repeat for more", " Put ; between several"),
+            "help": _help(option),
             "kind": _KINDS.get(option.typed_as, ("text", str))[0],
             "default": option.default,
             "least": option.at_least,
             "choices": list(option.choices),
             "suggestions": _suggestions(name),
-            "example": option.metavar if re.search(r"[\d,]", option.metavar or "") else None,
+            "example": option.metavar if re.search(r"\d", option.metavar or "") else None,
         }
         for name, option in offered(verb).items()
     ]
@@ -99,6 +106,9 @@ def accepted(verb: str, values: Json, project: Project) -> Json:
 _ON_THE_PAGE = {
     r"Run `collex index` again": "Press “Update” under “Documents”",
     r"(See its lines with|try) `collex kwic`": r"\1 “Lines”",
+    r"(?<=\bin )index\b": "the corpus",
+    r"^index(?= has| does)": "The corpus",
+    r"^Reading index: index;": "The corpus is read from its index;",
     r"; --pos \w+": "",
     r" --all shows them": " “Rare rows too” shows them",
     r"(Fetch|Install) [^\n]*collex languages add \S+": "“Documents” offers its pipeline.",

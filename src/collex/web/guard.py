@@ -73,9 +73,7 @@ class Guard:
         limit = MAX_UPLOAD_BYTES if request.scope["path"] == f"/{self.token}/upload" else MAX_REQUEST_BYTES
         size = int(request.headers.get("content-length", "0"))
         if size > limit or "transfer-encoding" in request.headers:
-            return JSONResponse(
-                {"error": f"This is more than the limit of {limit:,} bytes."}, 413, {"Connection": "close"}
-            )
+            return JSONResponse({"error": f"This is more than the limit of {limit:,} bytes."}, 413)
         return None
 
     def around(self, app: ASGIApp) -> ASGIApp:

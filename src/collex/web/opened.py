@@ -13,6 +13,7 @@ from collex.labels.store import Store
 from collex.running import Resources
 from collex.search.concordancer import Concordancer
 from collex.tables import load_table
+from collex.web.judging.evidence import evidence_from
 from collex.web.judging.workbench import Workbench
 from collex.web.projects.facts import index_facts
 from collex.web.projects.project import INDEX, Project
@@ -76,8 +77,7 @@ class OpenProject:
             store,
             self.annotator,
             title=project.name,
-            find_lines=evidence.lines if evidence else None,
-            find_examples=evidence.examples if evidence else None,
+            evidence=evidence_from(evidence) if evidence else None,
             measure=table.settings.get("ranked_by"),
             identity=project.record.id,
         )

@@ -23,6 +23,7 @@ from collex.running import Resources
 from collex.search.concordancer import Concordancer
 from collex.tables import load_table, write_table
 from collex.web.home import Home
+from collex.web.judging.evidence import evidence_from
 from collex.web.judging.workbench import Workbench
 from collex.web.opened import OpenProject
 from collex.web.projects.one_table import OneTable
@@ -116,8 +117,7 @@ def review(
             store,
             annotator,
             title=project.name,
-            find_lines=evidence.lines if evidence else None,
-            find_examples=evidence.examples if evidence else None,
+            evidence=evidence_from(evidence) if evidence else None,
             measure=measure,
             lang=lang,
             seed=options.seed,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any
 
 import polars as pl
@@ -11,9 +12,8 @@ import polars as pl
 from collex.errors import CollexError
 from collex.labels.learner import Learner
 from collex.messages import log
+from collex.web.judging.evidence import Evidence
 
-FindLines = Callable[[list[str], int], pl.DataFrame]
-FindExamples = Callable[[list[str]], pl.DataFrame]
 Line = dict[str, Any]
 Lines = list[Line]
 
@@ -103,12 +103,11 @@ class Concordances(_Worker):
 
     def __init__(
         self,
-        find_lines: FindLines,
-        find_examples: FindExamples | None,
+        evidence: Evidence,
         keep: Callable[[dict[str, str]], None],
     ) -> None:
         super().__init__()
-        self._find_lines, self._find_examples, self._keep = find_lines, find_examples, keep
+        (self._find_lines, self._find_examples, self._ahead), self._keep = evidence, keep
         self._cache: dict[str, Lines] = {}
         self._examples: dict[str, str | None] = {}
         self._wanted: list[str] = []
@@ -119,7 +118,7 @@ class Concordances(_Worker):
         with self._lock:
             ready = {key: self._cache[key] for key in keys if key in self._cache}
         if len(ready) < len(set(keys)):
-            self._wanted = [*keys, *upcoming(_CANDIDATES_AHEAD)]
+            self._wanted = [*keys, *upcoming(self._ahead)]
             self._awake.set()
         return ready
 
@@ -135,9 +134,10 @@ class Concordances(_Worker):
             self._keep(found)
 
     def _work(self) -> None:
-        found: dict[str, Lines] = {key: [] for key in self._wanted if key not in self._cache}
+        lacking = [key for key in dict.fromkeys(self._wanted) if key not in self._cache]
+        found: dict[str, Lines] = {key: [] for key in lacking[: 2 * self._ahead]}
         with self._lock:
-            keys = list({*found, *self._to_keep})
+            keys = list({*found, *islice(self._to_keep, 2 * self._ahead)})
         # Examples first, so that a card that shows its lines can be accepted even if the corpus then goes.
         if self._find_examples and keys:
             examples = dict.fromkeys(keys) | dict(
@@ -153,3 +153,5 @@ class Concordances(_Worker):
                 self._cache = dict([*self._cache.items(), *found.items()][-_CANDIDATES_CACHED:])
         with self._lock:
             self._to_keep.difference_update(keys)  # the corpus has none for those that are left
+            if self._to_keep or len(found) < len(lacking):
+                self._awake.set()

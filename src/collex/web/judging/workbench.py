@@ -24,7 +24,8 @@ from collex.labels.store import DECISIONS, LABELS, TRANSLATION, Example, Judgeme
 from collex.limits import MAX_JUDGED_AT_ONCE
 from collex.table import settings_of
 from collex.web.judging import bulk
-from collex.web.judging.background import Concordances, FindExamples, FindLines, Trainer
+from collex.web.judging.background import Concordances, Trainer
+from collex.web.judging.evidence import Evidence
 from collex.web.judging.listing import Listing, RowNumbers, Texts
 from collex.web.judging.overviews import disputes, glossary_preview, unvetted_preview
 
@@ -74,8 +75,7 @@ class Workbench:
         annotator: str,
         *,
         title: str,
-        find_lines: FindLines | None = None,
-        find_examples: FindExamples | None = None,
+        evidence: Evidence | None = None,
         measure: str | None = None,
         lang: str | None = None,
         seed: int = 0,
@@ -93,7 +93,7 @@ class Workbench:
         self._lock = threading.Lock()
         self._listing = Listing(self._table, learner.measure)
         self._trainer = Trainer(learner)
-        self._concordances = Concordances(find_lines, find_examples, self._keep) if find_lines else None
+        self._concordances = Concordances(evidence, self._keep) if evidence else None
         self.about = {
             "workspace": hashlib.sha256(
                 ascii((store.path.resolve(), annotator, *filter(None, [identity]))).encode()
@@ -107,7 +107,7 @@ class Workbench:
             "measure": learner.measure,
             "columns": self._listing.columns,
             "kinds": self._listing.kinds,
-            "corpus": find_lines is not None,
+            "corpus": evidence is not None,
         }
         self._catch_up()
         self.lines(list(islice(self._upcoming(), 1)))

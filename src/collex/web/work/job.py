@@ -9,8 +9,6 @@ import importlib
 import threading
 from contextlib import suppress
 
-import psutil
-
 from collex.errors import CollexError
 from collex.web.forms import worded
 from collex.web.projects.project import CACHE, HIDDEN, Json, Project
@@ -18,7 +16,6 @@ from collex.web.work.steps import TITLES, call_for, keep_result, steps_from
 from collex.web.work.worker import Task, Worker
 
 _CRASHED = "The work was ended from outside twice, perhaps for lack of memory. What was done so far is kept."
-_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 
 
 class Job:
@@ -100,8 +97,6 @@ class Job:
         worker = Worker(hidden, {"COLLEX_CACHE": str(project.folder / CACHE)} if project.is_lasting else {})
         self._in_hand = task, worker
         try:
-            with suppress(psutil.Error):  # the page comes first
-                psutil.Process(worker.process.pid).nice(_LOW_PRIORITY)
             worker.perform(task, hidden / "lock")
         finally:
             self._in_hand = None

@@ -21,7 +21,7 @@ function controls(options) {
 
 // The two sides are a condition of their own.
 function read(data, { versus, by, where = [], ...values }) {
-  const others = where.filter((each) => ![...keys.keys()].some((key) => each.startsWith(`${key}=`) && (key === by || (data.has("a") && sidesOf({ by: key, where }).length === 2))));
+  const others = where.filter((each) => !each.startsWith(`${by}=`));
   if (!by) return { ...values, versus, where: others };
   const chosen = ["a", "b"].map((side) => data.get(side));
   const sides = chosen.every((value) => keys.get(by)?.includes(value)) ? chosen : keys.get(by).slice(0, 2);

@@ -37,11 +37,13 @@ function welcome() {
 
 function showControls(view, query, options) {
   form.q.value = query;
-  showSubcorpusChoice(options.where ?? []);
+  const where = (options.where ?? []).filter((each) => view !== comparison || !each.startsWith(`${options.by}=`));
+  showSubcorpusChoice(where);
   fill($("word-controls"), view.controls?.(options));
   showFields($("word-fields"), fieldsOf(view.verb, ["where", ...view.notInForm]), options, { brief: true, usual: view.usual });
+  $("word-fields").parentElement.hidden = !$("word-fields").childElementCount;
   for (const tab of document.querySelectorAll("#bar [data-area=words] a:not([href='#entries'])")) {
-    tab.href = hashOf(tab.hash.slice(1).split("?")[0], { q: parameters().get("of") ?? query, where: view === comparison && options.by ? [] : options.where });
+    tab.href = hashOf(tab.hash.slice(1).split("?")[0], { q: parameters().get("of") ?? query, where });
   }
 }
 

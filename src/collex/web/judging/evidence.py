@@ -1,0 +1,25 @@
+"""Where a review gets the lines and examples of its candidates."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import polars as pl
+
+from collex.search.concordancer import Concordancer
+
+
+class Evidence(NamedTuple):
+    """`lines` takes keys and a limit for each, and `examples` takes keys."""
+
+    lines: Callable[[list[str], int], pl.DataFrame]
+    examples: Callable[[list[str]], pl.DataFrame] | None = None
+    ahead: int = 300  # the cards to search for at once, since one scan serves them all
+
+
+def evidence_from(concordancer: Concordancer) -> Evidence:
+    """In a large index each candidate has a cost of its own, so it looks only a little ahead."""
+    concordancer.is_hurried = concordancer.has_large_index
+    evidence = Evidence(concordancer.lines, concordancer.examples)
+    return evidence._replace(ahead=10) if concordancer.is_hurried else evidence

@@ -1,0 +1,256 @@
+"""Projects, uploads, forms and messages, without a browser."""
+
+import json
+import shlex
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+import pytest
+from corpora import conllu, german
+from hypothesis import given
+from hypothesis import strategies as st
+from starlette.testclient import TestClient
+
+import collex
+from collex import limits
+from collex.options import option
+from collex.patterns import PATTERNS, PatternOptions
+from collex.web.forms import VERBS, form_of, offered, worded
+from collex.web.guard import Guard
+from collex.web.home import Home
+from collex.web.projects.project import Project
+from collex.web.projects.uploads import safe_name
+from collex.web.server import application
+from collex.web.work.call import Call
+
+HOUSES = conllu(german("alte/ADJA/alt Häuser/NN/Haus\n" * 3 + "neue/ADJA/neu Türen/NN/Tür"))
+
+
+class Client:
+    def __init__(self, home, http, token):
+        self.home, self.http, self.token, self.project = home, http, token, None
+
+    def post(self, call, **values):
+        return self.http.post(f"/{self.token}/api/{call}", params={"project": self.project}, json=values)
+
+    def __call__(self, call, **values):
+        response = self.post(call, **values)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def upload(self, name, content, area="documents", **more):
+        place = {"project": self.project, "area": area, "name": name}
+        return self.http.put(f"/{self.token}/upload", params=place, content=content, **more)
+
+    def until(self, holds):
+        for _ in range(1200):
+            if holds(state := self("state")):
+                return state
+            time.sleep(0.05)
+        pytest.fail(f"the job never got there: {state['job']}")
+
+    def finished(self, action="resume"):
+        self("job", action=action)
+        return self.until(lambda state: (state["job"] or {}).get("state") != "running")
+
+
+@pytest.fixture
+def client(tmp_path):
+    guard = Guard(1234)
+    with closing(Home(tmp_path / "home")) as home:
+        http = TestClient(guard.around(application(home, guard.token)), base_url="http://127.0.0.1:1234")
+        client = Client(home, http, guard.token)
+        client.project = client("create", name="../p")["name"]
+        client.folder = home.folder / client.project
+        yield client
+
+
+def test_an_upload_lands_inside_the_project_whatever_its_name(client, tmp_path):
+    names = [
+        "../../a.txt",
+        "/etc/b.txt",
+        "C:\\x\\..\\c.txt",
+        "..",
+        "",
+        "con.txt",
+        ".hidden",
+        "d\0.txt",
+        "ä" * 300 + ".txt",
+    ]
+    names += ["x/" * 3000 + "e.txt", "collex-index.json", "a.txt/f.txt"]
+    answers = [client.upload(name, str(number)) for number, name in enumerate(names)]
+    assert [each.status_code for each in answers] == [200] * (len(names) - 1) + [503]
+    files = {path for path in tmp_path.rglob("*") if path.is_file()} - {client.folder / "collex-project.json"}
+    assert all(path.is_relative_to(client.folder / "documents") for path in files)
+    assert sorted(int(path.read_text()) for path in files) == list(range(len(names) - 1))
+    assert client("documents")["total"] == len(files)
+
+
+@given(st.text())
+def test_a_safe_name_is_one_plain_part_of_a_path(name):
+    safe = safe_name(name)
+    assert (
+        Path(safe).parts == (safe,) and safe[0] not in ".-" and len(safe.encode()) < 255 and "\\" not in safe
+    )
+
+
+def test_a_file_of_the_same_name_is_never_replaced(client):
+    answers = [client.upload("a.conllu.xz", text).json() for text in ("one", "one", "two", "two")]
+    assert [tuple(each.values()) for each in answers] == [
+        ("a.conllu.xz", "new"),
+        ("a.conllu.xz", "known"),
+        ("a (2).conllu.xz", "beside"),
+        ("a (2).conllu.xz", "known"),
+    ]
+
+
+def test_an_upload_past_the_limit_is_refused_before_it_is_read(client):
+    assert client.upload("big.txt", b"x" * 2**21).status_code == 200
+    too_long = {"Content-Length": str(limits.MAX_UPLOAD_BYTES + 1)}
+    assert client.upload("huge.txt", b"", headers=too_long).status_code == 413
+    assert client.upload("endless.txt", iter([b"x"])).status_code == 413
+    assert client.upload("a.txt", "x", headers={"Origin": "http://other.invalid"}).status_code == 403
+    assert client("documents")["total"] == 1
+
+
+def test_the_page_can_name_no_other_file(client, tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("secret", encoding="utf-8")
+    outside = [str(secret), "../../../secret.txt", "../collex-project.json"]
+    attempts = [
+        *(("start", {"step": "extract", "options": {"stoplist": path}}) for path in outside),
+        *(
+            ("start", {"step": "index", "options": {name: str(secret)}})
+            for name in ("tagset", "model", "scratch")
+        ),
+        ("start", {"step": "extract", "options": {"scheduler": "127.0.0.1:1"}}),
+        ("start", {"step": "extract", "options": {"reference": str(secret)}}),
+        *(("evaluate", {"options": {"gold": path}}) for path in outside),
+        *(("termbase", {"name": path}) for path in outside),
+        *(("remove_document", {"name": path}) for path in outside),
+        ("output", {"step": str(secret)}),
+        ("entries_file", {"kind": "/../x"}),
+        ("ask", {"verb": "load_table", "query": str(secret)}),
+        ("ask", {"verb": "export", "save": "csv/../x"}),
+        ("ask", {"verb": "export", "save": "csv", "options": {"corpus": str(secret)}}),
+        ("delete", {"name": ".."}),
+    ]
+    assert {client.post(name, **values).status_code for name, values in attempts} <= {400, 503}
+    assert client("state")["job"] is None and secret.exists()
+    client.project = ".."
+    assert "no project" in client.post("state").json()["error"]
+
+
+def test_only_lists_and_plain_values_are_offered():
+    naming_files = {name for verb in VERBS for name, each in offered(verb).items() if each.names_files}
+    assert naming_files == {"tagset", "stoplist", "known", "gold"}
+    assert not any("--" in field["help"] for verb in VERBS for field in form_of(verb))
+
+
+def test_a_form_follows_a_newly_declared_option(monkeypatch):
+    @dataclass(frozen=True)
+    class Own(PatternOptions):
+        reach: int = option(3, "How far.", at_least=1, label="Reach")
+
+    toy = type(PATTERNS["ngrams"])(**vars(PATTERNS["ngrams"]) | {"name": "toy", "options": Own})
+    monkeypatch.setitem(PATTERNS, "toy", toy)
+    [field] = (each for each in form_of("extract") if each["name"] == "reach")
+    assert [field[key] for key in ("label", "kind", "default", "least")] == ["Reach", "number", 3, 1]
+
+
+@pytest.mark.parametrize(
+    ("message", "on_the_page"),
+    [
+        (
+            "None is that frequent. Try a lower --min-freq.",
+            "None is that frequent. Try a lower “Least frequency”.",
+        ),
+        (
+            "It is raw. Name it with --lang, or a pipeline with --model.",
+            "It is raw. Name it with “Language”.",
+        ),
+        ("No room. Name a folder with --scratch. Sorry.", "No room. Sorry."),
+        ("'--lang' does not occur in index.", "'--lang' does not occur in the corpus."),
+        ("a--b.txt (no text)", "a--b.txt (no text)"),
+        ("It has the verb walk (3; --pos VERB).", "It has the verb walk (3)."),
+    ],
+)
+def test_messages_name_controls(message, on_the_page):
+    assert worded(message) == on_the_page
+
+
+def test_a_command_keeps_what_was_typed_as_text(tmp_path):
+    query = '-\'; $(x) "y"'
+    call = Call("kwic", ([Path("index")], query), {"where": ["-a=b c"], "limit": 5, "offset": 0})
+    assert shlex.split(call.command(Project(tmp_path))) == [
+        *("collex", "kwic", "--where=-a=b c", "--limit", "5", "--", "index", query)
+    ]
+
+
+def test_a_failure_names_its_control_and_a_crashed_worker_is_replaced(client):
+    client.upload("a.conllu", HOUSES)
+    client("start", step="index", options={"lang": "de"})
+    client.until(lambda state: "label" in state["job"])
+    [worker] = (
+        each for each in psutil.Process().children() if str(client.folder) in " ".join(each.cmdline())
+    )
+    worker.kill()
+    assert (
+        client.finished()["results"]["extract"]["command"]
+        == "collex extract index --min-freq 1 -o terms.parquet"
+    )
+    client("start", step="extract", options={"min_freq": -1})
+    assert client.finished()["job"]["error"] == "“Least frequency” must be at least 0, not -1."
+    assert client("queue")["cards"]  # the earlier table stays
+
+
+def test_what_was_skipped_stays_listed_and_a_removed_document_leaves_no_text(client):
+    client.upload("a.txt", "The secret formula is in the blue drawer of the old desk.")
+    client.upload("b.html", "<html><body><script>1</script></body></html>")
+    skipped = client.finished()["results"]["index"]["skipped"]
+    assert len(skipped) == 1 and skipped[0].startswith("documents/b.html (")
+    client.upload("c.txt", "Another text is about the weather in the north of the country.")
+    assert client.finished()["results"]["index"]["skipped"] == skipped
+    client("remove_document", name="a.txt")
+    client.finished()
+    assert not any(
+        "formula" in key for key in collex.load_table(client.folder / "terms.parquet")["candidate"]
+    )
+    assert len(list(client.folder.rglob("*.tokens"))) <= 2
+    with pytest.raises(collex.CollexError, match="does not occur"):
+        collex.kwic(client.folder / "index", "formula")
+
+
+def test_an_index_from_the_command_line_is_a_project_whose_corpus_is_left_alone(client, tmp_path):
+    (tmp_path / "a.conllu").write_text(HOUSES, encoding="utf-8")
+    collex.index(tmp_path / "a.conllu", client.home.folder / "mine" / "index", lang="de")
+    client.project = "mine"
+    assert client("state")["index"]["tokens"] == 8
+    assert client.upload("b.txt", "x").status_code == client.post("delete", name="mine").status_code == 503
+    client("start", step="extract")
+    assert client.finished()["table"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"), [({"format_version": 2}, "newer collex"), ({"job": 1, "x": 1}, "damaged")]
+)
+def test_a_newer_or_damaged_project_is_refused_and_left_as_it_is(tmp_path, change, message):
+    record = Project.created(tmp_path / "p", "a").folder / "collex-project.json"
+    record.write_text(text := json.dumps(json.loads(record.read_text()) | change))
+    with closing(Home(tmp_path)) as home:
+        assert message in home.projects()["projects"][0]["error"]
+        with pytest.raises(collex.CollexError, match=message):
+            home.project("p")
+    assert record.read_text() == text
+
+
+def test_an_example_brings_its_collocation_and_goes_with_it(client):
+    collocation = {"word": "rain", "pos": "NOUN", "group": "Adjectives", "collocation": "heavy rain", "f": 8}
+    for text in ("=1+1 heavy rain", "More heavy rain."):
+        items = client("entries", item=collocation | {"example": text})["items"]
+    assert [each["example"] for each in items] == ["", "=1+1 heavy rain", "More heavy rain."]
+    assert "heavy rain,8,'=1+1" in client.post("entries_file", kind="csv").text
+    assert len(client("entries", item=collocation | {"example": text}, is_ticked=False)["items"]) == 2
+    assert client("entries", item=collocation, is_ticked=False)["items"] == []
