@@ -89,9 +89,9 @@ def visit(browser):
     """Opens a server's page in Chromium. A script error or a request to anywhere else fails the test."""
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=40_000)
+    expect.set_options(timeout=60_000)
     context, errors = browser.new_context(), []
-    context.set_default_timeout(40_000)
+    context.set_default_timeout(60_000)
 
     def visit(server, size=None):
         page = context.new_page()

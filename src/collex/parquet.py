@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -13,32 +12,27 @@ from collex import limits
 from collex.errors import CollexError
 
 _TOO_LARGE = 3
-_UNPACK = f"""
-import json, sys, polars as pl
+_TRY_READING = f"""
+import sys, polars as pl
 data = sys.stdin.buffer.read()
 frame = pl.read_parquet(data)
 sizes = frame.select(pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String).str.len_bytes())
 if sum(column.cast(pl.Int64).sum() for column in sizes) > int(sys.argv[1]):
     sys.exit({_TOO_LARGE})
-metadata = {{key: text for key, text in pl.read_parquet_metadata(data).items() if key != "ARROW:schema"}}
-sys.stdout.buffer.write(json.dumps(metadata).encode() + b"\\n")
-frame.write_ipc_stream(sys.stdout.buffer, compat_level=pl.CompatLevel.newest())
+pl.read_parquet_metadata(data)
 """
 
 
 def unpacked_parquet(data: bytes, path: Path) -> tuple[pl.DataFrame, dict[str, str]] | None:
     """The rows and the metadata, or None for a damaged file.
 
-    Polars aborts the process on some of those, so another process meets them.
+    Polars aborts the process on some of those, so another process tries first.
     """
-    command = [sys.executable, "-P", "-c", _UNPACK, str(limits.MAX_UNPACKED_BYTES)]
+    command = [sys.executable, "-P", "-c", _TRY_READING, str(limits.MAX_UNPACKED_BYTES)]
     child = subprocess.run(command, input=data, capture_output=True)
     if child.returncode == _TOO_LARGE:
         raise CollexError(
             f"{path} unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES / 2**30:g} GB. "
             "Split it into smaller files."
         )
-    if child.returncode:
-        return None
-    metadata, _, rows = child.stdout.partition(b"\n")
-    return pl.read_ipc_stream(rows), json.loads(metadata)
+    return None if child.returncode else (pl.read_parquet(data), pl.read_parquet_metadata(data))

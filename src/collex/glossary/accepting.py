@@ -136,7 +136,7 @@ def accepted_terms(
 
 def unvetted_terms(matcher: Matcher, top: int | None = None) -> Table:
     """The glossary of a table's rows before `finished_glossary`, where nobody has judged them."""
-    keys = matcher.keys.unique(maintain_order=True)[:top]
+    keys = matcher.distinct_keys[:top]
     if keys.is_empty():
         raise CollexError("The table has no rows, so there is nothing to export.")
     rows = matcher.describe(keys).with_columns(candidate="key", label=True)

@@ -132,9 +132,18 @@ class Matcher:
         return pl.Series("typed_form", forms, pl.String).set(~labels.select(TYPED).to_series(), None)
 
     @cached_property
+    def distinct_keys(self) -> pl.Series:
+        """In the table's order."""
+        return self.keys.unique(maintain_order=True)
+
+    @cached_property
     def fingerprint(self) -> str:
         """The same for tables with the same keys."""
-        return fingerprint(self.keys.unique())
+        return fingerprint(self.distinct_keys)
+
+    def prepare(self) -> None:
+        """Work out now what the first question would wait for."""
+        _ = self.fingerprint, self._acronyms
 
     def find(self, labels: pl.DataFrame) -> pl.Series:
         """The key of each label's row. Null where there is none, or where it could be either of two."""

@@ -43,10 +43,8 @@ class Calls:
     def state(self) -> Json:
         """All that the page shows of the project as a whole."""
         project, record = self._project, self._project.record
-        job, facts = (
-            self._job.status(),
-            index_facts(project),
-        )  # in this order, so no result is older than the job
+        job = self._job.status()  # first, so that no result is older than it
+        facts = index_facts(project)
         outputs = _OUTPUTS | {"extract": project.table}
         results = {
             step: result
@@ -129,7 +127,7 @@ class Calls:
         if code is None:
             with self._project.changing() as record:
                 record.without_pipeline = True
-            self._job.resume()
+            self._job.start("extract")
         elif code in (each["code"] for each in offers(self._project)):
             self._job.start("language", language=code)
         return self.state()

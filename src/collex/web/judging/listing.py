@@ -36,9 +36,8 @@ def _kinds_in(table: pl.DataFrame) -> dict[str, NDArray[np.bool_]]:
     """The kinds that some of the table's rows are of, and others not."""
     found = {}
     for name, test in _KINDS.items():
-        with suppress(
-            pl.exceptions.PolarsError
-        ):  # the table lacks the column, or has one of its own so named
+        # The table may lack the column, or have one of its own so named.
+        with suppress(pl.exceptions.PolarsError):
             found[name] = table.select(test.fill_null(False).cast(pl.Boolean)).to_series().to_numpy()
     return {name: rows for name, rows in found.items() if rows.any() and not rows.all()}
 
@@ -59,6 +58,29 @@ def _searchable(texts: pl.Expr) -> pl.Expr:
 def _alphabetical(texts: pl.Series) -> pl.Series:
     """Normalised texts as they sort in a dictionary: an accented letter with its base letter."""
     return texts.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").str.to_uppercase().str.to_lowercase()
+
+
+class _Alphabet:
+    """A column's texts in alphabetical order, so that a change of a few does not mean sorting all again."""
+
+    def __init__(self, texts: pl.Series) -> None:
+        keys = _alphabetical(texts)
+        order = keys.arg_sort(nulls_last=True).head(keys.count())
+        self._sorted = keys.gather(order)
+        first_of_equals = np.where(self._sorted.is_first_distinct(), np.arange(len(order)), 0)
+        self._places = np.full(len(texts), np.nan)
+        self._places[order] = np.maximum.accumulate(first_of_equals)
+
+    def places(self, rows: list[int], texts: pl.Series) -> pl.Series:
+        """Numbers that sort as the column does once these rows have these texts."""
+        keys = _alphabetical(texts)
+        before = self._sorted.search_sorted(keys, "left")
+        is_new = self._sorted.search_sorted(keys, "right") == before
+        # New texts that fall into the same gap keep their own order within it.
+        in_gap = keys.rank("dense") / (len(keys) + 1) - 1
+        places = self._places.copy()
+        places[rows] = (before + in_gap * is_new).to_numpy()
+        return pl.Series(places)
 
 
 class Listing:
@@ -94,12 +116,24 @@ class Listing:
     def _unchanged(self) -> pl.DataFrame:
         return self._in_table.select(_searchable(pl.all()))
 
+    @cached_property
+    def _alphabets(self) -> dict[str, _Alphabet]:
+        return {column.name: _Alphabet(column) for column in self._unchanged}
+
+    def prepare(self) -> None:
+        """Do now what the first search and the first sorting would wait for. Any thread may call it."""
+        _ = self._alphabets
+
+    def _changes(self) -> tuple[list[int], pl.DataFrame]:
+        rows, schema = sorted(self._changed), dict.fromkeys(Texts._fields, pl.String)
+        changed = pl.DataFrame([self._changed[row] for row in rows], schema, orient="row")
+        return rows, changed.select(_searchable(pl.all()))
+
     def _texts(self) -> pl.DataFrame:
         """Normalised: each row's key, the table's form, and the `Texts` that are shown."""
-        shown = [column.clone() for column in self._unchanged]
-        if rows := sorted(self._changed):
-            changed = pl.DataFrame([self._changed[row] for row in rows], Texts._fields, orient="row")
-            for column, texts in zip(shown, changed.select(_searchable(pl.all())), strict=True):
+        shown, (rows, changed) = [column.clone() for column in self._unchanged], self._changes()
+        if rows:
+            for column, texts in zip(shown, changed, strict=True):
                 column.scatter(rows, texts)
         return pl.DataFrame(shown).with_columns(
             key=self._table["candidate"], form=self._unchanged["candidate"]
@@ -113,11 +147,13 @@ class Listing:
         if sort == "rank":
             return rows[::-1] if descending else rows
         if sort in Texts._fields:
-            values = _alphabetical(self._texts()[sort].gather(rows))
+            changed, texts = self._changes()
+            column = self._alphabets[sort].places(changed, texts[sort]).alias(sort)
         elif sort in self.columns:
-            values = self._table[sort].gather(rows).cast(float).fill_nan(None)
+            column = self._table[sort]
         else:
             raise unknown_name("column", sort, self.columns)
+        values = column.gather(rows).cast(float).fill_nan(None)
         by = pl.arg_sort_by(sort, descending=descending, nulls_last=True, maintain_order=True)
         return np.asarray(rows[values.to_frame().select(by).to_series().to_numpy()])
 

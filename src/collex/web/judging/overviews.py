@@ -14,7 +14,7 @@ from collex.labels.summary import summarise
 from collex.labels.votes import counting, form_clashes, form_of_vote, votes_of
 
 _DISPUTES_SHOWN = 1_000
-_TERMS_PREVIEWED = 500
+_TERMS_PREVIEWED = 200
 
 
 def _translation_clashes(votes: pl.DataFrame) -> dict[str, str]:
@@ -88,5 +88,5 @@ def glossary_preview(
 
 def unvetted_preview(matcher: Matcher, top: int | None) -> dict[str, Any]:
     """What an export of the table's first rows will hold, whatever their labels."""
-    size = min(matcher.keys.n_unique(), top or len(matcher.keys))
+    size = len(matcher.distinct_keys[:top])
     return {"terms": size, "first": _first(unvetted_terms(matcher, min(size, _TERMS_PREVIEWED)))}

@@ -111,6 +111,12 @@ class Workbench:
         }
         self._catch_up()
         self.lines(list(islice(self._upcoming(), 1)))
+        threading.Thread(target=self._prepare_views, daemon=True).start()
+
+    def _prepare_views(self) -> None:
+        """On a long table, the first click on each would wait a second or two for this."""
+        self._listing.prepare()
+        self.matcher.prepare()
 
     def close(self) -> None:
         """End the background work."""

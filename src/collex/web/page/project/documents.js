@@ -24,7 +24,7 @@ function showFacts() {
         "div",
         { class: "stats" },
         fact(languagesOf(index), options.index?.lang || !index.language ? "language" : "language, detected"),
-        index.tokens && [fact(number(index.documents), index.is_memory ? "units" : "documents"), fact(number(index.tokens), "tokens")],
+        index.tokens && [fact(number(index.documents), (index.is_memory ? "unit" : "document") + (index.documents === 1 ? "" : "s")), fact(number(index.tokens), "tokens")],
         results.extract && fact(number(results.extract.rows), keepsAll ? "candidates, with those seen once" : "candidates"),
       ),
       !index.tagged && element("p", { class: "warning" }, "The words have no classes, so the candidates are any words side by side, and a profile has no relations."),
