@@ -1,7 +1,7 @@
 // Two near-synonyms side by side, or one word in two subcorpora.
 
 import { element, labelled, number } from "../dom.js";
-import { examples, heading, linesOf } from "./profile.js";
+import { examples, heading, linesOf, opening } from "./profile.js";
 import { condition, keys } from "./subcorpora.js";
 import { tickBox } from "./ticks.js";
 
@@ -42,7 +42,7 @@ function show({ word, settings, groups }, { options }) {
     const sides = ["a", "b"].filter((side) => each[`f_${side}`]);
     const names = each.prefers === "both" ? [...new Set(sides.map((side) => each[`headword_${side}`]))].join(", ") : each.headword;
     const summary = element("summary", {}, element("bdi", { lang: settings.lang }, names), count(each, "a"), count(each, "b"));
-    return element("li", {}, tickBox(itemOf(each, each.prefers === "b" ? "b" : "a")), element("details", {}, summary, sides.map(own)));
+    return element("li", {}, tickBox(itemOf(each, each.prefers === "b" ? "b" : "a")), opening(summary, () => sides.map(own)));
   }
 
   function column(rows, prefers) {

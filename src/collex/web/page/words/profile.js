@@ -29,6 +29,13 @@ export function examples(lines, item, search, lang) {
   return [element("ul", { class: "examples" }, lines.map(example)), element("p", { class: "all-lines" }, link(hashOf("lines", { ...search, ...origin }), item.f === 1 ? "Its line" : `All ${counted(item.f, "line")}`))];
 }
 
+// A row's examples are built when it is first opened, which makes a long profile appear sooner.
+export function opening(summary, content) {
+  const node = element("details", {}, summary);
+  summary.addEventListener("click", () => node.append(element("div", {}, content())), { once: true });
+  return node;
+}
+
 // A window's rows have no pattern that could be named alone.
 export const linesOf = (row, word, where) => (row.pattern === "window" ? { q: word, where } : { q: row.candidate, pattern: row.pattern, where });
 
@@ -37,7 +44,7 @@ function show({ word, settings, groups }, { query, options }) {
   const row = (group) => (each) => {
     const item = { word, pos: settings.pos ?? "", group, collocation: each.headword, f: each.f };
     const summary = element("summary", {}, element("bdi", { lang: settings.lang }, each.headword), element("span", { class: "f" }, number(each.f)), logDice(each.log_dice));
-    return element("li", {}, tickBox(item), element("details", {}, summary, examples(each.lines, item, linesOf(each, word, options.where), settings.lang)));
+    return element("li", {}, tickBox(item), opening(summary, () => examples(each.lines, item, linesOf(each, word, options.where), settings.lang)));
   };
   const group = ({ title, rows }) =>
     element(
