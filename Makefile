@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL ?= $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test dev
+.PHONY: app demo test dev
 
 demo: .venv/has-collex
 	$(BIN)/python demo/run.py
+
+app: .venv/has-documents
+	$(BIN)/python -m collex app
 
 test: dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
@@ -17,6 +20,10 @@ dev: .venv/has-dev-tools
 
 .venv/has-collex: pyproject.toml | .venv/pyvenv.cfg
 	$(INSTALL) -e .
+	@echo installed > $@
+
+.venv/has-documents: pyproject.toml | .venv/pyvenv.cfg
+	$(INSTALL) -e ".[documents]"
 	@echo installed > $@
 
 .venv/has-dev-tools: pyproject.toml | .venv/pyvenv.cfg

@@ -22,3 +22,4 @@ if __name__ == "__main__":
     collex("extract out/python-reference --lang en --min-freq 3 -o out/terms.tsv")
     collex("evaluate out/terms.tsv --gold model-labelled-terms.txt -o out/report.html")
     print(f"\nOpen {HERE / 'out' / 'report.html'} in a browser. Its gold list is small and model-labelled.")
+    print("For all of collex in your browser, run `make app` or `collex app`.")

@@ -163,7 +163,7 @@ def test_the_list_searches_sorts_filters_and_changes_decisions(serve, visit, tab
     page.keyboard.press("Enter")  # leaves the search field
     page.keyboard.press("Enter")
     expect(page.locator("#term")).to_have_text(MARKUP)
-    expect(page.locator("img")).to_have_count(0)
+    expect(page.locator("main img")).to_have_count(0)
     page.keyboard.press("a")
     assert saved(page, table, "decision", "drawn")["term249"] == ["accepted", "list"]
     page.get_by_label("Search").fill("")
@@ -176,7 +176,7 @@ def test_a_random_sample_is_blind_and_gives_its_interval_only_at_the_end(serve, 
     page.keyboard.press("a")
     saved(page, table)
     page.keyboard.press("3")
-    page.get_by_label("Sample size").fill("5")
+    page.locator("#size").fill("5")
     expect(page.locator("#power")).to_contain_text("none of 5 drawn from 249, at most 129")
     page.keyboard.press("Enter")
     expect(page.locator("#origin")).to_have_text("Drawn at random")
@@ -229,7 +229,7 @@ def show_list(page, first="term0"):
 def draw_sample(page, size):
     expect(page.locator("#saved")).to_contain_text("All saved")
     page.get_by_role("link", name="What is left?").click()
-    page.get_by_label("Sample size").fill(str(size))
+    page.locator("#size").fill(str(size))
     page.get_by_role("button", name="Draw a sample").dblclick()
     expect(page.locator("#origin")).to_have_text("Drawn at random")
     expect(page.locator("#card")).to_be_visible()

@@ -12,8 +12,8 @@ import { trustView } from "./project/trust.js";
 import { entriesView } from "./words/entries.js";
 import { WORD_VIEWS, wordsView } from "./words/words.js";
 
-const TERM_VIEWS = ["judge", "list", "elsewhere", "sample", "redraw", "annotators", "export"];
-const TAB_OF = { redraw: "sample", elsewhere: "list" };
+const TERM_VIEWS = ["judge", "list", "sample", "redraw", "annotators", "export"];
+const TAB_OF = { redraw: "sample" };
 let view = {};
 let review = null; // the module for judging, with the table that it was loaded for
 let openProject = projectName();
@@ -27,8 +27,8 @@ function showNoTerms(...content) {
 const termsView = {
   async enter() {
     if (!project.table) return this.refresh();
-    if (review && review.table !== project.table) return location.reload();
-    if (!review) showNoTerms(hint("Opening the terms…"));
+    if (review) return review.table === project.table ? review.enter() : location.reload();
+    showNoTerms(hint("Opening the terms…"));
     try {
       this.loading ??= call("about", {}, 900).then(async (about) => {
         server.about = about;

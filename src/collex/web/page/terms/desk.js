@@ -45,7 +45,7 @@ function showProgress(random) {
     element("p", {}, `${number(done)} of ${number(all)} ${random ? "judged" : "seen"}`),
     random && element("p", {}, "The estimate comes when all are judged. ", element("a", { href: "#redraw" }, "Start over")),
     !random && recent.length > 0 && [element("div", { class: "ticks", "aria-hidden": true }, ticks), element("p", {}, hits)],
-    !random && without_row > 0 && element("p", { class: "rowless" }, matched, element("a", { href: "#elsewhere" }, `${number(without_row)} did not.`)),
+    !random && without_row > 0 && element("p", { class: "rowless" }, matched, element("a", { href: "#list?decision=elsewhere" }, `${number(without_row)} did not.`)),
   );
 }
 

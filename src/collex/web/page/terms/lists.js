@@ -144,11 +144,17 @@ export function listView(inspect) {
     read({ ...asked, page });
   }
 
+  // While the list is about to change, there is nothing that could be judged unseen.
+  function offer(rows) {
+    shown = rows;
+    $("bulk").querySelectorAll("button").forEach((each) => each.setAttribute("aria-disabled", !rows));
+  }
+
   // Only open rows are judged at once, so no decision is ever overwritten.
   function showBulk({ cards, open }) {
     const keys = cards.filter((card) => judgementOf(card).decision === "open").map((card) => card.key);
     const [onPage, all] = $("extent-of-bulk").options;
-    shown = { keys, filters: asked };
+    offer({ keys, filters: asked });
     onPage.textContent = `the ${counted(keys.length, "open row")} on this page`;
     all.textContent = `all ${counted(open, "open row")} that match`;
     all.disabled = open > site.most_judged || open <= keys.length;
@@ -160,7 +166,7 @@ export function listView(inspect) {
     if (!shown) return;
     if (unsent()) throw new Error("Some judgements are not saved yet. Try again when they are.");
     const [id, { keys, filters }] = [crypto.randomUUID(), shown];
-    shown = null; // until the list shows what is left
+    offer(null); // until the list shows what is left
     try {
       const { rows } = await call("judge_rows", { id, decision, filters, keys: $("extent-of-bulk").selectedIndex ? null : keys });
       if (rows) remember({ id, rows });
@@ -172,7 +178,8 @@ export function listView(inspect) {
   }
 
   function turnTo(wanted) {
-    [page, shown] = [wanted, null];
+    page = wanted;
+    offer(null);
     table.clear();
     refresh();
   }

@@ -15,7 +15,7 @@ import { annotatorsView, listView } from "./lists.js";
 import { send } from "./outbox.js";
 import { sampleView } from "./sample.js";
 
-const VIEW_OF = { redraw: "sample", elsewhere: "list" };
+const VIEW_OF = { redraw: "sample" };
 const main = document.querySelector("main");
 const inspect = (card) => open(cardView(card, enter));
 const sampleQueue = queueView(true);
@@ -40,7 +40,6 @@ function open(next) {
 export function enter() {
   const { sample } = server.status;
   open(viewName() === "sample" && sample && !sample.estimate ? sampleQueue : views[VIEW_OF[viewName()] ?? viewName()]);
-  if (viewName() === "elsewhere") go("#list?decision=elsewhere", { replace: true });
 }
 
 export function leave() {
