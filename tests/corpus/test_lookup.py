@@ -109,7 +109,9 @@ def test_sentences_and_places_are_those_of_a_scan(tmp_path_factory, corpus, bloc
                         assert lookup.first_positions(types, 3).tolist() == places[:3]
                 within = lookup.positions_within(np.unique(np.array(some, dtype=int)), types)
                 assert within.tolist() == [at for at in places if every_token[at][0] in some]
-                assert lookup.sentences_with(types).tolist() == sorted({every_token[at][0] for at in places})
+                assert lookup.sentences_at(lookup.positions(types)).tolist() == [
+                    every_token[at][0] for at in places
+                ]
 
 
 def test_a_word_whose_places_fill_several_tasks_keeps_them_all(tmp_path):

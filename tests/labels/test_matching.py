@@ -111,9 +111,8 @@ def test_agreement_is_the_same_everywhere(terms, bench_of, change, tmp_path, oth
     assert collex.evaluate(table, labels=store).to_dict()["labels"]["agreement"] == expected
     page = bench.call("annotators", {})
     assert (page["agreement"], [card["key"] for card in page["cards"]]) == (expected, ["hind leg"])
-    assert (
-        collex.label_summary(store)["agreement"] == expected
-    )  # now that the page has pinned the sheet's labels
+    # Now that the page has pinned the sheet's labels.
+    assert collex.label_summary(store)["agreement"] == expected
     assert collex.export(table, store, rule="all")["term"].to_list() == ["rein"]
 
 

@@ -17,7 +17,14 @@ from collex.languages.tagsets import known_tagsets
 
 SOURCE = Path(collex.__file__).parent
 # Codes that are also something else, such as an element of Word's XML or a word of a report.
-HOMONYMS = {("word.py", "tr"), ("codes.py", "it"), ("findings.py", "is"), ("findings.py", "it")}
+HOMONYMS = {
+    ("latex.py", "pt"),
+    ("advice.py", "it"),
+    ("word.py", "tr"),
+    ("codes.py", "it"),
+    ("findings.py", "is"),
+    ("findings.py", "it"),
+}
 
 
 @pytest.fixture(autouse=True)

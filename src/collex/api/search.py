@@ -8,8 +8,8 @@ from collex.errors import CollexError
 from collex.options import flag_of
 from collex.patterns import PatternChoice
 from collex.running import Resources
+from collex.search.asking import Asker, ConcordanceOptions
 from collex.search.concordance import LineOptions
-from collex.search.concordancer import ConcordanceOptions, Concordancer
 from collex.search.cql import is_cql
 from collex.table import Table
 
@@ -40,9 +40,5 @@ def kwic(
     if options.by and (given := lines.given()):
         raise CollexError(f"--by counts all occurrences and shows no lines. Leave out {flag_of(min(given))}.")
     with_parse = is_cql(candidate) and "deprel" in candidate
-    concordancer = Concordancer(corpus, options.table, reading, resources, choice, with_parse)
-    return (
-        concordancer.distribution(candidate, options.by)
-        if options.by
-        else concordancer.find(candidate, lines)
-    )
+    asker = Asker(corpus, options.table, reading, resources, choice, with_parse)
+    return asker.distribution(candidate, options.by) if options.by else asker.find(candidate, lines)

@@ -202,8 +202,7 @@ def _completed(rows: pl.DataFrame, request: Request) -> pl.DataFrame:
         "docs",
     ]
     rows = rows.with_columns(pl.col("form").fill_null(pl.col("candidate")))
-    if {"headword", "variants"} <= {
-        *rows.columns
-    }:  # a sheet then shows which of headword and form someone has corrected
+    # A sheet then shows which of headword and form someone has corrected.
+    if {"headword", "variants"} <= {*rows.columns}:
         rows = rows.with_columns(pl.col("variants").fill_null(counted_entry(pl.col("form"), pl.col("f"))))
     return rows.select(*leading, *sorted(set(rows.columns) - set(leading)))

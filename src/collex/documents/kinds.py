@@ -103,13 +103,8 @@ def markup_of(suffix: str, text: str) -> Markup | None:
     found = next((kind for signature, kind in _SIGNATURES if signature.match(head)), None)
     if suffix in (".json", ".jsonl", ".ndjson"):
         return None
-    if suffix in (
-        ".html",
-        ".htm",
-        ".xhtml",
-        ".md",
-        ".markdown",
-    ):  # which may start with any tag, or show code
+    # These may start with any tag, or show code.
+    if suffix in (".html", ".htm", ".xhtml", ".md", ".markdown"):
         return None if found is XML and not head.lstrip().startswith("<?xml") else found
     is_code = _BLOCK_START.search(head) and len(_CODE_LINE.findall(head)) > 0.3 * head.count("\n")
     if is_code and suffix not in (".csv", ".tsv"):  # whose cells may quote code

@@ -122,9 +122,8 @@ def runs_on(line: str, following: str, language: Language) -> bool:
 
 def _is_unfinished(line: str, language: Language) -> bool:
     *_, before, last = "", *line.rsplit(maxsplit=2)
-    is_adjective = (
-        before.lower() in language.writing.articles and last.islower()
-    )  # a noun with a capital may follow
+    # A noun with a capital may follow.
+    is_adjective = before.lower() in language.writing.articles and last.islower()
     return line[-1] in ",-" or last in language.writing.function_words or is_adjective
 
 

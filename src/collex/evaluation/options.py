@@ -127,12 +127,8 @@ class Comparing(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _ = (
-            self.sizes,
-            self.pairs,
-            self.ranges,
-            self.baseline_share,
-        )  # a mistake fails before any file is read
+        # A mistake fails before any file is read.
+        _ = self.sizes, self.pairs, self.ranges, self.baseline_share
 
     @cached_property
     def sizes(self) -> list[int]:

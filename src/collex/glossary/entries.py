@@ -29,13 +29,14 @@ STANDARD_COLUMNS = (
     *("term", TRANSLATION, "forms", *_IF_PRESENT, "f", "docs", "example", "note"),
     *(*_ABOUT_TERM, "lang", "target_lang", *_LAST_COLUMNS),
 )
+# As in TBX.
 _WORD_CLASSES = {
     "NOUN": "noun",
     "PROPN": "noun",
     "ADJ": "adjective",
     "VERB": "verb",
     "ADV": "adverb",
-}  # as in TBX
+}
 # Not for the file: the key, whether the table has it, and a stored concordance line for want of an example.
 WORKING_COLUMNS = ("key", "in_table", "line")
 

@@ -184,9 +184,8 @@ def _layout(columns: Sequence[TexColumn], is_grouped: bool, room: float) -> str:
 
 def latex_table(title: str, columns: Sequence[TexColumn], is_grouped: bool) -> str:
     """The source of a table. If it `is_grouped`, a first cell that repeats the one above is left out."""
-    layouts = {
-        _layout(columns, is_grouped, room): room for room in ROOMS
-    }  # each with the least room that it fits
+    # Each with the least room that it fits.
+    layouts = {_layout(columns, is_grouped, room): room for room in ROOMS}
     *wider, (narrowest, _) = layouts.items()
     lines = [f"% {escaped(title)}. Needs \\usepackage{{booktabs}}."]
     if wider:

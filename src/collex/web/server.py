@@ -29,7 +29,8 @@ from collex.web.calls import Calls
 from collex.web.forms import worded
 from collex.web.guard import LOOPBACK, REPORT_POLICY, Guard
 from collex.web.home import Home
-from collex.web.judging.workbench import CALLS, for_page
+from collex.web.judging.cards import for_page
+from collex.web.judging.workbench import CALLS
 from collex.web.opened import OpenProject
 from collex.web.projects.project import DOCUMENTS, LISTS, Json
 from collex.web.projects.uploads import new_draft, put_in_place

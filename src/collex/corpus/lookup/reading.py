@@ -121,11 +121,6 @@ class Lookup:
         """The sentence of each of these tokens."""
         return self._starts.rows_up_to(positions)
 
-    def sentences_with(self, types: Ints) -> Ints:
-        """The sentences of the subcorpus that have one of these types, in order and each once."""
-        sentences = self.sentences_at(self.positions(types))
-        return sentences[changes(sentences)]
-
     def bounds(self, sentences: Ints) -> tuple[Ints, Ints]:
         """The position at which each of these sentences starts, and that at which the next does."""
         return self._starts.take(sentences), self._starts.take(sentences.astype(np.intp) + 1)

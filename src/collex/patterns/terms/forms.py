@@ -92,9 +92,8 @@ class _Nouns:
         return given[:-1] if is_stem and given not in counts and self._has_cases else given
 
     def _is_listed(self, lemma: str) -> bool:
-        has_rules = (
-            self._language.tagger is not None
-        )  # without them the dictionary is no surer than the tagger
+        # Without them the dictionary is no surer than the tagger.
+        has_rules = self._language.tagger is not None
         return has_rules and rules_of(self._language).dictionary.is_headword(
             self._language.casing.as_noun(lemma)
         )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import math
 import threading
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -25,11 +24,10 @@ from collex.limits import MAX_JUDGED_AT_ONCE
 from collex.table import settings_of
 from collex.web.judging import bulk
 from collex.web.judging.background import Concordances, Trainer
+from collex.web.judging.cards import Json, facts_in, for_page, form_without_row, numbers_in, texts_in_list
 from collex.web.judging.evidence import Evidence
-from collex.web.judging.listing import Listing, RowNumbers, Texts
+from collex.web.judging.listing import Listing, RowNumbers
 from collex.web.judging.overviews import disputes, glossary_preview, unvetted_preview
-
-Json = dict[str, Any]
 
 CALLS = (
     *("progress", "queue", "lines", "judge", "judge_rows", "reopen_rows", "draw", "withdraw"),
@@ -37,32 +35,9 @@ CALLS = (
 )
 CARDS_AT_ONCE = 50
 ROWS_PER_PAGE = 100
-_TEXT_COLUMNS = ("form", "variants", "supplements", "abbreviation", "stands_for", "examples")
-_TRANSLATION_COLUMNS = (TRANSLATION, "translations", "known_translation")
-_OTHER_CLASSES = {"ADJ": "adjective", "VERB": "verb"}
 _SENT_TEXTS = {"id", "candidate", "decision", "drawn", "form", "note", "shown"}
 _SENT_OR_NULL = {"sample", "replaces", "undoes", TRANSLATION}
 _OPEN, _ACCEPTED, _REJECTED, _SKIPPED = range(len(DECISIONS))
-
-
-def for_page(judgement: Judgement) -> Json:
-    """A judgement as JSON values, without the row that only the matching reads."""
-    fields = json.loads(judgement.fields)
-    translation = fields.pop(TRANSLATION, None)
-    return judgement._replace(table_row=None)._asdict() | {"fields": fields, TRANSLATION: translation}
-
-
-def _texts_in_list(judgement: Judgement | None, in_table: Texts) -> Texts:
-    """What the list shows. A form or translation that was decided on stays, whatever the table has."""
-    if judgement is None:
-        return in_table
-    form = judgement.form or (judgement.decision in LABELS and judgement.shown) or in_table.candidate
-    translation = judgement.translation
-    return Texts(form, in_table.translation if translation is None else translation, judgement.note)
-
-
-def _form_without_row(judgement: Judgement) -> str:
-    return judgement.shown or judgement.entry or judgement.candidate
 
 
 class Workbench:
@@ -137,7 +112,7 @@ class Workbench:
         for key, decision in decisions.items():
             self._decisions[self._rows[key]] = DECISIONS.index(decision)
         rows = ((self._rows[key], vote) for key, vote in votes.items())
-        self._listing.show({row: _texts_in_list(vote, self._listing.in_table(row)) for row, vote in rows})
+        self._listing.show({row: texts_in_list(vote, self._listing.in_table(row)) for row, vote in rows})
         if decisions:
             passed_over = int((self._decisions == _SKIPPED).sum()) + len(self._left_in_sample())
             self._trainer.tell(
@@ -184,22 +159,13 @@ class Workbench:
 
     def _card(self, key: str, *, blind: bool = False) -> Json:
         own, row = self._ledger.of(key), self._rows.get(key)
-        form = _form_without_row(own) if own else key
+        form = form_without_row(own) if own else key
         card: Json = {"key": key, "form": form, "numbers": {}, "judgement": own and for_page(own)}
         if row is not None:
             cells = self._table.row(row, named=True)
-            texts = (name for name in (*_TEXT_COLUMNS, *_TRANSLATION_COLUMNS) if cells.get(name) is not None)
-            card |= {name: str(cells[name]) for name in texts}
-            if isinstance(certainty := cells.get("certainty"), int | float) and 0 <= certainty <= 1:
-                card["certainty"] = certainty
-            if cells.get("known") is True:
-                card["known"] = True
-            if cells.get("is_name") is True or cells.get("pos") in _OTHER_CLASSES:
-                card["kind"] = _OTHER_CLASSES.get(cells.get("pos", ""), "name")
+            card |= facts_in(cells)
             if not blind:
-                numbers = ((name, cells[name]) for name in self._listing.columns)
-                card["numbers"] = {name: n for name, n in numbers if n is not None and math.isfinite(n)}
-                card["rank"] = row + 1
+                card |= {"numbers": numbers_in(cells, self._listing.columns), "rank": row + 1}
         return card
 
     def _may_be_from_this_table(self, sample: Sample) -> bool:
@@ -338,12 +304,12 @@ class Workbench:
         return self.progress()
 
     def _without_rows(self) -> tuple[list[str], Listing]:
-        judged = sorted(self._ledger.rowless.values(), key=_form_without_row)
-        keys, forms = [each.candidate for each in judged], [_form_without_row(each) for each in judged]
+        judged = sorted(self._ledger.rowless.values(), key=form_without_row)
+        keys, forms = [each.candidate for each in judged], [form_without_row(each) for each in judged]
         listing = Listing(
             pl.DataFrame([keys, forms], dict.fromkeys(("candidate", "form"), pl.String), orient="col"), None
         )
-        listing.show({row: _texts_in_list(each, listing.in_table(row)) for row, each in enumerate(judged)})
+        listing.show({row: texts_in_list(each, listing.in_table(row)) for row, each in enumerate(judged)})
         return keys, listing
 
     def _found(

@@ -1,0 +1,203 @@
+"""From what a user asks for to its concordance: a candidate as it was counted, a phrase, or CQL."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from collex.documents.document import metadata_key
+from collex.errors import CollexError
+from collex.keys import as_key, listed_texts, normalised
+from collex.messages import counted, log
+from collex.options import Options, option
+from collex.patterns import PATTERNS, PatternChoice, Query
+from collex.patterns.choice import possible_queries
+from collex.running import Runner, running
+from collex.search.concordance import LineOptions
+from collex.search.concordancer import Concordancer, up_to
+from collex.search.cql import Cql, is_cql, parse_cql
+from collex.search.distribution import distribution
+from collex.search.hits import Search
+from collex.search.lookup import identify
+from collex.search.passages import Wanted
+from collex.search.phrases import Phrase
+from collex.search.small_words import WithSmallWords
+from collex.search.wordings import phrase_in
+from collex.table import Table, with_settings
+
+_Meaning = Search | Phrase | Cql
+
+
+@dataclass(frozen=True)
+class ConcordanceOptions(Options):
+    """What a concordance searches with, and whether it counts."""
+
+    table: Any = option(
+        None, "Search with the settings that made this table.", typed_as=Path, metavar="TABLE"
+    )
+    by: str | None = option(
+        None,
+        "In place of lines, give the frequency for each value of this key of the metadata.",
+        metavar="KEY",
+        label="Split by",
+    )
+
+
+class Asker(Concordancer):
+    """Finds out what a typed query means, and answers it."""
+
+    def find(self, asked: str, options: LineOptions) -> Table:
+        """The lines of a candidate, named by its key or by any spelling; or those of a phrase or of CQL."""
+        search, lines, total = self._searched(
+            asked, lambda search, runner: self._lines(self.corpus, search, runner, options)
+        )
+        log.info(
+            f"{_share_shown(len(lines), total, options)}{counted(total, 'line')} for {_described(search)}."
+        )
+        return self._table(lines.drop("candidate"), search, {"total": total, **options.given()})
+
+    def distribution(self, asked: str, key: str) -> Table:
+        """How often what `find` would find occurs with each value of a key of the metadata."""
+        key = metadata_key(key)
+        search, rows, total = self._searched(
+            asked, lambda search, runner: distribution(self.corpus, search, key, runner)
+        )
+        log.info(f"{counted(total, 'occurrence')} of {_described(search)}.")
+        return self._table(rows, search, {"total": total, "by": key})
+
+    def _table(self, rows: pl.DataFrame, search: _Meaning, settings: dict[str, Any]) -> Table:
+        query = _query_of(search)
+        recorded = self.corpus.settings | (query.settings if query else {}) | {"candidate": _key_of(search)}
+        return with_settings(rows, recorded | settings, self.corpus.inputs)
+
+    def _searched(
+        self, asked: str, run: Callable[[Wanted, Runner], tuple[pl.DataFrame, int]]
+    ) -> tuple[_Meaning, pl.DataFrame, int]:
+        """The first meaning of a query that occurs, with the rows and the total that `run` gives for it."""
+        with running(self._resources) as runner:
+            for search in self._meanings(asked.strip(), runner):
+                rows, total = run(search, runner)
+                if total:
+                    return search, rows, total
+        raise CollexError(f"{asked!r} does not occur in {self.corpus.name}. {_advice(asked)}")
+
+    def _meanings(self, asked: str, runner: Runner) -> Iterator[_Meaning]:
+        text = as_key(self.corpus.language.casing.lower(asked))
+        if not text:
+            raise CollexError("Name a word or phrase to look for.")
+        if is_cql(asked) and not self._key_in_table(asked):
+            yield self._cql(asked)
+        elif self._query:
+            yield self._candidate(asked, runner)
+        else:
+            yield phrase_in(self.corpus, text, runner)
+            if quoted := re.fullmatch(r'["“„](.*\w.*)["”“]', text):  # as for a search engine
+                yield phrase_in(self.corpus, quoted[1], runner)
+            if not text.isalpha() and (candidate := self._any_candidate(text, runner)):
+                yield candidate
+
+    def _cql(self, text: str) -> Cql:
+        query = parse_cql(text, self.corpus.language)
+        if needing_tags := sorted(query.attributes & {"tag", "upos"}):
+            self.corpus.require_tags(f"the attribute {needing_tags[0]}")
+        if query.with_parse and not self.corpus.parsed:
+            raise CollexError(
+                f"{self.corpus.name} has no parse, which the attribute deprel needs. "
+                "Use a parsed corpus, or have raw text parsed with --model."
+            )
+        return query
+
+    def _candidate(self, text: str, runner: Runner) -> Search:
+        query = self._query_for(len(text.replace("-", " ").split()))
+        if key := self._key_in_table(text):
+            return Search(query, pl.Series([self._keys_now([key], runner).get(key, key)]))
+        meaning = identify(self.corpus, [query], text, runner)
+        if meaning is None:
+            raise CollexError(
+                f"{as_key(text)!r} is no candidate of the pattern {query.name} in {self.corpus.name}. "
+                "Give it as the column `candidate` or `form` of a table has it, or try another --pattern."
+            )
+        return Search(query, pl.Series([meaning[1]]))
+
+    def _any_candidate(self, text: str, runner: Runner) -> Search | None:
+        """A phrase that is not there word for word may be a headword, or be split into other tokens."""
+        words = len(text.replace("-", " ").split())
+        queries = [
+            up_to(query, words) for query in possible_queries(self.corpus, map(PatternChoice, PATTERNS))
+        ]
+        meaning = identify(self.corpus, [each for each in queries if each.lengths[0] <= words], text, runner)
+        return meaning and Search(meaning[0], pl.Series([meaning[1]]))
+
+    def _key_in_table(self, text: str) -> str | None:
+        if self.table is None:
+            return None
+        if "abbreviation" in self.table.columns and text in self.table["abbreviation"].cast(pl.String):
+            rows = self.table.filter(pl.col("abbreviation") == text, _spelled_as(self.table, [as_key(text)]))
+            if len(rows):  # not its homograph, which may have the key in lower case
+                return str(rows["candidate"][0])
+        for key in (text, as_key(text)):
+            if key in self.table["candidate"]:
+                return key
+        keys = self.table.filter(_spelled_as(self.table, [as_key(text)]))["candidate"]
+        return keys[0] if len(keys) else None
+
+
+def _advice(asked: str) -> str:
+    """The likeliest mistake in a query that finds nothing."""
+    if is_cql(asked) and re.search(r'\b(pos|tag)\s*=\s*"(NOUN|PROPN|VERB|ADJ|ADV|ADP|DET|PRON)"', asked):
+        return "pos and tag are the corpus's own tags. For classes such as NOUN, write upos."
+    if is_cql(asked):
+        return "Check its spelling, and its case or %c."
+    if re.search(r"\w(\.\.\.|…)|(\.\.\.|…)\w", asked):
+        return "A gap needs a space on each side, as in: take ... look"
+    if re.search(r"\w[*|?]|[*|]\w", asked):
+        return """For wildcards and alternatives, write CQL: '[word="decid.*"]' or '[lemma="big|large"]'."""
+    return "Check its spelling."
+
+
+def _query_of(search: _Meaning) -> Query | None:
+    candidate = search.apart if isinstance(search, Phrase) else search
+    candidate = candidate.search if isinstance(candidate, WithSmallWords) else candidate
+    return candidate.query if isinstance(candidate, Search) else None
+
+
+def _key_of(search: _Meaning) -> str:
+    candidate = search.apart if isinstance(search, Phrase) else search
+    if isinstance(candidate, Search):
+        return str(candidate.candidates[0])
+    assert not isinstance(search, Search)
+    return search.text
+
+
+def _described(search: _Meaning) -> str:
+    if isinstance(search, Cql):
+        return search.text
+    how = [f"pattern {query.name}"] if (query := _query_of(search)) else []
+    how += ["every occurrence, in all its forms"] if isinstance(search, Phrase) else []
+    return f"{_key_of(search)!r} ({' and '.join(how)})"
+
+
+def _share_shown(shown: int, total: int, options: LineOptions) -> str:
+    if shown == total:
+        return ""
+    if options.offset:
+        return f"Lines {options.offset + 1:,} to {options.offset + shown:,} of " if shown else "None of "
+    return f"{'A random' if options.sample else 'The first'} {shown:,} of "
+
+
+def _spelled_as(rows: pl.DataFrame, texts: list[str]) -> pl.Expr:
+    """Whether a row's key or any of its spellings is among these normalised texts."""
+    matches = pl.col("candidate").is_in(texts)
+    for name in ("headword", "form"):
+        if rows.schema.get(name) == pl.String:
+            matches |= normalised(pl.col(name)).is_in(texts)
+    if rows.schema.get("variants") == pl.String:
+        matches |= (
+            listed_texts(normalised(pl.col("variants"))).list.eval(pl.element().is_in(texts)).list.any()
+        )
+    return matches.fill_null(False)
