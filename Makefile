@@ -7,7 +7,7 @@ INSTALL ?= $(BIN)/python -m pip install --quiet --disable-pip-version-check
 demo: .venv/has-collex
 	$(BIN)/python demo/run.py
 
-app: .venv/has-documents
+app: .venv/has-collex
 	$(BIN)/python -m collex app
 
 test: dev
@@ -20,10 +20,6 @@ dev: .venv/has-dev-tools
 
 .venv/has-collex: pyproject.toml | .venv/pyvenv.cfg
 	$(INSTALL) -e .
-	@echo installed > $@
-
-.venv/has-documents: pyproject.toml | .venv/pyvenv.cfg
-	$(INSTALL) -e ".[documents]"
 	@echo installed > $@
 
 .venv/has-dev-tools: pyproject.toml | .venv/pyvenv.cfg

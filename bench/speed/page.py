@@ -85,7 +85,7 @@ def looking_up(page) -> dict[str, list[float]]:
             timed(page, page.locator("#bar a:text('Lines')").click, "#word-result")
         )
         times["Their next page"].append(
-            timed(page, page.locator("#word-result a:text('Next')").click, "#word-result")
+            timed(page, page.locator("#word-result a:text('Next')").first.click, "#word-result")
         )
         times["Back"].append(
             timed(page, lambda: page.evaluate("acted = performance.now(), history.back()"), "#word-result")

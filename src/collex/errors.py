@@ -48,7 +48,7 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> CollexError:
 
 
 def missing_extra(purpose: str, extra: str) -> CollexError:
-    """The error for a `purpose`, such as reading PDF, whose optional packages are not installed."""
+    """The error for a `purpose`, such as an option, whose optional packages are not installed."""
     return CollexError(
         f'{purpose} needs the extra "{extra}". In the collex folder, run: pip install ".[{extra}]"'
     )

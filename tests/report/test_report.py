@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import polars as pl
+import pypdfium2
 import pytest
 
 import collex
@@ -116,7 +117,7 @@ def test_what_is_chosen_by_keyboard_stays_on_the_log_scale_and_is_what_is_saved(
     page.evaluate("window.print = () => {}")
     page.locator("#precision").get_by_role("button", name="PDF").click()
     page.wait_for_selector("#printed", state="attached")
-    [sheet] = pytest.importorskip("pypdfium2").PdfDocument(page.pdf(prefer_css_page_size=True))
+    [sheet] = pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True))
     assert np.ptp(sheet.render(scale=4).to_numpy()[:3, 200:, :3]) == 0
 
 
@@ -134,7 +135,7 @@ def test_the_log_scale_shows_the_top_of_the_first_candidates(opened):
 def test_a4_has_every_column(opened):
     page = opened(collex.evaluate(table_of(), n=[10, 20, 30, 40, 50, 60, 70]).to_html())
     page.wait_for_selector("body[data-drawn]")
-    sheets = pytest.importorskip("pypdfium2").PdfDocument(page.pdf(prefer_css_page_size=True))
+    sheets = pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True))
     assert sheets[0].get_size() == pytest.approx((595, 842), abs=1.5)
     text = "".join(sheet.get_textpage().get_text_bounded(right=595 - 40) for sheet in sheets)
     assert all(heading in text for heading in ("R@70", "p@70", "101–120", "net gain"))
@@ -159,11 +160,10 @@ def test_buttons_save_charts_and_tables(page):
 
 
 def test_the_pdf_button_prints_the_chart_alone(page):
-    pdfium = pytest.importorskip("pypdfium2")
     page.evaluate("window.print = () => {}")
     page.locator("#recall").get_by_role("button", name="PDF").click()
     page.wait_for_selector("#printed", state="attached")
-    [sheet] = pdfium.PdfDocument(page.pdf(prefer_css_page_size=True))
+    [sheet] = pypdfium2.PdfDocument(page.pdf(prefer_css_page_size=True))
     text = sheet.get_textpage().get_text_range()
     assert "Part of the list" in text and "ranks best" not in text
 

@@ -204,7 +204,9 @@ def test_from_a_folder_to_a_profile_its_lines_and_an_entry(serve, visit, home, t
     expect(page.locator("#word-result")).to_contain_text(f"'{MARKUP}' does not occur in the corpus")
 
     go(page, "Entries")
-    [entry] = pl.read_excel(downloaded(page, "Save as a workbook", tmp_path)).drop("source").rows()
+    [entry] = (
+        pl.read_excel(downloaded(page, "Save as a workbook", tmp_path)).drop("source", "subcorpus").rows()
+    )
     assert entry == (
         "install",
         "verb",
@@ -213,7 +215,7 @@ def test_from_a_folder_to_a_profile_its_lines_and_an_entry(serve, visit, home, t
         2,
         "They installed an old heat pump too.",
     )
-    assert '<b lang="en">install a pump</b>' in downloaded(page, "Save as a document", tmp_path).read_text(
+    assert '<b lang="en">install a pump</b>' in downloaded(page, "Save as a page", tmp_path).read_text(
         "utf-8"
     )
 

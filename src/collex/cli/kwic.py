@@ -47,5 +47,7 @@ def command(
         write(table, destination)
     elif options["by"]:
         print_table(table.columns, table.rows())
+    elif options["sentences"]:
+        print_table(["document", "sentence"], table.select("document", "sentence").rows())
     else:
         print_concordance(table.rows(), is_whole=options["context"] is not None)

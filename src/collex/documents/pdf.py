@@ -14,7 +14,6 @@ from typing import Any
 from collex.documents.characters import clean_characters
 from collex.documents.plain import CELL_END, ends_row, is_list_marker, runs_on, starts_anew
 from collex.documents.unreadable import Unreadable
-from collex.errors import missing_extra
 from collex.languages import Language, file_words
 from collex.messages import some
 
@@ -76,10 +75,8 @@ def _page_ranges(numbers: list[int]) -> str:
 
 def _pages(data: bytes, path: Path) -> tuple[list[list[Line]], set[int]]:
     """The lines of each page, and the numbers of the pages that are a picture with hardly any text."""
-    try:
-        import pypdfium2
-    except ImportError:
-        raise missing_extra(f"Reading {path}", "documents") from None
+    import pypdfium2
+
     try:
         with pypdfium2.PdfDocument(data) as document:
             pages, scans = [], set()

@@ -24,6 +24,7 @@ from collex.search.cql import Cql, is_cql, parse_cql
 from collex.search.distribution import distribution
 from collex.search.hits import Search
 from collex.search.lookup import identify
+from collex.search.near_words import spelling_advice
 from collex.search.passages import Wanted
 from collex.search.phrases import Phrase
 from collex.search.small_words import WithSmallWords
@@ -84,7 +85,8 @@ class Asker(Concordancer):
                 rows, total = run(search, runner)
                 if total:
                     return search, rows, total
-        raise CollexError(f"{asked!r} does not occur in {self.corpus.name}. {_advice(asked)}")
+            advice = _advice(asked) or spelling_advice(self.corpus, asked.strip(), runner)
+        raise CollexError(f"{asked!r} does not occur in {self.corpus.name}. {advice}")
 
     def _meanings(self, asked: str, runner: Runner) -> Iterator[_Meaning]:
         text = as_key(self.corpus.language.casing.lower(asked))
@@ -120,7 +122,7 @@ class Asker(Concordancer):
         if meaning is None:
             raise CollexError(
                 f"{as_key(text)!r} is no candidate of the pattern {query.name} in {self.corpus.name}. "
-                "Give it as the column `candidate` or `form` of a table has it, or try another --pattern."
+                "Give all its words, as a table or a profile has them, or try another --pattern."
             )
         return Search(query, pl.Series([meaning[1]]))
 
@@ -147,8 +149,8 @@ class Asker(Concordancer):
         return keys[0] if len(keys) else None
 
 
-def _advice(asked: str) -> str:
-    """The likeliest mistake in a query that finds nothing."""
+def _advice(asked: str) -> str | None:
+    """The likeliest mistake in the syntax of a query that finds nothing."""
     if is_cql(asked) and re.search(r'\b(pos|tag)\s*=\s*"(NOUN|PROPN|VERB|ADJ|ADV|ADP|DET|PRON)"', asked):
         return "pos and tag are the corpus's own tags. For classes such as NOUN, write upos."
     if is_cql(asked):
@@ -157,7 +159,7 @@ def _advice(asked: str) -> str:
         return "A gap needs a space on each side, as in: take ... look"
     if re.search(r"\w[*|?]|[*|]\w", asked):
         return """For wildcards and alternatives, write CQL: '[word="decid.*"]' or '[lemma="big|large"]'."""
-    return "Check its spelling."
+    return None
 
 
 def _query_of(search: _Meaning) -> Query | None:
@@ -177,9 +179,10 @@ def _key_of(search: _Meaning) -> str:
 def _described(search: _Meaning) -> str:
     if isinstance(search, Cql):
         return search.text
-    how = [f"pattern {query.name}"] if (query := _query_of(search)) else []
-    how += ["every occurrence, in all its forms"] if isinstance(search, Phrase) else []
-    return f"{_key_of(search)!r} ({' and '.join(how)})"
+    how = ["in all its forms and word classes"] if isinstance(search, Phrase) else []
+    if query := _query_of(search):
+        how.append(f"wherever the pattern {query.name} finds it" if how else f"pattern {query.name}")
+    return f"{_key_of(search)!r} ({', and '.join(how)})"
 
 
 def _share_shown(shown: int, total: int, options: LineOptions) -> str:

@@ -44,8 +44,9 @@ class LineOptions(Options):
         f"Default: {CONTEXT_TOKENS}, within the sentence.",
         typed_as=int,
         at_least=0,
-        label="Context",
+        label="Tokens of context",
     )
+    sentences: bool = option(False, "Add each line's whole sentence.", label="Whole sentences")
 
 
 def running_text(batch: Batch, starts: Ints, stops: Ints) -> pl.Series:
@@ -66,7 +67,8 @@ def sentence_bounds(batch: Batch, positions: Ints) -> tuple[Ints, Ints]:
     return starts, starts + batch.sentence_sizes.take(sentences)
 
 
-def _lines(hits: pl.DataFrame, passages: Passages, context: int | None) -> pl.DataFrame:
+def _lines(hits: pl.DataFrame, passages: Passages, options: LineOptions) -> pl.DataFrame:
+    context = options.context
     batch, first = passages.batch, passages.within_batch(hits["first"].to_numpy())
     stop = first + (hits["last"] - hits["first"]).to_numpy() + 1
     start, end = sentence_bounds(batch, first) if context is None else passages.document_bounds(first)
@@ -74,6 +76,8 @@ def _lines(hits: pl.DataFrame, passages: Passages, context: int | None) -> pl.Da
     cut = np.where(stop - first > _LONGEST_MATCH, first + _LONGEST_MATCH // 2, stop)
     rest = running_text(batch, np.where(cut < stop, stop - _LONGEST_MATCH // 2, stop), stop)
     match = running_text(batch, first, cut)
+    if options.sentences:
+        hits = hits.with_columns(sentence=running_text(batch, *sentence_bounds(batch, first)))
     return hits.with_columns(
         document=passages.sentences["id"].gather(batch.sentences_at(first)),
         left=running_text(batch, np.maximum(start, first - width), first),
@@ -120,7 +124,8 @@ def concordance(
     most = None if needs_all else options.offset + (options.limit or 0)
     found = found_in(corpus, wanted, runner, options.context or 0, most)
     page = _page(found, options).with_row_index("line").sort("first", "last")
+    columns = [*_LINE_COLUMNS, *["sentence"] * options.sentences]
     if page.is_empty():
-        return pl.DataFrame(schema=dict.fromkeys(_LINE_COLUMNS, pl.String)), found.total
-    lines = pl.concat(_lines(*each, options.context) for each in found.passages(page))
-    return lines.sort("line").select(_LINE_COLUMNS), found.total
+        return pl.DataFrame(schema=dict.fromkeys(columns, pl.String)), found.total
+    lines = pl.concat(_lines(*each, options) for each in found.passages(page))
+    return lines.sort("line").select(columns), found.total

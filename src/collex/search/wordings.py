@@ -170,6 +170,8 @@ def _apart(corpus: Corpus, words: tuple[str, ...], types: pl.DataFrame, runner: 
     if not corpus.tagged or _has_gaps(words):
         return None
     pronouns = corpus.language.clauses.reflexives if corpus.language.clauses else ()
+    if (elided := re.match("(.+?['’])(.+)", words[0])) and elided[1] in pronouns:
+        words = (*elided.groups(), *words[1:])
     others = tuple(word for word in words if word not in pronouns)
     is_reflexive = len(others) == len(words) - 1 > 0
     words = others if is_reflexive else words
@@ -209,5 +211,6 @@ def phrase_in(corpus: Corpus, text: str, runner: Runner) -> Phrase:
             "length. Shorten it."
         )
     spellings = _spellings(words)
-    types = _types_of(corpus, set(chain.from_iterable(spellings)), runner)
+    after_apostrophe = _APOSTROPHE.split(words[0])[-1] or words[0]  # the verb of *s'agir*
+    types = _types_of(corpus, {*chain.from_iterable(spellings), after_apostrophe}, runner)
     return Phrase(text, list(_wordings(spellings, types)), _apart(corpus, words, types, runner))

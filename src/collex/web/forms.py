@@ -16,7 +16,7 @@ from collex.languages.tagsets import known_tagsets
 from collex.measures import MEASURES
 from collex.options import Option
 from collex.patterns import PATTERNS, PatternChoice
-from collex.search.profiles.options import CLASS_NAMES
+from collex.search.profiles.options import CLASS_NAMES, profile_measures
 from collex.web.projects.project import LISTS, Json, Project
 from collex.web.projects.uploads import file_named
 
@@ -35,7 +35,7 @@ def _is_offered(verb: str, option: Option) -> bool:
     """Texts are read once, for the index, and each other verb only chooses among them."""
     if option.group == Reading.title:
         return (verb == "index") != (option.name == "where") and verb != "export"
-    return verb != "kwic" or option.group != PatternChoice.title or option.name == "pattern"
+    return verb != "kwic" or option.group != PatternChoice.title or option.name in ("pattern", "node")
 
 
 def offered(verb: str) -> dict[str, Option]:
@@ -47,12 +47,15 @@ def offered(verb: str) -> dict[str, Option]:
     }
 
 
-def _suggestions(name: str) -> dict[str, str]:
+def _suggestions(name: str, verb: str = "") -> dict[str, str]:
     """Usual values of an option that takes others too, each with a few words."""
     if name in ("lang", "target_lang"):
         return {str(each): each.name for each in sorted(all_languages(), key=lambda each: each.name)}
     if name in ("measure", "measures"):
-        return {each.name: each.meaning for each in MEASURES.values() if not each.part}
+        usable = profile_measures() if verb == "profile" else MEASURES
+        return {
+            each.name: each.meaning for each in MEASURES.values() if each.name in usable and not each.part
+        }
     known = {
         "pattern": {each.name: each.summary for each in PATTERNS.values()},
         "classes": {"noun,adj,verb": "nouns, adjectives and verbs"},
@@ -80,7 +83,7 @@ def form_of(verb: str) -> list[Json]:
             "default": option.default,
             "least": option.at_least,
             "choices": list(option.choices),
-            "suggestions": _suggestions(name),
+            "suggestions": _suggestions(name, verb),
             "example": option.metavar if re.search(r"\d", option.metavar or "") else None,
         }
         for name, option in offered(verb).items()
@@ -106,9 +109,9 @@ def accepted(verb: str, values: Json, project: Project) -> Json:
 _ON_THE_PAGE = {
     r"Run `collex index` again": "Press “Update” under “Documents”",
     r"(See its lines with|try) `collex kwic`": r"\1 “Lines”",
-    r"(?<=\bin )index\b": "the corpus",
-    r"^index(?= has| does)": "The corpus",
     r"^Reading index: index;": "The corpus is read from its index;",
+    r"(?:(?<=\bin )|(?<=\bof ))index\b": "the corpus",
+    r"^index(?= has| does| where)": "The corpus",
     r"; --pos \w+": "",
     r" --all shows them": " “Rare rows too” shows them",
     r"(Fetch|Install) [^\n]*collex languages add \S+": "“Documents” offers its pipeline.",

@@ -12,6 +12,7 @@ from collex import limits
 from collex.errors import CollexError
 from collex.files import readable
 from collex.labels.sources import annotator_name
+from collex.search.profiles.options import CLASS_NAMES
 from collex.version import __version__
 from collex.web.forms import VERBS, form_of
 from collex.web.opened import OpenProject
@@ -82,6 +83,7 @@ class Home:
             "folder": readable(self.folder),
             "only": only and only.name,
             "forms": {verb: form_of(verb) for verb in VERBS},
+            "class_names": CLASS_NAMES,
             "most_bytes": limits.MAX_UPLOAD_BYTES,
             "most_files": limits.MAX_UPLOADED_AT_ONCE,
             "most_judged": limits.MAX_JUDGED_AT_ONCE,

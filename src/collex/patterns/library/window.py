@@ -94,7 +94,7 @@ def _window(batch: Batch, query: Query) -> Iterator[Occurrences]:
 register_pattern(
     Pattern(
         "window",
-        "any word near --node",
+        "any word near a node word",
         InContext(_window),
         (2,),
         rankings.ANY_WORDS,

@@ -39,7 +39,12 @@ _UNSUPPORTED = {
 
 def is_cql(text: str) -> bool:
     """Whether a query starts with a token: in brackets, or as one quoted word that no plain word follows."""
-    return bool(re.match(r"""[\s(]*(?:\[|"[^"\s]+"\s*(?:$|[\["%(){?*+|])|"[^"]+".*\[)""", text))
+    return bool(
+        re.match(
+            r"""(?:[\s(]*\(\s*(?:meet|union)\s)?[\s(]*(?:\[|"[^"\s]+"\s*(?:$|[\["%(){?*+|])|"[^"]+".*\[)""",
+            text,
+        )
+    )
 
 
 class _Parser:

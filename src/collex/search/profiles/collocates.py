@@ -63,7 +63,7 @@ def collocations(source: Scan, words: Sequence[Word], min_freq: int, measure: st
     for word in words:
         own = rows.filter(word=word.key)
         if word.is_reflexive:
-            own = own.filter(pl.col("is_reflexive").fill_null(True))
+            own = own.filter("is_reflexive")
         own = add_measures(own, ["log_dice", measure])
         results.append(own[rank_order(own, measure)].sort(group_order(slots), maintain_order=True))
     return results
@@ -138,9 +138,11 @@ def profile_of(source: Scan, typed: str, options: ProfileOptions) -> Findings:
     if not options.everything and source.corpus.totals.tokens >= _LEAST_TOKENS_TO_CHOOSE:
         rows = _typical(rows)
     left_out = all_rows - len(rows)
+    sizes = dict(rows.group_by("group", maintain_order=True).len().iter_rows())
     rows = rows.filter(pl.int_range(pl.len()).over("group") < options.top)
     lines = lines_of(source, rows[PLACES])
     scores = dict.fromkeys(["log_dice", COMBINED, parse_measure(options.measure)[0]])
     names = ("group", "pattern", "collocate", "candidate", "headword", "form", *COUNTS, *scores)
     table = rows.select(*names, first_examples(lines, len(rows)))
-    return Findings(title_of(word, typed), recorded(table, source, word, options, left_out=left_out), lines)
+    table = recorded(table, source, word, options, left_out=left_out, group_sizes=sizes)
+    return Findings(title_of(word, typed), table, lines)

@@ -25,7 +25,7 @@ from collex.search.profiles.collocates import (
 from collex.search.profiles.options import ProfileOptions
 from collex.search.profiles.relations import LEAST_STORED_F, group_order, say_what_is_missing
 from collex.search.profiles.scanning import Scan
-from collex.search.profiles.words import Word, announce, meanings_of, slots_for
+from collex.search.profiles.words import Word, announce, frequency, meanings_of, slots_for
 
 A, BOTH, B = "a", "both", "b"
 _LEAST_PREFERENCE = 1  # as a logarithm to the base 2: twice as often
@@ -189,7 +189,7 @@ def two_subcorpora(source: Scan, typed: str, by: str, options: ProfileOptions) -
     for letter, value in zip((A, B), values, strict=True):
         [condition] = written_conditions({key: [value]})
         part = Scan(source.corpus.narrowed(Condition.of(condition)), source.runner)
-        f = Word.of(word.key, word.pos, part.entries([word.key]), source.corpus.language).f
+        f = frequency(word, part)
         if not f:
             raise CollexError(f"{source.corpus.name} does not have {word} where {condition}. Leave out --by.")
         own = replace(word, f=f)

@@ -18,6 +18,11 @@ CLASS_NAMES = {
 _COUNTS = ("length", "f", "f1", "f2", "N", "docs", COMBINED)
 
 
+def profile_measures() -> list[str]:
+    """Those that can order every group."""
+    return list(computable(_COUNTS))
+
+
 @dataclass(frozen=True)
 class WordOptions(Options):
     """Which word is meant, and which of its collocates count."""
@@ -65,7 +70,7 @@ class ProfileOptions(WordOptions):
         super().__post_init__()
         if self.versus is not None and self.by is not None:
             raise CollexError("--versus compares two words, and --by two subcorpora. Leave one of them out.")
-        name, usable = parse_measure(self.measure)[0], computable(_COUNTS)
+        name, usable = parse_measure(self.measure)[0], profile_measures()
         if name in MEASURES and name not in usable:
             raise CollexError(
                 f"--measure {name} cannot order all groups of a profile. Choose from: {', '.join(usable)}."

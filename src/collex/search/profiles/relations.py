@@ -116,10 +116,12 @@ def scored(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
     if {LISTED, ESTIMATED} & _inputs(query):
         rows = with_zipf(rows, query.language)
     weights = query.pattern.ranking.weights
+    # The words around a node stand in no fixed order, so they are quoted without it.
+    form = pl.col("form").str.replace(r"^\S+ ", "") if query.options.word_option else pl.col("form")
     knows_reflexives = _REFLEXIVE_F in rows.columns
     return add_measures(rows, weights).with_columns(
         weighted_sum(weights).cast(pl.Float32),  # which halves its room in an index
-        headword="headword" if "headword" in rows.columns else "form",
+        headword="headword" if "headword" in rows.columns else form,
         is_reflexive=IS_OFTEN_REFLEXIVE if knows_reflexives else pl.lit(None, pl.Boolean),
     )
 

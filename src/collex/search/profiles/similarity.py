@@ -7,6 +7,7 @@ import polars as pl
 from collex.errors import CollexError
 from collex.keys import LIST_SEPARATOR
 from collex.measures import add_measures
+from collex.messages import counted, log
 from collex.patterns import Group
 from collex.search.profiles.collocates import no_collocates, recorded
 from collex.search.profiles.options import SimilarOptions
@@ -16,6 +17,7 @@ from collex.search.profiles.words import Word, announce, meanings_of
 from collex.table import Table
 
 _MOST_SHARED_SHOWN = 8
+_LEAST_TELLING = 3  # shared collocates
 _WEIGHT, _COLLOCATE = pl.col("weight"), pl.col("collocate")
 
 
@@ -94,6 +96,10 @@ def similar_to(source: Scan, typed: str, options: SimilarOptions) -> tuple[str, 
         .sort(-pl.col("score"), "word")
         .head(options.top)
     )
+    if thin := len(best.filter(pl.col("n_shared") < _LEAST_TELLING)):
+        log.warning(
+            f"{thin} of these {counted(len(best), 'score')} rest on one or two collocates, and say little."
+        )
     strongest = _COLLOCATE.sort_by(-_WEIGHT, _COLLOCATE).unique(maintain_order=True).head(_MOST_SHARED_SHOWN)
     listed = (
         shared.join(best, on="word", how="semi")

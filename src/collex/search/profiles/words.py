@@ -13,9 +13,12 @@ from collex.keys import as_key
 from collex.languages import Language
 from collex.messages import counted, log
 from collex.patterns.relations.wording import rewritten
+from collex.search.near_words import spelling_advice
+from collex.search.passages import found_in
 from collex.search.profiles.options import CLASS_NAMES
 from collex.search.profiles.relations import Slot, slots_of, slots_without_classes
 from collex.search.profiles.scanning import Scan
+from collex.search.small_words import ReflexiveVerb
 
 # A reading of a word with less of its tokens is likely to be a tagger's mistake.
 _LEAST_SHARE = 0.05
@@ -102,18 +105,34 @@ def _without_reflexive(key: str, language: Language) -> list[str]:
 
 
 def _unknown(typed: str, key: str, source: Scan) -> CollexError:
-    if " " in key:
+    if " " in key or "-" in key:
         return CollexError(
             f"A profile is of one word, or of a verb with a particle such as up or off, and {typed!r} is "
             "neither here. Profile one of its words: a preposition that goes with it is in the group "
             "Prepositions. For the lines of the whole phrase, try `collex kwic`."
         )
-    return CollexError(f"{typed!r} does not occur in {source.corpus.name}. Check its spelling.")
+    advice = spelling_advice(source.corpus, typed, source.runner)
+    return CollexError(f"{typed!r} does not occur in {source.corpus.name}. {advice}")
+
+
+def _classes_with_relations(source: Scan) -> set[str | None]:
+    return {slot.group.word_class for slot in slots_of(source.relations)}
+
+
+def frequency(word: Word, source: Scan) -> int:
+    """The occurrences that its profile is made from."""
+    corpus = source.corpus
+    if word.is_reflexive:
+        return found_in(corpus, ReflexiveVerb(word.key, corpus.language, corpus.parsed), source.runner).total
+    entries = source.entries([word.key])
+    # A window takes the word in all its classes.
+    own = entries.filter(pos=word.pos) if word.pos in _classes_with_relations(source) else entries
+    return int(own["f"].sum())
 
 
 def _likeliest(readings: list[tuple[Word, int]], typed: str, source: Scan) -> Word:
     """The commonest, but one that has relations before one that has none, and *Leben* is no verb."""
-    classes = {slot.group.word_class for slot in slots_of(source.relations)}
+    classes = _classes_with_relations(source)
     has_capital_nouns = source.corpus.language.casing.capitalised_nouns
     least = _LEAST_SHARE * sum(weight for _, weight in readings)
     return max(
@@ -145,13 +164,18 @@ def meanings_of(source: Scan, typed: str, pos: str | None) -> list[Word]:
         raise _unknown(typed, key, source)
     least = _LEAST_OFFERED_SHARE * sum(weight for _, weight in readings)
     offered = [word for word, weight in readings if weight >= least and word.pos]
-    likeliest = _likeliest(readings, typed, source)
-    words = [likeliest, *(word for word, _ in readings if word is not likeliest)]
+    likeliest, classes = _likeliest(readings, typed, source), _classes_with_relations(source)
+    others = [word for word in offered if word.pos in classes]
+    rest = (word for word, _ in readings) if pos else others
+    words = [likeliest, *(word for word in rest if word is not likeliest)]
     if pos and not (words := [word for word in words if word.pos == pos]):
         raise CollexError(
             f"{typed!r} is no {CLASS_NAMES[pos]} in {source.corpus.name}. It has {offers(offered)}."
         )
-    return [replace(word, others=tuple(other for other in offered if other is not word)) for word in words]
+    return [
+        replace(word, f=frequency(word, source), others=tuple(each for each in others if each is not word))
+        for word in words
+    ]
 
 
 def offers(words: tuple[Word, ...] | list[Word]) -> str:
@@ -161,6 +185,6 @@ def offers(words: tuple[Word, ...] | list[Word]) -> str:
 
 def announce(word: Word) -> None:
     """Say which word was taken, and which others could be meant."""
-    uses = ", in its reflexive uses where a group tells them apart" * word.is_reflexive
+    uses = " with a reflexive pronoun" * word.is_reflexive
     others = f" The corpus also has {offers(word.others)}." * bool(word.others)
-    log.info(f"This is {word} ({counted(word.f, 'occurrence')}){uses}.{others}")
+    log.info(f"This is {word}{uses} ({counted(word.f, 'occurrence')}).{others}")

@@ -34,7 +34,7 @@ function marked(match, { key, form }) {
 }
 
 function side(left, match, right, shownMatch = match) {
-  const gap = !match || /^[,.;:!?)\]]/.test(right) ? "" : " ";
+  const gap = !match || /^([,.;:!?)\]]|-\S|['’](s|d|ll|re|ve|m)\b|n['’]t\b)/.test(right) ? "" : " ";
   const parts = [
     element("span", { class: "left" }, element("span", {}, left)),
     " ",

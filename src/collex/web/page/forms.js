@@ -4,10 +4,24 @@ import { site } from "./api.js";
 import { element, fill } from "./dom.js";
 import { project } from "./project/state.js";
 
-const CHOSEN_FROM_A_LIST = ["lang", "target_lang", "pos", "measure"];
+const CHOSEN_FROM_A_LIST = ["lang", "target_lang", "pos", "measure", "pattern"];
+const OWN = "…";
 let lists = 0;
 
 export const fieldsOf = (verb, without = []) => site.forms[verb].filter((field) => !without.includes(field.name));
+
+// The last choice turns the list into a field.
+function withOwnPattern(list) {
+  list.append(element("option", { value: OWN }, "a pattern of your own…"));
+  list.addEventListener("change", (event) => {
+    if (list.value !== OWN) return;
+    event.stopPropagation();
+    const field = element("input", { name: list.name, placeholder: "such as ADJ+ NOUN", autocomplete: "off" });
+    list.replaceWith(field);
+    field.focus();
+  });
+  return list;
+}
 
 function control(field, value, usual) {
   const { name, kind, choices, suggestions } = field;
@@ -19,7 +33,8 @@ function control(field, value, usual) {
     if (text) titles[text] ??= text;
     const options = Object.entries(titles).filter(([key]) => key !== usual || key === text);
     const first = element("option", { value: "" }, titles[usual] ?? usual ?? (kind === "file" && name !== "tagset" ? "none" : "automatic"));
-    return Object.assign(element("select", { name }, first, options.map(([key, title]) => element("option", { value: key }, title))), { value: text });
+    const list = element("select", { name }, first, options.map(([key, title]) => element("option", { value: key, title: suggestions[key] }, title)));
+    return Object.assign(name === "pattern" ? withOwnPattern(list) : list, { value: text });
   }
   const numeric = kind === "number" && { type: "number", min: field.least, step: 1 };
   const list = Object.keys(suggestions).length ? `suggestions-${++lists}` : null;

@@ -21,13 +21,14 @@ KINDS = ("xlsx", "csv", "html")
 class Item(NamedTuple):
     """A collocation of a word, or with `example` one of its examples.
 
-    The word's own have no `collocation`.
+    The word's own have no `collocation`. `subcorpus` is where `f` was counted, if not in the whole corpus.
     """
 
     word: str
     pos: str = ""
     group: str = ""
     collocation: str = ""
+    subcorpus: str = ""
     f: int = 0
     example: str = ""
     source: str = ""
@@ -35,7 +36,7 @@ class Item(NamedTuple):
     @property
     def place(self) -> tuple[str, ...]:
         """The same for a collocation and its examples."""
-        return self.word, self.pos, self.group, self.collocation
+        return self.word, self.pos, self.group, self.collocation, self.subcorpus
 
 
 def _item_of(values: Any) -> Item:
@@ -61,6 +62,10 @@ def tick(project: Project, values: Json, is_ticked: bool) -> list[Item]:
         items = items_of(project)
         if is_ticked:
             wanted = [item._replace(example="", source="")] * bool(item.collocation) + [item]
+            if item.pos:  # lines that were ticked before the word's class was known
+                items = [
+                    each._replace(pos=item.pos) if each[:2] == (item.word, "") else each for each in items
+                ]
             known = {(each.place, each.example) for each in items}
             items += [each for each in dict.fromkeys(wanted) if (each.place, each.example) not in known]
         else:
@@ -79,8 +84,8 @@ def _rows(items: list[Item]) -> pl.DataFrame:
     Words come in the order of the alphabet.
     """
     rows = pl.DataFrame(items, Item._fields, orient="row").with_row_index("ticked")
-    place, example = list(Item._fields[:4]), pl.col("example")
-    first_ticked = [pl.col("ticked").min().over(place[:size]) for size in (3, 4)]
+    place, example = list(Item._fields[:5]), pl.col("example")
+    first_ticked = [pl.col("ticked").min().over(place[:size]) for size in (3, 5)]
     rows = rows.sort(pl.col("word").str.to_lowercase(), "word", "pos", *first_ticked, "ticked")
     return rows.filter((example != "") | (example == "").all().over(place)).select(
         pl.col("word").alias("headword"),
@@ -88,6 +93,7 @@ def _rows(items: list[Item]) -> pl.DataFrame:
         pl.col("group").alias("relation"),
         "collocation",
         pl.when(pl.col("collocation") != "").then("f"),
+        "subcorpus",
         "example",
         "source",
     )

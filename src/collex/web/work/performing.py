@@ -13,7 +13,7 @@ import polars as pl
 
 import collex
 from collex.corpus import Corpus, Reading
-from collex.corpus.manifest import is_index
+from collex.corpus.batch import Batch
 from collex.report.profile import marked_pieces
 from collex.running import Resources, running
 from collex.table import Table
@@ -26,14 +26,27 @@ _MOST_FINDINGS_OF_A_KIND, _MOST_VALUES, _MOST_ROWS = 500, 500, 1000
 _CONTEXT, _LONGEST_PLACES = 130, 300  # characters
 
 
+def _metadata_in(batch: Batch) -> pl.DataFrame:
+    assert batch.metadata is not None
+    return batch.metadata.select("key", "value").unique()
+
+
 def _subcorpora(corpus: list[Path], **reading: Any) -> Json:
-    """The keys of an index's metadata that tell documents apart, each with its values."""
+    """The keys of a corpus's metadata that tell documents apart, each with its values."""
+    opened = Corpus(corpus, Reading.of(reading))
     with running(Resources()) as runner:
-        lookup = Corpus(corpus, Reading.of(reading)).lookup(runner) if is_index(corpus[0]) else None
-    if lookup is None:
-        return {"keys": {}}
-    values = {key: lookup.documents.values(key)["value"].unique().sort() for key in lookup.documents.keys()}  # noqa: SIM118
-    return {"keys": {key: own.to_list() for key, own in values.items() if 1 < len(own) <= _MOST_VALUES}}
+        if lookup := opened.lookup(runner):
+            values = {key: lookup.documents.values(key)["value"] for key in lookup.documents.keys()}  # noqa: SIM118
+        else:
+            found = pl.concat(
+                own for own, _ in opened.scan(runner, "Reading", _metadata_in, with_metadata=True)
+            )
+            values = {
+                str(key): own["value"]
+                for (key,), own in found.sort("key").group_by("key", maintain_order=True)
+            }
+    distinct = {key: own.unique().sort().to_list() for key, own in values.items()}
+    return {"keys": {key: own for key, own in distinct.items() if 1 < len(own) <= _MOST_VALUES}}
 
 
 OWN_VERBS: dict[str, Callable[..., Json]] = {"subcorpora": _subcorpora}

@@ -1,7 +1,7 @@
 // Two near-synonyms side by side, or one word in two subcorpora.
 
 import { element, labelled, number } from "../dom.js";
-import { examples, heading, linesOf, opening } from "./profile.js";
+import { examples, heading, linesOf, opening, subcorpusOf } from "./profile.js";
 import { condition, keys } from "./subcorpora.js";
 import { tickBox } from "./ticks.js";
 
@@ -30,19 +30,19 @@ function read(data, { versus, by, where = [], ...values }) {
 
 function show({ word, settings, groups }, { options }) {
   const wordOf = (side) => (settings.by ? word : settings[side]);
-  const itemOf = (row, side) => ({ word: wordOf(side), pos: settings.pos ?? "", group: row.group, collocation: row[`headword_${side}`], f: row[`f_${side}`] });
+  const itemOf = (row, side) => ({ word: wordOf(side), pos: settings.pos ?? "", group: row.group, collocation: row[`headword_${side}`], subcorpus: subcorpusOf(whereOf(side)), f: row[`f_${side}`] });
   const whereOf = (side) => (settings.by ? [...(options.where ?? []).filter((each) => !each.startsWith(`${settings.by}=`)), condition(settings.by, settings[side])] : options.where);
   const count = (row, side) => element("span", { class: `f ${side}` }, row[`f_${side}`] === null ? `<${settings.least_f}` : number(row[`f_${side}`]));
 
   function row(each) {
     const own = (side) => [
       element("h4", { class: side }, settings.by ? settings[side] : each[`headword_${side}`]),
-      examples(each.lines.filter((line) => line.side === side), itemOf(each, side), linesOf({ ...each, candidate: each[`candidate_${side}`] }, wordOf(side), whereOf(side)), settings.lang),
+      examples(each.lines.filter((line) => line.side === side), itemOf(each, side), linesOf({ ...each, candidate: each[`candidate_${side}`] }, whereOf(side)), settings.lang),
     ];
     const sides = ["a", "b"].filter((side) => each[`f_${side}`]);
     const names = each.prefers === "both" ? [...new Set(sides.map((side) => each[`headword_${side}`]))].join(", ") : each.headword;
     const summary = element("summary", {}, element("bdi", { lang: settings.lang }, names), count(each, "a"), count(each, "b"));
-    return element("li", {}, tickBox(itemOf(each, each.prefers === "b" ? "b" : "a")), opening(summary, () => sides.map(own)));
+    return element("li", {}, tickBox(...(each.prefers === "both" ? sides : [each.prefers]).map((side) => itemOf(each, side))), opening(summary, () => sides.map(own)));
   }
 
   function column(rows, prefers) {
@@ -54,7 +54,7 @@ function show({ word, settings, groups }, { options }) {
 
   const group = ({ title, rows }) => element("section", { class: "panel group sides", "aria-label": title }, element("h3", {}, title), ["a", "both", "b"].map((prefers) => column(rows, prefers)));
   const title = [settings.by && `${word} in `, element("span", { class: "a" }, settings.a), " and ", element("span", { class: "b" }, settings.b)];
-  const facts = `${number(settings.word_f_a)} and ${number(settings.word_f_b)} times. “Mostly” is at least twice as often for each occurrence of the word, or more often where the other side has next to none.`;
+  const facts = `${number(settings.word_f_a)} and ${number(settings.word_f_b)} times. “Mostly” allows for these sizes: a row goes to the side where its share is at least twice as high, or where it alone occurs.`;
   return [heading(title, settings, facts), groups.map(group)];
 }
 

@@ -12,14 +12,14 @@ function collocation(items) {
   const own = items.find((item) => !item.example);
   const example = (item) => element("li", {}, tickBox(item), element("span", {}, element("bdi", {}, item.example), " ", element("cite", {}, item.source)));
   return [
-    own && element("p", { class: "collocation" }, tickBox(own), element("b", {}, own.collocation), element("small", {}, number(own.f))),
+    own && element("p", { class: "collocation" }, tickBox(own), element("b", {}, own.collocation), element("small", {}, number(own.f), own.subcorpus && ` where ${own.subcorpus}`)),
     element("ul", { class: "examples" }, items.filter((item) => item.example).map(example)),
   ];
 }
 
 function entry(items) {
   const { word, pos } = items[0];
-  const group = (own) => [element("h3", { class: "eyebrow" }, own[0].group || "Examples"), groupedBy(own, (item) => item.collocation).map(collocation)];
+  const group = (own) => [element("h3", { class: "eyebrow" }, own[0].group || "Examples"), groupedBy(own, (item) => JSON.stringify([item.collocation, item.subcorpus])).map(collocation)];
   const title = element("h2", {}, link(hashOf(pos ? "profile" : "lines", { q: word, pos }), word), " ", element("small", {}, className(pos)));
   return element("article", { class: "panel prose entry" }, title, groupedBy(items, (item) => item.group).map(group));
 }

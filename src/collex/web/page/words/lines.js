@@ -2,42 +2,66 @@
 
 import { hashOf, parameters } from "../address.js";
 import { concordanceLine } from "../concordance.js";
-import { counted, element, link, number } from "../dom.js";
-import { heading, sourceOf } from "./profile.js";
-import { tickBox } from "./ticks.js";
+import { counted, element, fill, labelled, link, number } from "../dom.js";
+import { heading, sourceOf, subcorpusOf } from "./profile.js";
+import { tickBox, ticked } from "./ticks.js";
 
 const PAGE = 50;
+const WIDEST_ALIGNED = 20; // tokens of context
+
+// Where the lines of a typed query go: to a collocation or a word of the entries that it names, or else to its longest word.
+function likeliestPlace(query, rows) {
+  const typed = query.toLowerCase();
+  const words = (typed.includes("[") ? [...typed.matchAll(/(?:lemma|word)\s*=\s*"([\p{L}-]+)"/gu)].map((found) => found[1]) : typed.match(/[\p{L}\p{N}'’-]+/gu)) ?? [];
+  const named = ticked.items.find((item) => !item.example && item.collocation.toLowerCase() === typed);
+  const isFormOf = (word) => (each) => each.startsWith(word) && each.length <= word.length + 3;
+  const entry = ticked.items.find((item) => words.some(isFormOf(item.word.toLowerCase())));
+  const longest = words.toSorted((a, b) => b.length - a.length)[0];
+  return named ?? { word: entry?.word ?? (words.length === 1 && !typed.includes("[") ? query : (longest ?? rows[0]?.match ?? query)), pos: entry?.pos ?? "" };
+}
 
 function show({ settings, rows }, { query, options }, notes) {
   const address = parameters();
   const origin = Object.fromEntries(["of", "class", "group", "row", "f"].map((key) => [key, address.get(key)]));
-  const item = { word: origin.of ?? query, pos: origin.class ?? "", group: origin.group ?? "", collocation: origin.row ?? "", f: Number(origin.f) || 0 };
-  const { offset = 0, limit, ...others } = options;
+  const ofOrigin = { word: origin.of, pos: origin.class ?? "", group: origin.group ?? "", collocation: origin.row ?? "", subcorpus: subcorpusOf(options.where), f: Number(origin.f) || 0 };
+  const { offset = 0, limit, sentences, ...others } = options;
   const total = Math.min(settings.total, options.sample ?? Infinity);
   const turn = (text, first) => (first >= 0 && first < total ? element("a", { class: "button", href: hashOf("lines", { q: query, ...others, offset: first || null, ...origin }) }, text) : null);
 
-  function line(row) {
+  const line = (place) => (row) => {
     const node = concordanceLine(row, { key: settings.candidate, form: query }, settings.target_lang);
-    const example = `${row.left} ${row.match}${/^[,.;:!?)\]]/.test(row.right) ? "" : " "}${row.right}`.trim();
-    node.prepend(tickBox({ ...item, example, source: sourceOf(row.document) }));
+    node.prepend(tickBox({ ...place, example: row.sentence, source: sourceOf(row.document) }));
+    const whole = element("p", { class: "sentence" }, element("bdi", {}, row.sentence), " ", element("cite", {}, sourceOf(row.document)));
+    node.querySelector(".side").addEventListener("click", () => getSelection().isCollapsed && (whole.isConnected ? whole.remove() : node.append(whole)));
     return node;
-  }
+  };
+  const list = element("ol", { class: options.context > WIDEST_ALIGNED ? "panel concordance tickable wrapped" : "panel concordance tickable", lang: settings.lang });
+  const showFor = (place) => fill(list, rows.map(line(place)));
+  const place = origin.of ? ofOrigin : likeliestPlace(query, rows);
+  const choose = ({ target }) => {
+    const word = target.value.trim().toWellFormed();
+    showFor(!word || word === place.word ? place : { word, pos: ticked.items.find((item) => item.word === word)?.pos ?? "" });
+  };
+  const entry = !origin.of && labelled("Ticked lines go to the entry", element("input", { id: "entry-of-lines", value: place.word, input: choose, autocomplete: "off", dir: "auto" }));
 
   const how = notes.at(-1)?.text.match(/\((.*)\)\.$/)?.[1];
+  const size = `${total < settings.total ? `A random ${number(total)} of ` : ""}${counted(settings.total, "line")}`;
   const back = origin.of && [" ", link(hashOf("profile", { q: origin.of, pos: origin.class, where: options.where }), `The profile of ${origin.of}`)];
   const range = rows.length ? `${number(offset + 1)}–${number(offset + rows.length)} of ${number(total)}` : "none";
+  const pager = () => [element("span", { class: "range" }, range), turn("Previous", offset ? Math.max(offset - limit, 0) : -1), turn("Next", offset + limit)];
   return [
-    heading(origin.row ?? query, {}, `${counted(settings.total, "line")}${how && !origin.row ? `: ${how}` : ""}.`, back),
-    element("ol", { class: options.context ? "panel concordance tickable wrapped" : "panel concordance tickable", lang: settings.lang }, rows.map(line)),
-    element("div", { class: "pager" }, element("span", { class: "range" }, range), turn("Previous", offset ? Math.max(offset - limit, 0) : -1), turn("Next", offset + limit)),
+    heading(origin.row ?? query, {}, `${size}${how && !origin.row ? `, ${how}` : ""}. A click on one shows its sentence.`, back),
+    element("div", { class: "pager above" }, entry, pager()),
+    showFor(place),
+    rows.length > PAGE / 2 && element("div", { class: "pager" }, pager()),
   ];
 }
 
 export const lines = {
   verb: "kwic",
-  notInForm: ["by", "offset", "limit"],
+  notInForm: ["by", "offset", "limit", "node", "sentences"],
   usual: { sort: "as in the corpus", pattern: "any" },
   saves: ["xlsx"],
-  options: () => ({ limit: PAGE }),
+  options: () => ({ limit: PAGE, sentences: true }),
   show,
 };

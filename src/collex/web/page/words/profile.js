@@ -5,10 +5,10 @@ import { site } from "../api.js";
 import { barred, counted, element, link, number } from "../dom.js";
 import { tickBox } from "./ticks.js";
 
-const CLASS_NAMES = site.forms.profile.find((field) => field.name === "pos").suggestions;
 const HIGHEST_LOG_DICE = 14;
 
-export const className = (pos) => CLASS_NAMES[pos] ?? "";
+export const className = (pos) => site.class_names[pos] ?? "";
+export const subcorpusOf = (where = []) => where.join("; ");
 export const sourceOf = (document) => String(document ?? "").replace(/^documents\//, "");
 export const logDice = (value) => (value === null ? barred("", 0) : barred(value.toFixed(1), value / HIGHEST_LOG_DICE));
 
@@ -36,24 +36,25 @@ export function opening(summary, content) {
   return node;
 }
 
-// A window's rows have no pattern that could be named alone.
-export const linesOf = (row, word, where) => (row.pattern === "window" ? { q: word, where } : { q: row.candidate, pattern: row.pattern, where });
+export const linesOf = ({ candidate, pattern }, where) => ({ q: candidate, pattern, node: pattern === "window" && candidate.split(" ")[0], where });
 
 function show({ word, settings, groups }, { query, options }) {
-  const other = ({ word: lemma, pos, f }) => [" ", link(hashOf("profile", { ...options, q: query, pos }), `${lemma} as ${className(pos) || pos} (${number(f)})`)];
+  const other = ({ word: lemma, pos, f }) => [" ", link(hashOf("profile", { ...options, q: query, pos }), `${lemma} as ${className(pos)} (${number(f)})`)];
   const row = (group) => (each) => {
-    const item = { word, pos: settings.pos ?? "", group, collocation: each.headword, f: each.f };
+    const item = { word, pos: settings.pos ?? "", group, collocation: each.headword, subcorpus: subcorpusOf(options.where), f: each.f };
     const summary = element("summary", {}, element("bdi", { lang: settings.lang }, each.headword), element("span", { class: "f" }, number(each.f)), logDice(each.log_dice));
-    return element("li", {}, tickBox(item), opening(summary, () => examples(each.lines, item, linesOf(each, word, options.where), settings.lang)));
+    return element("li", {}, tickBox(item), opening(summary, () => examples(each.lines, item, linesOf(each, options.where), settings.lang)));
   };
+  const more = (size) => size > settings.top && element("p", { class: "all-lines" }, link(hashOf("profile", { ...options, q: query, top: Math.min(size, 4 * settings.top) }), `${number(size - settings.top)} more`));
   const group = ({ title, rows }) =>
     element(
       "section",
       { class: "panel group", "aria-label": title },
       element("div", { class: "head" }, element("h3", {}, title), element("span", { class: "f" }, "f"), element("span", { class: "barred" }, "logDice")),
       element("ol", {}, rows.map(row(title))),
+      more(settings.group_sizes[title]),
     );
-  const order = settings.measure === "combined" ? "The most typical come first. " : "";
+  const order = settings.measure === "combined" ? "The most typical come first. " : `Ordered by ${settings.measure}. `;
   const leftOut = settings.left_out > 0 && link(hashOf("profile", { ...options, q: query, everything: true }), `Show ${counted(settings.left_out, "rare row")} too.`);
   return [
     heading(word, settings, `${counted(settings.word_f, "time")} in ${counted(settings.corpus_tokens, "token")}. ${order}`, leftOut, settings.other_classes.length > 0 && [" Also:", settings.other_classes.map(other)]),

@@ -66,7 +66,7 @@ function controls({ by = [...keys.keys()][0] }) {
 
 export const subcorpora = {
   verb: "kwic",
-  notInForm: ["by", "offset", "limit", "sample", "seed", "sort", "context", "pattern"],
+  notInForm: ["by", "offset", "limit", "sample", "seed", "sort", "context", "pattern", "node", "sentences"],
   saves: ["xlsx"],
   needsKeys: true,
   lacks: ({ by }) => !by && !keys.size && "collex knows no parts of this corpus. Folders, a table's columns and a corpus's own metadata all make parts.",

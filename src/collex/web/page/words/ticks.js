@@ -1,10 +1,11 @@
 // The boxes that put a collocation or an example into its word's entry.
 
 import { call } from "../api.js";
-import { $, element, tell } from "../dom.js";
+import { $, button, counted, element, notice, tell } from "../dom.js";
 
 export const ticked = { items: [] };
-const keyOf = ({ word, pos = "", group = "", collocation = "", example = "" }) => JSON.stringify([word, pos, group, collocation, example]);
+const keyOf = ({ word, pos = "", group = "", collocation = "", subcorpus = "", example = "" }) => JSON.stringify([word, pos, group, collocation, subcorpus, example]);
+const dropped = new Map(); // the examples that went with a collocation, which come back with it
 let keys = new Set();
 let saving = Promise.resolve();
 
@@ -15,23 +16,37 @@ function take({ items }) {
   for (const box of document.querySelectorAll("input[data-item]:not([data-unsaved])")) box.checked = keys.has(box.dataset.item);
 }
 
-const failed = (failure) => tell("entries", `Your entries cannot be used. ${failure.message}`);
+const failed = (failure) => (failure.status ? tell("entries", failure.message) : notice("server", failure.message));
 export const loadTicks = () => saving.then(() => call("entries")).then(take, failed);
 
 // One after the other, so that the last click counts.
-export function tick(item, isTicked, box) {
-  box?.setAttribute("data-unsaved", "");
-  saving = saving.then(async () => {
-    const answer = await call("entries", { item, is_ticked: isTicked }).catch((failure) => (failed(failure), ticked));
-    box?.removeAttribute("data-unsaved");
-    take(answer);
-  });
-  return saving;
+function send(item, isTicked) {
+  saving = saving.then(async () => take(await call("entries", { item, is_ticked: isTicked }).catch((failure) => (failed(failure), ticked))));
 }
 
-export function tickBox(item) {
+function tick(item, isTicked) {
+  const key = keyOf(item);
+  notice("news");
+  send(item, isTicked);
+  if (item.example) return;
+  if (isTicked) return (dropped.get(key) ?? []).forEach((each) => send(each, true));
+  const examples = ticked.items.filter((each) => each.example && keyOf({ ...each, example: "" }) === key);
+  dropped.set(key, examples);
+  if (examples.length) notice("news", element("span", {}, `“${item.collocation}” has left the entry, with ${counted(examples.length, "example")}.`), button(() => tick(item, true), "Undo"));
+}
+
+// The box stands for the first of its items. Any others go with it.
+export function tickBox(...items) {
+  const [item] = items;
+  async function change() {
+    box.setAttribute("data-unsaved", "");
+    items.forEach((each) => tick(each, box.checked));
+    await saving;
+    box.removeAttribute("data-unsaved");
+    take(ticked);
+  }
   const label = `Add to the entry: ${item.example || item.collocation}`;
-  const box = element("input", { type: "checkbox", "data-item": keyOf(item), "aria-label": label, title: "Add to the entry", change: () => tick(item, box.checked, box) });
+  const box = element("input", { type: "checkbox", "data-item": keyOf(item), "aria-label": label, title: "Add to the entry", change });
   box.checked = keys.has(keyOf(item));
   return box;
 }

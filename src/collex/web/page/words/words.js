@@ -22,7 +22,11 @@ const TITLES = { html: "Save as a page", xlsx: "Save as a workbook" };
 const { ask, stop } = asker($("word-waiting"));
 const saving = asker($("word-saving"));
 const form = $("word-form");
-const isQuery = (text) => /^[\s(]*["[]|\s(\*|\.\.\.|…)\s/.test(text);
+const visited = new Map(); // the last address of each view
+const opened = new Map(); // by address, the rows that were open and how far the page was scrolled
+let shownAt = null;
+const main = document.querySelector("main");
+const isQuery = (text) => /^[\s(]*(meet |union )?["[]|\s(\*|\.\.\.|…)\s/.test(text);
 
 function welcome() {
   if (!project.has_corpus) return hint(project.is_lasting ? ["Words can be looked up once the documents are read. ", link("#documents", "Go to the documents.")] : "To look up words, start collex review with the corpus.");
@@ -30,7 +34,7 @@ function welcome() {
     ["a word", "in any form: its profile, by relation"],
     ["give up", "a verb with its particle"],
     ["take * look", "a phrase, with * for one word or ... for up to five: its lines"],
-    ['[upos="ADJ"] [lemma="rain"]', "CQL, as in CQP and Sketch Engine"],
+    ['[upos="ADJ"] [lemma="rain"]', "CQL, with word, lemma, tag, upos and deprel"],
   ];
   return element("div", { class: "welcome" }, element("h2", {}, "What goes with a word?"), element("dl", {}, rows.map(([typed, text]) => [element("dt", {}, typed), element("dd", {}, text)])));
 }
@@ -42,19 +46,44 @@ function showControls(view, query, options) {
   fill($("word-controls"), view.controls?.(options));
   showFields($("word-fields"), fieldsOf(view.verb, ["where", ...view.notInForm]), options, { brief: true, usual: view.usual });
   $("word-fields").parentElement.hidden = !$("word-fields").childElementCount;
+  if (fieldsOf(view.verb, ["where", ...view.notInForm]).some(({ name }) => name in options && !["pos", "pattern"].includes(name))) $("word-fields").parentElement.open = true;
+  showTabs(parameters().get("of") ?? query, where);
+}
+
+// A tab leads to the same word and subcorpus, as that view last showed them.
+function showTabs(q, where) {
+  const topic = JSON.stringify([q, where]);
+  if (!parameters().get("of")) visited.set(viewName(), { topic, address: location.hash });
+  $("areas").querySelector("[data-area=words]").href = location.hash;
   for (const tab of document.querySelectorAll("#bar [data-area=words] a:not([href='#entries'])")) {
-    tab.href = hashOf(tab.hash.slice(1).split("?")[0], { q: parameters().get("of") ?? query, where });
+    const name = tab.hash.slice(1).split("?")[0];
+    const pos = VIEWS[name].verb !== "kwic" && (parameters().get("pos") ?? parameters().get("class"));
+    tab.href = visited.get(name)?.topic === topic ? visited.get(name).address : hashOf(name, { q, pos, where });
   }
+}
+
+const rowsOfResult = () => [...$("word-result").querySelectorAll(".group details")];
+
+function keepPlace() {
+  if (shownAt) opened.set(shownAt, { rows: rowsOfResult().map((row) => row.open), top: main.scrollTop });
+  shownAt = null;
+}
+
+function restorePlace() {
+  const { rows = [], top = 0 } = opened.get((shownAt = location.hash)) ?? {};
+  rowsOfResult().forEach((row, at) => rows[at] && row.querySelector("summary").click());
+  main.scrollTo(0, top);
+  if (document.activeElement === document.body) main.focus({ preventScroll: true });
 }
 
 function showAnswer(view, question, answer) {
   if (answer.error) {
-    const instead = question.verb !== "kwic" && [" ", link(hashOf("lines", { q: question.query, where: question.options.where }), "Search for its lines.")];
-    return fill($("word-result"), element("p", { class: "hint", role: "alert" }, answer.error, instead));
+    const instead = answer.error.includes("“Lines”") && [" ", link(hashOf("lines", { q: question.query, where: question.options.where }), "Search for its lines.")];
+    return fill($("word-result"), element("p", { class: answer.error.includes("\n") ? "pointed" : "hint", role: "alert" }, answer.error, instead));
   }
   const save = attempt(async (kind) => {
     const { offset, limit, ...options } = question.options;
-    const saved = await saving.save({ ...question, options, save: kind }, question.query);
+    const saved = await saving.save({ ...question, options, save: kind }, `${question.query} ${viewName()}`);
     if (saved?.error) throw new Error(saved.error);
   });
   const footer = element("div", { class: "line spread" }, element("div", {}, howMade(answer)), element("div", { class: "line" }, view.saves.map((kind) => button(() => save(kind), TITLES[kind]))));
@@ -79,7 +108,7 @@ async function show() {
   if (!answer) return;
   $("word-result").removeAttribute("aria-busy");
   showAnswer(view, question, answer);
-  document.querySelector("main").scrollTo(0, 0);
+  restorePlace();
 }
 
 function search() {
@@ -88,7 +117,7 @@ function search() {
   const isSameWord = query === parameters().get("q");
   const target = isQuery(query) && VIEWS[name].verb !== "kwic" ? "lines" : name;
   const values = valuesOf(fieldsOf(VIEWS[target].verb, isSameWord ? [] : ["pos", "pattern"]), data);
-  const origin = isSameWord && Object.fromEntries(["of", "class", "group", "row", "f"].map((key) => [key, parameters().get(key)]));
+  const origin = isSameWord && Object.fromEntries(["of", "class", "group", "row", "f", "node"].map((key) => [key, parameters().get(key)]));
   go(hashOf(target, { q: query, ...(VIEWS[target].read?.(data, values) ?? values), ...origin }));
 }
 
@@ -99,12 +128,14 @@ let corpus = null;
 export const wordsView = {
   enter() {
     showSection("words");
+    keepPlace();
     corpus = project.index?.stamp;
     if (project.has_corpus) call("prepare").catch(() => {});
     show();
   },
   refresh: () => corpus !== project.index?.stamp && wordsView.enter(),
   leave() {
+    keepPlace();
     stop();
     $("word-result").removeAttribute("aria-busy");
   },
