@@ -5,7 +5,7 @@ from unittest.mock import patch
 from xml.etree import ElementTree
 
 import pytest
-from corpora import conllu, counts, german, random_corpora, saved, universal
+from corpora import conllu, counts, german, parsed, random_corpora, saved, universal
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -277,3 +277,24 @@ def test_an_index_gives_the_lines_that_a_scan_gives(tmp_path_factory, corpus, ra
         for cost in (0, 3):  # the first has every further word looked for in the sentences of the rarest
             with patch("collex.corpus.lookup.reading._COST_OF_SCATTERED", cost):
                 assert outcome(index, query, block_size=400, **options) == scanned
+
+
+def test_a_line_can_bring_its_whole_sentence(tmp_path):
+    words = [f"w{number}" for number in range(60)]
+    path = saved(tmp_path, f"before\n{' '.join(words)}\nafter\n", "a.txt")
+    lines = collex.kwic(path, "w30", format="tokens", context=0, sentences=True)
+    assert lines.select("left", "match", "sentence").rows() == [("", "w30", " ".join(words))]
+
+
+def test_an_elided_reflexive_pronoun_is_found_in_any_person(tmp_path):
+    path = parsed(tmp_path, "Nous/nous/PRON/_/3/nsubj nous/se/PRON/_/3/expl:pv amusons/amuser/VERB/_/0/root")
+    assert collex.kwic(path, "s'amuser", lang="fr")["match"].to_list() == ["nous amusons"]
+
+
+def test_meet_is_named_as_unsupported(tmp_path):
+    with pytest.raises(collex.CollexError, match="`meet` is not supported"):
+        collex.kwic(
+            saved(tmp_path, "heavy rain", "a.txt"),
+            '(meet [word="rain"] [word="heavy"] -3 3)',
+            format="tokens",
+        )

@@ -203,3 +203,30 @@ def test_tbx_with_sources_is_built_like_the_public_sample(manuals, data, tmp_pat
     assert {(parent.partition("}")[2], child.partition("}")[2]) for parent, child, _ in new} <= {
         ("conceptEntry", "descripGrp")
     }
+
+
+def test_labels_keep_their_languages(bench_of, change, tmp_path):
+    def table_in(rows=ROWS, **languages):
+        return with_settings(pl.DataFrame(rows), {"pattern": "terms", **languages})
+
+    change(
+        bench_of(table_in(lang="en", target_lang="de")), "source", decision="accepted", translation="Quelle"
+    )
+    store, french = tmp_path / "s.db", table_in(lang="en", target_lang="fr")
+    for use in (lambda: collex.export(french, store), lambda: bench_of(french)):
+        with pytest.raises(collex.CollexError, match="German translations, which do not go with French"):
+            use()
+    others = {"candidate": ["soupape"], "f": [2]}
+    assert collex.export(table_in(others, lang="en"), store)["lang", "target_lang"].rows() == [("en", "de")]
+    with pytest.raises(collex.CollexError, match="English terms, and the table is French"):
+        collex.export(table_in(others, lang="fr"), store)
+
+
+def test_a_capital_without_its_accent_is_no_other_spelling():
+    rows = {
+        "candidate": ["épaule avant"],
+        "variants": ["épaule avant (3) | Epaule avant (2) | épaule-avant (1)"],
+        "f": [6],
+    }
+    table = with_settings(pl.DataFrame(rows), {"lang": "fr", "pattern": "terms"})
+    assert collex.export(table)["other_spellings"].to_list() == ["épaule-avant"]

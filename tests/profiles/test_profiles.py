@@ -121,6 +121,30 @@ def test_a_reflexive_verb_has_its_pronoun_and_only_its_own_uses(tmp_path):
     reflexive = collex.profile(path, "sich erinnern")
     assert (reflexive.word, headwords(reflexive)["Prepositions"]) == ("sich erinnern", ["sich erinnern an"])
     assert marked(reflexive, "sich erinnern an") == [["erinnert", "sich", "an"]]
+    assert (reflexive.table.settings["word_f"], list(reflexive.groups())) == (2, ["Prepositions"])
+
+
+def test_a_stray_class_makes_no_two_words_comparable(tmp_path):
+    text = "strong/ADJ tea/NOUN\ngreat/ADJ strength/NOUN\n" * 3 + "Strong/PROPN Strength/PROPN\n"
+    with pytest.raises(collex.CollexError, match="not the adjective strong and the noun strength"):
+        collex.profile(in_english(tmp_path, text), "strong", versus="strength", lang="en")
+
+
+def test_the_words_near_a_name_are_quoted_alone_and_lead_to_their_lines(tmp_path):
+    path = in_english(tmp_path, "President/PROPN Kennedy/PROPN\n" * 2 + "Kennedy/PROPN spoke/VERB/speak")
+    profile = collex.profile(path, "Kennedy", lang="en", top=1)
+    assert headwords(profile) == {"Words nearby": ["President"]}
+    assert (
+        len(collex.kwic(path, profile.table["candidate"][0], pattern="window", node="kennedy", lang="en"))
+        == 2
+    )
+
+
+@pytest.mark.parametrize("verb", [collex.profile, collex.kwic])
+def test_an_index_offers_the_nearest_spelling(tmp_path, verb):
+    index = collex.index(in_german(tmp_path, LIFE), tmp_path / "index")
+    with pytest.raises(collex.CollexError, match="Did you mean 'führen'"):
+        verb(index, "fuhren")
 
 
 def test_only_the_counted_tokens_are_marked(tmp_path):

@@ -29,7 +29,7 @@ def answer(verb, corpus, word, **options):
     try:
         result = verb(corpus, word, **options)
     except collex.CollexError as error:
-        return str(error).replace(str(corpus), "")
+        return str(error).replace(str(corpus), "").partition(". ")[0]  # only an index offers spellings
     facts = [result.table.settings[name] for name in ("pos", "word_f", "other_classes", "corpus_tokens")]
     return result.word, facts, result.table.rows(), verb is collex.profile and result.lines.rows()
 

@@ -8,6 +8,7 @@ import sys
 import polars as pl
 import psutil
 import pytest
+from memories import tmx
 from translate.storage import tbx
 
 import collex
@@ -147,14 +148,10 @@ def test_from_a_translation_memory_to_a_bilingual_glossary(serve, visit, home, t
         ("The valve is open.", "Das Ventil ist offen."),
         ("Close the valve.", "Schließen Sie das Ventil."),
     ]
-    body = "".join(
-        f'<tu><tuv xml:lang="en"><seg>{source}</seg></tuv><tuv xml:lang="de"><seg>{target}</seg></tuv></tu>'
-        for source, target in units
-    )
+    memory = tmx(*({"en": source, "de": target, "nl": "Iets anders."} for source, target in units))
     page = visit(serve(home, verb="app"))
-    drop(
-        page, "#start", {"manual.tmx": f'<tmx version="1.4"><header srclang="en"/><body>{body}</body></tmx>'}
-    )
+    drop(page, "#start", {"manual.tmx": memory})
+    page.locator("#job").get_by_role("button", name="German").click()
     expect(page.locator("#term")).to_have_text("compressor")
     expect(page.locator("#target")).to_have_text("Verdichter")
     expect(page.locator("#evidence .target mark").first).to_have_text("Verdichter")
@@ -166,6 +163,10 @@ def test_from_a_translation_memory_to_a_bilingual_glossary(serve, visit, home, t
         ("compressor", "Verdichter"),
         ("valve", "Ventil"),
     ]
+    go(page, "Documents")
+    drop(page, "#documents", {"pumps.txt": PUMPS, "turbines.txt": TURBINES})
+    expect(page.locator("#skipped tbody tr")).to_have_count(2)
+    expect(page.locator("#facts")).to_contain_text("English → German")
 
 
 def test_from_a_folder_to_a_profile_its_lines_and_an_entry(serve, visit, home, tmp_path):
@@ -194,11 +195,17 @@ def test_from_a_folder_to_a_profile_its_lines_and_an_entry(serve, visit, home, t
 
     page.go_back()
     expect(row.locator("> input")).to_be_checked()
+    expect(row.locator(".examples")).to_be_visible()
+    row.locator("> input").uncheck()
+    expect(page.locator("#entry-count")).to_have_text("")
+    page.locator("#alerts").get_by_role("button", name="Undo").click()
+    expect(page.locator("#entry-count")).to_have_text("2")
     go(page, "Subcorpora")
     expect(page.locator("#word-result td.name")).to_have_count(2)
     page.locator("#word-result tr", has_text="wind").get_by_role("link", name="Lines").click()
     page.reload()
     expect(page.locator(".tickable .right")).to_have_text([" a wind turbine."])
+    expect(page.locator("#entry-of-lines")).to_have_value("install")
     page.fill("[name=q]", MARKUP)
     page.keyboard.press("Enter")
     expect(page.locator("#word-result")).to_contain_text(f"'{MARKUP}' does not occur in the corpus")

@@ -19,3 +19,13 @@ def test_corrected_forms_sort_among_the_others(forms, corrections, descending):
     expected = sorted((row for row in rows if shown[row]), key=shown.__getitem__, reverse=descending)
     expected += [row for row in rows if not shown[row]]
     assert listing.rows("", 0, 0, "", "candidate", descending).tolist() == expected
+
+
+def test_a_search_needs_no_accents():
+    forms = ["équitation", "rêne", "renne"]
+    listing = Listing(pl.DataFrame({"candidate": forms, "form": forms}), None)
+    assert [listing.rows(text, 0, 0, "", "rank", False).tolist() for text in ("Equit", "rene", " ")] == [
+        [0],
+        [1],
+        [0, 1, 2],
+    ]

@@ -5,7 +5,9 @@ import shlex
 import time
 from contextlib import closing
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import psutil
 import pytest
@@ -254,3 +256,44 @@ def test_an_example_brings_its_collocation_and_goes_with_it(client):
     assert "heavy rain,8,'=1+1" in client.post("entries_file", kind="csv").text
     assert len(client("entries", item=collocation | {"example": text}, is_ticked=False)["items"]) == 2
     assert client("entries", item=collocation, is_ticked=False)["items"] == []
+
+
+def test_an_archive_is_unpacked_inside_the_project(client, monkeypatch):
+    with ZipFile(packed := BytesIO(), "w") as archive:
+        for name in ("job/a.txt", "../../b.txt", "sub\\c.txt", "__MACOSX/._a.txt", "job/.hidden"):
+            archive.writestr(name, "ten bytes.")
+    assert client.upload("job.zip", packed.getvalue()).json() == {"name": "job", "how": "new"}
+    assert [name for name, _ in client("documents")["files"]] == ["job/a.txt", "job/b.txt", "job/sub/c.txt"]
+    assert "damaged" in client.upload("cut.zip", packed.getvalue()[:50]).json()["error"]
+    monkeypatch.setattr("collex.web.projects.archives.limits.MAX_UPLOAD_BYTES", 29)
+    assert "at most" in client.upload("large.zip", packed.getvalue()).json()["error"]
+    assert client("documents")["total"] == 3
+
+
+def test_a_mistake_leaves_the_terms_the_termbase_and_the_settings(client):
+    client.upload("a.conllu", HOUSES.encode())
+    client.upload("good.txt", b"Haus", "lists")
+    client.upload("scan.pdf", b"%PDF-1.4\n\0\0\xff", "lists")
+    client("termbase", name="good.txt")
+    table = client.finished()["table"]
+    assert "no termbase" in client.post("termbase", name="scan.pdf").json()["error"]
+    client("start", step="extract", options={"min_freq": 5000})
+    assert "Lower “Least frequency”" in client.finished()["job"]["error"]
+    state = client("job", action="dismiss")
+    assert (state["table"], state["termbase"], state["options"]["extract"]) == (table, "good.txt", {})
+
+
+def test_each_pair_of_languages_has_its_own_decisions(tmp_path):
+    project = Project.created(tmp_path / "p", "a")
+    for languages, name in [
+        (("en", None), "terms"),
+        (("en", "fr"), "terms"),
+        (("en", "de"), "terms.en-de"),
+        (("fr", "en"), "terms.fr-en"),
+        (("en", "de"), "terms.en-de"),
+    ]:
+        with project.changing():
+            project.choose_store(*languages)
+        assert Project(project.folder).store == Path(f"{name}.labels.db")
+        (project.folder / project.store).touch()
+    assert project.delete() == []

@@ -50,7 +50,10 @@ def _show_version(wanted: bool) -> None:
 
 def _collex(
     version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+        bool,
+        typer.Option(
+            "--version", metavar="", callback=_show_version, is_eager=True, help="Show the version."
+        ),
     ] = False,
 ) -> None:
     """Find the collocations and terms in a corpus, and see how far the ranking can be trusted."""

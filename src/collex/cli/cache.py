@@ -15,7 +15,9 @@ def _size(summary: CacheSummary) -> str:
 
 
 def command(
-    clear: Annotated[bool, typer.Option("--clear", help="Remove all that collex keeps there.")] = False,
+    clear: Annotated[
+        bool, typer.Option("--clear", metavar="", help="Remove all that collex keeps there.")
+    ] = False,
 ) -> None:
     """Show or clear the cache, which holds tagged text and copies of replaced files."""
     if clear:

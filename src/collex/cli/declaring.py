@@ -23,7 +23,9 @@ CorpusArgument = Annotated[Path, typer.Argument(metavar="CORPUS", help="A file, 
 CorporaArgument = Annotated[
     list[Path], typer.Argument(metavar="CORPUS...", help="Files, folders or indexes.")
 ]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON, at full precision.")]
+JsonOption = Annotated[
+    bool, typer.Option("--json", metavar="", help="Print the result as JSON, at full precision.")
+]
 
 _VERBS: dict[Callable[..., None], str] = {}
 
@@ -62,7 +64,12 @@ def declared_options(command: Callable[..., None]) -> list[Option]:
 
 def _parameter(option: Option) -> inspect.Parameter:
     flag = f"{option.flag}/--no-{option.flag[2:]}" if option.default is True else option.flag
-    info = typer.Option(flag, metavar=option.metavar, help=option.help, rich_help_panel=option.group)
+    info = typer.Option(
+        flag,
+        metavar="" if option.typed_as is bool else option.metavar,
+        help=option.help,
+        rich_help_panel=option.group,
+    )
     kind = option.typed_as | None if option.default is None else option.typed_as
     annotation = Annotated[kind, info]  # type: ignore[valid-type]
     return inspect.Parameter(

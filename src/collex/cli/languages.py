@@ -55,7 +55,12 @@ def command(
     ] = None,
     yes: Annotated[
         bool,
-        Option("--yes", "-y", help="Do not ask. This agrees to the licences, and to installing packages."),
+        Option(
+            "--yes",
+            "-y",
+            metavar="",
+            help="Do not ask. This agrees to the licences, and to installing packages.",
+        ),
     ] = False,
 ) -> None:
     """List what each language has, or add or remove its spaCy pipeline."""

@@ -15,6 +15,7 @@ from collex.files import is_path
 from collex.glossary.entries import chosen_translations, glossary, repeated_terms
 from collex.keys import normalised
 from collex.labels.importing import examples_in
+from collex.labels.language_checks import refuse_foreign_terms, target_language
 from collex.labels.matching import TYPED, Matcher, with_rows
 from collex.labels.sets import as_judgements, label_sets_of, named_apart, with_corrections
 from collex.labels.sources import is_store, label_sets
@@ -120,6 +121,8 @@ def accepted_terms(
     """The glossary before `finished_glossary`. A source may be an open store."""
     read = [_read(source, encoding) for source in sources]
     votes = _votes(matcher, read, annotator)
+    refuse_foreign_terms(votes, matcher)
+    target = target_language(votes, matcher)
     pairs = (pair for source in read for pair in source.examples.items())
     examples = dict(sorted(pairs, key=lambda pair: pair[1].whole))
     columns = tuple(each.column for source in read for each in source.sets)
@@ -131,7 +134,9 @@ def accepted_terms(
     paths = (source.path if isinstance(source, Store) else source for source in sources)
     names = [os.fspath(path) for path in paths if is_path(path)]
     made = {"collex": __version__, "labels": names, "rule": rule, "annotator": annotator}
-    return with_settings(terms, settings_of(matcher.table) | made)
+    return with_settings(
+        terms, settings_of(matcher.table) | made | ({"target_lang": target} if target else {})
+    )
 
 
 def unvetted_terms(matcher: Matcher, top: int | None = None) -> Table:

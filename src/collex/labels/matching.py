@@ -27,6 +27,7 @@ TABLE_ROW = pl.Struct(
         "spellings": pl.List(pl.String),
         "table": pl.String,  # the same for rows of one table
         "lang": pl.String,
+        "target_lang": pl.String,
         "pattern": pl.String,
     }
 )
@@ -95,6 +96,8 @@ class Matcher:
             "lang": self.language.code,
             "pattern": recorded.get("pattern") or next(telling, None),
         }
+        if target_lang := recorded.get("target_lang"):
+            self._settings["target_lang"] = target_lang
         self._triples = self._settings["pattern"] == "pnv"
         self._searched: dict[tuple[str | None, ...], str | None] = {}
 

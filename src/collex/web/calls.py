@@ -12,6 +12,7 @@ from collex.corpus.manifest import NAME as MANIFEST
 from collex.errors import CollexError
 from collex.files import readable
 from collex.labels.sources import annotator_name
+from collex.tables.termbase import read_termbase
 from collex.web.forms import accepted
 from collex.web.opened import OpenProject
 from collex.web.projects import entries
@@ -119,6 +120,15 @@ class Calls:
 
     def job(self, action: str) -> Json:
         """Cancel the job, resume it, or dismiss it."""
+        failed = self._project.record.job
+        if action == "dismiss" and failed and failed["state"] == "failed":
+            with self._project.changing() as record:  # back to the settings that made the results
+                made = {
+                    step: record.results[step]["options"]
+                    for step in failed["steps"]
+                    if step in record.results
+                }
+                record.options |= made
         {"cancel": self._job.cancel, "resume": self._job.resume, "dismiss": self._job.dismiss}[action]()
         return self.state()
 
@@ -144,7 +154,7 @@ class Calls:
     def termbase(self, name: str | None) -> Json:
         """Mark the terms of this list, and check the documents against it. None does without."""
         if name is not None:
-            file_named(self._project, LISTS, name)
+            self._check_termbase(name)
         self._job.stop()
         with self._project.changing() as record:
             record.termbase = name
@@ -155,6 +165,15 @@ class Calls:
         else:
             self._job.resume()
         return self.state()
+
+    def _check_termbase(self, name: str) -> None:
+        """A wrong file must not take the place of a good one."""
+        path = self._project.folder / file_named(self._project, LISTS, name)
+        facts = index_facts(self._project) or {}
+        try:
+            read_termbase(path, lang=facts.get("lang"), target_lang=facts.get("target_lang"))
+        except CollexError as error:
+            raise CollexError(f"That is no termbase. {str(error).replace(str(path), name)}") from None
 
     def findings(self) -> Json:
         """The first findings of the last check, and how many there are of each kind."""

@@ -16,6 +16,7 @@ from collex.languages.tagsets import known_tagsets
 from collex.measures import MEASURES
 from collex.options import Option
 from collex.patterns import PATTERNS, PatternChoice
+from collex.patterns.choice import patterns_with
 from collex.search.profiles.options import CLASS_NAMES, profile_measures
 from collex.web.projects.project import LISTS, Json, Project
 from collex.web.projects.uploads import file_named
@@ -84,6 +85,7 @@ def form_of(verb: str) -> list[Json]:
             "least": option.at_least,
             "choices": list(option.choices),
             "suggestions": _suggestions(name, verb),
+            "patterns": patterns_with(name),
             "example": option.metavar if re.search(r"\d", option.metavar or "") else None,
         }
         for name, option in offered(verb).items()
@@ -112,6 +114,8 @@ _ON_THE_PAGE = {
     r"^Reading index: index;": "The corpus is read from its index;",
     r"(?:(?<=\bin )|(?<=\bof ))index\b": "the corpus",
     r"^index(?= has| does| where)": "The corpus",
+    r"^documents is empty: .*": "No file has text that collex can read. “Left out” says why.",
+    r"Choose one, as in --target-lang \S+\.": "Choose one.",
     r"; --pos \w+": "",
     r" --all shows them": " “Rare rows too” shows them",
     r"(Fetch|Install) [^\n]*collex languages add \S+": "“Documents” offers its pipeline.",

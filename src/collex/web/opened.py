@@ -43,7 +43,7 @@ class OpenProject:
         if self._fixed:
             return "fixed"
         stamp = self.project.stamp_of(self.project.table)
-        return stamp and f"{stamp} {self.annotator}"
+        return stamp and f"{stamp} {self.project.store} {self.annotator}"
 
     @contextmanager
     def workbench(self) -> Iterator[Workbench]:
@@ -65,9 +65,7 @@ class OpenProject:
         project = self.project
         table = load_table(project.folder / project.table)
         if table.is_empty():
-            raise CollexError(
-                "No candidate was found with these settings. Lower --min-freq, or add documents."
-            )
+            raise CollexError("The table has no candidates. Lower --min-freq, or add documents.")
         evidence = (
             Concordancer(project.folder / INDEX, table, Reading(), Resources()) if with_corpus else None
         )

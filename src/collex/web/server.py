@@ -32,6 +32,7 @@ from collex.web.home import Home
 from collex.web.judging.cards import for_page
 from collex.web.judging.workbench import CALLS
 from collex.web.opened import OpenProject
+from collex.web.projects.archives import unpack
 from collex.web.projects.project import DOCUMENTS, LISTS, Json
 from collex.web.projects.uploads import new_draft, put_in_place
 from collex.web.work.performing import SHOWN_REPORT
@@ -67,7 +68,10 @@ def _answer(home: Home, project: str | None, name: str, arguments: Json) -> Json
 
 
 def _keep(opened: OpenProject, draft: Path, area: Path, name: str) -> Json:
-    kept, how = put_in_place(opened.project, draft, area, name)
+    is_archive = area == DOCUMENTS and name.lower().endswith(".zip")
+    kept, how = (
+        unpack(opened.project, draft, name) if is_archive else put_in_place(opened.project, draft, area, name)
+    )
     job = opened.project.record.job
     if (
         area == DOCUMENTS

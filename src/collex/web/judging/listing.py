@@ -50,30 +50,24 @@ class Texts(NamedTuple):
     note: str
 
 
-def _searchable(texts: pl.Expr) -> pl.Expr:
-    """Empty texts become null, so that they sort last."""
-    return normalised(texts.replace("", None))
-
-
-def _alphabetical(texts: pl.Series) -> pl.Series:
-    """Normalised texts as they sort in a dictionary: an accented letter with its base letter."""
-    return texts.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").str.to_uppercase().str.to_lowercase()
+def _plain(texts: pl.Expr) -> pl.Expr:
+    """As a dictionary sorts them, and a user may type them: without accents. Empty ones become null."""
+    letters = normalised(texts.replace("", None)).str.normalize("NFD").str.replace_all(r"\p{Mn}", "")
+    return letters.str.to_uppercase().str.to_lowercase()
 
 
 class _Alphabet:
-    """A column's texts in alphabetical order, so that a change of a few does not mean sorting all again."""
+    """A column of `_plain` texts in order, so that changing a few does not mean sorting all again."""
 
-    def __init__(self, texts: pl.Series) -> None:
-        keys = _alphabetical(texts)
+    def __init__(self, keys: pl.Series) -> None:
         order = keys.arg_sort(nulls_last=True).head(keys.count())
         self._sorted = keys.gather(order)
         first_of_equals = np.where(self._sorted.is_first_distinct(), np.arange(len(order)), 0)
-        self._places = np.full(len(texts), np.nan)
+        self._places = np.full(len(keys), np.nan)
         self._places[order] = np.maximum.accumulate(first_of_equals)
 
-    def places(self, rows: list[int], texts: pl.Series) -> pl.Series:
+    def places(self, rows: list[int], keys: pl.Series) -> pl.Series:
         """Numbers that sort as the column does once these rows have these texts."""
-        keys = _alphabetical(texts)
         before = self._sorted.search_sorted(keys, "left")
         is_new = self._sorted.search_sorted(keys, "right") == before
         # New texts that fall into the same gap keep their own order within it.
@@ -114,7 +108,11 @@ class Listing:
 
     @cached_property
     def _unchanged(self) -> pl.DataFrame:
-        return self._in_table.select(_searchable(pl.all()))
+        return self._in_table.select(_plain(pl.all()))
+
+    @cached_property
+    def _keys(self) -> pl.Series:
+        return self._table.select(_plain(pl.col("candidate"))).to_series()
 
     @cached_property
     def _alphabets(self) -> dict[str, _Alphabet]:
@@ -122,22 +120,20 @@ class Listing:
 
     def prepare(self) -> None:
         """Do now what the first search and the first sorting would wait for. Any thread may call it."""
-        _ = self._alphabets
+        _ = self._alphabets, self._keys
 
     def _changes(self) -> tuple[list[int], pl.DataFrame]:
         rows, schema = sorted(self._changed), dict.fromkeys(Texts._fields, pl.String)
         changed = pl.DataFrame([self._changed[row] for row in rows], schema, orient="row")
-        return rows, changed.select(_searchable(pl.all()))
+        return rows, changed.select(_plain(pl.all()))
 
     def _texts(self) -> pl.DataFrame:
-        """Normalised: each row's key, the table's form, and the `Texts` that are shown."""
+        """As `_plain` has them: each row's key, the table's form, and the `Texts` that are shown."""
         shown, (rows, changed) = [column.clone() for column in self._unchanged], self._changes()
         if rows:
             for column, texts in zip(shown, changed, strict=True):
                 column.scatter(rows, texts)
-        return pl.DataFrame(shown).with_columns(
-            key=self._table["candidate"], form=self._unchanged["candidate"]
-        )
+        return pl.DataFrame(shown).with_columns(key=self._keys, form=self._unchanged["candidate"])
 
     def _rows(
         self, search: str, min_freq: int, length: int, kind: str, sort: str, descending: bool
@@ -162,7 +158,7 @@ class Listing:
         matching = np.ones(len(self._table), dtype=np.bool_)
         conditions = [
             pl.any_horizontal(pl.all().str.contains(word, literal=True))
-            for word in pl.select(normalised(pl.lit(search))).item().split()
+            for word in (pl.select(_plain(pl.lit(search))).item() or "").split()
         ]
         if length:
             conditions.append(pl.col("candidate").str.count_matches(" ", literal=True) + 1 == length)

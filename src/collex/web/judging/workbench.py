@@ -16,12 +16,12 @@ import polars as pl
 from collex.errors import CollexError
 from collex.keys import LIST_SEPARATOR
 from collex.labels import sampling
+from collex.labels.language_checks import target_language
 from collex.labels.learner import Learner
 from collex.labels.ledger import Ledger
 from collex.labels.matching import Matcher, shown_form
 from collex.labels.store import DECISIONS, LABELS, TRANSLATION, Example, Judgement, Sample, Store, new_id, now
 from collex.limits import MAX_JUDGED_AT_ONCE
-from collex.table import settings_of
 from collex.web.judging import bulk
 from collex.web.judging.background import Concordances, Trainer
 from collex.web.judging.cards import Json, facts_in, for_page, form_without_row, numbers_in, texts_in_list
@@ -57,6 +57,7 @@ class Workbench:
         identity: str = "",
     ) -> None:
         self.matcher = Matcher(table, lang)
+        target_lang = target_language(store.current(), self.matcher)
         keyed = table.with_columns(form=shown_form(table), candidate=self.matcher.keys)
         learner = Learner(keyed.unique("candidate", keep="first", maintain_order=True), seed, measure=measure)
         self.store, self._annotator, self._table = store, annotator, learner.table
@@ -78,7 +79,7 @@ class Workbench:
             "annotator": annotator,
             "lang": lang or self.matcher.language.code,
             "translated": TRANSLATION in table.columns,
-            "target_lang": settings_of(table).get("target_lang"),
+            "target_lang": target_lang,
             "measure": learner.measure,
             "columns": self._listing.columns,
             "kinds": self._listing.kinds,

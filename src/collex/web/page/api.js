@@ -3,7 +3,7 @@
 import { element, notice } from "./dom.js";
 
 const inAddress = (name) => new URLSearchParams(location.search).get(name);
-const NO_ANSWER = "collex does not answer. If it has stopped, start it again: your work is saved, and goes on.";
+const NO_ANSWER = "collex does not answer. If it has stopped, start it again. All that was saved is kept.";
 let tokenName = null;
 
 // A restarted server has a new token, which its new tab shares with this one.

@@ -48,7 +48,7 @@ const termsView = {
     }
     if (project.table) return;
     const find = project.index ? primary(() => act("start", { step: "extract" }), "Find the terms") : link("#documents", "Add documents.");
-    showNoTerms(element("h2", {}, "No terms yet"), element("p", {}, project.job?.state === "running" ? "They appear here as soon as they are found." : find));
+    showNoTerms(element("h2", {}, "No terms yet"), element("p", {}, project.job ? "They appear here as soon as the work above is done." : find));
   },
   leave: () => review?.leave(),
 };
@@ -83,11 +83,12 @@ function route() {
   view.enter();
 }
 
-// Whoever has waited for the first terms wants to judge them.
-function showFirstTerms() {
-  const skipped = project.results.index?.skipped.length;
-  if (skipped) tell("skipped", `Something was left out of the documents (${counted(skipped, "note")}). `, link("#documents", "See what, and why."));
-  if (viewName() === "documents") go("#judge");
+function showNews(before) {
+  const [earlier, skipped] = [before, project].map(({ results }) => results.index?.skipped ?? []);
+  const fresh = skipped.filter((note) => !earlier.includes(note)).length;
+  if (fresh) tell("skipped", `Something was left out of the documents (${counted(fresh, "note")}). `, link("#documents", "See what, and why."));
+  // Whoever has waited for the first terms wants to judge them.
+  if (!before.table && project.table && viewName() === "documents") go("#judge");
 }
 
 events.addEventListener("created", async () => {
@@ -98,10 +99,14 @@ events.addEventListener("created", async () => {
 events.addEventListener("project", ({ detail: before }) => {
   showJob();
   view.refresh?.();
-  if (before.name && !before.table && project.table) showFirstTerms();
+  if (before.name) showNews(before);
 });
 // A file that misses its target must not take the page's place.
 for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+addEventListener("drop", ({ target, dataTransfer }) => {
+  const isAstray = dataTransfer.types.includes("Files") && !target.closest("main > :has(.drop)");
+  if (isAstray && openProject) tell("news", "Drop documents under “Documents”, and a termbase under “Termbase”.");
+});
 if (!site.only) $("home").href = pageOf();
 $("home").onclick = () => site.only || ($("home").href = pageOf());
 

@@ -51,6 +51,12 @@ export function showFields(container, fields, values, { usual = {}, brief = fals
     return brief ? label : element("div", {}, label, element("small", {}, field.help));
   });
   fill(container, labels);
+  // A pattern's own options are there only while it is chosen.
+  container.oninput = () => {
+    const pattern = container.querySelector("[name=pattern]")?.value || usual.pattern;
+    fields.forEach(({ patterns }, at) => (labels[at].hidden = labels[at].querySelector("[name]").disabled = patterns.length > 0 && !patterns.includes(pattern)));
+  };
+  container.oninput();
 }
 
 // From a text as it is typed, or as an address has it.

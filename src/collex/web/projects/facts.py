@@ -35,6 +35,7 @@ def _facts(path: Path, stamp: str) -> Json | None:
         "stamp": manifest.stamp,
         "lang": language.code,
         "language": language.name if language else None,
+        "target_lang": target.code,
         "target_language": target.name if target else None,
         "is_memory": bool(index.translation),
         "tokens": lookup and lookup.totals.tokens,

@@ -6,6 +6,7 @@ docs/app.md describes it. It names all its files from the folder on, so that it 
 from __future__ import annotations
 
 import json
+import re
 import secrets
 import shutil
 import threading
@@ -31,6 +32,7 @@ FINDINGS, REPORT, SAMPLE = Path("findings.xlsx"), Path("report.html"), Path("sam
 # The project's own cache of tagged text, what the page shows of results, and unfinished work.
 HIDDEN = Path(".collex")
 CACHE, SHOWN, DRAFTS = HIDDEN / "cache", HIDDEN / "shown", HIDDEN / "drafts"
+_STORE_NAME = re.compile(r"terms(\.[\w-]+)?\.labels\.db")
 _OWN = (DOCUMENTS, LISTS, INDEX, TABLE, STORE, ENTRIES, FINDINGS, REPORT, SAMPLE, HIDDEN)
 
 
@@ -44,8 +46,9 @@ class Record:
         options: By verb, those that the user chose.
         termbase: The name of that list.
         without_pipeline: Whether the user goes on without one that was offered.
+        stores: By file name, the language and the target language of each label store. The last is in use.
         job: The `steps` that are left, and their `state`: waiting, running, cancelled or failed.
-        results: By verb, the `command` and the `notes` of its last run.
+        results: By verb, the `command`, the `options` and the `notes` of its last run.
     """
 
     id: str = field(default_factory=lambda: secrets.token_hex(8))
@@ -54,6 +57,7 @@ class Record:
     options: dict[str, Json] = field(default_factory=dict)
     termbase: str | None = None
     without_pipeline: bool = False
+    stores: dict[str, list[str | None]] = field(default_factory=dict)
     job: Json | None = None
     results: dict[str, Json] = field(default_factory=dict)
 
@@ -111,6 +115,9 @@ class Project:
             self.record = Record(**read_versioned(folder / RECORD, FORMAT_VERSION))
         except TypeError:
             raise CollexError(f"{folder / RECORD} is damaged. Restore it from a copy.") from None
+        if not all(map(_STORE_NAME.fullmatch, self.record.stores)):
+            raise CollexError(f"{folder / RECORD} is damaged. Restore it from a copy.")
+        self.store = Path([STORE.name, *self.record.stores][-1])
 
     @classmethod
     def created(cls, folder: Path, annotator: str) -> Project:
@@ -125,6 +132,24 @@ class Project:
         with self.lock:
             yield self.record
             write_versioned(self.folder / RECORD, FORMAT_VERSION, asdict(self.record))
+
+    def choose_store(self, lang: str | None, target: str | None) -> bool:
+        """Use the label store of these languages, since translations into one are wrong for another.
+
+        Says whether that is another store than before. Call it while the record is `changing`.
+        """
+        stores, before = self.record.stores, self.store
+        fitting = [
+            name
+            for name, own in stores.items()
+            if all(old == new or None in (old, new) for old, new in zip(own, (lang, target), strict=True))
+        ]
+        fresh = f"terms.{'-'.join(filter(None, (lang, target)))}.labels.db" if stores else STORE.name
+        name = fitting[-1] if fitting else fresh
+        old_lang, old_target = stores.pop(name, (None, None))
+        stores[name] = [lang or old_lang, target or old_target]
+        self.store = Path(name)
+        return self.store != before
 
     @property
     def place(self) -> Path:
@@ -160,8 +185,9 @@ class Project:
     def delete(self) -> list[str]:
         """Delete all that collex put there, and the folder unless it holds more. Gives the names of that."""
         self.forget_tagged_text()
-        beside = [path for own in (STORE, SAMPLE) for path in self.folder.glob(f"{own}[.-]*")]
-        self.remove(*_OWN, *beside, *self.folder.glob(".collex-*"), Path(RECORD))
+        stores = list(map(Path, self.record.stores))
+        beside = [path for own in (STORE, *stores, SAMPLE) for path in self.folder.glob(f"{own}[.-]*")]
+        self.remove(*_OWN, *stores, *beside, *self.folder.glob(".collex-*"), Path(RECORD))
         left = sorted(path.name for path in self.folder.iterdir())
         if not left:
             with suppress(OSError):  # Windows keeps the current folder

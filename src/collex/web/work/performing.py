@@ -14,6 +14,7 @@ import polars as pl
 import collex
 from collex.corpus import Corpus, Reading
 from collex.corpus.batch import Batch
+from collex.errors import CollexError
 from collex.report.profile import marked_pieces
 from collex.running import Resources, running
 from collex.table import Table
@@ -81,6 +82,10 @@ def _saved(call: Call, output: Path) -> Json:
     if call.verb in ("index", "export"):
         result = verb(*call.arguments, output=output, **call.options)
     elif isinstance(result := verb(*call.arguments, **call.options), Table):
+        if call.verb == "extract" and result.is_empty():  # the terms that there are stay
+            raise CollexError(
+                "No candidate was found with these settings. Lower --min-freq, or add documents."
+            )
         collex.write_table(result, output)
     else:
         result.save(output)

@@ -19,6 +19,9 @@ TITLES = {
     "check": "Checking against the termbase",
     "evaluate": "Comparing the rankings",
 }
+_OTHER_LANGUAGES = (
+    "The languages have changed. Your decisions for the earlier ones are kept, and come back with them."
+)
 
 
 def steps_from(first: str, project: Project) -> list[str]:
@@ -37,7 +40,7 @@ def call_for(step: str, project: Project) -> Call:
         # A choice on the page is meant, even if it leaves the text without tags.
         is_tagged = (facts := index_facts(project)) and facts["tagged"]
         overwrite = {"overwrite": True} if is_tagged and chosen.keys() & {"lang", "format"} else {}
-        return Call("index", (DOCUMENTS,), chosen | overwrite, INDEX)
+        return Call("index", (DOCUMENTS,), _staying_a_memory(project, chosen) | chosen | overwrite, INDEX)
     termbase = record.termbase and file_named(project, LISTS, record.termbase)
     if step == "check":
         return Call("check", (project.corpus,), {"termbase": termbase, **project.reading}, FINDINGS)
@@ -49,6 +52,16 @@ def call_for(step: str, project: Project) -> Call:
         return Call("evaluate", (project.table,), labels | chosen | corpus | project.language, REPORT)
     known = {"known": termbase, "mark_known": True} if termbase else {}
     return Call("extract", (project.corpus,), _automatic(project, chosen) | known | chosen, project.table)
+
+
+def _staying_a_memory(project: Project, chosen: Json) -> Json:
+    """Documents that are added to a memory are left out. Otherwise they could take its place."""
+    facts = index_facts(project)
+    if not facts or not facts["target_lang"] or chosen.get("lang", facts["lang"]) != facts["lang"]:
+        return {}
+    titles = {file.title for file in read_manifest(project.folder / INDEX).files}
+    is_still_there = any((project.folder / title).exists() for title in titles)
+    return {"target_lang": facts["target_lang"]} if is_still_there else {}
 
 
 def _automatic(project: Project, chosen: Json) -> Json:
@@ -81,11 +94,14 @@ def keep_result(step: str, task: Task) -> None:
     """Record how a step's result was made, and drop what it has outdated."""
     project = task.project
     result = {"command": task.call.command(project), "notes": task.notes, **(task.result or {})}
+    result["options"] = project.record.options.get(step, {})
     if step == "index":
         result["skipped"] = sorted({*task.skipped, *_skipped_before(project, task)})
     elif task.call.output:  # so that a file which was made again by hand is not explained wrongly
         result["size"] = (project.folder / task.call.output).stat().st_size
     if step == "extract":
+        if (facts := index_facts(project)) and project.choose_store(facts["lang"], facts["target_lang"]):
+            result["notes"] = [*task.notes, {"text": _OTHER_LANGUAGES, "is_warning": True}]
         project.record.results.pop("evaluate", None)
         project.remove(SHOWN_REPORT)
     project.record.results[step] = result

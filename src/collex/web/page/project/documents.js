@@ -2,7 +2,7 @@
 
 import { parameters } from "../address.js";
 import { call, pageOf, reader, server } from "../api.js";
-import { $, attempt, confirmed, counted, element, fileSize, fill, hint, number, showSection, table } from "../dom.js";
+import { $, attempt, confirmed, counted, element, fileSize, fill, hint, link, number, showSection, table } from "../dom.js";
 import { fieldsOf, showFields, valuesOf } from "../forms.js";
 import { howMade } from "../made.js";
 import { languagesOf } from "./home.js";
@@ -45,10 +45,15 @@ function nameAndReason(note) {
   return [note, ""];
 }
 
+function why([name, reason]) {
+  if (/\.(doc|ppt)$/i.test(name)) return `an old format. Save it as ${name.slice(-4).toLowerCase()}x, and drop that.`;
+  return /^a glossary/.test(reason) ? [reason, ". ", link("#termbase", "Drop it under Termbase.")] : reason;
+}
+
 function showSkipped() {
   const notes = project.job?.skipped ?? project.results.index?.skipped ?? [];
   const rows = notes.slice(0, MOST_SKIPPED_SHOWN).map((note) => nameAndReason(note.replace(/(^|[ (])documents[\\/]/g, "$1")));
-  const columns = [["file", "name", ([name]) => name], ["why", "name", ([, reason]) => reason]];
+  const columns = [["file", "name", ([name]) => name], ["why", "name", why]];
   $("skipped").hidden = !notes.length;
   fill($("skipped"), element("h2", {}, "Left out"), element("div", { class: "scrolling", tabindex: 0 }, table(columns, rows)), notes.length > rows.length && hint(`And ${number(notes.length - rows.length)} more.`));
 }
@@ -89,7 +94,7 @@ async function deleteProject() {
 }
 
 export function documentsView() {
-  let seen = null;
+  let [seen, options] = [null, null];
   takesFiles($("documents"), async (files) => (await addDocuments(files), listFiles()));
   $("find-file").oninput = listFiles;
   for (const step of Object.keys(FORMS)) {
@@ -103,12 +108,13 @@ export function documentsView() {
   $("stop-list-file").onchange = attempt(async ({ target: { files } }) => {
     const values = valuesOf(FORMS.extract, new FormData($("extract-form")));
     showForm("extract", { ...values, stoplist: await uploadList([{ file: files[0] }]) });
+    $("extract-form").requestSubmit();
   });
   $("name-form").onsubmit = (event) => (event.preventDefault(), act("annotator", { name: $("own-name").value }).then(() => location.reload()));
   $("delete").onclick = attempt(deleteProject);
 
   function refresh() {
-    const news = JSON.stringify([project.index, project.results, project.offers, project.job?.state, project.job?.skipped]);
+    const news = JSON.stringify([project.index, project.options, project.results, project.offers, project.job?.state, project.job?.skipped]);
     if (news === seen) return;
     seen = news;
     for (const part of ["add-documents", "index-settings", "delete"]) $(part).hidden = !project.owns_corpus;
@@ -117,15 +123,15 @@ export function documentsView() {
     showSkipped();
     listFiles();
     if (!$("extract-settings").open) showForm("extract");
+    if (options !== (options = JSON.stringify(project.options))) Object.keys(FORMS).forEach((step) => showForm(step));
   }
 
   return {
     enter() {
       showSection("documents");
-      Object.keys(FORMS).forEach((step) => showForm(step));
       $("own-name").value = project.annotator;
       $("project-place").textContent = project.place;
-      seen = null;
+      [seen, options] = [null, null];
       refresh();
       if (parameters().has("settings")) {
         $("index-settings").open = $("extract-settings").open = true;

@@ -30,9 +30,16 @@ export function offerOf({ code, name, facts }, isNeeded) {
 // The pipeline for want of which the job has stopped.
 export const neededOffer = () => project.job?.state === "failed" && project.offers.find(({ code }) => [project.job.language, project.index?.lang].includes(code));
 
+function targetButton(code) {
+  const choose = () => act("start", { step: "index", options: { ...project.options.index, target_lang: code } });
+  return primary(choose, new Intl.DisplayNames("en", { type: "language" }).of(code));
+}
+
 function stopped({ state, titles, steps, error }) {
   const offer = neededOffer();
   if (offer && steps[0] !== "language") return offerOf(offer, true);
+  const targets = state === "failed" && error.match(/ translates \S+ into (.*)\. Choose one\.$/)?.[1].match(/\b[a-z]{2,3}(-\w+)*(?= \()/g);
+  if (targets) return [element("span", { class: "stage" }, "The memory has several languages. Into which do you translate?"), targets.map(targetButton)];
   const settings = project.is_lasting && ["index", "extract"].includes(steps[0]) && [" ", link("#documents?settings", "Open the settings.")];
   const text = {
     waiting: "There are new documents to read.",
@@ -40,7 +47,7 @@ function stopped({ state, titles, steps, error }) {
     failed: [element("b", {}, `${titles[0]} did not work. `), error, settings],
   }[state];
   const goOn = control("resume", { waiting: "Read them", cancelled: "Resume", failed: "Try again" }[state], primary);
-  return [element("span", { class: "stage" }, text), goOn, offer && project.index && button(() => act("pipeline", { code: null }), "Go on without"), project.table && control("dismiss", "Dismiss")];
+  return [element("span", { class: "stage" }, text), goOn, offer && project.index && button(() => act("pipeline", { code: null }), "Go on without"), project.table && control("dismiss", settings && state === "failed" ? "Keep the earlier settings" : "Dismiss")];
 }
 
 export function showJob() {

@@ -167,6 +167,7 @@ export function endEdit(field, keep) {
 export function editForm() {
   $("form").value = formOf(shown);
   $("form").focus();
+  $("form").select();
 }
 
 export function editTranslation() {

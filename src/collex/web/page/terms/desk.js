@@ -50,19 +50,19 @@ function showProgress(random) {
 }
 
 function showTrail(title, steps) {
-  const step = ([decision, text]) =>
-    element("li", {}, element("span", { class: decision, role: "img", "aria-label": decision }, MARKS[decision]), text);
+  const step = ([decision, text]) => element("li", {}, element("span", { class: decision, role: "img", "aria-label": decision }, MARKS[decision]), text);
   $("trail-title").textContent = steps.length ? title : "";
   fill($("trail"), steps.reverse().map(step));
 }
 
-function recentSteps() {
+function recentSteps(inspect) {
   const cards = trail.filter((step) => step.card).map((step) => step.card);
   const latest = cards.filter((card, at) => cards.findLastIndex((other) => other.key === card.key) === at);
-  return latest.slice(-12).map((card) => [judgementOf(card).decision, formOf(card)]);
+  return latest.slice(-12).map((card) => [judgementOf(card).decision, inspect ? element("button", { click: () => inspect(card) }, formOf(card)) : formOf(card)]);
 }
 
-export function queueView(random) {
+// With `inspect`, a click opens one of the cards that were just judged.
+export function queueView(random, inspect) {
   let cards = null;
   let current = null;
   let pinned = [];
@@ -100,7 +100,7 @@ export function queueView(random) {
     $("empty").hidden = Boolean(current);
     if (!current) showEnd();
     showProgress(random);
-    showTrail("Just now", recentSteps());
+    showTrail("Just now", recentSteps(inspect));
     prefetch([current, ...(cards ?? []).slice(0, 3 * LOOK_AHEAD)].filter(Boolean));
   }
 

@@ -139,7 +139,7 @@ export function listView(inspect) {
 
   function refresh() {
     const { sort, ...values } = Object.fromEntries(new FormData(filters));
-    history.replaceState(null, "", hashOf("list", { ...values, sort: sort !== "rank" && sort, page: page && page + 1 || null }));
+    history.replaceState(history.state, "", hashOf("list", { ...values, sort: sort !== "rank" && sort, page: page && page + 1 || null }));
     asked = chosen();
     read({ ...asked, page });
   }
@@ -155,11 +155,16 @@ export function listView(inspect) {
     const keys = cards.filter((card) => judgementOf(card).decision === "open").map((card) => card.key);
     const [onPage, all] = $("extent-of-bulk").options;
     offer({ keys, filters: asked });
-    onPage.textContent = `the ${counted(keys.length, "open row")} on this page`;
-    all.textContent = `all ${counted(open, "open row")} that match`;
+    [onPage.value, all.value] = [keys.length, open];
     all.disabled = open > site.most_judged || open <= keys.length;
     if (all.disabled || !keys.length) $("extent-of-bulk").selectedIndex = all.disabled ? 0 : 1;
     $("bulk").querySelectorAll("button, select").forEach((control) => (control.disabled = !keys.length && all.disabled));
+    nameBulkButtons();
+  }
+
+  function nameBulkButtons() {
+    const rows = counted(Number($("extent-of-bulk").value), "open row");
+    $("bulk").querySelectorAll("button").forEach((each) => (each.textContent = `${each.className === "accepted" ? "Accept" : "Reject"} ${rows}`));
   }
 
   async function judgeRows(decision) {
@@ -189,6 +194,7 @@ export function listView(inspect) {
   filters.kind.append(...about.kinds.map((name) => element("option", {}, name)));
   filters.kind.parentElement.hidden = !about.kinds.length;
   $("bulk").querySelectorAll("button").forEach((each) => (each.onclick = attempt(() => judgeRows(each.className))));
+  $("extent-of-bulk").onchange = nameBulkButtons;
   filters.addEventListener("submit", (event) => event.preventDefault());
   filters.addEventListener("input", ({ target }) => {
     if (target === filters.sort) filters.descending.value = LOW_FIRST.includes(target.value) ? "" : "yes";

@@ -76,7 +76,7 @@ export async function send() {
         emit("refused", { ...letter, failure });
       } else {
         $("saved").textContent = `${number(waiting.length)} not saved`;
-        const kept = `Not saved yet: ${counted(waiting.length, "judgement")}. This browser keeps trying.`;
+        const kept = `Not saved yet: ${counted(waiting.length, "judgement")}. Keep this tab open: it keeps trying.`;
         notice("server", `${kept} ${failure.message}`);
         await new Promise((resume) => setTimeout(resume, RETRY_MILLISECONDS));
         continue;

@@ -17,7 +17,7 @@ function estimateText({ estimate, size, population, time, accepted_before, same_
       "p",
       {},
       `You accepted ${number(hits)} of ${number(size)} drawn from ${counted(population, "candidate")} on ${date(time)}. `,
-      found > 0 && `With the ${number(found)} accepted by then, you had ${share(Math.floor, most)} to ${share(Math.ceil, least)} % of all. `,
+      found > 0 && !of_all && `With the ${number(found)} accepted by then, you had ${share(Math.floor, most)} to ${share(Math.ceil, least)} % of all. `,
       !same_table && element("b", {}, "It was drawn from another table than this one. "),
       element("a", { href: "#trust" }, "See how far the ranking can be trusted."),
     ),

@@ -17,10 +17,9 @@ import { sampleView } from "./sample.js";
 
 const VIEW_OF = { redraw: "sample" };
 const main = document.querySelector("main");
-const inspect = (card) => open(cardView(card, enter));
 const sampleQueue = queueView(true);
 const views = {
-  judge: queueView(false),
+  judge: queueView(false, (card) => inspect({ ...card, drawn: "list", sample: null })),
   list: listView(inspect),
   sample: sampleView(() => go("#sample")),
   annotators: annotatorsView(inspect),
@@ -36,6 +35,13 @@ function open(next) {
   view.enter?.();
   view.refresh?.();
 }
+
+// A single card keeps the address of its list, and gets a step in the history so that Back leads there.
+function inspect(card) {
+  if (!history.state?.isCard) history.pushState({ isCard: true }, "");
+  open(Object.assign(cardView(card, enter), { isCard: true }));
+}
+addEventListener("popstate", () => view.isCard && viewName() in views && enter());
 
 export function enter() {
   const { sample } = server.status;
@@ -97,7 +103,7 @@ addEventListener(
     const control = view.open && event.target.closest("button, a, tr, label");
     if (event.detail > 1 && control && !control.matches("[data-key^=page]")) (event.stopPropagation(), event.preventDefault());
     // A clicked button gives up the focus, or Space would press it again.
-    if (event.detail && control?.matches("#card button, #alerts button, .pager button, #bulk button")) main.focus();
+    if (event.detail && control?.matches("#card button, #trail button, #alerts button, .pager button, #bulk button")) main.focus();
   },
   { capture: true },
 );

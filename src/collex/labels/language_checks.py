@@ -1,0 +1,43 @@
+"""Labels are for terms in one language, and their translations are in one other."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from collex.errors import CollexError
+from collex.labels.matching import Matcher, stored_row
+from collex.labels.store import TRANSLATION
+from collex.languages import language_named
+from collex.table import settings_of
+
+_HAS_TRANSLATION = pl.col("fields").str.json_path_match(f"$.{TRANSLATION}").fill_null("") != ""
+
+
+def _recorded(labels: pl.DataFrame, field: str) -> list[str]:
+    return labels.select(stored_row(field)).to_series().drop_nulls().unique().sort().to_list()
+
+
+def _other_than(own: str | None, codes: list[str]) -> list[str]:
+    return [language_named(code).name for code in codes if own and code != own]
+
+
+def target_language(labels: pl.DataFrame, matcher: Matcher) -> str | None:
+    """That of the table's translations, or else of the labels'. Raises `CollexError` if they differ."""
+    recorded = _recorded(labels.filter(_HAS_TRANSLATION), "target_lang")
+    own: str | None = settings_of(matcher.table).get("target_lang") or next(iter(recorded), None)
+    if others := _other_than(own, recorded):
+        raise CollexError(
+            f"The labels have {others[0]} translations, which do not go with {language_named(own).name} "
+            "ones. Keep a label store for each pair of languages, and use it with a table of that pair."
+        )
+    return own
+
+
+def refuse_foreign_terms(votes: pl.DataFrame, matcher: Matcher) -> None:
+    """A glossary would give its own language to the accepted terms that its table lacks."""
+    rowless = votes.filter("label", ~pl.col("in_table"))
+    if others := _other_than(matcher.language.code, _recorded(rowless, "lang")):
+        raise CollexError(
+            f"Some labels are for {others[0]} terms, and the table is {matcher.language.name}. "
+            "Export them with the table that was judged."
+        )

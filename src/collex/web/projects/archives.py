@@ -1,0 +1,52 @@
+"""A zip archive among the dropped documents stands for the folder that it holds."""
+
+from __future__ import annotations
+
+import shutil
+import zipfile
+import zlib
+from pathlib import Path
+
+from collex import limits
+from collex.errors import CollexError
+from collex.web.projects.project import DOCUMENTS, Project
+from collex.web.projects.uploads import new_draft, put_in_place
+
+
+def _is_wanted(member: zipfile.ZipInfo) -> bool:
+    parts = member.filename.replace("\\", "/").split("/")
+    is_hidden = any(part.startswith((".", "~$", "__MACOSX")) and part not in (".", "..") for part in parts)
+    return not (member.is_dir() or is_hidden)
+
+
+def unpack(project: Project, archive: Path, name: str) -> tuple[str, str]:
+    """Put its files into a folder of the archive's `name`.
+
+    Gives that, and how they came, as `put_in_place`.
+    """
+    folder, outcomes = name[: -len(".zip")], set()
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            members = list(filter(_is_wanted, opened.infolist()))
+            size = sum(member.file_size for member in members)
+            if not members or len(members) > limits.MAX_UPLOADED_AT_ONCE or size > limits.MAX_UPLOAD_BYTES:
+                raise CollexError(
+                    f"An archive must hold 1 to {limits.MAX_UPLOADED_AT_ONCE:,} files, and at most "
+                    f"{limits.MAX_UPLOAD_BYTES / 2**30:g} GB."
+                )
+            draft = new_draft(project, size)
+            try:
+                for member in members:
+                    with opened.open(member) as source, draft.open("wb") as target:
+                        shutil.copyfileobj(source, target)
+                    own_name = member.filename.replace("\\", "/").removeprefix(
+                        f"{folder.rpartition('/')[2]}/"
+                    )
+                    outcomes.add(put_in_place(project, draft, DOCUMENTS, f"{folder}/{own_name}")[1])
+            finally:
+                draft.unlink(missing_ok=True)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        raise CollexError(
+            "The archive is damaged or has a password. Unpack it, and drop its folder."
+        ) from None
+    return folder, next(how for how in ("beside", "new", "known") if how in outcomes)
