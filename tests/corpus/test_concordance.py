@@ -286,9 +286,9 @@ def test_a_line_can_bring_its_whole_sentence(tmp_path):
     assert lines.select("left", "match", "sentence").rows() == [("", "w30", " ".join(words))]
 
 
-def test_an_elided_reflexive_pronoun_is_found_in_any_person(tmp_path):
-    path = parsed(tmp_path, "Nous/nous/PRON/_/3/nsubj nous/se/PRON/_/3/expl:pv amusons/amuser/VERB/_/0/root")
-    assert collex.kwic(path, "s'amuser", lang="fr")["match"].to_list() == ["nous amusons"]
+def test_an_elided_reflexive_pronoun_may_stand_apart(tmp_path):
+    path = parsed(tmp_path, "se/se/PRON/_/3/expl:pv sont/être/AUX/_/3/aux amusés/amuser/VERB/_/0/root")
+    assert collex.kwic(path, "s'amuser", lang="fr")["match"].to_list() == ["se sont amusés"]
 
 
 def test_meet_is_named_as_unsupported(tmp_path):

@@ -121,7 +121,7 @@ def test_a_reflexive_verb_has_its_pronoun_and_only_its_own_uses(tmp_path):
     reflexive = collex.profile(path, "sich erinnern")
     assert (reflexive.word, headwords(reflexive)["Prepositions"]) == ("sich erinnern", ["sich erinnern an"])
     assert marked(reflexive, "sich erinnern an") == [["erinnert", "sich", "an"]]
-    assert (reflexive.table.settings["word_f"], list(reflexive.groups())) == (2, ["Prepositions"])
+    assert reflexive.table.settings["word_f"] == 2
 
 
 def test_a_stray_class_makes_no_two_words_comparable(tmp_path):

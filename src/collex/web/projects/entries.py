@@ -93,9 +93,9 @@ def _rows(items: list[Item]) -> pl.DataFrame:
         pl.col("group").alias("relation"),
         "collocation",
         pl.when(pl.col("collocation") != "").then("f"),
-        "subcorpus",
         "example",
         "source",
+        "subcorpus",
     )
 
 

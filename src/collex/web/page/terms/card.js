@@ -167,7 +167,6 @@ export function endEdit(field, keep) {
 export function editForm() {
   $("form").value = formOf(shown);
   $("form").focus();
-  $("form").select();
 }
 
 export function editTranslation() {
