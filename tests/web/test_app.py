@@ -106,9 +106,14 @@ def test_from_dropped_files_to_a_glossary_and_on_to_more_documents_and_deleting(
     page.select_option("#filters [name=kind]", "in the termbase")
     expect(page.locator("#rows td.term")).to_have_text(["wind turbine"])
 
+    page.fill("#filters [name=search]", "Heat Exchanger")
+    page.get_by_role("button", name="Add “Heat Exchanger” as a term").click()
+    page.keyboard.press("a")
+    expect(page.locator("#saved")).to_contain_text("All saved")
+
     go(page, "Export")
     [folder] = home.iterdir()
-    terms = [first, "expansion valve"]
+    terms = [first, "expansion valve", "Heat Exchanger"]
     assert pl.read_excel(downloaded(page, "Excel workbook", tmp_path))["term"].to_list() == terms
     run_shown_command(page, "#export", folder)
     assert pl.read_excel(folder / "glossary.xlsx")["term"].to_list() == terms

@@ -29,7 +29,7 @@ function control(field, value, usual) {
   const text = [value ?? []].flat().join("; ");
   if (kind === "file" || choices.length || CHOSEN_FROM_A_LIST.includes(name)) {
     const titles = { ...Object.fromEntries([...choices, ...(kind === "file" ? project.lists : [])].map((each) => [each, each])) };
-    for (const [key, words] of Object.entries(suggestions)) titles[key] = name === "measure" || !words ? key : words;
+    for (const [key, words] of Object.entries(suggestions)) titles[key] = name === "measure" || !words ? key : name === "pattern" ? `${key}: ${words}` : words;
     if (text) titles[text] ??= text;
     const options = Object.entries(titles).filter(([key]) => key !== usual || key === text);
     const first = element("option", { value: "" }, titles[usual] ?? usual ?? (kind === "file" && name !== "tagset" ? "none" : "automatic"));

@@ -4,7 +4,7 @@ import { hashOf, parameters } from "../address.js";
 import { call, reader, site } from "../api.js";
 import { columnName, figuresWith } from "./card.js";
 import { DECISION_KEYS, decide, remember, showUndone } from "./changes.js";
-import { $, attempt, badge, counted, element, fill, number } from "../dom.js";
+import { $, attempt, badge, button, counted, element, fill, number } from "../dom.js";
 import { formOf, judgementOf, translationOf, uncorrectedForm, unsent } from "./outbox.js";
 import { about } from "./table.js";
 
@@ -12,7 +12,7 @@ const MARGIN = 18; // pixels from a row's top to the middle of its first line
 const LOW_FIRST = ["rank", "candidate", "translation", "note"];
 
 // A table with one selected row, on which the keys act. A column is [heading, class, content of a card].
-function selectable(container, inspect, emptyText) {
+function selectable(container, inspect, whenEmpty) {
   let [cards, columns, place] = [[], [], 0];
 
   function select(wanted, focus = true, reveal = true) {
@@ -44,7 +44,7 @@ function selectable(container, inspect, emptyText) {
     );
     const parts = [element("thead", {}, element("tr", {}, heads)), element("tbody", {}, rows)];
     const scrolled = container.scrollTop;
-    fill(container, cards.length ? element("table", { role: "grid" }, parts) : element("p", { class: "hint" }, emptyText));
+    fill(container, cards.length ? element("table", { role: "grid" }, parts) : element("p", { class: "hint" }, whenEmpty()));
     container.scrollTop = scrolled;
     select(place, focused, reveal);
   }
@@ -94,11 +94,18 @@ function translatedAs(card) {
 
 export function listView(inspect) {
   const filters = $("filters");
-  const table = selectable($("rows"), inspect, "No candidate matches.");
+  const table = selectable($("rows"), inspect, noMatch);
   let page = 0;
   let lastPage = 0;
   let asked = null;
   let shown = null; // the open rows in view, and the filters that found them
+
+  // A term that collex has missed can be judged like any other. It then counts as one that the table lacks.
+  function noMatch() {
+    const form = chosen().search.trim().replace(/\s+/g, " ").normalize();
+    const card = { key: form.toLowerCase(), form, numbers: {}, judgement: null, drawn: "list" };
+    return ["No candidate matches. ", form && !filters.decision.value && button(() => inspect(card), `Add “${form}” as a term`)];
+  }
 
   function sortBy(name) {
     const again = filters.sort.value === name;
@@ -234,7 +241,7 @@ function agreementText(agreement) {
 }
 
 export function annotatorsView(inspect) {
-  const table = selectable($("disputes"), inspect, "No disagreements.");
+  const table = selectable($("disputes"), inspect, () => "No disagreements.");
   const vote = (each) => element("div", {}, badge(each.decision), ` ${each.annotator}`, each.form && ` as “${each.form}”`, each.translation && ` → ${each.translation}`, each.note && `: ${each.note}`);
   const others = ({ votes, counts, exported }) => [
     votes.filter((each) => each.annotator !== about.annotator).map(vote),
