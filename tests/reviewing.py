@@ -59,7 +59,7 @@ def bench_of(tmp_path):
 
         def start(table, annotator="a", store=tmp_path / "s.db", **options):
             opened = stack.enter_context(Store(store, write=True))
-            return stack.enter_context(closing(Workbench(table, opened, annotator, title="t", **options)))
+            return stack.enter_context(closing(Workbench(table, opened, annotator, **options)))
 
         yield start
 

@@ -26,7 +26,7 @@ from collex.web.home import Home
 from collex.web.projects.project import Project
 from collex.web.projects.uploads import safe_name
 from collex.web.server import application
-from collex.web.work.call import Call
+from collex.web.work.call import Call, for_powershell
 
 HOUSES = conllu(german("alte/ADJA/alt Häuser/NN/Haus\n" * 3 + "neue/ADJA/neu Türen/NN/Tür"))
 
@@ -265,6 +265,8 @@ def test_an_archive_is_unpacked_inside_the_project(client, monkeypatch):
     assert client.upload("job.zip", packed.getvalue()).json() == {"name": "job", "how": "new"}
     assert [name for name, _ in client("documents")["files"]] == ["job/a.txt", "job/b.txt", "job/sub/c.txt"]
     assert "damaged" in client.upload("cut.zip", packed.getvalue()[:50]).json()["error"]
+    broken_last = b"ten bytes!".join(packed.getvalue().rsplit(b"ten bytes.", 3))
+    assert "damaged" in client.upload("half.zip", broken_last).json()["error"]
     monkeypatch.setattr("collex.web.projects.archives.limits.MAX_UPLOAD_BYTES", 29)
     assert "at most" in client.upload("large.zip", packed.getvalue()).json()["error"]
     assert client("documents")["total"] == 3
@@ -276,6 +278,9 @@ def test_a_mistake_leaves_the_terms_the_termbase_and_the_settings(client):
     client.upload("scan.pdf", b"%PDF-1.4\n\0\0\xff", "lists")
     client("termbase", name="good.txt")
     table = client.finished()["table"]
+    assert "check" in client("state")["results"]
+    place = {"project": client.project, "workspace": "another"}
+    assert "Reload" in client.http.post(f"/{client.token}/api/progress", params=place).json()["error"]
     assert "no termbase" in client.post("termbase", name="scan.pdf").json()["error"]
     client("start", step="extract", options={"min_freq": 5000})
     assert "Lower “Least frequency”" in client.finished()["job"]["error"]
@@ -290,10 +295,35 @@ def test_each_pair_of_languages_has_its_own_decisions(tmp_path):
         (("en", "fr"), "terms"),
         (("en", "de"), "terms.en-de"),
         (("fr", "en"), "terms.fr-en"),
-        (("en", "de"), "terms.en-de"),
+        (("en", "de-DE"), "terms.en-de"),
+        (("en", "de-CH"), "terms.en-de-CH"),
     ]:
         with project.changing():
             project.choose_store(*languages)
         assert Project(project.folder).store == Path(f"{name}.labels.db")
         (project.folder / project.store).touch()
-    assert project.delete() == []
+    (project.folder / "terms.labels.db.bak").touch()
+    assert project.delete() == ["terms.labels.db.bak"]
+
+
+def test_a_second_server_leaves_a_project_alone(client):
+    client("state")
+    with (
+        closing(Home(client.home.folder)) as second,
+        pytest.raises(collex.CollexError, match="open in another"),
+    ):
+        second.project(client.project)
+
+
+def test_a_word_stays_text_in_powershell():
+    words = ["--min-freq", "a.txt", "R&D", "l'eau", "$x", "a,b"]
+    assert list(map(for_powershell, words)) == ["--min-freq", "a.txt", "'R&D'", "'l''eau'", "'$x'", "'a,b'"]
+
+
+def test_edited_findings_are_set_aside(client):
+    client.upload("a.conllu", HOUSES.encode())
+    client.upload("list.txt", b"Fenster", "lists")
+    (client.folder / "findings.xlsx").write_text("mine")
+    client("termbase", name="list.txt")
+    assert client.finished()["job"] is None
+    assert (client.folder / "findings (2).xlsx").read_text() == "mine"

@@ -20,7 +20,7 @@ from collex.web.projects.facts import automatic_options, index_facts, offers
 from collex.web.projects.project import DOCUMENTS, FINDINGS, INDEX, LISTS, REPORT, SAMPLE, SHOWN, TABLE, Json
 from collex.web.projects.uploads import file_named, files_in, remove_file
 from collex.web.work.call import Call
-from collex.web.work.performing import SHOWN_FINDINGS
+from collex.web.work.performing import SHOWN_FINDINGS, SHOWN_REPORT
 from collex.web.work.questions import Questions
 
 _DOCUMENTS_SHOWN = 200
@@ -32,6 +32,7 @@ _DOWNLOADS = {
     "export": ("xlsx", "csv", "tbx", "txt"),
 }
 _OUTPUTS = {"check": FINDINGS, "evaluate": REPORT}
+_SHOWN = {"check": SHOWN_FINDINGS, "evaluate": SHOWN_REPORT}
 
 
 class Calls:
@@ -47,13 +48,16 @@ class Calls:
         job = self._job.status()  # first, so that no result is older than it
         facts = index_facts(project)
         outputs = _OUTPUTS | {"extract": project.table}
+        lost = {step for step, path in _SHOWN.items() if not project.stamp_of(path)}
         results = {
             step: result
             for step, result in dict(record.results).items()
             if step not in outputs
             or (project.stamp_of(outputs[step]) or "").startswith(f"{result.get('size')}-")
         }
+        results = {step: result for step, result in results.items() if step not in lost}
         return {
+            "id": record.id,
             "name": readable(project.name),
             "place": readable(project.place),
             "is_lasting": project.is_lasting,
@@ -83,12 +87,16 @@ class Calls:
         return {"total": len(files), "found": len(found), "files": list(sizes.items())}
 
     def remove_document(self, name: str) -> Json:
-        """Delete a document and its tagged text. The decisions stay."""
+        """Delete a document, and the cached text, which does not say whose it is. The decisions stay."""
         project = self._project
         self._require_own_corpus()
         path = file_named(project, DOCUMENTS, name)
-        self._job.stop()
-        remove_file(project, path)
+        self._job.plan("index")
+        try:
+            remove_file(project, path)
+        except OSError:
+            self._job.resume()
+            raise
         project.forget_tagged_text()
         if files_in(project, DOCUMENTS):
             self._job.start("index")
@@ -120,17 +128,25 @@ class Calls:
 
     def job(self, action: str) -> Json:
         """Cancel the job, resume it, or dismiss it."""
-        failed = self._project.record.job
-        if action == "dismiss" and failed and failed["state"] == "failed":
-            with self._project.changing() as record:  # back to the settings that made the results
-                made = {
-                    step: record.results[step]["options"]
-                    for step in failed["steps"]
-                    if step in record.results
-                }
-                record.options |= made
+        has_failed = (self._project.record.job or {}).get("state") == "failed"
         {"cancel": self._job.cancel, "resume": self._job.resume, "dismiss": self._job.dismiss}[action]()
+        if action == "dismiss" and has_failed:
+            self._restore_options()
         return self.state()
+
+    def _restore_options(self) -> None:
+        """Go back to the settings that made the terms, and read the documents so again if need be."""
+        results = self._project.record.results
+        if "extract" not in results:
+            return
+        earlier = {step: results["extract"]["options"].get(step, {}) for step in ("index", "extract")}
+        with self._project.changing() as record:
+            record.options |= earlier
+        if "index" in results and results["index"]["options"].get("index", {}) != earlier["index"]:
+            self._job.start("index")
+
+    def _is_due(self, step: str) -> bool:
+        return step in (self._project.record.job or {}).get("steps", ())
 
     def pipeline(self, code: str | None) -> Json:
         """Fetch a pipeline that was offered, or with None go on without."""
@@ -160,7 +176,7 @@ class Calls:
             record.termbase = name
             record.results.pop("check", None)
             self._project.remove(SHOWN_FINDINGS)
-        if self.state()["has_corpus"] and (name or self._project.is_lasting):
+        if (self.state()["has_corpus"] or self._is_due("extract")) and (name or self._project.is_lasting):
             self._job.start("extract" if self._project.is_lasting else "check")
         else:
             self._job.resume()
@@ -186,8 +202,8 @@ class Calls:
         accepted("evaluate", options, self._project)
         if (sample is None) == ("gold" not in options):
             raise CollexError("Choose a gold list, or a sample that you have judged.")
-        if self._project.record.job and self._project.record.job["state"] == "running":
-            raise CollexError("Wait for the work that is under way, or cancel it.")
+        if self._is_due("extract") or (self._project.record.job or {}).get("state") == "running":
+            raise CollexError("First let the work above finish, or dismiss it.")
         if sample is not None:
             with self._opened.workbench() as bench:
                 bench.write_sample(sample, self._project.folder / SAMPLE)

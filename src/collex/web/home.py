@@ -13,7 +13,6 @@ from collex.errors import CollexError
 from collex.files import readable
 from collex.labels.sources import annotator_name
 from collex.search.profiles.options import CLASS_NAMES
-from collex.version import __version__
 from collex.web.forms import VERBS, form_of
 from collex.web.opened import OpenProject
 from collex.web.projects import sample_corpus
@@ -79,7 +78,6 @@ class Home:
         )
         return {
             "id": hashlib.sha256(ascii(identity).encode()).hexdigest()[:16],
-            "version": __version__,
             "folder": readable(self.folder),
             "only": only and only.name,
             "forms": {verb: form_of(verb) for verb in VERBS},

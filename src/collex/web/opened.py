@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 from collex.corpus import Reading
 from collex.errors import CollexError
@@ -15,9 +16,19 @@ from collex.search.concordancer import Concordancer
 from collex.tables import load_table
 from collex.web.judging.evidence import evidence_from
 from collex.web.judging.workbench import Workbench
+from collex.web.locks import try_lock
 from collex.web.projects.facts import index_facts
-from collex.web.projects.project import INDEX, Project
+from collex.web.projects.project import HIDDEN, INDEX, Project
 from collex.web.work.job import Job
+
+
+def _claimed(project: Project) -> sqlite3.Connection:
+    """Two servers would overwrite each other's record of it."""
+    with suppress(OSError):  # the lock says what is wrong
+        (project.folder / HIDDEN).mkdir(exist_ok=True)
+    if (lock := try_lock(project.folder / HIDDEN / "server-lock", seconds=0)) is None:
+        raise CollexError(f"{project.name} is open in another collex. Use that one's page, or stop it first.")
+    return lock
 
 
 class OpenProject:
@@ -27,6 +38,7 @@ class OpenProject:
     """
 
     def __init__(self, project: Project, fixed: Workbench | None = None) -> None:
+        self._claim = _claimed(project) if project.is_lasting else None
         self.project, self.job = project, Job(project)
         self._fixed = fixed
         self._lock, self._cleanup = threading.RLock(), ExitStack()
@@ -74,7 +86,6 @@ class OpenProject:
             table,
             store,
             self.annotator,
-            title=project.name,
             evidence=evidence_from(evidence) if evidence else None,
             measure=table.settings.get("ranked_by"),
             identity=project.record.id,
@@ -91,3 +102,5 @@ class OpenProject:
         """End all its work. A job that was running resumes at the next start."""
         self.job.stop()
         self.close_table()
+        if self._claim:
+            self._claim.close()

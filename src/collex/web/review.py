@@ -116,7 +116,6 @@ def review(
             loaded,
             store,
             annotator,
-            title=project.name,
             evidence=evidence_from(evidence) if evidence else None,
             measure=measure,
             lang=lang,

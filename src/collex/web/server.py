@@ -6,7 +6,7 @@ import json
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from importlib.resources import files
@@ -56,15 +56,22 @@ class Serving(Options):
     browser: bool = option(True, "Open the page in your browser.", recorded=False)
 
 
-def _answer(home: Home, project: str | None, name: str, arguments: Json) -> Json | bytes:
+def _answer(home: Home, query: Mapping[str, str], name: str, arguments: Json) -> Json | bytes:
     if name in _OF_HOME:
         return dict(getattr(home, name)(**arguments))
-    opened = home.project(project)
+    opened = home.project(query.get("project"))
     if name in _OF_PROJECT:
         answer: Json | bytes = getattr(Calls(opened, home.questions), name)(**arguments)
         return answer
     with opened.workbench() as bench:
-        return bench.about | {"table": opened.table_stamp} if name == "about" else bench.call(name, arguments)
+        if name == "about":
+            return bench.about | {"table": opened.table_stamp}
+        # A page says what it has shown, so that it never decides for other languages, or on unseen rows.
+        if query.get("workspace") not in (None, bench.about["workspace"]):
+            raise CollexError("The project's languages or its annotator have changed. Reload this page.")
+        if name == "judge_rows" and query.get("table") not in (None, opened.table_stamp):
+            raise CollexError("The terms were found anew. Reload this page first.")
+        return bench.call(name, arguments)
 
 
 def _keep(opened: OpenProject, draft: Path, area: Path, name: str) -> Json:
@@ -116,7 +123,7 @@ def application(home: Home, token: str) -> ASGIApp:
         if (name := request.path_params["name"]) not in (*_OF_HOME, *_OF_PROJECT, *CALLS, "about"):
             return Response(status_code=404)
         arguments: Any = json.loads(await request.body() or "{}")
-        answer = await run_in_threadpool(_answer, home, request.query_params.get("project"), name, arguments)
+        answer = await run_in_threadpool(_answer, home, request.query_params, name, arguments)
         if isinstance(answer, bytes):
             return Response(answer, media_type="application/octet-stream")
         return JSONResponse(answer)

@@ -49,7 +49,6 @@ class Workbench:
         store: Store,
         annotator: str,
         *,
-        title: str,
         evidence: Evidence | None = None,
         measure: str | None = None,
         lang: str | None = None,
@@ -70,11 +69,9 @@ class Workbench:
         self._listing = Listing(self._table, learner.measure)
         self._trainer = Trainer(learner)
         self._concordances = Concordances(evidence, self._keep) if evidence else None
+        place = hashlib.sha256(ascii((store.path.resolve(), annotator)).encode()).hexdigest()[:16]
         self.about = {
-            "workspace": hashlib.sha256(
-                ascii((store.path.resolve(), annotator, *filter(None, [identity]))).encode()
-            ).hexdigest()[:16],
-            "title": title,
+            "workspace": f"{identity}:{place}" if identity else place,
             "store": store.path.name,
             "annotator": annotator,
             "lang": lang or self.matcher.language.code,

@@ -22,7 +22,7 @@ export class Failure extends Error {
 export async function request(name, values = {}, seconds = 60) {
   let response;
   try {
-    response = await fetch(addressOf(`api/${name}`), {
+    response = await fetch(addressOf(`api/${name}`, server.about ? { workspace: server.about.workspace, table: server.about.table } : {}), {
       method: "POST",
       body: JSON.stringify(values),
       signal: AbortSignal.timeout(seconds * 1000),

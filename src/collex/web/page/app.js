@@ -43,7 +43,7 @@ const termsView = {
   },
   refresh() {
     if (project.table && !review && !this.loading) return this.enter();
-    if (review && review.table !== project.table) {
+    if (project.table && review && review.table !== project.table) {
       return notice("table", element("span", {}, "The terms were found anew. Your decisions stay."), button(() => location.reload(), "Show the new terms"));
     }
     if (project.table) return;

@@ -24,7 +24,7 @@ def unpack(project: Project, archive: Path, name: str) -> tuple[str, str]:
 
     Gives that, and how they came, as `put_in_place`.
     """
-    folder, outcomes = name[: -len(".zip")], set()
+    folder, drafts = name[: -len(".zip")], list[tuple[Path, str]]()
     try:
         with zipfile.ZipFile(archive) as opened:
             members = list(filter(_is_wanted, opened.infolist()))
@@ -34,19 +34,19 @@ def unpack(project: Project, archive: Path, name: str) -> tuple[str, str]:
                     f"An archive must hold 1 to {limits.MAX_UPLOADED_AT_ONCE:,} files, and at most "
                     f"{limits.MAX_UPLOAD_BYTES / 2**30:g} GB."
                 )
-            draft = new_draft(project, size)
-            try:
-                for member in members:
-                    with opened.open(member) as source, draft.open("wb") as target:
-                        shutil.copyfileobj(source, target)
-                    own_name = member.filename.replace("\\", "/").removeprefix(
-                        f"{folder.rpartition('/')[2]}/"
-                    )
-                    outcomes.add(put_in_place(project, draft, DOCUMENTS, f"{folder}/{own_name}")[1])
-            finally:
-                draft.unlink(missing_ok=True)
+            new_draft(project, size)  # which refuses what the disk has no room for
+            for member in members:
+                own_name = member.filename.replace("\\", "/").removeprefix(f"{folder.rpartition('/')[2]}/")
+                drafts.append((new_draft(project, member.file_size), f"{folder}/{own_name}"))
+                with opened.open(member) as source, drafts[-1][0].open("wb") as target:
+                    shutil.copyfileobj(source, target)
+        # Only now, so that a damaged archive leaves nothing.
+        outcomes = {put_in_place(project, draft, DOCUMENTS, place)[1] for draft, place in drafts}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise CollexError(
             "The archive is damaged or has a password. Unpack it, and drop its folder."
         ) from None
+    finally:
+        for draft, _ in drafts:
+            draft.unlink(missing_ok=True)
     return folder, next(how for how in ("beside", "new", "known") if how in outcomes)

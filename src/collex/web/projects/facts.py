@@ -36,12 +36,12 @@ def _facts(path: Path, stamp: str) -> Json | None:
         "lang": language.code,
         "language": language.name if language else None,
         "target_lang": target.code,
+        "target_tag": manifest.settings.get("target_lang_tag") or target.code,
         "target_language": target.name if target else None,
         "is_memory": bool(index.translation),
         "tokens": lookup and lookup.totals.tokens,
         "documents": lookup and lookup.totals.documents,
         "tagged": manifest.tagged,
-        "tagger": manifest.settings.get("tagger"),
         "untagged": [each.code for each in untagged if each],
     }
 

@@ -48,7 +48,7 @@ class Record:
         without_pipeline: Whether the user goes on without one that was offered.
         stores: By file name, the language and the target language of each label store. The last is in use.
         job: The `steps` that are left, and their `state`: waiting, running, cancelled or failed.
-        results: By verb, the `command`, the `options` and the `notes` of its last run.
+        results: By verb, the `command` and the `notes` of its last run, and all `options` as they were.
     """
 
     id: str = field(default_factory=lambda: secrets.token_hex(8))
@@ -60,6 +60,12 @@ class Record:
     stores: dict[str, list[str | None]] = field(default_factory=dict)
     job: Json | None = None
     results: dict[str, Json] = field(default_factory=dict)
+
+
+def _agree(one: str | None, other: str | None) -> bool:
+    """Whether two language tags may mean the same: `pt` and `pt-BR` may, `pt-PT` and `pt-BR` may not."""
+    shorter, longer = sorted((f"{tag}-".lower() if tag else "" for tag in (one, other)), key=len)
+    return longer.startswith(shorter)
 
 
 def is_project(folder: Path) -> bool:
@@ -139,15 +145,12 @@ class Project:
         Says whether that is another store than before. Call it while the record is `changing`.
         """
         stores, before = self.record.stores, self.store
-        fitting = [
-            name
-            for name, own in stores.items()
-            if all(old == new or None in (old, new) for old, new in zip(own, (lang, target), strict=True))
-        ]
-        fresh = f"terms.{'-'.join(filter(None, (lang, target)))}.labels.db" if stores else STORE.name
+        fitting = [name for name, own in stores.items() if all(map(_agree, own, (lang, target)))]
+        pair = re.sub(r"[^\w-]", "", "-".join(filter(None, (lang, target))))
+        fresh = f"terms.{pair}.labels.db" if stores else STORE.name
         name = fitting[-1] if fitting else fresh
         old_lang, old_target = stores.pop(name, (None, None))
-        stores[name] = [lang or old_lang, target or old_target]
+        stores[name] = [lang or old_lang, max(target or "", old_target or "", key=len) or None]
         self.store = Path(name)
         return self.store != before
 
@@ -186,7 +189,8 @@ class Project:
         """Delete all that collex put there, and the folder unless it holds more. Gives the names of that."""
         self.forget_tagged_text()
         stores = list(map(Path, self.record.stores))
-        beside = [path for own in (STORE, *stores, SAMPLE) for path in self.folder.glob(f"{own}[.-]*")]
+        beside = [Path(f"{own}{end}") for own in (STORE, *stores) for end in ("-journal", "-wal", "-shm")]
+        beside.append(Path(f"{SAMPLE}.settings.json"))
         self.remove(*_OWN, *stores, *beside, *self.folder.glob(".collex-*"), Path(RECORD))
         left = sorted(path.name for path in self.folder.iterdir())
         if not left:

@@ -8,7 +8,6 @@ import pickle
 import queue
 import shutil
 import signal
-import sqlite3
 import sys
 import tempfile
 import threading
@@ -21,6 +20,7 @@ from typing import Any
 from collex.allocator import keep_freed_memory
 from collex.errors import CollexError, MissingPipeline
 from collex.messages import Advance, log, progress_display
+from collex.web.locks import try_lock
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 
@@ -73,20 +73,10 @@ def _listen(orders: queue.Queue[Any]) -> None:
 
 @contextmanager
 def _alone(lock_file: Path, channel: _Channel) -> Iterator[None]:
-    """Wait for any other process that works on the project.
-
-    SQLite's lock ends with its process on any system.
-    """
-    with closing(sqlite3.connect(lock_file, timeout=1, isolation_level=None)) as lock:
-        while not lock.in_transaction:
-            try:
-                lock.execute("BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise CollexError(
-                        f"The project cannot be locked: {error}. Check its permissions."
-                    ) from None
-                channel.send("progress", "Waiting for another collex that works on this project", None)
+    """Wait for any other process that works on the project, such as one of a server that was killed."""
+    while (lock := try_lock(lock_file, seconds=1)) is None:
+        channel.send("progress", "Waiting for another collex that works on this project", None)
+    with closing(lock):
         yield
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +14,13 @@ import collex
 from collex.api.verbs import options_of
 from collex.options import flag_of
 from collex.web.projects.project import Project
+
+
+def for_powershell(word: str) -> str:
+    """A word that stays one, and stays text. PowerShell takes curly quotes for straight ones."""
+    if re.fullmatch(r"--?[a-z][a-z-]*|\w[\w./=-]*", word):
+        return word
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
 
 
 @dataclass(frozen=True)
@@ -64,4 +71,4 @@ class Call:
             self.verb,
             *([*flags(), "--", *arguments] if is_like_a_flag else [*arguments, *flags()]),
         ]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        return " ".join(map(for_powershell, words)) if os.name == "nt" else shlex.join(words)

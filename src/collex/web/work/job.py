@@ -39,7 +39,10 @@ class Job:
         return job | progress | {"titles": [TITLES[step] for step in job["steps"]]}
 
     def plan(self, first: str, **more: str) -> None:
-        """Stop what runs, and note that this step and those after it are due, with any that were."""
+        """Stop what runs, and note that this step and those after it are due.
+
+        So are those that were, but for a report or a fetch, which the user would ask for again.
+        """
         with self._control:
             self.stop()
             with self._project.changing() as record:

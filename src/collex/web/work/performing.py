@@ -15,11 +15,14 @@ import collex
 from collex.corpus import Corpus, Reading
 from collex.corpus.batch import Batch
 from collex.errors import CollexError
+from collex.messages import log
+from collex.outputs import Destination
 from collex.report.profile import marked_pieces
 from collex.running import Resources, running
 from collex.table import Table
 from collex.web.forms import worded
 from collex.web.projects.project import SHOWN, Json
+from collex.web.projects.uploads import numbered_names
 from collex.web.work.call import Call
 
 SHOWN_REPORT, SHOWN_FINDINGS = SHOWN / "report.html", SHOWN / "findings.json"
@@ -76,6 +79,16 @@ def _findings(findings: Table) -> None:
     SHOWN_FINDINGS.write_text(json.dumps(shown), encoding="utf-8")
 
 
+def _set_aside_if_edited(path: Path) -> None:
+    """The page has no way to choose another name."""
+    try:
+        Destination(path)
+    except CollexError:
+        if path.is_file():
+            kept = path.rename(next(name for name in numbered_names(path.name) if not Path(name).exists()))
+            log.warning(f"You had edited {path}, so it is now called {kept}.")
+
+
 def _saved(call: Call, output: Path) -> Json:
     """Run a verb whose result goes to a file."""
     verb = getattr(collex, call.verb)
@@ -105,6 +118,8 @@ def performed(call: Call) -> Json:
             return _saved(call, path := Path(folder, call.output)) | {"content": path.read_bytes()}
     if call.output:
         SHOWN.mkdir(parents=True, exist_ok=True)
+        if call.verb in ("check", "evaluate"):
+            _set_aside_if_edited(call.output)
         return _saved(call, call.output)
     result = getattr(collex, call.verb)(*call.arguments, **call.options)
     if isinstance(result, collex.Profile):

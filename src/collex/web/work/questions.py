@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections import OrderedDict
 
 from collex.errors import CollexError
@@ -11,6 +12,7 @@ from collex.web.work.call import Call
 from collex.web.work.worker import Task, Worker
 
 _MOST_AT_ONCE, _MOST_IDLE, _MOST_REMEMBERED = 6, 2, 40
+_SECONDS_UNTIL_ABANDONED = 10  # a page that still waits asks several times a second
 
 
 class Questions:
@@ -20,6 +22,7 @@ class Questions:
         self._lock = threading.Lock()
         self._idle: list[Worker] = []
         self._busy: dict[str, Worker] = {}
+        self._asked: dict[str, float] = {}
         self._tasks: OrderedDict[str, Task] = OrderedDict()
 
     def warm_up(self) -> None:
@@ -29,6 +32,12 @@ class Questions:
 
     def task(self, key: str, project: Project, call: Call) -> Task:
         """The one with this key, which is begun now unless it is known."""
+        self._asked[key] = now = time.monotonic()
+        for other, last_asked in list(self._asked.items()):
+            if now - last_asked > _SECONDS_UNTIL_ABANDONED:
+                self._asked.pop(other, None)
+                if other in self._busy:
+                    self.forget(other)
         with self._lock:
             if key not in self._tasks:
                 if len(self._busy) >= _MOST_AT_ONCE:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collex.corpus.manifest import read_manifest
+from collex.corpus.manifest import is_index, read_manifest
 from collex.errors import CollexError
 from collex.web.forms import accepted
 from collex.web.projects.facts import automatic_options, index_facts, offers
@@ -56,12 +56,15 @@ def call_for(step: str, project: Project) -> Call:
 
 def _staying_a_memory(project: Project, chosen: Json) -> Json:
     """Documents that are added to a memory are left out. Otherwise they could take its place."""
-    facts = index_facts(project)
-    if not facts or not facts["target_lang"] or chosen.get("lang", facts["lang"]) != facts["lang"]:
+    if not is_index(project.folder / INDEX):
         return {}
-    titles = {file.title for file in read_manifest(project.folder / INDEX).files}
-    is_still_there = any((project.folder / title).exists() for title in titles)
-    return {"target_lang": facts["target_lang"]} if is_still_there else {}
+    manifest = read_manifest(project.folder / INDEX)  # which an interrupted run has left incomplete
+    target, is_reversed = (
+        manifest.settings.get("target_lang"),
+        chosen.get("lang", manifest.lang) != manifest.lang,
+    )
+    is_still_there = any((project.folder / file.title).exists() for file in manifest.files)
+    return {"target_lang": target} if target and is_still_there and not is_reversed else {}
 
 
 def _automatic(project: Project, chosen: Json) -> Json:
@@ -94,13 +97,13 @@ def keep_result(step: str, task: Task) -> None:
     """Record how a step's result was made, and drop what it has outdated."""
     project = task.project
     result = {"command": task.call.command(project), "notes": task.notes, **(task.result or {})}
-    result["options"] = project.record.options.get(step, {})
+    result["options"] = dict(project.record.options)
     if step == "index":
         result["skipped"] = sorted({*task.skipped, *_skipped_before(project, task)})
     elif task.call.output:  # so that a file which was made again by hand is not explained wrongly
         result["size"] = (project.folder / task.call.output).stat().st_size
     if step == "extract":
-        if (facts := index_facts(project)) and project.choose_store(facts["lang"], facts["target_lang"]):
+        if (facts := index_facts(project)) and project.choose_store(facts["lang"], facts["target_tag"]):
             result["notes"] = [*task.notes, {"text": _OTHER_LANGUAGES, "is_warning": True}]
         project.record.results.pop("evaluate", None)
         project.remove(SHOWN_REPORT)

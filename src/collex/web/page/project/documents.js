@@ -1,7 +1,7 @@
 // A project's documents: adding and removing them, what was left out, the settings, and deleting it all.
 
 import { parameters } from "../address.js";
-import { call, pageOf, reader, server } from "../api.js";
+import { call, pageOf, reader } from "../api.js";
 import { $, attempt, confirmed, counted, element, fileSize, fill, hint, link, number, showSection, table } from "../dom.js";
 import { fieldsOf, showFields, valuesOf } from "../forms.js";
 import { howMade } from "../made.js";
@@ -85,8 +85,8 @@ async function deleteProject() {
   const text = `This deletes its copies of the documents, their tagged text, the terms, all your decisions and your entries from ${project.place}. It cannot be undone. Your originals stay.`;
   if (!(await confirmed(`Delete the project ${project.name}?`, text, "Delete it"))) return;
   const { left } = await call("delete", { name: project.name });
-  for (const storage of server.about ? [localStorage, sessionStorage] : []) {
-    Object.keys(storage).filter((key) => key.startsWith(`collex:${server.about.workspace}:`)).forEach((key) => storage.removeItem(key));
+  for (const storage of [localStorage, sessionStorage]) {
+    Object.keys(storage).filter((key) => key.startsWith(`collex:${project.id}:`)).forEach((key) => storage.removeItem(key));
   }
   const rest = left.length ? ` Its folder still has what collex did not put there: ${left.join(", ")}.` : "";
   sessionStorage.setItem("collex:news", `${project.name} is deleted.${rest}`);
@@ -94,7 +94,7 @@ async function deleteProject() {
 }
 
 export function documentsView() {
-  let [seen, options] = [null, null];
+  let [seen, options] = [null, {}];
   takesFiles($("documents"), async (files) => (await addDocuments(files), listFiles()));
   $("find-file").oninput = listFiles;
   for (const step of Object.keys(FORMS)) {
@@ -105,9 +105,12 @@ export function documentsView() {
     };
   }
   $("add-stop-list").onclick = () => $("stop-list-file").click();
-  $("stop-list-file").onchange = attempt(async ({ target: { files } }) => {
-    const values = valuesOf(FORMS.extract, new FormData($("extract-form")));
-    showForm("extract", { ...values, stoplist: await uploadList([{ file: files[0] }]) });
+  $("stop-list-file").onchange = attempt(async ({ target }) => {
+    const [values, file] = [valuesOf(FORMS.extract, new FormData($("extract-form"))), target.files[0]];
+    target.value = "";
+    const stoplist = await uploadList([{ file }]);
+    if (!stoplist) return;
+    showForm("extract", { ...values, stoplist });
     $("extract-form").requestSubmit();
   });
   $("name-form").onsubmit = (event) => (event.preventDefault(), act("annotator", { name: $("own-name").value }).then(() => location.reload()));
@@ -123,7 +126,11 @@ export function documentsView() {
     showSkipped();
     listFiles();
     if (!$("extract-settings").open) showForm("extract");
-    if (options !== (options = JSON.stringify(project.options))) Object.keys(FORMS).forEach((step) => showForm(step));
+    for (const step of Object.keys(FORMS)) {
+      const saved = JSON.stringify(project.options[step] ?? {});
+      if (saved !== options[step]) showForm(step);
+      options[step] = saved;
+    }
   }
 
   return {
@@ -131,7 +138,7 @@ export function documentsView() {
       showSection("documents");
       $("own-name").value = project.annotator;
       $("project-place").textContent = project.place;
-      [seen, options] = [null, null];
+      [seen, options] = [null, {}];
       refresh();
       if (parameters().has("settings")) {
         $("index-settings").open = $("extract-settings").open = true;

@@ -1,6 +1,6 @@
 // Files from the user's disk to the project: dropped, or chosen with a button.
 
-import { Failure, addressOf, site } from "../api.js";
+import { Failure, addressOf, call, site } from "../api.js";
 import { $, attempt, button, counted, element, fileSize, fill, number, tell } from "../dom.js";
 import { progressOf } from "../questions.js";
 import { showJob, uploading } from "./job.js";
@@ -124,8 +124,8 @@ export async function addDocuments(files) {
   const documents = termbases.length === 1 ? files.filter((each) => !isTermbase(each)) : files;
   const arrived = documents.length ? await upload("documents", documents) : [];
   const termbase = arrived && termbases.length === 1 && (await uploadList(termbases));
-  if (termbase) await act("termbase", { name: termbase });
-  if (termbase) tell("termbase", `${termbase} is this project's termbase.`);
+  const outcome = termbase && (await call("termbase", { name: termbase }).then(() => `${termbase} is this project's termbase.`, (failure) => failure.message));
+  if (outcome) tell("termbase", outcome);
   await act("state");
   if (arrived?.length && project.job?.state === "waiting") await act("job", { action: "resume" });
 }

@@ -19,7 +19,7 @@ export async function loadKeys() {
   const corpus = project.index?.stamp ?? "";
   if (loadedFor === corpus) return false;
   const answer = await (loading ??= asker(element("div")).ask({ verb: "subcorpora" }));
-  [loadedFor, loading] = [corpus, null];
+  [loadedFor, loading] = [answer.result ? corpus : null, null];
   keys.clear();
   // A file is seldom what someone means by a subcorpus.
   Object.entries(answer.result?.keys ?? {}).sort(([a], [b]) => (a === "file") - (b === "file")).forEach((entry) => keys.set(...entry));

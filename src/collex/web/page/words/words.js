@@ -133,7 +133,8 @@ export const wordsView = {
     if (project.has_corpus) call("prepare").catch(() => {});
     show();
   },
-  refresh: () => corpus !== project.index?.stamp && wordsView.enter(),
+  // Not while another word is being typed.
+  refresh: () => corpus !== project.index?.stamp && form.q.value === (parameters().get("q") ?? "") && wordsView.enter(),
   leave() {
     keepPlace();
     stop();
