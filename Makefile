@@ -11,7 +11,7 @@ app: .venv/has-collex
 	$(BIN)/python -m collex app
 
 test: dev
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 dev: .venv/has-dev-tools
 

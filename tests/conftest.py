@@ -1,17 +1,27 @@
 import os
+import pkgutil
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+import collex
 from collex.cli import run
 
 pytest_plugins = ["reviewing"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+# Hypothesis also tries the constants of the modules that are loaded. With all of them loaded, its
+# examples do not depend on which tests have run before.
+for module in pkgutil.walk_packages(collex.__path__, "collex."):
+    with suppress(ImportError, collex.CollexError):  # an extra is missing
+        import_module(module.name)
 
 
 def require(present, what):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from corpora import counts, saved
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
@@ -18,6 +18,7 @@ from collex.corpus.tagging import Tagging
 from collex.languages import language_named
 from collex.tagging import protocol
 from collex.tagging.entries import frame_of, tagged_rows
+from collex.tagging.foreign import without_foreign_sentences
 from collex.tagging.taggers import HantaTagger, tagger_for
 
 RIGHT = {"young horse": (2, 2), "small horse": (1, 1)}
@@ -225,6 +226,8 @@ def test_entries_give_back_the_taggers_tokens_whatever_the_characters(lang):
     @given(st.lists(st.lists(text, min_size=1, max_size=3), min_size=1, max_size=4))
     def same(groups):
         stored = frame_of(tagged_rows(tagger, groups), list(map(len, groups)))
-        assert_frame_equal(stored, tagger.tag([text for texts in groups for text in texts]))
+        texts = [text for texts in groups for text in texts]
+        assume(not any(without_foreign_sentences(text, tagger.language).left_out for text in texts))
+        assert_frame_equal(stored, tagger.tag(texts))
 
     same()

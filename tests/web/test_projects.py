@@ -85,7 +85,8 @@ def test_an_upload_lands_inside_the_project_whatever_its_name(client, tmp_path):
     names += ["x/" * 3000 + "e.txt", "collex-index.json", "a.txt/f.txt"]
     answers = [client.upload(name, str(number)) for number, name in enumerate(names)]
     assert [each.status_code for each in answers] == [200] * (len(names) - 1) + [503]
-    files = {path for path in tmp_path.rglob("*") if path.is_file()} - {client.folder / "collex-project.json"}
+    files = {path for path in tmp_path.rglob("*") if path.is_file()}
+    files = {path for path in files if not path.name.startswith(("collex-project", "server-lock"))}
     assert all(path.is_relative_to(client.folder / "documents") for path in files)
     assert sorted(int(path.read_text()) for path in files) == list(range(len(names) - 1))
     assert client("documents")["total"] == len(files)
