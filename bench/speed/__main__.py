@@ -152,17 +152,8 @@ def application() -> None:
     def write(project: Path) -> None:
         project.mkdir()
         measured(*COLLEX, "index", conllu(13, "gesetze", "novels"), "-o", project / "index")
-        measured(
-            *COLLEX,
-            "extract",
-            project / "index",
-            "--min-freq",
-            1,
-            "--top",
-            1_000_000,
-            "-o",
-            project / "terms.parquet",
-        )
+        first_million = ("--min-freq", 1, "--top", 1_000_000)
+        measured(*COLLEX, "extract", project / "index", *first_million, "-o", project / "terms.parquet")
 
     page.report(made("project", write))
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 import collex
@@ -18,7 +20,8 @@ from collex.errors import CollexError
 from collex.messages import log
 from collex.outputs import Destination
 from collex.report.profile import marked_pieces
-from collex.running import Resources, running
+from collex.running import Resources, Runner, running
+from collex.search.profiles.stored import StoredTables, source_for
 from collex.table import Table
 from collex.web.forms import worded
 from collex.web.projects.project import SHOWN, Json
@@ -35,10 +38,20 @@ def _metadata_in(batch: Batch) -> pl.DataFrame:
     return batch.metadata.select("key", "value").unique()
 
 
+def _rehearse_a_profile(corpus: Corpus, runner: Runner) -> None:
+    """A process's first profile takes half as long again. This one is made while the user types."""
+    if (lookup := corpus.lookup(runner)) and isinstance(source_for(corpus, runner), StoredTables):
+        types = lookup.vocabulary.rows(np.arange(min(len(lookup.vocabulary), 1000)))
+        for noun in types.filter(upos="NOUN")["form"].head(1):
+            with suppress(CollexError):
+                collex.profile(corpus.paths, noun)
+
+
 def _subcorpora(corpus: list[Path], **reading: Any) -> Json:
     """The keys of a corpus's metadata that tell documents apart, each with its values."""
     opened = Corpus(corpus, Reading.of(reading))
     with running(Resources()) as runner:
+        _rehearse_a_profile(opened, runner)
         if lookup := opened.lookup(runner):
             values = {key: lookup.documents.values(key)["value"] for key in lookup.documents.keys()}  # noqa: SIM118
         else:
