@@ -273,6 +273,15 @@ def test_an_archive_is_unpacked_inside_the_project(client, monkeypatch):
     assert client("documents")["total"] == 3
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp850"])
+def test_an_archives_names_are_read_without_its_flag(client, encoding):
+    name = "Øl.txt".encode(encoding)
+    with ZipFile(packed := BytesIO(), "w") as archive:
+        archive.writestr("X" * len(name), "text")
+    client.upload("a.zip", packed.getvalue().replace(b"X" * len(name), name))
+    assert client("documents")["files"] == [["a/Øl.txt", 4]]
+
+
 def test_a_mistake_leaves_the_terms_the_termbase_and_the_settings(client):
     client.upload("a.conllu", HOUSES.encode())
     client.upload("good.txt", b"Haus", "lists")
@@ -282,7 +291,10 @@ def test_a_mistake_leaves_the_terms_the_termbase_and_the_settings(client):
     assert "check" in client("state")["results"]
     place = {"project": client.project, "workspace": "another"}
     assert "Reload" in client.http.post(f"/{client.token}/api/progress", params=place).json()["error"]
-    assert "no termbase" in client.post("termbase", name="scan.pdf").json()["error"]
+    client.upload("empty.txt", b"", "lists")
+    for name in ("scan.pdf", "empty.txt"):
+        assert "no termbase" in client.post("termbase", name=name).json()["error"]
+    assert client("state")["lists"] == ["good.txt"]
     client("start", step="extract", options={"min_freq": 5000})
     assert "Lower “Least frequency”" in client.finished()["job"]["error"]
     state = client("job", action="dismiss")

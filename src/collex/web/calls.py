@@ -184,11 +184,18 @@ class Calls:
 
     def _check_termbase(self, name: str) -> None:
         """A wrong file must not take the place of a good one."""
-        path = self._project.folder / file_named(self._project, LISTS, name)
-        facts = index_facts(self._project) or {}
+        project = self._project
+        path, facts = project.folder / file_named(project, LISTS, name), index_facts(project) or {}
         try:
-            read_termbase(path, lang=facts.get("lang"), target_lang=facts.get("target_lang"))
+            if not read_termbase(path, lang=facts.get("lang"), target_lang=facts.get("target_lang")).concepts:
+                raise CollexError(f"{name} has no terms.")
         except CollexError as error:
+            in_use = [
+                project.record.termbase,
+                *(each for own in project.record.options.values() for each in own.values()),
+            ]
+            if name not in in_use:
+                project.remove(path)
             raise CollexError(f"That is no termbase. {str(error).replace(str(path), name)}") from None
 
     def findings(self) -> Json:
@@ -252,7 +259,8 @@ class Calls:
         identity = (project.folder, project.stamp_of(INDEX / MANIFEST), call, turn)
         key = hashlib.sha256(ascii(identity).encode()).hexdigest()
         task = self._questions.task(key, project, call)
-        if not task.ended.wait(_SECONDS_OF_PATIENCE):
+        # Whoever asks again for a task that an earlier question has stopped gets a new one.
+        if not task.ended.wait(_SECONDS_OF_PATIENCE) or task.was_stopped:
             return {"id": key, "label": task.label, "share": task.share}
         answer = {"id": key, "notes": task.notes, "command": call.command(project)}
         if task.result is None:

@@ -30,7 +30,7 @@ from collex.web.forms import worded
 from collex.web.guard import LOOPBACK, REPORT_POLICY, Guard
 from collex.web.home import Home
 from collex.web.judging.cards import for_page
-from collex.web.judging.workbench import CALLS
+from collex.web.judging.workbench import CALLS, Workbench
 from collex.web.opened import OpenProject
 from collex.web.projects.archives import unpack
 from collex.web.projects.project import DOCUMENTS, LISTS, Json
@@ -56,19 +56,26 @@ class Serving(Options):
     browser: bool = option(True, "Open the page in your browser.", recorded=False)
 
 
+def _refuse_another_workspace(query: Mapping[str, str], bench: Workbench) -> None:
+    """A page says what it has shown, so that it never decides or exports for other languages."""
+    if query.get("workspace") not in (None, bench.about["workspace"]):
+        raise CollexError("The project's languages or its annotator have changed. Reload this page.")
+
+
 def _answer(home: Home, query: Mapping[str, str], name: str, arguments: Json) -> Json | bytes:
     if name in _OF_HOME:
         return dict(getattr(home, name)(**arguments))
     opened = home.project(query.get("project"))
+    if name == "ask" and arguments.get("verb") == "export":
+        with opened.workbench() as bench:
+            _refuse_another_workspace(query, bench)
     if name in _OF_PROJECT:
         answer: Json | bytes = getattr(Calls(opened, home.questions), name)(**arguments)
         return answer
     with opened.workbench() as bench:
         if name == "about":
             return bench.about | {"table": opened.table_stamp}
-        # A page says what it has shown, so that it never decides for other languages, or on unseen rows.
-        if query.get("workspace") not in (None, bench.about["workspace"]):
-            raise CollexError("The project's languages or its annotator have changed. Reload this page.")
+        _refuse_another_workspace(query, bench)
         if name == "judge_rows" and query.get("table") not in (None, opened.table_stamp):
             raise CollexError("The terms were found anew. Reload this page first.")
         return bench.call(name, arguments)

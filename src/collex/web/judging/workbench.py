@@ -343,6 +343,10 @@ class Workbench:
     def rows(self, page: int = 0, **filters: Any) -> Json:
         """One page of the list, and how many of all that match are `open`."""
         keys, found = self._found(**filters)
+        # What the table lacks may be a term that the user has added.
+        if not len(found) and filters.get("search") and not filters.get("decision"):
+            filters["decision"] = "elsewhere"
+            keys, found = self._found(**filters)
         page = max(0, min(page, (len(found) - 1) // ROWS_PER_PAGE))
         shown = found[page * ROWS_PER_PAGE :][:ROWS_PER_PAGE]
         return {

@@ -19,6 +19,14 @@ def _is_wanted(member: zipfile.ZipInfo) -> bool:
     return not (member.is_dir() or is_hidden)
 
 
+def _opened(archive: Path) -> zipfile.ZipFile:
+    """macOS and Linux write names in UTF-8 without saying so, and Windows in its old code page."""
+    try:
+        return zipfile.ZipFile(archive, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(archive, metadata_encoding="cp850")
+
+
 def unpack(project: Project, archive: Path, name: str) -> tuple[str, str]:
     """Put its files into a folder of the archive's `name`.
 
@@ -26,7 +34,7 @@ def unpack(project: Project, archive: Path, name: str) -> tuple[str, str]:
     """
     folder, drafts = name[: -len(".zip")], list[tuple[Path, str]]()
     try:
-        with zipfile.ZipFile(archive) as opened:
+        with _opened(archive) as opened:
             members = list(filter(_is_wanted, opened.infolist()))
             size = sum(member.file_size for member in members)
             if not members or len(members) > limits.MAX_UPLOADED_AT_ONCE or size > limits.MAX_UPLOAD_BYTES:

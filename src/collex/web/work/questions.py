@@ -70,6 +70,8 @@ class Questions:
         with self._lock:
             task = self._tasks.pop(key, None)
             if worker := self._busy.pop(key, None):
+                if task:
+                    task.was_stopped = True
                 worker.stop()
         return task
 

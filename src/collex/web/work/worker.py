@@ -38,6 +38,7 @@ class Task:
         self.result: Json | None = None
         self.error: str | None = None
         self.language: str | None = None
+        self.was_stopped = False
 
     def _worded(self, text: str) -> str:
         return worded(text.replace(f"{self.project.folder.resolve()}{os.sep}", ""), self.call.verb)

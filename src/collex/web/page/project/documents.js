@@ -47,7 +47,7 @@ function nameAndReason(note) {
 
 function why([name, reason]) {
   if (/\.(doc|ppt)$/i.test(name)) return `an old format. Save it as ${name.slice(-4).toLowerCase()}x, and drop that.`;
-  return /^a glossary/.test(reason) ? [reason, ". ", link("#termbase", "Drop it under Termbase.")] : reason;
+  return /^a (glossary|termbase)/.test(reason) ? [reason, ". ", link("#termbase", "Drop it under Termbase.")] : reason;
 }
 
 function showSkipped() {

@@ -1,9 +1,10 @@
 // One candidate with its evidence.
 
+import { hashOf } from "../address.js";
 import { call } from "../api.js";
 import { change } from "./changes.js";
 import { concordanceLine } from "../concordance.js";
-import { $, badge, element, fill, keycap, number } from "../dom.js";
+import { $, badge, element, fill, keycap, link, number } from "../dom.js";
 import { formOf, judgementOf, translationOf, uncorrectedForm } from "./outbox.js";
 import { about } from "./table.js";
 
@@ -44,7 +45,7 @@ function showEvidence() {
   const examples = found.length || !shown.examples ? [] : shown.examples.split(SEPARATOR);
   let hint = problem ?? "Searching the corpus…";
   if (!about.corpus) hint = "To see each candidate in its context, start collex review with the corpus.";
-  else if (lines.has(shown.key)) hint = "The corpus has no lines for this candidate.";
+  else if (lines.has(shown.key)) hint = ["collex has counted no occurrence of this as a candidate. ", link(hashOf("lines", { q: formOf(shown) }), "Search for its words.")];
   fill(
     $("evidence"),
     found.length > 0 && element("ol", { class: "concordance", lang: about.lang }, found.map((line) => concordanceLine(line, shown, about.target_lang))),

@@ -103,8 +103,9 @@ export function listView(inspect) {
   // A term that collex has missed can be judged like any other. It then counts as one that the table lacks.
   function noMatch() {
     const form = chosen().search.trim().replace(/\s+/g, " ").normalize();
-    const card = { key: form.toLowerCase(), form, numbers: {}, judgement: null, drawn: "list" };
-    return ["No candidate matches. ", form && !filters.decision.value && button(() => inspect(card), `Add “${form}” as a term`)];
+    const key = form.toLowerCase();
+    const add = attempt(async () => inspect({ key, form, numbers: {}, judgement: (await call("history", { key })).history.at(-1) ?? null, drawn: "list" }));
+    return ["No candidate matches. ", form && !filters.decision.value && button(add, `Add “${form}” as a term`)];
   }
 
   function sortBy(name) {
@@ -159,7 +160,7 @@ export function listView(inspect) {
 
   // Only open rows are judged at once, so no decision is ever overwritten.
   function showBulk({ cards, open }) {
-    const keys = cards.filter((card) => judgementOf(card).decision === "open").map((card) => card.key);
+    const keys = cards.filter((card) => card.rank && judgementOf(card).decision === "open").map((card) => card.key);
     const [onPage, all] = $("extent-of-bulk").options;
     offer({ keys, filters: asked });
     [onPage.value, all.value] = [keys.length, open];
