@@ -83,3 +83,8 @@ def shuffled(candidates: pl.Series, seed: int) -> NDArray[np.intp]:
     """Row indices in a random order that depends only on the keys and the seed."""
     # Mixed once more, or the sample would favour the rows that win ties.
     return np.argsort(mix(tie_hash(candidates, seed)))
+
+
+def without_accents(texts: pl.Expr) -> pl.Expr:
+    """For sorting and searching. What is left stays decomposed, so compare it only with its like."""
+    return texts.str.normalize("NFD").str.replace_all(r"\p{Mn}", "")

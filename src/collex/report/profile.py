@@ -18,7 +18,7 @@ from collex.search.profiles.options import CLASS_NAMES
 from collex.table import Table, origin_of
 from collex.tables import table_destination, write_table
 
-_CONTEXT_ON_PAGE, _LONGEST_UNCUT_GAP = 130, 80  # characters
+CONTEXT_ON_PAGE, _LONGEST_UNCUT_GAP = 130, 80  # characters
 
 
 def marked_pieces(text: str, marks: Sequence[Mapping[str, int]], context: int) -> list[tuple[str, bool]]:
@@ -112,7 +112,7 @@ class Profile(_WordResult):
     def _shown(self) -> dict[str, Any]:
         return {
             "groups": self.rows_with_lines(),
-            "pieces": lambda line: marked_pieces(line["text"], line["marks"], _CONTEXT_ON_PAGE),
+            "pieces": lambda line: marked_pieces(line["text"], line["marks"], CONTEXT_ON_PAGE),
         }
 
 

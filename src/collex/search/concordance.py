@@ -10,6 +10,7 @@ import polars as pl
 from collex.arrays import Ints, joined_by_owner, ranges, shifted
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch
+from collex.keys import without_accents
 from collex.options import Options, option
 from collex.running import Runner
 from collex.search.passages import Found, Passages, Wanted, found_in
@@ -94,7 +95,7 @@ def _with_sort_key(hits: pl.DataFrame, passages: Passages, side: str) -> pl.Data
     room = edge - start if side == "left" else end - edge - 1
     owners, steps = ranges(np.ones_like(edge), np.minimum(room, _TOKENS_TO_SORT_BY))
     positions = edge.take(owners) + (-steps if side == "left" else steps)
-    word = pl.coalesce("surface", FORM).str.to_lowercase().str.normalize("NFD").str.replace_all(r"\p{Mn}", "")
+    word = without_accents(pl.coalesce("surface", FORM).str.to_lowercase())
     words = batch.types.select(word).to_series().gather(batch.tokens.take(positions))
     return hits.with_columns(key=joined_by_owner(words, owners, len(hits), " "))
 

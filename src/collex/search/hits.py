@@ -89,6 +89,13 @@ def outermost(candidate: str, first: Ints, last: Ints) -> pl.DataFrame:
     return hits.with_columns(candidate=pl.lit(candidate)).select("candidate", "first", "last")
 
 
+def hits_of_pairs(candidate: str, one: Ints, other: Ints) -> pl.DataFrame:
+    """As `Search.hits` has them, for occurrences of two tokens that may stand in either order."""
+    ends = {"first": np.minimum(one, other), "last": np.maximum(one, other)}
+    hits = pl.DataFrame(ends).cast(pl.Int64).sort("first")
+    return hits.with_columns(candidate=pl.lit(candidate), tokens=pl.concat_list("first", "last"))
+
+
 def _counted(found: Occurrences, rows: Ints) -> pl.Expr:
     if found.tokens is None:
         return pl.int_ranges("first", pl.col("last") + 1)

@@ -8,6 +8,7 @@ import regex
 
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, FORM_KEY
+from collex.keys import without_accents
 from collex.running import Runner
 
 _COMMONEST_TYPES = 40_000
@@ -15,7 +16,7 @@ _MOST_OFFERED, _LONGEST_WORD = 3, 40
 
 
 def _plain(text: pl.Expr) -> pl.Expr:
-    return text.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").str.to_uppercase()
+    return without_accents(text).str.to_uppercase()
 
 
 def spelling_advice(corpus: Corpus, typed: str, runner: Runner) -> str:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, has_class
 from collex.languages import Language
 from collex.patterns.relations.syntax import Syntax
+from collex.search.hits import hits_of_pairs
 from collex.search.sieves import Sieve, TokenTest
 
 
@@ -37,6 +37,4 @@ class ParticleVerb:
         syntax = Syntax(batch, self.language, batch.parse if self.with_parse else None)
         verbs, particles = syntax.particles
         is_it = syntax.verb_keys(verbs) == batch.lexicon.ids(pl.Series([self.key]))[0]
-        ends = {"first": np.minimum(verbs, particles)[is_it], "last": np.maximum(verbs, particles)[is_it]}
-        hits = pl.DataFrame(ends).cast(pl.Int64).sort("first")
-        return hits.with_columns(candidate=pl.lit(self.key), tokens=pl.concat_list("first", "last"))
+        return hits_of_pairs(self.key, verbs[is_it], particles[is_it])

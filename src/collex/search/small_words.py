@@ -11,7 +11,7 @@ from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
 from collex.languages import Language
 from collex.patterns.relations.syntax import Syntax
 from collex.patterns.relations.wording import determiners, reflexives
-from collex.search.hits import Search
+from collex.search.hits import Search, hits_of_pairs
 from collex.search.sieves import Sieve, sieve_for
 
 
@@ -33,9 +33,7 @@ class ReflexiveVerb:
         syntax = Syntax(batch, self.language, batch.parse if self.with_parse else None)
         verbs = np.flatnonzero(reflexives(syntax) >= 0)
         verbs = verbs[syntax.verb_keys(verbs) == batch.lexicon.ids(pl.Series([self.key]))[0]]
-        ends = np.sort([verbs, reflexives(syntax).take(verbs)], axis=0)
-        hits = pl.DataFrame({"first": ends[0], "last": ends[1]}).cast(pl.Int64).sort("first")
-        return hits.with_columns(candidate=pl.lit(self.key), tokens=pl.concat_list("first", "last"))
+        return hits_of_pairs(self.key, verbs, reflexives(syntax).take(verbs))
 
 
 @dataclass(frozen=True)

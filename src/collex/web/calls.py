@@ -47,15 +47,7 @@ class Calls:
         project, record = self._project, self._project.record
         job = self._job.status()  # first, so that no result is older than it
         facts = index_facts(project)
-        outputs = _OUTPUTS | {"extract": project.table}
-        lost = {step for step, path in _SHOWN.items() if not project.stamp_of(path)}
-        results = {
-            step: result
-            for step, result in dict(record.results).items()
-            if step not in outputs
-            or (project.stamp_of(outputs[step]) or "").startswith(f"{result.get('size')}-")
-        }
-        results = {step: result for step, result in results.items() if step not in lost}
+        results = {step: each for step, each in dict(record.results).items() if self._is_there(step, each)}
         return {
             "id": record.id,
             "name": readable(project.name),
@@ -64,7 +56,7 @@ class Calls:
             "owns_corpus": record.owns_corpus,
             "annotator": self._opened.annotator,
             "index": facts,
-            "has_corpus": bool(facts if project.is_lasting else project.corpus),
+            "has_corpus": self._has_corpus(),
             "table": self._opened.table_stamp,
             "job": job,
             "offers": offers(project),
@@ -74,6 +66,17 @@ class Calls:
             "termbase": record.termbase,
             "results": results,
         }
+
+    def _is_there(self, step: str, result: Json) -> bool:
+        """Whether a step's files are still those that its recorded result describes."""
+        project = self._project
+        if step in _SHOWN and not project.stamp_of(_SHOWN[step]):
+            return False
+        output = project.table if step == "extract" else _OUTPUTS.get(step)
+        return output is None or (project.stamp_of(output) or "").startswith(f"{result.get('size')}-")
+
+    def _has_corpus(self) -> bool:
+        return bool(index_facts(self._project) if self._project.is_lasting else self._project.corpus)
 
     # Documents and settings
 
@@ -89,7 +92,7 @@ class Calls:
     def remove_document(self, name: str) -> Json:
         """Delete a document, and the cached text, which does not say whose it is. The decisions stay."""
         project = self._project
-        self._require_own_corpus()
+        self._project.require_own_corpus()
         path = file_named(project, DOCUMENTS, name)
         self._job.plan("index")
         try:
@@ -109,16 +112,12 @@ class Calls:
                 project.remove(INDEX, TABLE, SHOWN)
         return self.state()
 
-    def _require_own_corpus(self) -> None:
-        if not self._project.record.owns_corpus:
-            raise CollexError("This corpus was read on the command line, and is changed there.")
-
     def start(self, step: str, options: Json | None = None) -> Json:
         """Read the documents or find the terms anew, with these options or else with the present ones."""
         if step not in ("index", "extract") or not self._project.is_lasting:
             raise ValueError("that is no step")
         if step == "index":
-            self._require_own_corpus()
+            self._project.require_own_corpus()
         if options is not None:
             accepted(step, options, self._project)
             with self._project.changing() as record:
@@ -176,7 +175,7 @@ class Calls:
             record.termbase = name
             record.results.pop("check", None)
             self._project.remove(SHOWN_FINDINGS)
-        if (self.state()["has_corpus"] or self._is_due("extract")) and (name or self._project.is_lasting):
+        if (self._has_corpus() or self._is_due("extract")) and (name or self._project.is_lasting):
             self._job.start("extract" if self._project.is_lasting else "check")
         else:
             self._job.resume()
@@ -234,7 +233,7 @@ class Calls:
             or not isinstance(query, str)
         ):
             raise ValueError("that is no question")
-        has_corpus = self.state()["has_corpus"]
+        has_corpus = self._has_corpus()
         chosen = {} if verb == "subcorpora" else accepted(verb, options, project)
         if verb == "export":
             chosen = ({} if chosen.get("unvetted") else {"labels": [project.store]}) | chosen

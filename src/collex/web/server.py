@@ -138,8 +138,8 @@ def application(home: Home, token: str) -> ASGIApp:
     async def upload(request: Request) -> Response:
         area = {"documents": DOCUMENTS, "lists": LISTS}[request.query_params["area"]]
         opened = await run_in_threadpool(home.project, request.query_params.get("project"))
-        if area == DOCUMENTS and not opened.project.record.owns_corpus:
-            raise CollexError("This corpus was read on the command line, and is changed there.")
+        if area == DOCUMENTS:
+            opened.project.require_own_corpus()
         draft = new_draft(opened.project, int(request.headers.get("content-length", "0")))
         try:
             async with await anyio.open_file(draft, "wb") as file:

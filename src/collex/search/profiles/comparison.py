@@ -8,7 +8,7 @@ import polars as pl
 
 from collex.corpus.batch import Batch
 from collex.corpus.conditions import Condition, written_conditions
-from collex.corpus.subcorpus import choices
+from collex.corpus.subcorpus import check_key, choices
 from collex.counting.streams import PLACES
 from collex.documents.document import metadata_key
 from collex.errors import CollexError
@@ -168,10 +168,7 @@ def _two_values(source: Scan, key: str) -> list[str]:
     ):
         keys |= own_keys
         values |= own_values
-    if key not in keys:
-        raise CollexError(
-            f"--by: {corpus.name} has no key {key!r}. {choices(key, keys) if keys else 'It has no metadata.'}"
-        )
+    check_key("--by", key, keys, corpus.name)
     if len(values) != 2:
         raise CollexError(
             f"--by compares two subcorpora, and {corpus.name} has {len(values):,} by {key}. "

@@ -68,17 +68,19 @@ def group_order(slots: Iterable[Slot]) -> pl.Expr:
     return pl.col("group").cast(pl.Enum(list(dict.fromkeys(slot.group.title for slot in slots))))
 
 
+def _relation_names() -> list[str]:
+    return [name for name, each in PATTERNS.items() if each.profile_groups and each.needs_tags]
+
+
 def relations_in(corpus: Corpus) -> list[Query]:
     """The patterns for profiles that read word classes, as far as the corpus and its language allow them."""
-    names = [name for name, each in PATTERNS.items() if each.profile_groups and each.needs_tags]
-    return possible_queries(corpus, (PatternChoice(name) for name in names))
+    return possible_queries(corpus, (PatternChoice(name) for name in _relation_names()))
 
 
 def say_what_is_missing(corpus: Corpus, relations: list[Query]) -> None:
     """Warn of the patterns that a tagged corpus would give, had collex a grammar of its language."""
     found = [query.name for query in relations]
-    wanted = (name for name, each in PATTERNS.items() if each.profile_groups and each.needs_tags)
-    if corpus.tagged and (missing := [name for name in wanted if name not in found]):
+    if corpus.tagged and (missing := [name for name in _relation_names() if name not in found]):
         log.warning(
             f"collex has no grammar of {corpus.language.name} for these patterns: {', '.join(missing)}."
         )

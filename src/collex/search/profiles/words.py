@@ -172,10 +172,13 @@ def meanings_of(source: Scan, typed: str, pos: str | None) -> list[Word]:
         raise CollexError(
             f"{typed!r} is no {CLASS_NAMES[pos]} in {source.corpus.name}. It has {offers(offered)}."
         )
-    return [
-        replace(word, f=frequency(word, source), others=tuple(each for each in others if each is not word))
-        for word in words
-    ]
+
+    def completed(word: Word) -> Word:
+        is_counted = word.pos in classes and not word.is_reflexive  # by its reading
+        f = word.f if is_counted else frequency(word, source)
+        return replace(word, f=f, others=tuple(each for each in others if each is not word))
+
+    return list(map(completed, words))
 
 
 def offers(words: tuple[Word, ...] | list[Word]) -> str:

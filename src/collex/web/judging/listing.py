@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from collex.columns import KNOWN
 from collex.errors import unknown_name
-from collex.keys import normalised
+from collex.keys import normalised, without_accents
 from collex.measures import MEASURES
 from collex.translations.choice import SURE
 
@@ -52,8 +52,7 @@ class Texts(NamedTuple):
 
 def _plain(texts: pl.Expr) -> pl.Expr:
     """As a dictionary sorts them, and a user may type them: without accents. Empty ones become null."""
-    letters = normalised(texts.replace("", None)).str.normalize("NFD").str.replace_all(r"\p{Mn}", "")
-    return letters.str.to_uppercase().str.to_lowercase()
+    return without_accents(normalised(texts.replace("", None))).str.to_uppercase().str.to_lowercase()
 
 
 class _Alphabet:

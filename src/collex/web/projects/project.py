@@ -139,6 +139,11 @@ class Project:
             yield self.record
             write_versioned(self.folder / RECORD, FORMAT_VERSION, asdict(self.record))
 
+    def require_own_corpus(self) -> None:
+        """Raise `CollexError` unless the page may change its documents."""
+        if not self.record.owns_corpus:
+            raise CollexError("This corpus was read on the command line, and is changed there.")
+
     def choose_store(self, lang: str | None, target: str | None) -> bool:
         """Use the label store of these languages, since translations into one are wrong for another.
 

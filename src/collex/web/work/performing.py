@@ -19,7 +19,7 @@ from collex.corpus.batch import Batch
 from collex.errors import CollexError
 from collex.messages import log
 from collex.outputs import Destination
-from collex.report.profile import marked_pieces
+from collex.report.profile import CONTEXT_ON_PAGE, marked_pieces
 from collex.running import Resources, Runner, running
 from collex.search.profiles.stored import StoredTables, source_for
 from collex.table import Table
@@ -30,7 +30,7 @@ from collex.web.work.call import Call
 
 SHOWN_REPORT, SHOWN_FINDINGS = SHOWN / "report.html", SHOWN / "findings.json"
 _MOST_FINDINGS_OF_A_KIND, _MOST_VALUES, _MOST_ROWS = 500, 500, 1000
-_CONTEXT, _LONGEST_PLACES = 130, 300  # characters
+_LONGEST_PLACES = 300  # characters
 
 
 def _metadata_in(batch: Batch) -> pl.DataFrame:
@@ -76,7 +76,7 @@ def _rows(table: pl.DataFrame) -> list[Json]:
 def _profile(profile: collex.Profile) -> Json:
     groups = profile.rows_with_lines()
     for line in (line for rows in groups.values() for row in rows for line in row["lines"]):
-        line["pieces"] = marked_pieces(line["text"], line.pop("marks"), _CONTEXT)
+        line["pieces"] = marked_pieces(line["text"], line.pop("marks"), CONTEXT_ON_PAGE)
     listed = [{"title": title, "rows": rows} for title, rows in groups.items()]
     return {"word": profile.word, "settings": profile.table.settings, "groups": listed}
 
