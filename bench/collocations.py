@@ -15,7 +15,7 @@ from ranking import decimal, markdown
 
 import collex
 from collex.evaluation import average_precision
-from collex.files import read_bytes
+from collex.files.access import read_bytes
 
 LEAST_CANDIDATES, RESAMPLES = 8, 2000
 RIVALS = ("log_likelihood", "t_score", "log_dice")

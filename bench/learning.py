@@ -13,7 +13,8 @@ from pages import rewrite
 from terms import SETS, gold_terms, reach_and_best_f1, spellings
 
 import collex
-from collex.tables import column_labels, gold_labels
+from collex.labels.gold import gold_labels
+from collex.tables import column_labels
 
 BATCH = 10
 FIRST = 500

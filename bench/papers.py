@@ -12,12 +12,12 @@ import numpy as np
 import polars as pl
 
 import collex
+from collex.core.table import settings_of, with_settings
 from collex.evaluation.scope import Scope
 from collex.evaluation.significance import LEVEL
 from collex.report.criteria import criteria_shares
 from collex.report.numbers import decimal, p_value, percent, signed
 from collex.report.wording import listed
-from collex.table import settings_of, with_settings
 
 CLASSIC = ["frequency", "mi", "chi_squared", "t_score", "log_likelihood"]
 GERMAN = {"Laws": "gesetze.conllu.xz", "Novels": "novels.conllu.xz"}

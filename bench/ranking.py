@@ -21,6 +21,7 @@ from ranking_sets import ACTER, GENIA, GERMAN, MEDLINE, TERMINOLOGY, Data, Label
 
 import collex
 from collex.evaluation import average_precision, four_criteria, paired_bootstrap
+from collex.labels.gold import gold_labels
 from collex.languages import UNKNOWN
 from collex.measures import MEASURES, add_measures, rank_order
 from collex.measures.combined import weighted_sum
@@ -28,7 +29,6 @@ from collex.measures.general_language import with_zipf
 from collex.patterns import PATTERNS
 from collex.patterns.declaration import Ranking
 from collex.tables import load_table
-from collex.tables.gold import gold_labels
 
 WEIGHTS = {each.ranking.kind: each.ranking.weights for each in PATTERNS.values()}
 PAIRINGS = ("sentence", "clause", "dependency")

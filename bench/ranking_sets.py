@@ -9,10 +9,10 @@ import polars as pl
 
 import collex
 from collex.evaluation import average_precision
+from collex.labels.gold import gold_labels
 from collex.labels.sets import labels_by_row
 from collex.measures import MEASURES, default_measures
 from collex.tables import read_labels
-from collex.tables.gold import gold_labels
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from statistics import mean
 from HanTa.HanoverTagger import HanoverTagger
 
 from collex.documents.reading import read_documents
-from collex.files import read_bytes
+from collex.files.access import read_bytes
 from collex.languages import language_named
 from collex.languages.lemmas import lemma_of
 from collex.tagging.guided import guided_tagger

@@ -12,7 +12,7 @@ import polars as pl
 from pages import rewrite
 
 import collex
-from collex.keys import listed_texts
+from collex.core.keys import listed_texts
 
 SETS = [f"{domain}-{lang}" for lang in ("en", "fr", "nl") for domain in ("corp", "equi", "wind")]
 

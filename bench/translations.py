@@ -17,12 +17,12 @@ import polars as pl
 from pages import rewrite
 
 import collex
+from collex.bilingual.choice import SURE
+from collex.core.keys import listed_texts
 from collex.corpus import Corpus, Reading
 from collex.corpus.batch import Batch, has_class
-from collex.keys import listed_texts
 from collex.running import Resources, running
 from collex.tagging.protocol import Depth
-from collex.translations.choice import SURE
 
 LONGEST_NGRAM, LONGEST_ENDING = 4, 3
 

@@ -78,7 +78,7 @@ def _parts(documented) -> tuple[str, dict[str, str]]:
 
 
 def _entry(title: str, documented, heading: str = "##") -> list[str]:
-    from collex.api.verbs import options_of
+    from collex.options.verbs import options_of
 
     text, arguments = _parts(documented)
     if not callable(documented) or documented in (collex.CollexError, collex.Table):

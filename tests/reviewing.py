@@ -36,7 +36,7 @@ def old_store(tmp_path):
 @pytest.fixture(scope="session")
 def terms():
     """Makes a table of terms from keys and their spellings, the commonest first."""
-    from collex.table import with_settings
+    from collex.core.table import with_settings
 
     def table(spellings, lang="en", pattern="terms"):
         rows = [

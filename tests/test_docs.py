@@ -15,8 +15,8 @@ import pytest
 from translate.storage import tbx
 
 import collex
-from collex import limits
 from collex.cli import command_group
+from collex.core import limits
 from collex.corpus.formats import FORMATS
 from collex.languages.tagsets import known_tagsets
 from collex.measures import MEASURES

@@ -8,11 +8,11 @@ import pytest
 from corpora import conllu, counts, saved, universal
 
 import collex
-from collex.api.verbs import options_of, verb
 from collex.corpus.batch import FORM, LEMMA_KEY, has_class
 from collex.languages import registry as languages
 from collex.measures import MEASURES
 from collex.options import Options, option
+from collex.options.verbs import options_of, verb
 from collex.patterns import PATTERNS, Group, Pattern, PatternOptions
 from collex.patterns.declaration import Ranking
 from collex.patterns.stretches import sequence_starts, stretches

@@ -81,7 +81,7 @@ def documents(count: int) -> Path:
 
 @cache
 def extraction(corpus: Path, options: str, runs: int = 3) -> Cost:
-    return repeated(runs, *COLLEX, "extract", corpus, *options.split(), "-o", WORK / "collex.parquet")
+    return repeated(runs, *COLLEX, "extract", corpus, *options.split(), "-o", WORK / "collex.files.parquet")
 
 
 def peers() -> None:
@@ -93,7 +93,7 @@ def peers() -> None:
         )
 
     def own() -> Cost:
-        return measured(*COLLEX, "extract", corpus, *BIGRAMS.split(), "-o", WORK / "collex.parquet")
+        return measured(*COLLEX, "extract", corpus, *BIGRAMS.split(), "-o", WORK / "collex.files.parquet")
 
     # In turns, so that a busy spell of the machine slows both alike.
     turns = [(own(), run("counter"), own()) for _ in range(3)]
@@ -125,7 +125,7 @@ def large() -> None:
         ("`chunks` with LPM, vertical", corpora[2], CHUNKS, bigrams, "124M bigrams"),
     ):
         cost = extraction(corpus, options)
-        base = collex.load_table(WORK / "collex.parquet").settings["base"]
+        base = collex.load_table(WORK / "collex.files.parquet").settings["base"]
         sizes = (f"{base[name] / 1e6:.1f}M" for name in ("corpus_tokens", "types"))
         row(name, *sizes, cost, f"{other_name}: {cost.seconds / other.seconds:.1f}")
 

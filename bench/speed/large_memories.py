@@ -17,10 +17,10 @@ import polars as pl
 from measuring import COLLEX, header, measured, row
 
 import collex
-from collex.arrays import factorize
+from collex.core.arrays import factorize
 from collex.corpus.batch import Batch, concatenated, has_class, metadata_frame
-from collex.corpus.manifest import SHARDS, TRANSLATION, read_manifest, write_manifest
-from collex.corpus.shards import read_shard, write_shard
+from collex.corpus.index.manifest import SHARDS, TRANSLATION, read_manifest, write_manifest
+from collex.corpus.index.shards import read_shard, write_shard
 
 SIZES = 100_000, 1_000_000
 RARE = 10  # occurrences of a lemma

@@ -5,8 +5,8 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from collex.errors import CollexError as CollexError
-from collex.version import __version__ as __version__
+from collex.core.errors import CollexError as CollexError
+from collex.core.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from collex.api.check import check as check
@@ -26,9 +26,10 @@ if TYPE_CHECKING:
     from collex.api.sample import sample as sample
     from collex.api.score import score as score
     from collex.api.search import kwic as kwic
-    from collex.cache import cache_summary as cache_summary
-    from collex.cache import clear_cache as clear_cache
+    from collex.core.table import Table as Table
     from collex.corpus.texts import Texts as Texts
+    from collex.files.cache import cache_summary as cache_summary
+    from collex.files.cache import clear_cache as clear_cache
     from collex.labels.learner import Learner as Learner
     from collex.languages import register_language as register_language
     from collex.measures import register_measure as register_measure
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
     from collex.report.profile import Comparison as Comparison
     from collex.report.profile import Profile as Profile
     from collex.report.profile import SimilarWords as SimilarWords
-    from collex.table import Table as Table
     from collex.tables import load_table as load_table
     from collex.tables import write_table as write_table
     from collex.web.app import app as app
@@ -65,8 +65,8 @@ _HOMES = {
     "Evaluation": "collex.report.evaluation",
     "sample": "collex.api.sample",
     "score": "collex.api.score",
-    "cache_summary": "collex.cache",
-    "clear_cache": "collex.cache",
+    "cache_summary": "collex.files.cache",
+    "clear_cache": "collex.files.cache",
     "register_measure": "collex.measures",
     "Learner": "collex.labels.learner",
     "Texts": "collex.corpus.texts",
@@ -76,7 +76,7 @@ _HOMES = {
     "SimilarWords": "collex.report.profile",
     "register_language": "collex.languages",
     "register_pattern": "collex.patterns",
-    "Table": "collex.table",
+    "Table": "collex.core.table",
     "load_table": "collex.tables",
     "write_chart": "collex.report.distribution",
     "write_table": "collex.tables",

@@ -11,7 +11,7 @@ import pytest
 from corpora import conllu, counts, german, saved, vertical
 
 import collex
-from collex import limits
+from collex.core import limits
 
 CORPUS = german(
     "Die/ART/der großen/ADJA/groß Türen/NN/Tür der/ART alten/ADJA/alt Häuser/NN/Haus ./$.\n"

@@ -14,7 +14,14 @@ from hypothesis import strategies as st
 
 import collex
 from collex.corpus import Corpus, Reading
-from collex.corpus.lookup.records import Lines, Lists, as_lines, encoded_lines, encoded_lists, write_records
+from collex.corpus.index.lookup.records import (
+    Lines,
+    Lists,
+    as_lines,
+    encoded_lines,
+    encoded_lists,
+    write_records,
+)
 from collex.running import Resources, running
 
 WORDS = ["Haus", "haus", "HÄUSER", "a\\b", "\\0", "\\n", "x y", "İ", "😀", "_", "auf", "aufgeben", "T-cell"]
@@ -105,7 +112,7 @@ def test_sentences_and_places_are_those_of_a_scan(tmp_path_factory, corpus, bloc
                 ]
                 assert lookup.positions(types).tolist() == places
                 for few_places in (0, 1000):
-                    with patch("collex.corpus.lookup.reading._FEW_PLACES", few_places):
+                    with patch("collex.corpus.index.lookup.reading._FEW_PLACES", few_places):
                         assert lookup.first_positions(types, 3).tolist() == places[:3]
                 within = lookup.positions_within(np.unique(np.array(some, dtype=int)), types)
                 assert within.tolist() == [at for at in places if every_token[at][0] in some]

@@ -5,8 +5,8 @@ from corpora import saved
 from memories import documents, opened, pairs, tmx
 
 import collex
+from collex.core.errors import CollexError
 from collex.corpus import Corpus, Reading, is_corpus
-from collex.errors import CollexError
 from collex.tagging.protocol import Depth
 
 PUMP = {"en": "heat pump", "de": "Wärmepumpe"}

@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from collex.arrays import Groups, tally
+from collex.core.arrays import Groups, tally
 
 
 @pytest.mark.parametrize("width", [1, 2, 3, 5])

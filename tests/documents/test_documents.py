@@ -8,10 +8,10 @@ import docx
 import polars as pl
 import pytest
 
+from collex.core.errors import CollexError
 from collex.documents.notes import Notes
 from collex.documents.reading import read_documents
 from collex.documents.unreadable import Unreadable
-from collex.errors import CollexError
 from collex.languages import language_named
 
 

@@ -3,9 +3,9 @@
 import pytest
 from corpora import counts, saved
 
-from collex.decoding import decode
+from collex.core.errors import CollexError
 from collex.documents.reading import read_documents
-from collex.errors import CollexError
+from collex.files.decoding import decode
 from collex.languages import language_named
 
 TEXTS = {

@@ -3,7 +3,7 @@
 import pytest
 from corpora import counts, saved
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 
 XML = '<?xml version="1.0"?>\n<!-- exported -->\n'
 FILES = {

@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 import collex
+from collex.core.errors import CollexError
 from collex.corpus.texts import texts_in
-from collex.errors import CollexError
 
 TEXTS = ["The heat pump runs. It is new.", "A heat pump and/or a tank will do."]
 

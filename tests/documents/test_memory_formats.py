@@ -8,9 +8,9 @@ from corpora import saved
 from memories import documents, opened, pairs, tmx
 from office_files import workbook
 
+from collex.core.errors import CollexError
 from collex.corpus import is_corpus
 from collex.documents.memories import po, streams
-from collex.errors import CollexError
 
 ENGLISH = ["The heat pump feeds the tank of the house", "Close the valve before you open the cover"]
 GERMAN = ["Die Wärmepumpe speist den Tank des Hauses", "Schließen Sie das Ventil vor dem Öffnen"]

@@ -11,12 +11,12 @@ from pptx.opc.package import Part
 from pptx.opc.packuri import PackURI
 
 import collex
-from collex import limits
+from collex.core import limits
+from collex.core.errors import CollexError
 from collex.corpus import is_corpus
 from collex.documents.notes import Notes
 from collex.documents.reading import read_documents
 from collex.documents.unreadable import Unreadable
-from collex.errors import CollexError
 from collex.languages import language_named
 
 DRAWING = "http://schemas.openxmlformats.org/drawingml/2006"

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import collex
+from collex.core.table import with_settings
 from collex.evaluation.verdict import demand
 from collex.report.advice import reading_of_curves
-from collex.table import with_settings
 
 
 def ranked_by(measure, size, seed=0, share=0.3, **strengths):

@@ -6,8 +6,8 @@ import pytest
 
 import collex
 from collex import CollexError
+from collex.core.table import with_settings
 from collex.evaluation.strata import parse_strata, sensible_strata
-from collex.table import with_settings
 from collex.tables import LabelSet
 
 

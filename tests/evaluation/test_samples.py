@@ -11,7 +11,7 @@ from scipy import stats
 
 import collex
 from collex import CollexError
-from collex.table import with_settings
+from collex.core.table import with_settings
 
 
 def fill(sheet, table, left_open=0):

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from collex.corpus import Corpus, Reading
-from collex.files import read_bytes
+from collex.files.access import read_bytes
 from collex.languages import UNKNOWN, language_named
 from collex.languages.detection import detect_language, other_language
 

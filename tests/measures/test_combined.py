@@ -7,10 +7,10 @@ from polars.testing import assert_frame_equal
 
 import collex
 from collex.evaluation import average_precision
+from collex.labels.gold import gold_labels
 from collex.labels.sets import labels_by_row
 from collex.patterns import PATTERNS
 from collex.tables import read_labels
-from collex.tables.gold import gold_labels
 
 WEIGHTS = {each.ranking.kind: each.ranking.weights for each in PATTERNS.values()}
 KINDS = dict.fromkeys([*PATTERNS, "VERB DET? ADV* ADJ* NOUN", "ADV"], "relations")

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import collex
-from collex.keys import tie_hash
+from collex.core.keys import tie_hash
 from collex.measures import MEASURES, add_measures, check_counts, default_measures, ranked, tie_rounded
 
 SIGNED = ["mi", "t_score", "log_likelihood", "chi_squared"]

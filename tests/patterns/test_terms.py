@@ -5,7 +5,7 @@ import pytest
 from corpora import conllu, counts, saved, universal
 
 import collex
-from collex import limits
+from collex.core import limits
 
 
 def terms(text, lang="en", **options):

@@ -14,7 +14,7 @@ from collex.corpus import Corpus
 from collex.corpus.batch import LEMMA_KEY, has_class
 from collex.patterns import PATTERNS, Group, Pattern, Ranking
 from collex.patterns.stretches import sequence_starts, stretches
-from collex.search.profiles import shelves, stored
+from collex.profiles import shelves, stored
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -9,8 +9,9 @@ import polars as pl
 import pytest
 
 from collex import CollexError
+from collex.labels.gold import gold_labels
 from collex.labels.sets import labels_by_row
-from collex.tables import gold_labels, load_table, read_labels, write_sheet, write_table
+from collex.tables import load_table, read_labels, write_sheet, write_table
 
 TABLE = pl.DataFrame(
     {

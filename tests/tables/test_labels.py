@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 
 from collex import CollexError
+from collex.core.table import with_settings
 from collex.labels.sets import labels_by_row
-from collex.table import with_settings
 from collex.tables import column_labels, read_labels, write_sheet
 
 TABLE = with_settings(

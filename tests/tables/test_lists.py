@@ -5,9 +5,9 @@ import polars as pl
 import pytest
 
 from collex import CollexError
+from collex.core.table import with_settings
+from collex.labels.gold import gold_labels
 from collex.languages import language_named
-from collex.table import with_settings
-from collex.tables import gold_labels
 from collex.tables.lists import as_distinct_keys, entries_of, list_rows
 
 ENTRIES = ["große tür", "1,25-dihydroxyvitamin d3", "term", "t(15;17)", "café crème"]

@@ -4,7 +4,8 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from collex import CollexError, limits
+from collex import CollexError
+from collex.core import limits
 from collex.tables import load_table
 
 CLEAN = "candidate\tf\tf1\tf2\tN\tmi\ngroße Tür\t3\t1234\t10\t5082148\t-1.5\n"

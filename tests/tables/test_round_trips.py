@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from collex import CollexError
-from collex.table import with_settings
+from collex.core.table import with_settings
 from collex.tables import load_table, table_destination, write_table
 
 FORMATS = ["tsv", "csv", "xlsx", "parquet", "ds", "ds.gz", "tsv.xz", "CSV.bz2"]

@@ -10,8 +10,8 @@ import pytest
 
 import collex
 from collex.cli.output import emit
+from collex.core.table import with_settings
 from collex.measures import MEASURES
-from collex.table import with_settings
 
 PAIRS = "w1\tw2\tf\tf1\tf2\tN\tp\nrare\tpair\t3\t3\t10\t100\t0.50\nfirm\tpair\t10\t20\t20\t1000\t-1E-3\n"
 

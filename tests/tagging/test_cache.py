@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 import collex
-from collex.cache import new_folder_for_copies
 from collex.corpus.tagging import Tagging
+from collex.files.cache import new_folder_for_copies
 from collex.languages import language_named
 from collex.tagging import protocol
 from collex.tagging.entries import frame_of, tagged_rows

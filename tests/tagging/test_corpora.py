@@ -6,8 +6,8 @@ import pytest
 from corpora import conllu, counts, saved, vertical
 
 import collex
-from collex import limits
-from collex.errors import CollexError
+from collex.core import limits
+from collex.core.errors import CollexError
 from collex.languages import language_named
 from collex.tagging.taggers import tagger_for
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collex import limits
-from collex.errors import CollexError
+from collex.core import limits
+from collex.core.errors import CollexError
 from collex.languages import language_named
 from collex.tagging.sentences import chunks, sentences
 

@@ -8,7 +8,7 @@ from HanTa.HanoverTagger import HanoverTagger
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 from collex.languages import language_named
 from collex.tagging.hanta import Hanta
 from collex.tagging.model import Model

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from starlette.testclient import TestClient
 
 import collex
-from collex import limits
+from collex.core import limits
 from collex.options import option
 from collex.patterns import PATTERNS, PatternOptions
 from collex.web.forms import VERBS, form_of, offered, worded

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from collex.api.verbs import verb
-from collex.checking.findings import findings
-from collex.checking.termbases import sides_with_terms
+from collex.core.paths import is_path, last_name
+from collex.core.table import Table, with_settings
 from collex.corpus import Corpus, CorpusLike, Reading
-from collex.files import is_path
-from collex.outputs import paths_among
-from collex.privacy import last_name
+from collex.files.outputs import paths_among
+from collex.options.verbs import verb
 from collex.running import Resources, running
-from collex.table import Table, with_settings
 from collex.tagging.protocol import Depth
+from collex.termbases.checks.findings import findings
+from collex.termbases.checks.termbases import sides_with_terms
 
 
 @verb

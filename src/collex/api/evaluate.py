@@ -9,19 +9,18 @@ from typing import Any
 
 import polars as pl
 
-from collex.api.verbs import verb
-from collex.checking.misses import unmatched_entries
-from collex.columns import LEARNED
+from collex.core.columns import LEARNED
+from collex.core.messages import log
+from collex.core.paths import is_path, last_name
 from collex.corpus.tracing import corpus_named_in
 from collex.evaluation.conduct import conducted, measures_to_compare
 from collex.evaluation.options import Comparing, Truth
-from collex.files import is_path
+from collex.files.outputs import paths_among
 from collex.labels.judgements import judgements
 from collex.labels.learned import learned_for_evaluation
+from collex.labels.misses import unmatched_entries
 from collex.measures import parse_measure
-from collex.messages import log
-from collex.outputs import paths_among
-from collex.privacy import last_name
+from collex.options.verbs import verb
 from collex.report.evaluation import Evaluation
 from collex.report.look import Look
 from collex.report.side_by_side import Beside

@@ -5,21 +5,26 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from collex.api.verbs import verb
-from collex.columns import LABELS
+from collex.core.columns import LABELS
+from collex.core.errors import CollexError
+from collex.core.messages import log
+from collex.core.paths import PathLike
+from collex.core.table import Table
 from collex.corpus import Reading
 from collex.corpus.tracing import corpus_named_in
-from collex.errors import CollexError
-from collex.files import PathLike
-from collex.glossary.accepting import accepted_terms, unvetted_terms
-from collex.glossary.exporting import Exporting, corpus_for_examples, finished_glossary, glossary_destination
+from collex.files.outputs import Writing
+from collex.labels.glossary.accepting import accepted_terms, unvetted_terms
+from collex.labels.glossary.exporting import (
+    Exporting,
+    corpus_for_examples,
+    finished_glossary,
+    glossary_destination,
+)
 from collex.labels.matching import Matcher
 from collex.labels.pinning import pin_exported_forms
 from collex.labels.sources import is_store, warn_of_unused_labels
-from collex.messages import log
-from collex.outputs import Writing
+from collex.options.verbs import verb
 from collex.running import Resources
-from collex.table import Table
 from collex.tables import load_table
 from collex.tables.rows import numbered
 from collex.tables.truth import is_truth, truth_columns

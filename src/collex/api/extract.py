@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from collex.api.verbs import verb
+from collex.core.paths import PathLike
+from collex.core.table import Table
 from collex.corpus import Corpus, CorpusLike, Reading
-from collex.corpus.indexing import build_index
+from collex.corpus.index.writing import build_index
 from collex.extraction.extractor import extracted_table
 from collex.extraction.options import Filters, Scoring
-from collex.files import PathLike
-from collex.outputs import Writing
+from collex.files.outputs import Writing
+from collex.options.verbs import verb
 from collex.patterns import PatternChoice
+from collex.profiles.stored import store_profiles
 from collex.running import Resources, running
-from collex.search.profiles.stored import store_profiles
-from collex.table import Table
 
 
 @verb

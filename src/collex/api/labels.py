@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from collex.api.verbs import verb
-from collex.files import PathLike
+from collex.core.paths import PathLike
 from collex.labels.adding import add_files
 from collex.labels.database import format_of
 from collex.labels.matching import Matcher
@@ -17,6 +16,7 @@ from collex.labels.store import Store
 from collex.labels.summary import summarise
 from collex.labels.votes import tell_matches, votes_of
 from collex.options import Options, option
+from collex.options.verbs import verb
 from collex.tables import load_table
 from collex.tables.options import Decoding
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 import polars as pl
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
+from collex.core.messages import log, progress
 from collex.languages import Language, all_languages, language_named
 from collex.languages.frequencies import word_list_of
 from collex.languages.releases import is_non_commercial, release_of
-from collex.messages import log, progress
 from collex.tagging.additions import Addition, addition_for
 from collex.tagging.fetching import MEGABYTE, fetch_pipeline, remove_pipeline
 from collex.tagging.installed import folder_of, installed_pipeline, pipeline_description, pipeline_name

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collex.api.verbs import verb
 from collex.corpus import Corpus, CorpusLike, Reading
+from collex.options.verbs import verb
+from collex.profiles.collocates import profile_of
+from collex.profiles.comparison import two_subcorpora, two_words
+from collex.profiles.options import ProfileOptions, SimilarOptions
+from collex.profiles.similarity import similar_to
+from collex.profiles.stored import source_for
 from collex.report.profile import Comparison, Profile, SimilarWords
 from collex.running import Resources, running
-from collex.search.profiles.collocates import profile_of
-from collex.search.profiles.comparison import two_subcorpora, two_words
-from collex.search.profiles.options import ProfileOptions, SimilarOptions
-from collex.search.profiles.similarity import similar_to
-from collex.search.profiles.stored import source_for
 
 
 @verb

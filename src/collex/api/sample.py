@@ -5,24 +5,23 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from collex.api.verbs import verb
+from collex.core.errors import CollexError
+from collex.core.messages import some
+from collex.core.paths import PathLike, is_path, last_name
+from collex.core.table import Table
+from collex.core.version import __version__
 from collex.corpus import Corpus, Reading, is_corpus
-from collex.errors import CollexError
 from collex.evaluation.sampling import Pool, estimate_population
 from collex.extraction.extractor import extracted_table
 from collex.extraction.options import Filters, Scoring
-from collex.files import PathLike, is_path
+from collex.files.outputs import Writing, paths_among
 from collex.labels.sheets import Drawing, drawn_sample, sheet_counts
-from collex.messages import some
 from collex.options import Options, flag_of, option
-from collex.outputs import Writing, paths_among
+from collex.options.verbs import verb
 from collex.patterns import PatternChoice
-from collex.privacy import last_name
 from collex.running import Resources, running
-from collex.table import Table
 from collex.tables import load_table, table_destination, write_sheet
 from collex.tables.options import Decoding
-from collex.version import __version__
 
 
 @verb

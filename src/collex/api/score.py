@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from collex.api.verbs import verb
-from collex.columns import LEARNED
-from collex.files import is_path
+from collex.core.columns import LEARNED
+from collex.core.paths import is_path, last_name
+from collex.core.table import Table, with_settings
 from collex.measures.rescoring import rescored
 from collex.options import Options, option
-from collex.privacy import last_name
-from collex.table import Table, with_settings
+from collex.options.verbs import verb
 from collex.tables import load_table
 from collex.tables.options import Decoding
 

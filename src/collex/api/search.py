@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collex.api.verbs import verb
+from collex.core.errors import CollexError
+from collex.core.table import Table
 from collex.corpus import CorpusLike, Reading
-from collex.errors import CollexError
 from collex.options import flag_of
+from collex.options.verbs import verb
 from collex.patterns import PatternChoice
 from collex.running import Resources
 from collex.search.asking import Asker, ConcordanceOptions
 from collex.search.concordance import LineOptions
 from collex.search.cql import is_cql
-from collex.table import Table
 
 
 @verb

@@ -13,12 +13,12 @@ from typing import Annotated, Any
 
 import typer
 
-from collex.allocator import keep_freed_memory
 from collex.cli.arguments import check_paths
 from collex.cli.declaring import declared_options, for_typer
 from collex.cli.terminal import discard_output, printable, show_messages
-from collex.errors import CollexError
-from collex.version import __version__
+from collex.core.allocator import keep_freed_memory
+from collex.core.errors import CollexError
+from collex.core.version import __version__
 
 # Each is the function `command` of the module of that name, in the order that --help shows.
 COMMANDS = [

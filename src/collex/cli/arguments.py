@@ -5,9 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from collex.errors import CollexError
-from collex.files import expanded
-from collex.messages import some
+from collex.core.errors import CollexError
+from collex.core.messages import some
+from collex.files.access import expanded
 
 _WRITTEN = ("output", "figures", "store", "scratch")
 # These stand beside a corpus of any number of files, which would take in the rest of an expanded wildcard.

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from collex.cache import DAYS_KEPT, CacheSummary, cache_summary, clear_cache
-from collex.messages import counted
+from collex.core.messages import counted
+from collex.files.cache import DAYS_KEPT, CacheSummary, cache_summary, clear_cache
 
 
 def _size(summary: CacheSummary) -> str:

@@ -12,7 +12,7 @@ import collex
 from collex.cli.declaring import CorporaArgument, destination_of, options_from, output_option
 from collex.cli.output import emit
 from collex.cli.terminal import print_table
-from collex.messages import counted, log
+from collex.core.messages import counted, log
 
 if TYPE_CHECKING:
     import polars as pl

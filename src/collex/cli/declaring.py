@@ -14,8 +14,8 @@ import collex
 from collex.cli.arguments import with_wildcards
 
 if TYPE_CHECKING:
+    from collex.files.outputs import Destination
     from collex.options import Option
-    from collex.outputs import Destination
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -52,9 +52,9 @@ def declared_options(command: Callable[..., None]) -> list[Option]:
     """Those of the command's verb that a person can type, and `--overwrite` if the command has an output."""
     if command not in _VERBS:
         return []
-    from collex.api.verbs import options_of
+    from collex.files.outputs import Writing
     from collex.options import NOT_TYPED
-    from collex.outputs import Writing
+    from collex.options.verbs import options_of
 
     own = inspect.signature(command).parameters
     options = {each.name: each for each in Writing.declared() if "output" in own}
@@ -103,7 +103,7 @@ def destination_of(
         options: The verb's. The files that they name are never replaced.
         *inputs: More arguments that name such files.
     """
-    from collex.outputs import paths_among
+    from collex.files.outputs import paths_among
 
     overwrite = options.pop("overwrite")
     named = [value for name, value in options.items() if name != "scratch" and isinstance(value, Path | list)]

@@ -16,8 +16,8 @@ from collex.cli.declaring import (
     output_option,
 )
 from collex.cli.terminal import printable
-from collex.errors import CollexError
-from collex.messages import counted, log
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log
 
 
 @options_from("evaluate")
@@ -33,7 +33,7 @@ def command(
     **options: Any,
 ) -> None:
     """Find out how far a ranking can be trusted, and whether another measure is better."""
-    from collex.outputs import FigureFolder
+    from collex.files.outputs import FigureFolder
     from collex.report.evaluation import report_destination
 
     if more_labels:

@@ -12,7 +12,7 @@ from collex.cli.declaring import (
     options_from,
     output_option,
 )
-from collex.messages import counted, log
+from collex.core.messages import counted, log
 
 
 @options_from("export")

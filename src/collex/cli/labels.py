@@ -11,8 +11,8 @@ from typer import Argument, Option
 import collex
 from collex.cli.declaring import JsonOption, options_from
 from collex.cli.terminal import print_table
-from collex.errors import CollexError
-from collex.messages import counted, log
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log
 
 _STATISTICS = {"cohen_kappa": "Cohen's κ", "krippendorff_alpha": "Krippendorff's α"}
 

@@ -9,8 +9,8 @@ from typer import Argument, Option
 
 import collex
 from collex.cli.terminal import print_table
-from collex.errors import CollexError
-from collex.messages import log
+from collex.core.errors import CollexError
+from collex.core.messages import log
 
 _TRAITS = {"term_grammar": "term\ngrammar", "word_order": "word\norder", "word_frequencies": "word\nlist"}
 

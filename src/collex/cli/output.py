@@ -8,13 +8,13 @@ import sys
 from typing import TYPE_CHECKING
 
 from collex.cli.terminal import discard_output, print_table
-from collex.errors import CollexError
-from collex.messages import counted, log
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from collex.outputs import Destination
+    from collex.files.outputs import Destination
 
 _USUAL_ROWS = 25
 _GAP = 3  # between two columns
@@ -92,7 +92,7 @@ def _fitting(top: pl.DataFrame, ranked_by: str, named: list[str], room: int) -> 
 
 
 def _shortened(text: str, width: int) -> str:
-    from collex.keys import LIST_SEPARATOR
+    from collex.core.keys import LIST_SEPARATOR
 
     if len(text) <= width:
         return text
@@ -101,8 +101,8 @@ def _shortened(text: str, width: int) -> str:
 
 
 def _show_top(table: pl.DataFrame) -> None:
+    from collex.core.table import settings_of
     from collex.measures import parse_measure
-    from collex.table import settings_of
 
     settings = settings_of(table)
     top = table if settings.get("top") else table.head(_USUAL_ROWS)

@@ -12,7 +12,7 @@ from typer import Argument, echo, style
 import collex
 from collex.cli.declaring import CorpusArgument, destination_of, options_from, output_option
 from collex.cli.terminal import printable
-from collex.messages import log
+from collex.core.messages import log
 
 if TYPE_CHECKING:
     from collex.report.profile import Profile

@@ -8,7 +8,7 @@ import collex
 from collex.cli.declaring import CorpusArgument, destination_of, options_from
 from collex.cli.profile import PageOption, WordArgument
 from collex.cli.terminal import print_table
-from collex.messages import log
+from collex.core.messages import log
 
 
 @options_from("similar")

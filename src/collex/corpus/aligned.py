@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from collex.core.errors import CollexError
+from collex.core.messages import counted
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import Source
 from collex.corpus.sources.memory import MemoryFile
@@ -14,11 +16,9 @@ from collex.corpus.sources.raw import RawFile
 from collex.documents.memories.aligned import AlignedFiles, language_in_name
 from collex.documents.memories.memory import SOURCE, TARGET
 from collex.documents.memories.sides import language_of
-from collex.errors import CollexError
-from collex.files import content_suffix
+from collex.files.access import content_suffix
 from collex.languages import language_named
 from collex.languages.detection import detect_language, other_language
-from collex.messages import counted
 
 Group = dict[str, RawFile]  # by language tag
 

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask, factorize, mask_at, ranges
+from collex.core.arrays import Ints, Mask, factorize, mask_at, ranges
 from collex.corpus.lexicon import ABSENT, Lexicon, WordIds
 from collex.documents.document import Metadata
 from collex.languages import Language

@@ -6,12 +6,12 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from collex.core.errors import CollexError, unknown_name
+from collex.core.messages import some
 from collex.corpus.tagsets import best_tagset
-from collex.errors import CollexError, unknown_name
 from collex.languages import UNKNOWN, Language
 from collex.languages.detection import detect_language, other_language
 from collex.languages.tagsets import UNIVERSAL, Tagset, known_tagsets
-from collex.messages import some
 
 TokenFields = list[list[str]]  # the fields of each token in a sample of a file
 

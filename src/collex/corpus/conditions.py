@@ -9,8 +9,8 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
+from collex.core.errors import CollexError
 from collex.documents.document import FOLDER, metadata_key, tidied
-from collex.errors import CollexError
 
 Where = str | Iterable[str] | Mapping[str, Any]
 

@@ -13,9 +13,11 @@ from typing import Any, TypeVar
 
 from typing_extensions import override
 
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log, progress, some
 from collex.corpus.batch import Batch, concatenated
 from collex.corpus.conditions import Condition
-from collex.corpus.lookup import Lookup
+from collex.corpus.index.lookup import Lookup
 from collex.corpus.opening import CorpusLike, Opened, opened
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import Block, BlockPlan, Source
@@ -24,11 +26,9 @@ from collex.corpus.sources.raw import RawSource
 from collex.corpus.subcorpus import Subcorpus, Survey
 from collex.corpus.tagsets import recorded_tagset
 from collex.corpus.totals import Outline, Place, Totals, report_flaws
-from collex.errors import CollexError
+from collex.files.outputs import paths_among
+from collex.files.privacy import without_folders
 from collex.languages import UNKNOWN, Language, language_named
-from collex.messages import counted, log, progress, some
-from collex.outputs import paths_among
-from collex.privacy import without_folders
 from collex.running import Runner
 from collex.tagging.protocol import Depth
 

@@ -9,10 +9,10 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
+from collex.core.errors import CollexError
+from collex.core.messages import some
 from collex.corpus.sources.base import Source, StoredFile
-from collex.errors import CollexError
-from collex.files import open_binary
-from collex.messages import some
+from collex.files.access import open_binary
 
 _START_BYTES = 2**13
 

@@ -10,9 +10,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from collex.core.errors import CollexError
+from collex.core.messages import some
+from collex.core.paths import PathLike, readable
 from collex.corpus.aligned import with_aligned_files
 from collex.corpus.formats import FORMATS
-from collex.corpus.manifest import is_index
+from collex.corpus.index.manifest import is_index
 from collex.corpus.options import Reading
 from collex.corpus.recognition import TABLE_SUFFIXES, Recogniser, head_of, sheet_memory
 from collex.corpus.sources.base import CorpusFile, Source
@@ -28,11 +31,9 @@ from collex.documents.memories.recognition import MEMORY_SUFFIXES
 from collex.documents.notes import NO_TEXT
 from collex.documents.office import OFFICE_SUFFIXES, Office
 from collex.documents.unreadable import Unreadable
-from collex.errors import CollexError
-from collex.files import PathLike, content_suffix, readable
-from collex.messages import some
-from collex.outputs.own_files import is_own_output
-from collex.sniffing import is_candidate_table
+from collex.files.access import content_suffix
+from collex.files.outputs.own_files import is_own_output
+from collex.files.sheets.sniffing import is_candidate_table
 
 if TYPE_CHECKING:
     from collex.corpus.tagging import Tagging

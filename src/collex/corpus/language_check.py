@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from collex.core.errors import CollexError
 from collex.corpus.columns import text_in
 from collex.corpus.formats import FORMATS
 from collex.corpus.options import Reading
 from collex.corpus.recognition import head_of
 from collex.corpus.sources.base import Source
 from collex.corpus.sources.tagged import TokenFile
-from collex.errors import CollexError
 from collex.languages import UNKNOWN, Language
 from collex.languages.detection import detect_language, other_language, rules_out
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, factorize
+from collex.core.arrays import Ints, factorize
 
 WordIds = NDArray[np.uint32]
 Hashes = NDArray[np.uint64]

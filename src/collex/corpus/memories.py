@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from collex.core.messages import log, some
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import FileSource, Source
 from collex.corpus.sources.memory import MemoryFile
@@ -16,8 +17,7 @@ from collex.documents.memories.memory import SOURCE, TARGET, Overview
 from collex.documents.memories.sides import Combinations, chosen_sides, tags_in
 from collex.documents.notes import NO_TEXT
 from collex.documents.unreadable import Unreadable
-from collex.files import content_suffix
-from collex.messages import log, some
+from collex.files.access import content_suffix
 
 
 def with_sides(

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from collex.core.errors import CollexError
+from collex.core.paths import PathLike, is_path
 from collex.corpus.duplicates import without_duplicates
 from collex.corpus.finding import Finder
 from collex.corpus.language_check import in_language
@@ -15,9 +17,8 @@ from collex.corpus.sources.base import Source
 from collex.corpus.sources.memory import MemoryFile
 from collex.corpus.sources.raw import TextsInMemory
 from collex.corpus.texts import Texts, texts_in
-from collex.errors import CollexError
-from collex.files import PathLike, expanded, is_path
-from collex.outputs import paths_among
+from collex.files.access import expanded
+from collex.files.outputs import paths_among
 
 CorpusLike = PathLike | Texts | Iterable[Any]  # paths, a list, frame or series of texts, or spaCy Docs
 

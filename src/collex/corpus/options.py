@@ -9,9 +9,9 @@ from typing import Any, Self
 
 from typing_extensions import override
 
+from collex.core.paths import PathLike
 from collex.corpus.conditions import Where, written_conditions
 from collex.corpus.formats import FORMATS, RAW
-from collex.files import PathLike
 from collex.languages import Language, language_named
 from collex.languages.tagsets import known_tagsets
 from collex.options import Options, option

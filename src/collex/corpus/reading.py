@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from collex import limits
-from collex.arrays import Ints, mask_at
+from collex.core import limits
+from collex.core.arrays import Ints, mask_at
+from collex.core.errors import CollexError
 from collex.corpus.batch import Batch, Flaws, metadata_frame, parse_from
 from collex.corpus.formats import FORMATS
 from collex.corpus.formats.base import Items, Kind, Layout
 from collex.corpus.spans import Span
 from collex.corpus.word_types import annotated
-from collex.errors import CollexError
 from collex.languages import Language
 
 # Files that were joined have byte order marks in the middle. Before a tab or a slash, one is a token.

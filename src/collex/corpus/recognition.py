@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from collex.core.errors import CollexError, unknown_name
 from collex.corpus.columns import (
     ENOUGH_TOKENS,
     TokenColumns,
@@ -24,18 +25,17 @@ from collex.corpus.options import Reading
 from collex.corpus.sources.base import CorpusFile
 from collex.corpus.sources.tagged import TokenFile
 from collex.corpus.tagsets import named_tagset
-from collex.decoding import Encoding, NotText, encoding_of
 from collex.documents.kinds import TEI, XML, markup_of
 from collex.documents.memories.memory import Memory
 from collex.documents.memories.recognition import SEPARATORS_BY_SUFFIX, delimited_memory, memory_of_kind
 from collex.documents.memories.sheets import Workbook
 from collex.documents.office import OFFICE_SUFFIXES, OLD_FORMATS, SIGNATURES, Office
 from collex.documents.unreadable import Unreadable, not_text
-from collex.errors import CollexError, unknown_name
-from collex.files import content_suffix, open_binary
+from collex.files.access import content_suffix, open_binary
+from collex.files.decoding import Encoding, NotText, encoding_of
+from collex.files.sheets.sniffing import is_candidate_table, names_column, rough_cells
 from collex.languages import UNKNOWN
 from collex.languages.tagsets import Tagset
-from collex.sniffing import is_candidate_table, names_column, rough_cells
 
 _HEAD_BYTES = 2**17
 _SAMPLE_LINES, _GLANCE_LINES = 3000, 50

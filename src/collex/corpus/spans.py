@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import cast
 
-from collex import limits
+from collex.core import limits
+from collex.core.errors import CollexError
 from collex.corpus.formats.metadata import SpanMetadata
 from collex.corpus.sources.base import CorpusFile
-from collex.errors import CollexError
-from collex.files import is_compressed, open_binary
-from collex.garbling import pasted_utf8
+from collex.files.access import is_compressed, open_binary
+from collex.files.garbling import pasted_utf8
 
 _LOOK_AHEAD = 2**16
 _USUAL_COMPRESSION = 8

@@ -10,14 +10,14 @@ from difflib import get_close_matches
 import numpy as np
 import polars as pl
 
-from collex.arrays import Mask, mask_at
+from collex.core.arrays import Mask, mask_at
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log, some
 from collex.corpus.batch import Batch
 from collex.corpus.conditions import Condition, Where, written_conditions
-from collex.corpus.lookup import Lookup
+from collex.corpus.index.lookup import Lookup
 from collex.corpus.totals import Totals
 from collex.documents.document import Metadata
-from collex.errors import CollexError
-from collex.messages import counted, log, some
 
 _MOST_LISTED = 50
 _MOST_COMPARED = 10_000  # in the search for a near miss, which is slow

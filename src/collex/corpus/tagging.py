@@ -15,8 +15,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from collex.arrays import changes, factorize, grouped_to_size
-from collex.cache import remove_unused
+from collex.core.arrays import changes, factorize, grouped_to_size
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log, progress, some
 from collex.corpus.batch import FORM, Batch, Flaws, metadata_frame, parse_from
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import BlockPlan
@@ -25,11 +26,10 @@ from collex.corpus.subcorpus import Subcorpus
 from collex.corpus.word_types import annotated
 from collex.documents.document import Document, Metadata
 from collex.documents.notes import Notes, report_guesses
-from collex.errors import CollexError
+from collex.files.cache import remove_unused
 from collex.languages import UNKNOWN, Language
 from collex.languages.detection import main_language, other_language
 from collex.languages.tagsets import Tagset
-from collex.messages import counted, log, progress, some
 from collex.running import Runner
 from collex.tagging.entries import Entries, frame_of, key_of, tagged_rows
 from collex.tagging.protocol import Depth, Tagger

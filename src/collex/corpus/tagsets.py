@@ -8,9 +8,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from unicodedata import normalize
 
-from collex.decoding import decode
-from collex.errors import CollexError, unknown_name
-from collex.files import PathLike, read_bytes
+from collex.core.errors import CollexError, unknown_name
+from collex.core.paths import PathLike
+from collex.files.access import read_bytes
+from collex.files.decoding import decode
 from collex.languages import UNKNOWN
 from collex.languages.tagsets import UPOS, Rule, Tagset, known_tagsets
 

@@ -9,10 +9,10 @@ from typing import Any
 import polars as pl
 import regex
 
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log, some
 from collex.documents.document import metadata_from
 from collex.documents.text_columns import plain_columns, with_inner_fields
-from collex.errors import CollexError
-from collex.messages import counted, log, some
 
 _FEWEST_WORDS = 4  # in all texts of a list, since "Acme Inc." may be a folder
 _MANY_WORDS = 10

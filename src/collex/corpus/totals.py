@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from collex.arrays import Ints, Mask
+from collex.core.arrays import Ints, Mask
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log, some
 from collex.corpus.batch import Batch, Flaws
 from collex.corpus.columns import unknown_tags_error
-from collex.errors import CollexError
-from collex.messages import counted, log, some
 
 # Real corpora have a few stray tags. More than this share means that the tagset is not the assumed one.
 _MOST_UNKNOWN_TAGS = 0.01

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import polars as pl
 
-from collex.corpus.manifest import is_index, read_manifest
-from collex.errors import CollexError
-from collex.table import origin_of
+from collex.core.errors import CollexError
+from collex.core.table import origin_of
+from collex.corpus.index.manifest import is_index, read_manifest
 
 
 def corpus_named_in(table: pl.DataFrame) -> list[Path]:

@@ -15,7 +15,9 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, grouped_to_size
+from collex.core.arrays import Ints, grouped_to_size
+from collex.core.keys import counted_entry
+from collex.core.messages import progress
 from collex.corpus import Corpus
 from collex.corpus.lexicon import Lexicon
 from collex.counting.partial import Bucketed, count_batch, scatter
@@ -23,8 +25,6 @@ from collex.counting.reduce import Reduced, reduce
 from collex.counting.request import Focus, Request
 from collex.counting.streams import KEYS, Stream
 from collex.counting.sums import Sum, columns_from, partial_sums, sums_needed
-from collex.keys import counted_entry
-from collex.messages import progress
 from collex.running.runner import Arguments, Runner
 from collex.running.scratch import Stored
 

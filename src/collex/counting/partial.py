@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from collex.arrays import Groups, Ints, Mask, changes, tally
+from collex.core.arrays import Groups, Ints, Mask, changes, tally
 from collex.corpus.batch import Batch
 from collex.corpus.lexicon import WordIds
 from collex.counting.places import best_places

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from collex.arrays import Groups, Ints, mask_at
+from collex.core.arrays import Groups, Ints, mask_at
 from collex.corpus.batch import Batch
 from collex.counting.streams import PLACES, Places
 from collex.patterns.occurrences import Occurrences

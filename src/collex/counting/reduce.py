@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from collex.arrays import Groups, Ints, shifted
+from collex.core.arrays import Groups, Ints, shifted
+from collex.core.keys import LIST_SEPARATOR, NO_SUPPLEMENT, counted_entry
 from collex.counting.places import places_by_row
 from collex.counting.request import Request
 from collex.counting.streams import (
@@ -24,7 +25,6 @@ from collex.counting.streams import (
     Stream,
     pooled,
 )
-from collex.keys import LIST_SEPARATOR, NO_SUPPLEMENT, counted_entry
 from collex.patterns.occurrences import Spellings, key_texts
 from collex.running.scratch import IntTable, Scratch, Stored, loaded
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from collex.arrays import Mask
+from collex.core.arrays import Mask
 from collex.corpus.batch import Batch
 from collex.counting.places import Preference
 from collex.patterns.declaration import Query

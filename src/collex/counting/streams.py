@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from collex.arrays import Groups, Ints
+from collex.core.arrays import Groups, Ints
 from collex.patterns.occurrences import NEIGHBOUR_CLASSES
 from collex.running.scratch import IntTable
 

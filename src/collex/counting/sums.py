@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from collex.arrays import Groups, Ints
+from collex.core.arrays import Groups, Ints
 from collex.counting.streams import Frequencies
 from collex.patterns.rankings import FOR_C_VALUE, FOR_LPM
 from collex.running.scratch import IntTable, Stored, loaded

@@ -11,11 +11,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from collex import limits
-from collex.columns import known_names
-from collex.errors import CollexError
+from collex.core import limits
+from collex.core.columns import known_names
+from collex.core.errors import CollexError
+from collex.files.sheets.sniffing import SEPARATORS, declared_separator, names_column
 from collex.languages import file_words
-from collex.sniffing import SEPARATORS, declared_separator, names_column
 
 RowsByLine = dict[int, list[str]]  # the rows that hold anything, by the line that they start on
 CellsByColumn = dict[str, dict[int, Any]]  # each column's cells by row number

@@ -10,8 +10,8 @@ from numbers import Number
 from pathlib import Path
 from typing import Any
 
-from collex.columns import folded
-from collex.files import readable
+from collex.core.columns import folded
+from collex.core.paths import readable
 
 # The values by their key. Most keys have one, but a text may have several authors or keywords.
 Metadata = Mapping[str, tuple[str, ...]]

@@ -9,7 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from collex import limits
+from collex.core import limits
 from collex.documents.characters import OMITTED, clean_characters
 from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, is_mark, paragraphs_of
 from collex.documents.unreadable import Unreadable

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from collex.messages import log, some
+from collex.core.messages import log, some
 
 NO_TEXT = "no text"
 

@@ -8,8 +8,8 @@ import zlib
 from enum import Enum
 from pathlib import Path
 
-from collex import files
 from collex.documents.unreadable import Unreadable
+from collex.files.access import check_unpacked_size, content_suffix, is_compressed, open_binary
 
 
 class Office(Enum):
@@ -62,7 +62,7 @@ def office_kind(data: bytes, path: Path) -> Office | None:
 
     Raises `Unreadable` for one that is damaged, encrypted or in an old format.
     """
-    suffix = files.content_suffix(path)
+    suffix = content_suffix(path)
     if data.startswith(ZIP):
         return _kind_of_archive(data, path)
     if data[:100].removeprefix(b"\xef\xbb\xbf").lstrip().startswith(_RTF):
@@ -91,9 +91,9 @@ def encrypted(path: Path) -> Unreadable:
 
 def check_archive(path: Path) -> None:
     """Raise `Unreadable` for a zip archive that is cut off, so that a run over a folder can go on."""
-    if files.is_compressed(path):
+    if is_compressed(path):
         return
-    with files.open_binary(path) as stream:
+    with open_binary(path) as stream:
         try:
             if stream.read(len(ZIP)) == ZIP:
                 zipfile.ZipFile(stream).close()
@@ -102,14 +102,14 @@ def check_archive(path: Path) -> None:
 
 
 def _damaged_archive(path: Path) -> Unreadable:
-    kind = _BY_SUFFIX.get(files.content_suffix(path))
+    kind = _BY_SUFFIX.get(content_suffix(path))
     return kind.damaged(path) if kind else Unreadable(path, "a damaged archive")
 
 
 def _kind_of_archive(data: bytes, path: Path) -> Office:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            files.check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
+            check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
             names = archive.namelist()
             if "META-INF/manifest.xml" in names and "mimetype" in names:
                 if b"encryption-data" in archive.read("META-INF/manifest.xml"):
@@ -119,7 +119,7 @@ def _kind_of_archive(data: bytes, path: Path) -> Office:
             elif "_rels/.rels" in names:
                 folders = {name.partition("/")[0] for name in names}
                 by_folder = (kind for folder, kind in _BY_FOLDER.items() if folder in folders)
-                kind = next(by_folder, _BY_SUFFIX.get(files.content_suffix(path)))
+                kind = next(by_folder, _BY_SUFFIX.get(content_suffix(path)))
             else:
                 kind = None
     except DAMAGE:

@@ -11,11 +11,11 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
+from collex.core.messages import some
 from collex.documents.characters import clean_characters
 from collex.documents.plain import CELL_END, ends_row, is_list_marker, runs_on, starts_anew
 from collex.documents.unreadable import Unreadable
 from collex.languages import Language, file_words
-from collex.messages import some
 
 _HYPHEN_MARKS = "\x02\ufffe\u00ad"  # PDFium's marks for a hyphen that ends a line
 _LINE = re.compile(rf"\S[^\r\n{_HYPHEN_MARKS}]*[{_HYPHEN_MARKS}]?")

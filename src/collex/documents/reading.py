@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from collex import files
-from collex.decoding import NotText, encoding_of, text_of
+from collex.core.paths import PathLike
 from collex.documents import markup, text_columns, word
 from collex.documents.characters import unescaped
 from collex.documents.document import Document, metadata_from, segments_of
@@ -18,8 +17,10 @@ from collex.documents.office import OFFICE_SUFFIXES, Office, check_archive, offi
 from collex.documents.pdf import pdf_paragraphs
 from collex.documents.plain import plain_text, text_from_lines
 from collex.documents.unreadable import not_text
+from collex.files.access import content_suffix, read_bytes
+from collex.files.decoding import NotText, encoding_of, text_of
+from collex.files.sheets.sniffing import names_column, rough_cells
 from collex.languages import UNKNOWN, Language
-from collex.sniffing import names_column, rough_cells
 
 _MARKUP: dict[str, Callable[[str, Path], list[str]]] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), markup.html_paragraphs),
@@ -32,7 +33,7 @@ _HTML_TAG = re.compile(r"(?i)</(?:p|div|span|a|b|i|em|strong|li|td|h[1-6])>|<br 
 
 
 def read_documents(
-    path: files.PathLike,
+    path: PathLike,
     *,
     title: str | None = None,
     language: Language = UNKNOWN,
@@ -76,7 +77,7 @@ class _Reader:
     def documents(self) -> Iterable[Document]:
         path, notes = self.path, self.notes
         check_archive(path)
-        data, suffix = files.read_bytes(path), files.content_suffix(path)
+        data, suffix = read_bytes(path), content_suffix(path)
         if not data:
             return []
         if suffix == ".pdf" or data.startswith(b"%PDF-"):

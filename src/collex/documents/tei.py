@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from collex.core.messages import some
 from collex.documents.characters import OMITTED, clean_characters, unescaped
 from collex.documents.document import Document, Metadata, segments_of
 from collex.documents.kinds import XML
@@ -15,7 +16,6 @@ from collex.documents.plain import text_from_lines
 from collex.documents.tei_header import header_metadata
 from collex.documents.xml import Element, attribute, name_of, parsed_xml
 from collex.languages import Language
-from collex.messages import some
 
 _ROOT = re.compile(r"(?i)tei(?:corpus)?(?:\.2)?")
 # All that stands directly in one of these is a segment, but for lines of verse, which run on.

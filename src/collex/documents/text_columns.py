@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from collex.columns import folded, known_names
+from collex.core.columns import folded, known_names
+from collex.core.errors import CollexError
+from collex.core.messages import some
 from collex.documents.delimited import PROSE_WORDS, SAMPLE_ROWS, CellsByColumn, read_delimited
 from collex.documents.document import Metadata, metadata_from
 from collex.documents.notes import Notes
 from collex.documents.unreadable import Unreadable
-from collex.errors import CollexError
-from collex.messages import some
-from collex.parquet import unpacked_parquet
+from collex.files.parquet import unpacked_parquet
 
 NAME_THE_COLUMN = "If it has a column of running text, name that with --text-column."
 _PLAIN_TYPES = (pl.String, pl.Categorical, pl.Enum, pl.Boolean, pl.Null, pl.List(pl.String))

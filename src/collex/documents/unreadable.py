@@ -1,6 +1,6 @@
 """The error for a file that holds no text."""
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 
 
 class Unreadable(CollexError):

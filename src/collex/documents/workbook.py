@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
+from collex.core.errors import CollexError
 from collex.documents.delimited import CellsByColumn, RowsByLine, has_column, read_worksheet
 from collex.documents.notes import Notes
 from collex.documents.text_columns import NAME_THE_COLUMN, TextRow, is_prose, texts_of
 from collex.documents.unreadable import Unreadable
 from collex.documents.worksheets import worksheets_of
-from collex.errors import CollexError
 from collex.languages import file_words
 
 _SETTINGS_SHEET = "collex settings"

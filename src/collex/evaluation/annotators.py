@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from collex.errors import unknown_name
+from collex.core.errors import unknown_name
 
 RULES = ("any", "all", "majority")
 

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import polars as pl
 
-from collex import limits
-from collex.columns import COUNTS, LABELS, LEARNED
-from collex.errors import CollexError
+from collex.core import limits
+from collex.core.columns import COUNTS, LABELS, LEARNED
+from collex.core.errors import CollexError
+from collex.core.messages import log, some
+from collex.core.table import Settings, settings_of
+from collex.core.version import __version__
 from collex.evaluation.options import Comparing
 from collex.evaluation.sampling import SampledCurves, sampled_curves
 from collex.evaluation.scope import Plan, compares_across, scopes_of, usual_sizes
 from collex.evaluation.study import Judgements, Study, base_data
+from collex.files.privacy import without_folders
 from collex.measures import add_measures
 from collex.measures.scoring import default_measures, default_ranking
-from collex.messages import log, some
-from collex.privacy import without_folders
-from collex.table import Settings, settings_of
 from collex.tables import column_labels
-from collex.version import __version__
 
 
 def usual_measures(frame: pl.DataFrame, label_column: str | None = None) -> list[str]:

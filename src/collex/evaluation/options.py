@@ -10,13 +10,12 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
+from collex.core.paths import is_path, last_name
 from collex.evaluation.annotators import RULES
 from collex.evaluation.significance import TESTS
 from collex.evaluation.strata import FrequencyRange, parse_strata
-from collex.files import is_path
 from collex.options import Options, option
-from collex.privacy import last_name
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
+from collex.core.keys import fingerprint
 from collex.evaluation.intervals import exact_interval, upper_bound
 from collex.evaluation.ranking import Counts, Flags, Floats
 from collex.evaluation.strata import FrequencyRange
-from collex.keys import fingerprint
 from collex.measures import rank_order
 
 

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from collex import limits
+from collex.core import limits
+from collex.core.keys import tie_hash
 from collex.evaluation.bootstrap import holm
 from collex.evaluation.criteria import four_criteria
 from collex.evaluation.leaders import Lead, leaders
@@ -26,7 +27,6 @@ from collex.evaluation.verdict import (
     demand,
     verdict_on,
 )
-from collex.keys import tie_hash
 from collex.measures import parse_measure, ranks_each_length
 
 SUPPLEMENT_BINS = (1, 2, 3, 4, 5, 6, 11, 21)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 from collex.evaluation.ranking import Flags
 
 ROUND_NUMBERS = [2, 3, *(step * 10**power for power in range(12) for step in (5, 10, 20, 30))]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints
+from collex.core.arrays import Ints
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
 from collex.patterns import Query

@@ -6,6 +6,10 @@ from dataclasses import replace
 
 import polars as pl
 
+from collex.bilingual.choice import SURE, translations_of
+from collex.bilingual.targets import has_terms, target_query
+from collex.core.messages import counted, log
+from collex.core.table import Table, with_settings
 from collex.corpus import Corpus
 from collex.counting import Counts, Request, count
 from collex.extraction.dispersion import with_dispersion
@@ -14,19 +18,15 @@ from collex.extraction.lists import WordLists, in_enough_documents, without_stop
 from collex.extraction.measure_plan import plan_measures
 from collex.extraction.options import Filters, Scoring
 from collex.extraction.reference import reference_corpus, with_reference
+from collex.files.outputs import paths_among
 from collex.measures import ranked, ranks_each_length
-from collex.messages import counted, log
-from collex.outputs import paths_among
 from collex.patterns import PatternChoice, Query
 from collex.patterns.choice import say_if_language_is_unknown
 from collex.patterns.population import with_population
 from collex.running import Runner
 from collex.search.examples import examples
 from collex.search.hits import Search
-from collex.table import Table, with_settings
 from collex.tagging.installed import how_to_add
-from collex.translations.choice import SURE, translations_of
-from collex.translations.targets import has_terms, target_query
 
 
 def extracted_table(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import polars as pl
 
-from collex.keys import normalised
+from collex.core.keys import normalised
 from collex.patterns.declaration import Query
 
 

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from collex.columns import KNOWN, KNOWN_TRANSLATION
+from collex.core.columns import KNOWN, KNOWN_TRANSLATION
+from collex.core.keys import LIST_SEPARATOR
+from collex.core.messages import log
+from collex.core.table import with_settings
 from collex.corpus import Corpus
 from collex.extraction.lists import WordList, WordLists, report_matches
-from collex.keys import LIST_SEPARATOR
 from collex.languages import Language
-from collex.messages import log
 from collex.patterns.declaration import Query
-from collex.table import with_settings
 
 if TYPE_CHECKING:
     from collex.tables.rows import Rows
-    from collex.tables.term_lists import TermList
+    from collex.termbases.term_lists import TermList
 
 
 class KnownTerms(WordLists):
@@ -30,7 +30,7 @@ class KnownTerms(WordLists):
         super().__init__(given, corpus.language)
 
     def _read(self, source: Any, language: Language) -> Rows:
-        from collex.tables.term_lists import known_terms
+        from collex.termbases.term_lists import known_terms
 
         self._term_lists.append(known_terms(source, language, self._target_lang))
         return self._term_lists[-1].rows
@@ -76,7 +76,7 @@ def _is_among(places: pl.Series) -> pl.Expr:
 
 def _matches(rows: pl.DataFrame, listed: Rows, query: Query, did: str) -> pl.DataFrame:
     """Each `row` that an entry means, with the entry's `text`."""
-    from collex.tables.gold import matched_entries
+    from collex.tables.list_choice import matched_entries
 
     spelled, pairs = matched_entries(with_settings(rows, query.settings), listed, query.language)
     entries = spelled["text"]

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from collex.core.messages import counted, log, some
+from collex.core.paths import PathLike, last_name
 from collex.extraction.filters import edge_words, without_stop_words
-from collex.files import PathLike, expanded
+from collex.files.access import expanded
 from collex.languages import Language
-from collex.messages import counted, log, some
 from collex.patterns.declaration import Query
-from collex.privacy import last_name
 
 if TYPE_CHECKING:
     from collex.tables.rows import Rows

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from collex.errors import CollexError, unknown_name
+from collex.core.errors import CollexError, unknown_name
 from collex.extraction.reference import REFERENCE_COLUMNS, SIZES
 from collex.measures import MEASURES, add_measures, computable, inputs_of, parse_measure, preferred
 from collex.measures.combined import COMBINED, weighted_sum

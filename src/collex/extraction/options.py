@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from collex.core.errors import CollexError
 from collex.corpus import CorpusLike
-from collex.errors import CollexError
 from collex.extraction.lists import WordList, list_files
 from collex.options import Options, option
 

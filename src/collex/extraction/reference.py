@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import polars as pl
 
+from collex.core.errors import CollexError
+from collex.core.messages import log
 from collex.corpus import Corpus, CorpusLike
 from collex.counting import Request, count
-from collex.errors import CollexError
-from collex.messages import log
 from collex.patterns import PatternChoice
 from collex.patterns.declaration import Query
 from collex.running import Runner

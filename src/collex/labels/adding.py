@@ -8,12 +8,12 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from collex.errors import CollexError
-from collex.files import PathLike
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log
+from collex.core.paths import PathLike
 from collex.labels.importing import import_labels, merge_store
 from collex.labels.sources import annotator_name, is_store
 from collex.labels.store import Store
-from collex.messages import counted, log
 from collex.tables import LabelSet, read_labels
 
 

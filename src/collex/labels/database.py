@@ -6,8 +6,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from collex.errors import CollexError
-from collex.files import check_writable
+from collex.core.errors import CollexError
+from collex.files.access import check_writable
 
 APPLICATION_ID = int.from_bytes(b"clex")
 _SQLITE_MAGIC = b"SQLite format 3\0"

@@ -7,7 +7,8 @@ from collections import defaultdict
 
 import polars as pl
 
-from collex.keys import LIST_SEPARATOR, normalised
+from collex.core.keys import LIST_SEPARATOR, normalised
+from collex.core.messages import counted, log, some
 from collex.labels.matching import with_rows
 from collex.labels.sets import as_judgements, with_corrections
 from collex.labels.store import (
@@ -21,7 +22,6 @@ from collex.labels.store import (
     new_id,
 )
 from collex.labels.votes import merged_fields
-from collex.messages import counted, log, some
 from collex.tables import LabelSet
 
 _CONTENT = ("decision", "form", "note", "fields", "shown")

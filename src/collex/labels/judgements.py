@@ -7,15 +7,16 @@ from typing import Any
 
 import polars as pl
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
+from collex.core.messages import counted
 from collex.evaluation import agreement, combined_labels
 from collex.evaluation.options import Truth
 from collex.evaluation.study import Judgements
+from collex.labels.gold import gold_labels
 from collex.labels.sets import check_any_match, labels_by_row
 from collex.labels.sources import label_sets
 from collex.languages import language_named
-from collex.messages import counted
-from collex.tables import LabelSet, column_labels, gold_labels
+from collex.tables import LabelSet, column_labels
 from collex.tables.labels import label_column_of
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import polars as pl
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
+from collex.core.table import settings_of
 from collex.labels.matching import Matcher, stored_row
 from collex.labels.store import TRANSLATION
 from collex.languages import language_named
-from collex.table import settings_of
 
 _HAS_TRANSLATION = pl.col("fields").str.json_path_match(f"$.{TRANSLATION}").fill_null("") != ""
 

@@ -7,15 +7,15 @@ from typing import Any
 
 import polars as pl
 
-from collex.columns import LEARNED
-from collex.errors import CollexError
+from collex.core.columns import LEARNED
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log
+from collex.core.table import Table, settings_of, with_settings
 from collex.evaluation import combined_labels
 from collex.evaluation.study import Judgements
 from collex.labels.learner import cross_validated
 from collex.labels.sets import labels_by_row
 from collex.labels.sources import label_sets
-from collex.messages import counted, log
-from collex.table import Table, settings_of, with_settings
 
 
 def with_learned(table: Table, labels: Any, seed: int, encoding: str | None) -> Table:

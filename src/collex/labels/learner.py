@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from collex.errors import CollexError
-from collex.keys import normalised, tie_hash
+from collex.core.errors import CollexError
+from collex.core.keys import normalised, tie_hash
 from collex.labels.model import Model, RowNumbers, Weights
 from collex.measures import add_measures, default_measures, default_ranking, parse_measure, rank_order
 from collex.tables import load_table

@@ -13,11 +13,11 @@ from itertools import chain
 
 import polars as pl
 
-from collex.keys import LIST_SEPARATOR, as_key, fingerprint, listed_texts, normalised, row_keys
+from collex.core.keys import LIST_SEPARATOR, as_key, fingerprint, listed_texts, normalised, row_keys
+from collex.core.table import settings_of, with_settings
 from collex.labels.endings import by_endings, by_verb_lemma
 from collex.labels.store import says_anything
 from collex.languages import language_named
-from collex.table import settings_of, with_settings
 from collex.tables.matching import as_keys, language_of, matches
 
 # What a judgement keeps of its row, so that it can find it again under another key, or with no table.

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import polars as pl
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log
 from collex.labels.database import FORMAT_VERSION, format_of
 from collex.labels.matching import Matcher
 from collex.labels.store import Store
 from collex.labels.votes import votes_of
-from collex.messages import counted, log
 
 
 def missing_pins(current: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:

@@ -10,13 +10,13 @@ from typing import Any
 
 import polars as pl
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
+from collex.core.keys import fingerprint, shuffled
+from collex.core.version import __version__
 from collex.evaluation import exact_interval
-from collex.keys import fingerprint, shuffled
 from collex.labels.matching import Matcher
 from collex.labels.store import LABELS, Judgement, Sample, now
 from collex.tables import write_sheet, write_table
-from collex.version import __version__
 
 CONFIDENCE = 0.95
 

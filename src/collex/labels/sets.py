@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import polars as pl
 
-from collex.errors import CollexError
-from collex.keys import listed_texts, normalised
+from collex.core.errors import CollexError
+from collex.core.keys import listed_texts, normalised
+from collex.core.messages import log, some
 from collex.labels.matching import Matcher
 from collex.labels.store import BIASED_DRAWS, Store, completed
 from collex.labels.votes import row_labels, tell_matches, votes_of
-from collex.messages import log, some
 from collex.tables import LabelSet
 
 

@@ -8,20 +8,20 @@ from typing import Any
 
 import polars as pl
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
+from collex.core.keys import fingerprint, shuffled
+from collex.core.messages import counted, log, some
+from collex.core.paths import is_path
+from collex.core.table import Table, has_lost_settings, settings_of, with_settings
+from collex.core.version import __version__
 from collex.evaluation.conduct import usual_measures
 from collex.evaluation.sampling import Pool
 from collex.evaluation.scope import compares_across
-from collex.files import is_path
-from collex.keys import fingerprint, shuffled
 from collex.labels.judgements import common_design
 from collex.labels.matching import shown_form
 from collex.labels.sources import is_store, label_sets
 from collex.measures import add_measures
-from collex.messages import counted, log, some
 from collex.options import Options, option
-from collex.table import Table, has_lost_settings, settings_of, with_settings
-from collex.version import __version__
 
 _CANDIDATE_SETTINGS = ("pattern", "lang", "lengths", "pairing", "min_freq", "top", "filtered")
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import polars as pl
 
-from collex.errors import CollexError
-from collex.files import is_path
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log
+from collex.core.paths import is_path
 from collex.labels.database import is_database
 from collex.labels.sets import label_sets_of, named_apart
 from collex.labels.store import Store
-from collex.messages import counted, log
 from collex.tables import LabelSet, read_labels
 
 

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple, Self
 
 import polars as pl
 
-from collex.errors import CollexError
-from collex.files import PathLike
+from collex.core.errors import CollexError
+from collex.core.paths import PathLike
 from collex.labels.database import connect
 
 DECISIONS = ("open", "accepted", "rejected", "skipped")

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from collex.keys import LIST_SEPARATOR, normalised
+from collex.core.keys import LIST_SEPARATOR, normalised
+from collex.core.messages import counted, log, some
 from collex.labels.matching import TYPED, Matcher, with_rows
-from collex.messages import counted, log, some
 
 _VOTE = ["annotator", "key"]
 _LABEL, _FORM = pl.col("label"), pl.col("form")

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 from collex.languages.grammar import Clauses, Dependencies, Headwords, NounPhrases, Quoting, WordForms
 from collex.languages.tags import TaggerModel, Tagsets
 from collex.languages.writing import Casing, Definitions, FileWords, Writing

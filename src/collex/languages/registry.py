@@ -6,7 +6,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 from collex.languages.definition import (
     DEFINITION,
     HOME,

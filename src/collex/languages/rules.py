@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import regex
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 from collex.languages.definition import Language
 from collex.languages.dictionary import Dictionary
 

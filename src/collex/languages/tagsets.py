@@ -13,7 +13,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from unicodedata import normalize
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 from collex.languages.definition import HOME, UNKNOWN, Language
 from collex.languages.registry import all_languages
 

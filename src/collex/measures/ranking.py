@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import changes, shifted
-from collex.keys import tie_hash
+from collex.core.arrays import changes, shifted
+from collex.core.keys import tie_hash
 from collex.measures.registry import MEASURES
 from collex.measures.scoring import parse_measure
 

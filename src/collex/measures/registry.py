@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from collex.columns import COUNTS, is_text
-from collex.errors import CollexError
+from collex.core.columns import COUNTS, is_text
+from collex.core.errors import CollexError
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from collex.core.table import Table, with_settings
+from collex.core.version import __version__
 from collex.measures.ranking import ranked
 from collex.measures.scoring import add_measures, default_measures, default_ranking
-from collex.table import Table, with_settings
-from collex.version import __version__
 
 
 def rescored(table: Table, measures: Sequence[str], ranking: str | None, seed: int) -> Table:

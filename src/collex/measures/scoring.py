@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 
 import polars as pl
 
-from collex.errors import CollexError, unknown_name
+from collex.core.errors import CollexError, unknown_name
 from collex.measures.registry import MEASURES, Formula
 
 COUNTS = ("f", "f1", "f2", "N")

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask
+from collex.core.arrays import Ints, Mask
 
 Atom = TypeVar("Atom")
 

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from collex import limits
+from collex.core import limits
+from collex.core.errors import CollexError
+from collex.core.messages import log
 from collex.corpus import Corpus
-from collex.errors import CollexError
 from collex.languages import Language
-from collex.messages import log
 from collex.options import Option, Options, flag_of, option
 from collex.patterns.declaration import PATTERNS, Pattern, Query
 from collex.patterns.expression import own_pattern, parse_expression

@@ -9,9 +9,9 @@ from functools import cached_property, partial
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, shifted
+from collex.core.arrays import Ints, Mask, shifted
+from collex.core.keys import tie_hash
 from collex.corpus.batch import FORM, FORM_KEY, Batch, has_class
-from collex.keys import tie_hash
 from collex.languages import Language
 from collex.patterns.declaration import Finder, Query
 from collex.patterns.occurrences import NEIGHBOUR_CLASSES, Occurrences

@@ -8,9 +8,9 @@ from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
 import polars as pl
 
+from collex.core.errors import CollexError
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
-from collex.errors import CollexError
 from collex.languages import Language
 from collex.options import Options
 from collex.patterns.occurrences import Occurrences

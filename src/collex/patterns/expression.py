@@ -15,10 +15,10 @@ from difflib import get_close_matches
 import numpy as np
 import polars as pl
 
-from collex import limits
-from collex.arrays import Ints, mask_at
+from collex.core import limits
+from collex.core.arrays import Ints, mask_at
+from collex.core.errors import CollexError
 from collex.corpus.batch import LEMMA_KEY, Batch, has_class
-from collex.errors import CollexError
 from collex.languages.tagsets import UPOS, known_tagsets
 from collex.patterns import rankings
 from collex.patterns.automaton import Builder, Part

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask
+from collex.core.arrays import Ints, Mask
 from collex.corpus.lexicon import WordIds
 
 # What stands between two words of a spelling; two bits each, the first pair lowest.

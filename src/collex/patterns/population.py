@@ -11,10 +11,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from collex.arrays import mask_at, ranges
+from collex.core.arrays import mask_at, ranges
+from collex.core.messages import log
 from collex.corpus import Corpus
 from collex.corpus.batch import LEMMA_KEY, Batch
-from collex.messages import log
 from collex.patterns.context import InContext
 from collex.patterns.declaration import Query
 from collex.patterns.expression import Automaton, own_pattern

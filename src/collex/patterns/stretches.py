@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, previous_mark, shifted
+from collex.core.arrays import Ints, Mask, previous_mark, shifted
 from collex.corpus.batch import FORM, Batch
 from collex.patterns.occurrences import NOTHING, Occurrences, Spellings
 

@@ -8,11 +8,11 @@ from typing import Any
 import polars as pl
 
 from collex.evaluation.study import Study
+from collex.labels.gold import REASONS
 from collex.report import numbers
 from collex.report.exhibits import Column, Grid
 from collex.report.numbers import count_column, percent_column
 from collex.report.wording import wording_of
-from collex.tables.gold import REASONS
 
 
 def at_a_glance(study: Study) -> list[tuple[str, str]]:

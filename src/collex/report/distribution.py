@@ -8,13 +8,13 @@ from pathlib import Path
 
 import polars as pl
 
-from collex.errors import CollexError
-from collex.files import PathLike
-from collex.outputs import Destination, destination_for
+from collex.core.errors import CollexError
+from collex.core.paths import PathLike
+from collex.core.table import origin_of, settings_of
+from collex.files.outputs import Destination, destination_for
 from collex.report.charts import BLUE, Spec, category, finished, number
 from collex.report.exhibits import Chart
 from collex.report.page import render, write_page
-from collex.table import origin_of, settings_of
 
 CHART_SUFFIXES = (".html", ".svg", ".png", ".pdf")
 _MOST_BARS = 500

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from collex import files
-from collex.errors import CollexError, unknown_name
+from collex.core.errors import CollexError, unknown_name
+from collex.core.messages import progress
+from collex.core.paths import PathLike
 from collex.evaluation.study import Study
 from collex.evaluation.verdict import REFERENCE
-from collex.messages import progress
-from collex.outputs import Destination, FigureFolder
+from collex.files.outputs import Destination, FigureFolder
 from collex.report.charts import sized
 from collex.report.data_grids import at_a_glance
 from collex.report.exhibits import Chart, Grid, Section, vega_script
@@ -27,9 +27,7 @@ from collex.report.sections import layout
 from collex.report.side_by_side import Result, name_of, side_by_side
 
 
-def report_destination(
-    path: files.PathLike, overwrite: bool = False, inputs: Sequence[Path] = ()
-) -> Destination:
+def report_destination(path: PathLike, overwrite: bool = False, inputs: Sequence[Path] = ()) -> Destination:
     """Fail now, before the long work, if a report may not be written to `path`."""
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise CollexError(
@@ -112,7 +110,7 @@ class Evaluation:
             vega=vega_script(),
         )
 
-    def save(self, path: files.PathLike | Destination, *, overwrite: bool = False) -> None:
+    def save(self, path: PathLike | Destination, *, overwrite: bool = False) -> None:
         """Write the report: one HTML file that opens offline.
 
         With `overwrite`, it also replaces a file that collex did not write, or that was edited since.
@@ -123,7 +121,7 @@ class Evaluation:
         destination.protect(self._inputs)
         write_page(self.to_html(), destination)
 
-    def save_figures(self, folder: files.PathLike | FigureFolder, *, overwrite: bool = False) -> list[Path]:
+    def save_figures(self, folder: PathLike | FigureFolder, *, overwrite: bool = False) -> list[Path]:
         """Write every chart as PDF, SVG and PNG and every table as CSV and LaTeX, and return the paths.
 
         They take the place of an earlier run's files. Those that were edited need `overwrite`.

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collex.columns import LEARNED
+from collex.core.columns import LEARNED
+from collex.core.messages import some
 from collex.evaluation.study import Study
 from collex.measures import parse_measure
 from collex.measures.registry import MEASURES
-from collex.messages import some
 
 _AVERAGE_PRECISION = (
     "how near the top the wanted candidates stand, from 0 to 1. A random order gets the baseline."

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from math import isnan
 from typing import Any
 
+from collex.core.messages import counted
 from collex.evaluation.intervals import exact_interval
 from collex.evaluation.sampling import SampledCurves
 from collex.evaluation.scope import Scope
 from collex.evaluation.study import Study
 from collex.evaluation.verdict import REFERENCE
-from collex.messages import counted
+from collex.labels.gold import REASONS
 from collex.report.advice import advice, keep_own
 from collex.report.exhibits import Sentence
 from collex.report.numbers import about, decimal, percent
 from collex.report.wording import listed, wording_of
-from collex.tables.gold import REASONS
 
 STATISTICS = {"cohen_kappa": "Cohen's κ", "krippendorff_alpha": "Krippendorff's α"}
 RULE_WORDS = {"any": "any of them accepts", "all": "all of them accept", "majority": "more than half accept"}

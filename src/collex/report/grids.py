@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from collex.core.messages import counted
 from collex.evaluation.ranking import Ranking
 from collex.evaluation.sampling import SampledCurves
 from collex.evaluation.scope import Scope
@@ -16,7 +17,6 @@ from collex.evaluation.significance import LEVEL
 from collex.evaluation.study import Study, comparisons
 from collex.evaluation.verdict import REFERENCE
 from collex.labels.matching import shown_form
-from collex.messages import counted
 from collex.report import numbers
 from collex.report.exhibits import Column, Grid
 from collex.report.numbers import count_column, decimal_column, p_column, percent_column, share_column

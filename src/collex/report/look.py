@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from collex.errors import CollexError, unknown_name
+from collex.core.errors import CollexError, unknown_name
 from collex.evaluation.options import parse_share
 from collex.options import Options, option
 

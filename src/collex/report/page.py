@@ -8,9 +8,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from collex.outputs import Destination
-from collex.outputs.seals import BLANK_SEAL_COMMENT, fill_seal
-from collex.version import __version__
+from collex.core.version import __version__
+from collex.files.outputs import Destination
+from collex.files.outputs.seals import BLANK_SEAL_COMMENT, fill_seal
 
 
 @cache

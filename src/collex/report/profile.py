@@ -10,12 +10,12 @@ from typing import Any, ClassVar
 
 import polars as pl
 
-from collex.files import PathLike
-from collex.keys import LIST_SEPARATOR
-from collex.outputs import Destination, destination_for
+from collex.core.keys import LIST_SEPARATOR
+from collex.core.paths import PathLike
+from collex.core.table import Table, origin_of
+from collex.files.outputs import Destination, destination_for
+from collex.profiles.options import CLASS_NAMES
 from collex.report.page import in_frame, render, write_page
-from collex.search.profiles.options import CLASS_NAMES
-from collex.table import Table, origin_of
 from collex.tables import table_destination, write_table
 
 CONTEXT_ON_PAGE, _LONGEST_UNCUT_GAP = 130, 80  # characters

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from collex.core.messages import counted
 from collex.evaluation.ranking import Ranking
 from collex.evaluation.sampling import SampledCurves
 from collex.evaluation.scope import Scope
 from collex.evaluation.significance import chi_squared_band, stretches
 from collex.evaluation.study import Study
 from collex.evaluation.verdict import REFERENCE, Verdict
-from collex.messages import counted
 from collex.report import charts, data_grids, grids
 from collex.report.advice import advice, reading_of_curves
 from collex.report.charts import finished

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from collex.errors import CollexError
-from collex.files import is_path, read_bytes
+from collex.core.errors import CollexError
+from collex.core.paths import is_path
+from collex.files.access import read_bytes
 from collex.options import Options, option
 from collex.report.exhibits import Column, Grid
 from collex.report.numbers import percent

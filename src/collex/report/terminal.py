@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from collex.core.messages import counted
 from collex.evaluation.study import Study
-from collex.messages import counted
 from collex.report.data_grids import unmatched
 from collex.report.exhibits import Grid
 from collex.report.grids import estimates, lengths_overview, list_tests, size_of, stratum_figures, summary

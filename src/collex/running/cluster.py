@@ -12,11 +12,11 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from collex.errors import CollexError, missing_extra
-from collex.messages import counted, log
+from collex.core.errors import CollexError, missing_extra
+from collex.core.messages import counted, log
+from collex.core.version import __version__
 from collex.running.runner import Arguments, Resources, Result, Runner, in_order
 from collex.running.scratch import Scratch
-from collex.version import __version__
 
 try:
     import distributed

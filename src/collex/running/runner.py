@@ -17,9 +17,9 @@ from typing import Any, TypeVar
 
 import psutil
 
-from collex.allocator import return_freed_memory
-from collex.errors import CollexError
-from collex.files import PathLike
+from collex.core.allocator import return_freed_memory
+from collex.core.errors import CollexError
+from collex.core.paths import PathLike
 from collex.options import NOT_TYPED, Options, option
 from collex.running.scratch import Scratch
 

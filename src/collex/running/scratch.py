@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 
 IntTable = NDArray[np.uint32]  # one array row for each column of a table
 

@@ -10,10 +10,11 @@ from typing import Any
 
 import polars as pl
 
+from collex.core.errors import CollexError
+from collex.core.keys import as_key, listed_texts, normalised
+from collex.core.messages import counted, log
+from collex.core.table import Table, with_settings
 from collex.documents.document import metadata_key
-from collex.errors import CollexError
-from collex.keys import as_key, listed_texts, normalised
-from collex.messages import counted, log
 from collex.options import Options, option
 from collex.patterns import PATTERNS, PatternChoice, Query
 from collex.patterns.choice import possible_queries
@@ -29,7 +30,6 @@ from collex.search.passages import Wanted
 from collex.search.phrases import Phrase
 from collex.search.small_words import WithSmallWords
 from collex.search.wordings import phrase_in
-from collex.table import Table, with_settings
 
 _Meaning = Search | Phrase | Cql
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, joined_by_owner, ranges, shifted
+from collex.core.arrays import Ints, joined_by_owner, ranges, shifted
+from collex.core.keys import without_accents
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch
-from collex.keys import without_accents
 from collex.options import Options, option
 from collex.running import Runner
 from collex.search.passages import Found, Passages, Wanted, found_in

@@ -9,15 +9,19 @@ from typing import Any
 
 import polars as pl
 
-from collex import limits
+from collex.bilingual.choice import translations_of
+from collex.bilingual.targets import has_terms, target_query
+from collex.core import limits
+from collex.core.errors import CollexError
+from collex.core.keys import as_key, listed_texts, row_keys
+from collex.core.messages import log, some
+from collex.core.paths import last_name
+from collex.core.table import Table, has_lost_settings
+from collex.core.version import __version__
 from collex.corpus import Corpus, CorpusLike, Reading
 from collex.corpus.sources.index import Index
-from collex.errors import CollexError
-from collex.keys import as_key, listed_texts, row_keys
-from collex.messages import log, some
 from collex.patterns import PatternChoice, Query
 from collex.patterns.choice import patterns_with
-from collex.privacy import last_name
 from collex.running import Resources, Runner, running
 from collex.search.concordance import LineOptions, concordance
 from collex.search.examples import examples
@@ -29,11 +33,7 @@ from collex.search.phrases import Phrase
 from collex.search.quotations import quotations
 from collex.search.recovery import likeliest_query
 from collex.search.target_lines import with_target_sides
-from collex.table import Table, has_lost_settings
 from collex.tagging.protocol import Depth
-from collex.translations.choice import translations_of
-from collex.translations.targets import has_terms, target_query
-from collex.version import __version__
 
 
 class Concordancer:

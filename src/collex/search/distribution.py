@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints
+from collex.core.arrays import Ints
+from collex.core.messages import counted, log
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
 from collex.corpus.subcorpus import check_key, in_natural_order
-from collex.messages import counted, log
 from collex.running import Runner
 from collex.search.passages import Wanted, hits_in, looked_up
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints
+from collex.core.arrays import Ints
+from collex.core.keys import LIST_SEPARATOR, tie_hash
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, Batch, has_class
 from collex.documents.characters import OMITTED
-from collex.keys import LIST_SEPARATOR, tie_hash
 from collex.running import Runner
 from collex.search.concordance import first_of_each, running_text, sentence_bounds
 from collex.search.hits import Search, excerpt

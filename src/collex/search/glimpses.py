@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from collex.arrays import Ints
+from collex.core.arrays import Ints
 from collex.corpus import Corpus
 from collex.running import Runner
 from collex.search.sieves import Sieve, TokenTest

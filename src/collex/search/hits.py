@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, grouped_to_size
+from collex.core.arrays import Ints, grouped_to_size
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch, concatenated
-from collex.corpus.shards import ShardBlock, write_shard
+from collex.corpus.index.shards import ShardBlock, write_shard
 from collex.counting import Focus
 from collex.patterns.declaration import Query
 from collex.patterns.occurrences import Occurrences, key_texts

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from collex.core.keys import as_key, normalised
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
-from collex.keys import as_key, normalised
 from collex.patterns.declaration import Query
 from collex.patterns.occurrences import Spellings, key_texts
 from collex.running import Runner

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 import regex
 
+from collex.core.keys import without_accents
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, FORM_KEY
-from collex.keys import without_accents
 from collex.running import Runner
 
 _COMMONEST_TYPES = 40_000

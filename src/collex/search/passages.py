@@ -11,11 +11,11 @@ from typing import Protocol
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, changes, ranges
+from collex.core.arrays import Ints, Mask, changes, ranges
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch, concatenated
-from collex.corpus.lookup import Lookup
-from collex.corpus.lookup.reading import SentenceBlock
+from collex.corpus.index.lookup import Lookup
+from collex.corpus.index.lookup.reading import SentenceBlock
 from collex.running import Runner
 from collex.running.scratch import Scratch
 from collex.search.phrases import Phrase

@@ -9,9 +9,9 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints
+from collex.core.arrays import Ints
 from collex.corpus.batch import Batch
-from collex.corpus.lookup import Lookup
+from collex.corpus.index.lookup import Lookup
 from collex.patterns.stretches import sequence_starts
 from collex.search.hits import Search, outermost
 from collex.search.particle_verbs import ParticleVerb

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
+from collex.core.keys import tie_hash
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
-from collex.keys import tie_hash
 from collex.running import Runner
 from collex.search.concordance import running_text, sentence_bounds
 from collex.search.definitions import definition_rank

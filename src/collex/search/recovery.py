@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import polars as pl
 
+from collex.core.keys import normalised
+from collex.core.limits import MAX_CANDIDATE_WORDS
 from collex.corpus import Corpus
 from collex.counting import Request, count
-from collex.keys import normalised
-from collex.limits import MAX_CANDIDATE_WORDS
 from collex.patterns import PATTERNS, PatternChoice
 from collex.patterns.choice import possible_queries
 from collex.patterns.declaration import Query

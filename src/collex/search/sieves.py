@@ -9,9 +9,9 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, changes, mask_at
+from collex.core.arrays import Ints, Mask, changes, mask_at
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, SURFACE_KEY, Batch
-from collex.corpus.lookup import Lookup
+from collex.corpus.index.lookup import Lookup
 
 _WORDS = (FORM_KEY, LEMMA_KEY, SURFACE_KEY)
 _MOST_POSITIONS = 2**24  # that a lookup may hold in memory

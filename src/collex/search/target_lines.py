@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from collex.arrays import mask_at
+from collex.core.arrays import mask_at
+from collex.core.keys import normalised
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
-from collex.keys import normalised
 from collex.patterns.declaration import Query
 from collex.running import Runner
 from collex.search.concordance import CONTEXT_TOKENS, running_text

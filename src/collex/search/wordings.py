@@ -11,10 +11,10 @@ from itertools import chain, permutations, product
 import numpy as np
 import polars as pl
 
-from collex import limits
+from collex.core import limits
+from collex.core.errors import CollexError
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, SURFACE_KEY, Batch
-from collex.errors import CollexError
 from collex.languages import Language
 from collex.patterns import PATTERNS, PatternChoice, Query
 from collex.patterns.choice import possible_queries

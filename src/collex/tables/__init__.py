@@ -1,16 +1,13 @@
-"""Candidate tables, gold lists and label files, in and out."""
+"""Candidate tables, lists and label files, in and out."""
 
-from collex.tables.gold import GoldMatch, gold_labels
 from collex.tables.labels import LabelSet, column_labels, read_labels
 from collex.tables.loading import load_table
-from collex.tables.sheets import write_sheet
+from collex.tables.sample_sheets import write_sheet
 from collex.tables.writing import table_destination, write_table, write_tsv
 
 __all__ = [
-    "GoldMatch",
     "LabelSet",
     "column_labels",
-    "gold_labels",
     "load_table",
     "read_labels",
     "table_destination",

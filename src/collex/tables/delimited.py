@@ -10,10 +10,10 @@ from typing import IO, Any
 
 import polars as pl
 
-from collex import limits
-from collex.columns import known_names
-from collex.errors import CollexError
-from collex.sniffing import SEPARATORS, declared_separator, rough_cells
+from collex.core import limits
+from collex.core.columns import known_names
+from collex.core.errors import CollexError
+from collex.files.sheets.sniffing import SEPARATORS, declared_separator, rough_cells
 from collex.tables.names import usual_names
 from collex.tables.rows import (
     HEAD_ROWS,

@@ -9,17 +9,17 @@ from typing import Any
 
 import polars as pl
 
-from collex.columns import DESIGN, folded
-from collex.errors import CollexError, unknown_name
-from collex.files import is_path
-from collex.keys import LIST_SEPARATOR, row_keys
-from collex.messages import counted, log
+from collex.core.columns import DESIGN, folded
+from collex.core.errors import CollexError, unknown_name
+from collex.core.keys import LIST_SEPARATOR, row_keys
+from collex.core.messages import counted, log
+from collex.core.paths import is_path
 from collex.tables.lists import entries_of, list_rows
 from collex.tables.matching import as_entries, as_keys
 from collex.tables.own_columns import own_columns
 from collex.tables.remarks import remarks
 from collex.tables.rows import Rows, first_true, numbered
-from collex.tables.sheets import read_stamps
+from collex.tables.sample_sheets import read_stamps
 from collex.tables.sources import as_text, is_frame, read_source, tidy
 from collex.tables.truth import (
     is_odd_one_out,

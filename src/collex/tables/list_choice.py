@@ -12,10 +12,12 @@ from dataclasses import replace
 
 import polars as pl
 
-from collex.errors import CollexError
-from collex.languages import file_words
-from collex.messages import counted, log, some
+from collex.core.errors import CollexError
+from collex.core.keys import normalised
+from collex.core.messages import counted, log, some
+from collex.languages import Language, file_words
 from collex.tables.lists import entries_of
+from collex.tables.matching import as_entries, matches
 from collex.tables.own_columns import own_columns
 from collex.tables.rows import Rows
 from collex.tables.sources import as_text, tidy
@@ -174,3 +176,32 @@ def _is_running_list(rows: Rows) -> bool:
     """Whether all columns hold words that hardly repeat, unlike counts, word classes or comments."""
     rest = _all_cells(replace(rows, frame=rows.frame[:, 1:]))
     return bool(rest.str.contains(r"^[\p{Ll}'’-]+$").all()) and rest.n_unique() > 0.9 * len(rest)
+
+
+def matched_entries(table: pl.DataFrame, rows: Rows, language: Language) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A list's distinct entries as `text` and as `written`, and the pairs of `entry` and `row` that match."""
+
+    def matching(texts: pl.Series) -> pl.Series:
+        return texts.gather(matches(table, texts, language)["entry"].unique().sort())
+
+    written = chosen_entries(rows, matching)
+    spelled = pl.DataFrame({"text": as_entries(written, language), "written": written})
+    entries = spelled.unique("text", keep="first", maintain_order=True)
+    pairs = matches(table, entries["text"], language)
+    if "headword" not in table.columns or not written.str.contains(r"\p{Lu}").any():
+        return entries, pairs
+    spelled = spelled.join(entries.select("text").with_row_index("entry"), on="text")
+    return entries, _by_capitals(pairs, spelled, table)
+
+
+def _by_capitals(pairs: pl.DataFrame, spelled: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
+    """Of the rows that an entry matches, *AIDS* means the acronym and *aids* the word, if there are both."""
+    acronym = r"\p{Lu}{2}"
+    shown = [name for name in ("headword", "abbreviation") if name in table.columns]
+    rows = pairs.hstack(table.select(pl.col(shown).cast(pl.String))[pairs["row"]]).join(spelled, on="entry")
+    is_short = normalised(pl.col(shown[-1])) == pl.col("text")
+    is_acronym = pl.any_horizontal(
+        pl.col("headword").str.contains(acronym), is_short & pl.col(shown[-1]).str.contains(acronym)
+    )
+    fits = is_acronym.fill_null(False) == pl.col("written").str.contains(acronym)
+    return rows.filter(fits | ~fits.any().over("written")).select("entry", "row").unique()

@@ -8,8 +8,8 @@ from typing import Any
 
 import polars as pl
 
-from collex.errors import CollexError
-from collex.files import is_path
+from collex.core.errors import CollexError
+from collex.core.paths import is_path
 from collex.languages import UNKNOWN, Language
 from collex.tables.matching import as_keys, may_hide_letters
 from collex.tables.rows import Rows, is_blank, numbered

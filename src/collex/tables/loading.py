@@ -10,17 +10,17 @@ from typing import Any
 
 import polars as pl
 
-from collex.columns import COUNTS, is_text, word_columns
-from collex.errors import CollexError
-from collex.files import is_path
+from collex.core.columns import COUNTS, is_text, word_columns
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log, some
+from collex.core.paths import is_path
+from collex.core.table import Origin, Table, origin_of, with_origin
+from collex.core.version import __version__
 from collex.measures import MEASURES, check_counts
-from collex.messages import counted, log, some
-from collex.table import Origin, Table, origin_of, with_origin
 from collex.tables import records
 from collex.tables.numbers import whole_counts, with_numbers
 from collex.tables.rows import Rows, first_true
 from collex.tables.sources import Source, as_text, candidates_of, read_source, tidy
-from collex.version import __version__
 
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|ergebnis|totaal)?:?\s*")
 

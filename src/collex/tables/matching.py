@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 
 import polars as pl
 
-from collex.keys import listed_texts, normalised
+from collex.core.keys import listed_texts, normalised
+from collex.core.table import settings_of
 from collex.languages import UNKNOWN, Language, language_named
 from collex.languages.dictionary import Dictionary
-from collex.table import settings_of
 
 _TEXT = pl.col("text")
 _PLAIN_MARKS = {"’": "'", "‘": "'", "\u2010": "-", "\u2011": "-", "\u00ad": ""}

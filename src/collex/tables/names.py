@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from collex.columns import ENTRY_NAMES, folded, usual_name
+from collex.core.columns import ENTRY_NAMES, folded, usual_name
 from collex.measures import MEASURES
 
 

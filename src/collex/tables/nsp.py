@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from collex import limits
-from collex.errors import CollexError
-from collex.sniffing import NSP_START
+from collex.core import limits
+from collex.core.errors import CollexError
+from collex.files.sheets.sniffing import NSP_START
 from collex.tables.rows import Rows, first_true
 
 

@@ -7,10 +7,10 @@ from collections.abc import Collection
 
 import polars as pl
 
-from collex.columns import COUNTS, is_text
-from collex.errors import CollexError
+from collex.core.columns import COUNTS, is_text
+from collex.core.errors import CollexError
+from collex.core.messages import log
 from collex.measures import MEASURES
-from collex.messages import log
 from collex.tables.rows import Rows, first_true
 
 _MISSING = ["", "na", "n/a", "nan", "null", "none", "-", "–", "#n/a", "#nv", "#div/0!", "#num!", "#value!"]

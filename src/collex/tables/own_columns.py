@@ -8,7 +8,16 @@ from typing import Any
 
 import polars as pl
 
-from collex.columns import COUNTS, DESIGN, KNOWN, KNOWN_TRANSLATION, LABELS, TRANSLATIONS, folded, is_text
+from collex.core.columns import (
+    COUNTS,
+    DESIGN,
+    KNOWN,
+    KNOWN_TRANSLATION,
+    LABELS,
+    TRANSLATIONS,
+    folded,
+    is_text,
+)
 from collex.languages import file_words
 from collex.measures import MEASURES
 

@@ -9,15 +9,14 @@ from typing import Any
 
 import polars as pl
 
-from collex import files
-from collex.columns import is_text
-from collex.errors import CollexError
-from collex.files import sidecar_of
-from collex.keys import fingerprint
-from collex.messages import log
-from collex.privacy import without_folders
-from collex.table import settings_of
-from collex.version import __version__
+from collex.core.columns import is_text
+from collex.core.errors import CollexError
+from collex.core.keys import fingerprint
+from collex.core.messages import log
+from collex.core.table import settings_of
+from collex.core.version import __version__
+from collex.files.access import read_bytes, replacing, sidecar_of
+from collex.files.privacy import without_folders
 
 FORMAT_VERSION = 1
 
@@ -74,12 +73,12 @@ def checked(record: Any, source: object) -> Record:
 def read_sidecar(path: Path) -> Record:
     """The record in the file beside a table, or an empty one if there is no such file."""
     sidecar = sidecar_of(path)
-    return checked(from_json(files.read_bytes(sidecar), sidecar), sidecar) if sidecar.is_file() else {}
+    return checked(from_json(read_bytes(sidecar), sidecar), sidecar) if sidecar.is_file() else {}
 
 
 def write_sidecar(path: Path, record: Record) -> None:
     """Put a record beside the file that it describes."""
-    with files.replacing(sidecar_of(path)) as draft:
+    with replacing(sidecar_of(path)) as draft:
         draft.write_text(as_json(record, indent=2) + "\n", encoding="utf-8")
 
 

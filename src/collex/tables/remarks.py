@@ -8,9 +8,9 @@ from typing import Any
 
 import polars as pl
 
-from collex.columns import word_columns
-from collex.keys import LIST_SEPARATOR, listed_texts
-from collex.messages import log, some
+from collex.core.columns import word_columns
+from collex.core.keys import LIST_SEPARATOR, listed_texts
+from collex.core.messages import log, some
 from collex.tables.matching import as_keys
 from collex.tables.own_columns import own_columns, own_texts
 from collex.tables.rows import Rows

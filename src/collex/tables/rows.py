@@ -10,9 +10,9 @@ from typing import Any
 import polars as pl
 import regex
 
-from collex.columns import known_names
-from collex.errors import CollexError
-from collex.messages import log
+from collex.core.columns import known_names
+from collex.core.errors import CollexError
+from collex.core.messages import log
 from collex.tables.names import usual_names
 
 HEAD_ROWS = 200  # a header is looked for this far down

@@ -9,14 +9,14 @@ from typing import Any
 
 import polars as pl
 
-from collex import files
-from collex.columns import word_columns
-from collex.decoding import decode
-from collex.errors import CollexError
-from collex.files import is_path
+from collex.core.columns import word_columns
+from collex.core.errors import CollexError
+from collex.core.paths import is_path
+from collex.core.table import settings_of
+from collex.files.access import content_suffix, read_bytes
+from collex.files.decoding import decode
+from collex.files.parquet import unpacked_parquet
 from collex.languages import UNKNOWN, Language
-from collex.parquet import unpacked_parquet
-from collex.table import settings_of
 from collex.tables import records
 from collex.tables.delimited import read_delimited, read_own, unescaped_if_ours
 from collex.tables.names import usual_names
@@ -98,7 +98,7 @@ def plain_lines(text: str) -> str:
 
 
 def _read_text(data: bytes, path: Path, encoding: str | None, language: Language) -> Source:
-    suffix, record = files.content_suffix(path), records.read_sidecar(path)
+    suffix, record = content_suffix(path), records.read_sidecar(path)
     csv = suffix == ".csv"
     if record and record.get("crc32") == records.checksum(data):
         return Source(read_own(data, str(path), csv=csv), record, untouched=True)
@@ -125,7 +125,7 @@ def is_parquet(data: bytes) -> bool:
 
 def table_bytes(path: Path) -> bytes:
     """A file's bytes. A format that holds no table or list is an error that says what to do."""
-    data = files.read_bytes(path)
+    data = read_bytes(path)
     for start, advice in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise CollexError(f"{path} {advice}.")

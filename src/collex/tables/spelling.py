@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import polars as pl
 
-from collex.table import origin_of
+from collex.core.table import origin_of
 
 
 def as_written(table: pl.DataFrame) -> list[pl.Series]:

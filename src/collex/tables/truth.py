@@ -6,10 +6,10 @@ from difflib import get_close_matches
 
 import polars as pl
 
-from collex.columns import COUNTS, KNOWN, LABELS, is_text
-from collex.errors import CollexError
+from collex.core.columns import COUNTS, KNOWN, LABELS, is_text
+from collex.core.errors import CollexError
+from collex.core.messages import log, some
 from collex.languages import file_words
-from collex.messages import log, some
 from collex.tables.own_columns import score_columns
 from collex.tables.rows import Rows, first_true
 from collex.tables.sources import as_text

@@ -8,8 +8,8 @@ from typing import IO
 
 import polars as pl
 
-from collex.columns import word_columns
-from collex.outputs.seals import BLANK_SEAL
+from collex.core.columns import word_columns
+from collex.files.outputs.seals import BLANK_SEAL
 from collex.tables.delimited import read_delimited, write_delimited
 from collex.tables.records import Record, as_json, checked, from_json
 from collex.tables.rows import Rows

@@ -14,11 +14,11 @@ from typing import Any
 
 import polars as pl
 
-from collex.columns import DESIGN
+from collex.core.columns import DESIGN
+from collex.core.errors import CollexError
+from collex.core.messages import log, progress
 from collex.documents.extent import check_extent
-from collex.errors import CollexError
-from collex.messages import log, progress
-from collex.outputs.seals import BLANK_SEAL
+from collex.files.outputs.seals import BLANK_SEAL
 from collex.tables.records import Record, as_json, checked, from_json
 from collex.tables.rows import Rows, find_header, numbered, under_header, without_blanks
 

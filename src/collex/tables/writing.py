@@ -15,13 +15,14 @@ from typing import IO, Any
 
 import polars as pl
 
-from collex import files
-from collex.errors import CollexError
-from collex.keys import LIST_SEPARATOR
-from collex.outputs import Destination, destination_for
-from collex.outputs.authorship import DELIMITED_SUFFIXES
-from collex.outputs.seals import BLANK_SEAL, fill_seal
-from collex.table import origin_of
+from collex.core.errors import CollexError
+from collex.core.keys import LIST_SEPARATOR
+from collex.core.paths import PathLike
+from collex.core.table import origin_of
+from collex.files.access import content_suffix, is_compressed
+from collex.files.outputs import Destination, destination_for
+from collex.files.outputs.authorship import DELIMITED_SUFFIXES
+from collex.files.outputs.seals import BLANK_SEAL, fill_seal
 from collex.tables import records
 from collex.tables.delimited import write_delimited
 from collex.tables.sources import PARQUET_KEY
@@ -43,8 +44,8 @@ _PACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
 
 
 def _format_of(path: Path) -> str:
-    suffix = files.content_suffix(path)
-    if suffix not in (_TEXT_FORMATS if files.is_compressed(path) else FORMATS):
+    suffix = content_suffix(path)
+    if suffix not in (_TEXT_FORMATS if is_compressed(path) else FORMATS):
         raise CollexError(
             f"The extension of {path} names no table format. End it in one of {', '.join(FORMATS)}. "
             "The first three may be followed by .gz, .bz2 or .xz."
@@ -52,9 +53,7 @@ def _format_of(path: Path) -> str:
     return suffix
 
 
-def table_destination(
-    path: files.PathLike, overwrite: bool = False, inputs: Sequence[Path] = ()
-) -> Destination:
+def table_destination(path: PathLike, overwrite: bool = False, inputs: Sequence[Path] = ()) -> Destination:
     """Fail now, before the long work, if a table may not be written to `path`."""
     _format_of(Path(path))
     return Destination(path, overwrite, inputs)
@@ -119,7 +118,7 @@ def _rescue(table: pl.DataFrame, path: Path, reason: str) -> CollexError:
 def _write_ucs(frame: pl.DataFrame, record: records.Record, draft: Path, path: Path, seal: Seal) -> None:
     """The seal is of the text, so a compressed file is packed afterwards."""
     with tempfile.TemporaryDirectory(dir=draft.parent, prefix=".collex-") as folder:
-        text = Path(folder, "text") if files.is_compressed(path) else draft
+        text = Path(folder, "text") if is_compressed(path) else draft
         with text.open("wb") as stream:
             write_ucs(frame, record, stream)
         seal(text)
@@ -128,7 +127,7 @@ def _write_ucs(frame: pl.DataFrame, record: records.Record, draft: Path, path: P
                 shutil.copyfileobj(source, packed)
 
 
-def write_table(table: pl.DataFrame, path: files.PathLike | Destination, *, overwrite: bool = False) -> None:
+def write_table(table: pl.DataFrame, path: PathLike | Destination, *, overwrite: bool = False) -> None:
     """Write a table with its settings, whole or not at all.
 
     Args:

@@ -18,8 +18,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from collex.cache import TAGGED, cache_folder
-from collex.errors import CollexError
+from collex.core.errors import CollexError
+from collex.files.cache import TAGGED, cache_folder
 from collex.tagging.foreign import without_foreign_sentences
 from collex.tagging.frames import SCHEMA
 from collex.tagging.protocol import Tagger

@@ -20,9 +20,9 @@ from urllib.error import HTTPError, URLError
 
 import truststore
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
+from collex.core.messages import Advance
 from collex.languages.releases import Release
-from collex.messages import Advance
 from collex.tagging.installed import folder_of, is_fetched, pipelines_folder
 from collex.tagging.packages import install_command
 

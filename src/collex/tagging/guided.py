@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 from typing_extensions import override
 
-from collex.arrays import grouped_to_size
+from collex.core.arrays import grouped_to_size
 from collex.languages import Language
 from collex.languages.rules import rules_of
 from collex.tagging.frames import TokenFrame

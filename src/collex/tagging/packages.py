@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable
 from importlib.util import find_spec
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 
 _PLAIN_WORD = re.compile(r"[\w./\\:-]+")
 _LINES_SHOWN = 8

@@ -16,9 +16,9 @@ from typing import TYPE_CHECKING
 import polars as pl
 from typing_extensions import override
 
+from collex.core.errors import CollexError, missing_extra
 from collex.documents.characters import clean_characters
 from collex.documents.punctuation import STOPS
-from collex.errors import CollexError, missing_extra
 from collex.languages import UNKNOWN, Language, language_named
 from collex.languages.tagsets import Tagset, tagset_of
 from collex.tagging.frames import TokenFrame

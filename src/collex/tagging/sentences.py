@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import regex
 
-from collex import limits
+from collex.core import limits
+from collex.core.errors import CollexError
 from collex.documents.punctuation import BULLETS, COUNTER, LIST_MARKER, STOPS
-from collex.errors import CollexError
 from collex.languages import Language, all_languages
 
 PARAGRAPH_END = regex.compile(r"\n[^\S\n]*+\n\s*+")

@@ -10,7 +10,7 @@ import polars as pl
 import regex
 from typing_extensions import override
 
-from collex.errors import MissingPipeline
+from collex.core.errors import MissingPipeline
 from collex.languages import Language
 from collex.languages.tagsets import tagset_of
 from collex.tagging.frames import TokenFrame

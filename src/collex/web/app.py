@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from collex.api.verbs import verb
-from collex.corpus.manifest import is_index
-from collex.errors import CollexError
-from collex.files import PathLike
-from collex.messages import log
+from collex.core.errors import CollexError
+from collex.core.messages import log
+from collex.core.paths import PathLike
+from collex.corpus.index.manifest import is_index
+from collex.options.verbs import verb
 from collex.web.home import Home
 from collex.web.opened import OpenProject
 from collex.web.projects.project import INDEX, Project, is_project

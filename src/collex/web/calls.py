@@ -8,11 +8,11 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from collex.corpus.manifest import NAME as MANIFEST
-from collex.errors import CollexError
-from collex.files import readable
+from collex.core.errors import CollexError
+from collex.core.paths import readable
+from collex.corpus.index.manifest import NAME as MANIFEST
 from collex.labels.sources import annotator_name
-from collex.tables.termbase import read_termbase
+from collex.termbases.reading import read_termbase
 from collex.web.forms import accepted
 from collex.web.opened import OpenProject
 from collex.web.projects import entries

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import collex
-from collex.api.verbs import options_of
+from collex.core.errors import CollexError
 from collex.corpus import Reading
-from collex.errors import CollexError
 from collex.languages import all_languages
 from collex.languages.tagsets import known_tagsets
 from collex.measures import MEASURES
 from collex.options import Option
+from collex.options.verbs import options_of
 from collex.patterns import PATTERNS, PatternChoice
 from collex.patterns.choice import patterns_with
-from collex.search.profiles.options import CLASS_NAMES, profile_measures
+from collex.profiles.options import CLASS_NAMES, profile_measures
 from collex.web.projects.project import LISTS, Json, Project
 from collex.web.projects.uploads import file_named
 

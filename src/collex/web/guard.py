@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from collex.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
+from collex.core.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
 
 LOOPBACK = "127.0.0.1"
 _HEADERS = {

@@ -8,11 +8,11 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from collex import limits
-from collex.errors import CollexError
-from collex.files import readable
+from collex.core import limits
+from collex.core.errors import CollexError
+from collex.core.paths import readable
 from collex.labels.sources import annotator_name
-from collex.search.profiles.options import CLASS_NAMES
+from collex.profiles.options import CLASS_NAMES
 from collex.web.forms import VERBS, form_of
 from collex.web.opened import OpenProject
 from collex.web.projects import sample_corpus

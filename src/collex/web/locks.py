@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 from pathlib import Path
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 
 
 def try_lock(path: Path, seconds: float) -> sqlite3.Connection | None:

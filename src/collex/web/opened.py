@@ -7,8 +7,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 
+from collex.core.errors import CollexError
 from collex.corpus import Reading
-from collex.errors import CollexError
 from collex.labels.sources import annotator_name
 from collex.labels.store import Store
 from collex.running import Resources

@@ -9,16 +9,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from collex.api.verbs import verb
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log
+from collex.core.paths import PathLike, is_path
 from collex.corpus import Reading
-from collex.errors import CollexError
-from collex.files import PathLike, check_writable, is_compressed, is_path
+from collex.files.access import check_writable, is_compressed
 from collex.labels.sources import annotator_name, warn_of_unused_labels
 from collex.labels.store import Store
 from collex.labels.votes import tell_matches, votes_of
 from collex.measures import add_measures
-from collex.messages import counted, log
 from collex.options import Options, option
+from collex.options.verbs import verb
 from collex.running import Resources
 from collex.search.concordancer import Concordancer
 from collex.tables import load_table, write_table

@@ -22,7 +22,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 from collex.labels.store import Conflict
 from collex.options import Options, option
 from collex.web.calls import Calls

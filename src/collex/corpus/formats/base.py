@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask
+from collex.core.arrays import Ints, Mask
 from collex.corpus.columns import TokenColumns, TokenFields
 from collex.corpus.formats.metadata import MetadataReader
 

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, factorize, mask_at, ranges, shifted
+from collex.core.arrays import Ints, Mask, factorize, mask_at, ranges, shifted
 from collex.corpus.columns import declared_roles
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample
 from collex.corpus.formats.metadata import CommentReader

@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask, shifted
-from collex.keys import mix
+from collex.core.arrays import Ints, Mask, shifted
+from collex.core.keys import mix
 
 Bytes = NDArray[np.uint8]
 Words = NDArray[np.uint64]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import polars as pl
 
-from collex.arrays import shifted
+from collex.core.arrays import shifted
 from collex.corpus.formats.base import (
     Format,
     Items,

@@ -6,7 +6,7 @@ import re
 
 import polars as pl
 
-from collex.arrays import shifted
+from collex.core.arrays import shifted
 from collex.corpus.columns import IGNORED, TokenFields, declared_roles, tag_coverage, width_of
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of
 from collex.corpus.formats.metadata import AttributeReader

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask, mask_at, shifted
+from collex.core.arrays import Ints, Mask, mask_at, shifted
 from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of
 from collex.corpus.formats.pieces import spaced_items
 

@@ -10,11 +10,11 @@ from typing import Protocol, Self
 
 from typing_extensions import override
 
+from collex.core.errors import CollexError
 from collex.corpus.batch import Batch
-from collex.corpus.lookup import Lookup
-from collex.corpus.manifest import IndexedFile
+from collex.corpus.index.lookup import Lookup
+from collex.corpus.index.manifest import IndexedFile
 from collex.documents.document import Metadata
-from collex.errors import CollexError
 from collex.languages import Language
 from collex.running import Runner
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from typing_extensions import override
 
+from collex.core.errors import CollexError
 from collex.corpus.sources.base import BlockPlan, Contents, Source
 from collex.corpus.tagging import Passage, TaggedBlock
-from collex.errors import CollexError
 from collex.languages import Language
 from collex.tagging.pipelines import frame_from_docs, pipeline_tagset
 

@@ -12,17 +12,17 @@ import numpy as np
 import polars as pl
 from typing_extensions import override
 
-from collex.arrays import grouped_to_size
+from collex.core.arrays import grouped_to_size
+from collex.core.errors import CollexError
+from collex.core.messages import log
+from collex.core.paths import readable
 from collex.corpus.batch import Batch, concatenated, metadata_frame
-from collex.corpus.lookup import Lookup
-from collex.corpus.manifest import LOOKUP, SHARDS, TRANSLATION, FileGroup, Manifest, read_manifest
-from collex.corpus.shards import read_shard
+from collex.corpus.index.lookup import Lookup
+from collex.corpus.index.manifest import LOOKUP, SHARDS, TRANSLATION, FileGroup, Manifest, read_manifest
+from collex.corpus.index.shards import read_shard
 from collex.corpus.sources.base import BlockPlan, Contents, Source, StoredFile, no_tags_error
 from collex.documents.document import file_metadata
-from collex.errors import CollexError
-from collex.files import readable
 from collex.languages import UNKNOWN, Language, language_named
-from collex.messages import log
 
 # A key of the metadata in shards: the number of a document's file in its group. No file's own has a space.
 FILE_NUMBER = "file in group"
@@ -126,7 +126,7 @@ class Index(Source):
 
     @override
     def report(self) -> None:
-        from collex.corpus.changes import report_changes
+        from collex.corpus.index.changes import report_changes
 
         report_changes(self.manifest)
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Self
 
 from typing_extensions import override
 
+from collex.core.errors import CollexError
 from collex.corpus.sources.base import Block, BlockPlan, Contents, FileSource, Source
 from collex.corpus.texts import Texts
 from collex.documents.document import Document, segments_of
 from collex.documents.notes import Notes
 from collex.documents.unreadable import Unreadable
-from collex.errors import CollexError
 from collex.languages import Language
 from collex.running import Runner
 from collex.tagging.installed import how_to_add

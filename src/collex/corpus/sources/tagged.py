@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 
 from typing_extensions import override
 
-from collex.arrays import grouped_to_size
+from collex.core.arrays import grouped_to_size
 from collex.corpus.formats import FORMATS
 from collex.corpus.formats.base import Layout
 from collex.corpus.reading import TextBlock
 from collex.corpus.sources.base import BlockPlan, Contents, FileSource
 from collex.corpus.spans import Span, TextFile, spans
-from collex.decoding import Encoding
+from collex.files.decoding import Encoding
 
 
 @dataclass(frozen=True, eq=False)

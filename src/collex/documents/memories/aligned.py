@@ -17,7 +17,7 @@ from collex.documents.memories.memory import Memory, Unit
 from collex.documents.memories.sides import language_of
 from collex.documents.memories.streams import text_lines
 from collex.documents.notes import Notes
-from collex.files import is_compressed
+from collex.files.access import is_compressed
 
 _NAME = re.compile(r"(|.*?[._ -])([a-zA-Z]{2}(?:[-_][A-Z]{2})?)((?i:\.txt)?)")
 _SAMPLE_LINES, _FEWEST_LINES = 1000, 10

@@ -13,7 +13,7 @@ from collex.documents.memories.memory import SOURCE, TARGET, Memory, Unit
 from collex.documents.memories.streams import text_lines
 from collex.documents.notes import Notes
 from collex.documents.unreadable import Unreadable
-from collex.files import open_binary
+from collex.files.access import open_binary
 
 _LINES_AT_ONCE = 10_000  # polib reads all that it is given into memory
 _HEAD_BYTES = 2**16

@@ -13,7 +13,7 @@ from collex.documents.memories.sheets import DelimitedSheet, Row, delimited_rows
 from collex.documents.memories.tmx import Tmx
 from collex.documents.memories.xliff import Xliff
 from collex.documents.unreadable import Unreadable
-from collex.sniffing import is_candidate_table
+from collex.files.sheets.sniffing import is_candidate_table
 
 _READERS: dict[Markup | None, type[Memory]] = {TMX: Tmx, XLIFF: Xliff, PO: Po}
 MEMORY_SUFFIXES = frozenset(f"{TMX.suffixes} {XLIFF.suffixes} {PO.suffixes}".split())

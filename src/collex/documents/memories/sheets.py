@@ -12,14 +12,14 @@ from pathlib import Path
 
 from typing_extensions import override
 
-from collex import limits
-from collex.columns import folded
+from collex.core import limits
+from collex.core.columns import folded
 from collex.documents.memories.memory import SOURCE, TARGET, Memory, Unit
 from collex.documents.memories.streams import text_lines
 from collex.documents.notes import Notes
 from collex.documents.term_headings import heading_of
 from collex.documents.unreadable import Unreadable
-from collex.files import read_bytes
+from collex.files.access import read_bytes
 from collex.languages import file_words
 
 Row = tuple[int, list[str]]  # with its number

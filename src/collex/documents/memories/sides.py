@@ -9,11 +9,11 @@ from functools import cache
 
 import langcodes
 
+from collex.core.errors import CollexError
+from collex.core.messages import counted
 from collex.documents.memories.memory import SOURCE, TARGET, Overview
-from collex.errors import CollexError
 from collex.languages import UNKNOWN, Language, language_named
 from collex.languages.detection import leading_language, rules_out
-from collex.messages import counted
 
 Combinations = Counter[tuple[str, ...]]
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from lxml import etree
 
-from collex.decoding import NotText, encoding_of
 from collex.documents.notes import Notes
 from collex.documents.unreadable import Unreadable, not_text
 from collex.documents.xml import Element, broken_xml, safe_parser, without_declaration
-from collex.files import open_binary
+from collex.files.access import open_binary
+from collex.files.decoding import NotText, encoding_of
 from collex.languages import UNKNOWN, Language
 
 _PIECE_BYTES = 2**18

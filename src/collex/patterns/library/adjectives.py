@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from collex.arrays import Ints
+from collex.core.arrays import Ints
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.patterns import rankings

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints
+from collex.core.arrays import Ints
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, has_class
 from collex.corpus.lexicon import WordIds
 from collex.patterns.declaration import Group, Query

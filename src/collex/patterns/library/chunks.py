@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, changes, next_mark, shifted
+from collex.core.arrays import Ints, changes, next_mark, shifted
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, has_class
 from collex.languages.grammar import NounPhrases
 from collex.patterns import rankings

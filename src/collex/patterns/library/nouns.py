@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from collex.arrays import Ints
+from collex.core.arrays import Ints
 from collex.corpus.batch import LEMMA_KEY, Batch, has_class
 from collex.corpus.lexicon import WordIds
 from collex.patterns import rankings

@@ -9,12 +9,12 @@ from typing import Self
 
 import polars as pl
 
-from collex import limits
+from collex.core import limits
+from collex.core.errors import unknown_name
+from collex.core.messages import counted, log
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
-from collex.errors import unknown_name
 from collex.languages import Language
-from collex.messages import counted, log
 from collex.options import option
 from collex.patterns import rankings
 from collex.patterns.context import InContext

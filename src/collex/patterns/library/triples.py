@@ -9,11 +9,11 @@ from functools import cache, partial
 import numpy as np
 import polars as pl
 
-from collex import limits
-from collex.arrays import Ints, Mask, next_mark, ranges
+from collex.core import limits
+from collex.core.arrays import Ints, Mask, next_mark, ranges
+from collex.core.errors import CollexError
 from collex.corpus.batch import FORM, LEMMA_KEY, Batch, has_class, has_role
 from collex.corpus.lexicon import EMPTY, WordIds
-from collex.errors import CollexError
 from collex.patterns import rankings
 from collex.patterns.declaration import Group, Pattern, Query, Ranking, register_pattern
 from collex.patterns.occurrences import Occurrences, Spellings

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, mask_at
+from collex.core.arrays import Ints, Mask, mask_at
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.patterns import rankings

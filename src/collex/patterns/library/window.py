@@ -10,11 +10,11 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, next_mark, previous_mark
+from collex.core.arrays import Ints, next_mark, previous_mark
+from collex.core.errors import CollexError
+from collex.core.keys import as_key
 from collex.corpus.batch import FORM, LEMMA_KEY, Batch, has_class
 from collex.corpus.lexicon import EMPTY
-from collex.errors import CollexError
-from collex.keys import as_key
 from collex.options import option
 from collex.patterns import rankings
 from collex.patterns.context import InContext

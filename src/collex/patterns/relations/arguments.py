@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from collex.arrays import Ints, Mask, changes, mask_at, next_mark
+from collex.core.arrays import Ints, Mask, changes, mask_at, next_mark
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, has_class, has_role
 from collex.patterns.relations.coordination import first_conjuncts
 from collex.patterns.relations.syntax import Pairs, Syntax, has_verb_form, once

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from collex.arrays import Ints, Mask, next_mark, previous_mark
+from collex.core.arrays import Ints, Mask, next_mark, previous_mark
 from collex.corpus.batch import has_class
 from collex.patterns.relations.syntax import Syntax
 

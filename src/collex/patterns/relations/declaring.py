@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from collex.arrays import Ints
+from collex.core.arrays import Ints
 from collex.corpus.lexicon import WordIds
 from collex.patterns import rankings
 from collex.patterns.context import InContext

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from collex.arrays import Ints, Mask, mask_at
+from collex.core.arrays import Ints, Mask, mask_at
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, feature, has_class, has_role
 from collex.patterns.declaration import Query, WordEvidence
 from collex.patterns.occurrences import Occurrences

@@ -11,7 +11,7 @@ from functools import cache, partial
 import numpy as np
 import polars as pl
 
-from collex.arrays import Mask
+from collex.core.arrays import Mask
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, feature
 from collex.languages.rules import PLURAL, rules_of
 from collex.patterns.declaration import Query

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from collex.arrays import Ints, Mask, mask_at, next_mark, previous_mark
+from collex.core.arrays import Ints, Mask, mask_at, next_mark, previous_mark
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, feature, has_class, has_role
 from collex.languages.grammar import NounPhrases
 from collex.patterns.relations.coordination import first_conjuncts

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 from collex.options import option
 from collex.patterns.declaration import PatternOptions
 

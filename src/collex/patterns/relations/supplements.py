@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from collex.arrays import joined_by_owner, ranges
+from collex.core.arrays import joined_by_owner, ranges
 from collex.corpus.batch import FORM, FORM_KEY, Batch, has_role
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.patterns.relations.syntax import Phrases

@@ -9,7 +9,7 @@ from functools import wraps
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, changes, mask_at, next_mark, previous_mark, shifted
+from collex.core.arrays import Ints, Mask, changes, mask_at, next_mark, previous_mark, shifted
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, Parse, Value, feature, has_class, has_role
 from collex.corpus.lexicon import WordIds
 from collex.languages import Language

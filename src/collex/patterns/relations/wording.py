@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import polars as pl
 
-from collex.arrays import Groups, Ints, next_mark
+from collex.core.arrays import Groups, Ints, next_mark
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA, LEMMA_KEY, Batch, feature, has_class, has_role
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.languages import Language

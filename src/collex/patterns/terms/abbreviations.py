@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from collex.arrays import Ints, mask_at, next_mark, shifted
+from collex.core.arrays import Ints, mask_at, next_mark, shifted
 from collex.corpus.batch import FORM, Batch
 from collex.patterns.context import CLOSING_BRACKET, OPENING_BRACKET, SHORT_FORM, before_short_form
 from collex.patterns.terms.phrases import Phrases

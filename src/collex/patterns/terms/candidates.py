@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, next_mark
+from collex.core.arrays import Ints, Mask, next_mark
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.languages import Language

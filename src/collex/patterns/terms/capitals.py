@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, shifted
+from collex.core.arrays import Ints, Mask, shifted
 from collex.corpus.batch import FORM, FORM_KEY, has_class
 from collex.languages import Language
 from collex.languages.rules import rules_of

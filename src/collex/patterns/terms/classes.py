@@ -7,9 +7,9 @@ from enum import IntEnum
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask
+from collex.core.arrays import Ints, Mask
+from collex.core.keys import mix, tie_hash
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, feature, has_class, has_role
-from collex.keys import mix, tie_hash
 from collex.languages import Language
 from collex.languages.grammar import NounPhrases
 from collex.languages.rules import rules_of

@@ -9,7 +9,7 @@ from functools import cache, cached_property, partial
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, factorize
+from collex.core.arrays import Ints, factorize
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, feature, has_class
 from collex.corpus.lexicon import WordIds
 from collex.languages import Language

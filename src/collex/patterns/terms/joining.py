@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from collex.arrays import Mask, shifted
+from collex.core.arrays import Mask, shifted
 from collex.corpus.batch import FORM, FORM_KEY, Batch, has_class, has_role, lowered
 from collex.languages import Language
 from collex.patterns.occurrences import NOTHING

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask
+from collex.core.arrays import Ints, Mask
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, feature, has_class, has_role
 from collex.languages import Language
 from collex.languages.rules import rules_of

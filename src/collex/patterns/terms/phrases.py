@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, Mask, shifted
+from collex.core.arrays import Ints, Mask, shifted
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, feature, has_class
 from collex.languages import Language
 from collex.languages.grammar import NounPhrases

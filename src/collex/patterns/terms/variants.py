@@ -8,7 +8,7 @@ from collections import defaultdict
 import numpy as np
 import polars as pl
 
-from collex.arrays import Ints, mask_at, tally
+from collex.core.arrays import Ints, mask_at, tally
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY
 from collex.languages import Language
 from collex.languages.rules import rules_of

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.arrays import Ints, Mask, factorize, joined_by_owner, mask_at, ranges, shifted
+from collex.core.arrays import Ints, Mask, factorize, joined_by_owner, mask_at, ranges, shifted
 from collex.corpus.batch import Batch, has_class
 from collex.corpus.lexicon import Lexicon, WordIds
 from collex.patterns.occurrences import HYPHEN, JOINTS, NOTHING, SPACE

@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 import polars as pl
 
-from collex.arrays import Mask
+from collex.core.arrays import Mask
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA, LEMMA_KEY, SURFACE_KEY, Batch, lowered
 from collex.languages import Language
 from collex.search.sieves import TokenTest

@@ -8,8 +8,8 @@ from functools import reduce
 
 import polars as pl
 
-from collex import limits
-from collex.errors import CollexError
+from collex.core import limits
+from collex.core.errors import CollexError
 from collex.languages import Language
 from collex.patterns.automaton import Builder, Part
 from collex.search.cql.conditions import ATTRIBUTES, AllOf, AnyOf, Comparison, Condition, Not

@@ -9,9 +9,9 @@ from typing import Any
 
 import polars as pl
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
+from collex.core.messages import log
 from collex.labels.learner import Learner
-from collex.messages import log
 from collex.web.judging.evidence import Evidence
 
 Line = dict[str, Any]

@@ -11,11 +11,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.columns import KNOWN
-from collex.errors import unknown_name
-from collex.keys import normalised, without_accents
+from collex.bilingual.choice import SURE
+from collex.core.columns import KNOWN
+from collex.core.errors import unknown_name
+from collex.core.keys import normalised, without_accents
 from collex.measures import MEASURES
-from collex.translations.choice import SURE
 
 RowNumbers = NDArray[np.intp]
 

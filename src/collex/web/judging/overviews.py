@@ -6,8 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from collex.glossary.accepting import unvetted_terms
-from collex.glossary.entries import chosen_translations, glossary, repeated_terms
+from collex.labels.glossary.accepting import unvetted_terms
+from collex.labels.glossary.entries import chosen_translations, glossary, repeated_terms
 from collex.labels.matching import Matcher
 from collex.labels.store import TRANSLATION, Store
 from collex.labels.summary import summarise

@@ -13,15 +13,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from collex.errors import CollexError
-from collex.keys import LIST_SEPARATOR
+from collex.core.errors import CollexError
+from collex.core.keys import LIST_SEPARATOR
+from collex.core.limits import MAX_JUDGED_AT_ONCE
 from collex.labels import sampling
 from collex.labels.language_checks import target_language
 from collex.labels.learner import Learner
 from collex.labels.ledger import Ledger
 from collex.labels.matching import Matcher, shown_form
 from collex.labels.store import DECISIONS, LABELS, TRANSLATION, Example, Judgement, Sample, Store, new_id, now
-from collex.limits import MAX_JUDGED_AT_ONCE
 from collex.web.judging import bulk
 from collex.web.judging.background import Concordances, Trainer
 from collex.web.judging.cards import Json, facts_in, for_page, form_without_row, numbers_in, texts_in_list

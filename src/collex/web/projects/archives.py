@@ -7,8 +7,8 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from collex import limits
-from collex.errors import CollexError
+from collex.core import limits
+from collex.core.errors import CollexError
 from collex.web.projects.project import DOCUMENTS, Project
 from collex.web.projects.uploads import new_draft, put_in_place
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from collex.errors import CollexError
-from collex.outputs import Destination
+from collex.core.errors import CollexError
+from collex.files.outputs import Destination
+from collex.profiles.options import CLASS_NAMES
 from collex.report.page import render, write_page
-from collex.search.profiles.options import CLASS_NAMES
 from collex.tables import write_table
 from collex.web.projects.project import Json, Project, read_versioned, write_versioned
 

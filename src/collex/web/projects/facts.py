@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from pathlib import Path
 
-from collex.corpus.manifest import NAME, read_manifest
+from collex.corpus.index.manifest import NAME, read_manifest
 from collex.corpus.sources.index import Index
 from collex.languages import language_named
 from collex.tagging.additions import addition_for

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from typing_extensions import override
 
+from collex.core.paths import is_path
 from collex.corpus import Corpus
-from collex.files import is_path
 from collex.web.projects.project import Project
 
 

@@ -16,11 +16,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from collex.cache import TAGGED, remove_tagged
-from collex.corpus.manifest import is_index
-from collex.errors import CollexError
-from collex.files import read_bytes, replacing
-from collex.version import __version__
+from collex.core.errors import CollexError
+from collex.core.version import __version__
+from collex.corpus.index.manifest import is_index
+from collex.files.access import read_bytes, replacing
+from collex.files.cache import TAGGED, remove_tagged
 
 Json = dict[str, Any]
 

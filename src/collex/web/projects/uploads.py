@@ -13,9 +13,10 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from collex.corpus import manifest
-from collex.errors import CollexError
-from collex.files import content_suffix, is_compressed, readable
+from collex.core.errors import CollexError
+from collex.core.paths import readable
+from collex.corpus.index import manifest
+from collex.files.access import content_suffix, is_compressed
 from collex.web.projects.project import DRAFTS, Project
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]')

@@ -17,9 +17,9 @@ from contextlib import chdir, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from collex.allocator import keep_freed_memory
-from collex.errors import CollexError, MissingPipeline
-from collex.messages import Advance, log, progress_display
+from collex.core.allocator import keep_freed_memory
+from collex.core.errors import CollexError, MissingPipeline
+from collex.core.messages import Advance, log, progress_display
 from collex.web.locks import try_lock
 
 _SECONDS_BETWEEN_REPORTS = 0.1

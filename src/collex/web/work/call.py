@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import collex
-from collex.api.verbs import options_of
 from collex.options import flag_of
+from collex.options.verbs import options_of
 from collex.web.projects.project import Project
 
 

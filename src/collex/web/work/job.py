@@ -9,7 +9,7 @@ import importlib
 import threading
 from contextlib import suppress
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 from collex.web.forms import worded
 from collex.web.projects.project import CACHE, HIDDEN, Json, Project
 from collex.web.work.steps import TITLES, call_for, keep_result, steps_from

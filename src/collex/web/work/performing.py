@@ -14,15 +14,15 @@ import numpy as np
 import polars as pl
 
 import collex
+from collex.core.errors import CollexError
+from collex.core.messages import log
+from collex.core.table import Table
 from collex.corpus import Corpus, Reading
 from collex.corpus.batch import Batch
-from collex.errors import CollexError
-from collex.messages import log
-from collex.outputs import Destination
+from collex.files.outputs import Destination
+from collex.profiles.stored import StoredTables, source_for
 from collex.report.profile import CONTEXT_ON_PAGE, marked_pieces
 from collex.running import Resources, Runner, running
-from collex.search.profiles.stored import StoredTables, source_for
-from collex.table import Table
 from collex.web.forms import worded
 from collex.web.projects.project import SHOWN, Json
 from collex.web.projects.uploads import numbered_names

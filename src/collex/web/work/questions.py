@@ -6,7 +6,7 @@ import threading
 import time
 from collections import OrderedDict
 
-from collex.errors import CollexError
+from collex.core.errors import CollexError
 from collex.web.projects.project import Project
 from collex.web.work.call import Call
 from collex.web.work.worker import Task, Worker

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collex.corpus.manifest import is_index, read_manifest
-from collex.errors import CollexError
+from collex.core.errors import CollexError
+from collex.corpus.index.manifest import is_index, read_manifest
 from collex.web.forms import accepted
 from collex.web.projects.facts import automatic_options, index_facts, offers
 from collex.web.projects.project import DOCUMENTS, FINDINGS, INDEX, LISTS, REPORT, SAMPLE, Json, Project

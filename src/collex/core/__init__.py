@@ -1,0 +1,1 @@
+"""What all other packages share: errors, messages, limits, arrays, keys and the table."""

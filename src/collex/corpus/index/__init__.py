@@ -1,0 +1,1 @@
+"""The files of an index: its manifest, its shards of tokens, and what finds a word without a scan."""

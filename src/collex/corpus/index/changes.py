@@ -1,0 +1,51 @@
+"""How the files of a corpus have changed since it was indexed."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from collex.core.errors import CollexError
+from collex.core.messages import log, some
+from collex.corpus.finding import files_below, may_be_text
+from collex.corpus.index.manifest import Manifest
+from collex.files.outputs.own_files import is_own_output
+
+
+def _has_only(known: set[str], folder: str) -> bool:
+    """A quick look that spares most searches the slow one: whether a folder holds no file but these."""
+    with os.scandir(folder) as listing:
+        return all(
+            entry.path in known or (entry.is_dir(follow_symlinks=False) and _has_only(known, entry.path))
+            for entry in listing
+            if not entry.name.startswith(".")
+        )
+
+
+def _added(manifest: Manifest, folders: list[Path]) -> list[str]:
+    known = {*(entry.path for entry in manifest.files), *(manifest.passed_over or ())}
+    folders = [folder for folder in folders if not _has_only(known, str(folder))]
+    present = (file for folder in folders for file in files_below(folder, [], set()))
+    new = (path for path, real in present if str(path) not in known and str(real) not in known)
+    if manifest.passed_over is None:  # format 1 does not list what it skipped, so the time must tell
+        latest = max(entry.modified for entry in manifest.files)
+        new = (path for path in new if path.stat().st_ctime_ns > latest)
+    return [str(path) for path in new if may_be_text(path) and not is_own_output(path)]
+
+
+def report_changes(manifest: Manifest) -> None:
+    """Warn of files that were changed, added or deleted. An index whose whole corpus is gone needs none."""
+    try:
+        roots = [Path(root.path) for root in manifest.roots]
+        folders = [root for root in roots if root.is_dir()]
+        missing = [entry.path for entry in manifest.files if not os.path.exists(entry.path)]  # noqa: PTH110
+        changes = {
+            "Changed": [entry.path for entry in manifest.files if entry.has_changed()],
+            "Added": _added(manifest, folders),
+            "Deleted": missing if any(root.exists() for root in roots) else [],
+        }
+    except (CollexError, OSError, ValueError):  # someone else's originals may be closed to this user
+        return
+    for what, paths in changes.items():
+        if paths:
+            log.warning(f"{what} since it was indexed: {some(paths)}. Run `collex index` again.")

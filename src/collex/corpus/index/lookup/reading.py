@@ -1,0 +1,194 @@
+"""Looking things up in an index. The package's docstring says how."""
+
+from __future__ import annotations
+
+import json
+from copy import copy
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from collex.core.arrays import Ints, Mask, changes, mask_at, ranges
+from collex.corpus.batch import Batch, Flaws, Parse
+from collex.corpus.index.lookup.documents import Documents
+from collex.corpus.index.lookup.numbers import Numbers
+from collex.corpus.index.lookup.records import Lines, Lists
+from collex.corpus.index.lookup.vocabulary import Vocabulary
+from collex.corpus.totals import Totals
+from collex.languages import Language
+from collex.running import Runner
+
+FACTS = "facts"  # the file that is written last
+_FEW_PLACES = 1000  # such short lists are quicker to read whole and together
+_COST_OF_SCATTERED = 3  # a number in scattered sentences, in numbers of one long list
+_BYTES_PER_TOKEN = 32  # of the text that `Runner.block_size` measures
+
+
+def _distinct(numbers: Ints, limit: int) -> tuple[Ints, Ints]:
+    """Of numbers below a limit, the distinct ones in order, and each number's place among those."""
+    if len(numbers) * 32 < limit:
+        return np.unique(numbers, return_inverse=True)
+    distinct, places = np.flatnonzero(mask_at(numbers, limit)), np.empty(limit, dtype=np.intp)
+    places[distinct] = np.arange(len(distinct))
+    return distinct, places.take(numbers)
+
+
+class Lookup:
+    """The lookup files of an index. `Corpus.lookup` opens them.
+
+    Attributes:
+        vocabulary: The types, and the way to them from a word.
+        documents: The documents' ids and metadata.
+        totals: The tokens, sentences and documents of the whole index.
+        included: For each document, whether it belongs to the subcorpus. None for the whole corpus.
+    """
+
+    def __init__(self, folder: Path, language: Language) -> None:
+        facts = json.loads(Numbers(folder / FACTS).all().tobytes())
+        self._parsed, self._has_segments = facts["parsed"], facts["segments"]
+        self.totals = Totals(facts["tokens"], facts["sentences"], facts["documents"], Flaws(**facts["flaws"]))
+        self.vocabulary, self.documents = Vocabulary(folder, language), Documents(folder)
+        self.included: Mask | None = None
+        self._places, self._links = Lists(folder / "places"), Lines(folder / "links")
+        self._sentences, self._starts = Lists(folder / "sentences"), Numbers(folder / "sentence-positions")
+
+    def within(self, documents: Mask) -> Lookup:
+        """The same lookup, for the subcorpus of these documents."""
+        part = copy(self)
+        part.included = documents
+        return part
+
+    def included_totals(self) -> Totals:
+        """As `totals`, for the subcorpus."""
+        if self.included is None:
+            return self.totals
+        documents = np.flatnonzero(self.included & (self.documents.sizes() > 0))
+        starts, stops = self.documents.bounds(documents)
+        sentences = self.sentences_at(stops - 1) - self.sentences_at(starts) + 1
+        return Totals(int(np.sum(stops - starts)), int(sentences.sum()), len(documents), self.totals.flaws)
+
+    def positions(self, types: Ints) -> Ints:
+        """Where tokens of these distinct types stand in the subcorpus, in order."""
+        gaps, counts = self._places.take(types)
+        # Each list counts from 0. The sums may wrap around, since the differences between them still hold.
+        firsts = np.cumsum(counts) - counts
+        if len(types) > 1:
+            gaps[firsts[1:]] -= np.add.reduceat(gaps, firsts, dtype=np.uint32)[:-1]
+        positions = np.cumsum(gaps, dtype=np.uint32)
+        positions.sort(kind="stable")
+        positions = positions.astype(np.intp)
+        return positions if self.included is None else positions[self.includes(positions)]
+
+    def counts(self, types: Ints) -> Ints:
+        """How many tokens of the subcorpus each of these types has."""
+        if self.included is None:
+            return self.vocabulary.frequencies(types)
+        return np.array([len(self.positions(each)) for each in types.reshape(-1, 1)], dtype=np.int64)
+
+    def first_positions(self, types: Ints, count: int) -> Ints:
+        """The first `count` of the `positions`. In the whole corpus, this costs the same for any word."""
+        if self.included is not None:
+            return self.positions(types)[:count]
+        is_common = self.vocabulary.frequencies(types) > max(count, _FEW_PLACES)
+        own = [
+            np.cumsum(self._places.beginning(each, count), dtype=np.intp)
+            for each in types[is_common].tolist()
+        ]
+        return np.sort(np.concatenate([self.positions(types[~is_common]), *own]))[:count]
+
+    def is_quicker_in_sentences(self, types: Ints, sentences: int) -> bool:
+        """Whether reading so many sentences is less work than reading all `positions` of these types."""
+        numbers = sentences * (1 + self._parsed) * self.totals.tokens / max(self.totals.sentences, 1)
+        return bool(_COST_OF_SCATTERED * numbers < self.vocabulary.frequencies(types).sum())
+
+    def positions_within(self, sentences: Ints, types: Ints) -> Ints:
+        """The `positions` of these types in some distinct sentences, which are in order."""
+        numbers, counts = self._sentences.take(sentences)
+        sizes = (counts - 1) // (1 + self._parsed)
+        codes = numbers.take(ranges(np.cumsum(counts) - counts + 1, sizes)[1])
+        is_wanted = mask_at(types, len(self.vocabulary)).take(codes >> 1)
+        return ranges(self._starts.take(sentences).astype(np.intp), sizes)[1].compress(is_wanted)
+
+    def includes(self, positions: Ints) -> Mask:
+        """Which of these tokens belong to the subcorpus."""
+        if self.included is None:
+            return np.ones(len(positions), dtype=bool)
+        return self.included.take(self.documents.at(positions))
+
+    def sentences_at(self, positions: Ints) -> Ints:
+        """The sentence of each of these tokens."""
+        return self._starts.rows_up_to(positions)
+
+    def bounds(self, sentences: Ints) -> tuple[Ints, Ints]:
+        """The position at which each of these sentences starts, and that at which the next does."""
+        return self._starts.take(sentences), self._starts.take(sentences.astype(np.intp) + 1)
+
+    def batch(
+        self, sentences: Ints, with_parse: bool = False, with_metadata: bool = False, open_document: int = 0
+    ) -> Batch:
+        """These sentences as one batch in the order given, with `FORM_KEY` and `LEMMA_KEY`.
+
+        Args:
+            sentences: Their numbers.
+            with_parse: Whether to give `Batch.parse`, if the index has one.
+            with_metadata: Whether to give `Batch.metadata`.
+            open_document: The document that the batch continues. Any other opens with its first sentence
+                here.
+        """
+        numbers, counts = self._sentences.take(sentences)
+        # A sentence has the number of its segment, then a code for each token, then a link for each.
+        firsts, sizes = np.cumsum(counts) - counts, (counts - 1) // (1 + self._parsed)
+        starts = np.cumsum(sizes) - sizes
+        at = ranges(firsts + 1, sizes)[1]
+        codes = numbers.take(at)
+        types, tokens = _distinct(codes >> 1, len(self.vocabulary))
+        has_parse = with_parse and self._parsed
+        documents = self.documents.at(self._starts.take(sentences))
+        opens = np.diff(documents, prepend=open_document) != 0
+        return Batch(
+            self.vocabulary.rows(types),
+            tokens,
+            starts,
+            starts[opens],
+            self.documents.ids(documents[opens]).to_list(),
+            glued=(codes & 1).astype(bool),
+            parse=self._parse(numbers.take(at + np.repeat(sizes, sizes))) if has_parse else None,
+            metadata=self.documents.metadata(np.append(open_document, documents[opens]))
+            if with_metadata
+            else None,
+            sentence_segments=numbers.take(firsts) if self._has_segments else None,
+        )
+
+    def _parse(self, links: Ints) -> Parse:
+        distinct, places = _distinct(links, len(self._links))
+        rows = self._links.take(distinct, "distance", "label")
+        heads = rows["distance"].cast(pl.Int64).to_numpy().take(places) + np.arange(len(links))
+        return Parse(heads, places, rows["label"])
+
+    def blocks(self, sentences: Ints, runner: Runner, with_metadata: bool = False) -> list[SentenceBlock]:
+        """Sentences that are in order, cut to a task's size, for `Corpus.with_blocks`. Never no block."""
+        starts, stops = self.bounds(sentences)
+        filled = np.cumsum(stops - starts) // max(runner.block_size // _BYTES_PER_TOKEN, 1)
+        cuts = np.flatnonzero(changes(filled))[1:]
+        open_documents = [0, *self.documents.at(starts.take(cuts - 1)).tolist()]
+        return [
+            SentenceBlock(self, own, with_metadata, document)
+            for own, document in zip(np.split(sentences, cuts), open_documents, strict=True)
+        ]
+
+
+@dataclass(frozen=True)
+class SentenceBlock:
+    """Sentences of an index as a task's share."""
+
+    lookup: Lookup
+    sentences: Ints
+    with_metadata: bool
+    open_document: int
+    share = 0.0
+
+    def read(self, with_parse: bool) -> Batch:
+        """Its sentences."""
+        return self.lookup.batch(self.sentences, with_parse, self.with_metadata, self.open_document)

@@ -1,0 +1,204 @@
+"""Reading and tagging a corpus once, into shards.
+
+A shard is named after its files and the settings, so a shard that exists need not be made again.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, groupby
+from pathlib import Path
+
+from collex.core.arrays import grouped_to_size
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log, progress
+from collex.core.version import __version__
+from collex.corpus.corpus import Corpus, blocks_of
+from collex.corpus.duplicates import digest_of
+from collex.corpus.index.lookup.writing import write_lookup
+from collex.corpus.index.manifest import (
+    FORMAT_VERSION,
+    LOOKUP,
+    SHARDS,
+    TRANSLATION,
+    FileGroup,
+    IndexedFile,
+    Manifest,
+    Root,
+    is_index,
+    read_manifest,
+    write_manifest,
+)
+from collex.corpus.index.shards import read_shard, write_shard
+from collex.corpus.sources.base import Block, BlockPlan, FileSource
+from collex.corpus.sources.index import FILE_NUMBER, Index
+from collex.corpus.totals import Outline, Totals
+from collex.running import Runner
+
+_OWN_FILE = re.compile(r"([0-9a-f]{24}-\d+-\d+|\.collex-[0-9a-f]+)\.parquet")
+_OWN_FOLDER = re.compile(r"[0-9a-f]{24}")
+# A shard takes milliseconds to write and to read, so small files share one. If one changes, all are read
+# again.
+_GROUP_BYTES, _MOST_FILES_IN_GROUP = 2**20, 512
+
+
+def _prepare_folder(index: Path) -> Manifest:
+    """What an earlier run left. A new index gets a manifest that marks it as unfinished."""
+    try:
+        if not is_index(index) and index.exists() and (not index.is_dir() or any(index.iterdir())):
+            raise CollexError(f"{index} exists and is not an index. Name a new folder.")
+        (index / SHARDS).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CollexError(f"{index} cannot be written: {error.strerror}. Choose another place.") from None
+    manifest = read_manifest(index) if is_index(index) else Manifest()
+    write_manifest(index, manifest)
+    return manifest
+
+
+def _entry(source: FileSource, settings: str) -> IndexedFile:
+    file, status = source.file, source.file.path.stat()
+    # ctime also moves when a file is changed and its mtime is set back.
+    identity = (str(file.path), file.title, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    stamp = _stamp(identity, source.fingerprint, settings)
+    return IndexedFile(str(file.path), file.title, status.st_size, status.st_mtime_ns, stamp)
+
+
+def _stamp(*facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode(errors="replace")).hexdigest()[:24]
+
+
+def _grouped(entries: list[IndexedFile], earlier: list[FileGroup]) -> Iterator[FileGroup]:
+    """The files in groups, in order: the earlier groups that are unchanged, and new ones without shards."""
+    by_first = {group.files[0].stamp: group for group in earlier}
+    stamps, at = [entry.stamp for entry in entries], 0
+    new: list[IndexedFile] = []
+    while at < len(entries):
+        group = by_first.get(stamps[at])
+        if group and stamps[at : at + len(group.files)] == [file.stamp for file in group.files]:
+            yield from _new_groups(new)
+            yield group
+            new, at = [], at + len(group.files)
+        else:
+            new.append(entries[at])
+            at += 1
+    yield from _new_groups(new)
+
+
+def _new_groups(entries: list[IndexedFile]) -> Iterator[FileGroup]:
+    for _, alike in groupby(entries, lambda entry: entry.size < _GROUP_BYTES):
+        for files in grouped_to_size(
+            alike, lambda entry: max(entry.size, _GROUP_BYTES // _MOST_FILES_IN_GROUP), _GROUP_BYTES
+        ):
+            yield FileGroup(list(files), [])
+
+
+def _numbered(source: FileSource, number: int) -> FileSource:
+    """So that a file's documents can be told from the others in their shards."""
+    metadata = {**source.file.metadata, FILE_NUMBER: (str(number),)}
+    return replace(source, file=replace(source.file, metadata=metadata))
+
+
+def _shard(block: Block, with_parse: bool, path: Path) -> Outline:
+    if path.exists():
+        return Outline.of(read_shard(path, with_parse=False))
+    batch = block.read(with_parse)
+    write_shard(batch, path)
+    return Outline.of(batch)
+
+
+def _write_shards(
+    corpus: Corpus, groups: list[FileGroup], sources: dict[str, FileSource], folder: Path, runner: Runner
+) -> Totals:
+    """Read the files of new groups, and give these their shards. `sources` has the files by their stamps."""
+    members = [[_numbered(sources[file.stamp], at) for at, file in enumerate(each.files)] for each in groups]
+    corpus.prepare(chain.from_iterable(members), runner)
+    plan = BlockPlan(runner.block_size, corpus.language, with_metadata=True)
+    shares, totals = [], Totals()
+
+    def tasks() -> Iterator[tuple[Block, bool, Path]]:
+        for group, own in zip(groups, members, strict=True):
+            stamp = _stamp(*(file.stamp for file in group.files))
+            for number, block in enumerate(blocks_of(own, plan)):
+                group.shards.append(f"{stamp}-{plan.size}-{number}.parquet")
+                shares.append(block.share)
+                yield block, corpus.parsed, folder / group.shards[-1]
+
+    with progress("Indexing", sum(file.size for group in groups for file in group.files)) as advance:
+        for number, outline in enumerate(runner.map(_shard, tasks())):
+            totals.add(outline)
+            advance(shares[number])
+    return totals
+
+
+def _files_of(corpus: Corpus) -> list[FileSource]:
+    if corpus.subcorpus.conditions:
+        raise CollexError(
+            "An index holds the whole corpus, with its metadata. Leave out --where here, and give it to the "
+            "commands that read the index."
+        )
+    files = [source for source in corpus.sources if isinstance(source, FileSource)]
+    if len(files) < len(corpus.sources):
+        raise CollexError(
+            "`collex index` reads corpus files. An index, texts or Docs can be used as they are."
+        )
+    return files
+
+
+def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = False) -> None:
+    """Write an index, or bring one up to date.
+
+    Args:
+        corpus: Files and folders.
+        index: Its folder.
+        runner: Runs the tasks.
+        overwrite: Whether untagged text may replace a tagged index.
+    """
+    sources, folder = _files_of(corpus), index.resolve() / SHARDS
+    before = _prepare_folder(index)
+    if before.tagged and not corpus.tagged and not overwrite:
+        raise CollexError(
+            f"{index} is tagged, and this run would replace it with untagged text. "
+            "Give --lang or --model again, or add --overwrite."
+        )
+    if corpus.translation:  # if this run is interrupted, the two sides may not match
+        write_manifest(index, replace(before, complete=False))
+        build_index(corpus.translation, index / TRANSLATION, runner, overwrite)
+    settings = _stamp(corpus.reading, corpus.language, corpus.parsed, FORMAT_VERSION, __version__)
+    entries = [_entry(source, settings) for source in sources]
+    intact = [group for group in before.groups if all((folder / name).exists() for name in group.shards)]
+    groups = list(_grouped(entries, intact))
+    done = set(map(id, intact))
+    new = [group for group in groups if id(group) not in done]
+    read = [file for group in new for file in group.files]
+    for file in read:
+        file.digest = digest_of(Path(file.path))
+    by_stamp = {entry.stamp: source for entry, source in zip(entries, sources, strict=True)}
+    totals = _write_shards(corpus, new, by_stamp, folder, runner)
+    corpus.report_flaws(totals, totals.tokens)
+    if len(new) == len(groups):
+        corpus.require_words(totals)
+
+    roots = [Root(str(path), str(path.resolve())) for path in corpus.paths]
+    passed_over = sorted(set(map(str, corpus.seen)) - {entry.path for entry in entries})
+    traits = corpus.language.code, corpus.tagged, corpus.parsed
+    made = Index(index.resolve(), Manifest(True, *traits, corpus.settings, groups, roots, passed_over))
+    blocks = list(blocks_of([made], BlockPlan(runner.block_size, corpus.language, with_metadata=True)))
+    write_lookup(made.lookup_folder, blocks, corpus.language, corpus.parsed, runner)
+    write_manifest(index, made.manifest)
+    for outdated in set((made.path / LOOKUP).iterdir()) - {made.lookup_folder}:
+        if _OWN_FOLDER.fullmatch(outdated.name):
+            shutil.rmtree(outdated, ignore_errors=True)  # Windows keeps what another program has open
+    current = {name for group in groups for name in group.shards}
+    for path in folder.iterdir():
+        if path.name not in current and _OWN_FILE.fullmatch(path.name):
+            path.unlink()
+    if not corpus.translation and is_index(index / TRANSLATION):
+        shutil.rmtree(index / TRANSLATION)
+    log.info(
+        f"Read {counted(len(read), 'file')}, and indexed {counted(totals.tokens, 'token')} in {index}; "
+        f"{len(entries) - len(read):,} unchanged."
+    )

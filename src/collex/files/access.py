@@ -1,0 +1,156 @@
+"""Opening and safely replacing files."""
+
+from __future__ import annotations
+
+import bz2
+import glob
+import gzip
+import lzma
+import os
+import secrets
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from collex.core import limits
+from collex.core.errors import CollexError
+from collex.core.paths import PathLike
+
+COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+def is_compressed(path: Path) -> bool:
+    """Whether the name ends in .gz, .bz2 or .xz."""
+    return path.suffix.lower() in COMPRESSIONS
+
+
+def content_suffix(path: Path) -> str:
+    """The lower-case extension under any compression: ".ds" for "pairs.DS.gz"."""
+    return (path.with_suffix("") if is_compressed(path) else path).suffix.lower()
+
+
+def sidecar_of(path: Path) -> Path:
+    """The file with a text table's settings.
+
+    The whole name is kept, so terms.tsv and terms.csv each have one.
+    """
+    return path.with_name(f"{path.name}.settings.json")
+
+
+def expanded(paths: Iterable[PathLike]) -> list[Path]:
+    """Paths with `~` and wildcards worked out, as Windows' cmd does not.
+
+    A name that exists stands for itself.
+    """
+    found: list[Path] = []
+    for path in map(Path, paths):
+        if os.path.lexists(path) or "\0" in str(path):
+            found.append(path)
+        else:
+            path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails for an unknown user)
+            # A folder that exists stands for itself too, even with brackets in its name.
+            folder = next(filter(os.path.isdir, path.parents), Path())
+            pattern = Path(glob.escape(str(folder)), path.relative_to(folder))
+            found += map(Path, sorted(glob.glob(str(pattern), recursive=True)) or [str(path)])  # noqa: PTH207
+    return found
+
+
+@contextmanager
+def open_binary(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file, unpacking it as it is read. A failure to read becomes a clear error."""
+    try:
+        with COMPRESSIONS.get(path.suffix.lower(), open)(path, "rb") as stream:
+            yield stream
+    except FileNotFoundError:
+        raise CollexError(f"{path} does not exist. Check the name and the folder.") from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CollexError(
+            f"{path} cannot be read: {cause}. Check that it is a whole, readable file."
+        ) from None
+
+
+def read_bytes(path: Path) -> bytes:
+    """A whole file, unpacked. Also refuses a zip container (xlsx, docx) that unpacks past the limit."""
+    pieces, size = [], 0
+    with open_binary(path) as stream:
+        while size <= limits.MAX_UNPACKED_BYTES and (piece := stream.read(2**24)):
+            pieces.append(piece)
+            size += len(piece)
+    if pieces and pieces[0].startswith(b"PK\x03\x04") and not is_compressed(path):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+        except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
+            raise CollexError(f"{path} is damaged ({error}). Save it again.") from None
+    check_unpacked_size(path, size)
+    return b"".join(pieces)
+
+
+def check_unpacked_size(path: Path, size: int) -> None:
+    """Refuse a file that is read whole, if its `size` in bytes is past the limit."""
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise CollexError(
+            f"{path} unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES / 2**30:g} GB. "
+            "Split it into smaller files."
+        )
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".collex-{secrets.token_hex(6)}{path.suffix}")
+
+
+def _unwritable(path: Path, error: OSError) -> CollexError:
+    cure = "Check the folder's permissions" if isinstance(error, PermissionError) else "Free some space"
+    return CollexError(
+        f"{path} cannot be written: {error.strerror or error}. {cure}, or choose another place."
+    )
+
+
+def check_writable(path: PathLike) -> None:
+    """Fail now, before the long work, if the result could not be saved at `path`."""
+    path = Path(path)
+    try:
+        if path.exists() and not path.is_file():
+            raise CollexError(f"{path} is a {'folder' if path.is_dir() else 'device'}. Name a file to write.")
+        if not path.parent.is_dir():
+            raise CollexError(f"{path} cannot be written: there is no folder {path.parent}. Create it first.")
+        draft = _draft_of(path)
+        draft.touch()
+        draft.unlink()
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    try:
+        if path.exists():
+            path.open("r+b").close()
+    except OSError:
+        raise CollexError(
+            f"{path} is read-only or open in another program, such as Excel. Close it or choose another name."
+        ) from None
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """A draft to write to, which takes the place of `path` only when it is whole."""
+    path = Path(path)
+    target = path.resolve()  # write through a link, not over it
+    draft = _draft_of(target)
+    try:
+        yield draft
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        try:
+            draft.replace(target)
+        except PermissionError:
+            rescued = target.with_name(f"{target.stem}-{secrets.token_hex(2)}{target.suffix}")
+            draft.replace(rescued)
+            raise CollexError(
+                f"{path} is open in another program, such as Excel. The result is saved as {rescued}."
+            ) from None
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,79 @@
+"""Telling the files that collex wrote, so that results saved in a corpus folder do not become corpus."""
+
+from __future__ import annotations
+
+import re
+import zipfile
+import zlib
+from pathlib import Path
+
+from collex.files.access import open_binary, sidecar_of
+
+_HEAD_BYTES = 1024
+_SIGNATURE = re.compile(
+    rb"""<!doctype\ html>.*<meta\ name="generator"\ content="collex"
+    | <\?xml.*<(?:tbx|martif)\b.*<p>collex\b
+    | SQLite\ format\ 3\0.{52}clex                     # a label store
+    | (?:\xef\xbb\xbf)?candidate([\t,])\w+\1           # a table that came through a pipe, or a sheet
+    | \#\#::[^\n]*\n\#\#::\ collex\ =                   # UCS
+    | %[^\n]*Needs\ \\usepackage\{booktabs\}""",
+    re.VERBOSE | re.DOTALL,
+)
+_OWN_HEADING = re.compile(
+    rb"""(?im)(?:^|[\xbf\xfe\xff\t,;"])(?:candidate|term|left|w1|f)["\t,;\r\n]|\tStatus: """
+)
+_FOOTER_BYTES = 2**20
+_PARQUET_SETTINGS = re.compile(rb'collex.{1,6}\{"format_version"', re.DOTALL)
+_STORE_COMPANION = re.compile(r"(.+)-(?:wal|shm|journal)")
+
+
+def is_own_output(path: Path) -> bool:
+    """Whether collex wrote a file, though a person may have edited it since."""
+    if path.name.endswith(".settings.json") or _is_described_table(path) or _is_figure(path):
+        return True
+    if match := _STORE_COMPANION.fullmatch(path.name):
+        return _is_signed(path.with_name(match[1]))
+    if path.suffix.lower() == ".xlsx":
+        return _has_settings_sheet(path)
+    return _has_settings(path) if path.suffix.lower() == ".parquet" else _is_signed(path)
+
+
+def _is_described_table(path: Path) -> bool:
+    """A file of settings may have outlived its table, whose name a document has taken since."""
+    if not sidecar_of(path).is_file():
+        return False
+    with open_binary(path) as stream:
+        return bool(_OWN_HEADING.search(stream.read(_HEAD_BYTES).replace(b"\0", b"")))
+
+
+def _has_settings(path: Path) -> bool:
+    """Looks for them at the end of a Parquet file. Polars could abort on a damaged one."""
+    with open_binary(path) as stream:
+        stream.seek(max(0, path.stat().st_size - _FOOTER_BYTES))
+        return bool(_PARQUET_SETTINGS.search(stream.read()))
+
+
+def _has_settings_sheet(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open("xl/workbook.xml") as part:
+            return b'name="collex settings"' in part.read(_FOOTER_BYTES)
+    except (zipfile.BadZipFile, KeyError, OSError, zlib.error, RuntimeError, EOFError):
+        return False
+
+
+def _is_signed(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with open_binary(path) as stream:
+        return bool(_SIGNATURE.match(stream.read(_HEAD_BYTES)))
+
+
+def _is_figure(path: Path) -> bool:
+    """`--figures` writes each chart as PDF, SVG and PNG, and each table as CSV and LaTeX."""
+    if path.suffix in (".pdf", ".svg", ".png"):
+        svg = path.with_suffix(".svg")
+        if not (svg.is_file() and path.with_suffix(".png").is_file()):
+            return False
+        with open_binary(svg) as stream:
+            return b'class="marks"' in stream.read(_HEAD_BYTES)
+    return path.suffix == ".csv" and _is_signed(path.with_suffix(".tex"))

@@ -1,0 +1,47 @@
+"""First looks at text that may be a table, which the readers of corpora, documents and tables share."""
+
+from __future__ import annotations
+
+import re
+
+from collex.core.columns import folded
+
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
+# What stands before the first row in the count files of the Ngram Statistics Package. It gives their N.
+NSP_START = re.compile(r"(?:\s*+@count\..*+\n)*+\s*+(\d++)[ \t]*+\n\s*+(?=.*<>)")
+
+_EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?[\t;,]*+(?=[\r\n]|\Z)')
+_TITLE_LINES = 20
+# Names such as "term", "form" and "length" are left out, since they are a corpus's words too.
+_TELLING_NAMES = {"candidate", "w1", "l1", "word1", "f", "f1", "b.tp"}
+
+
+def declared_separator(text: str) -> tuple[str | None, str]:
+    """The separator that a first line such as `sep=;` names for Excel, and the text after that hint."""
+    hint = _EXCEL_HINT.match(text)
+    return (hint[1], text[hint.end() :]) if hint else (None, text)
+
+
+def rough_cells(line: str, separator: str) -> list[str]:
+    """A line's cells without quotes and spaces around them.
+
+    Enough for a header, which seldom needs quotes.
+    """
+    return [cell.strip(' "') for cell in line.split(separator)]
+
+
+def names_column(cells: list[str], name: str) -> bool:
+    """Whether one of a row's cells is this name, apart from letter case and spacing."""
+    return folded(name) in map(folded, cells)
+
+
+def is_candidate_table(lines: list[str]) -> bool:
+    """Whether a file's first lines are those of a table of candidates or labels, and of no corpus."""
+    rows = (
+        set(rough_cells(line.strip().lower(), separator))
+        for line in lines[:_TITLE_LINES]
+        for separator in SEPARATORS
+        if separator in line
+    )
+    has_header = any(len(row & _TELLING_NAMES) > 1 or {"candidate", "label"} <= row for row in rows)
+    return has_header or bool(NSP_START.match("\n".join(lines[: 2 * _TITLE_LINES])))

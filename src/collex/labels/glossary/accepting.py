@@ -1,0 +1,152 @@
+"""The terms that go out: those that any number of stores and sheets accept, or all, as unvetted."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from collex.core.errors import CollexError, unknown_name
+from collex.core.keys import normalised
+from collex.core.messages import counted, log, some
+from collex.core.paths import is_path
+from collex.core.table import Table, settings_of, with_settings
+from collex.core.version import __version__
+from collex.labels.glossary.entries import chosen_translations, glossary, repeated_terms
+from collex.labels.importing import examples_in
+from collex.labels.language_checks import refuse_foreign_terms, target_language
+from collex.labels.matching import TYPED, Matcher, with_rows
+from collex.labels.sets import as_judgements, label_sets_of, named_apart, with_corrections
+from collex.labels.sources import is_store, label_sets
+from collex.labels.store import Example, Store, completed, now
+from collex.labels.votes import form_clashes, one_vote_each, tell_matches
+from collex.tables import LabelSet
+
+
+@dataclass(frozen=True)
+class _Source:
+    """The labels of one store, file, frame or dict."""
+
+    sets: list[LabelSet]
+    examples: dict[str, Example]
+    saved: str | None = None  # for a sheet, when it was saved. A store has a time for each judgement
+
+
+def _read(source: Any, encoding: str | None) -> _Source:
+    if isinstance(source, Store):
+        return _Source(label_sets_of(source), source.examples())
+    if is_store(source):
+        with Store(source) as store:
+            return _read(store, encoding)
+    sets = label_sets(source, encoding=encoding)
+    saved = (
+        datetime.fromtimestamp(Path(source).stat().st_mtime, UTC).isoformat() if is_path(source) else now()
+    )
+    return _Source(sets, {key: text for each in sets for key, text in examples_in(each).items()}, saved)
+
+
+def _votes(matcher: Matcher, sources: list[_Source], annotator: str | None) -> pl.DataFrame:
+    chosen = [(each, source.saved) for source in sources for each in source.sets]
+    names = sorted({each.annotator for each, _ in chosen})
+    if annotator is not None and annotator not in names:
+        raise unknown_name("annotator", annotator, names)
+    chosen = [(each, saved) for each, saved in chosen if annotator in (None, each.annotator)]
+    if not chosen:
+        raise _nothing_to_export()
+    sets = named_apart([each for each, _ in chosen])
+    frames = (as_judgements(each, time=saved or "") for each, (_, saved) in zip(sets, chosen, strict=True))
+    labels = with_rows(pl.concat(frames), matcher)
+    of_sheets = pl.col("id") == ""
+    usual = matcher.rows_with(labels.filter(of_sheets)["key"]).select("shown", key="candidate")
+    return one_vote_each(
+        pl.concat([labels.filter(~of_sheets), with_corrections(labels.filter(of_sheets), usual)])
+    )
+
+
+def _nothing_to_export() -> CollexError:
+    return CollexError("No candidate is accepted, so there is nothing to export. Accept some first.")
+
+
+def _tell_what_is_special(terms: pl.DataFrame, votes: pl.DataFrame) -> None:
+    if absent := terms.filter(~pl.col("in_table"))["term"].to_list():
+        log.info(
+            f"The table lacks {counted(len(absent), 'accepted term')}, listed last and without a frequency."
+        )
+    listed = votes.filter(TYPED, "label", "in_table", pl.col("entry") != "").join(
+        terms.select("key", "term"), on="key"
+    )
+    if respelled := listed.filter(normalised(pl.col("entry")) != normalised(pl.col("term"))).rows(named=True):
+        pairs = [f"{each['term']!r} for {each['entry']!r}" for each in respelled]
+        log.info(f"The glossary has {some(pairs)}. To choose the spelling, give it in a column `form`.")
+    merged = votes.filter("label", "in_table", pl.col("candidates").list.len() > 1).join(
+        terms.select("key", "term"), on="key"
+    )
+    if (
+        together := merged.unique("key", keep="first", maintain_order=True)
+        .select("candidates", "term")
+        .rows()
+    ):
+        merges = some([f"{' and '.join(map(repr, keys))} as {term!r}" for keys, term in together])
+        log.info(f"Labels that mean one row of this table make one entry: {merges}.")
+    if repeated := repeated_terms(terms):
+        log.warning(f"Several entries have the same term, and stay apart: {some(repeated)}.")
+    names, chosen = dict(terms.select("key", "term").iter_rows()), chosen_translations(votes)
+    if disputed := [
+        f"{' before '.join(map(repr, texts))} for {names[key]!r}"
+        for key, texts in chosen.items()
+        if len(texts) > 1 and key in names
+    ]:
+        log.warning(f"Annotators chose different translations, and the later one counts: {some(disputed)}.")
+    clashes = form_clashes(votes.filter(pl.col("key").is_in(terms["key"].implode())))["forms"].to_list()
+    told = (" before ".join(f"{each['form']!r} ({each['annotator']})" for each in forms) for forms in clashes)
+    if clashes:
+        log.warning(
+            f"Annotators corrected {counted(len(clashes), 'term')} differently, and the later form counts: "
+            f"{some(list(told))}."
+        )
+
+
+def accepted_terms(
+    matcher: Matcher,
+    sources: list[Any],
+    *,
+    rule: str = "any",
+    annotator: str | None = None,
+    encoding: str | None = None,
+) -> Table:
+    """The glossary before `finished_glossary`. A source may be an open store."""
+    read = [_read(source, encoding) for source in sources]
+    votes = _votes(matcher, read, annotator)
+    refuse_foreign_terms(votes, matcher)
+    target = target_language(votes, matcher)
+    pairs = (pair for source in read for pair in source.examples.items())
+    examples = dict(sorted(pairs, key=lambda pair: pair[1].whole))
+    columns = tuple(each.column for source in read for each in source.sets)
+    terms = glossary(matcher, votes, rule, examples, columns)
+    if terms.is_empty():
+        raise _nothing_to_export()
+    tell_matches(votes, matcher)
+    _tell_what_is_special(terms, votes)
+    paths = (source.path if isinstance(source, Store) else source for source in sources)
+    names = [os.fspath(path) for path in paths if is_path(path)]
+    made = {"collex": __version__, "labels": names, "rule": rule, "annotator": annotator}
+    return with_settings(
+        terms, settings_of(matcher.table) | made | ({"target_lang": target} if target else {})
+    )
+
+
+def unvetted_terms(matcher: Matcher, top: int | None = None) -> Table:
+    """The glossary of a table's rows before `finished_glossary`, where nobody has judged them."""
+    keys = matcher.distinct_keys[:top]
+    if keys.is_empty():
+        raise CollexError("The table has no rows, so there is nothing to export.")
+    rows = matcher.describe(keys).with_columns(candidate="key", label=True)
+    votes = completed(rows).with_columns(rows["key"], in_table=True)
+    terms = glossary(matcher, one_vote_each(votes), "any", {})
+    status = pl.col("status").replace("preferred", "unvetted")
+    terms = terms.with_columns(status, accepted_by=pl.lit(None, pl.String))
+    return with_settings(terms, settings_of(matcher.table) | {"collex": __version__, "labels": []})

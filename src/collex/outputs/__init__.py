@@ -1,6 +1,0 @@
-"""The one guard on writing: collex replaces only what it wrote and nobody has edited."""
-
-from collex.outputs.destination import Destination, Writing, destination_for, paths_among
-from collex.outputs.figures import FigureFolder
-
-__all__ = ["Destination", "FigureFolder", "Writing", "destination_for", "paths_among"]

@@ -1,0 +1,148 @@
+"""One word's collocations in groups, each with its best lines."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log
+from collex.core.table import Table, with_settings
+from collex.counting.streams import PLACES
+from collex.measures import add_measures, parse_measure
+from collex.measures.combined import COMBINED
+from collex.measures.ranking import rank_order
+from collex.patterns import PATTERNS
+from collex.profiles.examples import marked_texts
+from collex.profiles.options import ProfileOptions, WordOptions
+from collex.profiles.relations import COUNTS, Slot, group_order, say_what_is_missing
+from collex.profiles.scanning import Scan
+from collex.profiles.words import Word, announce, meanings_of, offers, slots_for
+
+_LEAST_TOKENS_TO_CHOOSE = 200_000  # a smaller corpus cannot tell what is typical
+_LINE: dict[str, Any] = {
+    "row": pl.UInt32,
+    "document": pl.String,
+    "text": pl.String,
+    "marks": pl.List(pl.Struct({"start": pl.Int64, "stop": pl.Int64})),
+}
+
+
+class Findings(NamedTuple):
+    """What a profile or a comparison shows. Each of the `lines` has the number of its `row` in the table."""
+
+    word: str
+    table: Table
+    lines: pl.DataFrame
+
+
+def _labelled(rows: pl.DataFrame, slot: Slot) -> pl.DataFrame:
+    return rows.select(
+        pl.lit(slot.group.title).alias("group"),
+        pl.lit(slot.query.name).alias("pattern"),
+        slot.collocate.alias("collocate"),
+        pl.concat_str(slot.words, separator=" ").alias("candidate"),
+        pl.col(COMBINED).cast(pl.Float64),
+        pl.exclude(*slot.words, COMBINED),
+        word=slot.column,
+        length=len(slot.words),
+    )
+
+
+def collocations(source: Scan, words: Sequence[Word], min_freq: int, measure: str) -> list[pl.DataFrame]:
+    """For each of these words of one class, all its scored rows: group by group, the best first."""
+    keys, slots = [word.key for word in words], slots_for(words[0], source)
+    if len(words) > 1 and any(slot.query.options.word_option for slot in slots):  # such a query has one word
+        return [rows for word in words for rows in collocations(source, [word], min_freq, measure)]
+    found = {slot.name: _labelled(rows, slot) for slot, rows in source.rows(slots, keys, min_freq)}
+    rows = pl.concat([found[slot.name] for slot in slots], how="vertical_relaxed")
+    results = []
+    for word in words:
+        own = rows.filter(word=word.key)
+        if word.is_reflexive:
+            own = own.filter("is_reflexive")
+        own = add_measures(own, ["log_dice", measure])
+        results.append(own[rank_order(own, measure)].sort(group_order(slots), maintain_order=True))
+    return results
+
+
+def lines_of(source: Scan, places: pl.Series) -> pl.DataFrame:
+    """For a column of places: the `row`, `document`, `text` and `marks` of each, a row's best first."""
+    listed = places.to_frame(PLACES).with_row_index("row").drop_nulls().explode(PLACES).unnest(PLACES)
+    if listed.is_empty():
+        return pl.DataFrame(schema=_LINE)
+    batch, sentences = source.sentences(listed)
+    names = pl.Series(["", *batch.document_names], dtype=pl.String)
+    documents = names.gather(np.asarray(batch.documents_at(batch.sentence_starts.take(sentences))))
+    return listed.select("row", document=documents).hstack(marked_texts(batch, sentences, listed))
+
+
+def first_examples(lines: pl.DataFrame, rows: int) -> pl.Series:
+    """For each of so many rows the text of its best line, if it has any."""
+    best = lines.unique("row", keep="first")
+    return pl.Series("example", [None] * rows, dtype=pl.String).scatter(best["row"], best["text"])
+
+
+def no_collocates(word: Word, source: Scan, min_freq: int) -> CollexError:
+    """The error for a word that occurs, but is too rare."""
+    steps = ["Lower --min-freq." if min_freq > 1 else "See its lines with `collex kwic`."]
+    steps += [f"The corpus also has {offers(word.others)}."] * bool(word.others)
+    return CollexError(
+        f"{source.corpus.name} has no collocate of {word} with f ≥ {min_freq}. {' '.join(steps)}"
+    )
+
+
+def recorded(rows: pl.DataFrame, source: Scan, word: Word, options: WordOptions, **more: Any) -> Table:
+    """The rows with the settings that made them, and with what was found out about the word."""
+    others = [{"word": other.lemma, "pos": other.pos, "f": other.f} for other in word.others]
+    own = {
+        "pos": word.pos or None,
+        "word_f": word.f,
+        "other_classes": others,
+        "corpus_tokens": source.corpus.totals.tokens,
+    }
+    settings = source.corpus.settings | {"word": word.key} | options.recorded() | own | more
+    return with_settings(rows, settings, source.corpus.inputs)
+
+
+def title_of(word: Word, typed: str) -> str:
+    """What heads a word's results: its lemma, or for a reflexive verb what was typed."""
+    return " ".join(typed.split()) if word.is_reflexive else word.lemma
+
+
+def _typical(rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows that pass their pattern's test; or all, for a word so rare that none does."""
+    tests = {
+        name: test for name in rows["pattern"].unique() if (test := PATTERNS[name].is_typical) is not None
+    }
+    kept = rows.filter(*((pl.col("pattern") != name) | test for name, test in tests.items()), True)
+    if 0 < len(kept) < len(rows):
+        log.info(
+            f"Left out {counted(len(rows) - len(kept), 'row')} that chance could explain. --all shows them."
+        )
+    return kept if len(kept) else rows
+
+
+def profile_of(source: Scan, typed: str, options: ProfileOptions) -> Findings:
+    """The best collocations in each group of the word that was typed."""
+    word = meanings_of(source, typed, options.pos)[0]
+    say_what_is_missing(source.corpus, source.relations)
+    [rows] = collocations(source, [word], options.min_freq, options.measure)
+    if rows.is_empty():
+        raise no_collocates(word, source, options.min_freq)
+    announce(word)
+    all_rows = len(rows)
+    if not options.everything and source.corpus.totals.tokens >= _LEAST_TOKENS_TO_CHOOSE:
+        rows = _typical(rows)
+    left_out = all_rows - len(rows)
+    sizes = dict(rows.group_by("group", maintain_order=True).len().iter_rows())
+    rows = rows.filter(pl.int_range(pl.len()).over("group") < options.top)
+    lines = lines_of(source, rows[PLACES])
+    scores = dict.fromkeys(["log_dice", COMBINED, parse_measure(options.measure)[0]])
+    names = ("group", "pattern", "collocate", "candidate", "headword", "form", *COUNTS, *scores)
+    table = rows.select(*names, first_examples(lines, len(rows)))
+    table = recorded(table, source, word, options, left_out=left_out, group_sizes=sizes)
+    return Findings(title_of(word, typed), table, lines)

@@ -1,0 +1,195 @@
+"""Two profiles side by side: of two words, or of one word in two subcorpora."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log
+from collex.corpus.batch import Batch
+from collex.corpus.conditions import Condition, written_conditions
+from collex.corpus.subcorpus import check_key, choices
+from collex.counting.streams import PLACES
+from collex.documents.document import metadata_key
+from collex.measures import parse_measure
+from collex.profiles.collocates import (
+    Findings,
+    collocations,
+    first_examples,
+    lines_of,
+    recorded,
+    title_of,
+)
+from collex.profiles.options import ProfileOptions
+from collex.profiles.relations import LEAST_STORED_F, group_order, say_what_is_missing
+from collex.profiles.scanning import Scan
+from collex.profiles.words import Word, announce, frequency, meanings_of, slots_for
+
+A, BOTH, B = "a", "both", "b"
+_LEAST_PREFERENCE = 1  # as a logarithm to the base 2: twice as often
+_ROW = ("group", "pattern", "collocate")
+
+
+@dataclass(frozen=True)
+class _Side:
+    name: str
+    source: Scan
+    word: Word
+    rows: pl.DataFrame  # as `collocations` gives them
+
+
+def _paired(sides: dict[str, _Side], least_f: int, options: ProfileOptions) -> pl.DataFrame:
+    """The rows that both sides share or that one prefers. Rows below `least_f` were not counted."""
+    columns = dict.fromkeys(
+        ["candidate", "headword", "f", "log_dice", parse_measure(options.measure)[0], "rank", PLACES]
+    )
+    one, other = (
+        side.rows.with_columns(rank=pl.int_range(pl.len()).over("group")).select(
+            *_ROW, pl.col(list(columns)).name.suffix(f"_{letter}")
+        )
+        for letter, side in sides.items()
+    )
+    rows = one.join(other, on=_ROW, how="full", coalesce=True)
+    if least_f == 1:
+        rows = rows.with_columns(pl.col("f_a", "f_b").fill_null(0))
+    # A count that is not known is taken at its highest, so that it never makes a preference.
+    rate_a, rate_b = (
+        (pl.col(f"f_{letter}").fill_null(least_f - 1) + 0.5) / side.word.f for letter, side in sides.items()
+    )
+    ratio, (is_in_a, is_in_b) = (
+        pl.col("log_ratio"),
+        (pl.col(name) >= options.min_freq for name in ("f_a", "f_b")),
+    )
+    prefers = (
+        pl.when(is_in_a & (ratio >= _LEAST_PREFERENCE))
+        .then(pl.lit(A))
+        .when(is_in_b & (ratio <= -_LEAST_PREFERENCE))
+        .then(pl.lit(B))
+        .when((is_in_a | is_in_b) & (pl.col("f_a") > 0) & (pl.col("f_b") > 0))
+        .then(pl.lit(BOTH))
+        # The other side may not have it at all.
+        .when(is_in_a & (ratio > 0))
+        .then(pl.lit(A))
+        .when(is_in_b & (ratio < 0))
+        .then(pl.lit(B))
+    )
+    rows = rows.filter(is_in_a | is_in_b).with_columns(log_ratio=(rate_a / rate_b).log(2))
+    kept = rows.with_columns(prefers=prefers).drop_nulls("prefers")
+    if too_rare := len(rows) - len(kept):
+        log.info(
+            f"Left out {counted(too_rare, 'row')} that only the commoner side has, and too seldom to tell."
+        )
+    return kept
+
+
+def _best(rows: pl.DataFrame, side: _Side, top: int) -> pl.DataFrame:
+    """In each group, half of `top` for each side and as many that are shared."""
+    prefers = pl.col("prefers")
+    rank = (
+        pl.when(prefers == BOTH)
+        .then(pl.col("rank_a") + pl.col("rank_b"))
+        .otherwise(pl.when(prefers == A).then("rank_a").otherwise("rank_b"))
+    )
+    groups = group_order(slots_for(side.word, side.source))
+    rows = rows.sort(groups, prefers.cast(pl.Enum([A, BOTH, B])), rank, *_ROW[1:])
+    return rows.filter(pl.int_range(pl.len()).over("group", "prefers") < (top + 1) // 2)
+
+
+def _compared(
+    source: Scan, word: Word, title: str, sides: dict[str, _Side], least_f: int, options: ProfileOptions
+) -> Findings:
+    say_what_is_missing(source.corpus, source.relations)
+    rows = _best(_paired(sides, least_f, options), sides[A], options.top)
+    if rows.is_empty():
+        raise CollexError(
+            f"No collocate with f ≥ {options.min_freq} is shared by {sides[A].name} and {sides[B].name}, or "
+            "tells them apart. Lower --min-freq, or look at their own profiles."
+        )
+    lines = {letter: lines_of(side.source, rows[f"{PLACES}_{letter}"]) for letter, side in sides.items()}
+    scores = dict.fromkeys(["f", "log_dice", parse_measure(options.measure)[0]])
+    table = rows.select(
+        *_ROW,
+        pl.when(pl.col("prefers") == B).then("headword_b").otherwise("headword_a").alias("headword"),
+        "prefers",
+        *(f"{name}_{letter}" for name in scores for letter in sides),
+        "log_ratio",
+        *(f"{name}_{letter}" for name in ("candidate", "headword") for letter in sides),
+        *(first_examples(own, len(rows)).alias(f"example_{letter}") for letter, own in lines.items()),
+    )
+    of_sides = {letter: side.name for letter, side in sides.items()}
+    sizes = {f"word_f_{letter}": side.word.f for letter, side in sides.items()}
+    both = pl.concat(
+        own.select("row", pl.lit(letter).alias("side"), pl.exclude("row")) for letter, own in lines.items()
+    )
+    return Findings(
+        title,
+        recorded(table, source, word, options, **of_sides, **sizes, least_f=least_f),
+        both.sort("row", maintain_order=True),
+    )
+
+
+def two_words(source: Scan, typed: str, other_typed: str, options: ProfileOptions) -> Findings:
+    """Two words side by side, in the likeliest class that both have."""
+    these, those = (meanings_of(source, each, options.pos) for each in (typed, other_typed))
+    pairs = [(one, other) for one in these for other in those if one.pos == other.pos]
+    if not pairs:
+        raise CollexError(f"--versus compares two words of one class, not {these[0]} and {those[0]}.")
+    words = max(pairs, key=lambda pair: (pair == (these[0], those[0]), min(word.f for word in pair)))
+    if words[0].key == words[1].key:
+        raise CollexError(f"{typed!r} and {other_typed!r} are both {words[0]}. Give --versus another word.")
+    least_f = min(options.min_freq, LEAST_STORED_F)
+    found = collocations(source, words, least_f, options.measure)
+    names = title_of(words[0], typed), title_of(words[1], other_typed)
+    sides = {}
+    for letter, name, word, rows in zip((A, B), names, words, found, strict=True):
+        announce(word)
+        sides[letter] = _Side(name, source, word, rows)
+    return _compared(source, words[0], names[0], sides, least_f, options)
+
+
+def _metadata(batch: Batch, key: str) -> tuple[set[str], set[str]]:
+    """All keys, and the values of one in the documents that have words."""
+    assert batch.metadata is not None
+    filled = batch.metadata.filter(pl.lit(pl.Series(batch.document_sizes > 0)).gather(pl.col("document")))
+    return set(batch.metadata["key"].unique()), set(filled.filter(key=key)["value"].unique())
+
+
+def _two_values(source: Scan, key: str) -> list[str]:
+    """Those that `--where` names, which may be ranges; or else the only two that the corpus has."""
+    corpus = source.corpus
+    named = [each.wanted for each in corpus.subcorpus.conditions if each.key == key and len(each.wanted) == 2]
+    if named and len(set(named[0])) == 2:
+        return list(named[0])
+    keys, values = set[str](), set[str]()
+    for (own_keys, own_values), _ in corpus.scan(
+        source.runner, "Searching", _metadata, key, with_metadata=True
+    ):
+        keys |= own_keys
+        values |= own_values
+    check_key("--by", key, keys, corpus.name)
+    if len(values) != 2:
+        raise CollexError(
+            f"--by compares two subcorpora, and {corpus.name} has {len(values):,} by {key}. "
+            + f"Name two values or ranges, as in --where {key}=A,B. {choices('', values)}" * (len(values) > 2)
+            + "Name another key, or widen --where." * (len(values) < 2)
+        )
+    return sorted(values)
+
+
+def two_subcorpora(source: Scan, typed: str, by: str, options: ProfileOptions) -> Findings:
+    """One word in the two subcorpora that a key tells apart."""
+    key = metadata_key(by)
+    values, word = _two_values(source, key), meanings_of(source, typed, options.pos)[0]
+    sides = {}
+    for letter, value in zip((A, B), values, strict=True):
+        [condition] = written_conditions({key: [value]})
+        part = Scan(source.corpus.narrowed(Condition.of(condition)), source.runner)
+        f = frequency(word, part)
+        if not f:
+            raise CollexError(f"{source.corpus.name} does not have {word} where {condition}. Leave out --by.")
+        own = replace(word, f=f)
+        sides[letter] = _Side(value, part, own, collocations(part, [own], 1, options.measure)[0])
+    announce(word)
+    return _compared(source, word, title_of(word, typed), sides, 1, options)

@@ -1,0 +1,86 @@
+"""What a user asks of a profile."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from collex.core.errors import CollexError, unknown_name
+from collex.measures import MEASURES, computable, parse_measure
+from collex.measures.combined import COMBINED
+from collex.options import Options, option
+
+CLASS_NAMES = {
+    **{"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb", "ADP": "preposition"},
+    **{"PROPN": "proper noun", "AUX": "auxiliary", "PRON": "pronoun", "DET": "determiner", "NUM": "numeral"},
+    **{"CCONJ": "conjunction", "SCONJ": "subjunction", "PART": "particle", "INTJ": "interjection"},
+    **{"SYM": "symbol", "PUNCT": "punctuation mark", "X": "other word"},
+}
+_COUNTS = ("length", "f", "f1", "f2", "N", "docs", COMBINED)
+
+
+def profile_measures() -> list[str]:
+    """Those that can order every group."""
+    return list(computable(_COUNTS))
+
+
+@dataclass(frozen=True)
+class WordOptions(Options):
+    """Which word is meant, and which of its collocates count."""
+
+    pos: str | None = option(
+        None,
+        "The word's class: NOUN, VERB, ADJ, ADV or another. Default: its commonest.",
+        metavar="CLASS",
+        label="Word class",
+    )
+    min_freq: int = option(
+        2, "Keep the collocations that occur at least so often.", at_least=1, label="Least frequency"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.pos is not None:
+            by_name = {name.upper(): tag for tag, name in CLASS_NAMES.items()}
+            tag = str(self.pos).strip().upper()
+            object.__setattr__(self, "pos", by_name.get(tag, tag))
+            if self.pos not in CLASS_NAMES:
+                raise unknown_name("--pos", tag, CLASS_NAMES)
+
+
+@dataclass(frozen=True)
+class ProfileOptions(WordOptions):
+    """What a profile shows."""
+
+    top: int = option(12, "Collocates in each group.", at_least=1, label="Rows")
+    measure: str = option(
+        COMBINED,
+        "What orders each group: combined, log_dice, frequency or another.",
+        metavar="NAME",
+        label="Order by",
+    )
+    everything: bool = option(
+        False, "Also show the rows that chance could explain.", flag="--all", label="Rare rows too"
+    )
+    versus: str | None = option(None, "Set this other word beside it.", metavar="WORD", label="Other word")
+    by: str | None = option(
+        None, "Set the two subcorpora of this key side by side.", metavar="KEY", label="Split by"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.versus is not None and self.by is not None:
+            raise CollexError("--versus compares two words, and --by two subcorpora. Leave one of them out.")
+        name, usable = parse_measure(self.measure)[0], profile_measures()
+        if name in MEASURES and name not in usable:
+            raise CollexError(
+                f"--measure {name} cannot order all groups of a profile. Choose from: {', '.join(usable)}."
+            )
+        if name not in usable:
+            raise unknown_name("measure", name, usable)
+
+
+@dataclass(frozen=True)
+class SimilarOptions(WordOptions):
+    """How many similar words are shown."""
+
+    top: int = option(20, "So many words.", at_least=1, label="Rows")

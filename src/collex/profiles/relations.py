@@ -1,0 +1,136 @@
+"""The patterns that a profile reads, and their counted rows as it needs them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import polars as pl
+
+from collex.core.messages import log
+from collex.corpus import Corpus
+from collex.counting import Focus, Request
+from collex.counting.streams import PLACES
+from collex.measures import add_measures, inputs_of
+from collex.measures.combined import COMBINED, weighted_sum
+from collex.measures.general_language import ESTIMATED, LISTED, with_zipf, zipf_column
+from collex.patterns import PATTERNS, Group, PatternChoice, Query
+from collex.patterns.choice import possible_queries
+from collex.patterns.relations.headwords import IS_OFTEN_REFLEXIVE
+from collex.profiles.examples import good_examples
+
+LEAST_STORED_F = 2  # an index keeps no rarer rows
+COUNTS = ("f", "f1", "f2", "N", "docs")
+# The word against the other two, wherever it stands.
+_MARGINALS_OF_TRIPLES = {
+    "w1": {"f1": "first_word_f", "f2": "last_words_f"},
+    "w2": {"f1": "second_word_f", "f2": "outer_words_f"},
+}
+_REFLEXIVE_F = "reflexive_f"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A place in a pattern's candidates, and the group of the profile whose word stands there."""
+
+    query: Query
+    column: str  # such as w1
+    group: Group
+
+    @property
+    def name(self) -> str:
+        """What tells it from all others."""
+        return f"{self.query.name} {self.column}"
+
+    @property
+    def words(self) -> list[str]:
+        """The columns of all words of a candidate."""
+        return [f"w{number}" for number in range(1, len(self.query.profile_groups) + 1)]
+
+    @property
+    def collocate(self) -> pl.Expr:
+        """The other words of a row."""
+        return pl.concat_str([word for word in self.words if word != self.column], separator=" ")
+
+
+def slots_of(queries: Iterable[Query]) -> list[Slot]:
+    """Those slots of these queries that have a group."""
+    return [
+        Slot(query, f"w{number}", group)
+        for query in queries
+        for number, group in enumerate(query.profile_groups, 1)
+        if group
+    ]
+
+
+def group_order(slots: Iterable[Slot]) -> pl.Expr:
+    """Sorts the column `group` as these slots stand."""
+    return pl.col("group").cast(pl.Enum(list(dict.fromkeys(slot.group.title for slot in slots))))
+
+
+def _relation_names() -> list[str]:
+    return [name for name, each in PATTERNS.items() if each.profile_groups and each.needs_tags]
+
+
+def relations_in(corpus: Corpus) -> list[Query]:
+    """The patterns for profiles that read word classes, as far as the corpus and its language allow them."""
+    return possible_queries(corpus, (PatternChoice(name) for name in _relation_names()))
+
+
+def say_what_is_missing(corpus: Corpus, relations: list[Query]) -> None:
+    """Warn of the patterns that a tagged corpus would give, had collex a grammar of its language."""
+    found = [query.name for query in relations]
+    if corpus.tagged and (missing := [name for name in _relation_names() if name not in found]):
+        log.warning(
+            f"collex has no grammar of {corpus.language.name} for these patterns: {', '.join(missing)}."
+        )
+
+
+def slots_without_classes(corpus: Corpus, word: str) -> list[Slot]:
+    """Those of the patterns that need no tags, for a word that no relation takes."""
+    choices = (
+        PatternChoice.of({"pattern": name, each.options.word_option or "": word})
+        for name, each in PATTERNS.items()
+        if each.profile_groups and not each.needs_tags
+    )
+    return slots_of(possible_queries(corpus, choices))
+
+
+def _inputs(query: Query) -> set[str]:
+    available = ["length", *COUNTS, *query.pattern.evidence, zipf_column(query.language)]
+    parts = query.pattern.ranking.weights
+    return {*parts, *(each for part in parts for each in inputs_of(part, available))}
+
+
+def request_for(query: Query, min_freq: int, words: Iterable[str] | None = None) -> Request:
+    """What to count for the profiles of these words, or of all."""
+    evidence = {*_inputs(query), *query.pattern.described_by, _REFLEXIVE_F}
+    if len(query.profile_groups) == 3:
+        evidence |= {name for each in _MARGINALS_OF_TRIPLES.values() for name in each.values()}
+    focus = None if words is None else Focus(pl.Series(list(words)), in_every_slot=False)
+    return Request(query, min_freq, frozenset(evidence), focus, places=good_examples(query.language))
+
+
+def scored(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+    """The counted rows of such a request with `headword`, `combined` and `is_reflexive`."""
+    rows = rows.filter(pl.col("length") == len(query.profile_groups))
+    rows = query.pattern.describe(rows, query) if query.pattern.describe else rows
+    if {LISTED, ESTIMATED} & _inputs(query):
+        rows = with_zipf(rows, query.language)
+    weights = query.pattern.ranking.weights
+    # The words around a node stand in no fixed order, so they are quoted without it.
+    form = pl.col("form").str.replace(r"^\S+ ", "") if query.options.word_option else pl.col("form")
+    knows_reflexives = _REFLEXIVE_F in rows.columns
+    return add_measures(rows, weights).with_columns(
+        weighted_sum(weights).cast(pl.Float32),  # which halves its room in an index
+        headword="headword" if "headword" in rows.columns else form,
+        is_reflexive=IS_OFTEN_REFLEXIVE if knows_reflexives else pl.lit(None, pl.Boolean),
+    )
+
+
+def seen_from(rows: pl.DataFrame, slot: Slot) -> pl.DataFrame:
+    """Scored rows without their evidence, and with f1 and f2 for the word in this slot and the rest."""
+    marginals = _MARGINALS_OF_TRIPLES.get(slot.column, {}) if len(slot.words) == 3 else {}
+    return rows.with_columns(**marginals).select(
+        *slot.words, "headword", "form", pl.col(COUNTS).cast(pl.Int64), COMBINED, "is_reflexive", PLACES
+    )

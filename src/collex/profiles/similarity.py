@@ -1,0 +1,118 @@
+"""The words that have a word's collocates, in the same relations."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from collex.core.errors import CollexError
+from collex.core.keys import LIST_SEPARATOR
+from collex.core.messages import counted, log
+from collex.core.table import Table
+from collex.measures import add_measures
+from collex.patterns import Group
+from collex.profiles.collocates import no_collocates, recorded
+from collex.profiles.options import SimilarOptions
+from collex.profiles.relations import Slot, say_what_is_missing, slots_of
+from collex.profiles.scanning import Scan
+from collex.profiles.words import Word, announce, meanings_of
+
+_MOST_SHARED_SHOWN = 8
+_LEAST_TELLING = 3  # shared collocates
+_WEIGHT, _COLLOCATE = pl.col("weight"), pl.col("collocate")
+
+
+def _weighted(rows: pl.DataFrame, slot: Slot) -> pl.DataFrame:
+    """Weights are MI, as for Lin (1998). By logDice, all common words would be alike."""
+    rows = add_measures(rows, ["mi"]).filter(pl.col("mi") > 0)
+    return rows.select(word=slot.column, collocate=slot.collocate, weight="mi")
+
+
+def _overlaps(
+    source: Scan, slots: list[Slot], word: Word, min_freq: int
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each word's `total` of weights, and a row for each collocate that it shares with the word."""
+    totals, shared, waiting = [], [], []
+    last_slots = {slot.group.title: slot for slot in slots}
+    for slot, rows in source.pairs(slots, min_freq):
+        waiting.append(_weighted(rows, slot))
+        if slot is not last_slots[slot.group.title]:  # And/or has the word on either side
+            continue
+        rows, waiting = pl.concat(waiting), []
+        totals.append(rows.group_by("word").agg(total=_WEIGHT.sum()))
+        own = rows.filter(word=word.key).select("collocate", own="weight")
+        has_nouns = all(group and group.word_class == "NOUN" for group in _other_groups(slot))
+        is_capital = has_nouns and source.corpus.language.casing.capitalised_nouns
+        shared.append(
+            rows.join(own, on="collocate").select(
+                "word",
+                collocate=_COLLOCATE.str.head(1).str.to_uppercase() + _COLLOCATE.str.slice(1)
+                if is_capital
+                else _COLLOCATE,
+                weight=pl.min_horizontal("weight", "own"),
+            )
+        )
+    return pl.concat(totals).group_by("word").agg(pl.sum("total")), pl.concat(shared)
+
+
+def _other_groups(slot: Slot) -> list[Group | None]:
+    return [
+        group
+        for name, group in zip(slot.words, slot.query.profile_groups, strict=True)
+        if name != slot.column
+    ]
+
+
+def similar_to(source: Scan, typed: str, options: SimilarOptions) -> tuple[str, Table]:
+    """The word that was typed, and the others of its class by the Dice coefficient of their collocates."""
+    if not source.corpus.tagged:
+        raise CollexError(
+            f"{source.corpus.name} has no word classes, and similar words need them. "
+            "Use a tagged corpus, or have raw text tagged with --lang."
+        )
+    word = meanings_of(source, typed, options.pos)[0]
+    say_what_is_missing(source.corpus, source.relations)
+    # Prepositions and particles go with too many words to tell any apart.
+    slots = [
+        slot
+        for slot in slots_of(source.relations)
+        if slot.group.word_class == word.pos and len(slot.words) == 2 and all(slot.query.profile_groups)
+    ]
+    if not slots:
+        raise CollexError(f"collex finds similar nouns, verbs, adjectives and adverbs, and this is {word}.")
+    totals, shared = _overlaps(source, slots, word, options.min_freq)
+    if not (own_total := totals.filter(word=word.key)["total"].sum()):
+        raise no_collocates(word, source, options.min_freq)
+    scores = shared.filter(pl.col("word") != word.key).group_by("word").agg(_WEIGHT.sum(), n_shared=pl.len())
+    if scores.is_empty():
+        raise CollexError(
+            f"No other {word.class_name} of {source.corpus.name} shares a collocate with {word.lemma}. "
+            "Lower --min-freq, or use a larger corpus."
+        )
+    announce(word)
+    score = (2 * _WEIGHT / (pl.col("total") + own_total)).round(6)
+    best = (
+        scores.join(totals, on="word")
+        .with_columns(score=score)
+        .sort(-pl.col("score"), "word")
+        .head(options.top)
+    )
+    if thin := len(best.filter(pl.col("n_shared") < _LEAST_TELLING)):
+        log.warning(
+            f"{thin} of these {counted(len(best), 'score')} rest on one or two collocates, and say little."
+        )
+    strongest = _COLLOCATE.sort_by(-_WEIGHT, _COLLOCATE).unique(maintain_order=True).head(_MOST_SHARED_SHOWN)
+    listed = (
+        shared.join(best, on="word", how="semi")
+        .group_by("word")
+        .agg(shared=strongest.str.join(LIST_SEPARATOR))
+    )
+    entries = source.entries(best["word"].to_list())
+    words = [Word.of(key, word.pos, entries, source.corpus.language) for key in best["word"]]
+    table = best.join(listed, on="word", maintain_order="left").select(
+        pl.Series("word", [each.lemma for each in words]),
+        "score",
+        pl.Series("f", [each.f for each in words]),
+        pl.col("n_shared").cast(pl.Int64),
+        "shared",
+    )
+    return word.lemma, recorded(table, source, word, options)

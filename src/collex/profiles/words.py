@@ -1,0 +1,193 @@
+"""From what a user types to one word in one class."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from collex.core.errors import CollexError
+from collex.core.keys import as_key
+from collex.core.messages import counted, log
+from collex.languages import Language
+from collex.patterns.relations.wording import rewritten
+from collex.profiles.options import CLASS_NAMES
+from collex.profiles.relations import Slot, slots_of, slots_without_classes
+from collex.profiles.scanning import Scan
+from collex.search.near_words import spelling_advice
+from collex.search.passages import found_in
+from collex.search.small_words import ReflexiveVerb
+
+# A reading of a word with less of its tokens is likely to be a tagger's mistake.
+_LEAST_SHARE = 0.05
+_LEAST_OFFERED_SHARE = 0.01
+_LEAST_OWN_FORMS = 0.2
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word of a corpus in one class.
+
+    Attributes:
+        key: As in the columns w1 and w2.
+        lemma: As it is written.
+        pos: Its UPOS class, or "" in an untagged corpus.
+        f: Its tokens.
+        is_adverbial: Whether it is an adjective that also serves as an adverb, unchanged.
+        is_reflexive: Whether the user asked for the verb with its reflexive pronoun.
+        others: What else the user may have meant.
+    """
+
+    key: str
+    lemma: str
+    pos: str
+    f: int
+    is_adverbial: bool = False
+    is_reflexive: bool = False
+    others: tuple[Word, ...] = ()
+
+    @classmethod
+    def of(cls, key: str, pos: str, entries: pl.DataFrame, language: Language) -> Word:
+        """From rows of a vocabulary, among which are all of its own."""
+        own, lemmas = entries.filter(word=key, pos=pos), Counter[str]()
+        for lemma, f in sorted(own.select("lemma", "f").rows()):
+            lemmas[lemma if as_key(language.casing.lower(lemma)) == key else key] += f
+        lemma = max(lemmas, key=lemmas.__getitem__, default=key)
+        if language.casing.capitalised_nouns and pos == "NOUN":
+            lemma = lemma[:1].upper() + lemma[1:]
+        return cls(key, lemma, pos, lemmas.total(), pos == "ADJ" and own["is_adverbial"].any())
+
+    @property
+    def class_name(self) -> str:
+        """Its class in plain words."""
+        return CLASS_NAMES.get(self.pos, "word")
+
+    def __str__(self) -> str:
+        return f"the {self.class_name} {self.lemma}"
+
+
+def slots_for(word: Word, source: Scan) -> list[Slot]:
+    """The groups of a word's profile, in their order."""
+    classes = (word.pos, None, "ADV" if word.is_adverbial else None)
+    own = [slot for slot in slots_of(source.relations) if slot.group.word_class in classes]
+    return own or slots_without_classes(source.corpus, word.key)
+
+
+def _readings(source: Scan, key: str) -> list[tuple[Word, int]]:
+    """In each class the word that a key stands for, with the tokens that speak for it; most first."""
+    entries = source.entries([key, *source.words_with_form(key)])
+    fitting = entries.filter((pl.col("form") == key) | (pl.col("word") == key))
+    weights = fitting.group_by("pos", "word").agg(pl.sum("f")).sort(-pl.col("f"), "word", "pos")
+    readings = []
+    for (pos,), own in weights.group_by("pos", maintain_order=True):
+        best, in_class = own["word"][0], entries.filter(pos=pos)
+        # *found* is a verb of its own, since *founded* is no form of *find*. Not so a tagger's lemma *gilt*.
+        typed, rival_forms = in_class.filter(word=key), in_class.filter(word=best)["form"].implode()
+        unshared = typed.filter(~pl.col("form").is_in(rival_forms))["f"].sum()
+        if unshared >= max(_LEAST_OWN_FORMS * int(typed["f"].sum()), 2):
+            best = key
+        readings.append((Word.of(best, str(pos), entries, source.corpus.language), int(own["f"].sum())))
+    return sorted(readings, key=lambda each: -each[1])
+
+
+def _without_reflexive(key: str, language: Language) -> list[str]:
+    """The verbs of which a key may be the reflexive: *erinnern* for *sich erinnern*."""
+    pronouns = language.clauses.reflexives if language.clauses else ()
+    pieces = re.sub("(?<=['’])", " ", key).split()
+    verbs = [" ".join(piece for piece in pieces if piece not in pronouns)]
+    # The pronoun may also be fused with the verb: *lavarse*, *lavarsi*.
+    guesses = pl.Series("verb", sorted({key[:-cut] + end for cut in (2, 3) for end in ("", "e")}))
+    cited = rewritten(pl.col("verb"), language.quoting.reflexive)
+    verbs += guesses.to_frame().filter(cited == key)["verb"].to_list()
+    return [verb for verb in verbs if verb and verb != key]
+
+
+def _unknown(typed: str, key: str, source: Scan) -> CollexError:
+    if " " in key or "-" in key:
+        return CollexError(
+            f"A profile is of one word, or of a verb with a particle such as up or off, and {typed!r} is "
+            "neither here. Profile one of its words: a preposition that goes with it is in the group "
+            "Prepositions. For the lines of the whole phrase, try `collex kwic`."
+        )
+    advice = spelling_advice(source.corpus, typed, source.runner)
+    return CollexError(f"{typed!r} does not occur in {source.corpus.name}. {advice}")
+
+
+def _classes_with_relations(source: Scan) -> set[str | None]:
+    return {slot.group.word_class for slot in slots_of(source.relations)}
+
+
+def frequency(word: Word, source: Scan) -> int:
+    """The occurrences that its profile is made from."""
+    corpus = source.corpus
+    if word.is_reflexive:
+        return found_in(corpus, ReflexiveVerb(word.key, corpus.language, corpus.parsed), source.runner).total
+    entries = source.entries([word.key])
+    # A window takes the word in all its classes.
+    own = entries.filter(pos=word.pos) if word.pos in _classes_with_relations(source) else entries
+    return int(own["f"].sum())
+
+
+def _likeliest(readings: list[tuple[Word, int]], typed: str, source: Scan) -> Word:
+    """The commonest, but one that has relations before one that has none, and *Leben* is no verb."""
+    classes = _classes_with_relations(source)
+    has_capital_nouns = source.corpus.language.casing.capitalised_nouns
+    least = _LEAST_SHARE * sum(weight for _, weight in readings)
+    return max(
+        (word for word, weight in readings if weight >= least or word is readings[0][0]),
+        key=lambda word: (
+            word.pos in classes,
+            has_capital_nouns and word.lemma[:1].isupper() == typed[:1].isupper(),
+        ),
+    )
+
+
+def meanings_of(source: Scan, typed: str, pos: str | None) -> list[Word]:
+    """The words that a lemma or form may stand for, the likeliest first; with `pos`, the one of that class.
+
+    Raises `CollexError` if there is none.
+    """
+    language, typed = source.corpus.language, typed.strip()
+    if not (key := as_key(language.casing.lower(typed))):
+        raise CollexError("Name the word to profile.")
+    if pos and not source.corpus.tagged:
+        raise CollexError(f"{source.corpus.name} has no word classes. Leave out --pos.")
+    readings = _readings(source, key) or [
+        (replace(word, is_reflexive=True), weight)
+        for verb in _without_reflexive(key, language)
+        for word, weight in _readings(source, verb)
+        if word.pos == "VERB"
+    ]
+    if not readings:
+        raise _unknown(typed, key, source)
+    least = _LEAST_OFFERED_SHARE * sum(weight for _, weight in readings)
+    offered = [word for word, weight in readings if weight >= least and word.pos]
+    likeliest, classes = _likeliest(readings, typed, source), _classes_with_relations(source)
+    others = [word for word in offered if word.pos in classes]
+    rest = (word for word, _ in readings) if pos else others
+    words = [likeliest, *(word for word in rest if word is not likeliest)]
+    if pos and not (words := [word for word in words if word.pos == pos]):
+        raise CollexError(
+            f"{typed!r} is no {CLASS_NAMES[pos]} in {source.corpus.name}. It has {offers(offered)}."
+        )
+
+    def completed(word: Word) -> Word:
+        is_counted = word.pos in classes and not word.is_reflexive  # by its reading
+        f = word.f if is_counted else frequency(word, source)
+        return replace(word, f=f, others=tuple(each for each in others if each is not word))
+
+    return list(map(completed, words))
+
+
+def offers(words: tuple[Word, ...] | list[Word]) -> str:
+    """Words as a message lists them, each with the option that chooses it."""
+    return ", ".join(f"{word} ({word.f:,}; --pos {word.pos})" for word in words)
+
+
+def announce(word: Word) -> None:
+    """Say which word was taken, and which others could be meant."""
+    uses = " with a reflexive pronoun" * word.is_reflexive
+    others = f" The corpus also has {offers(word.others)}." * bool(word.others)
+    log.info(f"This is {word}{uses} ({counted(word.f, 'occurrence')}).{others}")

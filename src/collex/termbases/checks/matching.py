@@ -1,0 +1,164 @@
+"""Where a batch has the terms of a list, in any inflection and spelling.
+
+A term's key is its pieces without spaces and hyphens. All matches grow by one piece at a time for as long as
+a key starts so, which takes a binary search for each token, however many terms there are.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from collex.core.arrays import joined_by_owner, ranges, shifted
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class
+from collex.languages import Language
+from collex.patterns.relations.syntax import Syntax
+from collex.termbases.checks.term_list import TermList, with_word_spaces
+from collex.termbases.checks.words import HYPHEN, pieces_of, spellings_of
+
+_PIECES = pl.Schema({"type": pl.Int64, "text": pl.String, "lemma": pl.String})
+_SPELLINGS = pl.Schema({"kind": pl.Int64, "plain": pl.String, "written": pl.String})
+_SPAN = ("start", "end")
+
+
+def function_word(language: Language) -> pl.Expr:
+    """Whether a type is an article, preposition or the like."""
+    by_class = has_class("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
+    return by_class | FORM_KEY.is_in(list(language.writing.function_words))
+
+
+def _with_whole_verbs(batch: Batch, language: Language) -> Batch:
+    """A verb whose particle stands apart gets the lemma of both: *hängt … ein* is *einhängen*."""
+    if not (language.clauses and language.clauses.separable_particles):
+        return batch
+    syntax = Syntax(batch, language, None)
+    verbs, tokens = syntax.particles[0], batch.tokens.astype(np.intp)
+    keys = syntax.verb_keys(verbs)
+    whole = batch.types[tokens.take(verbs)].with_columns(lemma_key=batch.lexicon.words().gather(keys))
+    tokens[verbs] = len(batch.types) + np.arange(len(verbs))
+    return replace(batch, types=pl.concat([batch.types, whole]), tokens=tokens)
+
+
+def _pieces_of_types(batch: Batch) -> Iterator[tuple[int, str, str]]:
+    """Each type's pieces. The last has the lemma: *loaders* of *boot-loaders* has *loader*."""
+    lemma = pl.when(pl.col("surface").is_null()).then(LEMMA_KEY).otherwise(pl.lit(""))
+    for number, (text, key) in enumerate(batch.types.select(pl.coalesce("surface", FORM), lemma).iter_rows()):
+        pieces, of_lemma = pieces_of(text), pieces_of(key)
+        has_lemma = (
+            len(pieces) == len(of_lemma) or "".join(pieces[:-1]) == "".join(of_lemma[: len(pieces) - 1]) != ""
+        )
+        yield from ((number, piece, "") for piece in pieces[:-1])
+        if pieces:
+            yield number, pieces[-1], "".join(of_lemma[len(pieces) - 1 :]) if has_lemma else ""
+
+
+def _pieces(batch: Batch, language: Language) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The batch's text as a row for each piece, and the spellings of each `kind` of piece."""
+    kinds = pl.DataFrame(list(_pieces_of_types(batch)), _PIECES, orient="row")
+    spellings = [
+        (kind, *spelling)
+        for kind, (_, text, lemma) in enumerate(kinds.iter_rows())
+        for spelling in spellings_of(text, language, lemma)
+    ]
+    sizes = np.bincount(kinds["type"].to_numpy(), minlength=len(batch.types))
+    tokens, own_kinds = ranges((np.cumsum(sizes) - sizes).take(batch.tokens), sizes.take(batch.tokens))
+    stretches = batch.opens_sentence
+    if batch.glued is not None:  # no term goes across a dash
+        is_dash = batch.where(FORM == HYPHEN) & ~batch.glued & ~shifted(batch.glued, -1)
+        stretches = stretches | is_dash
+    pieces = {
+        "kind": own_kinds,
+        "token": tokens,
+        "stretch": np.cumsum(stretches).take(tokens),
+        "text": kinds["text"].gather(own_kinds),
+    }
+    return pl.DataFrame(pieces), pl.DataFrame(spellings, _SPELLINGS, orient="row")
+
+
+def _matches(pieces: pl.DataFrame, spellings: pl.DataFrame, terms: TermList) -> pl.DataFrame:
+    """The pieces from `start` to `end` that spell a key as `plain`, with how they are `written`."""
+
+    def promising(rows: pl.DataFrame) -> pl.DataFrame:
+        rows = rows.with_columns(key=terms.next_keys(rows["plain"]))
+        return rows.filter(pl.col("key").str.starts_with(pl.col("plain")))
+
+    openers = promising(spellings.filter(pl.col("plain") != ""))
+    growing = pieces.with_columns(start=pl.int_range(pl.len()), end=pl.int_range(pl.len()))
+    growing, found = growing.join(openers, on="kind"), []
+    while True:
+        is_whole = (pl.col("key") == pl.col("plain")) & ~pl.col("written").str.ends_with(HYPHEN)
+        found.append(growing.filter(is_whole).select(*_SPAN, "plain", "written"))
+        growing = growing.with_columns(pl.col("end") + 1).filter(pl.col("end") < len(pieces))
+        if growing.is_empty():
+            return pl.concat(found).with_columns(with_word_spaces(pl.col("written")))
+        following = pieces[growing["end"]]
+        growing = growing.with_columns(following["kind"]).filter(following["stretch"] == growing["stretch"])
+        longer = growing.join(spellings, on="kind", suffix="_next").select(
+            *_SPAN,
+            "stretch",
+            plain=pl.col("plain") + pl.col("plain_next"),
+            written=pl.col("written") + " " + pl.col("written_next"),
+        )
+        growing = promising(longer.unique())
+
+
+def _texts(batch: Batch, pieces: pl.DataFrame, matches: pl.DataFrame) -> pl.Series:
+    """The matches as the text has them. One may be a part of a token, as in *boot-loader-free*."""
+    starts = matches["start"].to_numpy()
+    owners, places = ranges(starts, matches["end"].to_numpy() + 1 - starts)
+    tokens = pieces["token"].to_numpy().take(places)
+    is_spaced = shifted(tokens, 1, -1) != tokens
+    if batch.glued is not None:
+        is_spaced &= ~batch.glued.take(tokens)
+    texts = pieces["text"].gather(places) + pl.Series(["", " "]).gather(is_spaced.astype(np.intp))
+    return joined_by_owner(texts, owners, len(matches), "").str.strip_chars(" ")
+
+
+def _judged(matches: pl.DataFrame, terms: TermList) -> pl.DataFrame:
+    """With `is_variant`, and without the matches that are other words."""
+    pairs = matches.select("term", "found").unique()
+    pairs = pairs.with_columns(
+        pl.Series(name, [test(*pair) for pair in pairs.iter_rows()], pl.Boolean)
+        for name, test in {"is_homograph": terms.is_homograph, "recased": terms.has_other_capitals}.items()
+    )
+    matches = matches.join(pairs, on=["term", "found"])
+    spaces = {name: pl.col(name).str.count_matches(" ") for name in ("term", "found")}
+    # *a part* is not *apart*, and *set up* is not *setup*.
+    is_chance = ~pl.col("is_listed") & pl.col("has_function_word") & (spaces["found"] > spaces["term"])
+    matches = matches.filter(~pl.col("is_homograph"), ~is_chance)
+    return matches.with_columns(is_variant=~pl.col("is_listed") | pl.col("recased"))
+
+
+def occurrences(batch: Batch, terms: TermList) -> pl.DataFrame:
+    """A row for each occurrence of each `term`, in the order of the text.
+
+    It has what was `found`, its first `token`, its `document`, `is_variant` and `is_forbidden`. `counts` is
+    false where the words belong to a longer term, or to one that is spelled more like them.
+    """
+    pieces, spellings = _pieces(_with_whole_verbs(batch, terms.language), terms.language)
+    matches = _matches(pieces, spellings, terms).join(terms.spellings, on="plain", suffix="_of_term")
+    matches = matches.group_by(*_SPAN, "term").agg(
+        is_listed=(pl.col("written") == pl.col("written_of_term")).any()
+    )
+    first, last = (pieces["token"].gather(matches[name]).to_numpy() for name in _SPAN)
+    function_words = np.append(0, np.cumsum(batch.where(function_word(terms.language))))
+    matches = matches.with_columns(
+        token=first,
+        document=batch.documents_at(first),
+        found=_texts(batch, pieces, matches),
+        has_function_word=function_words.take(last + 1) > function_words.take(first),
+    )
+    matches = _judged(matches, terms).join(terms.terms, on="term")
+    is_inflected = pl.col("found").str.to_lowercase() != pl.col("term").str.to_lowercase()
+    # Of several terms that spell the same words, an approved one has the benefit of the doubt.
+    distance = 4 * pl.col("is_variant") + 2 * is_inflected + pl.col("is_forbidden")
+    matches = matches.sort("start", "end", "term", descending=[False, True, False])
+    is_inside = (pl.col("end") <= pl.col("end").cum_max().shift()).fill_null(False)
+    matches = matches.with_columns(is_inside=is_inside, distance=distance)
+    counts = ~pl.col("is_inside").first() & (pl.col("distance") == pl.col("distance").min())
+    return matches.select(
+        "term", "found", "token", "document", "is_variant", "is_forbidden", counts=counts.over(_SPAN)
+    )

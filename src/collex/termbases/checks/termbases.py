@@ -1,0 +1,47 @@
+"""Which of a termbase's terms each side of a corpus is held against."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from collex.core.errors import CollexError
+from collex.core.messages import counted, log, some
+from collex.corpus import Corpus
+from collex.languages import language_named
+from collex.termbases.checks.term_list import TermList
+from collex.termbases.reading import Termbase, read_termbase
+
+
+def _terms_of(side: Corpus, tag: str | None, termbase: Termbase) -> TermList:
+    if side.language or not termbase.languages:
+        return TermList.of(termbase.concepts, side.language, tag)
+    if len(termbase.languages) > 1:
+        raise CollexError(
+            f"The language of {side.name} is not known, and {termbase.source} has terms in "
+            f"{some(termbase.languages, 30)}. Name it with --lang, or that of translations with "
+            "--target-lang."
+        )
+    log.info(f"The language of {side.name} is taken to be the termbase's: {termbase.languages[0]}.")
+    return TermList.of(termbase.concepts, language_named(termbase.languages[0]), None)
+
+
+def sides_with_terms(corpus: Corpus, source: Any, lang: str | None) -> tuple[list[Corpus], list[TermList]]:
+    """Those sides of a corpus whose language the termbase at `source` has, and the terms of each."""
+    settings = corpus.settings
+    tags = [settings.get(f"{side}lang_tag") or settings.get(f"{side}lang") for side in ("", "target_")]
+    if "lang_tag" not in settings and lang and "-" in lang:  # only --lang tells the region of documents
+        tags[0] = lang
+    termbase = read_termbase(source, lang=tags[0], target_lang=tags[1], encoding=corpus.reading.encoding)
+    sides = filter(None, (corpus, corpus.translation))
+    lists = {side: _terms_of(side, tag, termbase) for side, tag in zip(sides, tags, strict=False)}
+    if not any(len(terms.keys) for terms in lists.values()):
+        termbase.terms_in(corpus.language)  # raises the error that lists its languages
+    for terms in lists.values():
+        if len(terms.keys):
+            log.info(f"Checking {counted(len(terms.terms), 'term')} in {terms.language.name}.")
+        else:
+            log.warning(
+                f"{termbase.source} has no terms in {terms.language.name}, so no translation is checked."
+            )
+    checked = [side for side, terms in lists.items() if len(terms.keys)]
+    return checked, [lists[side] for side in checked]

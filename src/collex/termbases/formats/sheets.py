@@ -1,0 +1,222 @@
+"""Termbases in sheets: a row for each concept, and one or more columns for each language."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from collex.core.messages import log, some
+from collex.documents.term_headings import heading_of
+from collex.languages import language_named
+from collex.tables.rows import Cells, Rows
+from collex.tables.truth import label_meanings
+from collex.termbases.concepts import UNKNOWN_LANGUAGE, Concept, Languages, Status, Term, Termbase
+from collex.termbases.formats.cells import terms_in_cell
+from collex.termbases.statuses import StatusReader
+
+_MOST_TITLE_ROWS = 10
+_STATUS_ROLES: dict[str, Status] = {
+    "forbidden": "forbidden",
+    "preferred": "preferred",
+    "admitted": "admitted",
+}
+_MAIN_ROLES = ("term", "translation")
+_TERM_ROLES = (*_MAIN_ROLES, "synonym", "abbreviation", *_STATUS_ROLES)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of a termbase that collex understands."""
+
+    index: int
+    role: str
+    language: str | None
+    is_flag: bool = False  # its cells say yes or no to what its heading names
+
+    @property
+    def has_terms(self) -> bool:
+        """Whether its cells are terms, and not something about terms."""
+        return self.role in _TERM_ROLES and not self.is_flag
+
+
+@dataclass(frozen=True)
+class Header:
+    """The row that heads a termbase, and its columns."""
+
+    row: int
+    columns: list[Column]
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether it says more than a list's header does: a language, or which terms may be used."""
+        return any(column.language or column.role in ("status", *_STATUS_ROLES) for column in self.columns)
+
+    @property
+    def has_translations(self) -> bool:
+        """Whether a column is headed as that of the translations."""
+        return any(column.role == "translation" for column in self.columns)
+
+
+def _is_yes(cell: str | None) -> bool | None:
+    return (label_meanings() | {"x": True}).get((cell or "").strip().lower())
+
+
+def _cells_below(rows: Rows, header: int, index: int) -> pl.Series:
+    cells = rows.frame.to_series(index)[header + 1 :].str.strip_chars()
+    return cells.filter(cells != "")
+
+
+def _columns(rows: Rows, header: int) -> Iterator[Column]:
+    for index, cell in enumerate(rows.frame.row(header)):
+        if not (heading := heading_of(cell or "")):
+            continue
+        cells = _cells_below(rows, header, index)
+        is_flag = heading.role in _STATUS_ROLES and all(_is_yes(cell) is not None for cell in cells)
+        column = Column(index, *heading, is_flag)
+        # ID, No and Nr are the codes of languages too.
+        is_numbering = len((cell or "").strip(" .")) == 2 and cells.str.contains(r"\d").sum() * 2 >= len(
+            cells
+        )
+        if not (column.has_terms and is_numbering):
+            yield column
+
+
+def _without_strays(columns: list[Column]) -> list[Column]:
+    """Beside other columns of terms, "Source" says where an entry comes from."""
+    main = [column for column in columns if column.role in _MAIN_ROLES]
+    unnamed = [column for column in main if not column.language]
+    if len(main) - len(unnamed) < 2:
+        unnamed = [column for column in unnamed if column.role == "term" and column != main[0]]
+    return [column for column in columns if column not in unnamed]
+
+
+def find_term_header(rows: Rows) -> Header | None:
+    """The first row that heads a termbase of several columns, with nothing but a title above it."""
+    widest_above = 1
+    for row, cells in enumerate(rows.frame.head(_MOST_TITLE_ROWS).rows()):
+        if "candidate" in cells:  # a table of candidates, which is a plain list
+            return None
+        header, width = Header(row, _without_strays(list(_columns(rows, row)))), sum(map(bool, cells))
+        # One word may be an entry that happens to name a language, as "cat" does Catalan.
+        is_named = any(
+            column.language and not _may_be_entry(cells[column.index]) for column in header.columns
+        )
+        has_terms = any(
+            column.has_terms and (column.role == "term" or column.language) for column in header.columns
+        )
+        is_named = is_named and not any(cell.isdigit() for cell in cells if cell)
+        if width > widest_above and has_terms and (len(header.columns) > 1 or is_named):
+            return header
+        widest_above = max(widest_above, width)
+    return None
+
+
+def _may_be_entry(cell: str) -> bool:
+    return cell.islower() or len(cell) <= 3
+
+
+def _with_languages(columns: list[Column], lang: str, target_lang: str) -> list[Column]:
+    """A column of synonyms that names no language has that of the terms to its left."""
+    named = [each.language for each in columns if each.role == "term" and each.language]
+    if lang and any(language_named(tag) == language_named(lang) for tag in named):
+        lang = UNKNOWN_LANGUAGE  # beside the column of that language, one headed `term` is in another
+    filled, latest = [], lang
+    for column in columns:
+        if column.has_terms:
+            latest = column.language or {"term": lang, "translation": target_lang}.get(column.role, latest)
+        filled.append(replace(column, language=latest) if column.has_terms else column)
+    return filled
+
+
+def _described(column: Column, columns: list[Column]) -> list[Column]:
+    """The columns of terms that a status or word class is about.
+
+    That is the nearest on its left. One that stands alone, before or after all languages, is about each.
+    """
+    terms = [
+        each for each in columns if each.has_terms and (column.language or each.language) == each.language
+    ]
+    main = [each for each in terms if each.role in _MAIN_ROLES] or terms
+    before = [each for each in terms if each.index < column.index]
+    is_alone = sum((each.role, each.language) == (column.role, column.language) for each in columns) == 1
+    if not before or (is_alone and before[-1:] == terms[-1:]):
+        return main
+    return before[-1:]
+
+
+class _RowReader:
+    """Makes a concept of each row under one header."""
+
+    def __init__(self, columns: list[Column], statuses: StatusReader) -> None:
+        self._columns, self._statuses = columns, statuses
+        self._about = {each: _described(each, columns) for each in columns if not each.has_terms}
+
+    def _status(self, column: Column, cells: Cells) -> Status | None:
+        found = [_STATUS_ROLES.get(column.role)]
+        for other, described in self._about.items():
+            if column in described and other.role == "status":
+                found.append(self._statuses.status(cells[other.index]))
+            elif column in described and other.is_flag and _is_yes(cells[other.index]):
+                found.append(_STATUS_ROLES[other.role])
+        return "forbidden" if "forbidden" in found else next(filter(None, found), None)
+
+    def _text(self, role: str, cells: Cells, about: Column | None = None) -> str | None:
+        columns = (each for each, described in self._about.items() if about is None or about in described)
+        return next(filter(None, (cells[each.index] for each in columns if each.role == role)), None)
+
+    def _terms(self, cells: Cells) -> Iterator[Term]:
+        for column in (column for column in self._columns if column.has_terms):
+            for text, is_short in terms_in_cell(cells[column.index] or ""):
+                kind = "abbreviation" if is_short or column.role == "abbreviation" else None
+                word_class = self._text("word_class", cells, column)
+                yield Term(text, column.language or "", self._status(column, cells), kind, word_class)
+
+    def concept(self, cells: Cells) -> Concept:
+        texts = {role: self._text(role, cells) for role in ("definition", "context", "note")}
+        return Concept(tuple(self._terms(cells)), **texts)
+
+
+def _with_forbidden_pairs_joined(concepts: Sequence[Concept]) -> list[Concept]:
+    """A forbidden row that repeats a term of an allowed row adds its other terms to that concept."""
+    joined = list(concepts)
+    allowed = {
+        (term.language, term.text): at
+        for at, concept in enumerate(concepts)
+        for term in concept.terms
+        if not term.is_forbidden
+    }
+    for at, concept in enumerate(concepts):
+        homes = [allowed.get((term.language, term.text)) for term in concept.terms]
+        home = next((home for home in homes if home is not None), None)
+        if home is not None and all(term.is_forbidden for term in concept.terms):
+            others = (term for term, place in zip(concept.terms, homes, strict=True) if place != home)
+            joined[home] = replace(joined[home], terms=(*joined[home].terms, *others))
+            joined[at] = Concept(())
+    return [concept for concept in joined if concept.terms]
+
+
+def _verdicts(rows: Rows, header: Header) -> Iterator[str]:
+    understood = {column.index for column in header.columns if column.role == "forbidden"}
+    for index, heading in enumerate(rows.frame.row(header.row)):
+        answers = set(map(_is_yes, _cells_below(rows, header.row, index).unique()))
+        if answers == {True, False} and index not in understood:
+            yield heading or f"column {index + 1}"
+
+
+def sheet_termbase(rows: Rows, header: Header, languages: Languages) -> Termbase:
+    """The concepts below a header. Columns headed `term` and `translation` have the given `languages`."""
+    columns = _with_languages(header.columns, *languages)
+    headings = rows.frame.row(header.row)
+    used = {column.index for column in columns}
+    if unused := [repr(cell) for index, cell in enumerate(headings) if cell and index not in used]:
+        log.info(f"{rows.source}: these columns are not read: {some(unused, 12)}.")
+    statuses = StatusReader(rows.source)
+    reader = _RowReader(columns, statuses)
+    body = (cells for cells in rows.after(header.row).frame.iter_rows() if cells != headings)
+    concepts = [reader.concept(cells) for cells in body]
+    statuses.warn_of_unknown()
+    return Termbase(
+        rows.source, tuple(_with_forbidden_pairs_joined(concepts)), tuple(_verdicts(rows, header))
+    )

@@ -1,0 +1,160 @@
+"""Term pairs from a translation memory."""
+
+import gc
+import itertools
+from xml.sax.saxutils import escape
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import collex
+from collex.bilingual import meetings
+from collex.patterns.terms.words import Words
+from collex.tagging import taggers
+
+# Each frame and each term in English, German, Czech (which has no tagger here) and Chinese.
+FRAMES = [
+    ("The {} is new.", "Die {} ist neu.", "{} je nová.", "{}是新的。"),
+    (
+        "We must check the {} today.",
+        "Wir müssen heute die {} prüfen.",
+        "Dnes se kontroluje {} znovu.",
+        "今天我们检查{}。",
+    ),
+    ("Where is the {}?", "Wo ist die {}?", "Kde je {}?", "{}在哪里？"),
+    ("He sold the {} to us.", "Er hat uns die {} verkauft.", "Ta {} byla prodána nám.", "他把{}卖给了我们。"),
+]
+TERMS = [
+    ("heat pump", "Wärmepumpe", "pumpa", "热泵"),
+    ("wind turbine", "Windturbine", "větrná turbína", "风力涡轮机"),
+    ("hydraulic press", "hydraulische Presse", "hydraulická lisovna", "液压装置"),
+    ("battery", "Batterie", "baterie", "电池"),
+]
+CODES = ("en", "de", "cs", "zh")
+
+
+def memory(folder, code, more=()):
+    side = CODES.index(code)
+    units = [
+        (frame[0].format(term[0]), frame[side].format(term[side]))
+        for frame, term in itertools.product(FRAMES, TERMS)
+    ]
+    rows = "".join(
+        f'<tu><tuv xml:lang="en"><seg>{escape(source)}</seg></tuv><tuv '
+        f'xml:lang="{code}"><seg>{escape(target)}</seg></tuv></tu>'
+        for source, target in [*more, *units]
+    )
+    path = folder / "memory.tmx"
+    path.write_text(f'<tmx version="1.4"><header srclang="en"/><body>{rows}</body></tmx>', "utf-8")
+    return path
+
+
+def pairs(table):
+    return dict(table.select("headword", "translation").iter_rows())
+
+
+@pytest.mark.parametrize("code", CODES[1:])
+def test_each_term_gets_its_translation_with_a_tagger_or_without(tmp_path, code, monkeypatch):
+    monkeypatch.setattr(taggers, "installed_pipeline", lambda language: None)
+    table = collex.extract(memory(tmp_path, code))
+    assert {term[0]: term[CODES.index(code)] for term in TERMS}.items() <= pairs(table).items()
+    assert (table.settings["lang"], table.settings["target_lang"]) == ("en", code)
+
+
+def test_a_translation_is_a_headword_with_its_count_and_its_rivals(tmp_path):
+    more = [
+        (f"It runs on a battery {when}.", f"Es läuft {wann} mit dem alten Akku.")
+        for when, wann in (("now", "jetzt"), ("often", "oft"))
+    ]
+    more += [("Oil flows to the hydraulic presses.", "Öl fließt zu den hydraulischen Pressen.")]
+    rows = {row["headword"]: row for row in collex.extract(memory(tmp_path, "de", more)).rows(named=True)}
+    assert rows["hydraulic press"]["translations"].startswith("hydraulische Presse (5)")
+    assert (
+        rows["battery"]["translations"].startswith("Batterie (4)")
+        and "Akku (2)" in rows["battery"]["translations"]
+    )
+    assert rows["heat pump"]["certainty"] >= 0.9
+
+
+def test_thin_evidence_and_untranslated_units_give_no_guess(tmp_path):
+    more = [("The gasket needs a washer and a bolt.", "Eine Scheibe und ein Bolzen gehören zur Dichtung.")]
+    more += [("Open the throttle slowly.", ""), ("The throttle is stuck again.", "")]
+    found = pairs(collex.extract(memory(tmp_path, "de", more), min_freq=1))
+    assert [found[term] for term in ("gasket", "washer", "throttle", "battery")] == [
+        None,
+        None,
+        None,
+        "Batterie",
+    ]
+
+
+def test_the_translation_of_a_longer_term_is_not_offered_for_its_part(tmp_path):
+    found = pairs(collex.extract(memory(tmp_path, "de")))
+    assert (found["wind turbine"], found["turbine"], found["pump"]) == ("Windturbine", None, None)
+
+
+def test_the_parts_of_a_sure_translation_are_no_runners_up(tmp_path):
+    more = [("The press is old.", "Die Presse ist alt."), ("It is hydraulic.", "Es ist hydraulisch.")]
+    row = collex.extract(memory(tmp_path, "de", more)).filter(pl.col("headword") == "hydraulic press")
+    assert row["translations"].item() == "hydraulische Presse (4)"
+
+
+def test_a_translation_without_a_tagger_has_no_function_word_at_its_edge(tmp_path):
+    more = [
+        ("Nothing is left for the installation.", "Nic nezbývá pro instalaci."),
+        ("Choose files for installation.", "Vyberte soubory pro instalaci."),
+        ("We lack room for installation.", "Chybí místo pro instalaci."),
+    ]
+    assert pairs(collex.extract(memory(tmp_path, "cs", more)))["installation"] == "instalaci"
+
+
+def test_blocks_workers_an_index_and_the_sample_of_units_change_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(meetings, "_PAIRS_AT_ONCE", 20)
+    monkeypatch.setattr(meetings, "MOST_UNITS", 30)
+    filler = [
+        (f"Unit {n} has a valve and a long pipe.", f"Anlage {n} hat ein Ventil und ein langes Rohr.")
+        for n in range(1500)
+    ]
+    path = memory(tmp_path, "de", filler)
+    whole = pl.DataFrame(collex.extract(path, workers=1))
+    assert whole.filter(candidate="valve")["translations"].item().startswith("Ventil (1500)")
+    for corpus in (path, collex.index(path, tmp_path / "index", block_size=50_000)):
+        assert_frame_equal(pl.DataFrame(collex.extract(corpus, block_size=20_000, workers=2)), whole)
+
+
+def test_kwic_marks_both_terms(tmp_path, cli):
+    more = [
+        ("A heat pump feeds a heat pump.", "Eine Wärmepumpe speist andere Wärmepumpen."),
+        ("No heat pump ran.", "Nichts lief."),
+    ]
+    path = memory(tmp_path, "de", more)
+    for options in ({"table": collex.extract(path)}, {"pattern": "terms"}, {}):
+        lines = collex.kwic(path, "heat pump", limit=3, **options)
+        assert lines.select("match", "target_left", "target_match", "target_right").rows() == [
+            ("heat pump", "Eine", "Wärmepumpe", "speist andere Wärmepumpen."),
+            ("heat pump", "Eine Wärmepumpe speist andere", "Wärmepumpen", "."),
+            ("heat pump", "Nichts lief.", "", ""),
+        ]
+    assert "Wo ist die Batterie?" in cli("kwic", path, "battery").out
+
+
+def test_a_placeholder_stays_close_to_its_quotes(tmp_path):
+    path = memory(tmp_path, "de", [("Open the hatch '%s' now.", "Öffne jetzt die Luke »%s«.")])
+    [line] = collex.kwic(path, "hatch").rows(named=True)
+    assert line["right"] == "'⟨⟩' now."
+    assert "»⟨⟩«" in line["target_left"] + line["target_right"]
+
+
+def test_no_batch_waits_for_the_garbage_collector(tmp_path):
+    def batches():
+        return sum(type(each) is Words for each in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = batches()
+        collex.extract(memory(tmp_path, "de"))
+        assert batches() == before
+    finally:
+        gc.enable()
