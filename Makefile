@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL ?= $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: app demo test dev
+.PHONY: app demo test check-page dev
 
 demo: .venv/has-collex
 	$(BIN)/python demo/run.py
@@ -13,7 +13,14 @@ app: .venv/has-collex
 test: dev
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
+# ESLint, tsc and the unit tests of the page's JavaScript. Only this target needs Node.
+check-page: node_modules/.package-lock.json
+	npm run --silent check
+
 dev: .venv/has-dev-tools
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

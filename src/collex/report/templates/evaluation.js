@@ -4,6 +4,7 @@ const PRINTED_WIDTH = 680; // of A4 within the margins that the style sheet sets
 const drawings = new Map();
 const hiddenMeasures = new Set();
 const dataOf = (figure) => JSON.parse(figure.querySelector("script").textContent);
+const choiceBoxes = (within) => [...within.querySelectorAll(".choice input")];
 const isLogarithmic = (figure) => figure.querySelector("[data-action=log][aria-pressed=true]");
 
 // The chart as it is to be shown now. Its size follows `sized` in charts.py.
@@ -47,6 +48,7 @@ async function viewOf(figure) {
 }
 
 // One at a time, so that the page can be used meanwhile. Folded charts wait until they are opened.
+/** @param {Element} [first] */
 async function drawUnfolded(first) {
   delete document.body.dataset.drawn;
   const figures = [...document.querySelectorAll("figure:has(.chart)")];
@@ -83,14 +85,14 @@ async function printAlone(figure) {
   print();
 }
 
-function hide(names, isHidden, figure) {
+function setMeasuresHidden(names, isHidden, figure) {
   for (const name of names) isHidden ? hiddenMeasures.add(name) : hiddenMeasures.delete(name);
-  for (const box of document.querySelectorAll(".choice input")) box.checked = !hiddenMeasures.has(box.value);
+  for (const box of choiceBoxes(document)) box.checked = !hiddenMeasures.has(box.value);
   document.body.classList.toggle("choosing", hiddenMeasures.size > 0);
   drawUnfolded(figure);
 }
 
-const namesIn = (figure) => [...figure.querySelectorAll(".choice input")].map((box) => box.value);
+const namesIn = (figure) => choiceBoxes(figure).map((box) => box.value);
 
 const actions = {
   csv: (figure) => download(figure, "csv", dataOf(figure).csv),
@@ -98,9 +100,9 @@ const actions = {
   svg: async (figure) => download(figure, "svg", await (await viewOf(figure)).toSVG()),
   png: async (figure) => (await (await viewOf(figure)).toCanvas(3)).toBlob((png) => download(figure, "png", png)),
   pdf: printAlone,
-  choose: (figure, box) => hide([box.value], !box.checked, figure),
-  all: (figure) => hide([...hiddenMeasures], false, figure),
-  none: (figure) => hide(namesIn(figure), true, figure),
+  choose: (figure, box) => setMeasuresHidden([box.value], !box.checked, figure),
+  all: (figure) => setMeasuresHidden([...hiddenMeasures], false, figure),
+  none: (figure) => setMeasuresHidden(namesIn(figure), true, figure),
   log(figure, button) {
     button.setAttribute("aria-pressed", !isLogarithmic(figure));
     viewOf(figure);
@@ -109,13 +111,15 @@ const actions = {
 
 // On paper nothing scrolls, so a wide table is made smaller.
 function fitTablesToPaper() {
-  for (const table of document.querySelectorAll(".scroll table")) {
-    table.style.setProperty("--fit", table.closest(".row") ? 1 : Math.min(1, PRINTED_WIDTH / table.offsetWidth));
+  for (const table of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".scroll table"))) {
+    table.style.setProperty("--fit", String(table.closest(".row") ? 1 : Math.min(1, PRINTED_WIDTH / table.offsetWidth)));
   }
 }
 
 let resizing;
-document.addEventListener("click", ({ target }) => actions[target.dataset?.action]?.(target.closest("figure"), target));
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLElement && target.dataset.action) actions[target.dataset.action]?.(target.closest("figure"), target);
+});
 document.addEventListener("toggle", () => drawUnfolded(), true);
 addEventListener("beforeprint", fitTablesToPaper);
 addEventListener("resize", () => {

@@ -3,19 +3,23 @@
 import { element, notice } from "./dom.js";
 
 const inAddress = (name) => new URLSearchParams(location.search).get(name);
+const tokenInAddress = inAddress("token") ?? "";
 const NO_ANSWER = "collex does not answer. If it has stopped, start it again. All that was saved is kept.";
+/** @type {string | null} */
 let tokenName = null;
 
 // A restarted server has a new token, which its new tab shares with this one.
-export const token = () => (tokenName && localStorage.getItem(tokenName)) || inAddress("token");
-export const projectName = () => inAddress("project") ?? site?.only ?? null;
-export const pageOf = (project, hash = "") => `/?${new URLSearchParams({ token: token(), ...(project && { project }) })}${hash}`;
+export const token = () => (tokenName && localStorage.getItem(tokenName)) || tokenInAddress;
+export const projectName = () => inAddress("project") ?? site.only ?? null;
+export const pageOf = (project = "", hash = "") => `/?${new URLSearchParams({ token: token(), ...(project && { project }) })}${hash}`;
 export const addressOf = (path, more = {}) => `/${token()}/${path}?${new URLSearchParams({ project: projectName() ?? "", ...more })}`;
 
 export class Failure extends Error {
+  /** @param {number} status 0 if there was no answer @param {{ error: string, current?: Judgement | null }} body */
   constructor(status, body = { error: NO_ANSWER }) {
     super(body.error);
-    Object.assign(this, { status, body });
+    this.status = status;
+    this.body = body;
   }
 }
 
@@ -35,13 +39,34 @@ export async function request(name, values = {}, seconds = 60) {
   throw new Failure(response.status, await response.json().catch(() => ({ error: "collex met an error." })));
 }
 
-export const events = new EventTarget();
+const events = new EventTarget();
+/**
+ * @template {keyof PageEvents} Name
+ * @param {Name} name
+ * @param {PageEvents[Name]} [detail]
+ */
 export const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
-// What is known of the review: `about` its table, and the `status` that most of its answers carry.
-export const server = { about: null, status: null };
+/**
+ * @template {keyof PageEvents} Name
+ * @param {Name} name
+ * @param {(detail: PageEvents[Name]) => unknown} listener
+ * @param {AddEventListenerOptions} [options]
+ */
+export const on = (name, listener, options) => events.addEventListener(name, (event) => listener(/** @type {CustomEvent} */ (event).detail), options);
+
+// Facts `about` the review's table, and its latest `status`. Both are set before any view of the terms is shown.
+export const server = /** @type {{ about: About, status: Status }} */ ({});
 let asked = 0;
 let answered = 0;
 
+/**
+ * Makes a call, and gives its answer. A status in it is kept, unless a later call has brought one.
+ * @template {keyof Answers} Name
+ * @param {Name} name
+ * @param {object} [values]
+ * @param {number} [seconds]
+ * @returns {Promise<Answers[Name]>}
+ */
 export async function call(name, values, seconds) {
   const turn = ++asked;
   const answer = await (await request(name, values, seconds)).json();
@@ -59,11 +84,18 @@ export async function download(name, values, fileName) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-// For what a view shows: only the latest question gets its answer, and a failure is shown and tried again.
-export function reader(name, show) {
+/**
+ * A function that makes this call and hands the answer to `show`, unless it was called again meanwhile.
+ * A failure is shown, and the call is tried again.
+ * @template {keyof Answers} Name
+ * @param {Name} name
+ * @param {(answer: Answers[Name]) => unknown} show
+ */
+export function latestReader(name, show) {
   let latest = 0;
+  /** @type {Promise<Answers[Name]> | null} */
   let underWay = null;
-  return async function read(values, turn = ++latest) {
+  return async function read(values = {}, turn = ++latest) {
     await underWay?.catch(() => {}); // so that quick typing does not queue a search for each letter
     if (turn !== latest) return;
     let answer;
@@ -79,8 +111,9 @@ export function reader(name, show) {
   };
 }
 
-export let site = null;
+// `call` reads this, so it has to exist before its own answer does.
+export let site = /** @type {Site} */ ({});
 site = await call("site");
 tokenName = `collex:${site.id}:token`;
-localStorage.setItem(tokenName, inAddress("token"));
+localStorage.setItem(tokenName, tokenInAddress);
 sessionStorage.setItem("collex:site", site.id);

@@ -1,12 +1,12 @@
-// Which view is shown. A view has `enter`, and may have `refresh` for news of the project, and `leave`.
+// Shows the view that the address names.
 
 import { go, viewName } from "./address.js";
-import { call, events, pageOf, projectName, server, site } from "./api.js";
-import { $, button, element, fill, hint, link, notice, primary, showSection, tell, counted } from "./dom.js";
+import { call, on, pageOf, projectName, server, site } from "./api.js";
+import { $, button, counted, element, fill, find, findAll, hint, link, notice, primaryButton, showAlert, showSection, targetOf } from "./dom.js";
 import { documentsView } from "./project/documents.js";
 import { homeView } from "./project/home.js";
 import { showJob } from "./project/job.js";
-import { act, project, watchProject } from "./project/state.js";
+import { changeProject, project, watchProject } from "./project/state.js";
 import { termbaseView } from "./project/termbase.js";
 import { trustView } from "./project/trust.js";
 import { entriesView } from "./words/entries.js";
@@ -14,8 +14,13 @@ import { WORD_VIEWS, wordsView } from "./words/words.js";
 
 const TERM_VIEWS = ["judge", "list", "sample", "redraw", "annotators", "export"];
 const TAB_OF = { redraw: "sample" };
+/** @type {View} */
 let view = {};
+/** @typedef {{ table: string } & typeof import("./terms/terms.js")} Review */
+/** @type {Review | null} */
 let review = null; // the module for judging, with the table that it was loaded for
+/** @type {Promise<Review> | null} */
+let loadingReview = null;
 let openProject = projectName();
 
 function showNoTerms(...content) {
@@ -23,32 +28,32 @@ function showNoTerms(...content) {
   showSection("no-terms");
 }
 
-// The review's modules are for one table, so another takes a reload.
+// The review's modules keep the state of one table, so the page is reloaded to show another.
 const termsView = {
   async enter() {
     if (!project.table) return this.refresh();
     if (review) return review.table === project.table ? review.enter() : location.reload();
     showNoTerms(hint("Opening the terms…"));
     try {
-      this.loading ??= call("about", {}, 900).then(async (about) => {
+      loadingReview ??= call("about", {}, 900).then(async (about) => {
         server.about = about;
-        review = { table: about.table, ...(await import("./terms/terms.js")) };
+        return { table: about.table, ...(await import("./terms/terms.js")) };
       });
-      await this.loading;
+      review = await loadingReview;
     } catch (failure) {
-      this.loading = null;
+      loadingReview = null;
       return view === this && showNoTerms(element("h2", {}, "No terms"), element("p", {}, failure.message, " ", link("#documents", "Go to the documents.")));
     }
     if (view === this) review.enter();
   },
   refresh() {
-    if (project.table && !review && !this.loading) return this.enter();
+    if (project.table && !review && !loadingReview) return this.enter();
     if (project.table && review && review.table !== project.table) {
       return notice("table", element("span", {}, "The terms were found anew. Your decisions stay."), button(() => location.reload(), "Show the new terms"));
     }
     if (project.table) return;
-    const find = project.index ? primary(() => act("start", { step: "extract" }), "Find the terms") : link("#documents", "Add documents.");
-    showNoTerms(element("h2", {}, "No terms yet"), element("p", {}, project.job ? "They appear here as soon as the work above is done." : find));
+    const nextStep = project.index ? primaryButton(() => changeProject("start", { step: "extract" }), "Find the terms") : link("#documents", "Add documents.");
+    showNoTerms(element("h2", {}, "No terms yet"), element("p", {}, project.job ? "They appear here as soon as the work above is done." : nextStep));
   },
   leave: () => review?.leave(),
 };
@@ -64,12 +69,12 @@ const home = homeView();
 function showFrame(area, name) {
   $("areas").hidden = !area;
   $("bar").hidden = !["terms", "words"].includes(area);
-  for (const part of document.querySelectorAll("#bar [data-area]")) part.hidden = part.dataset.area !== area;
-  for (const tab of document.querySelectorAll("#areas a")) tab.setAttribute("aria-current", tab.dataset.area === area ? "page" : "false");
-  for (const tab of document.querySelectorAll("#bar a")) tab.setAttribute("aria-current", tab.hash.split("?")[0] === `#${TAB_OF[name] ?? name}` ? "page" : "false");
-  $("areas").querySelector("[data-area=documents]").hidden = !project.is_lasting;
+  for (const part of findAll("#bar [data-area]")) part.hidden = part.dataset.area !== area;
+  for (const tab of findAll("#areas a")) tab.setAttribute("aria-current", tab.dataset.area === area ? "page" : "false");
+  for (const tab of findAll("#bar a")) tab.setAttribute("aria-current", tab.hash.split("?")[0] === `#${TAB_OF[name] ?? name}` ? "page" : "false");
+  find("#areas [data-area=documents]").hidden = !project.is_lasting;
   $("title").textContent = area ? `${project.name} · ${project.annotator}` : "";
-  document.title = [area && $("areas").querySelector("[aria-current=page]").textContent, area && project.name, "collex"].filter(Boolean).join(" · ");
+  document.title = [area && find("#areas [aria-current=page]").textContent, area && project.name, "collex"].filter(Boolean).join(" · ");
 }
 
 function route() {
@@ -78,34 +83,35 @@ function route() {
   const area = Object.keys(AREAS).find((each) => Object.hasOwn(AREAS[each], name) && (each !== "documents" || project.is_lasting));
   if (openProject && !area) return go(project.table ? "#judge" : project.index ? "#profile" : "#documents", { replace: true });
   view.leave?.();
-  view = openProject ? AREAS[area][name] : home;
+  view = openProject && area ? AREAS[area][name] : home;
   showFrame(openProject && area, name);
-  view.enter();
+  view.enter?.();
 }
 
+/** @param {Project} before */
 function showNews(before) {
   const [earlier, skipped] = [before, project].map(({ results }) => results.index?.skipped ?? []);
   const fresh = skipped.filter((note) => !earlier.includes(note)).length;
-  if (fresh) tell("skipped", `Something was left out of the documents (${counted(fresh, "note")}). `, link("#documents", "See what, and why."));
+  if (fresh) showAlert("skipped", `Something was left out of the documents (${counted(fresh, "note")}). `, link("#documents", "See what, and why."));
   // Whoever has waited for the first terms wants to judge them.
   if (!before.table && project.table && viewName() === "documents") go("#judge");
 }
 
-events.addEventListener("created", async () => {
+on("created", async () => {
   openProject = projectName();
   await watchProject();
   route();
 });
-events.addEventListener("project", ({ detail: before }) => {
+on("project", (before) => {
   showJob();
   view.refresh?.();
   if (before.name) showNews(before);
 });
-// A file that misses its target must not take the page's place.
-for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-addEventListener("drop", ({ target, dataTransfer }) => {
-  const isAstray = dataTransfer.types.includes("Files") && !target.closest("main > :has(.drop)");
-  if (isAstray && openProject) tell("news", "Drop documents under “Documents”, and a termbase under “Termbase”.");
+// The browser would open a file that is dropped outside a drop zone, in place of this page.
+for (const name of /** @type {const} */ (["dragover", "drop"])) addEventListener(name, (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+addEventListener("drop", (event) => {
+  const missedDropZone = event.dataTransfer?.types.includes("Files") && !targetOf(event).closest("main > :has(.drop)");
+  if (missedDropZone && openProject) showAlert("news", "Drop documents under “Documents”, and a termbase under “Termbase”.");
 });
 if (!site.only) $("home").href = pageOf();
 $("home").onclick = () => site.only || ($("home").href = pageOf());

@@ -1,7 +1,44 @@
 // Building the page. Text only ever becomes a text node, never markup.
 
-export const $ = (id) => document.getElementById(id);
+/**
+ * @template T
+ * @param {T | null} node
+ * @param {string} description
+ */
+function required(node, description) {
+  if (!node) throw new Error(`The page lacks ${description}.`);
+  return node;
+}
 
+/** @template {string} Id @param {Id} id */
+export const $ = (id) => /** @type {Id extends keyof ElementsById ? ElementsById[Id] : HTMLElement} */ (required(document.getElementById(id), `#${id}`));
+
+/**
+ * The first element that matches, which must exist.
+ * @template {string} Selector
+ * @param {Selector} selector
+ * @param {ParentNode} within
+ */
+export const find = (selector, within = document) => /** @type {ElementMatching<Selector>} */ (required(within.querySelector(selector), selector));
+
+/**
+ * @template {string} Selector
+ * @param {Selector} selector
+ * @param {ParentNode} within
+ */
+export const findAll = (selector, within = document) => /** @type {ElementMatching<Selector>[]} */ ([...within.querySelectorAll(selector)]);
+
+/** @param {Element} node */
+export const parentOf = (node) => required(node.parentElement, `the parent of a ${node.localName}`);
+
+/** @param {Event} event */
+export const targetOf = (event) => /** @type {HTMLElement} */ (event.target);
+
+/**
+ * A new element. An attribute whose value is a function becomes the listener for the event of that name.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ */
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -11,7 +48,11 @@ export function element(tag, attributes = {}, ...children) {
   return fill(node, ...children);
 }
 
-// Children may be nested lists. False and null leave a gap out.
+/**
+ * Replaces the node's children. Lists are flattened, and false, null and "" are left out.
+ * @template {Element} T
+ * @param {T} node
+ */
 export function fill(node, ...children) {
   node.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
   return node;
@@ -28,11 +69,11 @@ export const date = (time) => new Date(time).toLocaleString("en-GB", { dateStyle
 export const badge = (decision) => element("span", { class: `badge ${decision}` }, decision);
 export const button = (click, ...text) => element("button", { click }, ...text);
 export const keycap = (name) => element("kbd", {}, name);
-export const say = (text) => ($("spoken").textContent = text);
+export const announce = (text) => ($("spoken").textContent = text);
 
 // Shows, replaces or (without content) removes the alert of that name.
 export function notice(name, ...content) {
-  const old = [...$("alerts").children].find((each) => each.dataset.name === name);
+  const old = findAll("#alerts > p").find((each) => each.dataset.name === name);
   const fresh = element("p", { "data-name": name }, content);
   if (!content.length) old?.remove();
   else if (!old) $("alerts").append(fresh);
@@ -42,7 +83,7 @@ export function notice(name, ...content) {
 export const hint = (...content) => element("p", { class: "hint" }, content);
 export const link = (href, ...content) => element("a", { href }, content);
 export const labelled = (text, control) => element("label", {}, element("span", {}, text), control);
-export const primary = (click, ...text) => element("button", { click, class: "primary", type: "button" }, text);
+export const primaryButton = (click, ...text) => element("button", { click, class: "primary", type: "button" }, text);
 
 export function fileSize(bytes) {
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1000)) / 3), 4);
@@ -56,28 +97,33 @@ export function table(columns, rows) {
   return element("table", {}, element("thead", {}, element("tr", {}, heads)), element("tbody", {}, rows.map((row) => element("tr", {}, cells(row)))));
 }
 
-// A figure with a bar behind it, which is `share` of the room long.
-export function barred(text, share) {
+// A figure with a bar behind it. `share`, from 0 to 1, is the bar's length.
+export function numberWithBar(text, share) {
   const node = element("span", { class: "barred" }, text);
   node.style.setProperty("--share", `${100 * Math.max(0, Math.min(share, 1))}%`);
   return node;
 }
 
 // An alert that the user can dismiss.
-export const tell = (name, ...content) => notice(name, element("span", {}, content), button(() => notice(name), "Dismiss"));
+export const showAlert = (name, ...content) => notice(name, element("span", {}, content), button(() => notice(name), "Dismiss"));
 
-// For a control's action: a failure is shown, and does not pass unseen.
-export const attempt = (action) => async (...values) => {
+/**
+ * Wraps an action so that its failure is shown in an alert.
+ * @template {unknown[]} Values
+ * @param {(...values: Values) => unknown} action
+ * @returns {(...values: Values) => Promise<void>}
+ */
+export const showingFailure = (action) => async (...values) => {
   try {
     notice("action");
     await action(...values);
   } catch (failure) {
-    tell("action", failure.message);
+    showAlert("action", failure.message);
   }
 };
 
-// Whether the user agrees. Escape and Enter do not.
-export function confirmed(title, text, action) {
+// Asks in a dialog, and gives whether the user agreed. Escape and Enter mean no.
+export function askToConfirm(title, text, action) {
   [$("question-title").textContent, $("question-text").textContent, $("agree").textContent] = [title, text, action];
   $("question").returnValue = "";
   $("question").showModal();
@@ -85,5 +131,5 @@ export function confirmed(title, text, action) {
 }
 
 export function showSection(id) {
-  for (const section of document.querySelector("main").children) section.hidden = section.id !== id;
+  for (const section of findAll("main > *")) section.hidden = section.id !== id;
 }

@@ -1,16 +1,17 @@
 // Forms for the options of a verb. The server says which there are, so none is written here.
 
 import { site } from "./api.js";
-import { element, fill } from "./dom.js";
+import { element, fill, find } from "./dom.js";
 import { project } from "./project/state.js";
 
 const CHOSEN_FROM_A_LIST = ["lang", "target_lang", "pos", "measure", "pattern"];
 const OWN = "…";
 let lists = 0;
 
+/** @param {string} verb @param {string[]} without */
 export const fieldsOf = (verb, without = []) => site.forms[verb].filter((field) => !without.includes(field.name));
 
-// The last choice turns the list into a field.
+// Adds a last choice, which replaces the list with a text field.
 function withOwnPattern(list) {
   list.append(element("option", { value: OWN }, "a pattern of your own…"));
   list.addEventListener("change", (event) => {
@@ -23,6 +24,7 @@ function withOwnPattern(list) {
   return list;
 }
 
+/** @param {Field} field */
 function control(field, value, usual) {
   const { name, kind, choices, suggestions } = field;
   if (kind === "switch") return Object.assign(element("input", { name, type: "checkbox" }), { checked: Boolean(value) });
@@ -42,7 +44,14 @@ function control(field, value, usual) {
   return [input, list && element("datalist", { id: list }, Object.entries(suggestions).map(([key, words]) => element("option", { value: key }, words)))];
 }
 
-// `usual` has what holds where a field is left empty, if that is not its default. Help can be in `brief`, as a tooltip.
+/**
+ * Fills the container with a control for each field.
+ * @param {HTMLElement} container
+ * @param {Field[]} fields
+ * @param {OptionValues} values
+ * @param {{ usual?: OptionValues, brief?: boolean }} settings `usual` has the values that hold for empty fields, where they differ
+ *   from the defaults. `brief` shows the help as tooltips.
+ */
 export function showFields(container, fields, values, { usual = {}, brief = false } = {}) {
   const labels = fields.map((field) => {
     const parts = [element("span", {}, field.label), control(field, values[field.name], usual[field.name] ?? field.default)];
@@ -52,23 +61,14 @@ export function showFields(container, fields, values, { usual = {}, brief = fals
   });
   fill(container, labels);
   // A pattern's own options are there only while it is chosen.
-  container.oninput = () => {
-    const pattern = container.querySelector("[name=pattern]")?.value || usual.pattern;
-    fields.forEach(({ patterns }, at) => (labels[at].hidden = labels[at].querySelector("[name]").disabled = patterns.length > 0 && !patterns.includes(pattern)));
-  };
-  container.oninput();
-}
-
-// From a text as it is typed, or as an address has it.
-export function parsed({ kind }, text) {
-  if (kind === "switch") return true;
-  if (kind === "number") return Number(text);
-  if (kind === "numbers") return text.split(/[;,\s]+/).filter(Boolean).map((each) => (/^\d+$/.test(each) ? Number(each) : each));
-  return kind === "texts" ? text.split(";").map((each) => each.trim()).filter(Boolean) : text;
-}
-
-// The values that were given, from a FormData or the parameters of an address.
-export function valuesOf(fields, given) {
-  const texts = fields.map((field) => [field, given.getAll(field.name).join(";").trim().toWellFormed()]);
-  return Object.fromEntries(texts.filter(([, text]) => text).map(([field, text]) => [field.name, parsed(field, text)]));
+  function showFieldsOfPattern() {
+    const chooser = /** @type {HTMLSelectElement | HTMLInputElement | null} */ (container.querySelector("[name=pattern]"));
+    const pattern = String(chooser?.value || usual.pattern);
+    fields.forEach(({ patterns }, at) => {
+      labels[at].hidden = patterns.length > 0 && !patterns.includes(pattern);
+      find("[name]", labels[at]).toggleAttribute("disabled", labels[at].hidden);
+    });
+  }
+  container.oninput = showFieldsOfPattern;
+  showFieldsOfPattern();
 }

@@ -1,11 +1,12 @@
 // How a result was made: collex's warnings in plain sight, and folded away its notes and the command.
 
-import { button, element, say } from "./dom.js";
+import { announce, button, element } from "./dom.js";
 import { project } from "./project/state.js";
 
-export function howMade({ command, notes = [] }, title = "How this was made") {
+/** @param {Provenance} result */
+export function provenance({ command = "", notes = [] }, title = "How this was made") {
   const texts = (areWarnings) => notes.filter((note) => note.is_warning === areWarnings).map((note) => note.text);
-  const copy = button(async () => (await navigator.clipboard.writeText(command), say("Copied."), (copy.textContent = "Copied")), "Copy");
+  const copy = button(async () => (await navigator.clipboard.writeText(command), announce("Copied."), (copy.textContent = "Copied")), "Copy");
   return [
     texts(true).map((text) => element("p", { class: "warning" }, text)),
     element(

@@ -3,7 +3,8 @@
 import { call, download } from "./api.js";
 import { button, element, fill } from "./dom.js";
 
-export function progressOf({ label, share }, usual) {
+/** @param {Pick<Reply, "label" | "share">} progress */
+export function progressOf({ label, share }, usual = "") {
   const isKnown = typeof share === "number";
   return [
     element("span", { class: "stage" }, label ?? usual, isKnown && ` ${Math.floor(100 * share)} %`),
@@ -11,8 +12,9 @@ export function progressOf({ label, share }, usual) {
   ];
 }
 
-// For one place on the page, with the element that shows its progress. A new question ends the one before.
-export function asker(waiting) {
+// Asks one question at a time, and shows its progress in the element `waiting`. A new question cancels the one before.
+export function createAsker(waiting) {
+  /** @type {{ id?: string | null, isCancelled?: boolean } | null} */
   let latest = null;
 
   function stop() {
@@ -21,13 +23,19 @@ export function asker(waiting) {
     fill(waiting);
   }
 
-  // Gives the answer, or null if it is no longer wanted. One that the user cancels has an `error` that says so.
+  /**
+   * Gives the answer, or null if it is no longer wanted. A cancelled one has an `error` that says so.
+   * @returns {Promise<Reply | null>}
+   */
   async function ask(question) {
     stop();
-    const own = (latest = {});
+    /** @type {NonNullable<typeof latest>} */
+    const own = {};
+    latest = own;
     const progress = element("span", { class: "working" });
     const cancel = button(() => (own.isCancelled = true), "Cancel");
     for (;;) {
+      /** @type {Reply} */
       const answer = await call("ask", question).catch((failure) => ({ error: failure.message }));
       const isDone = Boolean(answer.result || answer.error);
       if (latest !== own) return null;
@@ -38,7 +46,7 @@ export function asker(waiting) {
     }
   }
 
-  // As `ask`, and the result is among the downloads.
+  // Asks, and downloads the resulting file.
   async function save(question, name) {
     const answer = await ask({ ...question, turn: crypto.randomUUID() });
     if (answer?.result) await download("download", { id: answer.id }, `${name.replace(/[\\/:*?"<>|]+/g, " ").trim().slice(0, 80)}.${question.save}`);

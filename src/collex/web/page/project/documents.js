@@ -1,15 +1,18 @@
 // A project's documents: adding and removing them, what was left out, the settings, and deleting it all.
 
 import { parameters } from "../address.js";
-import { call, pageOf, reader } from "../api.js";
-import { $, attempt, confirmed, counted, element, fileSize, fill, hint, link, number, showSection, table } from "../dom.js";
-import { fieldsOf, showFields, valuesOf } from "../forms.js";
-import { howMade } from "../made.js";
+import { call, latestReader, pageOf } from "../api.js";
+import { $, askToConfirm, counted, element, fileSize, fill, find, hint, link, number, showSection, showingFailure, table } from "../dom.js";
+import { valuesOf } from "../form-values.js";
+import { fieldsOf, showFields } from "../forms.js";
+import { provenance } from "../made.js";
 import { languagesOf } from "./home.js";
 import { neededOffer, offerOf } from "./job.js";
-import { act, project } from "./state.js";
-import { addDocuments, takesFiles, uploadList } from "./uploads.js";
+import { nameAndReason } from "./skipped.js";
+import { changeProject, project } from "./state.js";
+import { acceptFiles, addDocuments, uploadList } from "./uploads.js";
 
+const STEPS = /** @type {const} */ (["index", "extract"]);
 const FORMS = { index: fieldsOf("index"), extract: fieldsOf("extract", ["known", "mark_known"]) };
 const MOST_SKIPPED_SHOWN = 500;
 
@@ -30,22 +33,13 @@ function showFacts() {
       !index.tagged && element("p", { class: "warning" }, "The words have no classes, so the candidates are any words side by side, and a profile has no relations."),
     ],
     project.offers.filter((offer) => !project.job && offer !== neededOffer()).map((offer) => offerOf(offer, false)),
-    results.index && howMade(results.index, "How the documents were read"),
-    results.extract && howMade(results.extract, "How the terms were found"),
+    results.index && provenance(results.index, "How the documents were read"),
+    results.extract && provenance(results.extract, "How the terms were found"),
   );
   $("facts").hidden = !$("facts").childElementCount;
 }
 
-// A note is "name (reason)", and either part may have brackets of its own.
-function nameAndReason(note) {
-  for (let [at, depth] = [note.length - 1, 0]; at > 0; at--) {
-    depth += { ")": 1, "(": -1 }[note[at]] ?? 0;
-    if (!depth) return note[at] === "(" ? [note.slice(0, at - 1), note.slice(at + 1, -1)] : [note, ""];
-  }
-  return [note, ""];
-}
-
-function why([name, reason]) {
+function explainSkipped([name, reason]) {
   if (/\.(doc|ppt)$/i.test(name)) return `an old format. Save it as ${name.slice(-4).toLowerCase()}x, and drop that.`;
   return /^a (glossary|termbase)/.test(reason) ? [reason, ". ", link("#termbase", "Drop it under Termbase.")] : reason;
 }
@@ -53,18 +47,18 @@ function why([name, reason]) {
 function showSkipped() {
   const notes = project.job?.skipped ?? project.results.index?.skipped ?? [];
   const rows = notes.slice(0, MOST_SKIPPED_SHOWN).map((note) => nameAndReason(note.replace(/(^|[ (])documents[\\/]/g, "$1")));
-  const columns = [["file", "name", ([name]) => name], ["why", "name", why]];
+  const columns = [["file", "name", ([name]) => name], ["why", "name", explainSkipped]];
   $("skipped").hidden = !notes.length;
   fill($("skipped"), element("h2", {}, "Left out"), element("div", { class: "scrolling", tabindex: 0 }, table(columns, rows)), notes.length > rows.length && hint(`And ${number(notes.length - rows.length)} more.`));
 }
 
 async function remove(name) {
-  if (!(await confirmed(`Remove ${name}?`, "The project's copy is deleted, and the terms are found anew. Your decisions stay.", "Remove it"))) return;
-  await act("remove_document", { name });
+  if (!(await askToConfirm(`Remove ${name}?`, "The project's copy is deleted, and the terms are found anew. Your decisions stay.", "Remove it"))) return;
+  await changeProject("remove_document", { name });
   listFiles();
 }
 
-const readFiles = reader("documents", ({ total, found, files }) => {
+const readFiles = latestReader("documents", ({ total, found, files }) => {
   const remover = ([name]) => element("button", { class: "plain", "aria-label": `Remove ${name}`, click: () => remove(name) }, "Remove");
   $("files").hidden = !total;
   $("files-title").textContent = counted(total, "file");
@@ -83,7 +77,7 @@ function showForm(step, values = project.options[step] ?? {}) {
 
 async function deleteProject() {
   const text = `This deletes its copies of the documents, their tagged text, the terms, all your decisions and your entries from ${project.place}. It cannot be undone. Your originals stay.`;
-  if (!(await confirmed(`Delete the project ${project.name}?`, text, "Delete it"))) return;
+  if (!(await askToConfirm(`Delete the project ${project.name}?`, text, "Delete it"))) return;
   const { left } = await call("delete", { name: project.name });
   for (const storage of [localStorage, sessionStorage]) {
     Object.keys(storage).filter((key) => key.startsWith(`collex:${project.id}:`)).forEach((key) => storage.removeItem(key));
@@ -94,27 +88,29 @@ async function deleteProject() {
 }
 
 export function documentsView() {
-  let [seen, options] = [null, {}];
-  takesFiles($("documents"), async (files) => (await addDocuments(files), listFiles()));
+  let [seen, options] = ["", {}];
+  acceptFiles($("documents"), async (files) => (await addDocuments(files), listFiles()));
   $("find-file").oninput = listFiles;
-  for (const step of Object.keys(FORMS)) {
+  for (const step of STEPS) {
     $(`${step}-form`).onsubmit = (event) => {
       event.preventDefault();
-      act("start", { step, options: valuesOf(FORMS[step], new FormData(event.target)) });
-      document.querySelector("main").scrollTo(0, 0);
+      changeProject("start", { step, options: valuesOf(FORMS[step], new FormData($(`${step}-form`))) });
+      find("main").scrollTo(0, 0);
     };
   }
   $("add-stop-list").onclick = () => $("stop-list-file").click();
-  $("stop-list-file").onchange = attempt(async ({ target }) => {
-    const [values, file] = [valuesOf(FORMS.extract, new FormData($("extract-form"))), target.files[0]];
-    target.value = "";
+  $("stop-list-file").onchange = showingFailure(async () => {
+    const input = $("stop-list-file");
+    const [values, file] = [valuesOf(FORMS.extract, new FormData($("extract-form"))), input.files?.[0]];
+    if (!file) return;
+    input.value = "";
     const stoplist = await uploadList([{ file }]);
     if (!stoplist) return;
     showForm("extract", { ...values, stoplist });
     $("extract-form").requestSubmit();
   });
-  $("name-form").onsubmit = (event) => (event.preventDefault(), act("annotator", { name: $("own-name").value }).then(() => location.reload()));
-  $("delete").onclick = attempt(deleteProject);
+  $("name-form").onsubmit = (event) => (event.preventDefault(), changeProject("annotator", { name: $("own-name").value }).then(() => location.reload()));
+  $("delete").onclick = showingFailure(deleteProject);
 
   function refresh() {
     const news = JSON.stringify([project.index, project.options, project.results, project.offers, project.job?.state, project.job?.skipped]);
@@ -126,7 +122,7 @@ export function documentsView() {
     showSkipped();
     listFiles();
     if (!$("extract-settings").open) showForm("extract");
-    for (const step of Object.keys(FORMS)) {
+    for (const step of STEPS) {
       const saved = JSON.stringify(project.options[step] ?? {});
       if (saved !== options[step]) showForm(step);
       options[step] = saved;
@@ -138,7 +134,7 @@ export function documentsView() {
       showSection("documents");
       $("own-name").value = project.annotator;
       $("project-place").textContent = project.place;
-      [seen, options] = [null, {}];
+      [seen, options] = ["", {}];
       refresh();
       if (parameters().has("settings")) {
         $("index-settings").open = $("extract-settings").open = true;

@@ -1,28 +1,30 @@
 // The first page: a place to drop files, and the projects that there are.
 
-import { call, emit, events, pageOf, reader, site } from "../api.js";
-import { $, attempt, counted, date, element, fill, showSection, tell } from "../dom.js";
-import { addDocuments, takesFiles } from "./uploads.js";
+import { call, emit, latestReader, on, pageOf, site } from "../api.js";
+import { $, counted, date, element, fill, showAlert, showSection, showingFailure } from "../dom.js";
+import { acceptFiles, addDocuments } from "./uploads.js";
 
 async function create(values) {
   const { name } = await call("create", values);
   history.pushState(null, "", pageOf(name, "#documents"));
-  const opened = new Promise((resolve) => events.addEventListener("project", resolve, { once: true }));
+  const opened = new Promise((resolve) => on("project", resolve, { once: true }));
   emit("created");
   await opened;
 }
 
 // A project is called after its folder, or after its first file.
-function nameFor([{ name }, ...others]) {
+function nameFor(files) {
+  const [{ name }, ...others] = files;
   if (name.includes("/")) return name.split("/")[0];
   return name.split(".")[0].toWellFormed() + (others.length ? " and others" : "");
 }
 
 export const languagesOf = ({ language, target_language }) => [language ?? "unknown language", target_language].filter(Boolean).join(" → ");
 
+/** @param {Answers["projects"]["projects"][number]} project */
 function card({ name, time, index, terms, job, error }) {
   const states = { running: "at work…", waiting: "has unread documents", cancelled: "cancelled", failed: "needs you" };
-  const facts = [index && languagesOf(index), index?.tokens && counted(index.tokens, "token"), terms && counted(terms, "candidate"), states[job]];
+  const facts = [index && languagesOf(index), index?.tokens && counted(index.tokens, "token"), terms && counted(terms, "candidate"), job && states[job]];
   return element(
     "li",
     {},
@@ -37,18 +39,18 @@ function card({ name, time, index, terms, job, error }) {
 }
 
 export function homeView() {
-  const read = reader("projects", ({ projects }) => {
+  const read = latestReader("projects", ({ projects }) => {
     $("projects-title").hidden = !projects.length;
     fill($("projects"), projects.map(card));
   });
-  takesFiles($("start"), async (files) => (await create({ name: nameFor(files) }), addDocuments(files)));
-  $("try-sample").onclick = attempt(({ detail }) => detail < 2 && create({ with_sample: true }));
+  acceptFiles($("start"), async (files) => (await create({ name: nameFor(files) }), addDocuments(files)));
+  $("try-sample").onclick = showingFailure(({ detail }) => detail < 2 && create({ with_sample: true }));
   $("kept-in").textContent = site.folder;
   return {
     enter() {
       showSection("start");
       read();
-      if (sessionStorage.getItem("collex:news")) tell("news", sessionStorage.getItem("collex:news"));
+      if (sessionStorage.getItem("collex:news")) showAlert("news", sessionStorage.getItem("collex:news"));
       sessionStorage.removeItem("collex:news");
     },
   };

@@ -1,14 +1,15 @@
 // What the server says of the open project. It is asked again while a job runs.
 
 import { call, emit } from "../api.js";
-import { attempt, notice } from "../dom.js";
+import { notice, showingFailure } from "../dom.js";
 
 const WHILE_RUNNING = 300;
 const WHILE_IDLE = 5000; // another tab or a command may have changed it
-export const project = {};
-let timer = null;
+export const project = /** @type {Project} */ ({}); // filled before any of its views is shown
+let timer = 0;
 let asked = 0;
 
+/** @param {ProjectCall} name */
 async function update(name = "state", values = {}) {
   const turn = ++asked;
   clearTimeout(timer);
@@ -28,11 +29,11 @@ async function poll() {
     await update();
     notice("project");
   } catch (failure) {
-    // While judging, it is the saving that says so.
+    // Without a job this stays silent: the outbox reports a lost server when there is something to save.
     if (project.job?.state === "running") notice("project", failure.message);
   }
 }
 
 export const watchProject = () => update();
 // Makes a call that changes the project. A failure is shown.
-export const act = attempt(update);
+export const changeProject = showingFailure(update);

@@ -1,11 +1,11 @@
 // The client's termbase: its terms are marked among the candidates, and the documents are checked against it.
 
 import { go, hashOf, parameters } from "../address.js";
-import { download, reader } from "../api.js";
-import { $, attempt, button, element, fill, hint, link, number, showSection, table } from "../dom.js";
-import { howMade } from "../made.js";
-import { act, project } from "./state.js";
-import { takesFiles, uploadList } from "./uploads.js";
+import { download, latestReader } from "../api.js";
+import { $, button, element, fill, hint, link, number, showSection, showingFailure, table } from "../dom.js";
+import { provenance } from "../made.js";
+import { changeProject, project } from "./state.js";
+import { acceptFiles, uploadList } from "./uploads.js";
 
 const MEANINGS = {
   forbidden: "The termbase forbids these terms, and the documents use them.",
@@ -14,9 +14,10 @@ const MEANINGS = {
   unused: "The documents never use these terms.",
 };
 
+/** @param {Answers["findings"]} findings */
 function showFindings({ counts, rows }) {
   const kinds = Object.keys(counts);
-  const kind = kinds.includes(parameters().get("finding")) ? parameters().get("finding") : kinds[0];
+  const kind = kinds.find((each) => each === parameters().get("finding")) ?? kinds[0];
   const own = rows.filter((row) => row.finding === kind);
   const tab = (name) => element("a", { href: hashOf("termbase", { finding: name }), "aria-current": name === kind ? "page" : "false" }, `${name} `, element("small", {}, number(counts[name])));
   const where = ({ example, places }) => [element("bdi", {}, example), element("small", {}, places?.replaceAll("documents/", ""))];
@@ -24,21 +25,21 @@ function showFindings({ counts, rows }) {
     ["term", "term", (row) => row.term],
     ...(kind === "unused" ? [] : [["found", "term", (row) => row.found], ["approved", "term", (row) => row.approved], ["times", "number", (row) => number(row.f)], ["where", "where", where]]),
   ];
-  const save = button(attempt(() => download("output", { step: "check" }, "findings.xlsx")), "Save all as a workbook");
+  const save = button(showingFailure(() => download("output", { step: "check" }, "findings.xlsx")), "Save all as a workbook");
   fill(
     $("findings"),
     kinds.length ? element("div", { class: "line spread" }, element("nav", { "aria-label": "Findings" }, kinds.map(tab)), save) : hint("No findings: the documents agree with the termbase."),
     kind && [element("p", { class: "aside" }, MEANINGS[kind]), element("div", { class: "panel scrolling whole" }, table(columns, own), counts[kind] > own.length && hint(`The workbook has the other ${number(counts[kind] - own.length)}.`))],
-    project.results.check && howMade(project.results.check),
+    project.results.check && provenance(project.results.check),
   );
 }
 
 export function termbaseView() {
-  const read = reader("findings", showFindings);
-  let seen = null;
-  takesFiles($("termbase"), async (files) => {
+  const read = latestReader("findings", showFindings);
+  let seen = "";
+  acceptFiles($("termbase"), async (files) => {
     const name = await uploadList(files);
-    if (name) (await act("termbase", { name }), go("#termbase", { replace: true }));
+    if (name) (await changeProject("termbase", { name }), go("#termbase", { replace: true }));
   });
 
   function refresh() {
@@ -55,11 +56,11 @@ export function termbaseView() {
     results.check ? read() : fill($("findings"));
   }
 
-  $("drop-termbase").onclick = () => act("termbase", { name: null });
+  $("drop-termbase").onclick = () => changeProject("termbase", { name: null });
   return {
     enter() {
       showSection("termbase");
-      seen = null;
+      seen = "";
       refresh();
     },
     refresh,

@@ -2,20 +2,23 @@
 
 import { go } from "../address.js";
 import { addressOf, call, download } from "../api.js";
-import { $, attempt, button, counted, date, element, fill, link, number, primary, showSection } from "../dom.js";
-import { fieldsOf, showFields, valuesOf } from "../forms.js";
-import { howMade } from "../made.js";
-import { act, project } from "./state.js";
-import { takesFiles, uploadList } from "./uploads.js";
+import { $, button, counted, date, element, fill, link, number, primaryButton, showSection, showingFailure } from "../dom.js";
+import { valuesOf } from "../form-values.js";
+import { fieldsOf, showFields } from "../forms.js";
+import { provenance } from "../made.js";
+import { changeProject, project } from "./state.js";
+import { acceptFiles, uploadList } from "./uploads.js";
 
 const FIELDS = fieldsOf("evaluate", ["gold"]);
 const chosen = () => valuesOf(FIELDS, new FormData($("trust-form")));
-const evaluate = (gold, sample = null) => act("evaluate", { options: { ...chosen(), ...(gold && { gold }) }, sample });
+/** @param {string | null} gold @param {string | null} sample */
+const evaluate = (gold, sample = null) => changeProject("evaluate", { options: { ...chosen(), ...(gold && { gold }) }, sample });
 
+/** @param {Sample} sample @param {boolean} isLatest */
 function sampleText({ id, time, size, judged, population, estimate, of_all }, isLatest) {
   if (!estimate) return isLatest && element("p", {}, `Your sample has ${number(judged)} of ${number(size)} judged. `, link("#sample", "Go on with it."));
   const pool = of_all ? "all candidates" : `the ${counted(population, "candidate")} that were still unjudged, so it speaks of those only`;
-  return element("p", {}, primary(() => evaluate(null, id), `Use the sample of ${date(time)}`), element("small", {}, ` ${number(size)} from ${pool}.`));
+  return element("p", {}, primaryButton(() => evaluate(null, id), `Use the sample of ${date(time)}`), element("small", {}, ` ${number(size)} from ${pool}.`));
 }
 
 async function showSamples() {
@@ -27,24 +30,24 @@ function showReport() {
   const result = project.results.evaluate;
   $("trust-choice").open = !result;
   $("trust").classList.toggle("filled", Boolean(result));
-  const save = button(attempt(() => download("output", { step: "evaluate" }, "report.html")), "Save the report");
+  const save = button(showingFailure(() => download("output", { step: "evaluate" }, "report.html")), "Save the report");
   fill(
     $("report"),
     result && [
       element("iframe", { class: "panel", title: "The report", src: addressOf("report"), sandbox: "allow-scripts allow-downloads allow-modals" }),
-      element("div", { class: "line spread" }, element("div", {}, howMade(result)), save),
+      element("div", { class: "line spread" }, element("div", {}, provenance(result)), save),
     ],
   );
 }
 
 export function trustView() {
-  let seen = null;
-  takesFiles($("trust"), async (files) => {
+  let seen = "";
+  acceptFiles($("trust"), async (files) => {
     const name = await uploadList(files);
     if (name) await evaluate(name);
   });
   $("trust-form").onsubmit = (event) => event.preventDefault();
-  $("draw-of-all").onsubmit = attempt(async (event) => {
+  $("draw-of-all").onsubmit = showingFailure(async (event) => {
     event.preventDefault();
     await call("draw", { size: Number($("size-of-all").value), id: crypto.randomUUID(), of_all: true });
     go("#sample");

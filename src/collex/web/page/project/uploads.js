@@ -1,21 +1,21 @@
 // Files from the user's disk to the project: dropped, or chosen with a button.
 
 import { Failure, addressOf, call, site } from "../api.js";
-import { $, attempt, button, counted, element, fileSize, fill, number, tell } from "../dom.js";
+import { $, button, counted, element, fileSize, fill, number, showAlert, showingFailure } from "../dom.js";
 import { progressOf } from "../questions.js";
 import { showJob, uploading } from "./job.js";
-import { act, project } from "./state.js";
+import { changeProject, project } from "./state.js";
 
 const AT_ONCE = 4;
 const isHidden = (name) => name.startsWith(".") || name.startsWith("~$");
 const isTermbase = ({ name }) => /\.tbx$/i.test(name);
-const some = (names) => names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${number(names.length - 3)} more` : "");
+const firstNames = (names) => names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${number(names.length - 3)} more` : "");
 
 function refuseTooMany(files) {
   if (files.length > site.most_files) throw new Error(`That is more than ${number(site.most_files)} files. Drop fewer at once.`);
 }
 
-// A file is { name, file }, where the name has the folders that it was dropped with.
+// Adds this file, or all files in this folder, to `files`.
 async function addFilesBelow(entry, files) {
   if (isHidden(entry.name)) return;
   refuseTooMany(files);
@@ -29,19 +29,20 @@ async function addFilesBelow(entry, files) {
 async function droppedFiles({ items }) {
   // The browser lets go of the items as soon as anything is awaited.
   const dropped = [...items].filter((item) => item.kind === "file").map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+  /** @type {Upload[]} */
   const files = [];
   for (const [entry, file] of dropped) entry?.isDirectory ? await addFilesBelow(entry, files) : files.push({ name: file.name, file });
   return files;
 }
 
 // `take` gets the files that are dropped anywhere on `target`, or chosen with the buttons inside it.
-export function takesFiles(target, take) {
-  const checked = attempt(async (pending) => {
+export function acceptFiles(target, take) {
+  const checkAndTake = showingFailure(async (/** @type {Upload[] | Promise<Upload[]>} */ pending) => {
     const files = await pending;
     const large = files.filter(({ file }) => file.size > site.most_bytes).map(({ name }) => name);
     if (uploading.isActive) throw new Error("Wait until the files before these have arrived.");
     if (!files.length) throw new Error("There was no file in what you gave.");
-    if (large.length) throw new Error(`${some(large)}: a file may have ${site.most_bytes / 2 ** 30} GB. Split it, or compress it.`);
+    if (large.length) throw new Error(`${firstNames(large)}: a file may have ${site.most_bytes / 2 ** 30} GB. Split it, or compress it.`);
     refuseTooMany(files);
     await take(files);
   });
@@ -49,13 +50,13 @@ export function takesFiles(target, take) {
   target.addEventListener("dragleave", () => target.classList.remove("dropping"));
   target.addEventListener("drop", ({ dataTransfer }) => {
     target.classList.remove("dropping");
-    if (dataTransfer.types.includes("Files")) checked(droppedFiles(dataTransfer));
+    if (dataTransfer.types.includes("Files")) checkAndTake(droppedFiles(dataTransfer));
   });
   for (const input of target.querySelectorAll("input[type=file]")) {
     input.previousElementSibling.onclick = () => input.click();
     input.onchange = async () => {
       const files = [...input.files].map((file) => ({ name: file.webkitRelativePath || file.name, file }));
-      await checked(files.filter(({ name }) => !name.split("/").slice(1).some(isHidden)));
+      await checkAndTake(files.filter(({ name }) => !name.split("/").slice(1).some(isHidden)));
       input.value = "";
     };
   }
@@ -79,7 +80,11 @@ function send(area, { name, file }, requests, progress) {
 
 // Gives what the server says of each file that has arrived, or null if the user has cancelled.
 export async function upload(area, files) {
-  const [waiting, requests, sent, arrived, refused] = [files.toReversed(), new Set(), new Map(), [], []];
+  const [waiting, requests, sent] = [files.toReversed(), new Set(), new Map()];
+  /** @type {{ name: string, how: string }[]} */
+  const arrived = [];
+  /** @type {[name: string, reason: string][]} */
+  const refused = [];
   const total = files.reduce((sum, { file }) => sum + file.size, 0);
   const working = element("span", { class: "working" });
   let [done, isCancelled] = [0, false];
@@ -102,11 +107,11 @@ export async function upload(area, files) {
   showJob();
   const named = (how) => arrived.filter((each) => each.how === how).map(({ name }) => name);
   const remarks = [
-    refused.length > 0 && !isCancelled && `Not copied: ${some(refused.map(([name]) => name))}. ${refused[0][1]} `,
-    area === "documents" && named("known").length > 0 && `The project already has ${some(named("known"))}. `,
-    area === "documents" && named("beside").length > 0 && `A file of the same name was there, so both count: ${some(named("beside"))}. Remove the old one if it is outdated.`,
+    refused.length > 0 && !isCancelled && `Not copied: ${firstNames(refused.map(([name]) => name))}. ${refused[0][1]} `,
+    area === "documents" && named("known").length > 0 && `The project already has ${firstNames(named("known"))}. `,
+    area === "documents" && named("beside").length > 0 && `A file of the same name was there, so both count: ${firstNames(named("beside"))}. Remove the old one if it is outdated.`,
   ].filter(Boolean);
-  if (remarks.length) tell("upload", remarks);
+  if (remarks.length) showAlert("upload", remarks);
   return isCancelled ? null : arrived;
 }
 
@@ -114,7 +119,7 @@ export async function upload(area, files) {
 export async function uploadList(files) {
   if (files.length > 1) throw new Error("Drop one file here.");
   const name = (await upload("lists", [{ ...files[0], name: files[0].file.name }]))?.[0]?.name;
-  await act("state");
+  await changeProject("state");
   return name;
 }
 
@@ -125,9 +130,9 @@ export async function addDocuments(files) {
   const arrived = documents.length ? await upload("documents", documents) : [];
   const termbase = arrived && termbases.length === 1 && (await uploadList(termbases));
   const outcome = termbase && (await call("termbase", { name: termbase }).then(() => `${termbase} is this project's termbase.`, (failure) => failure.message));
-  if (outcome) tell("termbase", outcome);
-  await act("state");
-  if (arrived?.length && project.job?.state === "waiting") await act("job", { action: "resume" });
+  if (outcome) showAlert("termbase", outcome);
+  await changeProject("state");
+  if (arrived?.length && project.job?.state === "waiting") await changeProject("job", { action: "resume" });
 }
 
 addEventListener("beforeunload", (event) => uploading.isActive && event.preventDefault());

@@ -4,27 +4,32 @@ import { hashOf } from "../address.js";
 import { call } from "../api.js";
 import { change } from "./changes.js";
 import { concordanceLine } from "../concordance.js";
-import { $, badge, element, fill, keycap, link, number } from "../dom.js";
+import { $, badge, element, fill, keycap, link, number, parentOf } from "../dom.js";
 import { formOf, judgementOf, translationOf, uncorrectedForm } from "./outbox.js";
 import { about } from "./table.js";
 
 const SEPARATOR = " | ";
 const SURE = 0.9;
 const NAMES = { f: "frequency", docs: "documents" };
+/** @type {Map<string, ConcordanceRow[]>} */
 const lines = new Map();
+/** @type {Card | null} */
 let shown = null;
+/** @type {string[]} */
 let wanted = [];
 let asking = false;
+/** @type {string | null} */
 let problem = null;
 const fields = [$("form"), $("translation"), $("note")];
 const edited = new Set();
 
 export const columnName = (name) => NAMES[name] ?? name;
-// The measure "frequency" is f again.
+// The measure "frequency" is left out, since it repeats the column f.
 export const figuresWith = (...names) => [...new Set(["f", "docs", ...names])].filter((name) => name !== "frequency");
 export const hasEvidence = (card) => !about.corpus || lines.has(card.key);
 
 // Asks until the server has the lines of all these cards.
+/** @param {Card[]} cards */
 export async function prefetch(cards) {
   wanted = cards.map((card) => card.key);
   if (asking || !about.corpus) return;
@@ -34,34 +39,40 @@ export async function prefetch(cards) {
     const awaited = shown && !lines.has(shown.key);
     Object.entries(answer.lines).forEach((entry) => lines.set(...entry));
     problem = answer.error;
-    if (awaited && (problem || lines.has(shown.key))) showEvidence();
+    if (awaited && shown && (problem || lines.has(shown.key))) showEvidence(shown);
     if (keys.some((key) => !lines.has(key))) await new Promise((resume) => setTimeout(resume, problem ? 5000 : 200));
   }
   asking = false;
 }
 
-function showEvidence() {
-  const found = lines.get(shown.key) ?? [];
-  const examples = found.length || !shown.examples ? [] : shown.examples.split(SEPARATOR);
+/** @param {Card} card */
+function showEvidence(card) {
+  const found = lines.get(card.key) ?? [];
+  const examples = found.length || !card.examples ? [] : card.examples.split(SEPARATOR);
+  /** @type {string | (string | Node)[]} */
   let hint = problem ?? "Searching the corpus…";
   if (!about.corpus) hint = "To see each candidate in its context, start collex review with the corpus.";
-  else if (lines.has(shown.key)) hint = ["collex has counted no occurrence of this as a candidate. ", link(hashOf("lines", { q: formOf(shown) }), "Search for its words.")];
+  else if (lines.has(card.key)) hint = ["collex has counted no occurrence of this as a candidate. ", link(hashOf("lines", { q: formOf(card) }), "Search for its words.")];
   fill(
     $("evidence"),
-    found.length > 0 && element("ol", { class: "concordance", lang: about.lang }, found.map((line) => concordanceLine(line, shown, about.target_lang))),
+    found.length > 0 && element("ol", { class: "concordance", lang: about.lang }, found.map((line) => concordanceLine(line, card, about.target_lang))),
     examples.map((text) => element("p", { class: "example", lang: about.lang, dir: "auto" }, text)),
     !found.length && !examples.length && element("p", { class: "hint" }, hint),
   );
   $("evidence").scrollTop = 0;
 }
 
-// A cell such as "T cells (12) | T-cell (3)".
+// The pairs of text and count in a cell such as "T cells (12) | T-cell (3)".
 function entriesOf(cell) {
   const entries = cell ? cell.split(SEPARATOR).slice(0, 12) : [];
   return entries.map((entry) => entry.match(/^(.*) \((\d+)\)$/s)?.slice(1) ?? [entry, ""]);
 }
 
-function usage(title, cell, choose) {
+/**
+ * A row of the card's facts. With `choose`, its entries are buttons.
+ * @param {((text: string) => void) | null} choose
+ */
+function factRow(title, cell, choose = null) {
   const chip = ([text, count]) => {
     const content = [text === "∅" ? element("i", {}, "none") : text, " ", count && element("small", {}, number(Number(count)))];
     if (!choose) return element("span", { class: "chip" }, content);
@@ -73,7 +84,7 @@ function usage(title, cell, choose) {
 const textsOf = (cell) => entriesOf(cell).map(([text]) => text);
 const hasVariants = (card) => textsOf(card.variants).some((text) => text !== card.form || text !== formOf(card));
 
-function use(field, text) {
+function fillAndSave(field, text) {
   $(field).value = text;
   edited.add($(field));
   saveFields();
@@ -81,40 +92,46 @@ function use(field, text) {
 
 function useNext(field, cell, present) {
   const texts = textsOf(cell);
-  if (texts.length) use(field, texts[(texts.indexOf(present) + 1) % texts.length]);
+  if (texts.length) fillAndSave(field, texts[(texts.indexOf(present) + 1) % texts.length]);
 }
 
-// The commonest spelling is often a plural, and the one for the glossary is mostly among the others.
-export const useNextVariant = () => useNext("form", shown.variants, formOf(shown));
-export const useNextTranslation = () => useNext("translation", shown.translations, translationOf(shown));
+// Steps through the variants: the commonest is often a plural, and a glossary needs another.
+export const useNextVariant = () => shown && useNext("form", shown.variants, formOf(shown));
+export const useNextTranslation = () => shown && useNext("translation", shown.translations, translationOf(shown));
 
-const useTranslation = (text) => use("translation", text);
-const savedTexts = () => ({ ...judgementOf(shown), translation: translationOf(shown) });
-const isTranslated = () => about.translated || typeof judgementOf(shown).translation === "string";
+const useTranslation = (text) => fillAndSave("translation", text);
+/** @param {Card} card */
+const savedTexts = (card) => ({ ...judgementOf(card), translation: translationOf(card) });
+/** @param {Card} card */
+const isTranslated = (card) => about.translated || typeof judgementOf(card).translation === "string";
 
 // The certainty is that of the table's own proposal.
-function certaintyText() {
-  const text = translationOf(shown);
-  if (!text) return shown.translation ? "emptied by you" : "no translation";
-  if (text !== shown.translation) return "your choice";
-  if (shown.certainty === undefined) return "";
-  return `${shown.certainty >= SURE ? "sure" : "not sure"}, ${Math.floor(100 * shown.certainty + 1e-4)} %`;
+/** @param {Card} card */
+function certaintyText(card) {
+  const text = translationOf(card);
+  if (!text) return card.translation ? "emptied by you" : "no translation";
+  if (text !== card.translation) return "your choice";
+  if (card.certainty === undefined) return "";
+  return `${card.certainty >= SURE ? "sure" : "not sure"}, ${Math.floor(100 * card.certainty + 1e-4)} %`;
 }
 
-function showTranslation() {
-  $("translated").hidden = $("translation").parentElement.hidden = !isTranslated();
-  $("target").textContent = translationOf(shown);
-  $("certainty").textContent = certaintyText();
+/** @param {Card} card */
+function showTranslation(card) {
+  $("translated").hidden = parentOf($("translation")).hidden = !isTranslated(card);
+  $("target").textContent = translationOf(card);
+  $("certainty").textContent = certaintyText(card);
 }
 
-function showSavedTexts() {
-  const judgement = savedTexts();
+/** @param {Card} card */
+function showSavedTexts(card) {
+  const judgement = savedTexts(card);
   fields.filter((field) => field !== document.activeElement).forEach((field) => (field.value = judgement[field.id]));
-  $("form").placeholder = uncorrectedForm(shown);
-  $("term").textContent = formOf(shown);
-  showTranslation();
+  $("form").placeholder = uncorrectedForm(card);
+  $("term").textContent = formOf(card);
+  showTranslation(card);
 }
 
+/** @param {Card | null} card @param {string | null} origin */
 export function showCard(card, origin) {
   const same = card?.key === shown?.key;
   if (!same) leaveFields();
@@ -126,32 +143,32 @@ export function showCard(card, origin) {
   const figure = (name, value) => element("span", {}, `${name} `, element("b", {}, number(value)));
   fill($("origin"), origin, decision !== "open" && card.drawn !== "random" && badge(decision));
   fill($("numbers"), figures.map((name) => figure(columnName(name), card.numbers[name])), card.rank && figure("rank", card.rank));
-  showSavedTexts();
+  showSavedTexts(card);
   if (same) return;
   fill(
     $("usage"),
-    card.known && usage("In the termbase", card.known_translation ?? "yes", card.known_translation && useTranslation),
-    usage(["Translations ", keycap("T")], card.translations, useTranslation),
-    hasVariants(card) && usage(["Variants ", keycap("V")], card.variants, (text) => use("form", text)),
-    usage("Supplements", card.supplements),
-    usage("Kind", card.kind),
-    usage("Abbreviation", card.abbreviation),
-    usage("Stands for", card.stands_for),
+    card.known && factRow("In the termbase", card.known_translation ?? "yes", card.known_translation ? useTranslation : null),
+    factRow(["Translations ", keycap("T")], card.translations, useTranslation),
+    hasVariants(card) && factRow(["Variants ", keycap("V")], card.variants, (text) => fillAndSave("form", text)),
+    factRow("Supplements", card.supplements),
+    factRow("Kind", card.kind),
+    factRow("Abbreviation", card.abbreviation),
+    factRow("Stands for", card.stands_for),
     Object.entries(named).map(([name, text]) => [element("dt", {}, name), element("dd", {}, String(text))]),
   );
-  showEvidence();
+  showEvidence(card);
 }
 
 // A form, translation or note is saved as soon as its field is left, with or without a decision.
 export function saveFields() {
   if (!shown) return;
-  const now = savedTexts();
+  const now = savedTexts(shown);
   const texts = Object.fromEntries([...edited].map((field) => [field.id, field.value.trim().toWellFormed()]));
   edited.clear();
-  // Giving one's form again makes it the later one, against another annotator's.
+  // A form is saved even if it is unchanged, since of two annotators' forms the later one is exported.
   const typed = Boolean(texts.form);
   if (typed || Object.keys(texts).some((name) => texts[name] !== now[name])) change(shown, { ...texts, typed, drawn: "list", sample: null });
-  showSavedTexts();
+  showSavedTexts(shown);
 }
 
 function leaveFields() {
@@ -166,7 +183,7 @@ export function endEdit(field, keep) {
 }
 
 export function editForm() {
-  $("form").value = formOf(shown);
+  if (shown) $("form").value = formOf(shown);
   $("form").focus();
 }
 

@@ -1,7 +1,7 @@
 // Changing and undoing. The trail of this tab's changes survives a reload.
 
-import { call, events } from "../api.js";
-import { $, counted, say } from "../dom.js";
+import { call, on } from "../api.js";
+import { $, announce, counted } from "../dom.js";
 import { formOf, judgementOf, save, translationOf } from "./outbox.js";
 import { storageName } from "./table.js";
 
@@ -10,14 +10,14 @@ export const DECISION_KEYS = { a: "accepted", r: "rejected", s: "skipped", o: "o
 // A step is { id, card, before } for a judgement, { id, rows } for one of many rows, and { id } for the draw of a sample.
 export const trail = JSON.parse(sessionStorage.getItem(storageName("trail")) ?? "[]");
 
-function keep() {
+function storeTrail() {
   const fresh = (step) => (step.card ? { ...step, card: { ...step.card, judgement: judgementOf(step.card) } } : step);
   sessionStorage.setItem(storageName("trail"), JSON.stringify(trail.map(fresh)));
 }
-events.addEventListener("saved", keep);
+on("saved", storeTrail);
 
 // What was never saved cannot be undone: that would overwrite what another tab saved.
-events.addEventListener("refused", ({ detail: { judgement } }) => {
+on("refused", ({ judgement }) => {
   const place = trail.findIndex((step) => step.id === judgement.id);
   if (place >= 0) trail.splice(place, 1);
 });
@@ -28,17 +28,19 @@ export function remember(step) {
   trail.push(step);
   trail.splice(0, trail.length - STEPS_KEPT);
   showUndone("");
-  keep();
+  storeTrail();
 }
 
+/** @param {Card} card @param {Partial<Judgement>} changes */
 export function change(card, changes) {
   const before = judgementOf(card);
   remember({ id: save(card, changes), card, before });
 }
 
+/** @param {Card} card @param {Decision} decision */
 export function decide(card, decision) {
   change(card, { decision });
-  say(`${formOf(card)}: ${decision}.`);
+  announce(`${formOf(card)}: ${decision}.`);
 }
 
 function undoJudgement({ id, card, before }) {
@@ -61,13 +63,13 @@ export async function undo(show) {
   if (step.card) undoJudgement(step);
   else {
     try {
-      const { rows } = await call(step.rows ? "reopen_rows" : "withdraw", { id: step.id });
-      showUndone(step.rows ? `Undone: ${counted(rows, "row")} open again.` : "Undone: the sample is withdrawn.");
+      const answer = await call(step.rows ? "reopen_rows" : "withdraw", { id: step.id });
+      showUndone("rows" in answer ? `Undone: ${counted(answer.rows, "row")} open again.` : "Undone: the sample is withdrawn.");
     } catch (failure) {
       trail.push(step);
       return showUndone(`That was not undone. ${failure.message}`);
     }
   }
-  keep();
+  storeTrail();
   show(step);
 }

@@ -1,23 +1,23 @@
 // The views that show one candidate at a time: the learner's queue, a random sample, or a row of a list.
 
-import { reader, server } from "../api.js";
+import { latestReader, server } from "../api.js";
 import { editForm, editTranslation, hasEvidence, prefetch, saveFields, showCard, useNextTranslation, useNextVariant } from "./card.js";
 import { DECISION_KEYS, decide, trail } from "./changes.js";
-import { $, counted, date, element, fill, number, say } from "../dom.js";
+import { $, announce, counted, date, element, fill, number } from "../dom.js";
 import { formOf, judgementOf } from "./outbox.js";
 
 const LOOK_AHEAD = 10;
 const ARROWS = { arrowright: "accepted", arrowleft: "rejected" };
 const MARKS = { accepted: "✓", rejected: "✕", skipped: "–", open: "○" };
 
-// The keys that work on any card. `judged` follows a decision.
-function pressOnCard(key, card, judged) {
+// Handles the keys that work on any card, and says whether this was one.
+function pressOnCard(key, card, afterDecision) {
   const decision = DECISION_KEYS[key] ?? ARROWS[key];
   if (!card) return false;
   if (decision) {
     saveFields();
     decide(card, decision);
-    judged(decision);
+    afterDecision(decision, card);
   } else if (key === "e") editForm();
   else if (key === "v") useNextVariant();
   else if (key === "t") useNextTranslation();
@@ -33,7 +33,7 @@ function showProgress(random) {
   const { counts, recent, sample, without_row } = server.status;
   const stat = (value, name) => element("p", { class: `stat ${name}` }, element("b", {}, number(value)), " ", name);
   const total = Object.values(counts).reduce((sum, count) => sum + count);
-  const [done, all] = random ? [sample.judged, sample.size] : [total - counts.open, total];
+  const [done, all] = random && sample ? [sample.judged, sample.size] : [total - counts.open, total];
   const hits = `${recent.filter(Boolean).length} of the last ${recent.length} accepted`;
   const ticks = recent.map((label) => element("i", { class: label ? "accepted" : "rejected" }));
   const matched = `${counted(counts.accepted + counts.rejected, "label")} matched this table. `;
@@ -61,10 +61,17 @@ function recentSteps(inspect) {
   return latest.slice(-12).map((card) => [judgementOf(card).decision, inspect ? element("button", { click: () => inspect(card) }, formOf(card)) : formOf(card)]);
 }
 
-// With `inspect`, a click opens one of the cards that were just judged.
+/**
+ * The learner's queue, or with `random` the sample's.
+ * @param {boolean} random
+ * @param {(card: Card) => void} [inspect] opens one of the cards that were just judged
+ */
 export function queueView(random, inspect) {
+  /** @type {Card[] | null} */
   let cards = null;
+  /** @type {Card | null} */
   let current = null;
+  /** @type {Card[]} */
   let pinned = [];
   let sampleId;
   let exhausted = false; // the server has no more to serve here
@@ -96,20 +103,21 @@ export function queueView(random, inspect) {
   function show() {
     if (!view.open || (random && !server.status.sample)) return;
     const origins = { list: "Next in the ranking", learner: "Chosen by the learner", random: "Drawn at random" };
-    showCard(current, origins[current?.drawn]);
+    showCard(current, current && origins[current.drawn]);
     $("empty").hidden = Boolean(current);
     if (!current) showEnd();
     showProgress(random);
     showTrail("Just now", recentSteps(inspect));
-    prefetch([current, ...(cards ?? []).slice(0, 3 * LOOK_AHEAD)].filter(Boolean));
+    prefetch([current, ...(cards ?? []).slice(0, 3 * LOOK_AHEAD)].filter((card) => card !== null));
   }
 
-  const read = reader("queue", (answer) => {
+  const read = latestReader("queue", (answer) => {
     [cards, exhausted] = [answer.cards, !answer.cards.length];
     if (!current || !isWaiting(current)) advance();
     show();
   });
 
+  /** @type {ReviewView & { isIdle(): boolean }} */
   const view = {
     section: "desk",
     enter() {
@@ -133,31 +141,36 @@ export function queueView(random, inspect) {
       return true;
     },
     press: (key) =>
-      pressOnCard(key === "o" ? "" : key, current, (decision) => {
-        const judged = current;
-        cards = cards?.filter((card) => card.key !== judged.key);
+      pressOnCard(key === "o" ? "" : key, current, (decision, judged) => {
+        cards = cards?.filter((card) => card.key !== judged.key) ?? null;
         advance();
         show();
-        say(`${formOf(judged)}: ${decision}. ${current ? `Next: ${formOf(current)}` : ""}`);
+        announce(`${formOf(judged)}: ${decision}. ${current ? `Next: ${formOf(current)}` : ""}`);
       }),
   };
   return view;
 }
 
+/** @param {Judgement} judgement */
 function historyText({ decision, time, source, undoes, form, shown, translation, note }) {
   const how = (undoes && " by Undo") || (source && ` in ${source}`) || "";
   return [`${decision}${how}, ${date(time)}`, form || shown, translation, note].filter(Boolean).join(" · ");
 }
 
-// One candidate with its history. A decision or Escape goes back.
+/**
+ * One candidate with its history. A decision or Escape goes back.
+ * @param {Card} card
+ * @param {() => void} back
+ */
 export function cardView(card, back) {
   const show = () => showCard(card, "One candidate");
-  const read = reader("history", ({ history }) => {
+  const read = latestReader("history", ({ history }) => {
     if (!view.open) return;
     showTrail("History", history.map((each) => [each.decision, historyText(each)]));
     showProgress(false);
     show();
   });
+  /** @type {ReviewView} */
   const view = {
     section: "desk",
     enter() {

@@ -1,9 +1,9 @@
 // The glossary: what it will hold, and its download.
 
-import { call, reader } from "../api.js";
-import { $, counted, element, fill, number } from "../dom.js";
-import { howMade } from "../made.js";
-import { asker } from "../questions.js";
+import { call, latestReader } from "../api.js";
+import { $, counted, element, fill, findAll, number } from "../dom.js";
+import { provenance } from "../made.js";
+import { createAsker } from "../questions.js";
 import { unsent } from "./outbox.js";
 import { about } from "./table.js";
 
@@ -12,12 +12,13 @@ const extent = $("extent");
 const chosen = () => ({
   rule: choices.rule.value,
   annotator: choices.annotator.value || null,
-  top: extent.top.value >= 1 ? Math.floor(extent.top.value) : null,
+  top: Number(extent.top.value) >= 1 ? Math.floor(Number(extent.top.value)) : null,
   unvetted: Boolean(extent.unvetted.value),
 });
 
-const { save } = asker($("export-waiting"));
+const { save } = createAsker($("export-waiting"));
 
+/** @param {DOMStringMap} dataset of the button that was pressed */
 async function download({ kind, tbx }) {
   fill($("exported"), "Writing…");
   try {
@@ -27,14 +28,15 @@ async function download({ kind, tbx }) {
     const question = { verb: "export", save: kind, options: Object.fromEntries(Object.entries(options).filter(([, value]) => value)) };
     const answer = await save(question, "glossary");
     if (!answer) return;
-    fill($("exported"), answer.error ?? `glossary.${kind}, with ${counted(answer.result.rows, "term")}, is among your downloads.`);
-    fill($("export-made"), answer.result && howMade(answer));
+    fill($("exported"), answer.error ?? `glossary.${kind}, with ${counted(answer.result?.rows, "term")}, is among your downloads.`);
+    fill($("export-made"), answer.result && provenance(answer));
   } catch (failure) {
     fill($("exported"), failure.message);
   }
 }
 
-function contents({ annotators, terms, yours, left_out, without_row, clashes, retranslated, repeated }) {
+/** @param {Answers["glossary"]} glossary */
+function contents({ annotators, terms, yours = 0, left_out = 0, without_row = 0, clashes = 0, retranslated = 0, repeated = [] }) {
   const size = element("b", {}, `The file will hold ${counted(terms, "term")}`);
   if (!annotators) return [size, ", as the table has them. Your decisions and corrections do not count."];
   const ofSeveral = annotators.length > 1 && !choices.annotator.value;
@@ -49,13 +51,14 @@ function contents({ annotators, terms, yours, left_out, without_row, clashes, re
   ];
 }
 
+/** @param {Answers["glossary"]} glossary */
 function preview({ annotators = [], terms, first }) {
   const columns = [
     ["term", "term", "term"],
     first.some((term) => term.translation) && ["translation", "translation", "term translation"],
     annotators.length > 1 && ["accepted by", "accepted_by"],
     ["note", "note", "note"],
-  ].filter(Boolean);
+  ].filter((column) => column !== false);
   const row = (term) => element("tr", {}, columns.map(([, name, kind]) => element("td", { class: kind }, element("bdi", {}, term[name]))));
   const heads = element("tr", {}, columns.map(([title]) => element("th", { scope: "col" }, title)));
   return [
@@ -65,8 +68,8 @@ function preview({ annotators = [], terms, first }) {
 }
 
 export function exportView() {
-  const buttons = [...$("export").querySelectorAll("button[data-kind]")];
-  const read = reader("glossary", (answer) => {
+  const buttons = findAll("#export button[data-kind]");
+  const read = latestReader("glossary", (answer) => {
     const { annotators = [] } = answer;
     const listed = [...choices.annotator.options].map((option) => option.value);
     const unlisted = annotators.filter((name) => !listed.includes(name));

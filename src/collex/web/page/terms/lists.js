@@ -1,10 +1,10 @@
 // The views that show many candidates: the whole table, and those that annotators dispute.
 
 import { hashOf, parameters } from "../address.js";
-import { call, reader, site } from "../api.js";
+import { call, latestReader, site } from "../api.js";
 import { columnName, figuresWith } from "./card.js";
 import { DECISION_KEYS, decide, remember, showUndone } from "./changes.js";
-import { $, attempt, badge, button, counted, element, fill, number } from "../dom.js";
+import { $, badge, button, counted, element, fill, findAll, number, parentOf, showingFailure } from "../dom.js";
 import { formOf, judgementOf, translationOf, uncorrectedForm, unsent } from "./outbox.js";
 import { about } from "./table.js";
 
@@ -12,8 +12,12 @@ const MARGIN = 18; // pixels from a row's top to the middle of its first line
 const LOW_FIRST = ["rank", "candidate", "translation", "note"];
 
 // A table with one selected row, on which the keys act. A column is [heading, class, content of a card].
-function selectable(container, inspect, whenEmpty) {
-  let [cards, columns, place] = [[], [], 0];
+function selectableTable(container, inspect, whenEmpty) {
+  /** @type {Card[]} */
+  let cards = [];
+  /** @type {[heading: unknown, className: string | null, content: (card: Card) => unknown][]} */
+  let columns = [];
+  let place = 0;
 
   function select(wanted, focus = true, reveal = true) {
     place = Math.max(0, Math.min(wanted, cards.length - 1));
@@ -25,7 +29,7 @@ function selectable(container, inspect, whenEmpty) {
     });
   }
 
-  // A row that was scrolled out of sight comes back before a key may decide it.
+  // Whether the selected row can be seen. If not, a key scrolls to it instead of deciding it.
   function isInSight() {
     const [row, head, frame] = [container.querySelector("[aria-selected=true]"), container.querySelector("th"), container].map((each) => each.getBoundingClientRect());
     const [top, bottom] = [Math.max(head.bottom, 0), Math.min(frame.bottom, innerHeight)];
@@ -33,7 +37,7 @@ function selectable(container, inspect, whenEmpty) {
   }
 
   function draw(reveal = false) {
-    const focused = container.contains(document.activeElement) || document.activeElement.matches("body, main");
+    const focused = container.contains(document.activeElement) || document.activeElement?.matches("body, main");
     const heads = columns.map(([title, kind]) => element("th", { class: kind, scope: "col" }, title));
     const rows = cards.map((card, index) =>
       element(
@@ -94,17 +98,19 @@ function translatedAs(card) {
 
 export function listView(inspect) {
   const filters = $("filters");
-  const table = selectable($("rows"), inspect, noMatch);
+  const table = selectableTable($("rows"), inspect, noMatch);
   let page = 0;
   let lastPage = 0;
+  /** @type {object | null} */
   let asked = null;
+  /** @type {{ keys: string[], filters: object | null } | null} */
   let shown = null; // the open rows in view, and the filters that found them
 
   // A term that collex has missed can be judged like any other. It then counts as one that the table lacks.
   function noMatch() {
     const form = chosen().search.trim().replace(/\s+/g, " ").normalize();
     const key = form.toLowerCase();
-    const add = attempt(async () => inspect({ key, form, numbers: {}, judgement: (await call("history", { key })).history.at(-1) ?? null, drawn: "list" }));
+    const add = showingFailure(async () => inspect({ key, form, numbers: {}, judgement: (await call("history", { key })).history.at(-1) ?? null, drawn: "list" }));
     return ["No candidate matches. ", form && !filters.decision.value && button(add, `Add “${form}” as a term`)];
   }
 
@@ -120,7 +126,7 @@ export function listView(inspect) {
     return element("button", { tabindex: -1, click: () => sortBy(name) }, name === "candidate" ? "term" : columnName(name), arrow);
   }
 
-  const read = reader("rows", (answer) => {
+  const read = latestReader("rows", (answer) => {
     const figures = figuresWith(about.measure, filters.sort.value);
     table.show(answer.cards, [
       [sorter("rank"), "number", (card) => number(card.rank)],
@@ -141,8 +147,8 @@ export function listView(inspect) {
 
   function chosen() {
     const { search, descending, min_freq, length, ...others } = Object.fromEntries(new FormData(filters));
-    const limits = { min_freq: Math.ceil(min_freq), length: Math.ceil(length) };
-    return { search: search.toWellFormed(), descending: Boolean(descending), ...limits, ...others };
+    const limits = { min_freq: Math.ceil(Number(min_freq)), length: Math.ceil(Number(length)) };
+    return { search: String(search).toWellFormed(), descending: Boolean(descending), ...limits, ...others };
   }
 
   function refresh() {
@@ -152,34 +158,35 @@ export function listView(inspect) {
     read({ ...asked, page });
   }
 
-  // While the list is about to change, there is nothing that could be judged unseen.
-  function offer(rows) {
+  // Sets the rows that the bulk buttons judge. While the list is changing that is null, so that none is judged unseen.
+  function setBulkRows(rows) {
     shown = rows;
-    $("bulk").querySelectorAll("button").forEach((each) => each.setAttribute("aria-disabled", !rows));
+    findAll("#bulk button").forEach((each) => each.setAttribute("aria-disabled", String(!rows)));
   }
 
   // Only open rows are judged at once, so no decision is ever overwritten.
+  /** @param {Answers["rows"]} answer */
   function showBulk({ cards, open }) {
     const keys = cards.filter((card) => card.rank && judgementOf(card).decision === "open").map((card) => card.key);
     const [onPage, all] = $("extent-of-bulk").options;
-    offer({ keys, filters: asked });
-    [onPage.value, all.value] = [keys.length, open];
+    setBulkRows({ keys, filters: asked });
+    [onPage.value, all.value] = [String(keys.length), String(open)];
     all.disabled = open > site.most_judged || open <= keys.length;
     if (all.disabled || !keys.length) $("extent-of-bulk").selectedIndex = all.disabled ? 0 : 1;
-    $("bulk").querySelectorAll("button, select").forEach((control) => (control.disabled = !keys.length && all.disabled));
+    [...findAll("#bulk button"), $("extent-of-bulk")].forEach((control) => (control.disabled = !keys.length && all.disabled));
     nameBulkButtons();
   }
 
   function nameBulkButtons() {
     const rows = counted(Number($("extent-of-bulk").value), "open row");
-    $("bulk").querySelectorAll("button").forEach((each) => (each.textContent = `${each.className === "accepted" ? "Accept" : "Reject"} ${rows}`));
+    findAll("#bulk button").forEach((each) => (each.textContent = `${each.className === "accepted" ? "Accept" : "Reject"} ${rows}`));
   }
 
   async function judgeRows(decision) {
     if (!shown) return;
     if (unsent()) throw new Error("Some judgements are not saved yet. Try again when they are.");
     const [id, { keys, filters }] = [crypto.randomUUID(), shown];
-    offer(null); // until the list shows what is left
+    setBulkRows(null); // until the list shows what is left
     try {
       const { rows } = await call("judge_rows", { id, decision, filters, keys: $("extent-of-bulk").selectedIndex ? null : keys });
       if (rows) remember({ id, rows });
@@ -192,7 +199,7 @@ export function listView(inspect) {
 
   function turnTo(wanted) {
     page = wanted;
-    offer(null);
+    setBulkRows(null);
     table.clear();
     refresh();
   }
@@ -200,12 +207,12 @@ export function listView(inspect) {
   if (about.translated) filters.sort.append(element("option", {}, "translation"));
   filters.sort.append(...figuresWith(...about.columns).filter((name) => about.columns.includes(name)).map((name) => element("option", { value: name }, columnName(name))));
   filters.kind.append(...about.kinds.map((name) => element("option", {}, name)));
-  filters.kind.parentElement.hidden = !about.kinds.length;
-  $("bulk").querySelectorAll("button").forEach((each) => (each.onclick = attempt(() => judgeRows(each.className))));
+  parentOf(filters.kind).hidden = !about.kinds.length;
+  findAll("#bulk button").forEach((each) => (each.onclick = showingFailure(() => judgeRows(each.className))));
   $("extent-of-bulk").onchange = nameBulkButtons;
   filters.addEventListener("submit", (event) => event.preventDefault());
   filters.addEventListener("input", ({ target }) => {
-    if (target === filters.sort) filters.descending.value = LOW_FIRST.includes(target.value) ? "" : "yes";
+    if (target === filters.sort) filters.descending.value = LOW_FIRST.includes(filters.sort.value) ? "" : "yes";
     turnTo(0);
   });
 
@@ -216,9 +223,9 @@ export function listView(inspect) {
       const [address, before] = [parameters(), JSON.stringify([chosen(), page])];
       if (address.size) {
         filters.reset();
-        for (const control of filters.elements) control.value = address.get(control.name) ?? control.value;
+        for (const control of [...findAll("input", filters), ...findAll("select", filters)]) control.value = address.get(control.name) ?? control.value;
         for (const list of filters.querySelectorAll("select")) list.selectedIndex = Math.max(list.selectedIndex, 0);
-        page = Math.max(Math.floor(address.get("page")) - 1, 0) || 0;
+        page = Math.max(Math.floor(Number(address.get("page"))) - 1, 0) || 0;
       }
       before === JSON.stringify([chosen(), page]) ? table.enter() : table.clear();
     },
@@ -233,6 +240,7 @@ export function listView(inspect) {
   };
 }
 
+/** @param {Answers["annotators"]["agreement"]} agreement */
 function agreementText(agreement) {
   if (!agreement) return "Agreement needs a second annotator: someone who judges these terms under another name.";
   const { statistic, value, shared, disputed } = agreement;
@@ -242,14 +250,14 @@ function agreementText(agreement) {
 }
 
 export function annotatorsView(inspect) {
-  const table = selectable($("disputes"), inspect, () => "No disagreements.");
+  const table = selectableTable($("disputes"), inspect, () => "No disagreements.");
   const vote = (each) => element("div", {}, badge(each.decision), ` ${each.annotator}`, each.form && ` as “${each.form}”`, each.translation && ` → ${each.translation}`, each.note && `: ${each.note}`);
   const others = ({ votes, counts, exported }) => [
     votes.filter((each) => each.annotator !== about.annotator).map(vote),
     counts && element("div", { class: "clash" }, `The forms differ. “${counts.form}” by ${counts.annotator} is the later, and is exported.`),
     exported !== null && element("div", { class: "clash" }, `The translations differ. The later is exported: ${exported ? `“${exported}”` : "none"}.`),
   ];
-  const refresh = reader("annotators", ({ annotators, agreement, cards, clashes }) => {
+  const refresh = latestReader("annotators", ({ annotators, agreement, cards, clashes }) => {
     const tally = (each) => `${each.annotator}: ${number(each.accepted)} accepted, ${number(each.rejected)} rejected`;
     fill(
       $("agreement"),
@@ -257,7 +265,7 @@ export function annotatorsView(inspect) {
       element("ul", {}, annotators.map((each) => element("li", {}, tally(each)))),
       element("p", {}, agreementText(agreement)),
       clashes > 0 && element("p", {}, `Annotators corrected ${counted(clashes, "term")} differently.`),
-      agreement?.disputed > cards.length && element("p", {}, "The first are shown here."),
+      agreement && agreement.disputed > cards.length && element("p", {}, "The first are shown here."),
     );
     table.show(cards, [
       ["in dispute", "term", termOf],

@@ -1,6 +1,6 @@
 // How many true candidates are left: the estimates from random samples, and drawing another.
 
-import { call, reader, server } from "../api.js";
+import { call, latestReader, server } from "../api.js";
 import { remember } from "./changes.js";
 import { $, counted, date, element, fill, number } from "../dom.js";
 import { unsent } from "./outbox.js";
@@ -46,7 +46,7 @@ function showEstimates() {
   const left = unjudged();
   const latestFirst = server.status.samples.toReversed();
   fill($("estimate"), latestFirst.map((sample, at) => element("article", {}, sampleText(sample, at === 0))));
-  $("size").max = left;
+  $("size").max = String(left);
   $("draw").hidden = !left;
   $("all-judged").hidden = left > 0;
   showPower();
@@ -74,9 +74,9 @@ export function sampleView(drawn) {
     section: "sample",
     enter() {
       fill($("not-drawn"));
-      $("size").value = Math.min(Number($("size").value) || 200, unjudged());
+      $("size").value = String(Math.min(Number($("size").value) || 200, unjudged()));
       showEstimates();
     },
-    refresh: reader("progress", showEstimates),
+    refresh: latestReader("progress", showEstimates),
   };
 }

@@ -1,14 +1,13 @@
-// The review's views, its keys and its clicks. A view has a `section`, and may have `enter`, `refresh`, `press`,
-// and `bring`, which shows a card after an undo if the view can.
+// The review's views, its keys and its clicks.
 
 import { go, viewName } from "../address.js";
-import { call, events, server } from "../api.js";
+import { call, on, server } from "../api.js";
 import { endEdit, saveFields } from "./card.js";
 import { showUndone, undo } from "./changes.js";
 import { conflicts } from "./conflicts.js";
 import { cardView, queueView } from "./desk.js";
-import { $, fill, notice, showSection } from "../dom.js";
-import { howMade } from "../made.js";
+import { $, fill, find, findAll, notice, showSection, targetOf } from "../dom.js";
+import { provenance } from "../made.js";
 import { project } from "../project/state.js";
 import { exportView } from "./export.js";
 import { annotatorsView, listView } from "./lists.js";
@@ -16,7 +15,7 @@ import { send } from "./outbox.js";
 import { sampleView } from "./sample.js";
 
 const VIEW_OF = { redraw: "sample" };
-const main = document.querySelector("main");
+const main = find("main");
 const sampleQueue = queueView(true);
 const views = {
   judge: queueView(false, (card) => inspect({ ...card, drawn: "list", sample: null })),
@@ -25,7 +24,8 @@ const views = {
   annotators: annotatorsView(inspect),
   export: exportView(),
 };
-let view = {};
+/** @type {ReviewView} */
+let view = { section: "" }; // none is open
 
 function open(next) {
   view.open = false;
@@ -51,15 +51,15 @@ export function enter() {
 export function leave() {
   saveFields();
   view.open = false;
-  view = {};
+  view = { section: "" };
 }
 
 function showUndoneStep({ card, rows }) {
-  if (rows) return view === views.list ? view.refresh() : go("#list");
+  if (rows) return view === views.list ? view.refresh?.() : go("#list");
   if (!card) return go("#sample");
   if (card.sample && card.sample === server.status.sample?.id) {
     if (view !== sampleQueue) (go("#sample"), open(sampleQueue));
-    if (sampleQueue.bring(card)) return;
+    if (sampleQueue.bring?.(card)) return;
   }
   if (!view.bring?.(card)) inspect({ ...card, drawn: "list", sample: null });
 }
@@ -67,7 +67,7 @@ function showUndoneStep({ card, rows }) {
 function press(key) {
   if (key === "?") $("help").showModal();
   else if (key === "u") undo(showUndoneStep);
-  else if (/^[1-5]$/.test(key)) (showUndone(""), go(`#${Object.keys(views)[key - 1]}`));
+  else if (/^[1-5]$/.test(key)) (showUndone(""), go(`#${Object.keys(views)[Number(key) - 1]}`));
   else if (key === "/") (view !== views.list && go("#list"), $("filters").search.select());
   else if (conflicts.length && (key === "k" || key === "m")) conflicts[0](key === "m");
   else return view.press?.(key);
@@ -76,7 +76,7 @@ function press(key) {
 
 addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
-  const { target } = event;
+  const target = targetOf(event);
   if (!key || !view.open || event.ctrlKey || event.metaKey || event.altKey || event.isComposing || document.querySelector("dialog[open]")) return;
   if (target.matches("input, select")) {
     if (key !== "escape" && (key !== "enter" || !target.matches("#card input, #filters input"))) return;
@@ -92,6 +92,7 @@ addEventListener("keydown", (event) => {
 });
 
 // The first click of a double click may bring up something else, which the second would then act on unseen.
+/** @type {EventTarget | null} */
 let firstTarget = null;
 addEventListener("mousedown", (event) => {
   if (event.detail < 2 || !view.open) firstTarget = event.target;
@@ -100,29 +101,29 @@ addEventListener("mousedown", (event) => {
 addEventListener(
   "click",
   (event) => {
-    const control = view.open && event.target.closest("button, a, tr, label");
+    const control = view.open && targetOf(event).closest("button, a, tr, label");
     if (event.detail > 1 && control && !control.matches("[data-key^=page]")) (event.stopPropagation(), event.preventDefault());
     // A clicked button gives up the focus, or Space would press it again.
-    if (event.detail && control?.matches("#card button, #trail button, #alerts button, .pager button, #bulk button")) main.focus();
+    if (event.detail && control && control.matches("#card button, #trail button, #alerts button, .pager button, #bulk button")) main.focus();
   },
   { capture: true },
 );
 
-document.querySelectorAll("[data-key]").forEach((each) => (each.onclick = () => press(each.dataset.key)));
+findAll("[data-key]").forEach((each) => (each.onclick = () => press(each.dataset.key)));
 $("show-help").onclick = () => press("?");
 // A tab also leads back from a single card, whose address is that of its list.
-for (const tab of document.querySelectorAll("#areas a, #bar [data-area=terms] a")) {
+for (const tab of findAll("#areas a, #bar [data-area=terms] a")) {
   tab.onclick = (event) => (event.preventDefault(), showUndone(""), go(tab.hash));
 }
-if (project.results.extract) fill($("terms-made"), howMade({ ...project.results.extract, notes: [] }));
+if (project.results.extract) fill($("terms-made"), provenance({ ...project.results.extract, notes: [] }));
 $("terms-settings").hidden = !project.is_lasting;
 
 await call("progress");
 addEventListener("focus", () => view.refresh?.());
-events.addEventListener("saved", () => view.refresh?.());
-events.addEventListener("status", () => {
+on("saved", () => view.refresh?.());
+on("status", () => {
   const { sample, learner_error } = server.status;
   notice("learner", ...(learner_error ? [`The learner has stopped, so the ranking goes on. ${learner_error}`] : []));
-  if (view === sampleQueue && (!sample || (sample.estimate && view.isIdle()))) enter();
+  if (view === sampleQueue && (!sample || (sample.estimate && sampleQueue.isIdle()))) enter();
 });
 send();

@@ -1,12 +1,12 @@
 // Two near-synonyms side by side, or one word in two subcorpora.
 
 import { element, labelled, number } from "../dom.js";
-import { examples, heading, linesOf, opening, subcorpusOf } from "./profile.js";
-import { condition, keys } from "./subcorpora.js";
+import { condition, sidesOf, withoutKey } from "./conditions.js";
+import { examples, heading, lazyDetails, linesOf, subcorpusOf } from "./profile.js";
+import { keys } from "./subcorpora.js";
 import { tickBox } from "./ticks.js";
 
 const choice = (name, values, value, attributes) => Object.assign(element("select", { name, ...attributes }, values.map((each) => element("option", { value: each }, each || "–"))), { value });
-const sidesOf = ({ by, where = [] }) => where.find((each) => each.startsWith(`${by}=`))?.slice(by.length + 1).split(/(?<!\\),(?! )/).map((each) => each.replaceAll("\\,", ",")) ?? [];
 
 function controls(options) {
   const { versus = "", by = "" } = options;
@@ -19,19 +19,19 @@ function controls(options) {
   ];
 }
 
-// The two sides are a condition of their own.
+// The options that the form gives. The two sides of a split become one condition, such as genre=news,fiction.
 function read(data, { versus, by, where = [], ...values }) {
-  const others = where.filter((each) => !each.startsWith(`${by}=`));
+  const others = withoutKey(where, by);
   if (!by) return { ...values, versus, where: others };
   const chosen = ["a", "b"].map((side) => data.get(side));
-  const sides = chosen.every((value) => keys.get(by)?.includes(value)) ? chosen : keys.get(by).slice(0, 2);
+  const sides = chosen.every((value) => keys.get(by)?.includes(value)) ? chosen : (keys.get(by) ?? []).slice(0, 2);
   return { ...values, by, where: [...others, condition(by, ...sides)] };
 }
 
 function show({ word, settings, groups }, { options }) {
   const wordOf = (side) => (settings.by ? word : settings[side]);
   const itemOf = (row, side) => ({ word: wordOf(side), pos: settings.pos ?? "", group: row.group, collocation: row[`headword_${side}`], subcorpus: subcorpusOf(whereOf(side)), f: row[`f_${side}`] });
-  const whereOf = (side) => (settings.by ? [...(options.where ?? []).filter((each) => !each.startsWith(`${settings.by}=`)), condition(settings.by, settings[side])] : options.where);
+  const whereOf = (side) => (settings.by ? [...withoutKey(options.where ?? [], settings.by), condition(settings.by, settings[side])] : options.where);
   const count = (row, side) => element("span", { class: `f ${side}` }, row[`f_${side}`] === null ? `<${settings.least_f}` : number(row[`f_${side}`]));
 
   function row(each) {
@@ -42,7 +42,7 @@ function show({ word, settings, groups }, { options }) {
     const sides = ["a", "b"].filter((side) => each[`f_${side}`]);
     const names = each.prefers === "both" ? [...new Set(sides.map((side) => each[`headword_${side}`]))].join(", ") : each.headword;
     const summary = element("summary", {}, element("bdi", { lang: settings.lang }, names), count(each, "a"), count(each, "b"));
-    return element("li", {}, tickBox(...(each.prefers === "both" ? sides : [each.prefers]).map((side) => itemOf(each, side))), opening(summary, () => sides.map(own)));
+    return element("li", {}, tickBox(...(each.prefers === "both" ? sides : [each.prefers]).map((side) => itemOf(each, side))), lazyDetails(summary, () => sides.map(own)));
   }
 
   function column(rows, prefers) {

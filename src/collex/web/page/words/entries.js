@@ -2,7 +2,7 @@
 
 import { hashOf } from "../address.js";
 import { download } from "../api.js";
-import { $, attempt, element, fill, hint, link, number, showSection } from "../dom.js";
+import { $, element, fill, findAll, hint, link, number, showSection, showingFailure } from "../dom.js";
 import { className } from "./profile.js";
 import { loadTicks, tickBox, ticked } from "./ticks.js";
 
@@ -24,8 +24,8 @@ function entry(items) {
   return element("article", { class: "panel prose entry" }, title, groupedBy(items, (item) => item.group).map(group));
 }
 
-for (const each of $("entries").querySelectorAll("[data-kind]")) {
-  each.onclick = attempt(() => download("entries_file", { kind: each.dataset.kind }, `entries.${each.dataset.kind}`));
+for (const each of findAll("#entries [data-kind]")) {
+  each.onclick = showingFailure(() => download("entries_file", { kind: each.dataset.kind }, `entries.${each.dataset.kind}`));
 }
 
 // What is unticked here stays in view until the next visit, so that a slip can be mended.

@@ -2,23 +2,13 @@
 
 import { hashOf, parameters } from "../address.js";
 import { concordanceLine } from "../concordance.js";
-import { counted, element, fill, labelled, link, number } from "../dom.js";
+import { counted, element, fill, find, labelled, link, number } from "../dom.js";
 import { heading, sourceOf, subcorpusOf } from "./profile.js";
+import { guessEntry } from "./queries.js";
 import { tickBox, ticked } from "./ticks.js";
 
 const PAGE = 50;
 const WIDEST_ALIGNED = 20; // tokens of context
-
-// Where the lines of a typed query go: to a collocation or a word of the entries that it names, or else to its longest word.
-function likeliestPlace(query, rows) {
-  const typed = query.toLowerCase();
-  const words = (typed.includes("[") ? [...typed.matchAll(/(?:lemma|word)\s*=\s*"([\p{L}-]+)"/gu)].map((found) => found[1]) : typed.match(/[\p{L}\p{N}'’-]+/gu)) ?? [];
-  const named = ticked.items.find((item) => !item.example && item.collocation.toLowerCase() === typed);
-  const isFormOf = (word) => (each) => each.startsWith(word) && each.length <= word.length + 3;
-  const entry = ticked.items.find((item) => words.some(isFormOf(item.word.toLowerCase())));
-  const longest = words.toSorted((a, b) => b.length - a.length)[0];
-  return named ?? { word: entry?.word ?? (words.length === 1 && !typed.includes("[") ? query : (longest ?? rows[0]?.match ?? query)), pos: entry?.pos ?? "" };
-}
 
 function show({ settings, rows }, { query, options }, notes) {
   const address = parameters();
@@ -32,12 +22,12 @@ function show({ settings, rows }, { query, options }, notes) {
     const node = concordanceLine(row, { key: settings.candidate, form: query }, settings.target_lang);
     node.prepend(tickBox({ ...place, example: row.sentence, source: sourceOf(row.document) }));
     const whole = element("p", { class: "sentence" }, element("bdi", {}, row.sentence), " ", element("cite", {}, sourceOf(row.document)));
-    node.querySelector(".side").addEventListener("click", () => getSelection().isCollapsed && (whole.isConnected ? whole.remove() : node.append(whole)));
+    find(".side", node).addEventListener("click", () => getSelection()?.isCollapsed && (whole.isConnected ? whole.remove() : node.append(whole)));
     return node;
   };
   const list = element("ol", { class: options.context > WIDEST_ALIGNED ? "panel concordance tickable wrapped" : "panel concordance tickable", lang: settings.lang });
   const showFor = (place) => fill(list, rows.map(line(place)));
-  const place = origin.of ? ofOrigin : likeliestPlace(query, rows);
+  const place = origin.of ? ofOrigin : guessEntry(query, rows, ticked.items);
   const choose = ({ target }) => {
     const word = target.value.trim().toWellFormed();
     showFor(!word || word === place.word ? place : { word, pos: ticked.items.find((item) => item.word === word)?.pos ?? "" });

@@ -2,7 +2,7 @@
 
 import { hashOf } from "../address.js";
 import { site } from "../api.js";
-import { barred, counted, element, link, number } from "../dom.js";
+import { counted, element, link, number, numberWithBar } from "../dom.js";
 import { tickBox } from "./ticks.js";
 
 const HIGHEST_LOG_DICE = 14;
@@ -10,7 +10,7 @@ const HIGHEST_LOG_DICE = 14;
 export const className = (pos) => site.class_names[pos] ?? "";
 export const subcorpusOf = (where = []) => where.join("; ");
 export const sourceOf = (document) => String(document ?? "").replace(/^documents\//, "");
-export const logDice = (value) => (value === null ? barred("", 0) : barred(value.toFixed(1), value / HIGHEST_LOG_DICE));
+export const logDice = (value) => (value === null ? numberWithBar("", 0) : numberWithBar(value.toFixed(1), value / HIGHEST_LOG_DICE));
 
 export function heading(title, settings, ...facts) {
   return element("div", { class: "word-heading" }, element("h2", {}, title, " ", element("small", {}, className(settings.pos))), element("p", { class: "aside" }, facts));
@@ -30,7 +30,7 @@ export function examples(lines, item, search, lang) {
 }
 
 // A row's examples are built when it is first opened, which makes a long profile appear sooner.
-export function opening(summary, content) {
+export function lazyDetails(summary, content) {
   const node = element("details", {}, summary);
   summary.addEventListener("click", () => node.append(element("div", {}, content())), { once: true });
   return node;
@@ -43,7 +43,7 @@ function show({ word, settings, groups }, { query, options }) {
   const row = (group) => (each) => {
     const item = { word, pos: settings.pos ?? "", group, collocation: each.headword, subcorpus: subcorpusOf(options.where), f: each.f };
     const summary = element("summary", {}, element("bdi", { lang: settings.lang }, each.headword), element("span", { class: "f" }, number(each.f)), logDice(each.log_dice));
-    return element("li", {}, tickBox(item), opening(summary, () => examples(each.lines, item, linesOf(each, options.where), settings.lang)));
+    return element("li", {}, tickBox(item), lazyDetails(summary, () => examples(each.lines, item, linesOf(each, options.where), settings.lang)));
   };
   const more = (size) => size > settings.top && element("p", { class: "all-lines" }, link(hashOf("profile", { ...options, q: query, top: Math.min(size, 4 * settings.top) }), `${number(size - settings.top)} more`));
   const group = ({ title, rows }) =>

@@ -1,13 +1,13 @@
 // The words that share a word's collocates.
 
 import { hashOf } from "../address.js";
-import { barred, element, link, number, table } from "../dom.js";
+import { element, link, number, numberWithBar, table } from "../dom.js";
 import { heading } from "./profile.js";
 
 function show({ word, settings, rows }, { options: { where } }) {
   const columns = [
     ["word", "term", (row) => link(hashOf("profile", { q: row.word, pos: settings.pos, where }), row.word)],
-    ["score", "number", (row) => barred(row.score.toFixed(3), row.score / rows[0].score)],
+    ["score", "number", (row) => numberWithBar(row.score.toFixed(3), row.score / rows[0].score)],
     ["times", "number extra", (row) => number(row.f)],
     ["collocates that both have", "where", (row) => [element("bdi", { lang: settings.lang }, row.shared.replaceAll(" | ", ", ")), ` (${number(row.n_shared)} in all)`]],
     ["", "number", (row) => link(hashOf("compare", { q: word, versus: row.word, pos: settings.pos, where }), "Compare")],

@@ -1,28 +1,31 @@
 // The parts of a corpus: choosing one, and how often a word occurs in each.
 
 import { hashOf } from "../address.js";
-import { $, barred, counted, element, fill, labelled, link, number, table } from "../dom.js";
+import { $, counted, element, fill, labelled, link, number, numberWithBar, parentOf, table } from "../dom.js";
 import { project } from "../project/state.js";
-import { asker } from "../questions.js";
+import { createAsker } from "../questions.js";
+import { condition } from "./conditions.js";
 import { heading } from "./profile.js";
 
 const FEW = 5;
 const OTHER = "…";
 // The values of each key of the metadata.
+/** @type {Map<string, string[]>} */
 export const keys = new Map();
-let [loadedFor, loading] = [null, null];
+/** @type {string | null} */
+let loadedFor = null;
+/** @type {Promise<Reply | null> | null} */
+let loading = null;
 
-export const condition = (key, ...values) => `${key}=${values.map((value) => value.replace(/,(?! )/g, "\\,")).join(",")}`;
-
-// Says whether they have come just now.
+// Fetches the keys once for each corpus, and says whether this call did so.
 export async function loadKeys() {
   const corpus = project.index?.stamp ?? "";
   if (loadedFor === corpus) return false;
-  const answer = await (loading ??= asker(element("div")).ask({ verb: "subcorpora" }));
-  [loadedFor, loading] = [answer.result ? corpus : null, null];
+  const answer = await (loading ??= createAsker(element("div")).ask({ verb: "subcorpora" }));
+  [loadedFor, loading] = [answer?.result ? corpus : null, null];
   keys.clear();
   // A file is seldom what someone means by a subcorpus.
-  Object.entries(answer.result?.keys ?? {}).sort(([a], [b]) => (a === "file") - (b === "file")).forEach((entry) => keys.set(...entry));
+  Object.entries(answer?.result?.keys ?? {}).sort(([a], [b]) => Number(a === "file") - Number(b === "file")).forEach((entry) => keys.set(...entry));
   return true;
 }
 
@@ -33,9 +36,9 @@ export function showSubcorpusChoice(where) {
   fill(list, element("option", { value: "" }, "the whole corpus"), [...keys].map(group), element("option", { value: OTHER }, "another condition…"));
   list.value = typed.value = where.join("; ");
   if (list.selectedIndex < 0) list.value = OTHER;
-  typed.parentElement.hidden = list.value !== OTHER;
+  parentOf(typed).hidden = list.value !== OTHER;
   list.onchange = () => {
-    typed.parentElement.hidden = list.value !== OTHER;
+    parentOf(typed).hidden = list.value !== OTHER;
     if (list.value === OTHER) return typed.focus();
     typed.value = list.value;
     if ($("word-form").q.value.trim()) $("word-form").requestSubmit();
@@ -49,7 +52,7 @@ function show({ settings, rows }, { query, options }) {
   const within = (row) => ({ q: query, where: [...(options.where ?? []), condition(key, String(row[key]))] });
   const columns = [
     [key, "name", (row) => String(row[key] ?? "–")],
-    ["per million tokens", "wide-bar", (row) => element("div", { class: row.f < FEW ? "few" : null }, barred(number(row.per_million), row.per_million / highest))],
+    ["per million tokens", "wide-bar", (row) => element("div", { class: row.f < FEW ? "few" : null }, numberWithBar(number(row.per_million), row.per_million / highest))],
     ["times", "number", (row) => number(row.f)],
     ["tokens", "number extra", (row) => number(row.tokens)],
     ["", "number", (row) => row.f > 0 && row[key] !== null && [link(hashOf("lines", within(row)), "Lines"), " · ", link(hashOf("profile", within(row)), "Profile")]],

@@ -2,31 +2,35 @@
 
 import { go, hashOf, parameters, viewName } from "../address.js";
 import { call } from "../api.js";
-import { $, attempt, button, element, fill, hint, link, showSection } from "../dom.js";
-import { fieldsOf, showFields, valuesOf } from "../forms.js";
-import { howMade } from "../made.js";
+import { $, button, element, fill, find, findAll, hint, link, parentOf, showSection, showingFailure, targetOf } from "../dom.js";
+import { valuesOf } from "../form-values.js";
+import { fieldsOf, showFields } from "../forms.js";
+import { provenance } from "../made.js";
 import { project } from "../project/state.js";
-import { asker } from "../questions.js";
+import { createAsker } from "../questions.js";
 import { comparison } from "./comparison.js";
+import { withoutKey } from "./conditions.js";
 import { lines } from "./lines.js";
 import { profile } from "./profile.js";
+import { isCqlOrWildcard } from "./queries.js";
 import { similar } from "./similar.js";
 import { loadKeys, showSubcorpusChoice, subcorpora } from "./subcorpora.js";
 import { loadTicks } from "./ticks.js";
 
-// Each has its `verb`, the options that are not in its `form`, the kinds of file that it `saves`, and `show`.
+// Each has its `verb`, the options that are `notInForm`, the kinds of file that it `saves`, and `show`.
 // It may have `controls` of its own, `options` beyond the address's, and `lacks`, which says what is still needed.
 const VIEWS = { profile, lines, compare: comparison, similar, subcorpora };
 export const WORD_VIEWS = Object.keys(VIEWS);
 const TITLES = { html: "Save as a page", xlsx: "Save as a workbook" };
-const { ask, stop } = asker($("word-waiting"));
-const saving = asker($("word-saving"));
+const { ask, stop } = createAsker($("word-waiting"));
+const saving = createAsker($("word-saving"));
 const form = $("word-form");
+const optionsPanel = /** @type {HTMLDetailsElement} */ (parentOf($("word-fields")));
 const visited = new Map(); // the last address of each view
 const opened = new Map(); // by address, the rows that were open and how far the page was scrolled
+/** @type {string | null} */
 let shownAt = null;
-const main = document.querySelector("main");
-const isQuery = (text) => /^[\s(]*(meet |union )?["[]|\s(\*|\.\.\.|…)\s/.test(text);
+const main = find("main");
 
 function welcome() {
   if (!project.has_corpus) return hint(project.is_lasting ? ["Words can be looked up once the documents are read. ", link("#documents", "Go to the documents.")] : "To look up words, start collex review with the corpus.");
@@ -41,12 +45,12 @@ function welcome() {
 
 function showControls(view, query, options) {
   form.q.value = query;
-  const where = (options.where ?? []).filter((each) => view !== comparison || !each.startsWith(`${options.by}=`));
+  const where = view === comparison ? withoutKey(options.where ?? [], options.by) : (options.where ?? []);
   showSubcorpusChoice(where);
   fill($("word-controls"), view.controls?.(options));
   showFields($("word-fields"), fieldsOf(view.verb, ["where", ...view.notInForm]), options, { brief: true, usual: view.usual });
-  $("word-fields").parentElement.hidden = !$("word-fields").childElementCount;
-  if (fieldsOf(view.verb, ["where", ...view.notInForm]).some(({ name }) => name in options && !["pos", "pattern"].includes(name))) $("word-fields").parentElement.open = true;
+  optionsPanel.hidden = !$("word-fields").childElementCount;
+  if (fieldsOf(view.verb, ["where", ...view.notInForm]).some(({ name }) => name in options && !["pos", "pattern"].includes(name))) optionsPanel.open = true;
   showTabs(parameters().get("of") ?? query, where);
 }
 
@@ -54,15 +58,15 @@ function showControls(view, query, options) {
 function showTabs(q, where) {
   const topic = JSON.stringify([q, where]);
   if (!parameters().get("of")) visited.set(viewName(), { topic, address: location.hash });
-  $("areas").querySelector("[data-area=words]").href = location.hash;
-  for (const tab of document.querySelectorAll("#bar [data-area=words] a:not([href='#entries'])")) {
+  find("#areas a[data-area=words]").href = location.hash;
+  for (const tab of findAll("#bar [data-area=words] a:not([href='#entries'])")) {
     const name = tab.hash.slice(1).split("?")[0];
     const pos = VIEWS[name].verb !== "kwic" && (parameters().get("pos") ?? parameters().get("class"));
     tab.href = visited.get(name)?.topic === topic ? visited.get(name).address : hashOf(name, { q, pos, where });
   }
 }
 
-const rowsOfResult = () => [...$("word-result").querySelectorAll(".group details")];
+const rowsOfResult = () => findAll("#word-result .group details");
 
 function keepPlace() {
   if (shownAt) opened.set(shownAt, { rows: rowsOfResult().map((row) => row.open), top: main.scrollTop });
@@ -71,7 +75,7 @@ function keepPlace() {
 
 function restorePlace() {
   const { rows = [], top = 0 } = opened.get((shownAt = location.hash)) ?? {};
-  rowsOfResult().forEach((row, at) => rows[at] && row.querySelector("summary").click());
+  rowsOfResult().forEach((row, at) => rows[at] && find("summary", row).click());
   main.scrollTo(0, top);
   if (document.activeElement === document.body) main.focus({ preventScroll: true });
 }
@@ -81,12 +85,12 @@ function showAnswer(view, question, answer) {
     const instead = answer.error.includes("“Lines”") && [" ", link(hashOf("lines", { q: question.query, where: question.options.where }), "Search for its lines.")];
     return fill($("word-result"), element("p", { class: answer.error.includes("\n") ? "pointed" : "hint", role: "alert" }, answer.error, instead));
   }
-  const save = attempt(async (kind) => {
+  const save = showingFailure(async (kind) => {
     const { offset, limit, ...options } = question.options;
     const saved = await saving.save({ ...question, options, save: kind }, `${question.query} ${viewName()}`);
     if (saved?.error) throw new Error(saved.error);
   });
-  const footer = element("div", { class: "line spread" }, element("div", {}, howMade(answer)), element("div", { class: "line" }, view.saves.map((kind) => button(() => save(kind), TITLES[kind]))));
+  const footer = element("div", { class: "line spread" }, element("div", {}, provenance(answer)), element("div", { class: "line" }, view.saves.map((kind) => button(() => save(kind), TITLES[kind]))));
   fill($("word-result"), view.show(answer.result, question, answer.notes), footer);
 }
 
@@ -103,7 +107,7 @@ async function show() {
   if (!query || !project.has_corpus) return fill($("word-result"), welcome()), form.q.focus();
   if (view.lacks?.(given)) return fill($("word-result"), hint(view.lacks(given)));
   const question = { verb: view.verb, query, options: { ...view.options?.(), ...given } };
-  $("word-result").setAttribute("aria-busy", true);
+  $("word-result").setAttribute("aria-busy", "true");
   const [answer] = await Promise.all([ask(question), loadTicks()]);
   if (!answer) return;
   $("word-result").removeAttribute("aria-busy");
@@ -113,18 +117,19 @@ async function show() {
 
 function search() {
   const [data, name] = [new FormData(form), viewName()];
-  const query = data.get("q").trim().toWellFormed();
+  const query = form.q.value.trim().toWellFormed();
   const isSameWord = query === parameters().get("q");
-  const target = isQuery(query) && VIEWS[name].verb !== "kwic" ? "lines" : name;
+  const target = isCqlOrWildcard(query) && VIEWS[name].verb !== "kwic" ? "lines" : name;
   const values = valuesOf(fieldsOf(VIEWS[target].verb, isSameWord ? [] : ["pos", "pattern"]), data);
   const origin = isSameWord && Object.fromEntries(["of", "class", "group", "row", "f", "node"].map((key) => [key, parameters().get(key)]));
   go(hashOf(target, { q: query, ...(VIEWS[target].read?.(data, values) ?? values), ...origin }));
 }
 
 form.onsubmit = (event) => (event.preventDefault(), search());
-form.onchange = ({ target }) => target.matches("select:not([data-waits]), [type=checkbox], [type=number]") && form.q.value.trim() && search();
+form.onchange = (event) => targetOf(event).matches("select:not([data-waits]), [type=checkbox], [type=number]") && form.q.value.trim() && search();
 
-let corpus = null;
+/** @type {string | undefined} */
+let corpus;
 export const wordsView = {
   enter() {
     showSection("words");

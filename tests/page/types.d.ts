@@ -1,0 +1,291 @@
+// What the server sends to the page, and the elements of index.html. Only `tsc` reads this file.
+
+type OptionValues = Record<string, string | number | boolean | (string | number)[]>;
+
+// The site and a project: web/home.py, web/calls.py and web/forms.py
+
+interface Field {
+  name: string;
+  label: string;
+  help: string;
+  kind: "switch" | "number" | "numbers" | "texts" | "file" | "text";
+  default: OptionValues[string] | null;
+  least: number | null;
+  choices: string[];
+  suggestions: Record<string, string>;
+  patterns: string[];
+  example: string | null;
+}
+
+interface Site {
+  id: string;
+  folder: string;
+  only: string | null;
+  forms: Record<string, Field[]>;
+  class_names: Record<string, string>;
+  most_bytes: number;
+  most_files: number;
+  most_judged: number;
+}
+
+interface IndexFacts {
+  stamp: string;
+  lang: string | null;
+  language: string | null;
+  target_language: string | null;
+  is_memory: boolean;
+  tokens: number | null;
+  documents: number | null;
+  tagged: boolean;
+}
+
+interface Job {
+  state: "waiting" | "running" | "cancelled" | "failed";
+  steps: string[];
+  titles: string[];
+  label?: string | null;
+  share?: number | null;
+  error?: string;
+  language?: string;
+  skipped?: string[];
+}
+
+interface Provenance {
+  command?: string;
+  notes?: { text: string; is_warning: boolean }[];
+}
+
+interface Project {
+  id: string;
+  name: string;
+  place: string;
+  is_lasting: boolean;
+  owns_corpus: boolean;
+  has_corpus: boolean;
+  annotator: string;
+  index: IndexFacts | null;
+  table: string | null;
+  job: Job | null;
+  offers: { code: string; name: string; facts: Record<string, string> }[];
+  options: Partial<Record<string, OptionValues>>;
+  automatic: OptionValues;
+  lists: string[];
+  termbase: string | null;
+  results: Partial<Record<"index" | "extract" | "check" | "evaluate", Provenance & { rows?: number; skipped?: string[] }>>;
+}
+
+/** The progress of a question, or its `result` or `error`. Each view of a word reads its own verb's result. */
+interface Reply extends Provenance {
+  id?: string;
+  label?: string | null;
+  share?: number | null;
+  error?: string;
+  result?: { rows?: number | object[]; keys?: Record<string, string[]> };
+}
+
+/** A collocation in a word's entry, or with `example` one of its examples. */
+interface EntryItem {
+  word: string;
+  pos?: string;
+  group?: string;
+  collocation?: string;
+  subcorpus?: string;
+  f?: number;
+  example?: string;
+  source?: string;
+}
+
+// The review: web/judging/
+
+type Decision = "open" | "accepted" | "rejected" | "skipped";
+
+interface About {
+  workspace: string;
+  table: string;
+  store: string;
+  annotator: string;
+  lang: string | null;
+  translated: boolean;
+  target_lang: string | null;
+  measure: string;
+  columns: string[];
+  kinds: string[];
+  corpus: boolean;
+}
+
+interface Judgement {
+  id: string | null;
+  decision: Decision;
+  form: string;
+  note: string;
+  /** Null leaves the translation to the table. */
+  translation: string | null;
+  candidate?: string;
+  /** The form that the page showed when the decision was made. */
+  shown?: string;
+  drawn?: Card["drawn"];
+  sample?: string | null;
+  replaces?: string | null;
+  undoes?: string | null;
+  typed?: boolean;
+  /** Only a saved judgement has these. */
+  time?: string;
+  source?: string;
+  fields?: Record<string, unknown>;
+}
+
+interface Card {
+  key: string;
+  form: string;
+  numbers: Record<string, number>;
+  judgement: Judgement | null;
+  drawn: "list" | "learner" | "random";
+  sample?: string | null;
+  rank?: number;
+  variants?: string;
+  supplements?: string;
+  abbreviation?: string;
+  stands_for?: string;
+  examples?: string;
+  kind?: string;
+  translation?: string;
+  translations?: string;
+  certainty?: number;
+  known?: true;
+  known_translation?: string;
+}
+
+interface Sample {
+  id: string;
+  time: string;
+  size: number;
+  judged: number;
+  population: number;
+  accepted_before: number;
+  of_all: boolean;
+  same_table: boolean;
+  estimate: { hits: number; least: number; most: number; confidence: number } | null;
+}
+
+interface Status {
+  counts: Record<Decision, number>;
+  without_row: number;
+  recent: boolean[];
+  learner_error: string | null;
+  samples: Sample[];
+  sample: Sample | null;
+}
+
+interface ConcordanceRow {
+  document: string | number | null;
+  left: string;
+  match: string;
+  right: string;
+  times?: number;
+  target_left?: string | null;
+  target_match?: string | null;
+  target_right?: string | null;
+}
+
+/** The answer to each call, by the call's name. */
+interface Answers extends Record<ProjectCall, Project>, Record<"progress" | "draw" | "withdraw", { status: Status }> {
+  site: Site;
+  projects: { projects: { name: string; time: number; index?: IndexFacts | null; terms?: number | null; job?: Job["state"] | null; error?: string }[] };
+  create: { name: string };
+  delete: { left: string[] };
+  documents: { total: number; found: number; files: [name: string, bytes: number][] };
+  findings: { counts: Record<string, number>; rows: Record<string, string | number | null>[] };
+  ask: Reply;
+  prepare: object;
+  cancel: object;
+  entries: { items: Required<EntryItem>[] };
+  about: About;
+  queue: { cards: Card[]; status: Status };
+  rows: { cards: Card[]; total: number; open: number; page: number; size: number; status: Status };
+  lines: { lines: Record<string, ConcordanceRow[]>; error: string | null };
+  judge: { judgement: Judgement | null; status: Status };
+  judge_rows: { rows: number; status: Status };
+  reopen_rows: { rows: number; status: Status };
+  history: { history: Judgement[] };
+  annotators: {
+    annotators: { annotator: string; accepted: number; rejected: number }[];
+    agreement: { statistic: string; value: number | null; shared: number; disputed: number } | null;
+    cards: Card[];
+    clashes: number;
+  };
+  /** An unvetted glossary has only `terms` and `first`. */
+  glossary: { terms: number; first: Record<string, string | null>[]; annotators?: string[]; repeated?: string[] } & Partial<
+    Record<"yours" | "left_out" | "without_row" | "clashes" | "retranslated", number>
+  >;
+}
+
+/** The calls that answer with the project's state. */
+type ProjectCall = "state" | "start" | "job" | "pipeline" | "annotator" | "termbase" | "evaluate" | "remove_document";
+
+// The page's own shapes
+
+/** The details of the events that the modules send to each other. */
+interface PageEvents {
+  created: void;
+  /** The project as it was before. */
+  project: Project;
+  status: void;
+  saved: void;
+  refused: OutboxEntry & { failure: import("../../src/collex/web/page/api.js").Failure };
+}
+
+/** A judgement that waits in the browser's storage. Released versions wrote these too, so the names must stay. */
+interface OutboxEntry {
+  turn: number;
+  name: string;
+  judgement: Judgement & { id: string; candidate: string };
+  /** The translation was not chosen, but accepted as it was shown. */
+  asShown: boolean;
+}
+
+/** A file to send. Its name includes the folders that it was dropped with. */
+interface Upload {
+  name: string;
+  file: File;
+}
+
+interface View {
+  enter?(): unknown;
+  /** Called when the server has news. */
+  refresh?(): unknown;
+  leave?(): unknown;
+}
+
+interface ReviewView extends View {
+  section: string;
+  open?: boolean;
+  isCard?: boolean;
+  /** Says whether the key did anything. */
+  press?(key: string): boolean;
+  /** Shows a card after an undo, and says whether this view could. */
+  bring?(card: Card): boolean;
+}
+
+type Form<Inputs extends string, Selects extends string = never> = HTMLFormElement & Record<Inputs, HTMLInputElement> & Record<Selects, HTMLSelectElement>;
+
+/** The elements of index.html of which the page needs more than any element has. */
+interface ElementsById
+  extends Record<"find-file" | "own-name" | "stop-list-file" | "form" | "translation" | "note" | "size" | "size-of-all", HTMLInputElement>,
+    Record<"extent-of-bulk" | "subcorpus", HTMLSelectElement>,
+    Record<"index-form" | "extract-form" | "trust-form", HTMLFormElement>,
+    Record<"index-settings" | "extract-settings" | "trust-choice", HTMLDetailsElement>,
+    Record<"question" | "help", HTMLDialogElement> {
+  home: HTMLAnchorElement;
+  filters: Form<"search", "decision" | "kind" | "sort" | "descending">;
+  extent: Form<"top", "unvetted">;
+  choices: Form<never, "annotator" | "rule">;
+  "word-form": Form<"q" | "where">;
+}
+
+type LastPart<Selector> = Selector extends `${string} ${infer Rest}` ? LastPart<Rest> : Selector;
+type TagOf<Part> = Part extends `${infer Tag}:${string}` ? TagOf<Tag> : Part extends `${infer Tag}[${string}` ? Tag : Part;
+/** The kind of element that a selector's last tag names: an anchor for "#bar a:hover". */
+type ElementMatching<Selector, Tag = TagOf<LastPart<Selector>>> = Tag extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Tag] : HTMLElement;
+
+/** The report has this library in a script of its own. */
+declare function vegaEmbed(container: Element, spec: object, options: object): Promise<{ finalize(): void; view: object }>;
