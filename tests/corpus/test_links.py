@@ -20,4 +20,4 @@ def test_a_file_is_found_once_under_its_real_path_whatever_links_lead_to_it(tmp_
     (tmp_path / "linked").symlink_to(real)
     sources = opened([tmp_path / "linked", inside], Reading(lang="en"))
     assert [source.file.path for source in sources.sources] == [inside, outside]
-    assert sources.skipped == [f"{tmp_path / 'linked' / 'lost.txt'} (not a file)"]
+    assert list(map(str, sources.skipped)) == [f"{tmp_path / 'linked' / 'lost.txt'} (not a file)"]

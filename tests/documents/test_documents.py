@@ -200,7 +200,7 @@ def test_pdf_pages_without_text_are_named(read):
     stamped, notes = [None, (400, 11, "Received")], Notes()
     texts = read("a.pdf", pdf(first, [None], [None, (40, 9, "3")], last, stamped), notes=notes)
     assert texts == ["The rotor drives the\n\ntower of steel.\n\nReceived"]
-    assert notes.left_out == ["pages 2-3, 5 of 5: little or no text, as in a scan"]
+    assert list(map(str, notes.left_out)) == ["pages 2-3, 5 of 5: little or no text, as in a scan"]
 
 
 def test_pdf_table_cells_end_phrases(read):

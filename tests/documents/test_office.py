@@ -56,7 +56,10 @@ def test_slides_are_read_in_their_order_with_groups_tables_and_notes(tmp_path):
     deck.save(tmp_path / "a.pptx")
     notes = Notes()
     expected = "Heat pumps|rotor blade|tower|hub|water tank|inlet|outlet|Speak slowly.|Last"
-    assert (seen(tmp_path / "a.pptx", notes), notes.left_out) == (expected, ["hidden slide 3"])
+    assert (seen(tmp_path / "a.pptx", notes), list(map(str, notes.left_out))) == (
+        expected,
+        ["hidden slide 3"],
+    )
 
 
 def test_smartart_is_read(tmp_path):
@@ -139,7 +142,7 @@ def test_opendocument_slides(tmp_path):
     )
     notes = Notes()
     assert seen(open_document(tmp_path / "a.odp", body, STYLES), notes) == "Pumps|Speak slowly."
-    assert notes.left_out == ["hidden slide 2"]
+    assert list(map(str, notes.left_out)) == ["hidden slide 2"]
 
 
 RTF_START = (

@@ -143,7 +143,7 @@ def test_nothing_outside_the_file_is_read_and_no_entity_is_expanded(read, tmp_pa
     notes = Notes()
     [document] = read(prolog + tei(f"<p>heat &own; pump &file;</p>{include}"), notes=notes)
     assert document.text == "heat ⟨⟩ pump ⟨⟩"
-    assert notes.left_out == ["what it refers to as &own;, &file;, secret.txt"]
+    assert list(map(str, notes.left_out)) == ["what it refers to as &own;, &file;, secret.txt"]
 
 
 def test_a_broken_file_is_named_with_its_line(tmp_path, cli):

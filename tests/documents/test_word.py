@@ -139,7 +139,7 @@ def test_what_the_reader_sees(tmp_path, case, dialect):
 def test_an_embedded_document_is_named(tmp_path):
     notes = Notes()
     assert list(read_documents(word_file(tmp_path / "a.docx", between("") + "<w:altChunk/>"), notes=notes))
-    assert "embedded" in notes.left_out[0]
+    assert "embedded" in str(notes.left_out[0])
 
 
 def test_a_workbook_under_a_word_name_is_refused(tmp_path):

@@ -57,7 +57,8 @@ def test_each_visible_worksheet_with_texts_is_read(tmp_path, column):
     path = workbook(tmp_path / "a.xlsx", ["Old"], A=TEXTS[:2], Sums=sums, Empty=[], Old=TEXTS, B=TEXTS[::2])
     notes = Notes()
     assert texts(path, notes=notes, text_column=column) == [("a.xlsx:A:2", ONE), ("a.xlsx:B:2", TWO)]
-    assert ["'Sums'" in notes.left_out[0], notes.left_out[1:]] == [True, ["the hidden worksheet 'Old'"]]
+    left_out = list(map(str, notes.left_out))
+    assert ["'Sums'" in left_out[0], left_out[1:]] == [True, ["the hidden worksheet 'Old'"]]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +79,9 @@ def test_a_worksheet_in_doubt_is_named_and_the_others_are_read(tmp_path):
     notes = Notes()
     path = workbook(tmp_path / "a.xlsx", About=[["Exported from Acme"], ["Exported on Monday"]], Sheet=TEXTS)
     assert texts(path, notes=notes) == [("a.xlsx:2", ONE), ("a.xlsx:3", TWO)]
-    assert notes.left_out == ["the worksheet 'About', a table whose column of texts needs --text-column"]
+    assert list(map(str, notes.left_out)) == [
+        "the worksheet 'About', a table whose column of texts needs --text-column"
+    ]
 
 
 def test_an_old_workbook_is_read(tmp_path):

@@ -365,7 +365,7 @@ def test_missing_packages_are_named_and_installed_only_with_consent(cli, publish
 def test_after_a_failed_installation_only_the_packages_are_tried_again(cli, publish, server, installer):
     japanese = language_named("ja")
     publish("ja")
-    assert how_to_add(japanese) == (
+    assert str(how_to_add(japanese)) == (
         "Fetch its pipeline ja_core_news_md (40 MB, CC BY-SA 4.0) with: collex languages add ja"
     )
     installer.complaint = "error: externally-managed-environment"
@@ -373,7 +373,7 @@ def test_after_a_failed_installation_only_the_packages_are_tried_again(cli, publ
     assert installer.complaint in said
     assert 'pip install "sudachipy>=0.5.2,!=0.6.1" "sudachidict-core>=20211220"' in said
     assert installed_pipeline(japanese) is None
-    assert how_to_add(japanese).startswith("Install the packages")
+    assert str(how_to_add(japanese)).startswith("Install the packages")
     installer.complaint = ""
     assert cli("languages", "add", "ja", "--yes").code == 0
     assert (server.asked.count("/ja"), row_of("ja")["tagger"]) == (1, "installed")

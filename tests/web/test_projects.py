@@ -20,9 +20,10 @@ import collex
 from collex.core import limits
 from collex.options import option
 from collex.patterns import PATTERNS, PatternOptions
-from collex.web.forms import VERBS, form_of, offered, worded
+from collex.web.forms import form_of
 from collex.web.guard import Guard
 from collex.web.home import Home
+from collex.web.offered import VERBS, offered
 from collex.web.projects.project import Project
 from collex.web.projects.uploads import safe_name
 from collex.web.server import application
@@ -161,27 +162,6 @@ def test_a_form_follows_a_newly_declared_option(monkeypatch):
     monkeypatch.setitem(PATTERNS, "toy", toy)
     [field] = (each for each in form_of("extract") if each["name"] == "reach")
     assert [field[key] for key in ("label", "kind", "default", "least")] == ["Reach", "number", 3, 1]
-
-
-@pytest.mark.parametrize(
-    ("message", "on_the_page"),
-    [
-        (
-            "None is that frequent. Try a lower --min-freq.",
-            "None is that frequent. Try a lower “Least frequency”.",
-        ),
-        (
-            "It is raw. Name it with --lang, or a pipeline with --model.",
-            "It is raw. Name it with “Language”.",
-        ),
-        ("No room. Name a folder with --scratch. Sorry.", "No room. Sorry."),
-        ("'--lang' does not occur in index.", "'--lang' does not occur in the corpus."),
-        ("a--b.txt (no text)", "a--b.txt (no text)"),
-        ("It has the verb walk (3; --pos VERB).", "It has the verb walk (3)."),
-    ],
-)
-def test_messages_name_controls(message, on_the_page):
-    assert worded(message) == on_the_page
 
 
 def test_a_command_keeps_what_was_typed_as_text(tmp_path):

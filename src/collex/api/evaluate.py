@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from collex.core.columns import LEARNED
-from collex.core.messages import log
+from collex.core.messages import warn
 from collex.core.paths import is_path, last_name
 from collex.corpus.tracing import corpus_named_in
 from collex.evaluation.conduct import conducted, measures_to_compare
@@ -42,8 +42,9 @@ def evaluate(
     frame: pl.DataFrame = load_table(table, encoding=decoding.encoding)
     corpus = corpus_named_in(frame)
     if is_path(truth.gold) and any(map(Path(truth.gold).absolute().is_relative_to, corpus)):
-        log.warning(
-            f"{truth.gold} lies in the corpus folder. If it was read as a document, it matches itself."
+        warn(
+            "{gold} lies in the corpus folder. If it was read as a document, it matches itself.",
+            gold=truth.gold,
         )
     others = beside.results()
     names = measures_to_compare(frame, comparing, truth.label_column)

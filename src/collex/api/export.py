@@ -7,7 +7,7 @@ from typing import Any
 
 from collex.core.columns import LABELS
 from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.messages import Message, note
 from collex.core.paths import PathLike
 from collex.core.table import Table
 from collex.corpus import Reading
@@ -63,11 +63,11 @@ def export(
     if destination:
         destination.protect(corpus_named_in(loaded))
     if stores and len(stores) == len(sources):
-        warn_of_unused_labels(loaded, "To count them too, also give the table as --labels.")
+        warn_of_unused_labels(loaded, Message("To count them too, also give the table as {--labels}."))
     matcher = Matcher(loaded, options.lang)
     if options.unvetted and sources:
         raise CollexError(
-            "--unvetted exports rows whatever their labels. Leave it out, or leave out --labels."
+            "{--unvetted} exports rows whatever their labels.", "Leave it out, or leave out {--labels}."
         )
     if not options.unvetted and (sources or options.annotator or _has_own_labels(loaded)):
         terms = accepted_terms(
@@ -79,7 +79,7 @@ def export(
         )
     else:
         terms = unvetted_terms(matcher, options.top)
-        log.info("The terms go out as unvetted. To export only those that you accepted, give --labels.")
+        note("The terms go out as unvetted.", "To export only those that you accepted, give {--labels}.")
     corpus = corpus_for_examples(options, loaded, reading, resources, output, bool(stores))
     terms = finished_glossary(terms, options, destination, corpus, bool(stores))
     for store in stores:

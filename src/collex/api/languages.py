@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import polars as pl
 
-from collex.core.errors import CollexError
-from collex.core.messages import log, progress
+from collex.core.errors import CollexError, add_python_note
+from collex.core.messages import either, note, progress
 from collex.languages import Language, all_languages, language_named
 from collex.languages.frequencies import word_list_of
 from collex.languages.releases import is_non_commercial, release_of
@@ -91,8 +91,8 @@ def add_language(*languages: str, yes: bool = False, ask: Callable[[], bool] | N
     """
     additions = _lacking(_named(languages))
     for addition in additions:
-        lines = (f"  {label + ':':12}{text}" for label, text in addition.facts().items())
-        log.info("\n".join([addition.language.name, *lines]))
+        lines = "".join(f"\n  {label + ':':12}{text}" for label, text in addition.facts().items())
+        note("{language}{lines}", language=addition.language.name, lines=lines)
     if additions and not yes:
         if ask is None:
             _check_no_consent_is_needed(additions)
@@ -112,24 +112,35 @@ def _language(name: str) -> Language:
     with suppress(CollexError):  # its message is about --lang
         if language := language_named(name):
             return language
-    raise CollexError(f"{name!r} is no language's code or name. See them all with: collex languages")
+    raise CollexError(
+        "{name!r} is no language's code or name. See them all with: collex languages", name=name
+    )
 
 
 def _lacking(languages: list[Language]) -> list[Addition]:
     """What there is to add. It says why a language needs nothing, and stops if one cannot be added."""
     if without := [each.name for each in languages if not (each.tagger or release_of(each))]:
         raise CollexError(
-            f"collex knows no pipeline for {', '.join(without)}, so nothing was fetched. The patterns ngrams "
-            "and window need none. For the others, give tagged files, or a pipeline of your own with --model."
+            "collex knows no pipeline for {without}, so nothing was fetched. The patterns ngrams and window "
+            "need none.",
+            either(
+                terminal="For the others, give tagged files, or a pipeline of your own with {--model}.",
+                page="For the others, give tagged files.",
+            ),
+            without=", ".join(without),
         )
     additions = []
     for language in languages:
         if addition := addition_for(language):
             additions.append(addition)
         elif language.tagger:
-            log.info(f"{language.name} needs no download: its tagger is built in.")
+            note("{language} needs no download: its tagger is built in.", language=language.name)
         else:
-            log.info(f"{language.name} already has its pipeline, {language.pipeline}.")
+            note(
+                "{language} already has its pipeline, {pipeline}.",
+                language=language.name,
+                pipeline=language.pipeline,
+            )
     return additions
 
 
@@ -142,8 +153,10 @@ def _check_no_consent_is_needed(additions: list[Addition]) -> None:
     if packages := dict.fromkeys(package_name(name) for each in additions for name in each.packages):
         reasons.append(f"{', '.join(packages)} must be installed into this Python environment")
     if reasons:
-        error = CollexError(f"Nothing was fetched: {', and '.join(reasons)}. To agree, add --yes.")
-        error.name_arguments({"--yes": "yes"})
+        error = CollexError(
+            "Nothing was fetched: {reasons}.", "To agree, add {--yes}.", reasons=", and ".join(reasons)
+        )
+        add_python_note(error, {"--yes": "yes"})
         raise error
 
 
@@ -153,9 +166,17 @@ def _add(addition: Addition) -> None:
         with progress(f"Fetching {release.name}", release.megabytes * MEGABYTE) as advance:
             fetch_pipeline(release, advance)
     if packages := missing_packages(addition.packages):  # an earlier language may have brought spaCy
-        log.info(f"Installing {', '.join(map(package_name, packages))}. This may take some minutes.")
+        note(
+            "Installing {packages}. This may take some minutes.",
+            packages=", ".join(map(package_name, packages)),
+        )
         install_packages(packages)
-    log.info(f"{language.name} is ready: --lang {language} now tags with {release.name}.")
+    note(
+        "{language} is ready: {--lang:{other_language}} now tags with {release}.",
+        language=language.name,
+        other_language=language,
+        release=release.name,
+    )
 
 
 def remove_language(*languages: str) -> None:
@@ -164,8 +185,8 @@ def remove_language(*languages: str) -> None:
         release = release_of(language)
         if release and folder_of(release).exists():
             remove_pipeline(release)
-            log.info(f"Removed {release.name}.")
+            note("Removed {release}.", release=release.name)
         else:
-            log.info(f"collex has fetched nothing for {language.name}.")
+            note("collex has fetched nothing for {language}.", language=language.name)
         if package := installed_pipeline(language):
-            log.info(f"{package} is a Python package, and stays. pip or uv can uninstall it.")
+            note("{package} is a Python package, and stays. pip or uv can uninstall it.", package=package)

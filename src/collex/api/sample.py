@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from collex.core.errors import CollexError
-from collex.core.messages import some
+from collex.core.messages import joined, some
 from collex.core.paths import PathLike, is_path, last_name
 from collex.core.table import Table
 from collex.core.version import __version__
@@ -71,7 +71,7 @@ def _is_table(source: Any, reading: Reading) -> bool:
 
 def _refuse_corpus_options(*groups: Options) -> None:
     if flags := [flag_of(name) for group in groups for name in group.given()]:
-        raise CollexError(f"This is a table, not a corpus. Leave out {', '.join(flags)}.")
+        raise CollexError("This is a table, not a corpus. Leave out {flags}.", flags=joined(", ", flags))
 
 
 @dataclass(frozen=True)
@@ -98,5 +98,5 @@ def estimate(sheet: Any = None, *, options: Estimating, decoding: Decoding) -> d
         population = design["population"]
         settings |= {"sample": design, "pool": str(Pool.of(design))}
     elif sheet is not None or hits is None or size is None or population is None:
-        raise CollexError("Give either a labelled sheet, or all of --hits, --sample and --population.")
+        raise CollexError("Give either a labelled sheet, or all of {--hits}, {--sample} and {--population}.")
     return {**estimate_population(hits, size, population, options.confidence), "settings": settings}

@@ -38,7 +38,9 @@ def kwic(
         pattern: Show only what this pattern counts.
     """
     if options.by and (given := lines.given()):
-        raise CollexError(f"--by counts all occurrences and shows no lines. Leave out {flag_of(min(given))}.")
+        raise CollexError(
+            "{--by} counts all occurrences and shows no lines. Leave out {flag}.", flag=flag_of(min(given))
+        )
     with_parse = is_cql(candidate) and "deprel" in candidate
     asker = Asker(corpus, options.table, reading, resources, choice, with_parse)
     return asker.distribution(candidate, options.by) if options.by else asker.find(candidate, lines)

@@ -12,12 +12,13 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from collex.cli.arguments import check_paths
 from collex.cli.declaring import declared_options, for_typer
-from collex.cli.terminal import discard_output, printable, show_messages
+from collex.cli.terminal import discard_output, printable, show_messages, unwritable_output
 from collex.core.allocator import keep_freed_memory
-from collex.core.errors import CollexError
+from collex.core.errors import CollexError, system_error
 from collex.core.version import __version__
 
 # Each is the function `command` of the module of that name, in the order that --help shows.
@@ -42,6 +43,23 @@ COMMANDS = [
 ]
 
 
+class _Command(TyperCommand):
+    def get_help_option(self, ctx: Any) -> Any:
+        return _without_metavar(super().get_help_option(ctx))
+
+
+class _Group(TyperGroup):
+    def get_help_option(self, ctx: Any) -> Any:
+        return _without_metavar(super().get_help_option(ctx))
+
+
+def _without_metavar(option: Any) -> Any:
+    """Typer would show `--help <bool>`, as if the option took a value."""
+    if option:
+        option.metavar = ""
+    return option
+
+
 def _show_version(wanted: bool) -> None:
     if wanted:
         print(f"collex {__version__}")
@@ -64,11 +82,13 @@ def command_group(in_full: Collection[str] = COMMANDS) -> Any:
 
     Only those `in_full` get their verbs' options, which loads the library.
     """
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(cls=_Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_collex)
     for name in COMMANDS:
         command = import_module(f"collex.cli.{name}").command
-        app.command(name)(for_typer(command, declared_options(command) if name in in_full else []))
+        app.command(name, cls=_Command)(
+            for_typer(command, declared_options(command) if name in in_full else [])
+        )
     return typer.main.get_command(app)
 
 
@@ -85,13 +105,6 @@ def _run_command(arguments: list[str]) -> int:
     return 0
 
 
-def _system_error(error: OSError) -> str:
-    if error.filename:
-        return f"{error.filename}: {error.strerror}. Check its permissions, and that the disk has room."
-    discard_output()
-    return f"The output cannot be written: {error.strerror or error}. Free some space, or use -o FILE."
-
-
 def run(arguments: list[str]) -> int:
     """Run one command and return its exit code."""
     try:
@@ -103,7 +116,9 @@ def run(arguments: list[str]) -> int:
         discard_output()
         return 0
     except (CollexError, OSError) as error:
-        message = _system_error(error) if isinstance(error, OSError) else str(error)
+        if isinstance(error, OSError) and not error.filename:
+            error = unwritable_output(error)
+        message = str(system_error(error) if isinstance(error, OSError) else error)
         print(f"Error: {printable(message)}", file=sys.stderr)
         return 2
 

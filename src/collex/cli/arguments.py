@@ -23,7 +23,9 @@ def _worked_out(name: str, value: Any) -> Any:
     first, *more = expanded([value])
     if more:
         raise CollexError(
-            f"{value} stands for several files ({some([str(first), *map(str, more)])}). Name one."
+            "{value} stands for several files ({names}). Name one.",
+            value=value,
+            names=some([str(first), *map(str, more)]),
         )
     return first
 
@@ -51,7 +53,9 @@ def check_paths(arguments: list[str], parameters: list[Any]) -> None:
             runs[-1][1].append(argument)
             continue
         if option.name in given and not option.multiple and flag in _ONE_FILE:
-            raise CollexError(f"{flag} takes one file, and is given twice. Keep one, or join the files.")
+            raise CollexError(
+                "{flag} takes one file, and is given twice. Keep one, or join the files.", flag=flag
+            )
         given.add(option.name)
         runs.append((flag, []))
         if not (option.is_flag or has_value):
@@ -64,7 +68,8 @@ def check_paths(arguments: list[str], parameters: list[Any]) -> None:
     for flag, run in runs:
         if flag in _BESIDE_THE_CORPUS and run and run[0] in free:
             raise CollexError(
-                f"{run[0]} may belong to {flag} or to the corpus. Repeat {flag} for each of its files, or "
-                "put "
-                f'a wildcard in quotes: {flag} "*.txt". Name the corpus before the options.'
+                "{run} may belong to {flag} or to the corpus. Repeat {flag} for each of its files, or put a "
+                'wildcard in quotes: {flag} "*.txt". Name the corpus before the options.',
+                run=run[0],
+                flag=flag,
             )

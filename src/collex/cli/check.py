@@ -12,7 +12,7 @@ import collex
 from collex.cli.declaring import CorporaArgument, destination_of, options_from, output_option
 from collex.cli.output import emit
 from collex.cli.terminal import print_table
-from collex.core.messages import counted, log
+from collex.core.messages import counted, note
 
 if TYPE_CHECKING:
     import polars as pl
@@ -28,7 +28,7 @@ def _show_commonest(findings: pl.DataFrame) -> None:
     shortened = pl.col("found", "places").str.replace(rf"(?s)^(.{{{_MOST_WIDTH}}}).+", "${1}…")
     shown = first.with_columns(shortened).select("term", "finding", "found", "f", "places")
     print_table(shown.columns, shown.rows())
-    log.info("For all rows with their places and examples, add -o FILE.xlsx (or .tsv, .csv, .parquet).")
+    note("For all rows with their places and examples, add {-o:FILE.xlsx} (or .tsv, .csv, .parquet).")
 
 
 @options_from("check")
@@ -53,5 +53,13 @@ def command(
         _show_commonest(findings)
     kinds = findings.group_by("finding", maintain_order=True).len().iter_rows()
     told = ", ".join(f"{count:,} {kind}" for kind, count in kinds)
-    where = f" Wrote them to {output}." if output and told else ""
-    log.info(f"{counted(len(findings), 'finding')}: {told}.{where}" if told else "No findings.")
+    if told:
+        note(
+            "{findings}: {told}.",
+            "Wrote them to {output}." if output else "",
+            findings=counted(len(findings), "finding"),
+            told=told,
+            output=output,
+        )
+    else:
+        note("No findings.")

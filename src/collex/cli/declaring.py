@@ -67,7 +67,7 @@ def _parameter(option: Option) -> inspect.Parameter:
     info = typer.Option(
         flag,
         metavar="" if option.typed_as is bool else option.metavar,
-        help=option.help,
+        help=str(option.help),
         rich_help_panel=option.group,
     )
     kind = option.typed_as | None if option.default is None else option.typed_as

@@ -17,7 +17,7 @@ from collex.cli.declaring import (
 )
 from collex.cli.terminal import printable
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log
+from collex.core.messages import counted, note
 
 
 @options_from("evaluate")
@@ -39,8 +39,9 @@ def command(
     if more_labels:
         if not options["labels"]:
             raise CollexError(
-                f"evaluate takes one table, and {more_labels[0]} has no option before it. Repeat --measure "
-                "for each measure, and give a list as --gold or --labels."
+                "evaluate takes one table, and {stray} has no option before it.",
+                "Repeat {--measure} for each measure, and give a list as {--gold} or {--labels}.",
+                stray=more_labels[0],
             )
         options["labels"] += more_labels
     folder = FigureFolder(figures, options["overwrite"]) if figures else None
@@ -50,9 +51,13 @@ def command(
     result = collex.evaluate(table, **options)
     if report:
         result.save(report)
-        log.info(f"Wrote the report to {output}.")
+        note("Wrote the report to {output}.", output=output)
     if folder:
-        log.info(f"Wrote {counted(len(result.save_figures(folder)), 'file')} to {figures}.")
+        note(
+            "Wrote {files} to {figures}.",
+            files=counted(len(result.save_figures(folder)), "file"),
+            figures=figures,
+        )
     if as_json:
         print(json.dumps(result.to_dict(), indent=2, allow_nan=False))
     else:

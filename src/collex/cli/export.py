@@ -12,7 +12,7 @@ from collex.cli.declaring import (
     options_from,
     output_option,
 )
-from collex.core.messages import counted, log
+from collex.core.messages import counted, note
 
 
 @options_from("export")
@@ -35,4 +35,4 @@ def command(
 ) -> None:
     """Write a glossary, as a spreadsheet or for CAT tools."""
     terms = collex.export(table, [*(labels or []), *(more_labels or [])], output, **options)
-    log.info(f"Wrote {counted(len(terms), 'term')} to {output}.")
+    note("Wrote {terms} to {output}.", terms=counted(len(terms), "term"), output=output)

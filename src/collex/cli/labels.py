@@ -12,7 +12,7 @@ import collex
 from collex.cli.declaring import JsonOption, options_from
 from collex.cli.terminal import print_table
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log
+from collex.core.messages import counted, note
 
 _STATISTICS = {"cohen_kappa": "Cohen's κ", "krippendorff_alpha": "Krippendorff's α"}
 
@@ -64,9 +64,10 @@ def _show(summary: dict[str, Any], disagreements: bool) -> None:
         header = ["form", "annotator", "decision"]
         print_table(header, [[each[name] for name in header] for each in rowless], "Without a row")
     elif agreement and rowless is None and (bare := summary["without_spellings"]):
-        log.info(
-            f"The store keeps no spellings for {counted(bare, 'label')}, so one term under two spellings "
-            "may count as two. --table gives them those of their table."
+        note(
+            "The store keeps no spellings for {labels}, so one term under two spellings may count as two.",
+            "{--table} gives them those of their table.",
+            labels=counted(bare, "label"),
         )
 
 
@@ -90,7 +91,7 @@ def command(
     if add:
         collex.add_labels(store, [*add, *(more or [])], **options)
     elif more or options["annotator"]:
-        raise CollexError("Name the files to bring in with --add: collex labels STORE --add FILE...")
+        raise CollexError("Name the files to bring in with {--add}: collex labels STORE {--add:FILE...}")
     if table:
         collex.pin_labels(store, table, encoding=encoding)
     summary = collex.label_summary(store, table, encoding=encoding)

@@ -10,7 +10,7 @@ from typer import Argument, Option
 import collex
 from collex.cli.terminal import print_table
 from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.messages import note
 
 _TRAITS = {"term_grammar": "term\ngrammar", "word_order": "word\norder", "word_frequencies": "word\nlist"}
 
@@ -35,7 +35,7 @@ def _show() -> None:
         for row in table.rows(named=True)
     ]
     print_table(["code", "language", "tagger", *_TRAITS.values()], rows)
-    log.info(
+    note(
         "Terms need a tagger and a term grammar, and relations a tagger and the word order. The word list "
         "has general frequencies, for the ranking.\nFetch a pipeline with: collex languages add CODE"
     )
@@ -73,6 +73,7 @@ def command(
         collex.remove_language(*languages or [])
     else:
         raise CollexError(
-            f"{action!r} is neither add nor remove. Run `collex languages` for the list, or "
-            "`collex languages add LANG`."
+            "{action!r} is neither add nor remove.",
+            "Run {collex languages} for the list, or {collex languages:add LANG}.",
+            action=action,
         )

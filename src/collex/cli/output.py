@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from collex.cli.terminal import discard_output, print_table
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log
+from collex.core.messages import counted, note
 
 if TYPE_CHECKING:
     import polars as pl
@@ -29,7 +29,7 @@ def emit(table: pl.DataFrame, output: Destination | None) -> None:
 
     if output is not None:
         write_table(table, output)
-        log.info(f"Wrote {counted(len(table), 'candidate')} to {output.path}.")
+        note("Wrote {candidates} to {path}.", candidates=counted(len(table), "candidate"), path=output.path)
     elif sys.stdout.isatty():
         _show_top(table)
     else:
@@ -46,7 +46,9 @@ def _pipe(table: pl.DataFrame) -> None:
     except OSError as error:
         discard_output()
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # a closed pipe, on Unix and on Windows
-            raise CollexError(f"The output cannot be written: {error.strerror}. Use -o FILE.") from None
+            raise CollexError(
+                "The output cannot be written: {cause}.", "Use {-o:FILE}.", cause=error.strerror
+            ) from None
 
 
 def _width(column: pl.Series) -> int:
@@ -107,14 +109,16 @@ def _show_top(table: pl.DataFrame) -> None:
     settings = settings_of(table)
     top = table if settings.get("top") else table.head(_USUAL_ROWS)
     if table.is_empty():
-        log.info("The table has no rows.")
+        note("The table has no rows.")
         return
     ranked_by = parse_measure(settings.get("ranked_by") or "")[0]
     named = [parse_measure(name)[0] for name in settings.get("measures") or []]
     shown = _fitting(top, ranked_by, named, min(shutil.get_terminal_size().columns, 120) - 2)
     print_table(shown.columns, shown.rows())
     if len(top) < len(table):
-        log.info(
-            f"These are the first {len(top)} of {counted(len(table), 'candidate')}. "
-            "For all rows and columns, add -o FILE.xlsx (or .tsv, .csv, .parquet)."
+        note(
+            "These are the first {count} of {candidates}.",
+            "For all rows and columns, add {-o:FILE.xlsx} (or .tsv, .csv, .parquet).",
+            count=len(top),
+            candidates=counted(len(table), "candidate"),
         )

@@ -12,7 +12,7 @@ from typer import Argument, echo, style
 import collex
 from collex.cli.declaring import CorpusArgument, destination_of, options_from, output_option
 from collex.cli.terminal import printable
-from collex.core.messages import log
+from collex.core.messages import note
 
 if TYPE_CHECKING:
     from collex.report.profile import Profile
@@ -32,7 +32,7 @@ def command(corpus: CorpusArgument, word: WordArgument, output: PageOption = Non
     result = collex.profile(corpus, word, **options)
     if destination:
         result.save(destination)
-        log.info(f"Wrote the profile to {output}.")
+        note("Wrote the profile to {output}.", output=output)
     elif isinstance(result, Comparison):
         _print_comparison(result)
     else:

@@ -12,7 +12,7 @@ from collex.cli.declaring import (
     options_from,
     output_option,
 )
-from collex.core.messages import log
+from collex.core.messages import note
 
 
 @options_from("sample")
@@ -23,4 +23,7 @@ def command(
 ) -> None:
     """Draw a random sample of candidates into a sheet to label."""
     collex.sample(source, output, **options)
-    log.info(f"Wrote {output}. Put 1 or 0 in every row of its column `label`, then run estimate or evaluate.")
+    note(
+        "Wrote {output}. Put 1 or 0 in every row of its column `label`, then run estimate or evaluate.",
+        output=output,
+    )

@@ -8,7 +8,7 @@ import collex
 from collex.cli.declaring import CorpusArgument, destination_of, options_from
 from collex.cli.profile import PageOption, WordArgument
 from collex.cli.terminal import print_table
-from collex.core.messages import log
+from collex.core.messages import note
 
 
 @options_from("similar")
@@ -20,7 +20,7 @@ def command(corpus: CorpusArgument, word: WordArgument, output: PageOption = Non
     result = collex.similar(corpus, word, **options)
     if destination:
         result.save(destination)
-        log.info(f"Wrote the similar words to {output}.")
+        note("Wrote the similar words to {output}.", output=output)
     else:
         shown = result.table.with_columns(result.table["score"].round(3))
         print_table(shown.columns, shown.rows())

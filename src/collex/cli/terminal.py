@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from collex.core.messages import Advance, log, progress_display
+from collex.core.errors import CollexError
+from collex.core.messages import Advance, log, note, progress_display
 
 _SECONDS_BETWEEN_LINES = 10
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -26,6 +27,16 @@ def discard_output() -> None:
     """After stdout has failed. Python flushes it again as it exits, and would complain again."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def unwritable_output(error: OSError) -> CollexError:
+    """The error for a stdout that has failed. What is still to be written is discarded."""
+    discard_output()
+    return CollexError(
+        "The output cannot be written: {cause}.",
+        "Free some space, or use {-o:FILE}.",
+        cause=error.strerror or error,
+    )
 
 
 class _Stderr(logging.Handler):
@@ -62,7 +73,7 @@ def _progress_lines(label: str, total: float) -> Iterator[Advance]:
         done += amount
         if time.monotonic() - last_shown > _SECONDS_BETWEEN_LINES:
             last_shown = time.monotonic()
-            log.info(f"{label}: {min(done / max(total, 1), 1):.0%}")
+            note("{label}: {path:.0%}", label=label, path=min(done / max(total, 1), 1))
 
     yield advance
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted
+from collex.core.messages import Message, counted
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import Source
 from collex.corpus.sources.memory import MemoryFile
@@ -78,18 +78,22 @@ def _is_aligned(memory: AlignedFiles, files: list[RawFile], reading: Reading) ->
     """Raises `CollexError` where they are not, unless `--lang` chooses one of them as a document."""
     counts, names = memory.line_counts(), " and ".join(file.name for file in files)
     if len(set(counts)) > 1:
-        fault = ", ".join(
+        fault: Message | str = ", ".join(
             f"{file.name} has {counted(n, 'line')}" for file, n in zip(files, counts, strict=True)
         )
     elif not (reading.target_lang or memory.lengths_agree()):
-        fault = "their lines differ too much in length (--target-lang pairs them all the same)"
+        fault = Message("their lines differ too much in length ({--target-lang} pairs them all the same)")
     elif files[0].in_folder and not (reading.lang or reading.target_lang):
-        raise CollexError(f"{names} are line-aligned translations. Name the source language with --lang.")
+        raise CollexError(
+            "{names} are line-aligned translations.", "Name the source language with {--lang}.", names=names
+        )
     else:
         return True
     if reading.lang and not reading.target_lang and content_suffix(Path(files[0].name)) == ".txt":
         return False
     raise CollexError(
-        f"{names} are not aligned: {fault}. Give each sentence the same line in all of them, "
-        "or name only the files of one language."
+        "{names} are not aligned: {fault}. Give each sentence the same line in all of them, or name only "
+        "the files of one language.",
+        names=names,
+        fault=fault,
     )

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from collex.core.errors import CollexError, unknown_name
-from collex.core.messages import some
+from collex.core.messages import Message, some
 from collex.corpus.tagsets import best_tagset
 from collex.languages import UNKNOWN, Language
 from collex.languages.detection import detect_language, other_language
@@ -97,7 +97,9 @@ def option_roles(option: str) -> tuple[str, ...]:
     names = [name.strip().lower() or IGNORED for name in re.split(r"\s*,\s*|\s+", option.strip())]
     for name in names:
         if name not in _ROLE_OF:
-            raise unknown_name("--columns name", name, [known.split()[0] for known in _SYNONYMS.values()])
+            raise unknown_name(
+                Message("{--columns} name"), name, [known.split()[0] for known in _SYNONYMS.values()]
+            )
     return declared_roles(names)
 
 
@@ -154,8 +156,12 @@ def _classes(rows: TokenFields, column: int, tagset: Tagset) -> list[str | None]
 
 def _column_doubt(path: str, what: str, one: int, other: int) -> CollexError:
     return CollexError(
-        f"{path}: columns {one + 1} and {other + 1} may both hold the {what}, and they differ. "
-        "Say which column holds what with --columns, such as word,-,tag,lemma, where - skips one."
+        "{path}: columns {one} and {other} may both hold the {what}, and they differ.",
+        "Say which column holds what with {--columns}, such as word,-,tag,lemma, where - skips one.",
+        path=path,
+        one=one + 1,
+        other=other + 1,
+        what=what,
     )
 
 
@@ -221,9 +227,12 @@ def unknown_tags_error(where: object, tags: Counter[str]) -> CollexError:
     """The error for a file or corpus with too many tags that no tagset knows."""
     shown = some([tag or "(empty)" for tag, _ in tags.most_common()], 8)
     return CollexError(
-        f"{where} has unknown tags: {shown}. Map them to UPOS in a file and name it with --tagset, "
-        "or say which column holds what with --columns (such as word,tag,lemma). "
-        "If it is not tagged at all, give --format text."
+        "{where} has unknown tags: {shown}.",
+        "Map them to UPOS in a file and name it with {--tagset}, or say which column holds what with "
+        "{--columns} (such as word,tag,lemma).",
+        "If it is not tagged at all, give {--format:text}.",
+        where=where,
+        shown=shown,
     )
 
 
@@ -237,8 +246,15 @@ def _only_tagset(tags: Counter[str], best: Tagset, language: Language, path: str
             # Only UPOS can tell an auxiliary from a verb, and no pattern tells symbols from punctuation.
             if one != another and {one, another} not in ({"AUX", "VERB"}, {"SYM", "PUNCT"}):
                 raise CollexError(
-                    f"{path}: the tags fit both {first.title} and {other.title}, where {tag} is {one} and "
-                    f"{another}. Name the right one, as in --tagset {first.title.lower()}."
+                    "{path}: the tags fit both {first} and {other}, where {tag} is {one} and {another}.",
+                    "Name the right one, as in {--tagset:{example}}.",
+                    path=path,
+                    first=first.title,
+                    other=other.title,
+                    tag=tag,
+                    one=one,
+                    another=another,
+                    example=first.title.lower(),
                 )
     return first
 
@@ -249,7 +265,9 @@ def checked_columns(
     """Check the roles against a sample: unfilled columns drop out, and the tags show which is UPOS."""
     if "form" not in roles:
         raise CollexError(
-            f"{path}: no column holds the word. Name them with --columns, such as word,tag,lemma."
+            "{path}: no column holds the word.",
+            "Name them with {--columns}, such as word,tag,lemma.",
+            path=path,
         )
     checked = list(roles)
     found, unknown = None, Counter[str]()

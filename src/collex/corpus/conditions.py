@@ -66,8 +66,9 @@ class Condition:
         wanted = [tidied(value.replace("\\,", ",")) for value in _BETWEEN_VALUES.split(values)]
         if not key or not all(wanted):
             raise CollexError(
-                f"--where {written!r} needs a key and a value, as in genre=news, genre=news,fiction or "
-                "year=1990-1999."
+                "{--where:{written!r}} needs a key and a value, as in genre=news, genre=news,fiction or "
+                "year=1990-1999.",
+                written=written,
             )
         if key == FOLDER:
             wanted = [value.replace("\\", "/").removeprefix("./").rstrip("/") for value in wanted]

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from typing_extensions import override
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log, progress, some
+from collex.core.messages import CorpusName, Message, counted, either, joined, log, note, progress, some, warn
 from collex.corpus.batch import Batch, concatenated
 from collex.corpus.conditions import Condition
 from collex.corpus.index.lookup import Lookup
@@ -86,8 +86,9 @@ class Corpus:
             found.seen,
             found.skipped,
         )
-        self._whole_name = some([str(path) for path in self.paths], 3) or self.sources[0].name
-        self.name = self._whole_name + (f" where {' and '.join(reading.where)}" if reading.where else "")
+        self._whole_name = CorpusName(some([str(path) for path in self.paths], 3) or self.sources[0].name)
+        where = f" where {' and '.join(reading.where)}" if reading.where else ""
+        self.name = Message("{corpus}{where}", corpus=self._whole_name, where=where)
         if raw := [source for source in self.sources if isinstance(source, RawSource)]:
             raw[0].tagging.choose_tagger(raw, depth)
         self.depth, self._is_prepared = depth, False
@@ -107,7 +108,10 @@ class Corpus:
         found = sorted({each.language for each in self._contents.values() if each.language}, key=str)
         if len(found) > 1:
             raise CollexError(
-                f"{self._whole_name} mixes languages ({', '.join(map(str, found))}). Name one with --lang."
+                "{corpus} mixes languages ({found}).",
+                "Name one with {--lang}.",
+                corpus=self._whole_name,
+                found=", ".join(map(str, found)),
             )
         return next(iter(found), UNKNOWN)
 
@@ -249,37 +253,55 @@ class Corpus:
         for kind, own in by_class.items():
             kind.prepare(own, runner)
         if self._skipped:
-            named = some([f"\n  {each}" for each in sorted(self._skipped)], _MOST_SKIPPED_NAMED).replace(
-                ", \n", "\n"
-            )
-            log.warning(f"Skipped:{named}", extra={"skipped": sorted(self._skipped)})
+            skipped = sorted(self._skipped, key=str)
+            named, rest = skipped[:_MOST_SKIPPED_NAMED], len(skipped[_MOST_SKIPPED_NAMED:])
+            more = f" and {rest:,} more" if rest else ""
+            message = Message("Skipped:\n  {files}{more}", files=joined("\n  ", named), more=more)
+            log.warning(message, extra={"skipped": skipped})
 
     def require_words(self, totals: Totals) -> None:
         """Raise `CollexError` if a whole reading of the corpus found no tokens."""
         if not totals.tokens:
             raise CollexError(
-                f"{self._whole_name} is empty: it has no words, so no candidates. Name files that hold text."
+                either(
+                    terminal="{corpus} is empty: it has no words, so no candidates. "
+                    "Name files that hold text.",
+                    page="No file has text that collex can read. “Left out” says why.",
+                    corpus=self._whole_name,
+                )
             )
 
     def _announce(self) -> None:
         contents, name = self._contents.values(), self._whole_name
         described = Counter(each.description for each in contents).items()
-        kinds = "; ".join(f"{kind} ({counted(n, 'file')})" if n > 1 else kind for kind, n in described)
+        kinds = [
+            Message("{kind} ({files})", kind=kind, files=counted(n, "file")) if n > 1 else kind
+            for kind, n in described
+        ]
         is_told = self.reading.lang or self.reading.model or self._lang_tag
         language = f"{self._lang_tag or self.language}{' (detected)' * bool(self.language and not is_told)}"
         if self.translation:
             language += f", with translations in {self.translation._lang_tag or 'an unknown language'}"
         elif self.reading.target_lang:
-            log.warning(
-                f"--target-lang is not used: it chooses a memory's translations, and {name} has none."
+            warn(
+                "{--target-lang} is not used: it chooses a memory's translations, and {name} has none.",
+                name=name,
             )
-        log.info(f"Reading {self.name}: {kinds or 'no text'}; language {language}.")
+        reading = Message("Reading {name}: {kinds}", name=self.name, kinds=joined("; ", kinds or ["no text"]))
+        if kinds == ["index"]:
+            reading = either(
+                terminal="{reading}",
+                page="{corpus} is read from its index",
+                reading=reading,
+                corpus=self.name,
+            )
+        note("{reading}; language {language}.", reading=reading, language=language)
         if self.reading.model and self.reading.model not in {each.model for each in contents}:
-            log.warning(f"--model is not used: it tags raw text, and {name} has none.")
+            warn("{--model} is not used: it tags raw text, and {name} has none.", name=name)
         for source in self.sources:
             source.report()
         if not self.parsed and any(each.parsed for each in contents):
-            log.warning(f"Only some files of {name} have a parse, so collex goes by the tags alone.")
+            warn("Only some files of {name} have a parse, so collex goes by the tags alone.", name=name)
 
 
 class Translation(Corpus):
@@ -289,17 +311,25 @@ class Translation(Corpus):
         if plain := [source.name for source in found.sources if not source.translation]:
             memories = [source.name for source in found.sources if source.translation]
             raise CollexError(
-                f"The corpus mixes translation memories ({some(memories, 3)}) and files without "
-                f"translations ({some(plain, 3)}). Name only the one kind or the other."
+                "The corpus mixes translation memories ({memories}) and files without translations "
+                "({plain}). Name only the one kind or the other.",
+                memories=some(memories, 3),
+                plain=some(plain, 3),
             )
         targets = [source.translation for source in found.sources if source.translation]
         self._open(replace(found, sources=targets, skipped=[]), Reading(where=reading.where), depth)
         if language_named(reading.target_lang) not in (UNKNOWN, self.language):
             raise CollexError(
-                f"{self.name} has translations in {self.language}, not {reading.target_lang}. "
-                "Leave out --target-lang, or index the memory again with it."
+                "{name} has translations in {language}, not {target_lang}.",
+                either(
+                    terminal="Leave out {--target-lang}, or index the memory again with it.",
+                    page="Leave out {--target-lang}, or choose under “Documents” with it.",
+                ),
+                name=self.name,
+                language=self.language,
+                target_lang=reading.target_lang,
             )
-        self.name = f"the translations in {self.name}"
+        self.name = Message("the translations in {name}", name=self.name)
         self.translation = None
 
     @override
@@ -314,15 +344,19 @@ class Translation(Corpus):
     def _check(self, totals: Totals, whole: Survey) -> None:
         self.report_flaws(totals, whole.tokens)
         if (missing := whole.documents - totals.documents) and not self.subcorpus.conditions:
-            log.info(
-                f"The translation is missing, fuzzy or in another language for {missing:,} of "
-                f"{counted(whole.documents, 'unit')}."
+            note(
+                "The translation is missing, fuzzy or in another language for {missing:,} of {units}.",
+                missing=missing,
+                units=counted(whole.documents, "unit"),
             )
 
     @override
     def report_flaws(self, totals: Totals, tokens: int) -> None:
         if foreign := sum(totals.flaws.foreign_sentences.values()):
-            log.info(f"Left out {counted(foreign, 'sentence')} of the translations, in another language.")
+            note(
+                "Left out {sentences} of the translations, in another language.",
+                sentences=counted(foreign, "sentence"),
+            )
 
 
 def blocks_of(sources: Iterable[Source], plan: BlockPlan) -> Iterator[Block]:

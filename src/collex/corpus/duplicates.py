@@ -9,8 +9,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from collex.core.errors import CollexError
-from collex.core.messages import some
+from collex.core.errors import CollexError, remedy_for
+from collex.core.messages import Message, some
 from collex.corpus.sources.base import Source, StoredFile
 from collex.files.access import open_binary
 
@@ -23,7 +23,9 @@ def digest_of(path: Path) -> str:
         with path.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
     except OSError as error:
-        raise CollexError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
+        raise CollexError(
+            "{path} cannot be read: {cause}.", remedy_for(error), path=path, cause=error.strerror
+        ) from None
 
 
 def _content(file: StoredFile) -> str:
@@ -62,20 +64,26 @@ def _alike(files: Iterable[StoredFile], *traits: Callable[[StoredFile], Hashable
     return [group for group in groups if len(group) > 1]
 
 
-def without_duplicates(sources: Sequence[Source], skipped: list[str]) -> list[Source]:
+def without_duplicates(sources: Sequence[Source], skipped: list[Message]) -> list[Source]:
     """The sources with each file once. What is left out is added to `skipped`."""
     stored = {source: source.stored_files() for source in sources}
     files = [file for own in stored.values() for file in own]
     on_disk = {file.path for file in files if file.entry is None}
     dropped = {file for file in files if file.entry and file.path in on_disk and file.entry.has_changed()}
-    skipped += [f"{file.name} (the changed file itself is read)" for file in dropped]
+    skipped += [Message("{file} (the changed file itself is read)", file=file.name) for file in dropped]
 
     def keep_one_of_each(groups: list[list[StoredFile]]) -> None:
         for group in groups:
             # An index is the quickest to read, and a copy's name is longer than its original's.
             kept, *copies = sorted(group, key=lambda file: (file.entry is None, len(file.name)))
             dropped.update(copies)
-            skipped.append(f"{some([file.name for file in copies])} (identical to {kept.name})")
+            skipped.append(
+                Message(
+                    "{copies} (identical to {kept})",
+                    copies=some([file.name for file in copies]),
+                    kept=kept.name,
+                )
+            )
 
     files = [file for file in files if file.size and file not in dropped]
     if any(file.entry for file in files):  # an index knows only the stored bytes of its files

@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from collex.core.errors import CollexError
-from collex.core.messages import some
+from collex.core.errors import CollexError, remedy_for
+from collex.core.messages import Message, some
 from collex.core.paths import PathLike, readable
 from collex.corpus.aligned import with_aligned_files
 from collex.corpus.formats import FORMATS
@@ -64,7 +64,7 @@ def is_corpus(path: PathLike) -> bool:
     return not headed and any(each.recognises(lines) for each in FORMATS.values())
 
 
-def files_below(folder: Path, skipped: list[str], seen: set[Path]) -> Iterator[tuple[Path, Path]]:
+def files_below(folder: Path, skipped: list[Message], seen: set[Path]) -> Iterator[tuple[Path, Path]]:
     """The files of a folder and its subfolders in the order of their names, without hidden ones.
 
     Each comes with its resolved path, which is found here since that is slow to do for each of thousands.
@@ -77,7 +77,9 @@ def files_below(folder: Path, skipped: list[str], seen: set[Path]) -> Iterator[t
         if entries:
             Path(entries[0]).lstat()  # a folder may let its names be listed, and nothing be opened
     except OSError as error:
-        raise CollexError(f"{folder} cannot be read: {error.strerror}. Check its permissions.") from None
+        raise CollexError(
+            "{folder} cannot be read: {cause}.", remedy_for(error), folder=folder, cause=error.strerror
+        ) from None
     for entry in entries:
         if entry.name.startswith((".", "~$")):
             continue
@@ -88,11 +90,11 @@ def files_below(folder: Path, skipped: list[str], seen: set[Path]) -> Iterator[t
         if is_plain or path.is_file():
             yield path, real
         elif is_index(path):
-            skipped.append(f"{path} (an index)")
+            skipped.append(Message("{path} (an index)", path=path))
         elif path.is_dir():
             yield from files_below(path, skipped, seen)
         else:
-            skipped.append(f"{path} (not a file)")
+            skipped.append(Message("{path} (not a file)", path=path))
 
 
 def _is_document(path: Path) -> bool:
@@ -113,14 +115,17 @@ def _check_exists(path: Path) -> None:
     try:
         path.stat()
     except PermissionError as error:
-        raise CollexError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
+        raise CollexError(
+            "{path} cannot be read: {cause}.", remedy_for(error), path=path, cause=error.strerror
+        ) from None
     except (OSError, ValueError):
         if len(str(path).split()) > 2 and not path.suffix[1:].isalnum():
             raise CollexError(
-                f"{str(path)[:60]!r} does not exist as a file or folder. If it is the text itself, save it "
-                "to a file or, in Python, pass collex.Texts([...])."
+                "{path!r} does not exist as a file or folder. If it is the text itself, save it to a file "
+                "or, in Python, pass collex.Texts([...]).",
+                path=str(path)[:60],
             ) from None
-        raise CollexError(f"{path} does not exist. Check the name and the folder.") from None
+        raise CollexError("{path} does not exist. Check the name and the folder.", path=path) from None
 
 
 class Finder:
@@ -134,7 +139,7 @@ class Finder:
     def __init__(self, reading: Reading, besides: Sequence[Path]) -> None:
         self._besides = {path.resolve() for path in besides}
         self._reading, self._recogniser = reading, Recogniser(reading)
-        self.skipped: list[str] = []
+        self.skipped: list[Message] = []
         self.seen: set[Path] = set()
         self._only_if_aligned: set[Source] = set()  # files such as news.en in a folder
 
@@ -142,7 +147,9 @@ class Finder:
         """The indexes and files at these paths. A folder's files come in the order of their names."""
         sources = with_aligned_files([each for path in paths for each in self._at(path)], self._reading)
         unpaired = self._only_if_aligned.intersection(sources)
-        self.skipped += [f"{each.name} ({_UNKNOWN_KIND})" for each in unpaired]
+        self.skipped += [
+            Message("{each} ({reason})", each=each.name, reason=_UNKNOWN_KIND) for each in unpaired
+        ]
         return [each for each in sources if each not in unpaired]
 
     def _at(self, path: Path) -> Sequence[Source]:
@@ -156,7 +163,9 @@ class Finder:
         if is_index(path):
             return [Index.at(path, self._reading.language)]
         if not path.is_file():
-            raise CollexError(f"{path} is a pipe or a device. Save its text to a file, and name that.")
+            raise CollexError(
+                "{path} is a pipe or a device. Save its text to a file, and name that.", path=path
+            )
         return [self._source(_corpus_file(path, real, path), in_folder=False)]
 
     def _in_folder(self, folder: Path) -> list[Source]:
@@ -166,20 +175,24 @@ class Finder:
             if is_own_output(path):
                 own_output.append(readable(path))
             elif real in self._besides:
-                self.skipped.append(f"{readable(path)} (a list that an option names)")
+                self.skipped.append(
+                    Message("{readable} (a list that an option names)", readable=readable(path))
+                )
             elif _ABOUT_THE_FOLDER.fullmatch(path.name):
-                self.skipped.append(f"{readable(path)} (about the folder)")
+                self.skipped.append(Message("{readable} (about the folder)", readable=readable(path)))
             else:
                 files[path] = _corpus_file(path, real, folder)
         if own_output:
-            self.skipped.append(f"{some(sorted(own_output), 3)} (written by collex)")
+            self.skipped.append(
+                Message("{own_output} (written by collex)", own_output=some(sorted(own_output), 3))
+            )
         found: dict[Path, Source | None] = dict.fromkeys(files)
         # The largest first, since they show best what the columns are.
         for path, file in sorted(files.items(), key=lambda item: -item[1].size):
             try:
                 found[path] = self._source(file, in_folder=True)
             except Unreadable as error:
-                self.skipped.append(f"{file.name} ({error.reason})")
+                self.skipped.append(Message("{file} ({reason})", file=file.name, reason=error.reason))
         return self._without_stray_text(list(filter(None, found.values())))
 
     def _source(self, file: CorpusFile, in_folder: bool) -> Source:
@@ -190,11 +203,11 @@ class Finder:
             return MemoryFile(file, self._tagging, in_folder, found)
         if found:
             if found.is_empty:
-                self.skipped.append(f"{file.name} ({NO_TEXT})")
+                self.skipped.append(Message("{file} ({no_text})", file=file.name, no_text=NO_TEXT))
             return found
         is_unknown = in_folder and not (self._reading.format or _is_document(Path(file.name)))
         if is_unknown and not language_in_name(Path(file.name)):
-            raise Unreadable(file.name, _UNKNOWN_KIND)
+            raise Unreadable(file.name, "{reason}", reason=_UNKNOWN_KIND)
         source = RawFile(file, self._tagging, in_folder)
         if is_unknown:
             self._only_if_aligned.add(source)
@@ -209,7 +222,10 @@ class Finder:
         token_files = (source for source in rest if isinstance(source, TokenFile))
         if not any((contents := source.contents) and contents.tagged for source in token_files):
             return sources
-        self.skipped += [f"{each.name} (raw text among tagged files; --lang takes it in)" for each in raw]
+        self.skipped += [
+            Message("{each} (raw text among tagged files; {--lang} takes it in)", each=each.name)
+            for each in raw
+        ]
         return rest
 
     @cached_property

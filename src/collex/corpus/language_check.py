@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from collex.core.errors import CollexError
+from collex.core.messages import Message
 from collex.corpus.columns import text_in
 from collex.corpus.formats import FORMATS
 from collex.corpus.options import Reading
@@ -27,7 +28,7 @@ def _other_language(file: TokenFile, reading: Reading) -> Language:
     return by_tags if not by_tags.tagsets.borrowed and rules_out(by_tags, named) else UNKNOWN
 
 
-def in_language(sources: Sequence[Source], reading: Reading, skipped: list[str]) -> list[Source]:
+def in_language(sources: Sequence[Source], reading: Reading, skipped: list[Message]) -> list[Source]:
     """The sources but the tagged files in another language than `--lang`, which go to `skipped`.
 
     Raises `CollexError` if nothing else is left.
@@ -41,7 +42,14 @@ def in_language(sources: Sequence[Source], reading: Reading, skipped: list[str])
     if foreign and not kept:
         name, other = next(iter(foreign.items()))
         raise CollexError(
-            f"The language of {name} is {other}, not {named}. Give --lang {other}, or leave it out."
+            "The language of {name} is {other}, not {named}.",
+            "Give {--lang:{other}}, or leave it out.",
+            name=name,
+            other=other,
+            named=named,
         )
-    skipped += [f"{name} (its language is {other}, not {named})" for name, other in foreign.items()]
+    skipped += [
+        Message("{name} (its language is {other}, not {named})", name=name, other=other, named=named)
+        for name, other in foreign.items()
+    ]
     return kept

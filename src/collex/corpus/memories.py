@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from collex.core.messages import log, some
+from collex.core.messages import Message, some, warn
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import FileSource, Source
 from collex.corpus.sources.memory import MemoryFile
@@ -21,7 +21,7 @@ from collex.files.access import content_suffix
 
 
 def with_sides(
-    sources: Sequence[Source], named: Sequence[Path], reading: Reading, skipped: list[str]
+    sources: Sequence[Source], named: Sequence[Path], reading: Reading, skipped: list[Message]
 ) -> list[Source]:
     """The sources, with each memory set to read the source side.
 
@@ -39,7 +39,7 @@ def with_sides(
 
 
 def _of_one_kind(
-    sources: Sequence[Source], named: Sequence[Path], reading: Reading, skipped: list[str]
+    sources: Sequence[Source], named: Sequence[Path], reading: Reading, skipped: list[Message]
 ) -> list[Source]:
     """Folders give their documents or their memories: those that there are more of, unless the user says."""
     sources = [each for each in sources if not (isinstance(each, TokenFile) and each.is_empty)]
@@ -51,28 +51,29 @@ def _of_one_kind(
         left_out = [
             each for each in documents if isinstance(each, FileSource) and each.file.path not in paths
         ]
-        reason = "a document among translation memories"
+        reason = Message("a document among translation memories")
     else:
-        left_out, reason = memories, "a translation memory among documents; --target-lang reads the memories"
-    skipped += [f"{each.name} ({reason})" for each in left_out]
+        left_out = memories
+        reason = Message("a translation memory among documents; {--target-lang} reads the memories")
+    skipped += [Message("{each} ({reason})", each=each.name, reason=reason) for each in left_out]
     gone = set(left_out)
     return [each for each in sources if each not in gone]
 
 
-def _overviews(files: Sequence[MemoryFile], skipped: list[str]) -> dict[MemoryFile, Overview]:
+def _overviews(files: Sequence[MemoryFile], skipped: list[Message]) -> dict[MemoryFile, Overview]:
     overviews = {}
     for file in files:
         try:
             overview = file.memory.overview()
         except Unreadable as error:
             if not file.in_folder:
-                raise Unreadable(file.name, *error.args[1:]) from None
-            skipped.append(f"{file.name} ({error.reason})")
+                raise error.renamed(file.name) from None
+            skipped.append(Message("{file} ({reason})", file=file.name, reason=error.reason))
             continue
         if overview.samples:
             overviews[file] = overview
         else:
-            skipped.append(f"{file.name} ({NO_TEXT})")
+            skipped.append(Message("{file} ({no_text})", file=file.name, no_text=NO_TEXT))
     return overviews
 
 
@@ -88,7 +89,7 @@ def _tags(overviews: dict[MemoryFile, Overview], reading: Reading) -> dict[Memor
 
 
 def _sided(
-    overviews: dict[MemoryFile, Overview], reading: Reading, skipped: list[str]
+    overviews: dict[MemoryFile, Overview], reading: Reading, skipped: list[Message]
 ) -> dict[MemoryFile, MemoryFile]:
     tags, name = _tags(overviews, reading), some([file.name for file in overviews], 3)
     combinations: Combinations = Counter()
@@ -101,11 +102,15 @@ def _sided(
         found = set(own.values())
         has_no_other = found <= set(source.tags)
         if has_no_other and target and content_suffix(file.file.path) == ".pot":
-            skipped.append(f"{file.name} (a template, whose texts the translations have too)")
+            skipped.append(
+                Message("{file} (a template, whose texts the translations have too)", file=file.name)
+            )
         elif has_no_other or (target and found & set(source.tags) and found & set(target.tags)):
             sided[file] = replace(file, tags=own, side=source, source=source)
         else:
-            skipped.append(f"{file.name} (its languages are {', '.join(own.values())})")
+            skipped.append(
+                Message("{file} (its languages are {values})", file=file.name, values=", ".join(own.values()))
+            )
     if target and any(tags[file][key] in target.tags for file in sided for key in overviews[file].samples):
         tagging = Tagging(Reading(where=reading.where), [], of_translations=True)
         return {
@@ -113,5 +118,9 @@ def _sided(
             for file, each in sided.items()
         }
     if target:
-        log.warning(f"{name} has no finished translation into {target.tags[0]}, so only its source is read.")
+        warn(
+            "{name} has no finished translation into {tag}, so only its source is read.",
+            name=name,
+            tag=target.tags[0],
+        )
     return sided

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from collex.core.errors import CollexError
+from collex.core.messages import Message
 from collex.core.paths import PathLike, is_path
 from collex.corpus.duplicates import without_duplicates
 from collex.corpus.finding import Finder
@@ -28,7 +29,7 @@ class Opened:
     """The sources of a corpus, and how they were found."""
 
     sources: list[Source]
-    skipped: list[str] = field(default_factory=list)  # with the reasons; reading adds to it
+    skipped: list[Message] = field(default_factory=list)  # with the reasons; reading adds to it
     paths: list[Path] = field(default_factory=list)  # as they were named, with wildcards expanded
     seen: set[Path] = field(default_factory=set)  # every file and folder that was looked at
 
@@ -40,7 +41,7 @@ def opened(corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = ()) -
     if texts := texts_in(corpus, reading.text_column):
         from collex.corpus.tagging import Tagging
 
-        skipped: list[str] = []
+        skipped: list[Message] = []
         return Opened([TextsInMemory(texts, Tagging(reading, skipped))], skipped)
     given: list[Any] = [corpus] if is_path(corpus) or _is_doc(corpus) else list(corpus)  # type: ignore[arg-type]
     if given and all(map(_is_doc, given)):

@@ -9,6 +9,8 @@ from typing import Any, Self
 
 from typing_extensions import override
 
+from collex.core.advice import REPEAT_FOR_MORE, one_of
+from collex.core.messages import Message
 from collex.core.paths import PathLike
 from collex.corpus.conditions import Where, written_conditions
 from collex.corpus.formats import FORMATS, RAW
@@ -47,7 +49,7 @@ class Reading(Options):
     )
     tagset: PathLike | Mapping[str, str] | None = option(
         None,
-        f"{', '.join(known_tagsets())}, or a file that maps your tags to UPOS.",
+        Message("{known}, or a file that maps your tags to UPOS.", known=one_of(known_tagsets())),
         typed_as=Path,
         metavar="NAME|FILE",
         label="Tagset",
@@ -63,8 +65,11 @@ class Reading(Options):
     )
     where: Where | None = option(
         None,
-        "Read only the documents with this metadata: genre=news, genre=news,fiction or year=1990-1999. "
-        "Repeat for more conditions, which must all hold.",
+        Message(
+            "Read only the documents with this metadata: genre=news, genre=news,fiction or year=1990-1999. "
+            "{repeat} conditions, which must all hold.",
+            repeat=REPEAT_FOR_MORE,
+        ),
         typed_as=list[str],
         metavar="KEY=VALUE",
         label="Subcorpus",

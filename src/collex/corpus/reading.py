@@ -13,6 +13,7 @@ import polars as pl
 from collex.core import limits
 from collex.core.arrays import Ints, mask_at
 from collex.core.errors import CollexError
+from collex.core.messages import Message
 from collex.corpus.batch import Batch, Flaws, metadata_frame, parse_from
 from collex.corpus.formats import FORMATS
 from collex.corpus.formats.base import Items, Kind, Layout
@@ -58,17 +59,18 @@ class TextBlock:
             item = min(faults)
             line = item if items.line_ends is None else int(items.line_ends[:item].sum())
             raise self._error(
-                line, first_lines, f"{faults[item]}. Correct it, or leave it out with --skip-bad"
+                line,
+                first_lines,
+                Message("{fault}.", "Correct it, or leave it out with {--skip-bad}.", fault=faults[item]),
             )
         items.kinds[list(faults)] = Kind.BROKEN
         return self._batch(items, first_lines)
 
-    def _error(self, line: int, first_lines: Ints, message: str) -> CollexError:
+    def _error(self, line: int, first_lines: Ints, message: Message) -> CollexError:
         which = _span_of(line, first_lines)
         span = self.spans[which]
-        return CollexError(
-            f"{span.file.name}, line {span.file.line_at(span.offset) + line - first_lines[which]}: {message}."
-        )
+        line = span.file.line_at(span.offset) + line - first_lines[which]
+        return CollexError("{file}, line {line}: {message}", file=span.file.name, line=line, message=message)
 
     def _items(self, data: bytes, with_parse: bool) -> tuple[Items, list[int]]:
         """The items, and the lines that are not text."""
@@ -88,18 +90,23 @@ class TextBlock:
             lines[number] = b"?"
         return read(b"\n".join(lines), self.layout, with_parse), undecodable
 
-    def _faults(self, items: Items, undecodable: list[int]) -> dict[int, str]:
+    def _faults(self, items: Items, undecodable: list[int]) -> dict[int, Message]:
         faults = dict.fromkeys(
-            np.flatnonzero(items.kinds == Kind.BROKEN).tolist(), f"expected {items.expected}"
+            np.flatnonzero(items.kinds == Kind.BROKEN).tolist(),
+            Message("expected {expected}", expected=items.expected),
         )
         sizes = items.types["form"].str.len_bytes().fill_null(0)
         if (sizes > limits.MAX_TOKEN_CHARACTERS).any():
             too_long = (
                 items.types["form"].str.len_chars().fill_null(0) > limits.MAX_TOKEN_CHARACTERS
             ).to_numpy()
-            message = f"a token is longer than the limit of {limits.MAX_TOKEN_CHARACTERS:,} characters"
+            message = Message(
+                "a token is longer than the limit of {limit:,} characters", limit=limits.MAX_TOKEN_CHARACTERS
+            )
             faults |= dict.fromkeys(np.flatnonzero(too_long[items.ids]).tolist(), message)
-        message = "this is not text in the encoding that the file starts in (--encoding names another)"
+        message = Message(
+            "this is not text in the encoding that the file starts in ({--encoding} names another)"
+        )
         return faults | dict.fromkeys(_first_items(items, np.array(undecodable, dtype=int)).tolist(), message)
 
     def _batch(self, items: Items, first_lines: Ints) -> Batch:
@@ -134,8 +141,10 @@ class TextBlock:
         )
         if items.line_ends is None and (batch.sentence_sizes > limits.MAX_SENTENCE_TOKENS).any():
             start = sentence_starts[np.argmax(batch.sentence_sizes > limits.MAX_SENTENCE_TOKENS)]
-            limit = f"the limit of {limits.MAX_SENTENCE_TOKENS:,} tokens"
-            message = f"a sentence is longer than {limit}. Mark where sentences end"
+            message = Message(
+                "a sentence is longer than the limit of {limit:,} tokens. Mark where sentences end.",
+                limit=limits.MAX_SENTENCE_TOKENS,
+            )
             raise self._error(int(np.flatnonzero(is_word)[start]), first_lines, message)
         unparsed = 0
         if items.heads is not None and items.relations is not None:

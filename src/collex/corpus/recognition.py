@@ -169,7 +169,7 @@ class Recogniser:
                 self._check_has_text(file)
             return None
         not_a_corpus = Unreadable(
-            name, "a table, not a corpus", "`collex score` and `collex evaluate` read tables."
+            name, "a table, not a corpus", "{collex score} and {collex evaluate} read tables."
         )
         if suffix in TABLE_SUFFIXES:
             raise not_a_corpus
@@ -223,7 +223,7 @@ class Recogniser:
         try:
             first = next(documents, None)
         except Unreadable as error:
-            raise Unreadable(file.name, *error.args[1:]) from None
+            raise error.renamed(file.name) from None
         if first is None:
             raise Unreadable(file.name, "a file without text")
 

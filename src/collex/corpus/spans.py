@@ -96,8 +96,11 @@ class Span:
 
 def _too_long(file: TextFile, offset: int) -> CollexError:
     return CollexError(
-        f"{file.name}, line {file.line_at(offset)}: a line or sentence goes on past the limit of "
-        f"{limits.MAX_LINE_BYTES // 2**20} MB. Check --format, or mark where sentences end."
+        "{file}, line {line}: a line or sentence goes on past the limit of {limit} MB.",
+        "Check {--format}, or mark where sentences end.",
+        file=file.name,
+        line=file.line_at(offset),
+        limit=limits.MAX_LINE_BYTES // 2**20,
     )
 
 

@@ -12,7 +12,7 @@ import polars as pl
 
 from collex.core.arrays import Mask, mask_at
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log, some
+from collex.core.messages import Flag, Message, counted, some, warn
 from collex.corpus.batch import Batch
 from collex.corpus.conditions import Condition, Where, written_conditions
 from collex.corpus.index.lookup import Lookup
@@ -103,16 +103,18 @@ class Subcorpus:
         if not (self.conditions and survey.documents):
             return
         if survey.stray_lines:
-            log.warning(
-                f"--where passes over {counted(survey.stray_lines, 'line')} of metadata within documents. "
-                "Put `# newdoc` before each sentence that starts another document."
+            warn(
+                "{--where} passes over {lines} of metadata within documents. Put `# newdoc` before each "
+                "sentence that starts another document.",
+                lines=counted(survey.stray_lines, "line"),
             )
         for condition in self.conditions:
             _check_known(condition, survey, corpus)
         if not tokens:
             raise CollexError(
-                f"No document of {corpus} with words meets every --where. Leave one out. "
-                "For either of two values, give them together, as in genre=news,fiction."
+                "No document of {corpus} with words meets every {--where}. Leave one out. For either of two "
+                "values, give them together, as in genre=news,fiction.",
+                corpus=corpus,
             )
 
 
@@ -121,12 +123,18 @@ def _metadata(batch: Batch) -> pl.DataFrame:
     return batch.metadata
 
 
-def check_key(flag: str, key: str, keys: Collection[str], corpus: str) -> None:
+def check_key(flag: Flag, key: str, keys: Collection[str], corpus: Message | str) -> None:
     """Raise `CollexError` unless the key that an option names is among those of a corpus."""
     if not keys:
-        raise CollexError(f"{corpus} has no metadata. Leave out {flag}.")
+        raise CollexError("{corpus} has no metadata. Leave out {flag}.", corpus=corpus, flag=flag)
     if key not in keys:
-        raise CollexError(f"{flag}: {corpus} has no key {key!r}. {choices(key, keys)}")
+        raise CollexError(
+            "{flag}: {corpus} has no key {key!r}. {choices}",
+            flag=flag,
+            corpus=corpus,
+            key=key,
+            choices=choices(key, keys),
+        )
 
 
 def in_natural_order(values: Collection[str]) -> list[str]:
@@ -136,11 +144,15 @@ def in_natural_order(values: Collection[str]) -> list[str]:
 
 def _check_known(condition: Condition, survey: Survey, corpus: str) -> None:
     key = condition.key
-    check_key("--where", key, survey.values, corpus)
+    check_key(Flag("--where"), key, survey.values, corpus)
     met = {wanted for value in survey.values[key] for wanted in condition.met_by(value)}
     if unmet := [wanted for wanted in condition.wanted if wanted not in met]:
         raise CollexError(
-            f"--where: no document of {corpus} has {key}={unmet[0]}. {choices(unmet[0], survey.values[key])}"
+            "{--where}: no document of {corpus} has {key}={unmet}. {choices}",
+            corpus=corpus,
+            key=key,
+            unmet=unmet[0],
+            choices=choices(unmet[0], survey.values[key]),
         )
 
 

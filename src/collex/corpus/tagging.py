@@ -17,7 +17,7 @@ import polars as pl
 
 from collex.core.arrays import changes, factorize, grouped_to_size
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log, progress, some
+from collex.core.messages import Message, counted, note, progress, some
 from collex.corpus.batch import FORM, Batch, Flaws, metadata_frame, parse_from
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import BlockPlan
@@ -147,7 +147,7 @@ class Tagging:
         doubt: Why the language is unknown, if it is.
     """
 
-    def __init__(self, reading: Reading, skipped: list[str], of_translations: bool = False) -> None:
+    def __init__(self, reading: Reading, skipped: list[Message], of_translations: bool = False) -> None:
         self._of_translations = of_translations
         self.reading, self.doubt = reading, ""
         self.tagger: Tagger = tokeniser_for(reading.language)
@@ -155,7 +155,7 @@ class Tagging:
         self._entries = Entries()
         self._has_said_lost = False
         self._chunks: dict[RawSource, list[_Chunk]] = {}
-        self._guesses: dict[str, list[str]] = {}
+        self._guesses: dict[Message, list[str]] = {}
 
     def choose_tagger(self, sources: Sequence[RawSource], depth: Depth) -> None:
         """Detect the language of all these sources unless it was named, and take its tagger."""
@@ -178,11 +178,20 @@ class Tagging:
                 foreign.setdefault(other, []).append(document.id)
             else:
                 yield document
-        self._skipped += [f"{source.name} ({part})" for part in notes.left_out]
+        self._skipped += [
+            Message("{source} ({part})", source=source.name, part=part) for part in notes.left_out
+        ]
         for guess in notes.guesses:
             self._guesses.setdefault(guess, []).append(source.name)
         for other, names in foreign.items():
-            self._skipped.append(f"{some(names)} (its language is {other}, not {language})")
+            self._skipped.append(
+                Message(
+                    "{names} (its language is {other}, not {language})",
+                    names=some(names),
+                    other=other,
+                    language=language,
+                )
+            )
 
     def _chunks_of(self, source: RawSource) -> Iterator[tuple[_Chunk, list[str]]]:
         """They are the same for any subcorpus, so that one cache serves them all."""
@@ -222,10 +231,12 @@ class Tagging:
             return
         self._entries.create_folder()
         total = sum(chunk.characters for task, _ in waiting for chunk in task)
-        log.info(
-            f"Tagging {counted(total, 'character')}{' of translations' * self._of_translations} "
-            f"with {self.tagger.name}. "
-            f"The result is cached in {self._entries.folder}."
+        note(
+            "Tagging {characters}{kind} with {tagger}. The result is cached in {folder}.",
+            characters=counted(total, "character"),
+            kind=" of translations" * self._of_translations,
+            tagger=self.tagger.name,
+            folder=self._entries.folder,
         )
         tasks = ((self.tagger, texts) for _, texts in waiting)
         most = 1 + total // _CHARACTERS_WORTH_A_PROCESS
@@ -245,10 +256,10 @@ class Tagging:
                 texts = texts or {each.key: group for each, group in self._chunks_of(source)}
                 if chunk.key not in texts:
                     raise CollexError(
-                        f"{source.name} changed while it was being read. Run the command again."
+                        "{source} changed while it was being read. Run the command again.", source=source.name
                     )
                 if not self._has_said_lost:
-                    log.info("Tagging again what is damaged in the cache, or was removed from it just now.")
+                    note("Tagging again what is damaged in the cache, or was removed from it just now.")
                     self._has_said_lost = True
                 [rows] = tagged_rows(self.tagger, [texts[chunk.key]])
                 self._entries.write(chunk.key, rows)

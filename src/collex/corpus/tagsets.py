@@ -55,12 +55,20 @@ def _mapped_tagset(lines: list[str], path: Path) -> Tagset:
             rule = Rule(match[1].upper(), match[2].upper(), role if role in roles else "")
             if rules.setdefault(rule.tag, rule) != rule:
                 raise CollexError(
-                    f"{path}, line {number}: the tag {match[1]} is mapped twice. Keep one line."
+                    "{path}, line {number}: the tag {match} is mapped twice. Keep one line.",
+                    path=path,
+                    number=number,
+                    match=match[1],
                 )
         elif rules and line.strip(" \t,;\xa0") and not line.startswith("#"):  # before the first rule: a title
-            raise CollexError(f"{path}, line {number}: expected a tag and one of {', '.join(UPOS)}.")
+            raise CollexError(
+                "{path}, line {number}: expected a tag and one of {upos}.",
+                path=path,
+                number=number,
+                upos=", ".join(UPOS),
+            )
     if not rules:
         raise CollexError(
-            f"{path} maps no tag. Give a tag and its UPOS class on each line, such as: NN1 NOUN"
+            "{path} maps no tag. Give a tag and its UPOS class on each line, such as: NN1 NOUN", path=path
         )
     return Tagset(path.name, UNKNOWN, tuple(rules.values()))

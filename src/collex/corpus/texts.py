@@ -10,7 +10,7 @@ import polars as pl
 import regex
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log, some
+from collex.core.messages import counted, note, some
 from collex.documents.document import metadata_from
 from collex.documents.text_columns import plain_columns, with_inner_fields
 
@@ -43,7 +43,7 @@ class Texts:
         given: list[Any] = [{}] * len(self.texts) if metadata is None else list(metadata)
         if len(given) != len(self.texts) or not all(isinstance(each, Mapping) for each in given):
             raise CollexError(
-                f"`metadata` is a list with a dict for each text, so {len(self.texts):,} of them."
+                "`metadata` is a list with a dict for each text, so {count:,} of them.", count=len(self.texts)
             )
         self.metadata = tuple(metadata_from(with_inner_fields(each).items()) for each in given)
 
@@ -53,7 +53,7 @@ def _checked(text: Any) -> str:
         return text
     if text is None or isinstance(text, float) or type(text).__name__ == "NAType":  # pandas' empty cells
         return ""
-    raise CollexError(f"A text is a string, not {type(text).__name__}.")
+    raise CollexError("A text is a string, not {kind}.", kind=type(text).__name__)
 
 
 def texts_in(corpus: Any, text_column: str | None) -> Texts | None:
@@ -87,13 +87,24 @@ def _of_list(items: Collection[Any]) -> Texts | None:
         return None
     advice = "If all are texts, pass collex.Texts([...]). To read files too, save the texts as files."
     if (path := next(filter(_is_path, items), None)) is not None:
-        raise CollexError(f"The list mixes texts ({texts[0][:60]!r}) and paths ({str(path)!r}). {advice}")
+        raise CollexError(
+            "The list mixes texts ({text!r}) and paths ({path!r}). {advice}",
+            text=texts[0][:60],
+            path=str(path),
+            advice=advice,
+        )
     unclear = [string for string in strings if not is_text(string)]
     if len(unclear) >= len(texts):
-        raise CollexError(f"The list has texts, but {unclear[0][:60]!r} may be a mistyped path. {advice}")
+        raise CollexError(
+            "The list has texts, but {unclear!r} may be a mistyped path. {advice}",
+            unclear=unclear[0][:60],
+            advice=advice,
+        )
     shortest = min(strings, key=len)[:60]
-    log.info(
-        f"The list is taken as {counted(len(strings), 'text')}, not as paths. The shortest: {shortest!r}."
+    note(
+        "The list is taken as {texts}, not as paths. The shortest: {shortest!r}.",
+        texts=counted(len(strings), "text"),
+        shortest=shortest,
     )
     return Texts(items)
 
@@ -135,6 +146,7 @@ def _text_column(frame: Any, wanted: str | None) -> Any:
         ]
     if len(names) != 1:
         raise CollexError(
-            f"Name the column of texts with text_column: {some(list(map(str, frame.columns)), 20)}."
+            "Name the column of texts with text_column: {columns}.",
+            columns=some(list(map(str, frame.columns)), 20),
         )
     return names[0]

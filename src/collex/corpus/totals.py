@@ -9,7 +9,7 @@ import numpy as np
 
 from collex.core.arrays import Ints, Mask
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log, some
+from collex.core.messages import counted, note, some, warn
 from collex.corpus.batch import Batch, Flaws
 from collex.corpus.columns import unknown_tags_error
 
@@ -87,22 +87,34 @@ def report_flaws(flaws: Flaws, tokens: int, corpus: str) -> None:
         raise unknown_tags_error(corpus, unknown)
     if unknown:
         tags = some([tag or "(empty)" for tag, _ in unknown.most_common()])
-        log.warning(f"No word class for {counted(unknown.total(), 'token')} with a stray tag: {tags}.")
+        warn(
+            "No word class for {tokens} with a stray tag: {tags}.",
+            tokens=counted(unknown.total(), "token"),
+            tags=tags,
+        )
     if flaws.unparsed_tokens > _MOST_UNPARSED * tokens:
         raise CollexError(
-            f"{corpus} is parsed only in part: {counted(flaws.unparsed_tokens, 'token')} have no head. "
-            "Put the unparsed sentences in a file of their own, and collex goes by the tags alone."
+            "{corpus} is parsed only in part: {tokens} have no head. Put the unparsed sentences in a file "
+            "of their own, and collex goes by the tags alone.",
+            corpus=corpus,
+            tokens=counted(flaws.unparsed_tokens, "token"),
         )
     if flaws.unparsed_tokens:
-        log.warning(
-            f"No head for {counted(flaws.unparsed_tokens, 'token')}: the parse relates them to nothing."
+        warn(
+            "No head for {tokens}: the parse relates them to nothing.",
+            tokens=counted(flaws.unparsed_tokens, "token"),
         )
     if foreign := Counter(dict(sorted(flaws.foreign_sentences.items()))):
         languages = some([f"{code} {count:,}" for code, count in foreign.most_common()], 4)
         left_out = f"{counted(foreign.total(), 'sentence')} in another language ({languages})"
         if not tokens:
-            raise CollexError(f"{corpus} has only {left_out}. Name that language with --lang.")
-        log.info(f"Left out {left_out}.")
+            raise CollexError(
+                "{corpus} has only {left_out}.",
+                "Name that language with {--lang}.",
+                corpus=corpus,
+                left_out=left_out,
+            )
+        note("Left out {left_out}.", left_out=left_out)
     if flaws.skipped_lines:
         lines, lost = counted(flaws.skipped_lines, "broken line"), counted(flaws.skipped_tokens, "token")
-        log.warning(f"Skipped {lines}, and {lost} in the same sentences.")
+        warn("Skipped {lines}, and {lost} in the same sentences.", lines=lines, lost=lost)

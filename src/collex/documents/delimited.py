@@ -76,12 +76,18 @@ def _cells(
 ) -> CellsByColumn:
     cells: CellsByColumn = {name: {} for name in header}
     if len(cells) - ("" in cells) < sum(map(bool, header)) and not known_names(header):
-        raise CollexError(f"{path}, line {at}: two columns have the same name. Rename one of them.")
+        raise CollexError(
+            "{path}, line {at}: two columns have the same name. Rename one of them.", path=path, at=at
+        )
     for number, row in body.items():
         if any(map(str.strip, row[len(header) :])) and not known_names(header):
             raise CollexError(
-                f"{path}, line {number}: this row has more cells than the header's {len(header)}. "
-                f"Put quotes around a text that holds {separator!r}."
+                "{path}, line {number}: this row has more cells than the header's {count}. Put quotes "
+                "around a text that holds {separator!r}.",
+                path=path,
+                number=number,
+                count=len(header),
+                separator=separator,
             )
         for name, cell in zip(header, row, strict=False):
             cells[name][number] = cells[name].get(number) or cell  # several columns may lack a name
@@ -132,7 +138,12 @@ def _rows(text: str, separator: str, path: Path | str) -> RowsByLine:
             cause = error
         else:
             return rows
-    raise CollexError(f"{path}, line {line}: this is no valid CSV ({cause}). Check the quotes in this row.")
+    raise CollexError(
+        "{path}, line {line}: this is no valid CSV ({cause}). Check the quotes in this row.",
+        path=path,
+        line=line,
+        cause=cause,
+    )
 
 
 def _head(rows: RowsByLine, size: int = SAMPLE_ROWS) -> list[tuple[int, list[str]]]:
@@ -163,8 +174,11 @@ def _is_punctuation(separator: str, rows: RowsByLine, path: Path | str, wanted: 
     is_table = any(map(_usual_name().fullmatch, map(str.strip, split[0]))) or _NUMBER.fullmatch(head[-1][0])
     if not (is_table or (wanted or "").isdigit()):
         raise CollexError(
-            f"{path}: the {SEPARATORS[separator]} may separate columns, or belong to the text. Give the "
-            "column's number with --text-column. If each line is one text, add a first line that says: text"
+            "{path}: the {separator} may separate columns, or belong to the text.",
+            "Give the column's number with {--text-column}.",
+            "If each line is one text, add a first line that says: text",
+            path=path,
+            separator=SEPARATORS[separator],
         )
     return False
 
@@ -181,8 +195,10 @@ def _named_header(rows: RowsByLine, wanted: str | None, path: Path | str) -> int
             continue
         if sum(any(map(_is_sentence, other)) for other in above) > 2:
             raise CollexError(
-                f"{path}, line {number}: this row may be the header, or a text like those above it. "
-                "Delete the rows above it, or add a header as the first line."
+                "{path}, line {number}: this row may be the header, or a text like those above it. Delete "
+                "the rows above it, or add a header as the first line.",
+                path=path,
+                number=number,
             )
         return number
     return None
@@ -218,6 +234,11 @@ def _guessed_header(rows: RowsByLine, wanted: str | None, path: Path | str) -> i
         return at
     column = [cell.strip() for cell in first].index(longest) + 1
     raise CollexError(
-        f"{path}, line {at}: {longest!r} may be the name of a column, or the first text. Give --text-column "
-        f"the name of the column of texts or, with no header, its number: --text-column {column}."
+        "{path}, line {at}: {longest!r} may be the name of a column, or the first text.",
+        "Give {--text-column} the name of the column of texts or, with no header, its number: "
+        "{--text-column:{column}}.",
+        path=path,
+        at=at,
+        longest=longest,
+        column=column,
     )

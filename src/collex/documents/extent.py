@@ -24,9 +24,13 @@ def check_extent(data: bytes, path: Path) -> None:
             if width * height > limits.MAX_WORKSHEET_CELLS or width > limits.MAX_TABLE_COLUMNS:
                 raise Unreadable(
                     path,
-                    f"a workbook with a worksheet of {height:,} rows and {width:,} columns",
-                    f"That is past the limit of {limits.MAX_WORKSHEET_CELLS:,} cells or "
-                    f"{limits.MAX_TABLE_COLUMNS:,} columns. Delete stray cells, or save it as CSV.",
+                    "a workbook with a worksheet of {height:,} rows and {width:,} columns",
+                    "That is past the limit of {limit:,} cells or {most_columns:,} columns. Delete stray "
+                    "cells, or save it as CSV.",
+                    height=height,
+                    width=width,
+                    limit=limits.MAX_WORKSHEET_CELLS,
+                    most_columns=limits.MAX_TABLE_COLUMNS,
                 )
 
 

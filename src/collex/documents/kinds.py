@@ -19,7 +19,9 @@ class Markup:
 
     def refusal(self, path: object) -> Unreadable:
         """The error for a file of this kind."""
-        return Unreadable(path, f"{self.title}, which collex does not read", self.advice)
+        return Unreadable(
+            path, "{title}, which collex does not read", "{advice}", title=self.title, advice=self.advice
+        )
 
 
 _EXPORT = "Export the text of one language as .txt or .csv."

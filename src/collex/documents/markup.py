@@ -61,7 +61,7 @@ def html_paragraphs(source: str, path: Path, *, keep_tabs: bool = False) -> list
     steps = (-1 if closes else 1 for closes in _NESTING_TAG.findall(source))
     if max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0)) > limits.MAX_HTML_DEPTH:
         reason = f"nested deeper than the limit of {limits.MAX_HTML_DEPTH:,} HTML elements"
-        raise Unreadable(path, reason, "Close its tags, or save it as text.")
+        raise Unreadable(path, "{reason}", "Close its tags, or save it as text.", reason=reason)
     page = LexborHTMLParser(source)
     dropped = {node.mem_id for node in page.css(_NO_TEXT)}
     # A header or footer belongs to the site unless it is within an article.

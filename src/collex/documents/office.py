@@ -28,7 +28,11 @@ class Office(Enum):
     def damaged(self, path: Path) -> Unreadable:
         """The error for a file of this kind that cannot be opened."""
         return Unreadable(
-            path, f"a damaged {self.title}", f"Open it, and save it again as {self.suffixes[0]}."
+            path,
+            "a damaged {title}",
+            "Open it, and save it again as {suffix}.",
+            title=self.title,
+            suffix=self.suffixes[0],
         )
 
 
@@ -73,13 +77,17 @@ def office_kind(data: bytes, path: Path) -> Office | None:
         if suffix in Office.WORKBOOK.suffixes:
             return Office.WORKBOOK
         if kind := OLD_FORMATS.get(suffix) or _BY_SUFFIX.get(suffix):
-            raise Unreadable(path, "an Office file in the old format", f"Save it as {kind.suffixes[0]}.")
+            raise Unreadable(
+                path, "an Office file in the old format", "Save it as {suffix}.", suffix=kind.suffixes[0]
+            )
         raise Unreadable(path, "an old Office file", "Save it as .docx, .pptx or .xlsx.")
     if (kind := _BY_SUFFIX.get(suffix)) and kind is not Office.RTF:  # Word opens plain text named .rtf too
         raise Unreadable(
             path,
-            f"a damaged {kind.title}, or another kind of file under that name",
-            f"Give it the right extension, or save it again as {kind.suffixes[0]}.",
+            "a damaged {kind}, or another kind of file under that name",
+            "Give it the right extension, or save it again as {suffix}.",
+            kind=kind.title,
+            suffix=kind.suffixes[0],
         )
     return None
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from odfdo import Document, Element, Style
 from odfdo.security import SecurityError
 
+from collex.core.messages import Message
 from collex.documents.characters import OMITTED
 from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, paragraphs_of, raised
 from collex.documents.notes import hidden_slides
@@ -27,7 +28,7 @@ _ON_EVERY_SLIDE = ("header", "footer", "date-time", "page-number")
 _DEEPEST_STYLE = 50  # styles that are based on each other must not make a search endless
 
 
-def opendocument_paragraphs(data: bytes, path: Path, kind: Office, left_out: list[str]) -> list[str]:
+def opendocument_paragraphs(data: bytes, path: Path, kind: Office, left_out: list[Message]) -> list[str]:
     """The body with its tables, frames and notes, tracked changes accepted, without headers and comments.
 
     Hidden slides are named in `left_out`. A row or cell that is marked as repeated is read once.

@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
-from collex.core.messages import some
+from collex.core.messages import Message, some
 from collex.documents.characters import clean_characters
 from collex.documents.plain import CELL_END, ends_row, is_list_marker, runs_on, starts_anew
 from collex.documents.unreadable import Unreadable
@@ -38,7 +38,7 @@ class Line:
     size: float
 
 
-def pdf_paragraphs(data: bytes, path: Path, language: Language, left_out: list[str]) -> list[list[str]]:
+def pdf_paragraphs(data: bytes, path: Path, language: Language, left_out: list[Message]) -> list[list[str]]:
     """The lines of each paragraph. The pages that gave no text are added to `left_out`, in words."""
     pages, scans = _pages(data, path)
     pitch = _line_pitch(pages)
@@ -49,7 +49,13 @@ def pdf_paragraphs(data: bytes, path: Path, language: Language, left_out: list[s
             path, "a PDF without text, such as a scan", "Run text recognition (OCR) on it first."
         )
     if missing := [number for number, count in enumerate(letters, 1) if count < 3 or number in scans]:
-        left_out.append(f"{_page_ranges(missing)} of {len(pages):,}: little or no text, as in a scan")
+        left_out.append(
+            Message(
+                "{page_ranges} of {count:,}: little or no text, as in a scan",
+                page_ranges=_page_ranges(missing),
+                count=len(pages),
+            )
+        )
     paragraphs: list[list[str]] = []
     for _, stretch in groupby(bodies, bool):  # no sentence goes on past a page that is missing
         lines = [line for body in stretch for line in body]

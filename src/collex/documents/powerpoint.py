@@ -11,6 +11,7 @@ from lxml import etree
 from pptx import Presentation
 from pptx.exc import PythonPptxError
 
+from collex.core.messages import Message
 from collex.documents.characters import OMITTED
 from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, paragraphs_of, raised
 from collex.documents.notes import hidden_slides
@@ -22,7 +23,7 @@ _SHAPES = ("sp", "grpSp", "graphicFrame")
 _TRUE, _FALSE = ("1", "true"), ("0", "false")
 
 
-def pptx_paragraphs(data: bytes, path: Path, left_out: list[str]) -> list[str]:
+def pptx_paragraphs(data: bytes, path: Path, left_out: list[Message]) -> list[str]:
     """The shapes, tables, SmartArt and notes, without footers. Hidden slides are named in `left_out`."""
     pieces: list[str] = []
     hidden = []

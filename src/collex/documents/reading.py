@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from collex.core.messages import Message
 from collex.core.paths import PathLike
 from collex.documents import markup, text_columns, word
 from collex.documents.characters import unescaped
@@ -131,7 +132,7 @@ class _Reader:
             yield Document(f"{self.title}:{number}", metadata, segments_of(plain_text(text, self.language)))
 
 
-def _office_paragraphs(kind: Office, data: bytes, path: Path, left_out: list[str]) -> list[str]:
+def _office_paragraphs(kind: Office, data: bytes, path: Path, left_out: list[Message]) -> list[str]:
     """Each library is imported only for its files, since that takes up to half a second."""
     if kind is Office.WORD:
         return word.docx_paragraphs(data, path, left_out)

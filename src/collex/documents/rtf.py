@@ -12,6 +12,7 @@ from pathlib import Path
 
 from striprtf.striprtf import rtf_to_text
 
+from collex.core.messages import Message
 from collex.documents.characters import OMITTED
 from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, RAISED_END, RAISED_START, paragraphs_of
 from collex.documents.office import DAMAGE, Office
@@ -29,7 +30,7 @@ _OMITTED = "{\\uc0 " + "".join(f"\\u{ord(character)} " for character in OMITTED)
 _BARE_BYTE = re.compile(r"[\x80-\xff]|(?:(?<=\\'[89a-fA-F].)|(?<=[\x80-\xff]))(?:\\[\\{}]|[@-\[\]-z|~])")
 
 
-def rtf_paragraphs(data: bytes, path: Path, left_out: list[str]) -> list[str]:
+def rtf_paragraphs(data: bytes, path: Path, left_out: list[Message]) -> list[str]:
     """The body with its tables, text boxes and notes, tracked changes accepted, without page headers."""
     try:
         seen = _View().document(data[data.index(b"{") :].decode("latin-1"))
@@ -38,7 +39,7 @@ def rtf_paragraphs(data: bytes, path: Path, left_out: list[str]) -> list[str]:
     except (*DAMAGE, TypeError):  # the last is for a control word without its number
         raise Office.RTF.damaged(path) from None
     if "\ufffd" in text:
-        left_out.append("characters that its code page lacks")
+        left_out.append(Message("characters that its code page lacks"))
     return paragraphs_of(text)
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from collex.core.messages import some
+from collex.core.messages import Message, some
 from collex.documents.characters import OMITTED, clean_characters, unescaped
 from collex.documents.document import Document, Metadata, segments_of
 from collex.documents.kinds import XML
@@ -64,7 +64,7 @@ def tei_documents(text: str, path: Path, title: str, language: Language, notes: 
     included = [element.get("href", "") for element in root.iter("{http://www.w3.org/2001/XInclude}include")]
     between_texts = [node.text for node in root if not name_of(node)]
     if unread := list(dict.fromkeys([*view.entities, *between_texts, *included])):
-        notes.left_out.append(f"what it refers to as {some(unread)}")
+        notes.left_out.append(Message("what it refers to as {unread}", unread=some(unread)))
 
 
 def _with_metadata(owner: Element, above: Metadata) -> Iterator[tuple[Element, Metadata]]:

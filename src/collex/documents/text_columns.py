@@ -13,14 +13,14 @@ import polars as pl
 
 from collex.core.columns import folded, known_names
 from collex.core.errors import CollexError
-from collex.core.messages import some
+from collex.core.messages import Message, some
 from collex.documents.delimited import PROSE_WORDS, SAMPLE_ROWS, CellsByColumn, read_delimited
 from collex.documents.document import Metadata, metadata_from
 from collex.documents.notes import Notes
 from collex.documents.unreadable import Unreadable
 from collex.files.parquet import unpacked_parquet
 
-NAME_THE_COLUMN = "If it has a column of running text, name that with --text-column."
+NAME_THE_COLUMN = Message("If it has a column of running text, name that with {--text-column}.")
 _PLAIN_TYPES = (pl.String, pl.Categorical, pl.Enum, pl.Boolean, pl.Null, pl.List(pl.String))
 
 
@@ -64,7 +64,11 @@ def json_texts(text: str, path: Path, wanted: str | None, notes: Notes) -> Itera
     columns: CellsByColumn = {}
     for number, record in _records(text, path):
         if not isinstance(record, dict | str):
-            raise CollexError(f"{path}, line {number}: this is no JSON object. Put one object on each line.")
+            raise CollexError(
+                "{path}, line {number}: this is no JSON object. Put one object on each line.",
+                path=path,
+                number=number,
+            )
         for name, value in with_inner_fields(
             record if isinstance(record, dict) else {"text": record}
         ).items():
@@ -81,7 +85,9 @@ def _records(text: str, path: Path) -> Iterator[tuple[int, Any]]:
         return enumerate(json.loads(text), 1)
     except (ValueError, RecursionError) as error:
         line = getattr(error, "lineno", 1)
-        raise CollexError(f"{path}, line {line}: this is no valid JSON. Write the file again.") from None
+        raise CollexError(
+            "{path}, line {line}: this is no valid JSON. Write the file again.", path=path, line=line
+        ) from None
 
 
 def _parsed(text: str) -> Any:
@@ -104,7 +110,7 @@ def delimited_texts(
     table = read_delimited(text, path, wanted, tabs=tabs)
     texts = texts_of(table.cells, path, wanted, notes)
     if any(table.cells.values()):
-        notes.guesses.append(f"read with {table.layout}")
+        notes.guesses.append(Message("read with {layout}", layout=table.layout))
     return texts
 
 
@@ -115,10 +121,21 @@ def texts_of(columns: CellsByColumn, path: Path | str, wanted: str | None, notes
     name = _named_column(columns, path, wanted) if wanted else _only_text_column(columns, path)
     if not wanted and columns.keys() - {name, ""}:
         rest = some([repr(other) for other in columns if other not in (name, "")])
-        notes.guesses.append(f"the text is taken from the column {name!r}, not {rest} (see --text-column)")
+        notes.guesses.append(
+            Message(
+                "the text is taken from the column {name!r}, not {rest} (see {--text-column})",
+                name=name,
+                rest=rest,
+            )
+        )
     texts = {number: cell for number, cell in columns[name].items() if isinstance(cell, str)}
     if not texts and any(cell is not None for cell in columns[name].values()):
-        raise CollexError(f"{path}: the column {name!r} holds no text. Name another with --text-column.")
+        raise CollexError(
+            "{path}: the column {name!r} holds no text.",
+            "Name another with {--text-column}.",
+            path=path,
+            name=name,
+        )
     others = {other: cells for other, cells in columns.items() if other != name}
     return (
         TextRow(number, text, metadata_from((other, cells.get(number)) for other, cells in others.items()))
@@ -129,10 +146,16 @@ def texts_of(columns: CellsByColumn, path: Path | str, wanted: str | None, notes
 def _named_column(columns: CellsByColumn, path: Path | str, wanted: str) -> str:
     alike = [name for name in columns if folded(name) == folded(wanted)]
     if not alike and known_names(list(columns)):
-        raise Unreadable(path, "a table of candidates or labels", f"It has no column {wanted!r}.")
+        raise Unreadable(
+            path, "a table of candidates or labels", "It has no column {wanted!r}.", wanted=wanted
+        )
     if wanted not in columns and len(alike) != 1:
         raise CollexError(
-            f"{path} has no column {wanted!r}. Give --text-column one of: {some(list(columns), 20)}."
+            "{path} has no column {wanted!r}.",
+            "Give {--text-column} one of: {columns}.",
+            path=path,
+            wanted=wanted,
+            columns=some(list(columns), 20),
         )
     return wanted if wanted in columns else alike[0]
 
@@ -140,14 +163,17 @@ def _named_column(columns: CellsByColumn, path: Path | str, wanted: str) -> str:
 def _only_text_column(columns: CellsByColumn, path: Path | str) -> str:
     found = [name for name in columns if folded(name) == "text"]
     if not found and known_names(list(columns)):
-        raise Unreadable(path, "a table of candidates or labels", NAME_THE_COLUMN)
+        raise Unreadable(path, "a table of candidates or labels", "{advice}", advice=NAME_THE_COLUMN)
     if not any(is_prose(columns[name]) for name in found):  # "text" may hold no more than a text's name
         found += [name for name, cells in columns.items() if is_prose(cells)]
     if not found:
-        raise Unreadable(path, "a table without running text", NAME_THE_COLUMN)
+        raise Unreadable(path, "a table without running text", "{advice}", advice=NAME_THE_COLUMN)
     if len(found) > 1:
         raise CollexError(
-            f"{path} has several columns that may be the text: {some(found)}. Name one with --text-column."
+            "{path} has several columns that may be the text: {found}.",
+            "Name one with {--text-column}.",
+            path=path,
+            found=some(found),
         )
     return found[0]
 

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from collex.core.messages import Message
 from collex.documents.characters import OMITTED
 from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, is_mark, paragraphs_of
 from collex.documents.office import DAMAGE, Office
@@ -26,7 +27,7 @@ _CHARACTERS = {
 _UNSEEN = frozenset({"del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "sdtPr", "txbxContent"})
 
 
-def docx_paragraphs(data: bytes, path: Path, left_out: list[str]) -> list[str]:
+def docx_paragraphs(data: bytes, path: Path, left_out: list[Message]) -> list[str]:
     """The body with its tables, text boxes and notes, tracked changes accepted, without page headers.
 
     What has text that cannot be read is added to `left_out`, in words.
@@ -44,7 +45,9 @@ def docx_paragraphs(data: bytes, path: Path, left_out: list[str]) -> list[str]:
     except DAMAGE:
         raise Office.WORD.damaged(path) from None
     if body.find(".//altChunk") is not None:
-        left_out.append("a document that is embedded in it; Word takes that in when it saves the file")
+        left_out.append(
+            Message("a document that is embedded in it; Word takes that in when it saves the file")
+        )
     return paragraphs_of(text)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from collex.core.errors import CollexError
+from collex.core.messages import Message
 from collex.documents.delimited import CellsByColumn, RowsByLine, has_column, read_worksheet
 from collex.documents.notes import Notes
 from collex.documents.text_columns import NAME_THE_COLUMN, TextRow, is_prose, texts_of
@@ -25,7 +26,7 @@ def workbook_texts(data: bytes, path: Path, wanted: str | None, notes: Notes) ->
     worksheets, hidden = worksheets_of(data, path)
     if _SETTINGS_SHEET in [*worksheets, *hidden] and not wanted:
         raise Unreadable(
-            path, "a table that collex wrote", "`collex score` and `collex evaluate` read tables."
+            path, "a table that collex wrote", "{collex score} and {collex evaluate} read tables."
         )
     texts, refusals = {}, {}
     for name, rows in worksheets.items():
@@ -34,12 +35,18 @@ def workbook_texts(data: bytes, path: Path, wanted: str | None, notes: Notes) ->
         except Unreadable as refusal:
             refusals[name] = refusal
         except CollexError as doubt:
-            reason = "a table whose column of texts needs --text-column"
-            refusals = {name: Unreadable(path, reason, str(doubt)), **refusals}  # the first makes the message
+            reason = Message("a table whose column of texts needs {--text-column}")
+            refusals = {
+                name: Unreadable(path, "{reason}", "{doubt}", reason=reason, doubt=doubt),
+                **refusals,
+            }  # the first makes the message
     if refusals and not texts:
-        raise Unreadable(path, *next(iter(refusals.values())).args[1:])
-    notes.left_out += [f"the worksheet {name!r}, {refusal.reason}" for name, refusal in refusals.items()]
-    notes.left_out += [f"the hidden worksheet {name!r}" for name in hidden]
+        raise next(iter(refusals.values())).renamed(path)
+    notes.left_out += [
+        Message("the worksheet {name!r}, {reason}", name=name, reason=refusal.reason)
+        for name, refusal in refusals.items()
+    ]
+    notes.left_out += [Message("the hidden worksheet {name!r}", name=name) for name in hidden]
     return texts
 
 
@@ -48,12 +55,20 @@ def _texts(rows: RowsByLine, name: str, wanted: str | None, notes: Notes) -> Ite
     if wanted and not has_column(rows, wanted):
         first_full = max(rows.values(), key=lambda row: sum(map(bool, row)))
         cells = ", ".join(repr(cell[:30]) for cell in first_full[:20] if cell)
-        raise Unreadable(place, f"a table without the column {wanted!r}", f"Its first full row has {cells}.")
+        raise Unreadable(
+            place,
+            "a table without the column {wanted!r}",
+            "Its first full row has {cells}.",
+            wanted=wanted,
+            cells=cells,
+        )
     table = read_worksheet(rows, place, wanted)
     if not wanted and _is_glossary(table.cells):
-        raise Unreadable(place, "a glossary", NAME_THE_COLUMN)
+        raise Unreadable(place, "a glossary", "{advice}", advice=NAME_THE_COLUMN)
     texts = texts_of(table.cells, place, wanted, notes)
-    notes.guesses.append(f"the worksheet {name!r} is read with {table.layout}")
+    notes.guesses.append(
+        Message("the worksheet {name!r} is read with {layout}", name=name, layout=table.layout)
+    )
     return texts
 
 

@@ -58,8 +58,15 @@ def without_declaration(text: str) -> str:
 
 def broken_xml(path: Path, error: etree.XMLSyntaxError) -> Unreadable:
     """The error for XML that is not well-formed, with the line."""
+    if "XML_PARSE_HUGE" in error.msg:  # libxml2's advice for its limits, which is for programmers
+        fault = "is nested too deeply" if "depth" in error.msg else "has too long a text or name"
+        return Unreadable(
+            path, "XML that {fault} in line {line}", "Save its text as .txt.", fault=fault, line=error.lineno
+        )
     cause = _PLACE.sub("", error.msg).strip()
-    return Unreadable(path, f"broken XML in line {error.lineno}: {cause}", "Correct it there.")
+    return Unreadable(
+        path, "broken XML in line {line}: {cause}", "Correct it there.", line=error.lineno, cause=cause
+    )
 
 
 def name_of(node: Element) -> str:

@@ -7,7 +7,7 @@ import polars as pl
 from collex.core import limits
 from collex.core.columns import COUNTS, LABELS, LEARNED
 from collex.core.errors import CollexError
-from collex.core.messages import log, some
+from collex.core.messages import some, warn
 from collex.core.table import Settings, settings_of
 from collex.core.version import __version__
 from collex.evaluation.options import Comparing
@@ -41,16 +41,19 @@ def usual_measures(frame: pl.DataFrame, label_column: str | None = None) -> list
 def measures_to_compare(frame: pl.DataFrame, comparing: Comparing, label_column: str | None) -> list[str]:
     """Those that were named, else the usual ones. Raises `CollexError` if the table cannot serve."""
     if frame.is_empty():
-        raise CollexError("The table has no candidates. Extract with a lower --min-freq.")
+        raise CollexError("The table has no candidates.", "Extract with a lower {--min-freq}.")
     if comparing.ranges and "f" not in frame.columns:
-        raise CollexError("--strata needs each candidate's frequency, and the table has no column f.")
+        raise CollexError("{--strata} needs each candidate's frequency, and the table has no column f.")
     named, pairs = comparing.measures, comparing.pairs
     chosen = [named] if isinstance(named, str) else named or usual_measures(frame, label_column)
     names = list(dict.fromkeys([*chosen, *(name for pair in pairs for name in pair)]))
     if len(names) > limits.MAX_MEASURES:
         raise CollexError(
-            f"{len(names):,} measures ({some(names)}) are more than the limit of {limits.MAX_MEASURES}. "
-            "Choose some with --measure."
+            "{count:,} measures ({names}) are more than the limit of {limit}.",
+            "Choose some with {--measure}.",
+            count=len(names),
+            names=some(names),
+            limit=limits.MAX_MEASURES,
         )
     return names
 
@@ -99,7 +102,9 @@ def _frequent_baseline(
 ) -> tuple[float | None, dict[str, str]]:
     """As given, or by the table's own labels above the sampled frequencies, whose column is then named."""
     if given is not None and sampled is None:
-        raise CollexError("--baseline belongs to the curves of a sample. Give a full sheet as --labels.")
+        raise CollexError(
+            "{--baseline} belongs to the curves of a sample.", "Give a full sheet as {--labels}."
+        )
     column = next((name for name in LABELS if name in frame.columns), None)
     if given is not None or not (sampled and sampled.pool.max_freq and column):
         return given, {}
@@ -114,7 +119,7 @@ def _sampled(frame: pl.DataFrame, judged: Judgements, names: list[str]) -> Sampl
     if design is None:
         return None
     if judged.about["entries"] < design["size"]:
-        log.warning("There are no estimated curves until every row of the sample has a label.")
+        warn("There are no estimated curves until every row of the sample has a label.")
         return None
     try:
         frame = add_measures(frame, design.get("measures", []))
@@ -125,7 +130,7 @@ def _sampled(frame: pl.DataFrame, judged: Judgements, names: list[str]) -> Sampl
             frame, judged.labels, [name for name in names if compares_across(frame, name)], design
         )
     if curves is None:
-        log.warning(
+        warn(
             "The sample was drawn from other candidates than this table's, so there are no estimated curves."
         )
     return curves

@@ -10,7 +10,9 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from collex.core.advice import REPEAT_FOR_MORE
 from collex.core.errors import CollexError
+from collex.core.messages import Flag, Message
 from collex.core.paths import is_path, last_name
 from collex.evaluation.annotators import RULES
 from collex.evaluation.significance import TESTS
@@ -65,8 +67,10 @@ class Truth(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.gold is None and (self.complete or self.corpus is not None):
-            flag = "--complete" if self.complete else "--corpus"
-            raise CollexError(f"{flag} is about a gold list. Name one with --gold, or leave it out.")
+            flag = Flag("--complete" if self.complete else "--corpus")
+            raise CollexError(
+                "{flag} is about a gold list.", "Name one with {--gold}, or leave it out.", flag=flag
+            )
 
     def recorded(self) -> dict[str, Any]:
         """With `labels` always as a list of files, and `gold` only if it is one."""
@@ -85,15 +89,21 @@ class Comparing(Options):
     title = "What is compared"
     measures: str | Sequence[str] | None = option(
         None,
-        "A measure or numeric column (NAME:asc ranks low first). Repeat for more. Default: all measures that "
-        "apply.",
+        Message(
+            "A measure or numeric column (NAME:asc ranks low first). {repeat}. Default: all measures "
+            "that apply.",
+            repeat=REPEAT_FOR_MORE,
+        ),
         typed_as=list[str],
         metavar="M",
         flag="--measure",
         label="Measures",
     )
     n: int | Sequence[int] | None = option(
-        None, "The length of an n-best list. Repeat for more.", typed_as=list[int], label="List sizes"
+        None,
+        Message("The length of an n-best list. {repeat}.", repeat=REPEAT_FOR_MORE),
+        typed_as=list[int],
+        label="List sizes",
     )
     strata: str | Iterable[str | tuple[int, int | None]] | None = option(
         None,
@@ -147,14 +157,16 @@ class Comparing(Options):
     @cached_property
     def baseline_share(self) -> float | None:
         """`baseline` as a number from 0 to 1."""
-        return None if self.baseline is None else parse_share(str(self.baseline), "--baseline")
+        return None if self.baseline is None else parse_share(str(self.baseline), Flag("--baseline"))
 
 
-def parse_share(text: str, flag: str) -> float:
+def parse_share(text: str, flag: Flag) -> float:
     """From "0.064", "0,064" or "6.4%". `flag` is the option that an error names."""
     found = re.fullmatch(r"(\d+(?:\.\d*)?|\.\d+)(%?)", text.replace(" ", "").replace(",", "."))
     if not found or (share := float(found[1]) / (100 if found[2] else 1)) > 1:
-        raise CollexError(f"{flag} takes shares up to 1, such as 0.25 or 25%, not {text!r}.")
+        raise CollexError(
+            "{flag} takes shares up to 1, such as 0.25 or 25%, not {text!r}.", flag=flag, text=text
+        )
     return share
 
 
@@ -162,7 +174,7 @@ def _sizes(n: int | Sequence[int] | None) -> list[int]:
     sizes: list[Any] = [] if n is None else list(n) if isinstance(n, Iterable) else [n]
     for size in sizes:
         if not (isinstance(size, Integral) and 0 < int(size) < 2**63):
-            raise CollexError(f"--n is the length of a list, such as 500, not {size!r}.")
+            raise CollexError("{--n} is the length of a list, such as 500, not {size!r}.", size=size)
     return sorted(set(map(int, sizes)))
 
 
@@ -173,6 +185,8 @@ def _pairs(compare: str | Sequence[str | tuple[str, str]] | None) -> list[tuple[
     for given in named:
         names = [name.strip() for name in given.split(",")] if isinstance(given, str) else list(given)
         if len(names) not in (1, 2) or not all(names):
-            raise CollexError(f"--compare takes one or two measures, such as mi,t_score, not {given!r}.")
+            raise CollexError(
+                "{--compare} takes one or two measures, such as mi,t_score, not {given!r}.", given=given
+            )
         pairs.append(tuple(names))
     return list(dict.fromkeys(pairs))

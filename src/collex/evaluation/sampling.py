@@ -62,11 +62,17 @@ class Pool:
 def estimate_population(hits: int, sample: int, population: int, confidence: float) -> dict[str, Any]:
     """The one-sided upper bound, and the two-sided interval, of the true candidates in a pool."""
     if not 0 < confidence < 1:
-        raise CollexError(f"--confidence must lie between 0 and 1, not {confidence:g}. For 99 %, write 0.99.")
+        raise CollexError(
+            "{--confidence} must lie between 0 and 1, not {confidence:g}. For 99 %, write 0.99.",
+            confidence=confidence,
+        )
     if not (0 <= hits <= sample <= population < 2**63 and sample > 0):
         raise CollexError(
-            f"{hits:,} true among {sample:,} drawn from {population:,} is impossible. "
-            "Give 0 ≤ --hits ≤ --sample ≤ --population, with a sample of at least 1."
+            "{hits:,} true among {sample:,} drawn from {population:,} is impossible.",
+            "Give 0 ≤ {--hits} ≤ {--sample} ≤ {--population}, with a sample of at least 1.",
+            hits=hits,
+            sample=sample,
+            population=population,
         )
     upper = float(upper_bound(hits, sample, confidence))
     return {

@@ -44,7 +44,9 @@ def parse_strata(strata: str | Iterable[str | tuple[int, int | None]]) -> list[F
             high = found[3] if found[2] else found[1]
             ranges.append(FrequencyRange(int(found[1] or min(1, int(high))), int(high) if high else None))
         if not found or (high and int(high) < ranges[-1].min_freq):
-            raise CollexError(f"{text!r} is not a range of frequencies. Write --strata like 3,4-9,10-")
+            raise CollexError(
+                "{text!r} is not a range of frequencies.", "Write {--strata} like 3,4-9,10-", text=text
+            )
     return list(dict.fromkeys(ranges))
 
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from collex.bilingual.choice import SURE, translations_of
 from collex.bilingual.targets import has_terms, target_query
-from collex.core.messages import counted, log
+from collex.core.messages import Message, counted, note, warn
 from collex.core.table import Table, with_settings
 from collex.corpus import Corpus
 from collex.counting import Counts, Request, count
@@ -95,13 +95,14 @@ def _with_translations(
     found = found.join(rows, on="candidate", how="semi")
     if not has_terms(memory.translation):
         language = memory.translation.language
-        hint = (
-            f" For headwords: {how_to_add(language)}" if language.pipeline and language.noun_phrases else ""
-        )
-        log.info(f"The translations are words as they were written.{hint}")
-    log.info(
-        f"Found a translation for {found['translation'].count():,} of {counted(len(rows), 'term')}, and "
-        f"{(found['certainty'] >= SURE).sum():,} are sure."
+        can_add = language.pipeline and language.noun_phrases
+        hint = Message("For headwords: {advice}", advice=how_to_add(language)) if can_add else ""
+        note("The translations are words as they were written.", "{hint}", hint=hint)
+    note(
+        "Found a translation for {count:,} of {terms}, and {sure:,} are sure.",
+        count=found["translation"].count(),
+        terms=counted(len(rows), "term"),
+        sure=(found["certainty"] >= SURE).sum(),
     )
     place = rows.get_column_index("headword" if "headword" in rows.columns else "form") + 1
     joined = rows.join(found, on="candidate", how="left", maintain_order="left")
@@ -125,9 +126,16 @@ def _base_data(counts: Counts, corpus: Corpus) -> dict[str, int]:
 def _announce(counts: Counts, corpus: Corpus, query: Query, min_freq: int) -> None:
     size = f"{counted(corpus.totals.tokens, 'token')} in {counted(corpus.totals.documents, 'document')}"
     types = counted(counts.base["types"], "candidate")
-    log.info(f"{size}: {types} ({query.title}), {len(counts.rows):,} with f ≥ {min_freq}.")
+    note(
+        "{size}: {types} ({query}), {count:,} with f ≥ {min_freq}.",
+        size=size,
+        types=types,
+        query=query.title,
+        count=len(counts.rows),
+        min_freq=min_freq,
+    )
     say_if_language_is_unknown(query, corpus)
     if not counts.base["types"]:
-        log.warning(query.options.why_nothing_fits())
+        warn(query.options.why_nothing_fits())
     elif counts.rows.is_empty():
-        log.warning("No candidate occurs that often. Try a lower --min-freq.")
+        warn("No candidate occurs that often.", "Try a lower {--min-freq}.")

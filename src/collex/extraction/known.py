@@ -8,7 +8,7 @@ import polars as pl
 
 from collex.core.columns import KNOWN, KNOWN_TRANSLATION
 from collex.core.keys import LIST_SEPARATOR
-from collex.core.messages import log
+from collex.core.messages import Flag, warn
 from collex.core.table import with_settings
 from collex.corpus import Corpus
 from collex.extraction.lists import WordList, WordLists, report_matches
@@ -64,7 +64,11 @@ class KnownTerms(WordLists):
 
         known = listed.translations(language, self._target_lang) if self._target_lang else {}
         if self._target_lang and listed.termbase and not known:
-            log.warning(f"{listed.rows.source} has no translations into {self._target_lang}.")
+            warn(
+                "{source} has no translations into {target_lang}.",
+                source=listed.rows.source,
+                target_lang=self._target_lang,
+            )
         entries = as_entries(pl.Series(list(known), dtype=pl.String), language)
         by_entry = dict(zip(entries, known.values(), strict=True))
         return pl.col("text").replace_strict(by_entry, default=None, return_dtype=pl.String)
@@ -81,6 +85,8 @@ def _matches(rows: pl.DataFrame, listed: Rows, query: Query, did: str) -> pl.Dat
     spelled, pairs = matched_entries(with_settings(rows, query.settings), listed, query.language)
     entries = spelled["text"]
     missed = entries.to_frame().filter(~_is_among(pairs["entry"])).to_series()
-    report_matches("--known", listed, entries, missed, len(rows), len(rows) - pairs["row"].n_unique(), did)
+    report_matches(
+        Flag("--known"), listed, entries, missed, len(rows), len(rows) - pairs["row"].n_unique(), did
+    )
     pairs = pairs.sort("entry")
     return pairs.select("row", text=entries.gather(pairs["entry"]))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from collex.core.messages import counted, log, some
+from collex.core.messages import Flag, Message, counted, note, some, warn
 from collex.core.paths import PathLike, last_name
 from collex.extraction.filters import edge_words, without_stop_words
 from collex.files.access import expanded
@@ -66,7 +66,7 @@ class WordLists:
 
 
 def report_matches(
-    option: str,
+    option: Flag,
     listed: Rows,
     entries: pl.Series,
     missed: pl.Series,
@@ -76,20 +76,29 @@ def report_matches(
 ) -> None:
     """Say how many entries of a list matched, and how many of the candidates `before` that left untouched."""
     if (matched := len(entries) - len(missed)) or not before:
-        log.info(
-            f"{listed.source}: {matched:,} of {counted(len(entries), 'entry', 'entries')} matched, "
-            f"which {did} {counted(before - after, 'candidate')}."
-            + f" Without a match: {some([repr(entry[:60]) for entry in missed], 3)}."
-            * bool(len(missed))
+        note(
+            "{source}: {matched:,} of {entries} matched, which {did} {candidates}.",
+            Message("Without a match: {missed}.", missed=some([repr(entry[:60]) for entry in missed], 3))
+            if len(missed)
+            else "",
+            source=listed.source,
+            matched=matched,
+            entries=counted(len(entries), "entry", "entries"),
+            did=did,
+            candidates=counted(before - after, "candidate"),
         )
     else:
         shown = some([repr(entry[:60]) for entry in entries.head(3)])
-        log.warning(
-            f"{listed.source}: 0 of {counted(len(entries), 'entry', 'entries')} matched "
-            f"({shown or 'it is empty'}), so {option} {did} nothing."
+        warn(
+            "{source}: 0 of {entries} matched ({shown}), so {option} {did} nothing.",
+            source=listed.source,
+            entries=counted(len(entries), "entry", "entries"),
+            shown=shown or "it is empty",
+            option=option,
+            did=did,
         )
     if before and not after:
-        log.warning(f"{option} {did} every candidate.")
+        warn("{option} {did} every candidate.", option=option, did=did)
 
 
 def in_enough_documents(rows: pl.DataFrame, min_docs: int, documents: int) -> pl.DataFrame:
@@ -98,12 +107,18 @@ def in_enough_documents(rows: pl.DataFrame, min_docs: int, documents: int) -> pl
         return rows
     kept = rows.filter(pl.col("docs") >= min_docs)
     if kept.is_empty():
-        log.warning(
-            f"--min-docs {min_docs} removed every candidate: the corpus has "
-            f"{counted(documents, 'document')}. Lower it, or leave it out."
+        warn(
+            "{--min-docs:{min_docs}} removed every candidate: the corpus has {documents}. Lower it, or "
+            "leave it out.",
+            min_docs=min_docs,
+            documents=counted(documents, "document"),
         )
     else:
-        log.info(f"--min-docs {min_docs} removed {counted(len(rows) - len(kept), 'candidate')}.")
+        note(
+            "{--min-docs:{min_docs}} removed {candidates}.",
+            min_docs=min_docs,
+            candidates=counted(len(rows) - len(kept), "candidate"),
+        )
     return kept
 
 
@@ -123,5 +138,5 @@ def without_stopped(rows: pl.DataFrame, listed: Rows, query: Query) -> pl.DataFr
     kept = without_stop_words(rows, words.to_list(), query)
     entries, matched = as_keys(written).unique(maintain_order=True), matching(words).str.to_uppercase()
     missed = entries.filter(~entries.str.to_uppercase().is_in(matched.implode()))
-    report_matches("--stoplist", listed, entries, missed, len(rows), len(kept))
+    report_matches(Flag("--stoplist"), listed, entries, missed, len(rows), len(kept))
     return kept

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from collex.core.errors import CollexError, unknown_name
+from collex.core.messages import either
 from collex.extraction.reference import REFERENCE_COLUMNS, SIZES
 from collex.measures import MEASURES, add_measures, computable, inputs_of, parse_measure, preferred
 from collex.measures.combined import COMBINED, weighted_sum
@@ -70,24 +71,38 @@ def _unfit(name: str, query: Query, available: list[str]) -> CollexError:
     if name not in MEASURES:
         return unknown_name("measure", name, MEASURES)
     if inputs_of(name, [*available, *REFERENCE_COLUMNS]):
-        return CollexError(f"The measure {name} compares two corpora. Name the other with --reference.")
+        return CollexError(
+            "The measure {name} compares two corpora.", "Name the other with {--reference}.", name=name
+        )
     if inputs_of(name, [*available, LISTED]):
         cause = (
             f"wordfreq has none for {query.language.code!r}" if query.language else "the language is unknown"
         )
         return CollexError(
-            f"The measure {name} needs word frequencies of general language, but {cause}. "
-            "Name the language with --lang, or compare with a corpus of your own: --reference."
+            "The measure {name} needs word frequencies of general language, but {cause}.",
+            either(
+                terminal="Name the language with {--lang}, or compare with a corpus of your own: "
+                "{--reference}.",
+                page="Name the language with {--lang}.",
+            ),
+            name=name,
+            cause=cause,
         )
     fitting = [other for other, each in PATTERNS.items() if inputs_of(name, [*_COUNTS, *each.evidence])]
     if not fitting and not MEASURES[name].built_in:
         lacking = [need for need in MEASURES[name].formulas[0].needs if need not in (*available, *MEASURES)]
         return CollexError(
-            f"The measure {name} reads {', '.join(lacking)}, which is no column. The counts are "
-            f"{', '.join(_COUNTS)}."
+            "The measure {name} reads {lacking}, which is no column. The counts are {counts}.",
+            name=name,
+            lacking=", ".join(lacking),
+            counts=", ".join(_COUNTS),
         )
+    usable = ", ".join(computable([*available, zipf_column(query.language)]))
     return CollexError(
-        f"The measure {name} does not fit the pattern {query.name}. "
-        f"Choose from {', '.join(computable([*available, zipf_column(query.language)]))}"
-        + (f", or use --pattern {' or '.join(fitting)}." if fitting else ".")
+        "The measure {name} does not fit the pattern {query}.",
+        "Choose from {usable}, or use {--pattern:{fitting}}." if fitting else "Choose from {usable}.",
+        name=name,
+        query=query.name,
+        usable=usable,
+        fitting=" or ".join(fitting),
     )

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from collex.core.advice import REPEAT_FOR_MORE
 from collex.core.errors import CollexError
+from collex.core.messages import Message
 from collex.corpus import CorpusLike
 from collex.extraction.lists import WordList, list_files
 from collex.options import Options, option
@@ -19,7 +21,10 @@ class Scoring(Options):
     title = "Scores"
     measures: str | Iterable[str] | None = option(
         None,
-        "A measure to compute. Repeat for more; the first one ranks. Default: all that apply.",
+        Message(
+            "A measure to compute. {repeat}; the first one ranks. Default: all that apply.",
+            repeat=REPEAT_FOR_MORE,
+        ),
         typed_as=list[str],
         metavar="M",
         flag="--measure",
@@ -32,7 +37,9 @@ class Scoring(Options):
         metavar="CORPUS",
     )
     dispersion: bool = option(
-        False, "Add `dp`, Gries's DP: 0 if spread evenly over the documents, up to 1.", label="Dispersion"
+        False,
+        "Add a column dp, Gries's DP: 0 if spread evenly over the documents, up to 1.",
+        label="Dispersion",
     )
     examples: int = option(0, "Add so many example sentences to each row.", at_least=0)
     seed: int = option(0, "Decides the order of ties.")
@@ -64,7 +71,7 @@ class Filters(Options):
         label="Termbase",
     )
     mark_known: bool = option(
-        False, "Keep the known terms, and mark them in a column `known`.", label="Mark known terms"
+        False, "Keep the known terms, and mark them in a column “known”.", label="Mark known terms"
     )
     top: int | None = option(
         None, "Keep only so many of the best rows.", typed_as=int, at_least=1, label="At most"
@@ -73,7 +80,9 @@ class Filters(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.mark_known and self.known is None:
-            raise CollexError("--mark-known has nothing to mark. Name a list or termbase with --known.")
+            raise CollexError(
+                "{--mark-known} has nothing to mark.", "Name a list or termbase with {--known}."
+            )
 
     def list_files(self) -> list[Path]:
         """The stop lists and lists of known terms that are files."""

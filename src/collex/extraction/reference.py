@@ -7,7 +7,7 @@ from dataclasses import replace
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.messages import warn
 from collex.corpus import Corpus, CorpusLike
 from collex.counting import Request, count
 from collex.patterns import PatternChoice
@@ -27,15 +27,18 @@ def reference_corpus(reference: CorpusLike, source: Corpus, choice: PatternChoic
         other = Corpus(reference, replace(reading, lang=source.language.code), depth=source.depth)
     if other.language and source.language and other.language != source.language:
         raise CollexError(
-            f"The reference corpus is in {other.language}, not {source.language}. Name another."
+            "The reference corpus is in {language}, not {source_language}. Name another.",
+            language=other.language,
+            source_language=source.language,
         )
     query = choice.query(source)
     if query.pattern.needs_tags:
         other.require_tags(f"the pattern {query.name}")
     if query.with_parse and not other.parsed:
         choice.query(other)  # which fails if an option asks for the parse
-        log.warning(
-            f"The reference corpus {other.name} has no parse, so both corpora go by their tags alone."
+        warn(
+            "The reference corpus {other} has no parse, so both corpora go by their tags alone.",
+            other=other.name,
         )
         query = choice.query(source, with_parse=False)
     return other, query

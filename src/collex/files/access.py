@@ -65,11 +65,11 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
         with COMPRESSIONS.get(path.suffix.lower(), open)(path, "rb") as stream:
             yield stream
     except FileNotFoundError:
-        raise CollexError(f"{path} does not exist. Check the name and the folder.") from None
+        raise CollexError("{path} does not exist. Check the name and the folder.", path=path) from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise CollexError(
-            f"{path} cannot be read: {cause}. Check that it is a whole, readable file."
+            "{path} cannot be read: {cause}. Check that it is a whole, readable file.", path=path, cause=cause
         ) from None
 
 
@@ -85,7 +85,7 @@ def read_bytes(path: Path) -> bytes:
             with zipfile.ZipFile(path) as archive:
                 size = sum(member.file_size for member in archive.infolist())
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
-            raise CollexError(f"{path} is damaged ({error}). Save it again.") from None
+            raise CollexError("{path} is damaged ({error}). Save it again.", path=path, error=error) from None
     check_unpacked_size(path, size)
     return b"".join(pieces)
 
@@ -94,8 +94,9 @@ def check_unpacked_size(path: Path, size: int) -> None:
     """Refuse a file that is read whole, if its `size` in bytes is past the limit."""
     if size > limits.MAX_UNPACKED_BYTES:
         raise CollexError(
-            f"{path} unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES / 2**30:g} GB. "
-            "Split it into smaller files."
+            "{path} unpacks to more than the limit of {limit:g} GB. Split it into smaller files.",
+            path=path,
+            limit=limits.MAX_UNPACKED_BYTES / 2**30,
         )
 
 
@@ -106,7 +107,10 @@ def _draft_of(path: Path) -> Path:
 def _unwritable(path: Path, error: OSError) -> CollexError:
     cure = "Check the folder's permissions" if isinstance(error, PermissionError) else "Free some space"
     return CollexError(
-        f"{path} cannot be written: {error.strerror or error}. {cure}, or choose another place."
+        "{path} cannot be written: {cause}. {cure}, or choose another place.",
+        path=path,
+        cause=error.strerror or error,
+        cure=cure,
     )
 
 
@@ -115,9 +119,17 @@ def check_writable(path: PathLike) -> None:
     path = Path(path)
     try:
         if path.exists() and not path.is_file():
-            raise CollexError(f"{path} is a {'folder' if path.is_dir() else 'device'}. Name a file to write.")
+            raise CollexError(
+                "{path} is a {kind}. Name a file to write.",
+                path=path,
+                kind="folder" if path.is_dir() else "device",
+            )
         if not path.parent.is_dir():
-            raise CollexError(f"{path} cannot be written: there is no folder {path.parent}. Create it first.")
+            raise CollexError(
+                "{path} cannot be written: there is no folder {folder}. Create it first.",
+                path=path,
+                folder=path.parent,
+            )
         draft = _draft_of(path)
         draft.touch()
         draft.unlink()
@@ -128,7 +140,8 @@ def check_writable(path: PathLike) -> None:
             path.open("r+b").close()
     except OSError:
         raise CollexError(
-            f"{path} is read-only or open in another program, such as Excel. Close it or choose another name."
+            "{path} is read-only or open in another program, such as Excel. Close it or choose another name.",
+            path=path,
         ) from None
 
 
@@ -148,7 +161,9 @@ def replacing(path: PathLike) -> Iterator[Path]:
             rescued = target.with_name(f"{target.stem}-{secrets.token_hex(2)}{target.suffix}")
             draft.replace(rescued)
             raise CollexError(
-                f"{path} is open in another program, such as Excel. The result is saved as {rescued}."
+                "{path} is open in another program, such as Excel. The result is saved as {rescued}.",
+                path=path,
+                rescued=rescued,
             ) from None
     except OSError as error:
         raise _unwritable(path, error) from None

@@ -126,6 +126,9 @@ def _remove(entry: os.DirEntry[str]) -> None:
 
 def _failure(done: str, error: OSError) -> CollexError:
     return CollexError(
-        f"The cache {cache_folder()} cannot be {done}: {error.strerror}. "
-        "Check its permissions, or set COLLEX_CACHE to another folder."
+        "The cache {folder} cannot be {done}: {cause}. Check its permissions, or set COLLEX_CACHE to "
+        "another folder.",
+        folder=cache_folder(),
+        done=done,
+        cause=error.strerror,
     )

@@ -6,7 +6,7 @@ import codecs
 from dataclasses import dataclass
 
 from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.messages import Message, note
 from collex.core.paths import PathLike
 from collex.files.garbling import better_reading, code_page, pasted_utf8
 from collex.languages import UNKNOWN, Language
@@ -33,9 +33,9 @@ class Encoding:
         return self.name.startswith("utf")
 
     @property
-    def note(self) -> str:
+    def note(self) -> Message:
         """The guess, in words for the user."""
-        return f"the encoding is taken to be {self.name} (--encoding names another)"
+        return Message("the encoding is taken to be {name} ({--encoding} names another)", name=self.name)
 
 
 def encoding_of(
@@ -61,7 +61,9 @@ def encoding_of(
             return Encoding("utf-8" if named.startswith(("utf-16", "utf-32")) else named)
         return Encoding(_codec(name) if name and is_unicode else named)
     if name is None:
-        raise NotText(f"{path} is not a text file. If it is, name its encoding with --encoding.")
+        raise NotText(
+            "{path} is not a text file.", "If it is, name its encoding with {--encoding}.", path=path
+        )
     if is_unicode or name.startswith("iso2022") or found["mime_type"] in _DECLARING:
         return Encoding(_codec(name))
     if data.isascii():
@@ -70,9 +72,15 @@ def encoding_of(
     _refuse_mixture(data, path, guess)
     if rival := better_reading(data, guess, language):
         raise CollexError(
-            f"{path}, line {_line_at(data, rival.offset)}: the encoding is in doubt. A word there is "
-            f"{rival.guessed!r} in {guess}, and {rival.word!r} in {rival.encoding}. "
-            f"Name the right one, as in --encoding {rival.encoding}, or save the file as UTF-8."
+            "{path}, line {line}: the encoding is in doubt. A word there is {guessed!r} in {guess}, and "
+            "{word!r} in {encoding}.",
+            "Name the right one, as in {--encoding:{encoding}}, or save the file as UTF-8.",
+            path=path,
+            line=_line_at(data, rival.offset),
+            guessed=rival.guessed,
+            guess=guess,
+            word=rival.word,
+            encoding=rival.encoding,
         )
     return Encoding(guess, guessed=True)
 
@@ -86,8 +94,11 @@ def text_of(data: bytes, path: PathLike, encoding: Encoding) -> str:
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(encoding.name, "replace")
         raise CollexError(
-            f"{path}, line {_line_at(before.encode(), None)}: this is not valid {encoding.name}. "
-            "Name the file's encoding with --encoding, or save it as UTF-8."
+            "{path}, line {line}: this is not valid {encoding}.",
+            "Name the file's encoding with {--encoding}, or save it as UTF-8.",
+            path=path,
+            line=_line_at(before.encode(), None),
+            encoding=encoding.name,
         ) from None
 
 
@@ -96,7 +107,7 @@ def decode(data: bytes, path: PathLike, encoding: str | None = None, language: L
     found = encoding_of(data, path, encoding, language)
     text = text_of(data, path, found)
     if found.guessed:
-        log.info(f"{path}: {found.note}.")
+        note("{path}: {note}.", path=path, note=found.note)
     return text
 
 
@@ -104,7 +115,7 @@ def _codec(name: str) -> str:
     try:
         "".encode(name)
     except (LookupError, UnicodeError):
-        raise CollexError(f"There is no encoding {name!r}. Try utf-8, utf-16 or cp1252.") from None
+        raise CollexError("There is no encoding {name!r}. Try utf-8, utf-16 or cp1252.", name=name) from None
     return codecs.lookup(name).name
 
 
@@ -119,7 +130,9 @@ def _refuse_mixture(data: bytes, path: PathLike, encoding: str) -> None:
         data.decode()
     except UnicodeDecodeError as error:
         raise CollexError(
-            f"{path} mixes encodings: line {_line_at(data, pasted)} has UTF-8, and line "
-            f"{_line_at(data, error.start)} has something else. "
-            "Retype the odd one, and save the file as UTF-8."
+            "{path} mixes encodings: line {line} has UTF-8, and line {other_line} has something else. "
+            "Retype the odd one, and save the file as UTF-8.",
+            path=path,
+            line=_line_at(data, pasted),
+            other_line=_line_at(data, error.start),
         ) from None

@@ -32,7 +32,8 @@ def unpacked_parquet(data: bytes, path: Path) -> tuple[pl.DataFrame, dict[str, s
     child = subprocess.run(command, input=data, capture_output=True)
     if child.returncode == _TOO_LARGE:
         raise CollexError(
-            f"{path} unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES / 2**30:g} GB. "
-            "Split it into smaller files."
+            "{path} unpacks to more than the limit of {limit:g} GB. Split it into smaller files.",
+            path=path,
+            limit=limits.MAX_UNPACKED_BYTES / 2**30,
         )
     return None if child.returncode else (pl.read_parquet(data), pl.read_parquet_metadata(data))

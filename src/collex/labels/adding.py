@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log
+from collex.core.messages import counted, note
 from collex.core.paths import PathLike
 from collex.labels.importing import import_labels, merge_store
 from collex.labels.sources import annotator_name, is_store
@@ -25,8 +25,11 @@ def _check_names_differ(sheets: dict[Path, list[LabelSet]]) -> None:
             other = by_name.setdefault(path.stem, path)
             if not other.samefile(path):
                 raise CollexError(
-                    f"{other} and {path} would both be the labels of {path.stem!r}. Add them one at a time, "
-                    "each with its --annotator."
+                    "{other} and {path} would both be the labels of {stem!r}.",
+                    "Add them one at a time, each with its {--annotator}.",
+                    other=other,
+                    path=path,
+                    stem=path.stem,
                 )
 
 
@@ -40,7 +43,9 @@ def add_files(
         stores = {path: stack.enter_context(Store(path)) for path in paths if is_store(path)}
         sheets = {path: read_labels(path, encoding=encoding) for path in paths if path not in stores}
         if annotator and (named := [*stores, *(path for path, sets in sheets.items() if len(sets) > 1)]):
-            raise CollexError(f"{named[0]} names its own annotators. Add it without --annotator.")
+            raise CollexError(
+                "{named} names its own annotators.", "Add it without {--annotator}.", named=named[0]
+            )
         if not annotator:
             _check_names_differ(sheets)
         target = stack.enter_context(Store(store, write=True))
@@ -52,4 +57,4 @@ def add_files(
                     for each in sets
                 )
     for path, count in added.items():
-        log.info(f"{path}: {counted(count, 'new judgement')}.")
+        note("{path}: {judgements}.", path=path, judgements=counted(count, "new judgement"))

@@ -75,9 +75,11 @@ def _header(path: Path) -> bytes:
         with path.open("rb") as stream:
             return stream.read(72)
     except FileNotFoundError:
-        raise CollexError(f"{path} does not exist. Check the name and the folder.") from None
+        raise CollexError("{path} does not exist. Check the name and the folder.", path=path) from None
     except OSError as error:
-        raise CollexError(f"{path} cannot be read: {error.strerror}. Name a label store.") from None
+        raise CollexError(
+            "{path} cannot be read: {cause}. Name a label store.", path=path, cause=error.strerror
+        ) from None
 
 
 def is_database(path: Path) -> bool:
@@ -91,13 +93,18 @@ def format_of(path: Path) -> int:
     header = _header(path)
     if not header.startswith(_SQLITE_MAGIC) or int.from_bytes(header[68:72]) != APPLICATION_ID:
         raise CollexError(
-            f"{path} is not a collex label store, and was left as it is. Name the file that "
-            "`collex review` made. To bring a label sheet into one, run `collex labels STORE --add SHEET`."
+            "{path} is not a collex label store, and was left as it is.",
+            "Name the file that {collex review} made.",
+            "To bring a label sheet into one, run {collex labels:STORE --add SHEET}.",
+            path=path,
         )
     if (version := int.from_bytes(header[60:64])) > FORMAT_VERSION:
         raise CollexError(
-            f"{path} is a label store of format {version}, and this collex knows format {FORMAT_VERSION}. "
-            "It was left as it is. Update collex."
+            "{path} is a label store of format {version}, and this collex knows format {format_version}. It "
+            "was left as it is. Update collex.",
+            path=path,
+            version=version,
+            format_version=FORMAT_VERSION,
         )
     return version
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log, some
+from collex.core.messages import Flag, Message, counted, either, joined, note, some, warn
 from collex.core.table import has_lost_settings, settings_of
 from collex.languages import UNKNOWN, Language
 from collex.tables.list_choice import matched_entries
@@ -33,7 +34,7 @@ class GoldMatch:
     unmatched: list[str]  # the others, as they were written
 
 
-def filters_of(table: pl.DataFrame) -> list[str]:
+def filters_of(table: pl.DataFrame) -> Sequence[str]:
     """What removed rows that passed a table's cut-off, as far as its settings tell."""
     settings = settings_of(table)
     used = {
@@ -44,7 +45,7 @@ def filters_of(table: pl.DataFrame) -> list[str]:
         "--top": settings.get("top"),
     }
     passed = (settings.get("base") or {}).get("passed", len(table))
-    named = [flag for flag, is_used in used.items() if is_used]
+    named = [Flag(flag) for flag, is_used in used.items() if is_used]
     return named or ["a later step"] * (len(table) < passed)
 
 
@@ -59,23 +60,33 @@ def no_match(source: str, entries: pl.Series, table: pl.DataFrame) -> CollexErro
     if "--known" in filters:
         named = f"the terms of {known}" if isinstance(known, str) else "the known terms"
         return CollexError(
-            f"{fault} The table was extracted with --known, which left out {named}. Extract it again "
-            "without that, or with --mark-known."
+            "{fault} The table was extracted with {--known}, which left out {named}.",
+            "Extract it again without that, or with {--mark-known}.",
+            fault=fault,
+            named=named,
         )
-    other_cause = f", and that {' or '.join(filters)} did not remove them from the table" if filters else ""
+    other_cause = (
+        Message(", and that {filters} did not remove them from the table", filters=joined(" or ", filters))
+        if filters
+        else ""
+    )
     return CollexError(
-        f"{fault} Entries: {examples(entries)}. Candidates: {examples(table['candidate'])}. "
-        f"Check that it is the right file{other_cause}."
+        "{fault} Entries: {entries}. Candidates: {candidate}.",
+        "Check that it is the right file{other_cause}.",
+        fault=fault,
+        entries=examples(entries),
+        candidate=examples(table["candidate"]),
+        other_cause=other_cause,
     )
 
 
 def _warn_of_plain_matching(table: pl.DataFrame, language: Language) -> None:
-    lacks = ["language (--lang gives it)"] * (not language.code) + ["spellings"] * (
-        "variants" not in table.columns
-    )
+    lacks = [Message("language ({--lang} gives it)")] * (not language.code)
+    lacks += [Message("spellings")] * ("variants" not in table.columns)
     if lacks:
-        log.warning(
-            f"The table has no settings and no {' or '.join(lacks)}, so an inflected entry may miss its row."
+        warn(
+            "The table has no settings and no {lacks}, so an inflected entry may miss its row.",
+            lacks=joined(" or ", lacks),
         )
 
 
@@ -89,16 +100,24 @@ def gold_labels(
         isinstance(gold, dict) and any(isinstance(each, bool) for each in gold.values())
     ):
         raise CollexError(
-            f"{rows.source} has a true/false column, so it is a label file: give it as --labels. "
-            "As a gold list, its false entries would count as true."
+            either(
+                terminal="{source} has a true/false column, so it is a label file: give it as {--labels}.",
+                page="{source} has a true/false column, so it is a label file.",
+                source=rows.source,
+            ),
+            "As a gold list, its false entries would count as true.",
         )
     if entries_of(rows).drop_nulls().is_empty():
-        raise CollexError(f"{rows.source} has no entries. List the true candidates, one a line.")
+        raise CollexError(
+            "{source} has no entries. List the true candidates, one a line.", source=rows.source
+        )
     entries, pairs = matched_entries(table, rows, language)
     if has_lost_settings(table) and not language and pairs["entry"].n_unique() < len(entries):
         raise CollexError(
             "The table's settings are missing, as after a save as CSV, and its language decides how the "
-            f"entries of {rows.source} match. Give it with --lang, or use the file that collex wrote."
+            "entries of {source} match.",
+            "Give it with {--lang}, or use the file that collex wrote.",
+            source=rows.source,
         )
     if pairs.is_empty():
         raise no_match(rows.source, entries["text"], table)
@@ -111,8 +130,13 @@ def gold_labels(
     unmatched = [" ".join(text.split()) for text in missed["written"]]
     match = GoldMatch(labels, len(entries), pairs["entry"].n_unique(), unmatched)
     shared = " Some share a row." * (match.matched > labels.sum())
-    log.info(
-        f"{rows.source}: {match.matched:,} of {counted(match.entries, 'entry', 'entries')} matched "
-        f"{labels.sum():,} of {counted(len(table), 'candidate')}.{shared}"
+    note(
+        "{source}: {matched:,} of {entries} matched {count:,} of {candidates}.{shared}",
+        source=rows.source,
+        matched=match.matched,
+        entries=counted(match.entries, "entry", "entries"),
+        count=labels.sum(),
+        candidates=counted(len(table), "candidate"),
+        shared=shared,
     )
     return match

@@ -8,7 +8,7 @@ from collections import defaultdict
 import polars as pl
 
 from collex.core.keys import LIST_SEPARATOR, normalised
-from collex.core.messages import counted, log, some
+from collex.core.messages import counted, some, warn
 from collex.labels.matching import with_rows
 from collex.labels.sets import as_judgements, with_corrections
 from collex.labels.store import (
@@ -29,7 +29,12 @@ _CONTENT = ("decision", "form", "note", "fields", "shown")
 
 def _warn(keys: list[str], what: str) -> None:
     if keys:
-        log.warning(f"{what}: {counted(len(keys), 'candidate')} ({some(sorted(keys))}).")
+        warn(
+            "{what}: {candidates} ({keys}).",
+            what=what,
+            candidates=counted(len(keys), "candidate"),
+            keys=some(sorted(keys)),
+        )
 
 
 def merge_store(store: Store, other: Store) -> int:

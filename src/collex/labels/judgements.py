@@ -30,7 +30,7 @@ def judgements(table: pl.DataFrame, truth: Truth, encoding: str | None) -> Judge
     """The label of each row of a table, from whichever source `truth` names."""
     gold, labels, column, lang = truth.gold, truth.labels, truth.label_column, truth.lang
     if sum(source is not None for source in (gold, labels, column)) > 1:
-        raise CollexError("Give only one of --gold, --labels and --label-column.")
+        raise CollexError("Give only one of {--gold}, {--labels} and {--label-column}.")
     if gold is not None:
         match = gold_labels(table, gold, language=language_named(lang), encoding=encoding)
         about = {"kind": "gold", "entries": match.entries, "matched": match.matched, "bias": None}
@@ -40,7 +40,7 @@ def judgements(table: pl.DataFrame, truth: Truth, encoding: str | None) -> Judge
     name = label_column_of(table, column)
     own = column_labels(table, name)
     if not own.count():
-        raise CollexError(f"The column {name} holds no labels. Fill in 1 or 0, or use --gold.")
+        raise CollexError("The column {name} holds no labels.", "Fill in 1 or 0, or use {--gold}.", name=name)
     return Judgements(own, {"kind": "column", "column": name, "bias": None})
 
 

@@ -27,8 +27,10 @@ def target_language(labels: pl.DataFrame, matcher: Matcher) -> str | None:
     own: str | None = settings_of(matcher.table).get("target_lang") or next(iter(recorded), None)
     if others := _other_than(own, recorded):
         raise CollexError(
-            f"The labels have {others[0]} translations, which do not go with {language_named(own).name} "
-            "ones. Keep a label store for each pair of languages, and use it with a table of that pair."
+            "The labels have {other} translations, which do not go with {language} ones. Keep a label store "
+            "for each pair of languages, and use it with a table of that pair.",
+            other=others[0],
+            language=language_named(own).name,
         )
     return own
 
@@ -38,6 +40,8 @@ def refuse_foreign_terms(votes: pl.DataFrame, matcher: Matcher) -> None:
     rowless = votes.filter("label", ~pl.col("in_table"))
     if others := _other_than(matcher.language.code, _recorded(rowless, "lang")):
         raise CollexError(
-            f"Some labels are for {others[0]} terms, and the table is {matcher.language.name}. "
-            "Export them with the table that was judged."
+            "Some labels are for {other} terms, and the table is {language}. Export them with the table "
+            "that was judged.",
+            other=others[0],
+            language=matcher.language.name,
         )

@@ -9,7 +9,7 @@ import polars as pl
 
 from collex.core.columns import LEARNED
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log
+from collex.core.messages import counted, note
 from collex.core.table import Table, settings_of, with_settings
 from collex.evaluation import combined_labels
 from collex.evaluation.study import Judgements
@@ -25,10 +25,12 @@ def with_learned(table: Table, labels: Any, seed: int, encoding: str | None) -> 
     true, false = int(known.sum()), int((~known).sum())
     if not (true and false):
         raise CollexError(
-            f"The labels make {counted(true, 'candidate')} of the table true and {false:,} false. "
-            "Learning needs some of each: check that they belong to this table, or label more."
+            "The labels make {candidates} of the table true and {false:,} false. Learning needs some of "
+            "each: check that they belong to this table, or label more.",
+            candidates=counted(true, "candidate"),
+            false=false,
         )
-    log.info(f"Learning from {true:,} true and {false:,} false candidates.")
+    note("Learning from {true:,} true and {false:,} false candidates.", true=true, false=false)
     learned = cross_validated(table.drop(LEARNED, strict=False), known, seed)
     about = {"labels": true + false, "biased": any(each.biased for each in sets)}
     return with_settings(table.with_columns(learned), table.settings | {LEARNED: about})

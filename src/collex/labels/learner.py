@@ -84,16 +84,20 @@ class Learner:
         rows = self._rows_of([str(key) for key, _ in pairs])
         for row, (key, label) in zip(rows, pairs, strict=True):
             if row is None:
-                raise CollexError(f"The table has no candidate {key!r}. Teach the keys that `next` gives.")
+                raise CollexError(
+                    "The table has no candidate {key!r}. Teach the keys that `next` gives.", key=key
+                )
             if label not in (True, False, None):
-                raise CollexError(f"The label of {key!r} is {label!r}. Use True, False or None.")
+                raise CollexError(
+                    "The label of {key!r} is {label!r}. Use True, False or None.", key=key, label=label
+                )
         self._labels[np.array(rows, dtype=np.intp)] = [-1 if label is None else label for _, label in pairs]
         self._order = None
 
     def next(self, n: int = 10) -> list[str]:
         """The keys of the n unjudged candidates most worth judging, best first."""
         if n < 0:
-            raise CollexError(f"The number of candidates to judge cannot be negative, and {n} is.")
+            raise CollexError("The number of candidates to judge cannot be negative, and {n} is.", n=n)
         if self._order is None or len(self._order) < min(n, len(self.table) - self.judged):
             self._order = self._reordered(n)
         return self.table["candidate"].gather(self._order[:n]).to_list()

@@ -11,7 +11,7 @@ import polars as pl
 
 from collex.core.errors import CollexError
 from collex.core.keys import normalised
-from collex.core.messages import log
+from collex.core.messages import either, log, note
 from collex.core.table import Settings, settings_of
 from collex.corpus import Corpus, CorpusLike, Reading
 from collex.corpus.tracing import corpus_found_for
@@ -59,7 +59,7 @@ def _reasons(
 ) -> pl.DataFrame:
     settings = settings_of(table)
     if corpus is not None and "pattern" not in settings:
-        raise CollexError("--corpus needs the table's settings. Use the file that collex extract wrote.")
+        raise CollexError("{--corpus} needs the table's settings. Use the file that collex extract wrote.")
     if corpus is not None and len(entries):
         return _explained(entries, corpus, settings, besides)
     is_small = (settings.get("base") or {}).get("corpus_tokens", float("inf")) <= MOST_TOKENS_READ_UNASKED
@@ -67,7 +67,7 @@ def _reasons(
         try:
             return _explained(entries, found, settings, besides)
         except CollexError as error:
-            log.info(f"The corpus could not tell why entries match nothing. {error}")
+            note("The corpus could not tell why entries match nothing. {error}", error=error)
     return entries.to_frame("entry").with_columns(
         reason=pl.lit(_possible_reasons(table)), f=pl.lit(None, pl.Int64)
     )
@@ -126,6 +126,9 @@ def _check_same_size(corpus: Corpus, settings: Settings) -> None:
     then, now = (settings.get("base") or {}).get("corpus_tokens"), corpus.totals.tokens
     if then not in (None, now):
         raise CollexError(
-            f"{corpus.name} has {now:,} tokens, and the table was made from {then:,}. "
-            "Name its own corpus with --corpus, or extract again."
+            "{corpus} has {now:,} tokens, and the table was made from {then:,}.",
+            either(terminal="Name its own corpus with {--corpus}, or extract again.", page="Extract again."),
+            corpus=corpus.name,
+            now=now,
+            then=then,
         )

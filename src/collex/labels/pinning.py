@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log
+from collex.core.messages import counted, note
 from collex.labels.database import FORMAT_VERSION, format_of
 from collex.labels.matching import Matcher
 from collex.labels.store import Store
@@ -42,8 +42,9 @@ def pin_forms(store: Store, matcher: Matcher) -> int:
 def tell_pins(count: int) -> None:
     """Say how many labels were pinned just now."""
     if count:
-        log.info(
-            f"The store now keeps this table's form and spellings for {counted(count, 'label')} without any."
+        note(
+            "The store now keeps this table's form and spellings for {labels} without any.",
+            labels=counted(count, "label"),
         )
 
 
@@ -57,8 +58,10 @@ def pin_exported_forms(path: Path, matcher: Matcher) -> None:
         with suppress(CollexError), Store(path, write=True) as store:  # it may be read-only
             store.pin(pins.iter_rows())
             return tell_pins(len(pins))
-    log.info(
-        f"{path} keeps no form for {counted(len(pins), 'label')}, so this table's are used. "
-        "To keep the forms that you saw, run `collex labels STORE --table TABLE` with the table that was "
-        "judged."
+    note(
+        "{path} keeps no form for {labels}, so this table's are used.",
+        "To keep the forms that you saw, run {collex labels:STORE --table TABLE} with the table that was "
+        "judged.",
+        path=path,
+        labels=counted(len(pins), "label"),
     )

@@ -24,7 +24,7 @@ CONFIDENCE = 0.95
 def draw(pool: pl.Series, size: int, annotator: str, id: str, **about: Any) -> Sample:
     """Each sample has a seed of its own, so that a second one is independent of the first."""
     if not 1 <= size <= len(pool):
-        raise CollexError(f"{len(pool):,} candidates are left. Choose a size from 1 up to that.")
+        raise CollexError("{count:,} candidates are left. Choose a size from 1 up to that.", count=len(pool))
     seed = secrets.randbits(48)
     members = pool.gather(shuffled(pool, seed)[:size]).to_list()
     design = {"collex": __version__, "size": size, "population": len(pool), "pool": fingerprint(pool)}

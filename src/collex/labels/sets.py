@@ -9,7 +9,7 @@ import polars as pl
 
 from collex.core.errors import CollexError
 from collex.core.keys import listed_texts, normalised
-from collex.core.messages import log, some
+from collex.core.messages import note, some
 from collex.labels.matching import Matcher
 from collex.labels.store import BIASED_DRAWS, Store, completed
 from collex.labels.votes import row_labels, tell_matches, votes_of
@@ -62,9 +62,11 @@ def named_apart(sets: Sequence[LabelSet]) -> list[LabelSet]:
             number += 1
             name = f"{each.annotator} ({number})"
         if number > 1:
-            log.info(
-                f"More labels are named {each.annotator!r}. They count as another annotator's, {name!r}. "
-                "To make them one person's, merge them with `collex labels STORE --add`."
+            note(
+                "More labels are named {annotator!r}. They count as another annotator's, {name!r}.",
+                "To make them one person's, merge them with {collex labels:STORE --add}.",
+                annotator=each.annotator,
+                name=name,
             )
         apart[name] = replace(each, annotator=name)
     return list(apart.values())
@@ -93,6 +95,9 @@ def check_any_match(table: pl.DataFrame, labels: LabelSet, column: pl.Series) ->
     if len(labels.labels) and not column.count():
         judged, held = (some(rows["candidate"].head(3).to_list()) for rows in (labels.labels, table))
         raise CollexError(
-            f"None of the labels in {labels.annotator!r} ({judged}) matches a candidate ({held}). "
-            "Check that they belong to this table."
+            "None of the labels in {annotator!r} ({judged}) matches a candidate ({held}). Check that they "
+            "belong to this table.",
+            annotator=labels.annotator,
+            judged=judged,
+            held=held,
         )

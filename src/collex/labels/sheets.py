@@ -10,7 +10,7 @@ import polars as pl
 
 from collex.core.errors import CollexError
 from collex.core.keys import fingerprint, shuffled
-from collex.core.messages import counted, log, some
+from collex.core.messages import Message, counted, note, some, warn
 from collex.core.paths import is_path
 from collex.core.table import Table, has_lost_settings, settings_of, with_settings
 from collex.core.version import __version__
@@ -40,7 +40,7 @@ class Drawing(Options):
     )
     measures: str | Sequence[str] | None = option(
         None,
-        "Whose lists --top takes. Default: all measures that apply.",
+        Message("Whose lists {--top} takes. Default: all measures that apply."),
         typed_as=list[str],
         metavar="M",
         flag="--measure",
@@ -50,14 +50,22 @@ class Drawing(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         if (self.size is None) == (self.rate is None):
-            raise CollexError("Give either --size (a number of candidates) or --rate (a share, such as 0.1).")
+            raise CollexError(
+                "Give either {--size} (a number of candidates) or {--rate} (a share, such as 0.1)."
+            )
         if self.rate is not None and not 0 < self.rate <= 1:
-            raise CollexError(f"--rate must be above 0 and at most 1, not {self.rate:g}. For 10%, write 0.1.")
+            raise CollexError(
+                "{--rate} must be above 0 and at most 1, not {rate:g}. For 10%, write 0.1.", rate=self.rate
+            )
         if self.min_freq and self.max_freq and self.min_freq > self.max_freq:
-            raise CollexError(f"--min-freq {self.min_freq} is above --max-freq {self.max_freq}. Swap them.")
+            raise CollexError(
+                "{--min-freq:{min_freq}} is above {--max-freq:{max_freq}}. Swap them.",
+                min_freq=self.min_freq,
+                max_freq=self.max_freq,
+            )
         if self.measures and self.top is None:
             raise CollexError(
-                "--measure chooses whose n-best lists are sampled. Give their length with --top."
+                "{--measure} chooses whose n-best lists are sampled.", "Give their length with {--top}."
             )
 
 
@@ -73,10 +81,15 @@ def drawn_sample(table: Table, drawing: Drawing, source: str) -> Table:
     rows = pool.in_range(add_measures(table, pool.measures))
     rows = rows.filter(pool.members(rows))
     if rows.is_empty():
-        raise CollexError(f"There is nothing to draw from: the pool of {pool} is empty. Widen the range.")
+        raise CollexError(
+            "There is nothing to draw from: the pool of {pool} is empty. Widen the range.", pool=pool
+        )
     wanted = drawing.size or max(round((drawing.rate or 0) * len(rows)), 1)
     if wanted > len(rows):
-        log.warning(f"The pool holds only {counted(len(rows), 'candidate')}, so the sample is all of them.")
+        warn(
+            "The pool holds only {candidates}, so the sample is all of them.",
+            candidates=counted(len(rows), "candidate"),
+        )
     if "headword" in rows.columns:
         rows = rows.with_columns(form=shown_form(rows))
     shown = [name for name in ("candidate", "form", "examples") if name in rows.columns]
@@ -86,15 +99,17 @@ def drawn_sample(table: Table, drawing: Drawing, source: str) -> Table:
     recorded = settings_of(table)
     design["table"] = {name: recorded[name] for name in _CANDIDATE_SETTINGS if recorded.get(name)}
     if recorded.get("filtered"):
-        log.warning("Filters removed rows from this table, and the sample says nothing about those.")
-    log.info(f"Drew {len(drawn):,} of {len(rows):,}, from {pool}.")
+        warn("Filters removed rows from this table, and the sample says nothing about those.")
+    note("Drew {count:,} of {total:,}, from {pool}.", count=len(drawn), total=len(rows), pool=pool)
     return with_settings(drawn, design)
 
 
 def _list_measures(table: pl.DataFrame, named: list[str]) -> list[str]:
     for name in named:
         if not compares_across(table, name):
-            raise CollexError(f"{name} compares only within one length. Sample from a table of one --length.")
+            raise CollexError(
+                "{name} compares only within one length.", "Sample from a table of one {--length}.", name=name
+            )
     return named or [name for name in usual_measures(table) if compares_across(table, name)]
 
 
@@ -103,42 +118,53 @@ def _check_range(table: Table, pool: Pool) -> None:
     if pool.range is None:
         return
     if "f" not in table.columns or table.is_empty():
-        raise CollexError("--min-freq and --max-freq need a table with frequencies in a column f.")
+        raise CollexError("{--min-freq} and {--max-freq} need a table with frequencies in a column f.")
     if has_lost_settings(table):
         raise CollexError(
             "The table's settings are missing, as after a save as CSV, so it may have been cut to its best "
-            f"rows and lack candidates with {pool.range}. Sample from the corpus, or from the file that "
-            "collex wrote."
+            "rows and lack candidates with {range}. Sample from the corpus, or from the file that collex "
+            "wrote.",
+            range=pool.range,
         )
     recorded = settings_of(table)
     cut_off = recorded.get("min_freq") or int(table["f"].to_numpy().min())
     if pool.range.min_freq < cut_off:
         raise CollexError(
-            f"The table's own cut-off is f ≥ {cut_off}, so it lacks the rarest candidates with {pool.range}. "
-            f"Sample from the corpus itself, or give --min-freq {cut_off} or more."
+            "The table's own cut-off is f ≥ {cut_off}, so it lacks the rarest candidates with {range}.",
+            "Sample from the corpus itself, or give {--min-freq:{cut_off}} or more.",
+            cut_off=cut_off,
+            range=pool.range,
         )
     if recorded.get("top") and len(table) >= recorded["top"]:
         raise CollexError(
-            f"The table was cut to its --top {recorded['top']}, so it lacks candidates with {pool.range}. "
-            "Sample from the corpus itself, or from a table extracted without --top."
+            "The table was cut to its {--top:{top}}, so it lacks candidates with {range}.",
+            "Sample from the corpus itself, or from a table extracted without {--top}.",
+            top=recorded["top"],
+            range=pool.range,
         )
 
 
 def sheet_counts(sheet: Any, encoding: str | None) -> tuple[int, int, dict[str, Any]]:
     """The true rows of a sheet that is labelled in full, all its rows, and how they were drawn."""
     if is_store(sheet):
-        raise CollexError(f"{sheet} is a label store. `collex labels` shows the estimates from its samples.")
+        raise CollexError(
+            "{sheet} is a label store.", "{collex labels} shows the estimates from its samples.", sheet=sheet
+        )
     name, sets = sheet if is_path(sheet) else "The sheet", label_sets(sheet, encoding=encoding)
     design = common_design(sets) if len(sets) == 1 else None
     if design is None:
         raise CollexError(
-            f"{name} is not one sheet from `collex sample`, so it does not say how its rows were drawn. "
-            "If they are a random sample, give --hits, --sample and --population instead."
+            "{name} is not one sheet from {collex sample}, so it does not say how its rows were drawn.",
+            "If they are a random sample, give {--hits}, {--sample} and {--population} instead.",
+            name=name,
         )
     if left := sets[0].open_rows:
         raise CollexError(
-            f"{name} has {counted(len(left), 'row')} left open without a label: {some(left)}. "
-            "The bound holds only for a sample judged in full, so fill in 1 or 0 for each."
+            "{name} has {rows} left open without a label: {left}. The bound holds only for a sample judged "
+            "in full, so fill in 1 or 0 for each.",
+            name=name,
+            rows=counted(len(left), "row"),
+            left=some(left),
         )
     labels = sets[0].labels["label"]
     return int(labels.sum()), len(labels), design

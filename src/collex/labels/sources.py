@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log
+from collex.core.messages import Message, counted, warn
 from collex.core.paths import is_path
 from collex.labels.database import is_database
 from collex.labels.sets import label_sets_of, named_apart
@@ -22,10 +22,15 @@ def is_store(source: Any) -> bool:
     return is_path(source) and is_database(Path(source))
 
 
-def warn_of_unused_labels(table: pl.DataFrame, advice: str) -> None:
+def warn_of_unused_labels(table: pl.DataFrame, advice: Message) -> None:
     """Say so if a person has filled a column `label` in a table that is not read for its labels."""
     if "label" in table.columns and (filled := table["label"].count()):
-        log.warning(f"The table has {counted(filled, 'label')} of its own, which do not count here. {advice}")
+        warn(
+            "The table has {labels} of its own, which do not count here.",
+            "{advice}",
+            labels=counted(filled, "label"),
+            advice=advice,
+        )
 
 
 def annotator_name(name: str | None) -> str:
@@ -35,7 +40,7 @@ def annotator_name(name: str | None) -> str:
     except (OSError, KeyError, ImportError):
         name = ""
     if not name or not name.isprintable():
-        raise CollexError("Labels are kept under their annotator's name. Give one with --annotator.")
+        raise CollexError("Labels are kept under their annotator's name.", "Give one with {--annotator}.")
     return name
 
 
@@ -48,4 +53,8 @@ def label_sets(source: Any, *, encoding: str | None = None) -> list[LabelSet]:
     with Store(source) as store:
         if sets := [each for each in label_sets_of(store) if len(each.labels)]:
             return sets
-    raise CollexError(f"{source} holds no labels yet. Accept or reject some candidates with `collex review`.")
+    raise CollexError(
+        "{source} holds no labels yet.",
+        "Accept or reject some candidates with {collex review}.",
+        source=source,
+    )

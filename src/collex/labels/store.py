@@ -137,8 +137,10 @@ class Store:
                 yield
         except sqlite3.Error as error:
             raise CollexError(
-                f"The label store {self.path} cannot be used: {error}. "
-                "Check that the file is whole, that the disk has room, and that no other program holds it."
+                "The label store {path} cannot be used: {error}. Check that the file is whole, that the "
+                "disk has room, and that no other program holds it.",
+                path=self.path,
+                error=error,
             ) from None
 
     @contextmanager

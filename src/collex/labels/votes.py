@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from collex.core.keys import LIST_SEPARATOR, normalised
-from collex.core.messages import counted, log, some
+from collex.core.messages import counted, note, some, warn
 from collex.labels.matching import TYPED, Matcher, with_rows
 
 _VOTE = ["annotator", "key"]
@@ -84,13 +84,20 @@ def tell_matches(votes: pl.DataFrame, matcher: Matcher) -> None:
         sizes = own["candidates"].list.len()
         text = f"{annotator}: {sizes.filter(own['in_table']).sum():,} of {counted(int(sizes.sum()), 'label')}"
         rowless = counting(own).filter(~pl.col("in_table")).select(form_of_vote()).to_series().to_list()
-        log.info(f"{text} matched." + (f" Without a row: {some(rowless)}." if rowless else ""))
+        note(
+            "{text} matched.",
+            "Without a row: {rowless}." if rowless else "",
+            text=text,
+            rowless=some(rowless),
+        )
         if overruled := own.filter("overruled")["candidate"].to_list():
-            log.warning(
-                f"{annotator} gave the opposite label under the row's key, which counts: {some(overruled)}."
+            warn(
+                "{annotator} gave the opposite label under the row's key, which counts: {overruled}.",
+                annotator=annotator,
+                overruled=some(overruled),
             )
     if not matcher.language and len(votes.filter(TYPED, _LABEL.is_not_null(), ~pl.col("in_table"))):
-        log.info("The table names no language, so a plural finds only a row that has that spelling.")
+        note("The table names no language, so a plural finds only a row that has that spelling.")
 
 
 def form_of_vote() -> pl.Expr:

@@ -103,7 +103,9 @@ def from_folder(folder: Path, revision: str) -> Language:
         code = None if folder.name == UNDETERMINED else folder.name
         return Language(code, folder, revision, **values | tables)
     except (OSError, ValueError, TypeError, AttributeError) as error:
-        raise CollexError(f"{folder / DEFINITION} does not define a language: {error}.") from None
+        raise CollexError(
+            "{path} does not define a language: {error}.", path=folder / DEFINITION, error=error
+        ) from None
 
 
 def _traits(kind: type, table: Mapping[str, Any]) -> Any:

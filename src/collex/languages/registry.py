@@ -47,7 +47,9 @@ def _standard_code(name: str, known: tuple[str, ...]) -> str | None:
         try:
             code = langcodes.find(name).language
         except LookupError:
-            raise CollexError(f"--lang {name!r} is no language code. Give its code or its name.") from None
+            raise CollexError(
+                "{--lang:{name!r}} is no language code. Give its code or its name.", name=name
+            ) from None
     if code is None:
         return None
     return langcodes.closest_supported_match(code, known, _SAME_LANGUAGE) or code

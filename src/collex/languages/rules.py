@@ -203,6 +203,6 @@ def rules_of(language: Language) -> Rules:
     spec.loader.exec_module(module)
     own = [each for each in vars(module).values() if isinstance(each, type) and Rules in each.__mro__[1:]]
     if not own:
-        raise CollexError(f"{path} defines no subclass of collex.languages.rules.Rules.")
+        raise CollexError("{path} defines no subclass of collex.languages.rules.Rules.", path=path)
     rules: Rules = own[-1](language)
     return rules

@@ -93,12 +93,14 @@ def _read(path: Path, title: str, language: Language) -> Tagset:
     try:
         lines = path.read_text("utf-8-sig").splitlines()[1:]
     except (OSError, ValueError) as error:
-        raise CollexError(f"{path} does not define a tagset: {error}.") from None
+        raise CollexError("{path} does not define a tagset: {error}.", path=path, error=error) from None
     rules = []
     for line in lines:
         tags, upos, role, words = [*line.split("\t"), "", "", ""][:4]
         if tags and upos not in UPOS:
-            raise CollexError(f"{path}: expected tags, a tab and a UPOS class, not {line[:60]!r}.")
+            raise CollexError(
+                "{path}: expected tags, a tab and a UPOS class, not {line!r}.", path=path, line=line[:60]
+            )
         for tag in tags.split():
             is_pattern = tag[0] == "^" and len(tag) > 1
             rules.append(

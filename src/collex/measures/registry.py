@@ -73,22 +73,25 @@ def register_measure(
         collex.register_measure("mi3", lambda f, f1, f2, N: np.log2(f**3 * N / (f1 * f2)))
     """
     if name in MEASURES and MEASURES[name].built_in:
-        raise CollexError(f"{name!r} is a built-in measure. Give yours another name.")
+        raise CollexError("{name!r} is a built-in measure. Give yours another name.", name=name)
     if name in COUNTS or is_text(name):
-        raise CollexError(f"{name!r} is a column of every table. Give your measure another name.")
+        raise CollexError("{name!r} is a column of every table. Give your measure another name.", name=name)
     parameters = inspect.signature(function).parameters.values()
     needs = tuple(parameter.name for parameter in parameters if parameter.default is parameter.empty)
     if not needs:
         raise CollexError(
-            f"The function for {name!r} reads no column. Give it parameters such as f, f1, f2, N."
+            "The function for {name!r} reads no column. Give it parameters such as f, f1, f2, N.", name=name
         )
 
     def checked(*columns: Any) -> Any:
         scores = function(*columns)
         if np.shape(scores) not in ((), columns[0].shape):
             raise CollexError(
-                f"The measure {name} gave {np.size(scores):,} scores for {len(columns[0]):,} rows. "
-                "Correct its function, and register it again."
+                "The measure {name} gave {count:,} scores for {total:,} rows. Correct its function, and "
+                "register it again.",
+                name=name,
+                count=np.size(scores),
+                total=len(columns[0]),
             )
         return scores
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 import polars as pl
 
 from collex.core.errors import CollexError, unknown_name
+from collex.core.messages import Message
 from collex.measures.registry import MEASURES, Formula
 
 COUNTS = ("f", "f1", "f2", "N")
@@ -60,7 +61,7 @@ def preferred(available: list[str]) -> str:
         if name in available:
             return name
     raise CollexError(
-        "The table has neither counts (f, f1, f2, N) nor a known measure. Name a column with --measure."
+        "The table has neither counts (f, f1, f2, N) nor a known measure.", "Name a column with {--measure}."
     )
 
 
@@ -70,13 +71,19 @@ def _lacking(name: str, columns: Collection[str]) -> CollexError:
 
     gaps = [missing(formula) for formula in MEASURES[name].formulas]
     from_corpus = MEASURES[name].built_in and not any(set(gap) <= set(COUNTS) for gap in gaps)
-    next_step = (
-        "Only a corpus gives that evidence: run `collex extract` with a pattern that the measure fits."
+    next_step = Message(
+        "Only a corpus gives that evidence: run {collex extract} with a pattern that the measure fits."
         if from_corpus
         else "Add that to the table, or choose another measure."
     )
     listed = "; or else ".join(dict.fromkeys(", ".join(gap) for gap in gaps)) or "a column of its own"
-    return CollexError(f"The measure {name} needs what this table lacks: {listed}. {next_step}")
+    return CollexError(
+        "The measure {name} needs what this table lacks: {listed}.",
+        "{next_step}",
+        name=name,
+        listed=listed,
+        next_step=next_step,
+    )
 
 
 def add_measures(frame: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
@@ -85,7 +92,7 @@ def add_measures(frame: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
         if name in frame.columns:
             if not frame[name].dtype.is_numeric():
                 raise CollexError(
-                    f"The column {name!r} does not hold numbers, so it cannot rank. Choose another."
+                    "The column {name!r} does not hold numbers, so it cannot rank. Choose another.", name=name
                 )
             continue
         if name not in MEASURES:
@@ -99,7 +106,7 @@ def add_measures(frame: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
     return frame
 
 
-def check_counts(frame: pl.DataFrame, where: Callable[[int], str]) -> None:
+def check_counts(frame: pl.DataFrame, where: Callable[[int], Message | str]) -> None:
     """Refuse counts that no 2×2 table has. `where` names a row by its index."""
     f, f1, f2, N = map(pl.col, COUNTS)
     rules = {
@@ -117,5 +124,8 @@ def check_counts(frame: pl.DataFrame, where: Callable[[int], str]) -> None:
                     f"{name} = {frame[name][rows[0]]}" for name in COUNTS if name in frame.columns
                 )
                 raise CollexError(
-                    f"{where(rows[0])}: impossible counts ({counts}): {fault}. Correct that row."
+                    "{where}: impossible counts ({counts}): {fault}. Correct that row.",
+                    where=where(rows[0]),
+                    counts=counts,
+                    fault=fault,
                 )

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from collex.core.errors import CollexError, unknown_name
+from collex.core.messages import Flag, Message
 from collex.core.paths import is_path, last_name
 
 _PATH_TYPES = (Path, list[Path])
@@ -28,11 +29,11 @@ _PATH_TYPES = (Path, list[Path])
 class Option:
     """One declared option. `option` explains the fields that a declaration gives."""
 
-    help: str
+    help: Message | str
     default: Any
     typed_as: Any
     metavar: str | None
-    flag: str
+    flag: Flag
     at_least: int | None
     choices: Collection[Any]
     recorded: bool
@@ -54,18 +55,22 @@ class Option:
             self.typed_as is NOT_TYPED and self.at_least is not None
         )
         if is_numeric and not isinstance(value, Integral if self.typed_as is int else Real):
-            raise CollexError(
-                f"{self.flag} takes a {'whole ' * (self.typed_as is int)}number, not {value!r}."
-            )
+            kind = "whole number" if self.typed_as is int else "number"
+            raise CollexError("{flag} takes a {kind}, not {value!r}.", flag=self.flag, kind=kind, value=value)
         if self.at_least is not None and value < self.at_least:
-            raise CollexError(f"{self.flag} must be at least {self.at_least}, not {value}.")
+            raise CollexError(
+                "{flag} must be at least {at_least}, not {value}.",
+                flag=self.flag,
+                at_least=self.at_least,
+                value=value,
+            )
         if self.choices and value not in self.choices:
             raise unknown_name(self.flag, str(value), map(str, self.choices))
 
 
 def option(
     default: Any,
-    help: str,
+    help: Message | str,
     *,
     typed_as: Any = None,
     metavar: str | None = None,
@@ -91,16 +96,16 @@ def option(
     """
     typed_as = typed_as or (str if default is None else type(default))
     metavar = metavar or ("N" if typed_as in (int, list[int]) else None)
-    declared = Option(help, default, typed_as, metavar, flag, at_least, choices, recorded, label)
+    declared = Option(help, default, typed_as, metavar, Flag(flag), at_least, choices, recorded, label)
     return field(default=default, metadata={"option": declared})
 
 
 NOT_TYPED = object()  # as `typed_as`, for an option that only the library has
 
 
-def flag_of(name: str) -> str:
+def flag_of(name: str) -> Flag:
     """The usual flag for an option's name: "--min-freq" for "min_freq"."""
-    return "--" + name.replace("_", "-")
+    return Flag("--" + name.replace("_", "-"))
 
 
 @dataclass(frozen=True)

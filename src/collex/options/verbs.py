@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
 
-from collex.core.errors import CollexError
+from collex.core.errors import CollexError, add_python_note
 from collex.options import Option, Options
 
 Result = TypeVar("Result")
@@ -75,7 +75,7 @@ def verb(function: Callable[..., Result]) -> Callable[..., Result]:
             plain = {name: value for name, value in arguments.items() if name in own}
             return function(**plain | _grouped(function, arguments))
         except CollexError as error:
-            error.name_arguments({each.flag: each.name for each in options_of(function)})
+            add_python_note(error, {each.flag: each.name for each in options_of(function)})
             raise
 
     call.__signature__ = _signature(function)  # type: ignore[attr-defined]

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from collex.core import limits
+from collex.core.advice import one_of
 from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.messages import Message, warn
 from collex.corpus import Corpus
 from collex.languages import Language
 from collex.options import Option, Options, flag_of, option
@@ -27,7 +28,7 @@ class PatternChoice(Options):
     title = "Candidates"
     pattern: str | None = option(
         None,
-        "{patterns}, or your own, such as 'NOUN \"of\" ADJ* NOUN'. Default: " + f"{DEFAULT_PATTERN}.",
+        "",  # `declared` gives it, since patterns may be registered later
         metavar="NAME|EXPR",
         label="Pattern",
     )
@@ -43,7 +44,12 @@ class PatternChoice(Options):
         of_patterns = {
             each.name: each for pattern in PATTERNS.values() for each in pattern.options.declared()
         }
-        named = replace(named, help=named.help.format(patterns=", ".join(PATTERNS)))
+        text = Message(
+            "{known}, or your own, such as 'NOUN \"of\" ADJ* NOUN'. Default: {default}.",
+            known=one_of(PATTERNS),
+            default=DEFAULT_PATTERN,
+        )
+        named = replace(named, help=text)
         return [named, length, *of_patterns.values()]
 
     @classmethod
@@ -102,8 +108,9 @@ class PatternChoice(Options):
         for name in self.own_options:
             if pattern.name not in (owners := patterns_with(name)):
                 raise CollexError(
-                    f"{flag_of(name)} belongs to --pattern {' or '.join(owners)}. "
-                    "Leave it out, or choose that pattern."
+                    "{flag} belongs to {--pattern:{owners}}. Leave it out, or choose that pattern.",
+                    flag=flag_of(name),
+                    owners=" or ".join(owners),
                 )
 
 
@@ -128,9 +135,11 @@ def possible_queries(corpus: Corpus, choices: Iterable[PatternChoice]) -> list[Q
 def say_if_language_is_unknown(query: Query, corpus: Corpus) -> None:
     """Warn where a pattern that asks for a grammar has had to do without the language's own."""
     if not corpus.language and query.pattern.needs_grammar and not query.with_parse:
-        log.warning(
-            f"The language is unknown, so {query.name} takes modifiers to stand before their noun and an "
-            "object after its verb. Name it with --lang."
+        warn(
+            "The language is unknown, so {query} takes modifiers to stand before their noun and an object "
+            "after its verb.",
+            "Name it with {--lang}.",
+            query=query.name,
         )
 
 
@@ -138,15 +147,19 @@ def _no_grammar(pattern: Pattern, corpus: Corpus) -> CollexError:
     what = "noun phrases" if pattern.needs_grammar == "noun_phrases" else "word order"
     with_parse = " a parsed corpus," * pattern.follows_parse
     return CollexError(
-        f"The pattern {pattern.name} needs a grammar of {what}, and collex has none for "
-        f"{corpus.language.name}. Use{with_parse} --pattern ngrams or window, or a pattern of your own such "
-        "as 'NOUN ADJ'."
+        "The pattern {pattern} needs a grammar of {what}, and collex has none for {language}.",
+        "Use{with_parse} {--pattern:ngrams} or window, or a pattern of your own such as 'NOUN ADJ'.",
+        pattern=pattern.name,
+        what=what,
+        language=corpus.language.name,
+        with_parse=with_parse,
     )
 
 
 def _too_long() -> CollexError:
     return CollexError(
-        f"A candidate has 1 to {limits.MAX_CANDIDATE_WORDS} words at most. Ask for a length in that range."
+        "A candidate has 1 to {limit} words at most. Ask for a length in that range.",
+        limit=limits.MAX_CANDIDATE_WORDS,
     )
 
 
@@ -159,7 +172,9 @@ def _lengths(
     if isinstance(given, str):
         match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", given)
         if not match or int(match[1]) > int(match[2] or match[1]):
-            raise CollexError(f"--length {given!r} is no length. Give a number or a range, such as 3 or 2-4.")
+            raise CollexError(
+                "{--length:{given!r}} is no length. Give a number or a range, such as 3 or 2-4.", given=given
+            )
         if int(match[2] or match[1]) > limits.MAX_CANDIDATE_WORDS:
             raise _too_long()
         given = range(int(match[1]), int(match[2] or match[1]) + 1)
@@ -167,5 +182,10 @@ def _lengths(
     if not lengths or lengths[0] < 1 or lengths[-1] > limits.MAX_CANDIDATE_WORDS:
         raise _too_long()
     if not pattern.any_length and lengths != usual:
-        raise CollexError(f"The pattern {pattern.name} always has {usual[0]} words. Leave out --length.")
+        raise CollexError(
+            "The pattern {pattern} always has {usual} words.",
+            "Leave out {--length}.",
+            pattern=pattern.name,
+            usual=usual[0],
+        )
     return lengths

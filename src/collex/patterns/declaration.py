@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 import polars as pl
 
 from collex.core.errors import CollexError
+from collex.core.messages import Message
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
 from collex.languages import Language
@@ -50,7 +51,7 @@ class PatternOptions(Options):
     # The option, if any, that names the one word whose partners are counted. Giving it chooses the pattern.
     word_option: ClassVar[str | None] = None
 
-    def completed(self, corpus_name: str, parsed: bool) -> Self:
+    def completed(self, corpus_name: Message, parsed: bool) -> Self:
         """These options checked, and with the defaults that depend on whether the corpus is parsed."""
         return self
 
@@ -62,9 +63,9 @@ class PatternOptions(Options):
         """What a message adds to the pattern's name, if anything."""
         return ""
 
-    def why_nothing_fits(self) -> str:
+    def why_nothing_fits(self) -> Message:
         """The warning for a corpus without any occurrence."""
-        return "Nothing in the corpus fits the pattern."
+        return Message("Nothing in the corpus fits the pattern.")
 
     def kept(self, rows: pl.DataFrame) -> pl.DataFrame:
         """The scored rows that stay, if one of these options is a filter."""
@@ -214,7 +215,9 @@ def register_pattern(pattern: Pattern) -> Pattern:
             "register_pattern takes a collex.patterns.Pattern. An expression needs no registering."
         )
     if pattern.name in PATTERNS:
-        raise CollexError(f"There is a pattern {pattern.name!r} already. Give yours another name.")
+        raise CollexError(
+            "There is a pattern {pattern!r} already. Give yours another name.", pattern=pattern.name
+        )
     in_order = sorted([*PATTERNS.values(), pattern], key=lambda each: each.place)
     PATTERNS.clear()
     PATTERNS.update({each.name: each for each in in_order})

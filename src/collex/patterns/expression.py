@@ -178,13 +178,20 @@ class _Parser:
 
     def _too_long(self) -> CollexError:
         return CollexError(
-            f"The pattern is longer than the limit of {limits.MAX_PATTERN_WORDS} words. Split it."
+            "The pattern is longer than the limit of {limit} words. Split it.", limit=limits.MAX_PATTERN_WORDS
         )
 
     def _error(self, fault: str, advice: str = "") -> CollexError:
         column, token = self._tokens[self._at]
         pointer = " " * column + "^" * max(len(token), 1)
-        return CollexError(f"In the pattern, {fault}.\n  {self._text}\n  {pointer}\n{advice}".rstrip())
+        advice = advice and f"\n{advice}"
+        return CollexError(
+            "In the pattern, {fault}.\n  {text}\n  {pointer}{advice}",
+            fault=fault,
+            text=self._text,
+            pointer=pointer,
+            advice=advice,
+        )
 
     def _alternatives(self) -> Part:
         part = self._sequence()

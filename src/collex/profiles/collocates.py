@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log
+from collex.core.messages import counted, either, note
 from collex.core.table import Table, with_settings
 from collex.counting.streams import PLACES
 from collex.measures import add_measures, parse_measure
@@ -20,7 +20,7 @@ from collex.profiles.examples import marked_texts
 from collex.profiles.options import ProfileOptions, WordOptions
 from collex.profiles.relations import COUNTS, Slot, group_order, say_what_is_missing
 from collex.profiles.scanning import Scan
-from collex.profiles.words import Word, announce, meanings_of, offers, slots_for
+from collex.profiles.words import Word, announce, meanings_of, other_meanings, slots_for
 
 _LEAST_TOKENS_TO_CHOOSE = 200_000  # a smaller corpus cannot tell what is typical
 _LINE: dict[str, Any] = {
@@ -88,10 +88,15 @@ def first_examples(lines: pl.DataFrame, rows: int) -> pl.Series:
 
 def no_collocates(word: Word, source: Scan, min_freq: int) -> CollexError:
     """The error for a word that occurs, but is too rare."""
-    steps = ["Lower --min-freq." if min_freq > 1 else "See its lines with `collex kwic`."]
-    steps += [f"The corpus also has {offers(word.others)}."] * bool(word.others)
+    lines = either(terminal="See its lines with {collex kwic}.", page="See its lines with “Lines”.")
     return CollexError(
-        f"{source.corpus.name} has no collocate of {word} with f ≥ {min_freq}. {' '.join(steps)}"
+        "{corpus} has no collocate of {word} with f ≥ {min_freq}.",
+        "Lower {--min-freq}." if min_freq > 1 else "{lines}",
+        other_meanings(word),
+        corpus=source.corpus.name,
+        word=word,
+        min_freq=min_freq,
+        lines=lines,
     )
 
 
@@ -120,8 +125,10 @@ def _typical(rows: pl.DataFrame) -> pl.DataFrame:
     }
     kept = rows.filter(*((pl.col("pattern") != name) | test for name, test in tests.items()), True)
     if 0 < len(kept) < len(rows):
-        log.info(
-            f"Left out {counted(len(rows) - len(kept), 'row')} that chance could explain. --all shows them."
+        note(
+            "Left out {rows} that chance could explain.",
+            "{--all} shows them.",
+            rows=counted(len(rows) - len(kept), "row"),
         )
     return kept if len(kept) else rows
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log
+from collex.core.messages import Flag, counted, note
 from collex.corpus.batch import Batch
 from collex.corpus.conditions import Condition, written_conditions
 from collex.corpus.subcorpus import check_key, choices
@@ -78,8 +78,9 @@ def _paired(sides: dict[str, _Side], least_f: int, options: ProfileOptions) -> p
     rows = rows.filter(is_in_a | is_in_b).with_columns(log_ratio=(rate_a / rate_b).log(2))
     kept = rows.with_columns(prefers=prefers).drop_nulls("prefers")
     if too_rare := len(rows) - len(kept):
-        log.info(
-            f"Left out {counted(too_rare, 'row')} that only the commoner side has, and too seldom to tell."
+        note(
+            "Left out {rows} that only the commoner side has, and too seldom to tell.",
+            rows=counted(too_rare, "row"),
         )
     return kept
 
@@ -104,8 +105,11 @@ def _compared(
     rows = _best(_paired(sides, least_f, options), sides[A], options.top)
     if rows.is_empty():
         raise CollexError(
-            f"No collocate with f ≥ {options.min_freq} is shared by {sides[A].name} and {sides[B].name}, or "
-            "tells them apart. Lower --min-freq, or look at their own profiles."
+            "No collocate with f ≥ {min_freq} is shared by {side} and {other_side}, or tells them apart.",
+            "Lower {--min-freq}, or look at their own profiles.",
+            min_freq=options.min_freq,
+            side=sides[A].name,
+            other_side=sides[B].name,
         )
     lines = {letter: lines_of(side.source, rows[f"{PLACES}_{letter}"]) for letter, side in sides.items()}
     scores = dict.fromkeys(["f", "log_dice", parse_measure(options.measure)[0]])
@@ -135,10 +139,18 @@ def two_words(source: Scan, typed: str, other_typed: str, options: ProfileOption
     these, those = (meanings_of(source, each, options.pos) for each in (typed, other_typed))
     pairs = [(one, other) for one in these for other in those if one.pos == other.pos]
     if not pairs:
-        raise CollexError(f"--versus compares two words of one class, not {these[0]} and {those[0]}.")
+        raise CollexError(
+            "{--versus} compares two words of one class, not {this} and {that}.", this=these[0], that=those[0]
+        )
     words = max(pairs, key=lambda pair: (pair == (these[0], those[0]), min(word.f for word in pair)))
     if words[0].key == words[1].key:
-        raise CollexError(f"{typed!r} and {other_typed!r} are both {words[0]}. Give --versus another word.")
+        raise CollexError(
+            "{typed!r} and {other_typed!r} are both {word}.",
+            "Give {--versus} another word.",
+            typed=typed,
+            other_typed=other_typed,
+            word=words[0],
+        )
     least_f = min(options.min_freq, LEAST_STORED_F)
     found = collocations(source, words, least_f, options.measure)
     names = title_of(words[0], typed), title_of(words[1], other_typed)
@@ -168,12 +180,17 @@ def _two_values(source: Scan, key: str) -> list[str]:
     ):
         keys |= own_keys
         values |= own_values
-    check_key("--by", key, keys, corpus.name)
+    check_key(Flag("--by"), key, keys, corpus.name)
     if len(values) != 2:
         raise CollexError(
-            f"--by compares two subcorpora, and {corpus.name} has {len(values):,} by {key}. "
-            + f"Name two values or ranges, as in --where {key}=A,B. {choices('', values)}" * (len(values) > 2)
-            + "Name another key, or widen --where." * (len(values) < 2)
+            "{--by} compares two subcorpora, and {corpus} has {count:,} by {key}.",
+            "Name two values or ranges, as in {--where:{key}=A,B}. {choices}"
+            if len(values) > 2
+            else "Name another key, or widen {--where}.",
+            corpus=corpus.name,
+            count=len(values),
+            key=key,
+            choices=choices("", values),
         )
     return sorted(values)
 
@@ -188,7 +205,13 @@ def two_subcorpora(source: Scan, typed: str, by: str, options: ProfileOptions) -
         part = Scan(source.corpus.narrowed(Condition.of(condition)), source.runner)
         f = frequency(word, part)
         if not f:
-            raise CollexError(f"{source.corpus.name} does not have {word} where {condition}. Leave out --by.")
+            raise CollexError(
+                "{corpus} does not have {word} where {condition}.",
+                "Leave out {--by}.",
+                corpus=source.corpus.name,
+                word=word,
+                condition=condition,
+            )
         own = replace(word, f=f)
         sides[letter] = _Side(value, part, own, collocations(part, [own], 1, options.measure)[0])
     announce(word)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from collex.core.errors import CollexError, unknown_name
+from collex.core.messages import Flag
 from collex.measures import MEASURES, computable, parse_measure
 from collex.measures.combined import COMBINED
 from collex.options import Options, option
@@ -44,7 +45,7 @@ class WordOptions(Options):
             tag = str(self.pos).strip().upper()
             object.__setattr__(self, "pos", by_name.get(tag, tag))
             if self.pos not in CLASS_NAMES:
-                raise unknown_name("--pos", tag, CLASS_NAMES)
+                raise unknown_name(Flag("--pos"), tag, CLASS_NAMES)
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,15 @@ class ProfileOptions(WordOptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.versus is not None and self.by is not None:
-            raise CollexError("--versus compares two words, and --by two subcorpora. Leave one of them out.")
+            raise CollexError(
+                "{--versus} compares two words, and {--by} two subcorpora. Leave one of them out."
+            )
         name, usable = parse_measure(self.measure)[0], profile_measures()
         if name in MEASURES and name not in usable:
             raise CollexError(
-                f"--measure {name} cannot order all groups of a profile. Choose from: {', '.join(usable)}."
+                "{--measure:{name}} cannot order all groups of a profile. Choose from: {usable}.",
+                name=name,
+                usable=", ".join(usable),
             )
         if name not in usable:
             raise unknown_name("measure", name, usable)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from collex.core.messages import log
+from collex.core.messages import warn
 from collex.corpus import Corpus
 from collex.counting import Focus, Request
 from collex.counting.streams import PLACES
@@ -81,8 +81,10 @@ def say_what_is_missing(corpus: Corpus, relations: list[Query]) -> None:
     """Warn of the patterns that a tagged corpus would give, had collex a grammar of its language."""
     found = [query.name for query in relations]
     if corpus.tagged and (missing := [name for name in _relation_names() if name not in found]):
-        log.warning(
-            f"collex has no grammar of {corpus.language.name} for these patterns: {', '.join(missing)}."
+        warn(
+            "collex has no grammar of {language} for these patterns: {missing}.",
+            language=corpus.language.name,
+            missing=", ".join(missing),
         )
 
 

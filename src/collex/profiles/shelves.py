@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from collex.core.advice import INDEX_AGAIN
 from collex.core.errors import CollexError
 from collex.files.access import replacing
 
@@ -53,7 +54,9 @@ def write_shelves(path: Path, shelves: Iterable[tuple[str, str, pl.DataFrame]], 
             database.execute("INSERT INTO stamp VALUES (?)", [stamp])
             database.commit()
     except sqlite3.Error as error:
-        raise CollexError(f"{path} cannot be written: {error}. Check that the disk has room.") from None
+        raise CollexError(
+            "{path} cannot be written: {error}. Check that the disk has room.", path=path, error=error
+        ) from None
 
 
 class Shelves:
@@ -69,7 +72,7 @@ class Shelves:
             with closing(sqlite3.connect(f"{self.path.as_uri()}?immutable=1", uri=True)) as database:
                 yield database
         except (sqlite3.Error, ValueError, TypeError):
-            raise CollexError(f"{self.path} is damaged. Run `collex index` again.") from None
+            raise CollexError("{path} is damaged. {again}.", path=self.path, again=INDEX_AGAIN) from None
 
     def stamp(self) -> str | None:
         """The one that the file was written with, or None if there is no file."""

@@ -6,7 +6,7 @@ import polars as pl
 
 from collex.core.errors import CollexError
 from collex.core.keys import LIST_SEPARATOR
-from collex.core.messages import counted, log
+from collex.core.messages import counted, warn
 from collex.core.table import Table
 from collex.measures import add_measures
 from collex.patterns import Group
@@ -66,8 +66,9 @@ def similar_to(source: Scan, typed: str, options: SimilarOptions) -> tuple[str, 
     """The word that was typed, and the others of its class by the Dice coefficient of their collocates."""
     if not source.corpus.tagged:
         raise CollexError(
-            f"{source.corpus.name} has no word classes, and similar words need them. "
-            "Use a tagged corpus, or have raw text tagged with --lang."
+            "{corpus} has no word classes, and similar words need them.",
+            "Use a tagged corpus, or have raw text tagged with {--lang}.",
+            corpus=source.corpus.name,
         )
     word = meanings_of(source, typed, options.pos)[0]
     say_what_is_missing(source.corpus, source.relations)
@@ -78,15 +79,20 @@ def similar_to(source: Scan, typed: str, options: SimilarOptions) -> tuple[str, 
         if slot.group.word_class == word.pos and len(slot.words) == 2 and all(slot.query.profile_groups)
     ]
     if not slots:
-        raise CollexError(f"collex finds similar nouns, verbs, adjectives and adverbs, and this is {word}.")
+        raise CollexError(
+            "collex finds similar nouns, verbs, adjectives and adverbs, and this is {word}.", word=word
+        )
     totals, shared = _overlaps(source, slots, word, options.min_freq)
     if not (own_total := totals.filter(word=word.key)["total"].sum()):
         raise no_collocates(word, source, options.min_freq)
     scores = shared.filter(pl.col("word") != word.key).group_by("word").agg(_WEIGHT.sum(), n_shared=pl.len())
     if scores.is_empty():
         raise CollexError(
-            f"No other {word.class_name} of {source.corpus.name} shares a collocate with {word.lemma}. "
-            "Lower --min-freq, or use a larger corpus."
+            "No other {class_name} of {corpus} shares a collocate with {lemma}.",
+            "Lower {--min-freq}, or use a larger corpus.",
+            class_name=word.class_name,
+            corpus=source.corpus.name,
+            lemma=word.lemma,
         )
     announce(word)
     score = (2 * _WEIGHT / (pl.col("total") + own_total)).round(6)
@@ -97,8 +103,10 @@ def similar_to(source: Scan, typed: str, options: SimilarOptions) -> tuple[str, 
         .head(options.top)
     )
     if thin := len(best.filter(pl.col("n_shared") < _LEAST_TELLING)):
-        log.warning(
-            f"{thin} of these {counted(len(best), 'score')} rest on one or two collocates, and say little."
+        warn(
+            "{thin} of these {scores} rest on one or two collocates, and say little.",
+            thin=thin,
+            scores=counted(len(best), "score"),
         )
     strongest = _COLLOCATE.sort_by(-_WEIGHT, _COLLOCATE).unique(maintain_order=True).head(_MOST_SHARED_SHOWN)
     listed = (

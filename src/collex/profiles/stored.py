@@ -9,8 +9,9 @@ from pathlib import Path
 import polars as pl
 from typing_extensions import override
 
+from collex.core.advice import INDEX_AGAIN
 from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.messages import note, warn
 from collex.core.version import __version__
 from collex.corpus import Corpus, Reading
 from collex.corpus.sources.base import Source
@@ -93,7 +94,11 @@ def source_for(corpus: Corpus, runner: Runner) -> Scan:
     shelves = Shelves(index.path / NAME)
     if shelves.stamp() == _stamp(scan, index):
         return StoredTables(corpus, runner, shelves)
-    log.info(f"{corpus.name} has no up-to-date profiles. Run `collex index` again to make them quick.")
+    note(
+        "{corpus} has no up-to-date profiles. {again} to make them quick.",
+        corpus=corpus.name,
+        again=INDEX_AGAIN,
+    )
     return scan
 
 
@@ -143,4 +148,4 @@ def store_profiles(path: Path, runner: Runner) -> None:
     try:
         write_shelves(shelves.path, _shelves_of(scan), _stamp(scan, index))
     except CollexError as error:
-        log.warning(f"The index is whole, but has no stored profiles: {error}")
+        warn("The index is whole, but has no stored profiles: {error}", error=error)

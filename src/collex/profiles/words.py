@@ -10,7 +10,7 @@ import polars as pl
 
 from collex.core.errors import CollexError
 from collex.core.keys import as_key
-from collex.core.messages import counted, log
+from collex.core.messages import Message, counted, either, joined, note
 from collex.languages import Language
 from collex.patterns.relations.wording import rewritten
 from collex.profiles.options import CLASS_NAMES
@@ -107,12 +107,22 @@ def _without_reflexive(key: str, language: Language) -> list[str]:
 def _unknown(typed: str, key: str, source: Scan) -> CollexError:
     if " " in key or "-" in key:
         return CollexError(
-            f"A profile is of one word, or of a verb with a particle such as up or off, and {typed!r} is "
+            "A profile is of one word, or of a verb with a particle such as up or off, and {typed!r} is "
             "neither here. Profile one of its words: a preposition that goes with it is in the group "
-            "Prepositions. For the lines of the whole phrase, try `collex kwic`."
+            "Prepositions.",
+            either(
+                terminal="For the lines of the whole phrase, try {collex kwic}.",
+                page="For the lines of the whole phrase, try “Lines”.",
+            ),
+            typed=typed,
         )
     advice = spelling_advice(source.corpus, typed, source.runner)
-    return CollexError(f"{typed!r} does not occur in {source.corpus.name}. {advice}")
+    return CollexError(
+        "{typed!r} does not occur in {corpus}. {advice}",
+        typed=typed,
+        corpus=source.corpus.name,
+        advice=advice,
+    )
 
 
 def _classes_with_relations(source: Scan) -> set[str | None]:
@@ -153,7 +163,7 @@ def meanings_of(source: Scan, typed: str, pos: str | None) -> list[Word]:
     if not (key := as_key(language.casing.lower(typed))):
         raise CollexError("Name the word to profile.")
     if pos and not source.corpus.tagged:
-        raise CollexError(f"{source.corpus.name} has no word classes. Leave out --pos.")
+        raise CollexError("{corpus} has no word classes.", "Leave out {--pos}.", corpus=source.corpus.name)
     readings = _readings(source, key) or [
         (replace(word, is_reflexive=True), weight)
         for verb in _without_reflexive(key, language)
@@ -170,7 +180,11 @@ def meanings_of(source: Scan, typed: str, pos: str | None) -> list[Word]:
     words = [likeliest, *(word for word in rest if word is not likeliest)]
     if pos and not (words := [word for word in words if word.pos == pos]):
         raise CollexError(
-            f"{typed!r} is no {CLASS_NAMES[pos]} in {source.corpus.name}. It has {offers(offered)}."
+            "{typed!r} is no {class_name} in {corpus}. It has {offers}.",
+            typed=typed,
+            class_name=CLASS_NAMES[pos],
+            corpus=source.corpus.name,
+            offers=offers(offered),
         )
 
     def completed(word: Word) -> Word:
@@ -181,13 +195,28 @@ def meanings_of(source: Scan, typed: str, pos: str | None) -> list[Word]:
     return list(map(completed, words))
 
 
-def offers(words: tuple[Word, ...] | list[Word]) -> str:
+def offers(words: tuple[Word, ...] | list[Word]) -> Message:
     """Words as a message lists them, each with the option that chooses it."""
-    return ", ".join(f"{word} ({word.f:,}; --pos {word.pos})" for word in words)
+    return joined(", ", map(_offer, words))
+
+
+def _offer(word: Word) -> Message:
+    option = either(terminal="; {--pos:{pos}}", page="", pos=word.pos)
+    return Message("{word} ({f:,}{option})", word=word, f=word.f, option=option)
+
+
+def other_meanings(word: Word) -> Message:
+    """A sentence that names what else the typed word may stand for. It is empty if there is nothing."""
+    return Message("The corpus also has {offers}." if word.others else "", offers=offers(word.others))
 
 
 def announce(word: Word) -> None:
     """Say which word was taken, and which others could be meant."""
     uses = " with a reflexive pronoun" * word.is_reflexive
-    others = f" The corpus also has {offers(word.others)}." * bool(word.others)
-    log.info(f"This is {word}{uses} ({counted(word.f, 'occurrence')}).{others}")
+    note(
+        "This is {word}{uses} ({occurrences}).",
+        other_meanings(word),
+        word=word,
+        uses=uses,
+        occurrences=counted(word.f, "occurrence"),
+    )

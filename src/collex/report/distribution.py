@@ -25,7 +25,11 @@ _MOST_LABELLED = 30  # bars side by side, beyond which only some have a label
 def chart_destination(path: PathLike, overwrite: bool = False, inputs: Sequence[Path] = ()) -> Destination:
     """Fail now, before the long work, if a chart may not be written to `path`."""
     if Path(path).suffix.lower() not in CHART_SUFFIXES:
-        raise CollexError(f"{path} is no name for a chart. End it in one of {', '.join(CHART_SUFFIXES)}.")
+        raise CollexError(
+            "{path} is no name for a chart. End it in one of {chart_suffixes}.",
+            path=path,
+            chart_suffixes=", ".join(CHART_SUFFIXES),
+        )
     return Destination(path, overwrite, inputs)
 
 
@@ -74,11 +78,14 @@ def write_chart(table: pl.DataFrame, path: PathLike | Destination, *, overwrite:
         overwrite: Also replace a file that collex did not write, or that was edited since.
     """
     if not {"f", "per_million", "tokens"} <= set(table.columns[1:]):
-        raise CollexError("A chart shows the result of kwic with --by. Add that, or write a table.")
+        raise CollexError("A chart shows the result of kwic with {--by}. Add that, or write a table.")
     key, settings = table.columns[0], settings_of(table)
     if len(table) > _MOST_BARS:
         raise CollexError(
-            f"{key} has {len(table):,} values, too many for a chart. Write a table, or add --where."
+            "{key} has {count:,} values, too many for a chart.",
+            "Write a table, or add {--where}.",
+            key=key,
+            count=len(table),
         )
     checked = path if isinstance(path, Destination) else chart_destination(path, overwrite)
     destination = destination_for(checked, overwrite, origin_of(table).inputs)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from collex.core.errors import CollexError, unknown_name
-from collex.core.messages import progress
+from collex.core.messages import TERMINAL, FrontEnd, progress
 from collex.core.paths import PathLike
 from collex.evaluation.study import Study
 from collex.evaluation.verdict import REFERENCE
@@ -31,7 +31,9 @@ def report_destination(path: PathLike, overwrite: bool = False, inputs: Sequence
     """Fail now, before the long work, if a report may not be written to `path`."""
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise CollexError(
-            f"The report is a web page: end {path} in .html. For other files, use --figures or --json."
+            "The report is a web page: end {path} in .html.",
+            "For other files, use {--figures} or {--json}.",
+            path=path,
         )
     return Destination(path, overwrite, inputs)
 
@@ -63,7 +65,7 @@ class Evaluation:
     @property
     def findings(self) -> list[str]:
         """The sentences that open the report."""
-        return ["".join(sentence) for sentence in findings(self.study)]
+        return ["".join(map(str, sentence)) for sentence in findings(self.study)]
 
     @property
     def unmatched(self) -> pl.DataFrame:
@@ -86,11 +88,11 @@ class Evaluation:
         n, ranking = np.arange(1, scope.size + 1), scope.rankings[measure]
         return pl.DataFrame({"n": n, "precision": ranking.precision(n), "recall": ranking.recall(n)})
 
-    def to_html(self, worded: Callable[[str], str] | None = None) -> str:
+    def to_html(self, front_end: FrontEnd | None = None) -> str:
         """The report as one web page.
 
         Args:
-            worded: For a report inside another page, which has its own heading and names options its own way.
+            front_end: For a report inside another page, which has its own heading and wording.
         """
         from collex.report.page import render
 
@@ -101,8 +103,8 @@ class Evaluation:
         return render(
             "evaluation.html",
             page=self._layout,
-            worded=worded or str,
-            is_inside=bool(worded),
+            worded=(front_end or TERMINAL).word,
+            is_inside=bool(front_end),
             source=Path(settings["table"] or "").name,
             truth=truth,
             explanations=explanations(self.study),

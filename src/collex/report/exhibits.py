@@ -12,11 +12,12 @@ from typing import Any, ClassVar, NamedTuple
 
 import polars as pl
 
+from collex.core.messages import Message
 from collex.report.latex import TexColumn, latex_table
 from collex.tables.delimited import write_delimited
 
 # Text that alternates between plain and emphasised parts.
-Sentence = list[str]
+Sentence = list[Message | str]
 DOTS_PER_INCH = 400
 
 
@@ -114,7 +115,7 @@ class Chart:
     KINDS: ClassVar = ("pdf", "svg", "png")
     name: str
     title: str
-    caption: str
+    caption: Message | str
     spec: dict[str, Any]
     remark: str = ""  # about single measures, so the page shows it only while none is hidden
 

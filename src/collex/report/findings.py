@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import isnan
 from typing import Any
 
-from collex.core.messages import counted
+from collex.core.messages import Message, counted, either, joined
 from collex.evaluation.intervals import exact_interval
 from collex.evaluation.sampling import SampledCurves
 from collex.evaluation.scope import Scope
@@ -36,17 +36,28 @@ def findings(study: Study, with_counts: bool = True) -> list[Sentence]:
         sentences.append([_about_the_sample(study.sampled, study.sampled_n[-1], study.whole)])
     if study.whole.plan.partial:
         unknown = "A candidate that is not in the list may still be right, so precision is a "
-        sentences.append([unknown, "lower bound", ". If it lacks none, say so with --complete."])
+        sentences.append(
+            [unknown, "lower bound", Message(".", "If it lacks none, say so with {--complete}.")]
+        )
     if study.lengths and (winners := _winners_by_length(study)):
         sentences.append([winners])
     barren = _about_barren_lengths(study)
     if barren and study.whole.verdict and study.whole.verdict.better_than_own and not study.labels["bias"]:
-        sentences[0][-1] += f" But mind what the labels cover. {barren.pop()}"
+        sentences[0][-1] = Message(
+            "{sentence} But mind what the labels cover. {caveat}",
+            sentence=sentences[0][-1],
+            caveat=barren.pop(),
+        )
     if caveats := _about_unscored(study) + barren:
         sentences.append([" ".join(caveats)])
-    told = _about_coverage(study) + _about_truth(study.whole) * with_counts + _about_labels(study.labels)
-    told += _about_unmatched(study) + _about_base(study.base) * with_counts
-    return [*sentences, [" ".join(told)]] if told else sentences
+    told = [
+        *_about_coverage(study),
+        *_about_truth(study.whole) * with_counts,
+        *_about_labels(study.labels),
+        *_about_unmatched(study),
+        *_about_base(study.base) * with_counts,
+    ]
+    return [*sentences, [joined(" ", told)]] if told else sentences
 
 
 def _winners_by_length(study: Study) -> str:
@@ -108,15 +119,23 @@ def _about_the_sample(sampled: SampledCurves, n: int, whole: Scope) -> str:
     return drawn + f" Among the {n:,} best, the estimated precision is {' and '.join(named)}." * bool(named)
 
 
-def _about_unmatched(study: Study) -> list[str]:
+def _about_unmatched(study: Study) -> list[Message]:
     if study.unmatched.is_empty():
         return []
     counts = dict(study.unmatched["reason"].value_counts().iter_rows())
     known = [reason for reason in REASONS[::-1] if reason in counts]
     parts = [f"{counts[reason]:,} {'is' if counts[reason] == 1 else 'are'} {reason}" for reason in known]
-    told = [f"Of the others, {listed(parts)}."] * bool(known)
+    told = [Message("Of the others, {parts}.", parts=listed(parts))] * bool(known)
     # Without the corpus, the reason lists all that are possible.
-    return told + [f"Each other one is {each}: --corpus tells which." for each in counts if " or " in each]
+    return told + [
+        either(
+            terminal="Each other one is {each}: {--corpus} tells which.",
+            page="Each other one is {each}.",
+            each=each,
+        )
+        for each in counts
+        if " or " in each
+    ]
 
 
 def _about_unscored(study: Study) -> list[str]:

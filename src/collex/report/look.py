@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from collex.core.errors import CollexError, unknown_name
+from collex.core.messages import Flag
 from collex.evaluation.options import parse_share
 from collex.options import Options, option
 
@@ -56,10 +57,17 @@ class Look(Options):
             ("--font-size", self.font_size, _FONT_SIZES, "points"),
         ):
             if not least <= value <= most:
-                raise CollexError(f"{flag} is in {unit}, from {least} to {most}, not {value:g}.")
+                raise CollexError(
+                    "{flag} is in {unit}, from {least} to {most}, not {value:g}.",
+                    flag=Flag(flag),
+                    unit=unit,
+                    least=least,
+                    most=most,
+                    value=value,
+                )
         if self.width < _LEAST_WIDTH_IN_EMS * self.font_size:
             raise CollexError(
-                "The text leaves no room for a figure. Raise --figure-width, or lower --font-size."
+                "The text leaves no room for a figure.", "Raise {--figure-width}, or lower {--font-size}."
             )
         _ = self.x_span, self.y_span, self.names  # a mistake fails before any file is read
 
@@ -71,12 +79,12 @@ class Look(Options):
     @cached_property
     def x_span(self) -> Span | None:
         """The part of the list to show."""
-        return _span(self.x_range, "--x-range", may_count=True)
+        return _span(self.x_range, Flag("--x-range"), may_count=True)
 
     @cached_property
     def y_span(self) -> Span | None:
         """The precisions to show."""
-        return _span(self.y_range, "--y-range", may_count=False)
+        return _span(self.y_range, Flag("--y-range"), may_count=False)
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -88,7 +96,8 @@ class Look(Options):
             old, _, new = (part.strip() for part in given.partition("="))
             if not (old and new):
                 raise CollexError(
-                    f"--rename takes a measure and its new name, as in t_score=t-test, not {given!r}."
+                    "{--rename} takes a measure and its new name, as in t_score=t-test, not {given!r}.",
+                    given=given,
                 )
             names[old] = new
         return names
@@ -102,10 +111,10 @@ class Look(Options):
         for name in self.names.keys() - set(measures):
             raise unknown_name("evaluated measure", name, measures)
         if len(set(map(self.name, measures))) < len(set(measures)):
-            raise CollexError("--rename gives two measures the same name. Give each its own.")
+            raise CollexError("{--rename} gives two measures the same name. Give each its own.")
 
 
-def _span(given: str | tuple[float, float] | None, flag: str, may_count: bool) -> Span | None:
+def _span(given: str | tuple[float, float] | None, flag: Flag, may_count: bool) -> Span | None:
     if given is None:
         return None
     text = given if isinstance(given, str) else "-".join(map(str, given))
@@ -119,4 +128,6 @@ def _span(given: str | tuple[float, float] | None, flag: str, may_count: bool) -
             span = Span(parse_share(ends[0], flag), parse_share(ends[1], flag), in_shares=True)
         if span.start < span.end:
             return span
-    raise CollexError(f"{flag} takes a lower and a higher end, such as 0-50%, not {text!r}.")
+    raise CollexError(
+        "{flag} takes a lower and a higher end, such as 0-50%, not {text!r}.", flag=flag, text=text
+    )

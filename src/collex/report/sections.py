@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from collex.core.messages import counted
+from collex.core.messages import Message, counted, joined
 from collex.evaluation.ranking import Ranking
 from collex.evaluation.sampling import SampledCurves
 from collex.evaluation.scope import Scope
@@ -151,7 +151,7 @@ class _Drawing:
     def _precision(self, scope: Scope, brief: bool = False) -> Chart:
         axis, words, band = ListAxis(scope.size, self.look), wording_of(scope), None
         lines = {name: ranking.precision(axis.n) for name, ranking in _drawn(scope).items()}
-        caption = [f"The share of {words.true} candidates among the n best."]
+        caption: list[Message | str] = [f"The share of {words.true} candidates among the n best."]
         caption.append("Among the very first, curves may rise out of the chart.")
         remark: list[str] = []
         if scope.plan.tested and not brief:
@@ -165,12 +165,20 @@ class _Drawing:
             remark += [reading_of_curves(scope, self.look.name)] * (not self.look.x_span)
         if len(lines) < len(scope.standings):
             caption.append(
-                f"{len(lines)} of {len(scope.standings)} measures are drawn; --measure chooses others."
+                Message(
+                    "{drawn} of {all} measures are drawn; {--measure} chooses others.",
+                    drawn=len(lines),
+                    all=len(scope.standings),
+                )
             )
         baseline = Baseline(np.full(len(axis.n), scope.baseline))
         spec = curves(axis, lines, self.styles, words.precision, baseline=baseline, band=band)
         return Chart(
-            "precision", words.precision, "" if brief else " ".join(caption), finished(spec), " ".join(remark)
+            "precision",
+            words.precision,
+            "" if brief else joined(" ", caption),
+            finished(spec),
+            " ".join(remark),
         )
 
     def _recall(self, scope: Scope, brief: bool = False) -> Chart:
@@ -252,13 +260,14 @@ class _Drawing:
             )
 
         whose = (
-            "that --compare names"
+            Message("that {--compare} names")
             if asked
             else f"with the highest estimate at n = {sizes[-1]:,}, which may be chance"
         )
-        caption = (
-            f"The thin lines are the exact 95% interval at each single n, of the measure {whose}. "
-            "The upright lines mark the n-best lists of the table below."
+        caption = Message(
+            "The thin lines are the exact 95% interval at each single n, of the measure {whose}. The "
+            "upright lines mark the n-best lists of the table below.",
+            whose=whose,
         )
         together = Chart(
             "estimated-precision", "All measures", caption, chart(names[:MOST_LINES], marks=sizes)

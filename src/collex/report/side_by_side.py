@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from collex.core.errors import CollexError
+from collex.core.messages import Message
 from collex.core.paths import is_path
 from collex.files.access import read_bytes
 from collex.options import Options, option
@@ -26,8 +27,10 @@ class Beside(Options):
     title = "Figures"
     beside: Any = option(
         None,
-        "What --json printed for another data set, to show both in one table. Repeat for more. The file's "
-        "name heads its columns.",
+        Message(
+            "What {--json} printed for another data set, to show both in one table. Repeat for more. The "
+            "file's name heads its columns."
+        ),
         typed_as=list[Path],
         metavar="FILE.json",
     )
@@ -56,7 +59,11 @@ def _figures(given: Any) -> Result:
         result = None
     if not (isinstance(result, Mapping) and result.keys() >= _NEEDED):
         name = given if is_path(given) else "This"
-        raise CollexError(f"{name} is no evaluation. For --beside, save what collex evaluate --json prints.")
+        raise CollexError(
+            "{name} is no evaluation.",
+            "For {--beside}, save what collex evaluate {--json} prints.",
+            name=name,
+        )
     return result
 
 

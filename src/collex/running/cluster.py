@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from collex.core.errors import CollexError, missing_extra
-from collex.core.messages import counted, log
+from collex.core.messages import Flag, counted, note
 from collex.core.version import __version__
 from collex.running.runner import Arguments, Resources, Result, Runner, in_order
 from collex.running.scratch import Scratch
@@ -21,7 +21,7 @@ from collex.running.scratch import Scratch
 try:
     import distributed
 except ImportError:
-    raise missing_extra("--scheduler", "cluster") from None
+    raise missing_extra(Flag("--scheduler"), "cluster") from None
 
 _SECONDS_TO_CONNECT = 5
 _SECONDS_WITHOUT_WORKERS = 30
@@ -40,10 +40,16 @@ def _run(path: Path, version: str) -> Any:
     """On a worker. A user's mistake is returned, not raised, so that Dask logs no traceback."""
     if version != __version__:
         return CollexError(
-            f"A worker has collex {__version__}, not {version}. Install the same version on all."
+            "A worker has collex {version}, not {other_version}. Install the same version on all.",
+            version=__version__,
+            other_version=version,
         )
     if not path.exists():
-        return CollexError(f"A worker cannot see {path.parent}. Name a folder that all share with --scratch.")
+        return CollexError(
+            "A worker cannot see {folder}.",
+            "Name a folder that all share with {--scratch}.",
+            folder=path.parent,
+        )
     function, arguments = _unpickled(path)
     try:
         return function(*arguments)
@@ -90,12 +96,16 @@ class ClusterRunner(Runner):
             )
         except (OSError, ValueError):
             raise CollexError(
-                f"No Dask scheduler answers at {self._address}. "
-                "Check the address, and that `dask scheduler` runs."
+                "No Dask scheduler answers at {address}. Check the address, and that `dask scheduler` runs.",
+                address=self._address,
             ) from None
         cleanup.callback(self._close)
         self.workers = self._worker_threads()
-        log.info(f"Running on {counted(self.workers, 'worker thread')} at {self._address}.")
+        note(
+            "Running on {threads} at {address}.",
+            threads=counted(self.workers, "worker thread"),
+            address=self._address,
+        )
 
     def _close(self) -> None:
         with suppress(OSError):
@@ -104,11 +114,15 @@ class ClusterRunner(Runner):
     def _worker_threads(self) -> int:
         deadline = time.monotonic() + _SECONDS_WITHOUT_WORKERS
         if not self._client.nthreads():
-            log.info(f"Waiting up to {_SECONDS_WITHOUT_WORKERS} seconds for a worker to join the scheduler.")
+            note(
+                "Waiting up to {seconds} seconds for a worker to join the scheduler.",
+                seconds=_SECONDS_WITHOUT_WORKERS,
+            )
         while not (threads := sum(self._client.nthreads().values())):
             if time.monotonic() > deadline:
                 raise CollexError(
-                    f"The scheduler has no workers. Start some with: dask worker {self._address}"
+                    "The scheduler has no workers. Start some with: dask worker {address}",
+                    address=self._address,
                 )
             time.sleep(0.2)
         return int(threads)
@@ -127,11 +141,15 @@ class ClusterRunner(Runner):
             yield from in_order(submit, tasks, 2 * self.workers)
         except distributed.KilledWorker:
             raise CollexError(
-                "Several workers died on the same task, perhaps for lack of memory. "
-                "Give each about 1 GB a thread."
+                "Several workers died on the same task, perhaps for lack of memory. Give each about 1 GB a "
+                "thread."
             ) from None
         except (OSError, ClosedClientError, FutureCancelledError, distributed.CancelledError) as error:
-            raise CollexError(f"The run on {self._address} broke off ({error}). Check the cluster.") from None
+            raise CollexError(
+                "The run on {address} broke off ({error}). Check the cluster.",
+                address=self._address,
+                error=error,
+            ) from None
 
     def shared(self, value: Result) -> Callable[[], Result]:
         """A function that gives `value`, which each worker reads from the shared folder once."""

@@ -19,6 +19,7 @@ import psutil
 
 from collex.core.allocator import return_freed_memory
 from collex.core.errors import CollexError
+from collex.core.messages import either
 from collex.core.paths import PathLike
 from collex.options import NOT_TYPED, Options, option
 from collex.running.scratch import Scratch
@@ -64,7 +65,9 @@ def _bytes_of(size: int | str) -> int:
         return size
     match = re.fullmatch(r"(\d+(?:[.,]\d+)?) *([kmgt])(?:i?b)?", size.strip().lower())
     if not match:
-        raise CollexError(f"--memory {size!r} is not a size. Give a number and a unit, such as 500MB or 4GB.")
+        raise CollexError(
+            "{--memory:{size!r}} is not a size. Give a number and a unit, such as 500MB or 4GB.", size=size
+        )
     return int(float(match[1].replace(",", ".")) * 1024 ** ("kmgt".index(match[2]) + 1))
 
 
@@ -133,8 +136,10 @@ class Runner:
             folder = tempfile.TemporaryDirectory(prefix=".collex-", dir=parent, ignore_cleanup_errors=True)
         except OSError as error:
             raise CollexError(
-                f"Temporary files cannot be written in {parent or 'the usual folder'}: {error.strerror}. "
-                "Name another folder with --scratch."
+                "Temporary files cannot be written in {parent}: {cause}.",
+                "Name another folder with {--scratch}.",
+                parent=parent or "the usual folder",
+                cause=error.strerror,
             ) from None
         return Path(self._cleanup.enter_context(folder)).resolve()
 
@@ -171,7 +176,11 @@ class Runner:
             yield from in_order(lambda task: pool.submit(function, *task), tasks, 4 * processes)
         except BrokenExecutor:
             raise CollexError(
-                "A worker process was killed, perhaps for lack of memory. What was tagged so far is cached: "
-                "run the command again, with fewer --workers if this recurs."
+                "A worker process was killed, perhaps for lack of memory.",
+                either(
+                    terminal="What was tagged so far is cached: run the command again, with fewer "
+                    "{--workers} if this recurs.",
+                    page="What was tagged so far is cached: try again.",
+                ),
             ) from None
         pool.shutdown()

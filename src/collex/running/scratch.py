@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collex.core.errors import CollexError
+from collex.core.messages import either
 
 IntTable = NDArray[np.uint32]  # one array row for each column of a table
 
@@ -43,7 +44,9 @@ class Stored:
             for number, column in enumerate(columns):
                 file.seek(column.itemsize * (number * self.shape[1] + self.start))
                 if file.readinto(column.data) != column.nbytes:
-                    raise CollexError(f"The temporary file {self.held} was cut short. Run the command again.")
+                    raise CollexError(
+                        "The temporary file {held} was cut short. Run the command again.", held=self.held
+                    )
 
 
 def loaded(parts: Sequence[Stored]) -> IntTable:
@@ -104,7 +107,12 @@ class Scratch:
             path.write_bytes(data)
         except OSError as error:
             raise CollexError(
-                f"Temporary files cannot be written in {self.folder.parent}: {error.strerror}. "
-                "Free some space there, or name another folder with --scratch."
+                "Temporary files cannot be written in {folder}: {cause}.",
+                either(
+                    terminal="Free some space there, or name another folder with {--scratch}.",
+                    page="Free some space there.",
+                ),
+                folder=self.folder.parent,
+                cause=error.strerror,
             ) from None
         return path

@@ -12,7 +12,7 @@ import polars as pl
 
 from collex.core.errors import CollexError
 from collex.core.keys import as_key, listed_texts, normalised
-from collex.core.messages import counted, log
+from collex.core.messages import counted, either, note
 from collex.core.table import Table, with_settings
 from collex.documents.document import metadata_key
 from collex.options import Options, option
@@ -57,8 +57,11 @@ class Asker(Concordancer):
         search, lines, total = self._searched(
             asked, lambda search, runner: self._lines(self.corpus, search, runner, options)
         )
-        log.info(
-            f"{_share_shown(len(lines), total, options)}{counted(total, 'line')} for {_described(search)}."
+        note(
+            "{share_shown}{lines} for {described}.",
+            share_shown=_share_shown(len(lines), total, options),
+            lines=counted(total, "line"),
+            described=_described(search),
         )
         return self._table(lines.drop("candidate"), search, {"total": total, **options.given()})
 
@@ -68,7 +71,11 @@ class Asker(Concordancer):
         search, rows, total = self._searched(
             asked, lambda search, runner: distribution(self.corpus, search, key, runner)
         )
-        log.info(f"{counted(total, 'occurrence')} of {_described(search)}.")
+        note(
+            "{occurrences} of {described}.",
+            occurrences=counted(total, "occurrence"),
+            described=_described(search),
+        )
         return self._table(rows, search, {"total": total, "by": key})
 
     def _table(self, rows: pl.DataFrame, search: _Meaning, settings: dict[str, Any]) -> Table:
@@ -86,7 +93,12 @@ class Asker(Concordancer):
                 if total:
                     return search, rows, total
             advice = _advice(asked) or spelling_advice(self.corpus, asked.strip(), runner)
-        raise CollexError(f"{asked!r} does not occur in {self.corpus.name}. {advice}")
+        raise CollexError(
+            "{asked!r} does not occur in {corpus}. {advice}",
+            asked=asked,
+            corpus=self.corpus.name,
+            advice=advice,
+        )
 
     def _meanings(self, asked: str, runner: Runner) -> Iterator[_Meaning]:
         text = as_key(self.corpus.language.casing.lower(asked))
@@ -109,8 +121,12 @@ class Asker(Concordancer):
             self.corpus.require_tags(f"the attribute {needing_tags[0]}")
         if query.with_parse and not self.corpus.parsed:
             raise CollexError(
-                f"{self.corpus.name} has no parse, which the attribute deprel needs. "
-                "Use a parsed corpus, or have raw text parsed with --model."
+                "{corpus} has no parse, which the attribute deprel needs.",
+                either(
+                    terminal="Use a parsed corpus, or have raw text parsed with {--model}.",
+                    page="Use a parsed corpus.",
+                ),
+                corpus=self.corpus.name,
             )
         return query
 
@@ -121,8 +137,11 @@ class Asker(Concordancer):
         meaning = identify(self.corpus, [query], text, runner)
         if meaning is None:
             raise CollexError(
-                f"{as_key(text)!r} is no candidate of the pattern {query.name} in {self.corpus.name}. "
-                "Give all its words, as a table or a profile has them, or try another --pattern."
+                "{text!r} is no candidate of the pattern {query} in {corpus}.",
+                "Give all its words, as a table or a profile has them, or try another {--pattern}.",
+                text=as_key(text),
+                query=query.name,
+                corpus=self.corpus.name,
             )
         return Search(query, pl.Series([meaning[1]]))
 

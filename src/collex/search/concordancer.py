@@ -14,7 +14,7 @@ from collex.bilingual.targets import has_terms, target_query
 from collex.core import limits
 from collex.core.errors import CollexError
 from collex.core.keys import as_key, listed_texts, row_keys
-from collex.core.messages import log, some
+from collex.core.messages import note, some, warn
 from collex.core.paths import last_name
 from collex.core.table import Table, has_lost_settings
 from collex.core.version import __version__
@@ -93,16 +93,21 @@ class Concordancer:
         with running(self._resources) as runner:
             query, gives_the_counts = likeliest_query(self.table, self.corpus, runner)
         if gives_the_counts:
-            log.info(f"The table's settings are missing. Its counts are those of the pattern {query.title}.")
+            note(
+                "The table's settings are missing. Its counts are those of the pattern {query}.",
+                query=query.title,
+            )
         elif has_lost_settings(self.table):
             raise CollexError(
                 "The table's settings are missing, as after a save as CSV, and no pattern gives its counts "
-                f"in {self.corpus.name}. Use the file that collex wrote, or give the --lang and --pattern "
-                "that made it."
+                "in {corpus}.",
+                "Use the file that collex wrote, or give the {--lang} and {--pattern} that made it.",
+                corpus=self.corpus.name,
             )
         else:
-            log.warning(
-                f"The table's settings are missing. The pattern {query.title} finds most of its candidates."
+            warn(
+                "The table's settings are missing. The pattern {query} finds most of its candidates.",
+                query=query.title,
             )
         return query
 
@@ -111,9 +116,11 @@ class Concordancer:
         recorded = self.table.settings.get("corpus") if self.table is not None else None
         own = set(map(last_name, self.corpus.inputs))
         if recorded and not own & set(map(last_name, recorded)):
-            log.warning(
-                f"The table was made from {some(list(map(last_name, recorded)))}, and the lines come from "
-                f"{self.corpus.name}. They may not be the ones that were counted."
+            warn(
+                "The table was made from {recorded}, and the lines come from {corpus}. They may not be the "
+                "ones that were counted.",
+                recorded=some(list(map(last_name, recorded))),
+                corpus=self.corpus.name,
             )
 
     @cached_property
@@ -147,7 +154,7 @@ class Concordancer:
             differs := any(recorded.get(name) != own[name] for name in ("collex", "tagger"))
             or "tagger" not in recorded
         ):
-            log.info(
+            note(
                 "The table comes from another release or tagger than the corpus as it is read now. Its rows "
                 "are found by their forms, and the lines may not number their f."
             )

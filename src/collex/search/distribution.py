@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from collex.core.arrays import Ints
-from collex.core.messages import counted, log
+from collex.core.messages import Flag, counted, note
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
 from collex.corpus.subcorpus import check_key, in_natural_order
@@ -42,9 +42,13 @@ def distribution(corpus: Corpus, wanted: Wanted, key: str, runner: Runner) -> tu
         frames, totals, own_keys = zip(*(each for each, _ in scan), strict=True)
         sums = pl.concat(frames).group_by("value").agg(pl.sum("f", "tokens"))
         total, keys = sum(totals), set().union(*own_keys)
-    check_key("--by", key, keys, corpus.name)
+    check_key(Flag("--by"), key, keys, corpus.name)
     if without := sums.filter(pl.col("value").is_null())["f"].sum():
-        log.info(f"Left out {counted(int(without), 'occurrence')} in documents that have no {key}.")
+        note(
+            "Left out {occurrences} in documents that have no {key}.",
+            occurrences=counted(int(without), "occurrence"),
+            key=key,
+        )
     rows = sums.drop_nulls().filter(pl.col("tokens") > 0)
     order = pl.DataFrame({"value": in_natural_order(rows["value"].to_list())}, {"value": pl.String})
     rows = order.join(rows, on="value", maintain_order="left")

@@ -207,8 +207,9 @@ def phrase_in(corpus: Corpus, text: str, runner: Runner) -> Phrase:
         or sum(len(_GAPS.get(word, ())) > 1 for word in words) > _MOST_WIDE_GAPS
     ):
         raise CollexError(
-            f"A phrase has at most {limits.MAX_PATTERN_WORDS} words and {_MOST_WIDE_GAPS} gaps of any "
-            "length. Shorten it."
+            "A phrase has at most {limit} words and {most_gaps} gaps of any length. Shorten it.",
+            limit=limits.MAX_PATTERN_WORDS,
+            most_gaps=_MOST_WIDE_GAPS,
         )
     spellings = _spellings(words)
     after_apostrophe = _APOSTROPHE.split(words[0])[-1] or words[0]  # the verb of *s'agir*

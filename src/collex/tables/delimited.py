@@ -101,7 +101,12 @@ def delimited_cells(text: str, source: str, *, csv: bool, plain_tabs: bool = Fal
     """The rows that hold anything, with a header still among them, and how many cells each row has."""
     if _ONE_COLUMN in text:
         line = text.count("\n", 0, text.index(_ONE_COLUMN)) + 1
-        raise CollexError(f"{source}, line {line}: this is not text. If it is, give its --encoding.")
+        raise CollexError(
+            "{source}, line {line}: this is not text.",
+            "If it is, give its {--encoding}.",
+            source=source,
+            line=line,
+        )
     separator = "\t" if plain_tabs else _separator(text, csv)
     has_quotes = '"' in text and not plain_tabs
     quoted = has_quotes and _is_quoted(text, separator, csv)
@@ -120,8 +125,14 @@ def delimited_cells(text: str, source: str, *, csv: bool, plain_tabs: bool = Fal
     width = widths[widest] + 1 if len(widths) else 1
     if width > limits.MAX_TABLE_COLUMNS or width * len(lines) > limits.MAX_TABLE_CELLS:
         raise CollexError(
-            f"{source}, line {places[widest]}: {width:,} columns in {len(lines):,} rows are past the "
-            f"limit of {limits.MAX_TABLE_COLUMNS:,} columns or {limits.MAX_TABLE_CELLS:,} cells. Remove some."
+            "{source}, line {place}: {width:,} columns in {count:,} rows are past the limit of {limit:,} "
+            "columns or {most_cells:,} cells. Remove some.",
+            source=source,
+            place=places[widest],
+            width=width,
+            count=len(lines),
+            limit=limits.MAX_TABLE_COLUMNS,
+            most_cells=limits.MAX_TABLE_CELLS,
         )
     if has_quotes and not quoted and separator in ",;":
         frame = _split_as_typed(lines, separator, width)

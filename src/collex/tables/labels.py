@@ -12,7 +12,7 @@ import polars as pl
 from collex.core.columns import DESIGN, folded
 from collex.core.errors import CollexError, unknown_name
 from collex.core.keys import LIST_SEPARATOR, row_keys
-from collex.core.messages import counted, log
+from collex.core.messages import counted, either, warn
 from collex.core.paths import is_path
 from collex.tables.lists import entries_of, list_rows
 from collex.tables.matching import as_entries, as_keys
@@ -55,7 +55,9 @@ def _label_rows(source: Any, encoding: str | None) -> Rows:
             "the labels", pl.DataFrame(texts, schema=dict.fromkeys(texts, pl.String)), headed=True
         )
     if not (is_path(source) or is_frame(source)):
-        raise CollexError(f"Labels are a path, a frame or a dict of candidates, not {type(source).__name__}.")
+        raise CollexError(
+            "Labels are a path, a frame or a dict of candidates, not {kind}.", kind=type(source).__name__
+        )
     return list_rows(source, encoding)
 
 
@@ -72,12 +74,15 @@ def _below_unknown_header(rows: Rows, name: str) -> tuple[Rows, dict[str, str]]:
     if is_odd_one_out(rows, name, first) if known[first] else resembles_a_label(cell):
         flaw = "is unlike the other labels" if known[first] else "is not a label"
         raise CollexError(
-            f"{rows.where(first)}: {cell!r} {flaw}. Write it as the others are or, if this row is the "
-            "header, head the columns `candidate` and `label`."
+            "{where}: {cell!r} {flaw}. Write it as the others are or, if this row is the header, head the "
+            "columns `candidate` and `label`.",
+            where=rows.where(first),
+            cell=cell,
+            flaw=flaw,
         )
     if known[first]:
         return rows, {}
-    log.warning(f"{rows.where(first)}: {cell!r} is not a label, so this row is the header.")
+    warn("{where}: {cell!r} is not a label, so this row is the header.", where=rows.where(first), cell=cell)
     cells = rows.frame.row(first, named=True).items()
     return rows.after(first), {column: " ".join(str(cell).split()) for column, cell in cells if cell}
 
@@ -88,8 +93,9 @@ def _check_entries(rows: Rows, labels: str) -> None:
     if rows.headed or not others or not entries_of(rows).drop_nulls().str.contains(r"^\d+\.?$").all():
         return
     raise CollexError(
-        f"{rows.source}: the first column holds only numbers, so the candidates may be in another. "
-        "Head the column of candidates `candidate`, and that of the labels `label`."
+        "{source}: the first column holds only numbers, so the candidates may be in another. Head the "
+        "column of candidates `candidate`, and that of the labels `label`.",
+        source=rows.source,
     )
 
 
@@ -142,8 +148,9 @@ def _label_set(rows: Rows, annotator: str, design: dict[str, Any] | None, column
     if len(clashes):
         clash = clashes.row(0, named=True)
         raise CollexError(
-            f"{rows.both(clash['row_first'], clash['row'])}: {clash['candidate']!r} is labelled both true "
-            "and false. Keep one of the two."
+            "{where}: {candidate!r} is labelled both true and false. Keep one of the two.",
+            where=rows.both(clash["row_first"], clash["row"]),
+            candidate=clash["candidate"],
         )
     frame = (
         _once_each(frame).rename({"candidate": "entry", "key": "candidate"}).drop("row", "place", "annotator")
@@ -166,8 +173,10 @@ def _annotators(rows: Rows, file_name: str) -> pl.Series:
     unnamed = names.is_null() & rows.frame["label"].is_not_null()
     if names.count() and (row := first_true(unnamed)) is not None:
         raise CollexError(
-            f"{rows.where(row)}: this label has no annotator, and {counted(names.count(), 'other row')} "
-            f"{'has' if names.count() == 1 else 'have'} one. Fill in whose it is."
+            "{where}: this label has no annotator, and {rows} {kind} one. Fill in whose it is.",
+            where=rows.where(row),
+            rows=counted(names.count(), "other row"),
+            kind="has" if names.count() == 1 else "have",
         )
     return names.fill_null(names.drop_nulls().first() or file_name)
 
@@ -176,7 +185,9 @@ def read_labels(source: Any, *, encoding: str | None = None) -> list[LabelSet]:
     """Read a label file, sample sheet, frame or dict. A column `annotator` makes several sets of it."""
     rows = _label_rows(source, encoding)
     if rows.frame.is_empty():
-        raise CollexError(f"{rows.source} has no rows. List candidates and their labels, one a line.")
+        raise CollexError(
+            "{source} has no rows. List candidates and their labels, one a line.", source=rows.source
+        )
     column = label_column(rows)
     rows, headings = _below_unknown_header(rows, column)
     _check_entries(rows, column)
@@ -190,7 +201,9 @@ def read_labels(source: Any, *, encoding: str | None = None) -> list[LabelSet]:
         details = details.with_columns(details["shown"].set(rewritten.fill_null(False), ""))
     labels = truth_values(rows, column)
     if (row := first_true(candidates.is_null() & labels.is_not_null())) is not None:
-        raise CollexError(f"{rows.where(row)}: this label has no candidate. Fill it in or delete the row.")
+        raise CollexError(
+            "{where}: this label has no candidate. Fill it in or delete the row.", where=rows.where(row)
+        )
     name = Path(source).stem if is_path(source) else "labels"
     annotators = pl.repeat(name, len(labels), eager=True)
     if "annotator" in rows.frame.columns and design is None:
@@ -216,8 +229,11 @@ def label_column_of(table: pl.DataFrame, name: str | None = None) -> str:
         name = named_label_column(numbered("The table", table, headed=True))
         if name is None:
             raise CollexError(
-                "The table has no column `label` or `b.TP`. Say which candidates are true with --gold, "
-                "--labels or --label-column."
+                "The table has no column `label` or `b.TP`.",
+                either(
+                    terminal="Say which candidates are true with {--gold}, {--labels} or {--label-column}.",
+                    page="Say which candidates are true with {--gold}.",
+                ),
             )
     if name not in table.columns and name.lower() not in by_case:
         raise unknown_name("column", name, table.columns)

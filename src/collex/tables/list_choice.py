@@ -14,7 +14,7 @@ import polars as pl
 
 from collex.core.errors import CollexError
 from collex.core.keys import normalised
-from collex.core.messages import counted, log, some
+from collex.core.messages import counted, note, some
 from collex.languages import Language, file_words
 from collex.tables.lists import entries_of
 from collex.tables.matching import as_entries, matches
@@ -65,7 +65,7 @@ def _below_own_header(rows: Rows) -> Rows:
     )
     if not (above_numbers or sum(map(_is_heading, first)) > 1):
         return rows
-    log.info(f"{rows.where(0)} is read as the header.")
+    note("{where} is read as the header.", where=rows.where(0))
     return replace(rows.after(0), headings=tuple(cell or "" for cell in rows.frame.row(0)))
 
 
@@ -73,16 +73,21 @@ def _check_left_out(rows: Rows, entries: pl.Series, matching: Matcher) -> None:
     """What was taken for a title, and other worksheets, must hold nothing that would have counted."""
     if rows.title and len(lost := matching(pl.Series(rows.title))):
         raise CollexError(
-            f"{rows.source}: {_quoted(lost)} stands above the header, so it may be a title or an entry. "
-            "Delete the title, or put a header `term` on the first line."
+            "{source}: {lost} stands above the header, so it may be a title or an entry. Delete the title, "
+            "or put a header `term` on the first line.",
+            source=rows.source,
+            lost=_quoted(lost),
         )
     for sheet in rows.other_sheets:
         lost = matching((cells := _all_cells(sheet)).filter(~cells.is_in(entries.implode())))
         # A worksheet about the list, such as a change log, shares a few single words with any corpus.
         if lost.str.contains(" ").any() or len(lost) * 2 > len(cells):
             raise CollexError(
-                f"{rows.source} is read as the list, but {sheet.source} has entries too: {_quoted(lost)}. "
-                "Put them all on one worksheet, or hide the others."
+                "{source} is read as the list, but {sheet_source} has entries too: {lost}. Put them all on "
+                "one worksheet, or hide the others.",
+                source=rows.source,
+                sheet_source=sheet.source,
+                lost=_quoted(lost),
             )
 
 
@@ -92,10 +97,11 @@ def _only_column(rows: Rows, matching: Matcher) -> pl.Series:
         return entries
     if len(entries) > 1:
         raise CollexError(
-            f"{rows.source}: no line matches a candidate, but parts between its commas do. "
-            "Put one entry on each line, or head the column of entries `term`."
+            "{source}: no line matches a candidate, but parts between its commas do. Put one entry on each "
+            "line, or head the column of entries `term`.",
+            source=rows.source,
         )
-    log.info(f"{rows.source} is one line, so it is split at its commas.")
+    note("{source} is one line, so it is split at its commas.", source=rows.source)
     return _parts(entries)
 
 
@@ -111,7 +117,7 @@ def _best_column(rows: Rows, matching: Matcher) -> pl.Series:
     best, *others = sorted(names, key=lambda name: -counts[name])
     rivals = [name for name in others if counts[name]]
     if len(rows.frame) == 1 and rivals and not rows.headings:
-        log.info(f"{rows.source} is one row, so each of its cells is an entry.")
+        note("{source} is one row, so each of its cells is an entry.", source=rows.source)
         return _all_cells(rows)
     first = next((name for name in names if counts[name]), best)  # past a column of numbers
     runner_up = counts[others[0]] if others else 0
@@ -119,11 +125,15 @@ def _best_column(rows: Rows, matching: Matcher) -> pl.Series:
     if rivals and counts[best] < needed:
         found = (f"{_column_name(rows, name)} ({counts[name]:,})" for name in (best, *rivals))
         raise CollexError(
-            f"{rows.source} has entries that match in several columns: {some(list(found))}. "
-            "Head the one to use `term`."
+            "{source} has entries that match in several columns: {found}. Head the one to use `term`.",
+            source=rows.source,
+            found=some(list(found)),
         )
-    log.info(
-        f"{rows.source} has {counted(len(names), 'column')}. The entries are in {_column_name(rows, best)}."
+    note(
+        "{source} has {columns}. The entries are in {column_name}.",
+        source=rows.source,
+        columns=counted(len(names), "column"),
+        column_name=_column_name(rows, best),
     )
     return _cells(rows, best)
 
@@ -138,10 +148,18 @@ def _check_headed_column(rows: Rows, entries: pl.Series, matching: Matcher) -> N
     best = max(counts, key=lambda name: counts[name])
     if counts[best] >= _CLEAR_LEAD * max(own, 1):
         raise CollexError(
-            f"{rows.source}: the column of terms has {counted(own, 'match', 'matches')}, and {best!r} has "
-            f"{counts[best]:,}. Head the one to use `term`, or delete the other."
+            "{source}: the column of terms has {matches}, and {best!r} has {count:,}. Head the one to use "
+            "`term`, or delete the other.",
+            source=rows.source,
+            matches=counted(own, "match", "matches"),
+            best=best,
+            count=counts[best],
         )
-    log.info(f"{rows.source}: the entries are those headed `term`, not those in {some(others)}.")
+    note(
+        "{source}: the entries are those headed `term`, not those in {others}.",
+        source=rows.source,
+        others=some(others),
+    )
 
 
 def chosen_entries(rows: Rows, matching: Matcher) -> pl.Series:

@@ -22,7 +22,7 @@ def list_rows(source: Any, encoding: str | None, language: Language = UNKNOWN) -
         rows = read_source(source, encoding, language).rows
         return rows if candidates_of(rows) is not None else _headless(rows)
     if not isinstance(source, Iterable):
-        raise CollexError(f"Expected a path or a list of words, not {type(source).__name__}.")
+        raise CollexError("Expected a path or a list of words, not {kind}.", kind=type(source).__name__)
     entries = [_as_entry(entry) for entry in source]
     return numbered("the list", pl.DataFrame({"0": entries}, schema={"0": pl.String}))
 

@@ -12,7 +12,7 @@ import polars as pl
 
 from collex.core.columns import COUNTS, is_text, word_columns
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log, some
+from collex.core.messages import counted, note, some, warn
 from collex.core.paths import is_path
 from collex.core.table import Origin, Table, origin_of, with_origin
 from collex.core.version import __version__
@@ -28,13 +28,16 @@ _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|ergebnis|tot
 def _no_candidates(rows: Rows) -> CollexError:
     if (rows.frame.is_empty() and not rows.headed) or rows.frame.width == 0:
         return CollexError(
-            f"{rows.source} is empty. Give a table with a header and a row for each candidate."
+            "{source} is empty. Give a table with a header and a row for each candidate.", source=rows.source
         )
     start = rows.source if rows.headed else rows.where(0)
     cells = rows.frame.columns if rows.headed else [cell[:30] for cell in rows.frame.row(0) if cell]
     return CollexError(
-        f"{start}: no column names the candidates (found: {some(cells)}). A table needs a header with "
-        "`candidate`, or with `w1` and `w2`. To make a table from a corpus, run `collex extract`."
+        "{start}: no column names the candidates (found: {cells}). A table needs a header with `candidate`, "
+        "or with `w1` and `w2`.",
+        "To make a table from a corpus, run {collex extract}.",
+        start=start,
+        cells=some(cells),
     )
 
 
@@ -50,7 +53,7 @@ def _without_total(rows: Rows) -> Rows:
     sums = (counts[name] for name in ("f", "f1", "f2") if name in frame.columns and frame[name][-1])
     if not frame["f"][-1] or any(column[-1] != column[:-1].sum() for column in sums):
         return rows
-    log.info(f"{rows.where(len(frame) - 1)}: left out the row of totals.")
+    note("{where}: left out the row of totals.", where=rows.where(len(frame) - 1))
     return replace(rows, frame=frame[:-1], places=rows.places[:-1])
 
 
@@ -58,8 +61,10 @@ def _with_words(source: Source) -> Rows:
     rows = source.rows
     if rows.overflow is not None:  # its cells may be in the wrong columns
         raise CollexError(
-            f"{rows.source}, line {rows.overflow}: this row has more cells than the header. "
-            "Name every column (in R: row.names = FALSE), and quote a cell that holds the separator."
+            "{source}, line {overflow}: this row has more cells than the header. Name every column (in R: "
+            "row.names = FALSE), and quote a cell that holds the separator.",
+            source=rows.source,
+            overflow=rows.overflow,
         )
     if not (source.untouched or source.typed):
         rows = _without_total(rows)
@@ -75,7 +80,8 @@ def _with_words(source: Source) -> Rows:
         rows = replace(rows, frame=pl.DataFrame([candidates, *rows.frame]))
     if (row := first_true(rows.frame["candidate"].is_null())) is not None:
         raise CollexError(
-            f"{rows.where(row)}: the candidate, or a word of it, is missing. Fill it in or delete the row."
+            "{where}: the candidate, or a word of it, is missing. Fill it in or delete the row.",
+            where=rows.where(row),
         )
     return rows
 
@@ -106,7 +112,9 @@ def _check_complete(rows: Rows) -> None:
         needed = pl.select(pl.any_horizontal(name == "f", *marginals)).to_series()
         if (row := first_true(frame[name].is_null() & needed)) is not None:
             raise CollexError(
-                f"{rows.where(row)}: the count {name} is missing. Fill it in or delete the row."
+                "{where}: the count {name} is missing. Fill it in or delete the row.",
+                where=rows.where(row),
+                name=name,
             )
 
 
@@ -122,11 +130,16 @@ def _without_repeats(rows: Rows) -> Rows:
         candidates = distinct.frame["candidate"]
         first = first_true(candidates == candidates[second]) or 0
         raise CollexError(
-            f"{distinct.both(first, second)}: {candidates[second]!r} has two rows that differ. "
-            "Keep one, or make their candidates differ."
+            "{where}: {candidate!r} has two rows that differ. Keep one, or make their candidates differ.",
+            where=distinct.both(first, second),
+            candidate=candidates[second],
         )
     if repeats := len(rows.frame) - len(distinct.frame):
-        log.warning(f"{rows.source}: left out {counted(repeats, 'row')} that only repeated another.")
+        warn(
+            "{source}: left out {rows} that only repeated another.",
+            source=rows.source,
+            rows=counted(repeats, "row"),
+        )
     return distinct
 
 

@@ -30,8 +30,11 @@ def read_nsp(text: str, source: str) -> Rows:
     subsets = 2**length - 1
     if (row := first_true((parts.list.len() != length + 1) | (counts.list.len() != subsets))) is not None:
         raise CollexError(
-            f"{rows.where(row)}: expected {length} words, each followed by <>, and {subsets} counts. "
-            "Use the output of count.pl, made without --set_freq_combo."
+            "{where}: expected {length} words, each followed by <>, and {subsets} counts. Use the output of "
+            "count.pl, made without --set_freq_combo.",
+            where=rows.where(row),
+            length=length,
+            subsets=subsets,
         )
     columns = {f"w{at + 1}": parts.list.get(at) for at in range(length)} | {"f": counts.list.get(0)}
     if length > 1:

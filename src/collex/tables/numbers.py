@@ -9,7 +9,7 @@ import polars as pl
 
 from collex.core.columns import COUNTS, is_text
 from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.messages import Message, warn
 from collex.measures import MEASURES
 from collex.tables.rows import Rows, first_true
 
@@ -74,21 +74,30 @@ def _mostly_numbers(cells: pl.Series) -> bool:
     return len(first) > 3 and max(_plain(first, mark).count() for mark in ".,") >= 0.75 * len(first)
 
 
-def _not_a_number(rows: Rows, cells: pl.Series) -> str:
+def _not_a_number(rows: Rows, cells: pl.Series) -> Message:
     bare = _bare(cells)
     wrong = [_plain(bare, mark).is_null() & bare.is_not_null() for mark in ".,"]
     row = first_true(wrong[0] & wrong[1])
     fault = "is not a number"
     if row is None:
         row, fault = first_true(min(wrong, key=pl.Series.sum)) or 0, "has another decimal mark than the rest"
-    return f"{rows.where(row)}: {cells[row]!r} in the column {cells.name} {fault}."
+    return Message(
+        "{where}: {cell!r} in the column {name} {fault}.",
+        where=rows.where(row),
+        cell=cells[row],
+        name=cells.name,
+        fault=fault,
+    )
 
 
-def _unclear(rows: Rows, cells: pl.Series) -> str:
+def _unclear(rows: Rows, cells: pl.Series) -> Message:
     row = first_true(_bare(cells).str.contains(_EITHER_WAY)) or 0
-    return (
-        f"{rows.where(row)}: {cells[row]!r} in the column {cells.name} may hold a decimal mark or a "
-        "thousands separator. Save the table without thousands separators."
+    return Message(
+        "{where}: {cell!r} in the column {cells} may hold a decimal mark or a thousands separator. Save the "
+        "table without thousands separators.",
+        where=rows.where(row),
+        cell=cells[row],
+        cells=cells.name,
     )
 
 
@@ -101,9 +110,9 @@ def with_numbers(rows: Rows, names: Collection[str]) -> Rows:
             continue  # codes such as 007
         found = _readings(cells)
         if required and not found:
-            raise CollexError(f"{_not_a_number(rows, cells)} Correct it.")
+            raise CollexError("{fault} Correct it.", fault=_not_a_number(rows, cells))
         if not found and _mostly_numbers(cells):
-            log.warning(f"{_not_a_number(rows, cells)} So the column is text, and cannot be a measure.")
+            warn("{fault} So the column is text, and cannot be a measure.", fault=_not_a_number(rows, cells))
         if required or any(numbers.null_count() < len(cells) for numbers in found.values()):
             readings[cells.name] = found
     # What is ambiguous in one column, the file's other columns may settle. In a workbook, though,
@@ -121,7 +130,7 @@ def with_numbers(rows: Rows, names: Collection[str]) -> Rows:
         elif name in MEASURES:
             raise CollexError(_unclear(rows, rows.frame[name]))
         else:
-            log.warning(_unclear(rows, rows.frame[name]) + " The column is read as text.")
+            warn(_unclear(rows, rows.frame[name]), "The column is read as text.")
             continue
         rows = rows.with_columns(
             numbers.cast(pl.Float64) if numbers.null_count() == len(numbers) else numbers
@@ -135,12 +144,19 @@ def whole_counts(rows: Rows) -> Rows:
         if column.dtype == pl.Int64:
             continue
         if not (column.dtype.is_numeric() or column.dtype == pl.Null):
-            raise CollexError(f"{rows.source}: the column {column.name} does not hold numbers. Rename it.")
+            raise CollexError(
+                "{source}: the column {column} does not hold numbers. Rename it.",
+                source=rows.source,
+                column=column.name,
+            )
         values = column.cast(pl.Float64).fill_nan(None)
         if (row := first_true((values != values.floor()) | (values.abs() >= 2.0**63))) is not None:
             raise CollexError(
-                f"{rows.where(row)}: {column.name} is {column[row]}, but a count is a whole number. Correct "
-                "it, or save the table without thousands separators."
+                "{where}: {column} is {other_column}, but a count is a whole number. Correct it, or save "
+                "the table without thousands separators.",
+                where=rows.where(row),
+                column=column.name,
+                other_column=column[row],
             )
         rows = rows.with_columns((column if column.dtype.is_integer() else values).cast(pl.Int64))
     return rows

@@ -12,7 +12,7 @@ import polars as pl
 from collex.core.columns import is_text
 from collex.core.errors import CollexError
 from collex.core.keys import fingerprint
-from collex.core.messages import log
+from collex.core.messages import warn
 from collex.core.table import settings_of
 from collex.core.version import __version__
 from collex.files.access import read_bytes, replacing, sidecar_of
@@ -44,7 +44,9 @@ def as_json(value: Any, indent: int | None = None) -> str:
 
 
 def _damaged(source: object) -> CollexError:
-    return CollexError(f"{source}: the recorded settings are damaged. Remove them, or write the file again.")
+    return CollexError(
+        "{source}: the recorded settings are damaged. Remove them, or write the file again.", source=source
+    )
 
 
 def from_json(text: str | bytes, source: object) -> Any:
@@ -61,8 +63,11 @@ def checked(record: Any, source: object) -> Record:
         raise _damaged(source)
     if record["format_version"] > FORMAT_VERSION:
         raise CollexError(
-            f"{source} has format version {record['format_version']}, and this collex reads up to "
-            f"{FORMAT_VERSION}. Install a newer collex."
+            "{source} has format version {format_version}, and this collex reads up to "
+            "{known}. Install a newer collex.",
+            source=source,
+            format_version=record["format_version"],
+            known=FORMAT_VERSION,
         )
     lists = (value for key, value in record.items() if key.endswith("_columns"))
     if not isinstance(record.get("settings"), dict) or not all(isinstance(each, list) for each in lists):
@@ -102,5 +107,9 @@ def describes(record: Record, frame: pl.DataFrame, path: Path) -> bool:
     """Whether a sidecar belongs to the table that now stands beside it."""
     if record.get("rows") == rows_signature(frame):
         return True
-    log.warning(f"{sidecar_of(path)} was written for other rows than {path} holds now, so it is ignored.")
+    warn(
+        "{sidecar} was written for other rows than {path} holds now, so it is ignored.",
+        sidecar=sidecar_of(path),
+        path=path,
+    )
     return False

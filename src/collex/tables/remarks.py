@@ -10,7 +10,7 @@ import polars as pl
 
 from collex.core.columns import word_columns
 from collex.core.keys import LIST_SEPARATOR, listed_texts
-from collex.core.messages import log, some
+from collex.core.messages import note, some
 from collex.tables.matching import as_keys
 from collex.tables.own_columns import own_columns, own_texts
 from collex.tables.rows import Rows
@@ -66,7 +66,7 @@ def remarks(rows: Rows, entries: pl.Series, judged: pl.Series, settings: Mapping
     form_column = "term" if "term" in rows.frame.columns and "form" not in rows.frame.columns else "form"
     own = own_columns(rows.frame, settings, [form_column])
     if own:
-        log.info(f"{rows.source}: kept with the labels: {some(list(own), 12)}.")
+        note("{source}: kept with the labels: {own}.", source=rows.source, own=some(list(own), 12))
     texts = {column.name: column for column in own_texts(rows.frame, own)}
     if "translation" in texts or {"translation", "translations"} <= {*rows.frame.columns}:
         texts["translation"] = _translations(rows, texts.get("translation", _cells(rows, "")), judged)

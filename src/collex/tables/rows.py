@@ -12,7 +12,7 @@ import regex
 
 from collex.core.columns import known_names
 from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.messages import Message, note
 from collex.tables.names import usual_names
 
 HEAD_ROWS = 200  # a header is looked for this far down
@@ -40,13 +40,13 @@ class Rows:
         """A row's place in its file: "line 7"."""
         return f"{self.unit} {self.places[index]}"
 
-    def where(self, index: int) -> str:
+    def where(self, index: int) -> Message:
         """A row's file and place, for a message."""
-        return f"{self.source}, {self.place(index)}"
+        return Message("{source}, {place}", source=self.source, place=self.place(index))
 
-    def both(self, first: int, second: int) -> str:
+    def both(self, first: int, second: int) -> Message:
         """The file and the places of two rows, for a message."""
-        return f"{self.source}, {self.place(first)} and {self.place(second)}"
+        return Message("{where} and {place}", where=self.where(first), place=self.place(second))
 
     def filter(self, keep: pl.Series) -> Rows:
         """Only the rows that the mask marks."""
@@ -140,7 +140,12 @@ def under_header(rows: Rows, index: int | None) -> Rows:
     header, body = rows.frame.row(index), rows.after(index)
     title = tuple(cell for cells in rows.frame.head(index).rows() for cell in _filled(cells))
     if title and known_names(header) == 1:
-        log.info(f"{rows.source}: the list starts below {rows.place(index)}. Its title is {title[0][:60]!r}.")
+        note(
+            "{source}: the list starts below {place}. Its title is {title!r}.",
+            source=rows.source,
+            place=rows.place(index),
+            title=title[0][:60],
+        )
     if len(_filled(header)) > 1:  # files that were joined repeat their header
         again = (pl.nth(at).eq_missing(cell) for at, cell in enumerate(header))
         body = body.filter(~body.frame.select(pl.all_horizontal(again)).to_series())
@@ -152,7 +157,11 @@ def under_header(rows: Rows, index: int | None) -> Rows:
     names: dict[str, str] = {}
     for column, name in zip(written, usual_names(list(written.values())), strict=True):
         if name in names:
-            raise CollexError(f"{rows.where(index)}: two columns are named {name!r}. Rename one of them.")
+            raise CollexError(
+                "{where}: two columns are named {name!r}. Rename one of them.",
+                where=rows.where(index),
+                name=name,
+            )
         names[name] = column
     frame = pl.DataFrame({name: body.frame[column] for name, column in names.items()})
     return replace(body, frame=frame, headed=True, title=title)

@@ -16,6 +16,7 @@ import polars as pl
 
 from collex.core.columns import DESIGN
 from collex.core.errors import CollexError
+from collex.core.messages import Message
 from collex.core.paths import PathLike
 from collex.core.table import with_settings
 from collex.core.version import __version__
@@ -65,14 +66,16 @@ def write_sheet(
     write_table(with_settings(sheet, design), path)
 
 
-def _damaged(where: str) -> CollexError:
+def _damaged(where: Message) -> CollexError:
     return CollexError(
-        f"{where}: the cell in the column {DESIGN} is not as `collex sample` wrote it. "
-        "Restore it from a copy of the sheet, or delete the row if it was added."
+        "{where}: the cell in the column {design} is not as {collex sample} wrote it. Restore it from a "
+        "copy of the sheet, or delete the row if it was added.",
+        where=where,
+        design=DESIGN,
     )
 
 
-def _record(packed: str, where: str) -> records.Record:
+def _record(packed: str, where: Message) -> records.Record:
     unpacker = zlib.decompressobj()
     try:
         text = unpacker.decompress(_unpacked(packed), _LONGEST_DESIGN)
@@ -102,13 +105,15 @@ def read_stamps(rows: Rows, shown: pl.Series) -> tuple[dict[str, Any], pl.Series
     if len(found) > 1:
         first, second, *_ = designs.values()
         raise CollexError(
-            f"{rows.both(first, second)} come from different samples. Keep each in its own file."
+            "{where} come from different samples. Keep each in its own file.", where=rows.both(first, second)
         )
     keys = pl.Series("candidate", drawn, pl.String)
     if not found or keys.n_unique() != found[0].get("rows"):
         raise CollexError(
-            f"{rows.source} no longer has the rows that were drawn, so it is no random sample. Restore them, "
-            f"or delete the column {DESIGN} to use the rest as plain labels."
+            "{source} no longer has the rows that were drawn, so it is no random sample. Restore them, or "
+            "delete the column {design} to use the rest as plain labels.",
+            source=rows.source,
+            design=DESIGN,
         )
     _check_aligned(rows, as_keys(shown), as_keys(keys))
     return found[0]["settings"], keys
@@ -120,6 +125,9 @@ def _check_aligned(rows: Rows, shown: pl.Series, drawn: pl.Series) -> None:
     unshown = drawn.filter(shown.ne_missing(drawn))
     if (row := first_true((shown != drawn) & shown.is_in(unshown.implode()))) is not None:
         raise CollexError(
-            f"{rows.where(row)}: {shown[row]!r} stands in the row that was drawn as {drawn[row]!r}. "
-            "Some columns were sorted without the others: undo that, and sort whole rows."
+            "{where}: {shown!r} stands in the row that was drawn as {drawn!r}. Some columns were sorted "
+            "without the others: undo that, and sort whole rows.",
+            where=rows.where(row),
+            shown=shown[row],
+            drawn=drawn[row],
         )

@@ -11,6 +11,7 @@ import polars as pl
 
 from collex.core.columns import word_columns
 from collex.core.errors import CollexError
+from collex.core.messages import FileName, Message
 from collex.core.paths import is_path
 from collex.core.table import settings_of
 from collex.files.access import content_suffix, read_bytes
@@ -28,10 +29,14 @@ from collex.tables.workbook import read_workbook
 PARQUET_KEY = "collex"
 
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "is an old or password-protected Office file. Save it as .xlsx without a password",
-    b"SQLite format 3\x00": "is a label store, not a table or list. `collex export` writes its terms",
-    b"%PDF-": "is a PDF file. Give a table or list as text, .csv or .xlsx",
-    b"{\\rtf": "is an RTF file. Save it as plain text",
+    b"\xd0\xcf\x11\xe0": Message(
+        "an old or password-protected Office file. Save it as .xlsx without a password."
+    ),
+    b"SQLite format 3\x00": Message(
+        "a label store, not a table or list.", "{collex export} writes its terms."
+    ),
+    b"%PDF-": Message("a PDF file. Give a table or list as text, .csv or .xlsx."),
+    b"{\\rtf": Message("an RTF file. Save it as plain text."),
 }
 _MARKUP = re.compile(
     r"""(?i)\s*(?:<(?:\?xml|!doctype|html|tbx|martif|tmx|mtf)\b|[\[{]\s*[{"].*["}]\s*[,:\]])"""
@@ -82,10 +87,10 @@ def _typed(name: str, frame: pl.DataFrame, record: records.Record, untouched: bo
 def _read_parquet(data: bytes, path: Path) -> Source:
     unpacked = unpacked_parquet(data, path)
     if unpacked is None:
-        raise CollexError(f"{path} is a damaged Parquet file. Write it again.")
+        raise CollexError("{path} is a damaged Parquet file. Write it again.", path=path)
     frame, recorded = unpacked[0], unpacked[1].get(PARQUET_KEY)
     record = records.checked(records.from_json(recorded, path), path) if recorded else {}
-    return _typed(str(path), frame, record, untouched=bool(record))
+    return _typed(FileName(path), frame, record, untouched=bool(record))
 
 
 def plain_lines(text: str) -> str:
@@ -101,15 +106,17 @@ def _read_text(data: bytes, path: Path, encoding: str | None, language: Language
     suffix, record = content_suffix(path), records.read_sidecar(path)
     csv = suffix == ".csv"
     if record and record.get("crc32") == records.checksum(data):
-        return Source(read_own(data, str(path), csv=csv), record, untouched=True)
+        return Source(read_own(data, FileName(path), csv=csv), record, untouched=True)
     text = plain_lines(decode(data, path, encoding if data else "utf-8", language))
     if _MARKUP.match(text):
-        raise CollexError(f"{path} is XML, HTML or JSON. Save its rows as .xlsx, .csv or plain text.")
+        raise CollexError(
+            "{path} is XML, HTML or JSON. Save its rows as .xlsx, .csv or plain text.", path=path
+        )
     if is_nsp(text):
-        return Source(read_nsp(text, str(path)))
+        return Source(read_nsp(text, FileName(path)))
     if suffix == ".ds" or text.startswith("##::"):
-        return Source(*read_ucs(text, str(path)))
-    rows = read_delimited(text, str(path), csv=csv)
+        return Source(*read_ucs(text, FileName(path)))
+    rows = read_delimited(text, FileName(path), csv=csv)
     return Source(unescaped_if_ours(rows) if csv else rows, record, sidecar_for=path if record else None)
 
 
@@ -126,11 +133,13 @@ def is_parquet(data: bytes) -> bool:
 def table_bytes(path: Path) -> bytes:
     """A file's bytes. A format that holds no table or list is an error that says what to do."""
     data = read_bytes(path)
-    for start, advice in _OTHER_FORMATS.items():
+    for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
-            raise CollexError(f"{path} {advice}.")
+            raise CollexError("{path} is {kind}", path=path, kind=kind)
     if is_workbook(data) and b"word/document.xml" in data:
-        raise CollexError(f"{path} is a Word document. Save its list or table as text, .csv or .xlsx.")
+        raise CollexError(
+            "{path} is a Word document. Save its list or table as text, .csv or .xlsx.", path=path
+        )
     return data
 
 
@@ -143,7 +152,9 @@ def read_source(source: Any, encoding: str | None = None, language: Language = U
         settings = settings_of(frame)
         return _typed("the frame", frame, {"settings": settings}, untouched=bool(settings))
     if not is_path(source):
-        raise CollexError(f"Expected a path or a Polars or pandas frame, not {type(source).__name__}.")
+        raise CollexError(
+            "Expected a path or a Polars or pandas frame, not {kind}.", kind=type(source).__name__
+        )
     path = Path(source)
     data = table_bytes(path)
     if is_workbook(data):
@@ -160,7 +171,9 @@ def as_text(rows: Rows, name: str) -> pl.Series:
     try:
         return rows.frame[name].cast(pl.String)
     except pl.exceptions.PolarsError:
-        raise CollexError(f"{rows.source}: the column {name} does not hold text. Rename it.") from None
+        raise CollexError(
+            "{source}: the column {name} does not hold text. Rename it.", source=rows.source, name=name
+        ) from None
 
 
 def tidy(words: pl.Series) -> pl.Series:

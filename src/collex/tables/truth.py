@@ -8,7 +8,7 @@ import polars as pl
 
 from collex.core.columns import COUNTS, KNOWN, LABELS, is_text
 from collex.core.errors import CollexError
-from collex.core.messages import log, some
+from collex.core.messages import note, some
 from collex.languages import file_words
 from collex.tables.own_columns import score_columns
 from collex.tables.rows import Rows, first_true
@@ -56,8 +56,10 @@ def truth_values(rows: Rows, name: str) -> pl.Series:
     cells = _spelled(rows, name)
     if (row := first_true(~cells.is_in(list(label_meanings())))) is not None:
         raise CollexError(
-            f"{rows.where(row)}: {rows.frame[name][row]!r} is not a label. "
-            "Write 1 or 0, true or false, yes or no, or leave the cell empty."
+            "{where}: {cell!r} is not a label. Write 1 or 0, true or false, yes or no, or leave the cell "
+            "empty.",
+            where=rows.where(row),
+            cell=rows.frame[name][row],
         )
     return cells.replace_strict(label_meanings(), default=None, return_dtype=pl.Boolean).alias("label")
 
@@ -97,11 +99,19 @@ def named_label_column(rows: Rows) -> str | None:
     others = [each for each in truth_columns(rows) if each != name and _spelled(rows, each).count()]
     if others and not _spelled(rows, name).count():
         raise CollexError(
-            f"{rows.source}: the column {name} is empty, but there are labels in {some(others)}. "
-            "Move them, or delete the empty column and head the right one `label`."
+            "{source}: the column {name} is empty, but there are labels in {others}. Move them, or delete "
+            "the empty column and head the right one `label`.",
+            source=rows.source,
+            name=name,
+            others=some(others),
         )
     if others:
-        log.info(f"{rows.source}: the labels are those in the column {name}, not in {some(others)}.")
+        note(
+            "{source}: the labels are those in the column {name}, not in {others}.",
+            source=rows.source,
+            name=name,
+            others=some(others),
+        )
     return name
 
 
@@ -113,13 +123,21 @@ def label_column(rows: Rows) -> str:
     names = [name for name in found if _spelled(rows, name).count()]
     if not names:
         raise CollexError(
-            f"{rows.source} has no column of labels. Add a column `label`, with yes or no in each row that "
-            "you judged. To evaluate against a list of true candidates, use `collex evaluate --gold`."
+            "{source} has no column of labels. Add a column `label`, with yes or no in each row that you "
+            "judged.",
+            "To evaluate against a list of true candidates, use {collex evaluate:--gold}.",
+            source=rows.source,
         )
     if len(names) > 1:
         raise CollexError(
-            f"{rows.source} has several true/false columns ({_column_names(rows, names)}). Head one of them "
-            "`label`, or give each annotator a file."
+            "{source} has several true/false columns ({column_names}). Head one of them `label`, or give "
+            "each annotator a file.",
+            source=rows.source,
+            column_names=_column_names(rows, names),
         )
-    log.info(f"{rows.source}: the labels are taken from the column {_column_names(rows, names)}.")
+    note(
+        "{source}: the labels are taken from the column {column_names}.",
+        source=rows.source,
+        column_names=_column_names(rows, names),
+    )
     return names[0]

@@ -16,7 +16,7 @@ import polars as pl
 
 from collex.core.columns import DESIGN
 from collex.core.errors import CollexError
-from collex.core.messages import log, progress
+from collex.core.messages import FileName, note, progress
 from collex.documents.extent import check_extent
 from collex.files.outputs.seals import BLANK_SEAL
 from collex.tables.records import Record, as_json, checked, from_json
@@ -62,22 +62,27 @@ def _table_rows(book: Any, path: Path) -> Rows:
     """The first visible worksheet that has a header, else the first that holds anything."""
     filled = []
     for name, texts in _visible_sheets(book).items():
-        rows = without_blanks(numbered(str(path), texts))
+        rows = without_blanks(numbered(FileName(path), texts))
         if len(rows.frame):
             filled.append((find_header(rows) is None, name, texts))
     if not filled:
-        return numbered(str(path), pl.DataFrame())
+        return numbered(FileName(path), pl.DataFrame())
     _, name, texts = min(filled, key=lambda sheet: (sheet[1] != _TABLE_SHEET, sheet[0]))
-    rows = without_blanks(numbered(str(path), _exact_cells(book, name, texts)))
+    rows = without_blanks(numbered(FileName(path), _exact_cells(book, name, texts)))
     others = {other: without_blanks(numbered(f"worksheet {other!r}", cells)) for _, other, cells in filled}
     del others[name]
     if others:
-        log.info(f"{path} has {len(filled)} worksheets. Reading {name!r}.")
-        rows = replace(rows, source=f"{path}, worksheet {name!r}", other_sheets=tuple(others.values()))
+        note("{path} has {count} worksheets. Reading {name!r}.", path=path, count=len(filled), name=name)
+        rows = replace(
+            rows, source=FileName(f"{path}, worksheet {name!r}"), other_sheets=tuple(others.values())
+        )
     if name != _TABLE_SHEET and (twins := [other for other in others if _same_header(rows, others[other])]):
         raise CollexError(
-            f"{path}: the worksheets {name!r} and {twins[0]!r} have the same columns, and collex reads one. "
-            "Put the rows on one worksheet, or hide the other."
+            "{path}: the worksheets {name!r} and {twin!r} have the same columns, and collex reads one. Put "
+            "the rows on one worksheet, or hide the other.",
+            path=path,
+            name=name,
+            twin=twins[0],
         )
     return under_header(rows, find_header(rows))
 
@@ -103,7 +108,9 @@ def _opened(data: bytes, path: Path) -> Iterator[Any]:
         SyntaxError,
     ) as error:
         cause = str(error).partition("\n")[0]
-        raise CollexError(f"{path} is not a workbook that can be read ({cause}). Save it as .xlsx.") from None
+        raise CollexError(
+            "{path} is not a workbook that can be read ({cause}). Save it as .xlsx.", path=path, cause=cause
+        ) from None
 
 
 def read_workbook(data: bytes, path: Path) -> tuple[Rows, Record]:
@@ -117,7 +124,9 @@ def read_worksheets(data: bytes, path: Path) -> tuple[list[Rows], Record]:
     with _opened(data, path) as book:
         sheets, record = _visible_sheets(book), _record(book, path)
     rows = (
-        without_blanks(numbered(f"{path}, worksheet {name!r}" if len(sheets) > 1 else str(path), cells))
+        without_blanks(
+            numbered(FileName(f"{path}, worksheet {name!r}") if len(sheets) > 1 else FileName(path), cells)
+        )
         for name, cells in sheets.items()
     )
     return [each for each in rows if len(each.frame)], record

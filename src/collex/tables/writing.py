@@ -47,8 +47,10 @@ def _format_of(path: Path) -> str:
     suffix = content_suffix(path)
     if suffix not in (_TEXT_FORMATS if is_compressed(path) else FORMATS):
         raise CollexError(
-            f"The extension of {path} names no table format. End it in one of {', '.join(FORMATS)}. "
-            "The first three may be followed by .gz, .bz2 or .xz."
+            "The extension of {path} names no table format. End it in one of {formats}. The first three may "
+            "be followed by .gz, .bz2 or .xz.",
+            path=path,
+            formats=", ".join(FORMATS),
         )
     return suffix
 
@@ -71,7 +73,7 @@ def _flat(table: pl.DataFrame) -> pl.DataFrame:
             return column.cast(pl.String)
         except pl.exceptions.PolarsError:
             raise CollexError(
-                f"Only Parquet can hold the column {column.name}. Write a .parquet file."
+                "Only Parquet can hold the column {column}. Write a .parquet file.", column=column.name
             ) from None
 
     return pl.DataFrame([flat(column) for column in table])
@@ -112,7 +114,12 @@ def _rescue(table: pl.DataFrame, path: Path, reason: str) -> CollexError:
     names = (path.with_name(f"{path.stem}{f'-{at}' if at > 1 else ''}.tsv") for at in count(1))
     rescued = next(name for name in names if not name.exists())
     write_table(table, rescued)
-    return CollexError(f"{path} was not written: {reason}. The whole table is saved as {rescued}.")
+    return CollexError(
+        "{path} was not written: {reason}. The whole table is saved as {rescued}.",
+        path=path,
+        reason=reason,
+        rescued=rescued,
+    )
 
 
 def _write_ucs(frame: pl.DataFrame, record: records.Record, draft: Path, path: Path, seal: Seal) -> None:

@@ -104,6 +104,7 @@ class Entries:
 
     def _unwritable(self, error: OSError) -> CollexError:
         return CollexError(
-            f"The cache {self.folder} cannot be written: {error.strerror}. "
-            "Set COLLEX_CACHE to another folder."
+            "The cache {folder} cannot be written: {cause}. Set COLLEX_CACHE to another folder.",
+            folder=self.folder,
+            cause=error.strerror,
         )

@@ -66,8 +66,12 @@ def fetch_pipeline(release: Release, advance: Advance = lambda amount: None) -> 
             unpacked = _unpack(release, wheel)
         except _NotFetched as cause:
             raise CollexError(
-                f"{release.name} was not fetched. {cause}\nOr download {address_of(release)} elsewhere, "
-                f"bring it here and run: {install_command([release.wheel])}"
+                "{release} was not fetched. {cause}\nOr download {address} elsewhere, bring it here and "
+                "run: {command}",
+                release=release.name,
+                cause=cause,
+                address=address_of(release),
+                command=install_command([release.wheel]),
             ) from None
         if not is_fetched(release):  # another run may have been quicker
             shutil.rmtree(folder, ignore_errors=True)  # what is left of a damaged one
@@ -95,8 +99,10 @@ def _draft_folder() -> Iterator[Path]:
             yield Path(draft)
     except OSError as error:
         raise CollexError(
-            f"{home} cannot be written: {error.strerror or error}. Check its permissions and that the disk "
-            "has room, or set COLLEX_DATA to another folder."
+            "{home} cannot be written: {cause}. Check its permissions and that the disk has room, or set "
+            "COLLEX_DATA to another folder.",
+            home=home,
+            cause=error.strerror or error,
         ) from None
 
 

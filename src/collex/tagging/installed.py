@@ -7,6 +7,7 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 
+from collex.core.messages import Message, either
 from collex.languages import Language
 from collex.languages.releases import Release, release_of
 from collex.tagging.packages import missing_packages
@@ -70,13 +71,20 @@ def pipeline_description(source: str) -> dict[str, str]:
     return {key: str(meta[key]) for key in ("version", "license") if key in meta}
 
 
-def how_to_add(language: Language) -> str:
+def how_to_add(language: Language) -> Message:
     """For an error message: the sentence that tells how to get a language's tagger. It ends in a command."""
     if not (release := release_of(language)):
-        return (
-            "Name a spaCy pipeline for it with --model, or see what each language has with: collex languages"
+        return Message(
+            "Name a spaCy pipeline for it with {--model}, or see what each language has with: collex "
+            "languages"
         )
-    command = f"collex languages add {language}"
     if is_fetched(release) or package_folder(release.name):
-        return f"Install the packages that its pipeline {release.name} needs with: {command}"
-    return f"Fetch its pipeline {release.name} ({release.summary}) with: {command}"
+        step = f"Install the packages that its pipeline {release.name} needs"
+    else:
+        step = f"Fetch its pipeline {release.name} ({release.summary})"
+    return either(
+        terminal="{step} with: collex languages add {language}",
+        page="“Documents” offers its pipeline.",
+        step=step,
+        language=language,
+    )

@@ -52,7 +52,11 @@ def install_packages(requirements: list[str]) -> None:
     names = ", ".join(map(package_name, requirements))
     by_hand = f"To install by hand, run: {install_command(requirements)}"
     if not (installer := _installer()):
-        raise CollexError(f"{names} cannot be installed, as there is neither pip nor uv. {by_hand}")
+        raise CollexError(
+            "{names} cannot be installed, as there is neither pip nor uv. {by_hand}",
+            names=names,
+            by_hand=by_hand,
+        )
     ended = subprocess.run(
         [*installer, *requirements],
         cwd=sys.prefix,  # the current folder may hold anything, even code or settings for the installer
@@ -63,5 +67,10 @@ def install_packages(requirements: list[str]) -> None:
     )
     if ended.returncode:
         said = "\n".join(ended.stderr.strip().splitlines()[-_LINES_SHOWN:])
-        raise CollexError(f"{names} could not be installed. The installer said:\n{said}\n{by_hand}")
+        raise CollexError(
+            "{names} could not be installed. The installer said:\n{said}\n{by_hand}",
+            names=names,
+            said=said,
+            by_hand=by_hand,
+        )
     importlib.invalidate_caches()

@@ -17,6 +17,7 @@ import polars as pl
 from typing_extensions import override
 
 from collex.core.errors import CollexError, missing_extra
+from collex.core.messages import Flag, Message
 from collex.documents.characters import clean_characters
 from collex.documents.punctuation import STOPS
 from collex.languages import UNKNOWN, Language, language_named
@@ -59,8 +60,11 @@ def pipeline_tagger(named: Language, model: str) -> PipelineTagger:
     own, components, title, version = _described(folder)
     if named and own and own is not named:
         raise CollexError(
-            f"The pipeline {model} is for {own.code!r}, not {named.code!r}. Leave out --lang, or name "
-            "another."
+            "The pipeline {model} is for {code!r}, not {named_code!r}.",
+            "Leave out {--lang}, or name another.",
+            model=model,
+            code=own.code,
+            named_code=named.code,
         )
     files = _files(folder)
     return PipelineTagger(
@@ -104,12 +108,12 @@ def _find_pipeline(model: str) -> tuple[str, Path]:
     A name like those that spaCy publishes means that package, never what lies in the current folder.
     """
     if find_spec("spacy") is None:
-        raise missing_extra("--model", "spacy")
+        raise missing_extra(Flag("--model"), "spacy")
     spec = find_spec(model) if model.isidentifier() else None
     if spec and spec.origin and Path(spec.origin).with_name("meta.json").is_file():
         return model, Path(spec.origin).parent
     folder = Path(model).absolute()
-    install = f"Install it with: python -m spacy download {model}"
+    install = Message("Install it with: python -m spacy download {model}", model=model)
     if _PUBLISHED_NAME.fullmatch(model):
         language = _language(model.partition("_")[0])
         if pipeline_name(fetched := installed_pipeline(language) or "") == model:
@@ -117,12 +121,18 @@ def _find_pipeline(model: str) -> tuple[str, Path]:
         install = how_to_add(language) if model == language.pipeline else install
     if not (folder / "meta.json").is_file():
         raise CollexError(
-            f"The spaCy pipeline {model!r} is not installed, and is no folder with a pipeline. {install}"
+            "The spaCy pipeline {model!r} is not installed, and is no folder with a pipeline.",
+            "{install}",
+            model=model,
+            install=install,
         )
     if _PUBLISHED_NAME.fullmatch(model):
         raise CollexError(
-            f"The spaCy pipeline {model!r} is not installed. If you mean the folder of that name, "
-            f"write --model ./{model}. {install}"
+            "The spaCy pipeline {model!r} is not installed.",
+            "If you mean the folder of that name, write {--model:./{model}}.",
+            "{install}",
+            model=model,
+            install=install,
         )
     return str(folder), folder
 
@@ -135,7 +145,9 @@ def _described(folder: Path) -> tuple[Language, set[str], str, str]:
         name, version = f"{meta['lang']}_{meta.get('name')}", str(meta.get("version", ""))
         return _language(str(meta["lang"])), set(meta.get("pipeline", ())), name, version
     except (OSError, ValueError, TypeError, KeyError):
-        raise CollexError(f"{path} does not describe a spaCy pipeline. Name a pipeline's folder.") from None
+        raise CollexError(
+            "{path} does not describe a spaCy pipeline. Name a pipeline's folder.", path=path
+        ) from None
 
 
 @cache
@@ -148,7 +160,11 @@ def load_pipeline(model: str, fingerprint: str, without: tuple[str, ...] = ()) -
             warnings.filterwarnings("ignore", r"\[W095\]")  # made for an earlier spaCy, as some always are
             return spacy.load(model, exclude=[*_UNUSED, *without])
     except (OSError, ValueError, ImportError) as error:
-        raise CollexError(f"The spaCy pipeline {pipeline_name(model)!r} does not load: {error}") from None
+        raise CollexError(
+            "The spaCy pipeline {pipeline!r} does not load: {error}",
+            pipeline=pipeline_name(model),
+            error=error,
+        ) from None
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -170,8 +186,8 @@ def frame_from_docs(docs: Iterable[Doc]) -> tuple[pl.DataFrame, Language]:
     languages = set(map(_language, codes)) - {UNKNOWN}
     if len(languages) > 1:
         raise CollexError(
-            f"The Docs are in several languages ({', '.join(sorted(map(str, languages)))}). Pass one at a "
-            "time."
+            "The Docs are in several languages ({languages}). Pass one at a time.",
+            languages=", ".join(sorted(map(str, languages))),
         )
     return tokens.frame(), next(iter(languages), UNKNOWN)
 

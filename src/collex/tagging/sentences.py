@@ -85,8 +85,10 @@ def check_token(form: str) -> None:
     """Raise `CollexError` for a token that is too long to be a word."""
     if len(form) > limits.MAX_TOKEN_CHARACTERS:
         raise CollexError(
-            f"The word that starts {form[:30]!r} is longer than the limit of "
-            f"{limits.MAX_TOKEN_CHARACTERS:,} characters. Remove it from the text."
+            "The word that starts {form!r} is longer than the limit of {limit:,} characters. Remove it from "
+            "the text.",
+            form=form[:30],
+            limit=limits.MAX_TOKEN_CHARACTERS,
         )
 
 
@@ -160,8 +162,10 @@ def _split(forms: list[str], spaces: list[bool], language: Language) -> Iterator
             words, gaps, ending = [], [], False
         elif len(words) > limits.MAX_SENTENCE_TOKENS:
             raise CollexError(
-                f"The sentence that starts {' '.join(words[:6])!r} is longer than the limit of "
-                f"{limits.MAX_SENTENCE_TOKENS:,} tokens. For a sentence a line, use --format tokens."
+                "The sentence that starts {words!r} is longer than the limit of {limit:,} tokens.",
+                "For a sentence a line, use {--format:tokens}.",
+                words=" ".join(words[:6]),
+                limit=limits.MAX_SENTENCE_TOKENS,
             )
     if words:
         yield Sentence(words, gaps)

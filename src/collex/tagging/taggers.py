@@ -91,8 +91,9 @@ def tagger_for(language: Language, model: str | None, depth: Depth = Depth.PARSE
         return guided_tagger(language, pipeline, parses=depth == Depth.PARSE)
     if not language.writing.spaces:
         error = MissingPipeline(
-            f"{language.name} is written without spaces, so it takes a pipeline to find its words. "
-            + how_to_add(language)
+            "{language} is written without spaces, so it takes a pipeline to find its words.",
+            how_to_add(language),
+            language=language.name,
         )
         error.language = str(language)
         raise error

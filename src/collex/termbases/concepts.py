@@ -104,10 +104,12 @@ class Termbase:
         if terms:
             return terms
         if not self.concepts:
-            raise CollexError(f"{self.source} has no terms. Check that it is the right file.")
+            raise CollexError("{source} has no terms. Check that it is the right file.", source=self.source)
         name = (language_named(language) if isinstance(language, str) else language).name
         raise CollexError(
-            f"{self.source} has no terms in {name}. Its languages are: "
-            f"{some(self.languages, 30) or 'unnamed'}. Check that it is the right file, and that --lang is "
-            "right."
+            "{source} has no terms in {name}. Its languages are: {languages}.",
+            "Check that it is the right file, and that {--lang} is right.",
+            source=self.source,
+            name=name,
+            languages=some(self.languages, 30) or "unnamed",
         )

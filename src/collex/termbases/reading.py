@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.messages import note
 from collex.core.paths import is_path
 from collex.files.access import content_suffix
 from collex.files.outputs.authorship import OMEGAT_SUFFIXES
@@ -81,7 +81,7 @@ def _in_sheets(grids: Grids, languages: Languages) -> Termbase | None:
     if not parts:
         return None
     for rows in (rows for rows, header in headers if header is None):
-        log.info(f"{rows.source} is passed over, since no language heads a column there.")
+        note("{source} is passed over, since no language heads a column there.", source=rows.source)
     concepts = tuple(concept for part in parts for concept in part.concepts)
     return Termbase(grids.source, concepts, tuple(name for part in parts for name in part.verdicts))
 
@@ -90,8 +90,9 @@ def _plain_list(source: Any, lang: str, encoding: str | None) -> Termbase:
     rows = list_rows(source, encoding, language_named(lang))
     if not rows.headed and _has_second_text(rows):
         raise CollexError(
-            f"{rows.source} has several columns, and no header says what they hold. "
-            "Head each column of terms with the code or name of its language."
+            "{source} has several columns, and no header says what they hold. Head each column of terms "
+            "with the code or name of its language.",
+            source=rows.source,
         )
     entries = entries_of(rows).drop_nulls().unique(maintain_order=True)
     return Termbase(rows.source, tuple(Concept((Term(text, lang),)) for text in entries))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import get_args
 
-from collex.core.messages import log, some
+from collex.core.messages import some, warn
 from collex.languages import file_words
 from collex.termbases.concepts import Status
 
@@ -35,7 +35,9 @@ class StatusReader:
     def warn_of_unknown(self) -> None:
         """Name the statuses that were passed over."""
         if self._unknown:
-            log.warning(
-                f"{self._source}: terms with the status {some(list(map(repr, self._unknown)))} count as "
-                "allowed. If they are not, write `forbidden` there."
+            warn(
+                "{source}: terms with the status {unknown} count as allowed. If they are not, write "
+                "`forbidden` there.",
+                source=self._source,
+                unknown=some(list(map(repr, self._unknown))),
             )

@@ -9,7 +9,7 @@ import polars as pl
 
 from collex.core.errors import CollexError
 from collex.core.keys import LIST_SEPARATOR
-from collex.core.messages import counted, log
+from collex.core.messages import counted, either, note
 from collex.languages import Language
 from collex.tables.lists import list_rows
 from collex.tables.rows import Rows, numbered
@@ -45,7 +45,11 @@ def _entries(concept: Concept, language: Language | str, with_forbidden: bool) -
 def _column(termbase: Termbase, language: Language | str, with_forbidden: bool) -> pl.Series:
     forbidden = [term for term in termbase.terms_in(language) if term.is_forbidden]
     if forbidden and not with_forbidden:
-        log.info(f"{termbase.source}: left out {counted(len(forbidden), 'forbidden term')}.")
+        note(
+            "{source}: left out {terms}.",
+            source=termbase.source,
+            terms=counted(len(forbidden), "forbidden term"),
+        )
     entries = [text for each in termbase.concepts for text in _entries(each, language, with_forbidden)]
     return pl.Series("candidate", entries, pl.String)
 
@@ -77,7 +81,12 @@ def gold_terms(source: Any, language: Language, encoding: str | None) -> Rows:
         return list_rows(source, encoding, language)
     if termbase.verdicts:
         raise CollexError(
-            f"{termbase.source} says yes or no in the column {termbase.verdicts[0]!r}, and as a gold list "
-            "all its terms would count as true. Delete that column, or give the file as --labels."
+            "{source} says yes or no in the column {verdict!r}, and as a gold list all its terms would "
+            "count as true.",
+            either(
+                terminal="Delete that column, or give the file as {--labels}.", page="Delete that column."
+            ),
+            source=termbase.source,
+            verdict=termbase.verdicts[0],
         )
     return _rows(termbase, language, with_forbidden=False)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.messages import note
 from collex.core.paths import PathLike
 from collex.corpus.index.manifest import is_index
 from collex.options.verbs import verb
@@ -32,14 +32,21 @@ def app(
     path = Path(USUAL_FOLDER if folder is None else folder).expanduser().resolve()
     if is_index(path):
         raise CollexError(
-            f"{folder} is an index. Move it into a new folder, as `{INDEX}`, and name that folder."
+            "{folder} is an index. Move it into a new folder, as `{index}`, and name that folder.",
+            folder=folder,
+            index=INDEX,
         )
     if path.exists() and not path.is_dir():
         raise CollexError(
-            f"{folder} is a file. Name a folder for your projects, and drop the file on the page."
+            "{folder} is a file. Name a folder for your projects, and drop the file on the page.",
+            folder=folder,
         )
     with listen(serving.port) as listener:
         home = Home(path, OpenProject(Project(path)) if is_project(path) else None)
-        log.info(f"{'The project is' if home.only else 'Projects are kept'} in {path}. Ctrl-C stops.")
+        note(
+            "{kind} in {path}. Ctrl-C stops.",
+            kind="The project is" if home.only else "Projects are kept",
+            path=path,
+        )
         serve(home, listener, serving.browser, announce)
-    log.info("Stopped. Work that was under way goes on at the next start.")
+    note("Stopped. Work that was under way goes on at the next start.")

@@ -19,6 +19,7 @@ from collex.web.projects import entries
 from collex.web.projects.facts import automatic_options, index_facts, offers
 from collex.web.projects.project import DOCUMENTS, FINDINGS, INDEX, LISTS, REPORT, SAMPLE, SHOWN, TABLE, Json
 from collex.web.projects.uploads import file_named, files_in, remove_file
+from collex.web.wording import PageWording
 from collex.web.work.call import Call
 from collex.web.work.performing import SHOWN_FINDINGS, SHOWN_REPORT
 from collex.web.work.questions import Questions
@@ -187,7 +188,7 @@ class Calls:
         path, facts = project.folder / file_named(project, LISTS, name), index_facts(project) or {}
         try:
             if not read_termbase(path, lang=facts.get("lang"), target_lang=facts.get("target_lang")).concepts:
-                raise CollexError(f"{name} has no terms.")
+                raise CollexError("{name} has no terms.", name=name)
         except CollexError as error:
             in_use = [
                 project.record.termbase,
@@ -195,7 +196,8 @@ class Calls:
             ]
             if name not in in_use:
                 project.remove(path)
-            raise CollexError(f"That is no termbase. {str(error).replace(str(path), name)}") from None
+            cause = PageWording(folder=path.parent).word(error.message)
+            raise CollexError("That is no termbase. {cause}", cause=cause) from None
 
     def findings(self) -> Json:
         """The first findings of the last check, and how many there are of each kind."""

@@ -1,27 +1,23 @@
-"""The page's forms and messages, as they follow from the declared options."""
+"""The page's forms, as they follow from the declared options."""
 
 from __future__ import annotations
 
 import re
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-import collex
 from collex.core.errors import CollexError
-from collex.corpus import Reading
 from collex.languages import all_languages
 from collex.languages.tagsets import known_tagsets
 from collex.measures import MEASURES
-from collex.options import Option
-from collex.options.verbs import options_of
-from collex.patterns import PATTERNS, PatternChoice
+from collex.patterns import PATTERNS
 from collex.patterns.choice import patterns_with
 from collex.profiles.options import CLASS_NAMES, profile_measures
+from collex.web.offered import offered
 from collex.web.projects.project import LISTS, Json, Project
 from collex.web.projects.uploads import file_named
+from collex.web.wording import PageWording
 
-VERBS = ("index", "extract", "profile", "similar", "kwic", "evaluate", "export")
 _KINDS: dict[Any, tuple[str, type]] = {
     bool: ("switch", bool),
     int: ("number", int),
@@ -30,22 +26,6 @@ _KINDS: dict[Any, tuple[str, type]] = {
     Path: ("file", str),
     list[Path]: ("file", str),
 }
-
-
-def _is_offered(verb: str, option: Option) -> bool:
-    """Texts are read once, for the index, and each other verb only chooses among them."""
-    if option.group == Reading.title:
-        return (verb == "index") != (option.name == "where") and verb != "export"
-    return verb != "kwic" or option.group != PatternChoice.title or option.name in ("pattern", "node")
-
-
-def offered(verb: str) -> dict[str, Option]:
-    """The options of a verb that the page may set, by name."""
-    return {
-        each.name: each
-        for each in options_of(getattr(collex, verb))
-        if each.label and _is_offered(verb, each)
-    }
 
 
 def _suggestions(name: str, verb: str = "") -> dict[str, str]:
@@ -66,20 +46,13 @@ def _suggestions(name: str, verb: str = "") -> dict[str, str]:
     return known.get(name, {})
 
 
-def _help(option: Option) -> str:
-    """Without what the control itself shows."""
-    text = worded(option.help).replace("`", "").replace("Repeat for more", "Put ; between several")
-    listed = ", ".join(_suggestions(option.name))
-    return text.replace(listed, "One of the list") if "," in listed and option.name != "classes" else text
-
-
 def form_of(verb: str) -> list[Json]:
     """A field for each option that the page may set."""
     return [
         {
             "name": name,
             "label": option.label,
-            "help": _help(option),
+            "help": PageWording(verb).word(option.help),
             "kind": _KINDS.get(option.typed_as, ("text", str))[0],
             "default": option.default,
             "least": option.at_least,
@@ -101,55 +74,7 @@ def accepted(verb: str, values: Json, project: Project) -> Json:
         kind, sent_as = _KINDS.get(options[name].typed_as, ("text", str))
         parts = value if isinstance(value, list) else [value]
         if not isinstance(value, sent_as) or not all(isinstance(each, str | int) for each in parts):
-            raise CollexError(f"{options[name].flag} cannot be {value!r}.")
+            raise CollexError("{flag} cannot be {value!r}.", flag=options[name].flag, value=value)
         is_upload = kind == "file" and value not in _suggestions(name)
         arguments[name] = file_named(project, LISTS, value) if is_upload else value
     return arguments
-
-
-# Advice that names a command, as the page gives it.
-_ON_THE_PAGE = {
-    r"Run `collex index` again": "Press “Update” under “Documents”",
-    r"(See its lines with|try) `collex kwic`": r"\1 “Lines”",
-    r"^Reading index: index;": "The corpus is read from its index;",
-    r"(?:(?<=\bin )|(?<=\bof ))index\b": "the corpus",
-    r"^index(?= has| does| where)": "The corpus",
-    r"^documents is empty: .*": "No file has text that collex can read. “Left out” says why.",
-    r"Choose one, as in --target-lang \S+\.": "Choose one.",
-    r"; --pos \w+": "",
-    r" --all shows them": " “Rare rows too” shows them",
-    r"(Fetch|Install) [^\n]*collex languages add \S+": "“Documents” offers its pipeline.",
-    r"[Ii]ndex (its text|the corpus|the memory) again with": "choose under “Documents” with",
-    r"[Rr]un the command again": "Try again",
-}
-_FLAG = re.compile(r"(?<![^\s(])--[a-z][a-z-]*")
-_SENTENCE_END = re.compile(r"(?<=[.?!])(?= +[A-Z`-]|\n)")
-
-
-@cache
-def _labels() -> dict[str, str]:
-    return {each.flag: each.label for verb in VERBS[::-1] for each in offered(verb).values() if each.label}
-
-
-def _is_for_the_terminal(text: str) -> bool:
-    return "`collex " in text or any(flag not in _labels() for flag in _FLAG.findall(text))
-
-
-def worded(message: str, verb: str | None = None) -> str:
-    """A message with controls in place of flags. Advice that only a terminal can follow is left out.
-
-    Args:
-        message: As the library gives it.
-        verb: Whose controls are meant, where several verbs have the same flag.
-    """
-    for old, new in _ON_THE_PAGE.items():
-        message = re.sub(old, new, message)
-    message = re.sub(
-        r"[,;] (?:or |and )?[^,.;]*(?=[,.;])",
-        lambda own: "" if _is_for_the_terminal(own[0]) else own[0],
-        message,
-    )
-    first, *rest = _SENTENCE_END.split(message)
-    labels = _labels() | {each.flag: each.label for each in (offered(verb).values() if verb in VERBS else ())}
-    kept = "".join([first, *(each for each in rest if not _is_for_the_terminal(each))])
-    return _FLAG.sub(lambda flag: f"“{labels.get(flag[0]) or flag[0][2:].replace('-', ' ')}”", kept)

@@ -13,12 +13,14 @@ from collex.core.errors import CollexError
 from collex.core.paths import readable
 from collex.labels.sources import annotator_name
 from collex.profiles.options import CLASS_NAMES
-from collex.web.forms import VERBS, form_of
+from collex.web.forms import form_of
+from collex.web.offered import VERBS
 from collex.web.opened import OpenProject
 from collex.web.projects import sample_corpus
 from collex.web.projects.facts import index_facts
 from collex.web.projects.project import DOCUMENTS, Json, Project, is_project
 from collex.web.projects.uploads import numbered_names, safe_name
+from collex.web.wording import PageWording
 from collex.web.work.questions import Questions
 
 _MOST_TABLES_OPEN = 3
@@ -60,7 +62,9 @@ class Home:
             if opened is None:
                 if (folder := self._folders().get(name or "")) is None:
                     raise CollexError(
-                        f"There is no project {name!r} in {self.folder}. It may have been moved."
+                        "There is no project {name!r} in {folder}. It may have been moved.",
+                        name=name,
+                        folder=self.folder,
                     )
                 opened = OpenProject(Project(folder))
             self._open[name or ""] = opened  # the latest used stands last
@@ -99,7 +103,7 @@ class Home:
                     about | {"index": index_facts(project), "terms": terms, "job": job and job["state"]}
                 )
             except CollexError as error:
-                found.append(about | {"error": str(error)})
+                found.append(about | {"error": PageWording(folder=folder).word(error.message)})
         return {"projects": sorted(found, key=lambda each: -each["time"])}
 
     def create(self, name: str = "", with_sample: bool = False) -> Json:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 from pathlib import Path
 
-from collex.core.errors import CollexError
+from collex.core.errors import CollexError, remedy_for
 
 
 def try_lock(path: Path, seconds: float) -> sqlite3.Connection | None:
@@ -19,5 +19,5 @@ def try_lock(path: Path, seconds: float) -> sqlite3.Connection | None:
             lock.close()
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             return None
-        raise CollexError(f"The project cannot be locked: {error}. Check its permissions.") from None
+        raise CollexError("The project cannot be locked: {error}.", remedy_for(error), error=error) from None
     return lock

@@ -27,7 +27,10 @@ def _claimed(project: Project) -> sqlite3.Connection:
     with suppress(OSError):  # the lock says what is wrong
         (project.folder / HIDDEN).mkdir(exist_ok=True)
     if (lock := try_lock(project.folder / HIDDEN / "server-lock", seconds=0)) is None:
-        raise CollexError(f"{project.name} is open in another collex. Use that one's page, or stop it first.")
+        raise CollexError(
+            "{project} is open in another collex. Use that one's page, or stop it first.",
+            project=project.name,
+        )
     return lock
 
 
@@ -77,7 +80,7 @@ class OpenProject:
         project = self.project
         table = load_table(project.folder / project.table)
         if table.is_empty():
-            raise CollexError("The table has no candidates. Lower --min-freq, or add documents.")
+            raise CollexError("The table has no candidates.", "Lower {--min-freq}, or add documents.")
         evidence = (
             Concordancer(project.folder / INDEX, table, Reading(), Resources()) if with_corpus else None
         )

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log
+from collex.core.messages import Message, counted, note
 from collex.core.paths import PathLike, is_path
 from collex.corpus import Reading
 from collex.files.access import check_writable, is_compressed
@@ -67,7 +67,7 @@ def _store_path(table: Any, store: PathLike | None) -> Path:
     try:
         check_writable(path)
     except CollexError as error:
-        raise CollexError(f"{error} --store names the file for the labels.") from None
+        raise CollexError("{error}", "{--store} names the file for the labels.", error=error) from None
     return path
 
 
@@ -90,12 +90,14 @@ def review(
     annotator, measure = annotator_name(options.annotator), options.measure
     loaded = load_table(table, encoding=reading.encoding)
     if loaded.is_empty():
-        raise CollexError("The table has no candidates to judge. Extract with a lower --min-freq.")
+        raise CollexError("The table has no candidates to judge.", "Extract with a lower {--min-freq}.")
     add_measures(loaded.clear(), [measure] if measure else [])  # a wrong name fails before a store is made
     path, lang = _store_path(table, options.store), reading.lang
 
     if not path.exists():
-        warn_of_unused_labels(loaded, f"`collex labels {path} --add TABLE` brings them in.")
+        warn_of_unused_labels(
+            loaded, Message("{collex labels:{path} --add TABLE} brings them in.", path=path)
+        )
 
     with ExitStack() as cleanup:
         listener = cleanup.enter_context(listen(serving.port))
@@ -124,8 +126,11 @@ def review(
         )
         cleanup.enter_context(closing(bench))
         tell_matches(votes_of(store.current(), bench.matcher), bench.matcher)
-        log.info(
-            f"{counted(len(loaded), 'candidate')}. The labels of {annotator} go to {path}. Ctrl-C stops."
+        note(
+            "{candidates}. The labels of {annotator} go to {path}. Ctrl-C stops.",
+            candidates=counted(len(loaded), "candidate"),
+            annotator=annotator,
+            path=path,
         )
         serve(Home(folder, OpenProject(project, bench)), listener, serving.browser, announce)
-    log.info(f"Stopped. All that the page confirmed is in {path}.")
+    note("Stopped. All that the page confirmed is in {path}.", path=path)

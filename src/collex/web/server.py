@@ -22,11 +22,10 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from collex.core.errors import CollexError
+from collex.core.errors import CollexError, system_error
 from collex.labels.store import Conflict
 from collex.options import Options, option
 from collex.web.calls import Calls
-from collex.web.forms import worded
 from collex.web.guard import LOOPBACK, REPORT_POLICY, Guard
 from collex.web.home import Home
 from collex.web.judging.cards import for_page
@@ -35,6 +34,7 @@ from collex.web.opened import OpenProject
 from collex.web.projects.archives import unpack
 from collex.web.projects.project import DOCUMENTS, LISTS, Json
 from collex.web.projects.uploads import new_draft, put_in_place
+from collex.web.wording import PageWording
 from collex.web.work.performing import SHOWN_REPORT
 
 # The browser keeps unsent judgements by port, so a restart should find the same one.
@@ -100,11 +100,9 @@ def _failure(request: Request, error: Exception) -> Response:
     if isinstance(error, Conflict):
         return JSONResponse({"current": error.current and for_page(error.current)}, 409)
     if isinstance(error, OSError):
-        return JSONResponse(
-            {"error": f"A file of the project cannot be used: {error.strerror or error}."}, 503
-        )
+        error = system_error(error)
     if isinstance(error, CollexError):
-        return JSONResponse({"error": worded(str(error))}, 503)
+        return JSONResponse({"error": PageWording().word(error.message)}, 503)
     return JSONResponse({"error": f"collex cannot use this request: {error}."}, 400)
 
 
@@ -179,7 +177,10 @@ def listen(port: int | None) -> socket.socket:
         if port is None:
             return listen(0)
         raise CollexError(
-            f"Port {port} cannot be used ({error}). Choose another, or leave out --port."
+            "Port {port} cannot be used ({error}).",
+            "Choose another, or leave out {--port}.",
+            port=port,
+            error=error,
         ) from None
 
 

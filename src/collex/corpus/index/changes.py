@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from collex.core.advice import INDEX_AGAIN
 from collex.core.errors import CollexError
-from collex.core.messages import log, some
+from collex.core.messages import some, warn
 from collex.corpus.finding import files_below, may_be_text
 from collex.corpus.index.manifest import Manifest
 from collex.files.outputs.own_files import is_own_output
@@ -48,4 +49,9 @@ def report_changes(manifest: Manifest) -> None:
         return
     for what, paths in changes.items():
         if paths:
-            log.warning(f"{what} since it was indexed: {some(paths)}. Run `collex index` again.")
+            warn(
+                "{what} since it was indexed: {paths}. {again}.",
+                what=what,
+                paths=some(paths),
+                again=INDEX_AGAIN,
+            )

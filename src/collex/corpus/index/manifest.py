@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from collex.core.errors import CollexError
+from collex.core.messages import either
 from collex.core.paths import readable
 from collex.core.version import __version__
 from collex.documents.document import title_of
@@ -149,7 +150,9 @@ def read_manifest(index: Path) -> Manifest:
         stored = json.loads(read_bytes(index / NAME))
         if (version := stored.pop("format_version")) > FORMAT_VERSION:
             raise CollexError(
-                f"{index} was made by collex {stored['collex']}, which is newer. Upgrade collex."
+                "{index} was made by collex {collex}, which is newer. Upgrade collex.",
+                index=index,
+                collex=stored["collex"],
             )
         del stored["collex"]
         stored = _from_format_1(stored) if version == 1 else stored
@@ -163,7 +166,9 @@ def read_manifest(index: Path) -> Manifest:
         return Manifest(**stored)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise CollexError(
-            f"{index / NAME} is damaged. Delete the index, and run `collex index` again."
+            "{path} is damaged.",
+            either(terminal="Delete the index, and run {collex index} again.", page="Delete the index."),
+            path=index / NAME,
         ) from None
 
 

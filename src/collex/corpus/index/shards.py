@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from collex.core.errors import CollexError
+from collex.core.messages import either
 from collex.corpus.batch import METADATA_SCHEMA, TYPE_COLUMNS, Batch, Flaws, Parse, concatenated
 from collex.files.access import replacing
 
@@ -101,7 +102,11 @@ def read_shard(path: Path, with_parse: bool, with_metadata: bool = False) -> Bat
         pl.exceptions.PolarsError,
         pl.exceptions.PanicException,
     ):
-        raise CollexError(f"{path} is missing or damaged. Delete it, and run `collex index` again.") from None
+        raise CollexError(
+            "{path} is missing or damaged.",
+            either(terminal="Delete it, and run {collex index} again.", page="Delete it."),
+            path=path,
+        ) from None
     parse = None
     if with_parse:
         heads = tokens["head"].to_numpy() + np.arange(len(tokens))

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from collex.core.arrays import grouped_to_size
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log, progress
+from collex.core.messages import counted, either, note, progress
 from collex.core.version import __version__
 from collex.corpus.corpus import Corpus, blocks_of
 from collex.corpus.duplicates import digest_of
@@ -50,10 +50,12 @@ def _prepare_folder(index: Path) -> Manifest:
     """What an earlier run left. A new index gets a manifest that marks it as unfinished."""
     try:
         if not is_index(index) and index.exists() and (not index.is_dir() or any(index.iterdir())):
-            raise CollexError(f"{index} exists and is not an index. Name a new folder.")
+            raise CollexError("{index} exists and is not an index. Name a new folder.", index=index)
         (index / SHARDS).mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise CollexError(f"{index} cannot be written: {error.strerror}. Choose another place.") from None
+        raise CollexError(
+            "{index} cannot be written: {cause}. Choose another place.", index=index, cause=error.strerror
+        ) from None
     manifest = read_manifest(index) if is_index(index) else Manifest()
     write_manifest(index, manifest)
     return manifest
@@ -137,13 +139,13 @@ def _write_shards(
 def _files_of(corpus: Corpus) -> list[FileSource]:
     if corpus.subcorpus.conditions:
         raise CollexError(
-            "An index holds the whole corpus, with its metadata. Leave out --where here, and give it to the "
-            "commands that read the index."
+            "An index holds the whole corpus, with its metadata.",
+            "Leave out {--where} here, and give it to the commands that read the index.",
         )
     files = [source for source in corpus.sources if isinstance(source, FileSource)]
     if len(files) < len(corpus.sources):
         raise CollexError(
-            "`collex index` reads corpus files. An index, texts or Docs can be used as they are."
+            "{collex index} reads corpus files. An index, texts or Docs can be used as they are."
         )
     return files
 
@@ -161,8 +163,12 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
     before = _prepare_folder(index)
     if before.tagged and not corpus.tagged and not overwrite:
         raise CollexError(
-            f"{index} is tagged, and this run would replace it with untagged text. "
-            "Give --lang or --model again, or add --overwrite."
+            "{index} is tagged, and this run would replace it with untagged text.",
+            either(
+                terminal="Give {--lang} or {--model} again, or add {--overwrite}.",
+                page="Give {--lang} again.",
+            ),
+            index=index,
         )
     if corpus.translation:  # if this run is interrupted, the two sides may not match
         write_manifest(index, replace(before, complete=False))
@@ -198,7 +204,10 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
             path.unlink()
     if not corpus.translation and is_index(index / TRANSLATION):
         shutil.rmtree(index / TRANSLATION)
-    log.info(
-        f"Read {counted(len(read), 'file')}, and indexed {counted(totals.tokens, 'token')} in {index}; "
-        f"{len(entries) - len(read):,} unchanged."
+    note(
+        "Read {files}, and indexed {tokens} in {index}; {count:,} unchanged.",
+        files=counted(len(read), "file"),
+        tokens=counted(totals.tokens, "token"),
+        index=index,
+        count=len(entries) - len(read),
     )

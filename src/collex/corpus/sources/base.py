@@ -11,6 +11,7 @@ from typing import Protocol, Self
 from typing_extensions import override
 
 from collex.core.errors import CollexError
+from collex.core.messages import Message
 from collex.corpus.batch import Batch
 from collex.corpus.index.lookup import Lookup
 from collex.corpus.index.manifest import IndexedFile
@@ -43,7 +44,7 @@ class BlockPlan:
 class Contents:
     """What a source holds, as far as is known before it is read."""
 
-    description: str
+    description: Message | str
     language: Language
     tagged: bool
     parsed: bool
@@ -136,7 +137,7 @@ class Source(ABC):
 
     def lacks_tags(self, purpose: str) -> CollexError:
         """The error for a `purpose` that needs word classes, when this source has none."""
-        return no_tags_error(self.name, purpose, "have it tagged with --format text")
+        return no_tags_error(self.name, purpose, Message("have it tagged with {--format:text}"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,9 +166,12 @@ class FileSource(Source):
         return [StoredFile(self.name, self.file.path, self.size)]
 
 
-def no_tags_error(name: str, purpose: str, remedy: str) -> CollexError:
+def no_tags_error(name: str, purpose: str, remedy: Message) -> CollexError:
     """The error for text that is split into tokens and has no tags. `remedy` leads up to "--lang"."""
     return CollexError(
-        f"{name} has text without tags, and {purpose} needs word classes. "
-        f"Use --pattern ngrams or window, or {remedy} --lang LANGUAGE."
+        "{name} has text without tags, and {purpose} needs word classes.",
+        "Use {--pattern:ngrams} or window, or {remedy} {--lang:LANGUAGE}.",
+        name=name,
+        purpose=purpose,
+        remedy=remedy,
     )

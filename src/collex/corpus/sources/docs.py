@@ -26,7 +26,9 @@ class SpacyDocs(Source):
         """Raises `CollexError` if the Docs are not in the language that the user named."""
         frame, own = frame_from_docs(docs)
         if language and own and own is not language:
-            raise CollexError(f"The Docs are in {own}, not {language}. Leave out `lang`.")
+            raise CollexError(
+                "The Docs are in {own}, not {language}. Leave out `lang`.", own=own, language=language
+            )
         passages = [Passage(f"Doc {number}", {}, True, [0]) for number in range(1, len(docs) + 1)]
         return cls(TaggedBlock(frame, passages, pipeline_tagset(language or own), language or own))
 

@@ -12,9 +12,10 @@ import numpy as np
 import polars as pl
 from typing_extensions import override
 
+from collex.core.advice import INDEX_AGAIN
 from collex.core.arrays import grouped_to_size
 from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.messages import CorpusName, either, note
 from collex.core.paths import readable
 from collex.corpus.batch import Batch, concatenated, metadata_frame
 from collex.corpus.index.lookup import Lookup
@@ -90,11 +91,19 @@ class Index(Source):
         """Raises `CollexError` if the index is unfinished, or not in the language that the user named."""
         manifest = read_manifest(path)
         if not manifest.complete:
-            raise CollexError(f"The index {path} is unfinished. Run `collex index` again to finish it.")
+            raise CollexError(
+                "The index {path} is unfinished. {again} to finish it.", path=path, again=INDEX_AGAIN
+            )
         if language and language_named(manifest.lang) not in (UNKNOWN, language):
             raise CollexError(
-                f"The index {path.resolve().name} was made for the language {manifest.lang}, not {language}. "
-                "Leave out --lang, or index the corpus again with it."
+                "The index {path} was made for the language {lang}, not {language}.",
+                either(
+                    terminal="Leave out {--lang}, or index the corpus again with it.",
+                    page="Leave out {--lang}, or choose under “Documents” with it.",
+                ),
+                path=path.resolve().name,
+                lang=manifest.lang,
+                language=language,
             )
         translation = cls.at(path / TRANSLATION, UNKNOWN) if "target_lang" in manifest.settings else None
         return cls(path.resolve(), manifest, translation=translation)
@@ -102,7 +111,7 @@ class Index(Source):
     @property
     @override
     def name(self) -> str:
-        return self.path.name
+        return CorpusName(self.path.name)
 
     @property
     @override
@@ -140,7 +149,11 @@ class Index(Source):
         if self.left_out or language != self.contents.language:  # the words are in its own lower case
             return None
         if not self.lookup_folder.is_dir():
-            log.info(f"{self.name} is read whole each time. Run `collex index` again to make searches quick.")
+            note(
+                "{name} is read whole each time. {again} to make searches quick.",
+                name=self.name,
+                again=INDEX_AGAIN,
+            )
             return None
         return Lookup(self.lookup_folder, language)
 
@@ -166,7 +179,8 @@ class Index(Source):
 
     @override
     def lacks_tags(self, purpose: str) -> CollexError:
-        return no_tags_error(self.name, purpose, "index its text again with")
+        remedy = either(terminal="index its text again with", page="choose under “Documents” with")
+        return no_tags_error(self.name, purpose, remedy)
 
     @cached_property
     def _shards(self) -> list[_Shard | _ShardOfFormat1]:

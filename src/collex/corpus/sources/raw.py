@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 from typing_extensions import override
 
 from collex.core.errors import CollexError
+from collex.core.messages import Message, either
 from collex.corpus.sources.base import Block, BlockPlan, Contents, FileSource, Source
 from collex.corpus.texts import Texts
 from collex.documents.document import Document, segments_of
@@ -57,12 +58,26 @@ class RawSource(Source):
 
     @override
     def lacks_tags(self, purpose: str) -> CollexError:
-        needs = f"{self.name} is raw text, and {purpose} needs word classes."
+        needs = Message(
+            "{name} is raw text, and {purpose} needs word classes.", name=self.name, purpose=purpose
+        )
         if language := self.tagging.tagger.language:
-            return CollexError(f"{needs} There is no tagger for {language.name} here. {how_to_add(language)}")
+            return CollexError(
+                "{needs} There is no tagger for {language} here.",
+                how_to_add(language),
+                needs=needs,
+                language=language.name,
+            )
         return CollexError(
-            f"{needs} {self.tagging.doubt} Name the language with --lang, or a spaCy pipeline with --model. "
-            "For a sentence a line, see --format tokens."
+            "{needs}",
+            "{doubt}",
+            either(
+                terminal="Name the language with {--lang}, or a spaCy pipeline with {--model}.",
+                page="Name the language with {--lang}.",
+            ),
+            "For a sentence a line, see {--format:tokens}.",
+            needs=needs,
+            doubt=self.tagging.doubt,
         )
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing_extensions import override
 
 from collex.core.arrays import grouped_to_size
+from collex.core.messages import joined
 from collex.corpus.formats import FORMATS
 from collex.corpus.formats.base import Layout
 from collex.corpus.reading import TextBlock
@@ -36,8 +37,8 @@ class TokenFile(FileSource):
         tagsets = ["UPOS"] * ("upos" in columns.roles) + ([columns.tagset.title] if columns.tagset else [])
         facts = [format.title, f"{' and '.join(tagsets) or 'no'} tags"]
         facts += ["lemmas"] * bool({"lemma", "lempos"} & set(columns.roles)) + ["parsed"] * columns.parsed
-        facts += format.guesses(self.layout) + [self.encoding.note] * self.encoding.guessed
-        return Contents(", ".join(facts), columns.language, columns.tagged, columns.parsed)
+        guesses = [*format.guesses(self.layout), *[self.encoding.note] * self.encoding.guessed]
+        return Contents(joined(", ", [*facts, *guesses]), columns.language, columns.tagged, columns.parsed)
 
     @property
     @override

@@ -66,7 +66,9 @@ class Po(Memory):
             raise self._broken(first + (int(found[1]) - 1 if found else 0)) from None
 
     def _broken(self, line: int) -> Unreadable:
-        return Unreadable(self.path, f"a PO file that is broken in line {line}", "Check the quotes there.")
+        return Unreadable(
+            self.path, "a PO file that is broken in line {line}", "Check the quotes there.", line=line
+        )
 
     def _charset(self) -> str | None:
         """The encoding that the header declares, unless it is Unicode, which is known by its bytes."""

@@ -14,6 +14,7 @@ from typing_extensions import override
 
 from collex.core import limits
 from collex.core.columns import folded
+from collex.core.messages import Message
 from collex.documents.memories.memory import SOURCE, TARGET, Memory, Unit
 from collex.documents.memories.streams import text_lines
 from collex.documents.notes import Notes
@@ -145,7 +146,11 @@ class DelimitedSheet(Memory):
             if number > self.header.row and any(map(str.strip, row[len(self.header.names) :])):
                 reason = f"a table with more cells in line {number} than in its header"
                 raise Unreadable(
-                    self.path, reason, f"Put quotes around a text that holds {self.separator!r}."
+                    self.path,
+                    "{reason}",
+                    "Put quotes around a text that holds {separator!r}.",
+                    reason=reason,
+                    separator=self.separator,
                 )
             yield number, row
 
@@ -167,7 +172,9 @@ def delimited_rows(lines: Iterable[str], separator: str, path: Path, has_quotes:
             yield number, row
             number = reader.line_num + 1
     except csv.Error:
-        raise Unreadable(path, f"a table with a broken quote in line {number}", "Correct it there.") from None
+        raise Unreadable(
+            path, "a table with a broken quote in line {number}", "Correct it there.", number=number
+        ) from None
 
 
 @dataclass(frozen=True)
@@ -195,7 +202,9 @@ class Workbook(Memory):
     def units(self, notes: Notes) -> Iterator[Unit]:
         for name, rows in _worksheets(self.path).items():
             if name not in self.headers:
-                notes.left_out.append(f"the worksheet {name!r}, which has no translated sentences")
+                notes.left_out.append(
+                    Message("the worksheet {name!r}, which has no translated sentences", name=name)
+                )
                 continue
             for row, texts, fields in self.headers[name].units(rows.items()):
                 place = f"{name}:{row}" if len(self.headers) > 1 else row

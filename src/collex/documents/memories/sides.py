@@ -10,7 +10,7 @@ from functools import cache
 import langcodes
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted
+from collex.core.messages import Flag, counted, either
 from collex.documents.memories.memory import SOURCE, TARGET, Overview
 from collex.languages import UNKNOWN, Language, language_named
 from collex.languages.detection import leading_language, rules_out
@@ -101,15 +101,21 @@ def chosen_sides(
     originals = _units_by_tag({tags[:1]: count for tags, count in combinations.items()})
     by_rank = list(dict.fromkeys([*originals, *units]))
 
-    def named(option: str, value: str, among: Collection[str]) -> list[str]:
+    def named(option: Flag, value: str, among: Collection[str]) -> list[str]:
         if not (found := _matching(value, among)):
-            raise CollexError(f"{option} {value} does not fit {name}. Its languages are {_listed(units)}.")
+            raise CollexError(
+                "{option} {value} does not fit {name}. Its languages are {units}.",
+                option=option,
+                value=value,
+                name=name,
+                units=_listed(units),
+            )
         return found
 
     if lang:
-        sources = named("--lang", lang, by_rank)
+        sources = named(Flag("--lang"), lang, by_rank)
     else:
-        targets = named("--target-lang", target_lang, by_rank) if target_lang else []
+        targets = named(Flag("--target-lang"), target_lang, by_rank) if target_lang else []
         first = next((tag for tag in by_rank if tag not in targets), by_rank[0])
         is_apart = targets and language_of(targets[0]) is language_of(first)
         sources = (
@@ -119,13 +125,18 @@ def chosen_sides(
         sources = [_spelled(lang)] if lang and _spelled(lang) in sources else sources[:1]
     with_source = {tags: count for tags, count in combinations.items() if not set(tags).isdisjoint(sources)}
     others = {tag: count for tag, count in _units_by_tag(with_source).items() if tag not in sources}
-    targets = named("--target-lang", target_lang, others) if target_lang else list(others)
+    targets = named(Flag("--target-lang"), target_lang, others) if target_lang else list(others)
     if target_lang and _spelled(target_lang) in targets and _share_a_unit(targets, combinations):
         targets = [_spelled(target_lang)]
     if _share_a_unit(targets, combinations) or not (target_lang or _are_one(targets)):
         raise CollexError(
-            f"{name} translates {sources[0]} into {_listed({tag: others[tag] for tag in targets})}. "
-            f"Choose one, as in --target-lang {targets[0]}."
+            "{name} translates {source} into {targets}.",
+            either(
+                terminal="Choose one, as in {--target-lang:{target}}.", page="Choose one.", target=targets[0]
+            ),
+            name=name,
+            source=sources[0],
+            targets=_listed({tag: others[tag] for tag in targets}),
         )
     return Side(tuple(sources)), Side(tuple(targets)) if targets else None
 

@@ -45,8 +45,13 @@ def text_pieces(path: Path, named: str | None, notes: Notes, language: Language 
                 text = decoder.decode(data, final=not following)
             except UnicodeDecodeError as error:
                 line += error.object[: error.start].decode(encoding.name, "replace").count("\n")
-                advice = "Name its encoding with --encoding, or save it as UTF-8."
-                raise Unreadable(path, f"not valid {encoding.name} in line {line}", advice) from None
+                raise Unreadable(
+                    path,
+                    "not valid {encoding} in line {line}",
+                    "Name its encoding with {--encoding}, or save it as UTF-8.",
+                    encoding=encoding.name,
+                    line=line,
+                ) from None
             yield text.replace("\ufeff", "")
             data, line = following, line + text.count("\n")
 

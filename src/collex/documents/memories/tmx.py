@@ -37,7 +37,7 @@ class Tmx(Memory):
         for variant in unit.iterchildren("{*}tuv"):
             if not (tag := attribute(variant, "lang")):
                 reason = f"a TMX file with a text of no language in line {variant.sourceline}"
-                raise Unreadable(self.path, reason, "Give that <tuv> an xml:lang.")
+                raise Unreadable(self.path, "{reason}", "Give that <tuv> an xml:lang.", reason=reason)
             texts[tag] = texts.get(tag) or inline_text(next(variant.iterchildren("{*}seg"), None))
         original = unit.get("srclang", original).lower()
         return dict(sorted(texts.items(), key=lambda each: _distance(each[0].lower(), original)))

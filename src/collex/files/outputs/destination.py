@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from collex.core.advice import ANOTHER_NAME
 from collex.core.errors import CollexError
 from collex.core.messages import some
 from collex.core.paths import PathLike, is_path
@@ -65,8 +66,10 @@ class Destination:
         self.protect(inputs)
         if self.authorship in _NEEDS_CONSENT and not overwrite:
             raise CollexError(
-                f"The result would replace {path}, {_NEEDS_CONSENT[self.authorship]}. "
-                "Choose another name, or add --overwrite."
+                "The result would replace {path}, {whose}. {advice}",
+                path=path,
+                whose=_NEEDS_CONSENT[self.authorship],
+                advice=ANOTHER_NAME,
             )
         if content_suffix(self.path) in WITH_SIDECAR:
             self._check_sidecar(sidecar_of(self.path))
@@ -81,12 +84,13 @@ class Destination:
         for given in inputs if self.path.exists() else ():
             if given.is_file() and given.samefile(self.path):
                 raise CollexError(
-                    f"The result would replace {self.path}, which it is made from. Choose another name."
+                    "The result would replace {path}, which it is made from. Choose another name.",
+                    path=self.path,
                 )
             if given.is_dir() and self.authorship is Authorship.OTHER and _is_document_in(given, self.path):
                 raise CollexError(
-                    f"The result would replace {self.path}, which is a part of the corpus. Choose another "
-                    "name."
+                    "The result would replace {path}, which is a part of the corpus. Choose another name.",
+                    path=self.path,
                 )
 
     def protect_retyped_terms(self, terms: Iterable[str]) -> None:
@@ -94,8 +98,10 @@ class Destination:
         is_unchecked = self.authorship is Authorship.FIRST_RELEASE and not self.overwrite
         if is_unchecked and (lost := doubtful_terms(self.path) - set(terms)):
             raise CollexError(
-                f"The result would replace {self.path}, in which {some(sorted(lost))} may have been typed "
-                "since. Choose another name, or add --overwrite."
+                "The result would replace {path}, in which {lost} may have been typed since. {advice}",
+                path=self.path,
+                lost=some(sorted(lost)),
+                advice=ANOTHER_NAME,
             )
 
     def _check_sidecar(self, sidecar: Path) -> None:
@@ -107,8 +113,10 @@ class Destination:
             and not self.overwrite
         ):
             raise CollexError(
-                f"The table's settings would replace {sidecar}, {_NEEDS_CONSENT[Authorship.OTHER]}. "
-                "Choose another name, or add --overwrite."
+                "The table's settings would replace {sidecar}, {whose}. {advice}",
+                sidecar=sidecar,
+                whose=_NEEDS_CONSENT[Authorship.OTHER],
+                advice=ANOTHER_NAME,
             )
 
     @contextmanager
@@ -124,7 +132,11 @@ class Destination:
             if self.authorship is Authorship.FIRST_RELEASE and not (changed or self.overwrite):
                 keep_copies([self.path])
         if changed:
-            raise CollexError(f"{self.path} was changed while collex ran. The result is saved as {target}.")
+            raise CollexError(
+                "{path} was changed while collex ran. The result is saved as {target}.",
+                path=self.path,
+                target=target,
+            )
 
 
 def _state(path: Path) -> tuple[int, int] | None:

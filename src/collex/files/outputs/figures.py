@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from collex.core.errors import CollexError
-from collex.core.messages import log, some
+from collex.core.messages import some, warn
 from collex.core.paths import PathLike
 from collex.files.access import check_writable, replacing
 from collex.files.outputs import first_release
@@ -36,7 +36,7 @@ class FigureFolder:
     def __init__(self, path: PathLike, overwrite: bool = False) -> None:
         self.path, self._overwrite = Path(path), overwrite
         if self.path.exists() and not self.path.is_dir():
-            raise CollexError(f"{path} is a file. Name a folder for the figures.")
+            raise CollexError("{path} is a file. Name a folder for the figures.", path=path)
         check_writable(self.path / LISTING if self.path.is_dir() else self.path)
         self._check_consent([path for path, unedited in self._last_run().items() if not unedited])
 
@@ -53,8 +53,10 @@ class FigureFolder:
     def _check_consent(self, in_the_way: list[Path]) -> None:
         if in_the_way and not self._overwrite:
             raise CollexError(
-                f"The figures would replace {some(sorted(map(str, in_the_way)))}, which collex did not "
-                "write, or which was changed since. Choose another folder, or add --overwrite."
+                "The figures would replace {in_the_way}, which collex did not write, or which was changed "
+                "since.",
+                "Choose another folder, or add {--overwrite}.",
+                in_the_way=some(sorted(map(str, in_the_way))),
             )
 
     def write(self, contents: Mapping[str, bytes]) -> list[Path]:
@@ -75,5 +77,9 @@ class FigureFolder:
             with replacing(self.path / name) as draft:
                 draft.write_bytes(content)
         if left := [path.name for path in last_run if not last_run[path] and path.name not in contents]:
-            log.warning(f"{self.path} also keeps what you edited of the run before: {some(sorted(left))}.")
+            warn(
+                "{path} also keeps what you edited of the run before: {left}.",
+                path=self.path,
+                left=some(sorted(left)),
+            )
         return paths

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from collex.core.errors import CollexError
 from collex.core.keys import LIST_SEPARATOR
-from collex.core.messages import log, some
+from collex.core.messages import note, some
 from collex.files.access import content_suffix, read_bytes
 from collex.files.cache import cache_folder, new_folder_for_copies
 
@@ -181,7 +181,14 @@ def keep_copies(paths: Sequence[Path]) -> None:
             shutil.copyfile(path, folder / path.name)
     except OSError as error:
         raise CollexError(
-            f"collex 0.1.0 wrote {names} without a checksum, and no copy can be kept in {cache_folder()}: "
-            f"{error.strerror}. If you changed nothing there, add --overwrite."
+            "collex 0.1.0 wrote {names} without a checksum, and no copy can be kept in {folder}: {cause}.",
+            "If you changed nothing there, add {--overwrite}.",
+            names=names,
+            folder=cache_folder(),
+            cause=error.strerror,
         ) from None
-    log.info(f"Replacing {names} of collex 0.1.0. In case you edited that, a copy is in {folder}.")
+    note(
+        "Replacing {names} of collex 0.1.0. In case you edited that, a copy is in {folder}.",
+        names=names,
+        folder=folder,
+    )

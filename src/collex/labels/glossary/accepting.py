@@ -12,7 +12,7 @@ import polars as pl
 
 from collex.core.errors import CollexError, unknown_name
 from collex.core.keys import normalised
-from collex.core.messages import counted, log, some
+from collex.core.messages import counted, note, some, warn
 from collex.core.paths import is_path
 from collex.core.table import Table, settings_of, with_settings
 from collex.core.version import __version__
@@ -73,15 +73,18 @@ def _nothing_to_export() -> CollexError:
 
 def _tell_what_is_special(terms: pl.DataFrame, votes: pl.DataFrame) -> None:
     if absent := terms.filter(~pl.col("in_table"))["term"].to_list():
-        log.info(
-            f"The table lacks {counted(len(absent), 'accepted term')}, listed last and without a frequency."
+        note(
+            "The table lacks {terms}, listed last and without a frequency.",
+            terms=counted(len(absent), "accepted term"),
         )
     listed = votes.filter(TYPED, "label", "in_table", pl.col("entry") != "").join(
         terms.select("key", "term"), on="key"
     )
     if respelled := listed.filter(normalised(pl.col("entry")) != normalised(pl.col("term"))).rows(named=True):
         pairs = [f"{each['term']!r} for {each['entry']!r}" for each in respelled]
-        log.info(f"The glossary has {some(pairs)}. To choose the spelling, give it in a column `form`.")
+        note(
+            "The glossary has {pairs}. To choose the spelling, give it in a column `form`.", pairs=some(pairs)
+        )
     merged = votes.filter("label", "in_table", pl.col("candidates").list.len() > 1).join(
         terms.select("key", "term"), on="key"
     )
@@ -91,22 +94,26 @@ def _tell_what_is_special(terms: pl.DataFrame, votes: pl.DataFrame) -> None:
         .rows()
     ):
         merges = some([f"{' and '.join(map(repr, keys))} as {term!r}" for keys, term in together])
-        log.info(f"Labels that mean one row of this table make one entry: {merges}.")
+        note("Labels that mean one row of this table make one entry: {merges}.", merges=merges)
     if repeated := repeated_terms(terms):
-        log.warning(f"Several entries have the same term, and stay apart: {some(repeated)}.")
+        warn("Several entries have the same term, and stay apart: {repeated}.", repeated=some(repeated))
     names, chosen = dict(terms.select("key", "term").iter_rows()), chosen_translations(votes)
     if disputed := [
         f"{' before '.join(map(repr, texts))} for {names[key]!r}"
         for key, texts in chosen.items()
         if len(texts) > 1 and key in names
     ]:
-        log.warning(f"Annotators chose different translations, and the later one counts: {some(disputed)}.")
+        warn(
+            "Annotators chose different translations, and the later one counts: {disputed}.",
+            disputed=some(disputed),
+        )
     clashes = form_clashes(votes.filter(pl.col("key").is_in(terms["key"].implode())))["forms"].to_list()
     told = (" before ".join(f"{each['form']!r} ({each['annotator']})" for each in forms) for forms in clashes)
     if clashes:
-        log.warning(
-            f"Annotators corrected {counted(len(clashes), 'term')} differently, and the later form counts: "
-            f"{some(list(told))}."
+        warn(
+            "Annotators corrected {terms} differently, and the later form counts: {told}.",
+            terms=counted(len(clashes), "term"),
+            told=some(list(told)),
         )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from collex.core.keys import LIST_SEPARATOR, listed_texts
-from collex.core.messages import log, some
+from collex.core.messages import note, some
 from collex.core.table import settings_of
 from collex.evaluation import combined_labels
 from collex.labels.endings import spelling_in
@@ -100,8 +100,8 @@ def _table_rows(
 def _remarks(votes: pl.DataFrame, several: bool, of_table: pl.DataFrame) -> dict[str, dict[str, str]]:
     """The note and the other fields by name and key. Where annotators differ, each text is signed."""
     said: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
-    for key, annotator, note, fields in votes.select("key", "annotator", "note", "fields").iter_rows():
-        for name, text in {"note": note, **json.loads(fields)}.items():
+    for key, annotator, remark, fields in votes.select("key", "annotator", "note", "fields").iter_rows():
+        for name, text in {"note": remark, **json.loads(fields)}.items():
             if text:
                 said[name][key][annotator] = str(text)
 
@@ -169,7 +169,10 @@ def _retyped_form(rows: pl.DataFrame) -> pl.Expr:
         .drop_nulls()
         .to_list()
     ):
-        log.info(f"These forms were edited in the table, and count as corrections: {some(retyped)}.")
+        note(
+            "These forms were edited in the table, and count as corrections: {retyped}.",
+            retyped=some(retyped),
+        )
     return edited
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log
+from collex.core.messages import Flag, counted, note, warn
 from collex.core.paths import PathLike
 from collex.core.table import Table, settings_of, with_settings
 from collex.corpus import Reading
@@ -69,7 +69,10 @@ class Exporting(Options):
 
     def languages(self) -> dict[str, str]:
         """The settings for the languages that were given. Raises a `CollexError` for what is no code."""
-        given = {"lang_tag": (self.lang, "--lang"), "target_lang_tag": (self.target_lang, "--target-lang")}
+        given = {
+            "lang_tag": (self.lang, Flag("--lang")),
+            "target_lang_tag": (self.target_lang, Flag("--target-lang")),
+        }
         return {name: language_tag(code, flag) for name, (code, flag) in given.items() if code is not None}
 
 
@@ -77,14 +80,15 @@ def glossary_destination(output: PathLike, overwrite: bool, *inputs: object) -> 
     """Fail now, before the work, if a glossary may not be written to `output`."""
     if Path(output).suffix.lower() not in (".xlsx", ".csv", ".tsv", ".tbx", *OMEGAT_SUFFIXES):
         raise CollexError(
-            f"The extension of {output} names no glossary format. End it in .xlsx, .csv, .tsv or .tbx, "
-            "or in .txt for OmegaT."
+            "The extension of {output} names no glossary format. End it in .xlsx, .csv, .tsv or .tbx, or in "
+            ".txt for OmegaT.",
+            output=output,
         )
     return Destination(output, overwrite, paths_among(*inputs))
 
 
 def _warn_of_corpus(error: Exception) -> None:
-    log.warning(f"The corpus cannot be read, so only the stored examples are used. {error}")
+    warn("The corpus cannot be read, so only the stored examples are used. {error}", error=error)
 
 
 def corpus_for_examples(
@@ -123,7 +127,7 @@ def _with_quotations(terms: pl.DataFrame, corpus: Concordancer) -> pl.DataFrame:
         sources = found[f"{name}_source"].set(texts.ne_missing(found[name]), None)
         terms = terms.with_columns(texts, sources)
     if quoted := terms["definition_source"].count():
-        log.info(f"The corpus seems to define {counted(quoted, 'term')}. Check these definitions.")
+        note("The corpus seems to define {terms}. Check these definitions.", terms=counted(quoted, "term"))
     return terms
 
 
@@ -138,8 +142,10 @@ def _with_examples(terms: pl.DataFrame, corpus: Concordancer | None, has_store: 
         _warn_of_corpus(error)
     terms = terms.with_columns(example.fill_null(pl.col("line"))).drop(WORKING_COLUMNS)
     if left := terms["example"].null_count():
-        log.info(
-            f"There is no example for {counted(left, 'term')}." + " --corpus supplies them." * (not corpus)
+        note(
+            "There is no example for {terms}.",
+            "" if corpus else "{--corpus} supplies them.",
+            terms=counted(left, "term"),
         )
     return terms
 
@@ -155,13 +161,13 @@ def _with_languages(terms: pl.DataFrame, languages: Languages) -> pl.DataFrame:
 
 def _warn_of_missing_languages(terms: pl.DataFrame, languages: Languages) -> None:
     if not languages.source:
-        log.warning("The table names no language, which CAT tools need. Give it with --lang.")
+        warn("The table names no language, which CAT tools need.", "Give it with {--lang}.")
     if (
         languages.target == UNKNOWN_LANGUAGE
         and "translation" in terms.columns
         and terms["translation"].count()
     ):
-        log.warning("The translations have no language, which CAT tools need. Give it with --target-lang.")
+        warn("The translations have no language, which CAT tools need.", "Give it with {--target-lang}.")
 
 
 def finished_glossary(

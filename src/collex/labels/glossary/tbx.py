@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import polars as pl
 
 from collex.core.errors import CollexError
+from collex.core.messages import Flag
 from collex.core.table import settings_of
 from collex.files.outputs import Destination
 from collex.files.outputs.seals import BLANK_SEAL_COMMENT, fill_seal
@@ -55,10 +56,12 @@ _IN_NOTE = {
 }
 
 
-def language_tag(lang: str, flag: str = "--lang") -> str:
+def language_tag(lang: str, flag: Flag) -> str:
     """A language code as `xml:lang` writes it."""
     if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*", lang):
-        raise CollexError(f"{lang!r} is no language code. Give {flag} one such as de or en-GB.")
+        raise CollexError(
+            "{lang!r} is no language code. Give {flag} one such as de or en-GB.", lang=lang, flag=flag
+        )
     return lang.replace("_", "-")
 
 

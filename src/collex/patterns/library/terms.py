@@ -11,7 +11,7 @@ import polars as pl
 
 from collex.core import limits
 from collex.core.errors import unknown_name
-from collex.core.messages import counted, log
+from collex.core.messages import Message, counted, note
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
 from collex.languages import Language
@@ -62,7 +62,7 @@ class TermOptions(PatternOptions):
         label="Names",
     )
 
-    def completed(self, corpus_name: str, parsed: bool) -> Self:
+    def completed(self, corpus_name: Message, parsed: bool) -> Self:
         """With the classes as a list."""
         given = self.classes if isinstance(self.classes, str | None) else ",".join(map(str, self.classes))
         named = [name.removesuffix("s") for name in re.findall(r"[^\s,;+]+", (given or "").lower())] or [
@@ -70,7 +70,7 @@ class TermOptions(PatternOptions):
         ]
         for name in named:
             if name not in _CLASSES:
-                raise unknown_name("word class for --classes", name, set(_CLASSES.values()))
+                raise unknown_name(Message("word class for {--classes}"), name, set(_CLASSES.values()))
         return replace(self, classes=list(dict.fromkeys(_CLASSES[name] for name in named)))
 
     def kept(self, rows: pl.DataFrame) -> pl.DataFrame:
@@ -78,7 +78,11 @@ class TermOptions(PatternOptions):
         if self.names == "keep":
             return rows
         kept = rows.filter(pl.col("is_name") == (self.names == "only"))
-        log.info(f"--names {self.names} removed {counted(len(rows) - len(kept), 'candidate')}.")
+        note(
+            "{--names:{names}} removed {candidates}.",
+            names=self.names,
+            candidates=counted(len(rows) - len(kept), "candidate"),
+        )
         return kept
 
 

@@ -45,8 +45,11 @@ def _with_every_verb(syntax: Syntax, units: Ints) -> tuple[Ints, Ints]:
         start = np.searchsorted(units, pairs.argmax())
         opening = " ".join(batch.types["form"].gather(batch.tokens[start : start + 8]))
         raise CollexError(
-            f'The sentence "{opening} …" pairs {int(pairs.max()):,} phrases and verbs, past the limit of '
-            f"{limits.MAX_PAIRS_IN_SENTENCE:,}. Mark where sentences end, or choose another --pairing."
+            'The sentence "{opening} …" pairs {pairs:,} phrases and verbs, past the limit of {limit:,}.',
+            "Mark where sentences end, or choose another {--pairing}.",
+            opening=opening,
+            pairs=int(pairs.max()),
+            limit=limits.MAX_PAIRS_IN_SENTENCE,
         )
     rows, verbs = ranges(firsts, counts)
     return rows, syntax.verbs.take(verbs)

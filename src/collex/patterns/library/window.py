@@ -13,6 +13,7 @@ import polars as pl
 from collex.core.arrays import Ints, next_mark, previous_mark
 from collex.core.errors import CollexError
 from collex.core.keys import as_key
+from collex.core.messages import Message
 from collex.corpus.batch import FORM, LEMMA_KEY, Batch, has_class
 from collex.corpus.lexicon import EMPTY
 from collex.options import option
@@ -36,15 +37,17 @@ class WindowOptions(PatternOptions):
         None, "For window: tokens on each side. Default: 3,3.", metavar="LEFT,RIGHT", label="Span"
     )
 
-    def completed(self, corpus_name: str, parsed: bool) -> Self:
+    def completed(self, corpus_name: Message, parsed: bool) -> Self:
         """With the node as a key, and the span as two numbers."""
         if not self.node or not self.node.strip():
-            raise CollexError("--pattern window needs a word. Name it with --node.")
+            raise CollexError("{--pattern:window} needs a word.", "Name it with {--node}.")
         return replace(self, node=as_key(self.node), span=_span(self.span))
 
-    def why_nothing_fits(self) -> str:
+    def why_nothing_fits(self) -> Message:
         """The node is missing, or stands alone."""
-        return f"No word stands near {self.node!r}. Check that it occurs, and give it as its lemma."
+        return Message(
+            "No word stands near {node!r}. Check that it occurs, and give it as its lemma.", node=self.node
+        )
 
 
 def _span(given: str | int | Iterable[int] | None) -> tuple[int, int]:
@@ -54,7 +57,8 @@ def _span(given: str | int | Iterable[int] | None) -> tuple[int, int]:
     match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[,;]\s*(\d{1,9})\s*)?", text)
     if not match or not int(match[1]) + int(match[2] or 0):
         raise CollexError(
-            f"--span {text!r} is no span. Give the tokens to the left and right, such as 3,3 or 0,2."
+            "{--span:{text!r}} is no span. Give the tokens to the left and right, such as 3,3 or 0,2.",
+            text=text,
         )
     return int(match[1]), int(match[2] or match[1])
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from collex.core.errors import CollexError
+from collex.core.messages import Message, either
 from collex.options import option
 from collex.patterns.declaration import PatternOptions
 
@@ -26,16 +27,23 @@ class PairingOptions(PatternOptions):
         label="Pairing",
     )
 
-    def completed(self, corpus_name: str, parsed: bool) -> Self:
+    def completed(self, corpus_name: Message, parsed: bool) -> Self:
         """With the best pairing that the corpus allows, unless one was named."""
         if self.pairing and self.pairing not in self.pairings:
             raise CollexError(
-                f"This pattern has no pairing {self.pairing}. Choose from {', '.join(self.pairings)}."
+                "This pattern has no pairing {pairing}. Choose from {pairings}.",
+                pairing=self.pairing,
+                pairings=", ".join(self.pairings),
             )
         if self.pairing == "dependency" and not parsed:
             raise CollexError(
-                f"{corpus_name} has no parse. Use --pairing {self.without_parse}, or parse raw text with "
-                "--model."
+                "{corpus_name} has no parse.",
+                either(
+                    terminal="Use {--pairing:{without_parse}}, or parse raw text with {--model}.",
+                    page="Use {--pairing:{without_parse}}.",
+                    without_parse=self.without_parse,
+                ),
+                corpus_name=corpus_name,
             )
         return replace(self, pairing=self.pairing or ("dependency" if parsed else self.without_parse))
 

@@ -10,6 +10,7 @@ import polars as pl
 
 from collex.core import limits
 from collex.core.errors import CollexError
+from collex.core.messages import Message
 from collex.languages import Language
 from collex.patterns.automaton import Builder, Part
 from collex.search.cql.conditions import ATTRIBUTES, AllOf, AnyOf, Comparison, Condition, Not
@@ -21,8 +22,10 @@ _TOKEN = re.compile(rf"""{_STRING}|\{{[^{{}}]*\}}|%\w*|!?==?|::|\w+|\S""")
 _COUNTS = re.compile(r"\{ *(\d{0,9}) *(,?) *(\d{0,9}) *\}")
 _REPETITIONS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 _OTHER_NAMES = {"pos": "tag"}
-_UNSUPPORTED = {
-    "within": "`within` is not supported. Matches lie within a sentence, and --where chooses documents",
+_UNSUPPORTED: dict[str, Message | str] = {
+    "within": Message(
+        "`within` is not supported. Matches lie within a sentence, and {--where} chooses documents"
+    ),
     "containing": "`containing` is not supported",
     "meet": "`meet` is not supported",
     "union": "`union` is not supported",
@@ -57,7 +60,9 @@ class _Parser:
 
     def query(self) -> Cql:
         if sum(token in ("(", "!") for _, token in self._tokens) > limits.MAX_PATTERN_WORDS:
-            raise CollexError(f"The query has over {limits.MAX_PATTERN_WORDS} of ( and !. Simplify it.")
+            raise CollexError(
+                "The query has over {limit} of ( and !. Simplify it.", limit=limits.MAX_PATTERN_WORDS
+            )
         for at, (_, token) in enumerate(self._tokens):
             if token in _UNSUPPORTED:
                 self._at = at
@@ -83,10 +88,11 @@ class _Parser:
         if not self._skip(token):
             raise self._error(f"{token} should stand here")
 
-    def _error(self, fault: str) -> CollexError:
+    def _error(self, fault: Message | str) -> CollexError:
         column, token = self._tokens[self._at]
+        pointer = " " * column + "^" * max(len(token), 1)
         return CollexError(
-            f"In the query, {fault}.\n  {self._text}\n  {' ' * column}{'^' * max(len(token), 1)}"
+            "In the query, {fault}.\n  {text}\n  {pointer}", fault=fault, text=self._text, pointer=pointer
         )
 
     def _alternatives(self) -> Part:
@@ -139,8 +145,9 @@ class _Parser:
             return part
         if len(self._builder.atoms) == limits.MAX_PATTERN_WORDS:
             raise CollexError(
-                f"With its repetitions written out, the query has over {limits.MAX_PATTERN_WORDS} tokens. "
-                "Repeat less often, or with * or +."
+                "With its repetitions written out, the query has over {limit} tokens. Repeat less often, or "
+                "with * or +.",
+                limit=limits.MAX_PATTERN_WORDS,
             )
         if self._skip("["):
             condition = AllOf([]) if self._next == "]" else self._any_of()

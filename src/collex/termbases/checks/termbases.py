@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted, log, some
+from collex.core.messages import counted, note, some, warn
 from collex.corpus import Corpus
 from collex.languages import language_named
 from collex.termbases.checks.term_list import TermList
@@ -17,11 +17,17 @@ def _terms_of(side: Corpus, tag: str | None, termbase: Termbase) -> TermList:
         return TermList.of(termbase.concepts, side.language, tag)
     if len(termbase.languages) > 1:
         raise CollexError(
-            f"The language of {side.name} is not known, and {termbase.source} has terms in "
-            f"{some(termbase.languages, 30)}. Name it with --lang, or that of translations with "
-            "--target-lang."
+            "The language of {side} is not known, and {source} has terms in {languages}.",
+            "Name it with {--lang}, or that of translations with {--target-lang}.",
+            side=side.name,
+            source=termbase.source,
+            languages=some(termbase.languages, 30),
         )
-    log.info(f"The language of {side.name} is taken to be the termbase's: {termbase.languages[0]}.")
+    note(
+        "The language of {side} is taken to be the termbase's: {language}.",
+        side=side.name,
+        language=termbase.languages[0],
+    )
     return TermList.of(termbase.concepts, language_named(termbase.languages[0]), None)
 
 
@@ -38,10 +44,16 @@ def sides_with_terms(corpus: Corpus, source: Any, lang: str | None) -> tuple[lis
         termbase.terms_in(corpus.language)  # raises the error that lists its languages
     for terms in lists.values():
         if len(terms.keys):
-            log.info(f"Checking {counted(len(terms.terms), 'term')} in {terms.language.name}.")
+            note(
+                "Checking {terms} in {language}.",
+                terms=counted(len(terms.terms), "term"),
+                language=terms.language.name,
+            )
         else:
-            log.warning(
-                f"{termbase.source} has no terms in {terms.language.name}, so no translation is checked."
+            warn(
+                "{source} has no terms in {language}, so no translation is checked.",
+                source=termbase.source,
+                language=terms.language.name,
             )
     checked = [side for side, terms in lists.items() if len(terms.keys)]
     return checked, [lists[side] for side in checked]

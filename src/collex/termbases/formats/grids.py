@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from collex.core.messages import FileName
 from collex.files.access import content_suffix
 from collex.files.decoding import decode
 from collex.languages import Language
@@ -46,13 +47,13 @@ def read_grids(source: Any, encoding: str | None, language: Language) -> Grids:
         return _of_table(source)
     if is_workbook(data):
         sheets, record = read_worksheets(data, path)
-        return Grids(str(path), sheets, record.get("settings", {}))
+        return Grids(FileName(path), sheets, record.get("settings", {}))
     text = plain_lines(decode(data, path, encoding if data else "utf-8", language))
     record, suffix = records.read_sidecar(path), content_suffix(path)
     if is_xml(text):
-        return Grids(str(path), [], {}, text)
+        return Grids(FileName(path), [], {}, text)
     if suffix in (".csv", ".tsv") and record.get("crc32") == records.checksum(data):
-        rows = _with_header_as_row(read_own(data, str(path), csv=suffix == ".csv"))
+        rows = _with_header_as_row(read_own(data, FileName(path), csv=suffix == ".csv"))
     else:
-        rows, _ = delimited_cells(text, str(path), csv=suffix == ".csv")
-    return Grids(str(path), [rows], record.get("settings", {}), text)
+        rows, _ = delimited_cells(text, FileName(path), csv=suffix == ".csv")
+    return Grids(FileName(path), [rows], record.get("settings", {}), text)

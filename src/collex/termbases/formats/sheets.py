@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from collex.core.messages import log, some
+from collex.core.messages import note, some
 from collex.documents.term_headings import heading_of
 from collex.languages import language_named
 from collex.tables.rows import Cells, Rows
@@ -211,7 +211,7 @@ def sheet_termbase(rows: Rows, header: Header, languages: Languages) -> Termbase
     headings = rows.frame.row(header.row)
     used = {column.index for column in columns}
     if unused := [repr(cell) for index, cell in enumerate(headings) if cell and index not in used]:
-        log.info(f"{rows.source}: these columns are not read: {some(unused, 12)}.")
+        note("{source}: these columns are not read: {unused}.", source=rows.source, unused=some(unused, 12))
     statuses = StatusReader(rows.source)
     reader = _RowReader(columns, statuses)
     body = (cells for cells in rows.after(header.row).frame.iter_rows() if cells != headings)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from collex.core.errors import CollexError
-from collex.core.messages import log, some
+from collex.core.messages import FileName, some, warn
 from collex.documents.xml import Element, attribute, name_of, parsed_xml
 from collex.termbases.concepts import UNKNOWN_LANGUAGE, Concept, Languages, Status, Term, Termbase
 from collex.termbases.statuses import StatusReader
@@ -97,12 +97,18 @@ def read_tbx(text: str, path: Path, languages: Languages) -> Termbase:
     root = parsed_xml(text, path)
     if name_of(root).lower() not in _ROOTS:
         raise CollexError(
-            f"{path} is XML, but no TBX termbase: it starts with <{name_of(root)}>. "
-            "Export the terms as TBX, .xlsx or .csv."
+            "{path} is XML, but no TBX termbase: it starts with <{root}>. Export the terms as TBX, .xlsx "
+            "or .csv.",
+            path=path,
+            root=name_of(root),
         )
-    statuses = StatusReader(str(path))
+    statuses = StatusReader(FileName(path))
     concepts = [_concept(entry, languages, statuses) for entry in root.iter(*_CONCEPTS)]
     statuses.warn_of_unknown()
     if entities := [node.text for term in root.iter("{*}term") for node in term if not name_of(node)]:
-        log.warning(f"{path}: entities in terms are not expanded: {some(entities)}. Write them out.")
-    return Termbase(str(path), tuple(concept for concept in concepts if concept.terms))
+        warn(
+            "{path}: entities in terms are not expanded: {entities}. Write them out.",
+            path=path,
+            entities=some(entities),
+        )
+    return Termbase(FileName(path), tuple(concept for concept in concepts if concept.terms))

@@ -9,10 +9,11 @@ from typing import Any
 
 import polars as pl
 
-from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.errors import CollexError, system_error
+from collex.core.messages import Message, warn
 from collex.labels.learner import Learner
 from collex.web.judging.evidence import Evidence
+from collex.web.wording import PageWording
 
 Line = dict[str, Any]
 Lines = list[Line]
@@ -22,10 +23,9 @@ _CANDIDATES_AHEAD = 300
 _CANDIDATES_CACHED = 5_000
 
 
-def _described(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename} cannot be read: {error.strerror}. Put it back, or start collex again."
-    return str(error) if isinstance(error, CollexError) else repr(error)
+def _described(error: Exception) -> Message:
+    cause = system_error(error) if isinstance(error, OSError) else error
+    return cause.message if isinstance(cause, CollexError) else Message("{error!r}", error=error)
 
 
 class _Worker:
@@ -48,10 +48,10 @@ class _Worker:
                 self._work()
                 self.error = None
             except Exception as error:  # judging goes on, and the page shows what failed
-                message = _described(error)
-                if message != self.error and not self._closed:
-                    log.warning(message)
-                self.error = message
+                text = PageWording().word(_described(error))
+                if text != self.error and not self._closed:
+                    warn(_described(error))
+                self.error = text
 
     def close(self) -> None:
         """End the thread after the work in hand."""

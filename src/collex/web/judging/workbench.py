@@ -256,7 +256,7 @@ class Workbench:
         )
         if len(rows) > MAX_JUDGED_AT_ONCE:
             raise CollexError(
-                f"At most {MAX_JUDGED_AT_ONCE:,} rows can be judged at once. Narrow the filters."
+                "At most {limit:,} rows can be judged at once. Narrow the filters.", limit=MAX_JUDGED_AT_ONCE
             )
         texts = self._table.get_column(TRANSLATION, default=None)
         translations = {self._keys[row]: None if texts is None else texts[row] or "" for row in rows.tolist()}

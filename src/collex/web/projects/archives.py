@@ -39,8 +39,9 @@ def unpack(project: Project, archive: Path, name: str) -> tuple[str, str]:
             size = sum(member.file_size for member in members)
             if not members or len(members) > limits.MAX_UPLOADED_AT_ONCE or size > limits.MAX_UPLOAD_BYTES:
                 raise CollexError(
-                    f"An archive must hold 1 to {limits.MAX_UPLOADED_AT_ONCE:,} files, and at most "
-                    f"{limits.MAX_UPLOAD_BYTES / 2**30:g} GB."
+                    "An archive must hold 1 to {limit:,} files, and at most {gigabytes:g} GB.",
+                    limit=limits.MAX_UPLOADED_AT_ONCE,
+                    gigabytes=limits.MAX_UPLOAD_BYTES / 2**30,
                 )
             new_draft(project, size)  # which refuses what the disk has no room for
             for member in members:

@@ -52,7 +52,7 @@ def items_of(project: Project) -> list[Item]:
     try:
         return list(map(_item_of, read_versioned(path, FORMAT_VERSION)["items"])) if path.exists() else []
     except (KeyError, TypeError):
-        raise CollexError(f"{path} is damaged. Restore it from a copy.") from None
+        raise CollexError("{path} is damaged. Restore it from a copy.", path=path) from None
 
 
 def tick(project: Project, values: Json, is_ticked: bool) -> list[Item]:

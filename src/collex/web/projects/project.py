@@ -82,9 +82,13 @@ def read_versioned(path: Path, version: int) -> Json:
         stored = dict(json.loads(read_bytes(path)))
         is_newer = stored.pop("format_version") > version
     except (ValueError, TypeError, KeyError, RecursionError):
-        raise CollexError(f"{path} is damaged. Restore it from a copy.") from None
+        raise CollexError("{path} is damaged. Restore it from a copy.", path=path) from None
     if is_newer:
-        raise CollexError(f"{path} was written by a newer collex, {stored.get('collex')}. Upgrade collex.")
+        raise CollexError(
+            "{path} was written by a newer collex, {release}. Upgrade collex.",
+            path=path,
+            release=stored.get("collex"),
+        )
     return {name: value for name, value in stored.items() if name != "collex"}
 
 
@@ -120,9 +124,9 @@ class Project:
         try:
             self.record = Record(**read_versioned(folder / RECORD, FORMAT_VERSION))
         except TypeError:
-            raise CollexError(f"{folder / RECORD} is damaged. Restore it from a copy.") from None
+            raise CollexError("{path} is damaged. Restore it from a copy.", path=folder / RECORD) from None
         if not all(map(_STORE_NAME.fullmatch, self.record.stores)):
-            raise CollexError(f"{folder / RECORD} is damaged. Restore it from a copy.")
+            raise CollexError("{path} is damaged. Restore it from a copy.", path=folder / RECORD)
         self.store = Path([STORE.name, *self.record.stores][-1])
 
     @classmethod

@@ -94,7 +94,9 @@ def files_in(project: Project, area: Path) -> dict[str, Path]:
 def file_named(project: Project, area: Path, name: object) -> Path:
     """Raises `CollexError` unless the area has this file."""
     if (path := files_in(project, area).get(str(name))) is None:
-        raise CollexError(f"The project has no file {name!r} among its {area}. Drop it on the page.")
+        raise CollexError(
+            "The project has no file {name!r} among its {area}. Drop it on the page.", name=name, area=area
+        )
     return path
 
 

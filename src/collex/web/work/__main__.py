@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import Any
 
 from collex.core.allocator import keep_freed_memory
-from collex.core.errors import CollexError, MissingPipeline
-from collex.core.messages import Advance, log, progress_display
+from collex.core.errors import CollexError, MissingPipeline, system_error
+from collex.core.messages import Advance, Message, log, progress_display
 from collex.web.locks import try_lock
 
 _SECONDS_BETWEEN_REPORTS = 0.1
@@ -42,7 +42,8 @@ class _Channel(logging.Handler):
         if skipped := getattr(record, "skipped", None):
             self.send("skipped", skipped)
         else:
-            self.send("note", record.getMessage(), record.levelno >= logging.WARNING)
+            message = record.msg if isinstance(record.msg, Message) else record.getMessage()
+            self.send("note", message, record.levelno >= logging.WARNING)
 
     @contextmanager
     def progress(self, label: str, total: float) -> Iterator[Advance]:
@@ -99,13 +100,19 @@ def main(temporary_folder: str) -> None:
             with _alone(lock_file, channel) if lock_file else nullcontext(), chdir(folder):
                 channel.send("done", performed(call))
         except CollexError as error:
-            channel.send("failed", str(error), error.language if isinstance(error, MissingPipeline) else None)
+            channel.send(
+                "failed", error.message, error.language if isinstance(error, MissingPipeline) else None
+            )
         except OSError as error:
-            channel.send("failed", f"{error.filename or 'A file'}: {error.strerror or error}.", None)
+            channel.send("failed", system_error(error).message, None)
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
             channel.send(
-                "failed", f"collex met a fault of its own: {error!r}. Its terminal has the details.", None
+                "failed",
+                Message(
+                    "collex met a fault of its own: {error!r}. Its terminal has the details.", error=error
+                ),
+                None,
             )
 
 

@@ -9,9 +9,10 @@ import importlib
 import threading
 from contextlib import suppress
 
-from collex.core.errors import CollexError
-from collex.web.forms import worded
+from collex.core.errors import CollexError, system_error
+from collex.core.messages import Message
 from collex.web.projects.project import CACHE, HIDDEN, Json, Project
+from collex.web.wording import PageWording
 from collex.web.work.steps import TITLES, call_for, keep_result, steps_from
 from collex.web.work.worker import Task, Worker
 
@@ -123,7 +124,8 @@ class Job:
                 elif not self._stopping.is_set() and (crashes := crashes + 1) > 1:
                     failure = {"error": _CRASHED}
             except (CollexError, OSError, ValueError) as error:
-                failure = {"error": worded(str(error), step)}
+                cause = system_error(error) if isinstance(error, OSError) else error
+                failure = {"error": PageWording(step, project.folder).word(Message("{cause}", cause=cause))}
         if failure and job:
             with suppress(CollexError), project.changing() as record:  # a full disk may be the very failure
                 record.job = (

@@ -6,7 +6,6 @@ import json
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ import polars as pl
 
 import collex
 from collex.core.errors import CollexError
-from collex.core.messages import log
+from collex.core.messages import warn
 from collex.core.table import Table
 from collex.corpus import Corpus, Reading
 from collex.corpus.batch import Batch
@@ -23,9 +22,9 @@ from collex.files.outputs import Destination
 from collex.profiles.stored import StoredTables, source_for
 from collex.report.profile import CONTEXT_ON_PAGE, marked_pieces
 from collex.running import Resources, Runner, running
-from collex.web.forms import worded
 from collex.web.projects.project import SHOWN, Json
 from collex.web.projects.uploads import numbered_names
+from collex.web.wording import PageWording
 from collex.web.work.call import Call
 
 SHOWN_REPORT, SHOWN_FINDINGS = SHOWN / "report.html", SHOWN / "findings.json"
@@ -99,7 +98,7 @@ def _set_aside_if_edited(path: Path) -> None:
     except CollexError:
         if path.is_file():
             kept = path.rename(next(name for name in numbered_names(path.name) if not Path(name).exists()))
-            log.warning(f"You had edited {path}, so it is now called {kept}.")
+            warn("You had edited {path}, so it is now called {kept}.", path=path, kept=kept)
 
 
 def _saved(call: Call, output: Path) -> Json:
@@ -110,7 +109,7 @@ def _saved(call: Call, output: Path) -> Json:
     elif isinstance(result := verb(*call.arguments, **call.options), Table):
         if call.verb == "extract" and result.is_empty():  # the terms that there are stay
             raise CollexError(
-                "No candidate was found with these settings. Lower --min-freq, or add documents."
+                "No candidate was found with these settings.", "Lower {--min-freq}, or add documents."
             )
         collex.write_table(result, output)
     else:
@@ -118,7 +117,7 @@ def _saved(call: Call, output: Path) -> Json:
     if call.verb == "check":
         _findings(result)
     elif call.verb == "evaluate":
-        SHOWN_REPORT.write_text(result.to_html(partial(worded, verb="evaluate")), "utf-8", "replace")
+        SHOWN_REPORT.write_text(result.to_html(PageWording("evaluate")), "utf-8", "replace")
     return {"rows": len(result)} if isinstance(result, Table) else {}
 
 

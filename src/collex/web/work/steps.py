@@ -72,10 +72,11 @@ def _automatic(project: Project, chosen: Json) -> Json:
     if facts and not facts["tagged"] and "pattern" not in chosen and not project.record.without_pipeline:
         if any(each["code"] == facts["lang"] for each in offers(project)):
             raise CollexError(
-                f"To find whole terms in {facts['language']}, collex needs that language's pipeline."
+                "To find whole terms in {language}, collex needs that language's pipeline.",
+                language=facts["language"],
             )
         if not facts["lang"]:
-            raise CollexError("collex cannot tell the language of these documents. Choose it as --lang.")
+            raise CollexError("collex cannot tell the language of these documents.", "Choose it as {--lang}.")
     automatic = automatic_options(facts)
     return {name: value for name, value in automatic.items() if name != "length" or "pattern" not in chosen}
 

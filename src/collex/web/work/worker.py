@@ -13,8 +13,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from collex.web.forms import worded
+from collex.core.messages import Message
 from collex.web.projects.project import Json, Project
+from collex.web.wording import PageWording
 from collex.web.work.call import Call
 
 
@@ -39,24 +40,22 @@ class Task:
         self.error: str | None = None
         self.language: str | None = None
         self.was_stopped = False
-
-    def _worded(self, text: str) -> str:
-        return worded(text.replace(f"{self.project.folder.resolve()}{os.sep}", ""), self.call.verb)
+        self._wording = PageWording(call.verb, project.folder)
 
     def take(self, kind: str, *content: object) -> None:
         """Note one message of the worker."""
         match kind, *content:
             case "progress", str() | None as label, int() | float() | None as share:
                 self.label, self.share = label, share
-            case "note", str(text), bool(is_warning):
-                if (note := {"text": self._worded(text), "is_warning": is_warning}) not in self.notes:
+            case "note", Message() | str() as text, bool(is_warning):
+                if (note := {"text": self._wording.word(text), "is_warning": is_warning}) not in self.notes:
                     self.notes.append(note)
             case "skipped", list(skipped):
-                self.skipped = list(map(self._worded, skipped))
+                self.skipped = list(map(self._wording.word, skipped))
             case "done", dict(result):
                 self.result = result
-            case "failed", str(error), str() | None as language:
-                self.error, self.language = self._worded(error), language
+            case "failed", Message() as error, str() | None as language:
+                self.error, self.language = self._wording.word(error), language
 
 
 class Worker:

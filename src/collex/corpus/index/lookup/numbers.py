@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from collex.core.advice import INDEX_AGAIN
 from collex.core.arrays import Ints, changes, ranges
 from collex.core.errors import CollexError
 
@@ -93,7 +94,9 @@ class Numbers:
         return len(self._numbers)
 
     def _damaged(self) -> CollexError:
-        return CollexError(f"{self._path} is missing or damaged. Run `collex index` again, which repairs it.")
+        return CollexError(
+            "{path} is missing or damaged. {again}, which repairs it.", path=self._path, again=INDEX_AGAIN
+        )
 
     def _check(self, pages: Ints) -> None:
         pages = pages[changes(pages)]

@@ -21,7 +21,7 @@ import polars as pl
 
 from collex.core.arrays import Groups, Ints, factorize, ranges
 from collex.core.errors import CollexError
-from collex.core.messages import log, progress
+from collex.core.messages import progress, warn
 from collex.corpus.batch import Parse
 from collex.corpus.index.lookup.documents import DocumentsWriter
 from collex.corpus.index.lookup.numbers import Numbers, NumbersWriter, write_numbers
@@ -158,7 +158,7 @@ class _Writer:
     def write(self, blocks: list[Block]) -> None:
         waiting = self._count(blocks)
         if self._totals.tokens > _MOST_TOKENS:
-            log.warning(f"An index of over {_MOST_TOKENS:,} tokens is scanned for each search.")
+            warn("An index of over {limit:,} tokens is scanned for each search.", limit=_MOST_TOKENS)
             shutil.rmtree(self._folder)
             return
         frequencies, type_ranks = self._vocabulary.close(self._folder, self._language)
@@ -276,5 +276,7 @@ def write_lookup(folder: Path, blocks: list[Block], language: Language, parsed: 
         _Writer(folder, language, parsed, runner).write(blocks)
     except OSError as error:
         raise CollexError(
-            f"{folder} cannot be written: {error.strerror}. Free some space, or choose another place."
+            "{folder} cannot be written: {cause}. Free some space, or choose another place.",
+            folder=folder,
+            cause=error.strerror,
         ) from None
