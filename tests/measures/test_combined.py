@@ -12,7 +12,24 @@ from collex.labels.sets import labels_by_row
 from collex.patterns import PATTERNS
 from collex.tables import read_labels
 
-WEIGHTS = {each.ranking.kind: each.ranking.weights for each in PATTERNS.values()}
+# The formulas as docs/ranking.md publishes them. A change of weights is a change for users.
+FORMULAS = {
+    "terms": "1.4 variety + 0.4 wholeness + 1.15 closure + 0.7 specificity + 0.25 topicality "
+    "+ 0.9 recurrence + 1 abbreviated + 0.5 common_noun + 0.5 lower_case + 1.4 nouniness",
+    "noun phrases": "1.4 variety + 0.5 wholeness + 1.1 closure + 0.7 specificity + 0.9 recurrence "
+    "+ 0.9 abbreviated + 1.5 common_noun",
+    "adjectives": "1.1 spread + 0.65 gradability + 1 indefiniteness + 0.2 selectiveness",
+    "relations": "0.25 spread + 0.5 variety + 0.5 binding + 1 recurrence",
+    "objects": "1 spread + 0.5 indefiniteness + 0.5 singularity + 0.45 nominality + 0.1 binding",
+    "prepositions": "0.5 spread + 1 preference",
+    "triples": "0.3 spread + 1 fixedness + 0.7 bareness + 0.9 adjacency + 0.55 noun_binding "
+    "+ 1.8 verb_recurrence",
+    "any words": "0.3 spread + 1.4 variety + 0.5 cohesion + 2.3 content",
+}
+WEIGHTS = {
+    kind: {part: float(weight) for weight, part in map(str.split, formula.split(" + "))}
+    for kind, formula in FORMULAS.items()
+}
 KINDS = dict.fromkeys([*PATTERNS, "VERB DET? ADV* ADJ* NOUN", "ADV"], "relations")
 KINDS |= dict.fromkeys(["chunks", "noun_noun", "ADJ* NOUN"], "noun phrases")
 KINDS |= {"terms": "terms", "pnv": "triples", "adjn": "adjectives", "verb_object": "objects"}
@@ -41,6 +58,13 @@ def test_it_ranks_every_pattern_whatever_the_cut_off_batches_and_workers(corpus,
     assert table["combined"].to_list() == pytest.approx(sorted(total, reverse=True))
     other = collex.extract(corpus, pattern, min_freq=2, min_docs=2, workers=2, block_size=600, **options)
     assert_frame_equal(pl.DataFrame(other), table.filter(pl.col("docs") >= 2), check_exact=True)
+
+
+def test_each_pattern_has_the_published_weights():
+    """The sums above cannot show the weight of a part that is 0 throughout their corpus."""
+    assert {name: each.ranking.weights for name, each in PATTERNS.items()} == {
+        name: WEIGHTS[KINDS[name]] for name in PATTERNS
+    }
 
 
 def test_a_score_does_not_depend_on_the_other_lengths(corpus):
