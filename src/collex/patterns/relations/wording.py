@@ -46,9 +46,11 @@ def uninflected(query: Query) -> pl.Expr:
     grammar, ending = query.language.noun_phrases, query.language.headwords.adjective_inflection
     if not (grammar and grammar.adjectives_inflect):
         return quoted(query.language)
-    stem, key = FORM_KEY.str.replace(f"(?:{ending})$", ""), adjective_key(query)
-    is_graded = pl.lit(query.language.quoting.bare_adjectives) & (stem.str.len_chars() > key.str.len_chars())
-    return pl.when(has_role("predicative")).then(FORM_KEY).when(is_graded).then(stem).otherwise(key)
+    word = adjective_key(query)
+    if query.language.quoting.bare_adjectives:
+        stem = FORM_KEY.str.replace(f"(?:{ending})$", "")
+        word = pl.when(stem.str.len_chars() > word.str.len_chars()).then(stem).otherwise(word)
+    return pl.when(has_role("predicative")).then(FORM_KEY).otherwise(word)
 
 
 def as_head(query: Query) -> pl.Expr:
