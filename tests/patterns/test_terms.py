@@ -392,6 +392,20 @@ def test_headwords_of_tagged_phrases(tmp_path, lang, text, headword):
     assert headword in collex.extract(treebank(tmp_path, text), lang=lang, min_freq=1)["headword"]
 
 
+@pytest.mark.parametrize(
+    ("lang", "text", "headword"),
+    [
+        ("fr", "les/DET nouveaux/ADJ/nouveau appareils/NOUN/appareil", "nouvel appareil"),
+        ("de", "dem/DET leitenden/ADJ/leitend Angestellten/NOUN/Angestellte", "leitender Angestellter"),
+        ("ru", "о/ADP Троянской/ADJ/троянский войне/NOUN/война/Case=Loc|Gender=Fem", "Троянская война"),
+    ],
+)
+def test_terms_and_collocations_have_the_same_headword(tmp_path, lang, text, headword):
+    for pattern in ("terms", "adjn"):
+        table = collex.extract(treebank(tmp_path, f"{text}\n" * 3), pattern, lang=lang, length=2)
+        assert table["headword"].to_list() == [headword]
+
+
 def test_a_label_under_the_singular_finds_a_plural_that_is_a_word_of_its_own(tmp_path, judge):
     table = terms("Wir schützen personenbezogene Daten und Zufallsdaten.", "de")
     for key in ("datum", "personenbezogen datum", "zufallsdatum"):

@@ -9,10 +9,12 @@ import polars as pl
 
 from collex.core.arrays import Ints, changes, next_mark, shifted
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, has_class
+from collex.languages import Language
 from collex.languages.grammar import NounPhrases
 from collex.patterns import rankings
 from collex.patterns.context import InContext
 from collex.patterns.declaration import Pattern, Query, register_pattern
+from collex.patterns.headwords import strip_adjective_ending
 from collex.patterns.occurrences import Occurrences
 from collex.patterns.stretches import stretches
 
@@ -34,10 +36,8 @@ def _phrases(batch: Batch, grammar: NounPhrases) -> tuple[Ints, Ints]:
     return starts[is_whole], lasts[is_whole]
 
 
-def _modifier_key(grammar: NounPhrases) -> pl.Expr:
-    adjective = (
-        LEMMA_KEY.str.replace(grammar.adjective_ending, "$1") if grammar.adjective_ending else LEMMA_KEY
-    )
+def _modifier_key(grammar: NounPhrases, language: Language) -> pl.Expr:
+    adjective = strip_adjective_ending(LEMMA_KEY, language)
     key = pl.when(_ADJECTIVE).then(adjective).otherwise(FORM_KEY) if grammar.adjectives_inflect else FORM_KEY
     return key.replace(dict(grammar.link_keys)) if grammar.link_keys else key
 
@@ -54,7 +54,7 @@ def _chunks(batch: Batch, query: Query) -> Iterator[Occurrences]:
     for length in query.lengths:
         own = (ends - starts + 1 == length) & (heads <= ends)
         found, lemmas = (
-            stretches(batch, starts[own], length, _modifier_key(grammar)),
+            stretches(batch, starts[own], length, _modifier_key(grammar, query.language)),
             batch.words_at(heads[own], LEMMA_KEY),
         )
         for slot, key in enumerate(found.keys):

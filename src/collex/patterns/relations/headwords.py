@@ -6,24 +6,28 @@ Its `form` is its commonest wording, and nearly that already.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from collex.core.arrays import Mask
-from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, feature
-from collex.languages.rules import PLURAL, rules_of
+from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
 from collex.patterns.declaration import Query
+from collex.patterns.headwords import (
+    NEARLY_ALWAYS,
+    HeadwordBuilder,
+    gender_markers,
+    plural_nouns,
+    tagged_gender,
+)
 from collex.patterns.occurrences import Occurrences
 from collex.patterns.relations.syntax import Syntax
 from collex.patterns.relations.wording import determiners, rewritten
-from collex.patterns.terms.capitals import in_capitals_of
-from collex.patterns.terms.keys import plural_nouns
 
 GENDER_VOTES = {"Masc": "masculine_votes", "Fem": "feminine_votes", "Neut": "neuter_votes"}
 _FORM, _F = pl.col("form"), pl.col("f")
-_NEARLY_ALWAYS, _LEAST_PLURALS = 0.9, 3
+_LEAST_PLURALS = 3
 
 
 def with_headwords(rows: pl.DataFrame, query: Query, headwords: pl.Expr | pl.Series) -> pl.DataFrame:
@@ -76,19 +80,15 @@ def with_reflexives(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
 
 def gender_votes(batch: Batch, query: Query) -> Iterator[Occurrences]:
     """Each common noun, with the gender that its features, its tag or its article show."""
-    syntax, traits = Syntax.of(batch, query), query.language.headwords
-    nouns = np.flatnonzero(syntax.is_noun & bool(traits.adjective_endings))
+    syntax, language = Syntax.of(batch, query), query.language
+    nouns = np.flatnonzero(syntax.is_noun & bool(language.headwords.adjective_endings))
 
     def votes(gender: str) -> Mask:
-        is_singular = feature("Number").ne_missing(PLURAL)
-        shown = feature("Gender").eq_missing(gender)
-        if gender in traits.gender_in_tags:
-            shown |= pl.col("tag").str.contains(traits.gender_in_tags[gender])
-        found = batch.where(shown & is_singular).take(nouns)
-        if gender in traits.gender_markers:
+        found = batch.where(tagged_gender(language).eq_missing(gender)).take(nouns)
+        if (is_marker := gender_markers(language).get(gender)) is not None:
             articles = determiners(syntax).take(nouns)
-            marks = batch.where(FORM_KEY.str.contains(f"^(?:{traits.gender_markers[gender]})$"))
-            found |= (articles >= 0) & marks.take(articles) & batch.where(FORM_KEY == LEMMA_KEY).take(nouns)
+            is_marked = (articles >= 0) & batch.where(is_marker).take(articles)
+            found |= is_marked & batch.where(FORM_KEY == LEMMA_KEY).take(nouns)
         return found
 
     evidence = {name: partial(votes, gender) for gender, name in GENDER_VOTES.items()}
@@ -98,58 +98,49 @@ def gender_votes(batch: Batch, query: Query) -> Iterator[Occurrences]:
 def adjectives_with_nouns(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
     """The noun as its lemma, and the adjective agreeing with it. What is nearly always plural stays so."""
     language, grammar = query.language, query.language.noun_phrases
-    has_capital = 2 * pl.col("capital_f") > _F
     if not (grammar and language.writing.spaces):
         return with_headwords(rows, query, _FORM)
-    rules, casing, plurals = rules_of(language), language.casing, plural_nouns(language)
-    agreeing, plural_ends = cache(rules.agreeing), tuple(plurals.values())
-
-    @cache
-    def noun_of(lemma: str, *votes: int) -> tuple[str, str]:
-        shown = {gender: count for gender, count in zip(GENDER_VOTES, votes, strict=True) if count}
-        gender = (
-            rules.gender(lemma, lambda other: shown if other == lemma else {})
-            if grammar.adjectives_inflect
-            else ""
-        )
-        return rules.cited(lemma), PLURAL if lemma.endswith(plural_ends) else gender
+    casing, plurals, noun_key = language.casing, plural_nouns(language), query.column_of("NOUN")
+    votes = {
+        noun: {gender: count for gender, count in zip(GENDER_VOTES, counts, strict=True) if count}
+        for noun, *counts in rows.select(noun_key, *GENDER_VOTES.values()).unique().iter_rows()
+    }
+    builder = HeadwordBuilder(language, lambda noun: votes.get(noun, {}))
 
     def headword(
-        form: str, adjective: str, noun: str, is_first: bool, is_capital: bool, is_plural: bool, *votes: int
+        form: str, adjective: str, noun: str, is_first: bool, has_capital: bool, is_plural: bool
     ) -> str:
         words = form.split(" ")
-        if len(words) != len(("adjective", "noun")):
+        if len(words) != 2:
             return form
         # The commonest form may have the rarer order.
         adjective_form, noun_form = sorted(
             words if is_first else words[::-1],
             key=lambda word: not casing.lower(word).startswith(adjective[:3]),
         )
-        written = casing.lower(adjective_form)
-        if is_capital and not rules.is_known(written):  # a part of a name
-            return form
+        if not has_capital:
+            adjective_form = casing.lower(adjective_form)
+            if noun_form.istitle() and not casing.capitalised_nouns:
+                noun_form = casing.lower(noun_form)
         if not is_plural:
-            noun, gender = noun_of(plurals.get(casing.lower(noun_form), noun), *votes)
-            noun_form = in_capitals_of(noun_form, noun)
-            written = agreeing(written, adjective, gender) if grammar.adjectives_inflect else written
-        if not is_capital and not casing.capitalised_nouns and noun_form.istitle():
-            noun_form = casing.lower(noun_form)
-        words = [in_capitals_of(adjective_form, written) if is_capital else written, noun_form]
-        return " ".join(words if is_first else words[::-1])
+            noun = plurals.get(casing.lower(noun_form), noun)
+            noun_form = builder.noun(noun_form, noun)
+            if grammar.adjectives_inflect:
+                adjective_form = builder.adjective(adjective_form, adjective, noun, is_before=is_first)
+        return f"{adjective_form} {noun_form}" if is_first else f"{noun_form} {adjective_form}"
 
     # A plural with cases may be in any of them.
-    stays_plural = (pl.col("plural_f") >= pl.max_horizontal(_NEARLY_ALWAYS * _F, _LEAST_PLURALS)) & pl.lit(
+    stays_plural = (pl.col("plural_f") >= pl.max_horizontal(NEARLY_ALWAYS * _F, _LEAST_PLURALS)) & pl.lit(
         not language.headwords.declension
     )
     is_first = 2 * pl.col("adjective_first_f") + (grammar.adjectives == "before") > _F
     facts = rows.select(
         _FORM,
         query.column_of("ADJ"),
-        query.column_of("NOUN"),
-        is_first.alias("first"),
-        has_capital,
-        stays_plural,
-        *GENDER_VOTES.values(),
+        noun_key,
+        is_first=is_first,
+        has_capital=2 * pl.col("capital_f") > _F,
+        is_plural=stays_plural,
     )
     return with_headwords(
         rows, query, pl.Series([headword(*row) for row in facts.iter_rows()], dtype=pl.String)

@@ -13,6 +13,7 @@ from collex.corpus.lexicon import EMPTY, WordIds
 from collex.languages import Language
 from collex.languages.rules import rules_of
 from collex.patterns.declaration import Query
+from collex.patterns.headwords import strip_adjective_ending
 from collex.patterns.relations.syntax import Phrases, Syntax, has_verb_form, once
 
 PLURAL = has_role("plural") | feature("Number").eq_missing("Plur")
@@ -32,13 +33,9 @@ def quoted(language: Language) -> pl.Expr:
 
 def adjective_key(query: Query) -> pl.Expr:
     """An adjective's lemma, less any ending that a tagger has left. A participle is a word of its own."""
-    grammar = query.language.noun_phrases
-    lemma = (
-        LEMMA_KEY.str.replace(grammar.adjective_ending, "${1}")
-        if grammar and grammar.adjective_ending
-        else LEMMA_KEY
+    return (
+        pl.when(has_class("VERB")).then(FORM_KEY).otherwise(strip_adjective_ending(LEMMA_KEY, query.language))
     )
-    return pl.when(has_class("VERB")).then(FORM_KEY).otherwise(lemma)
 
 
 def uninflected(query: Query) -> pl.Expr:

@@ -121,16 +121,3 @@ def printed(types: pl.DataFrame, language: Language) -> pl.Expr:
         # The usual spelling may be that of an acronym, which this word is not.
         usual = pl.when(_USUAL.str.contains(r"\p{Ll}")).then(_USUAL).otherwise(unseen)
     return pl.when(is_doubtful).then(usual).otherwise(FORM)
-
-
-def in_capitals_of(model: str, word: str) -> str:
-    """A word in lower case, with capitals where another form of it has them."""
-    if model == model.lower():
-        return word
-    pairs = zip(word, model, strict=False)
-    return (
-        "".join(
-            other if other.lower() == own else own.upper() if other.isupper() else own for own, other in pairs
-        )
-        + word[len(model) :]
-    )

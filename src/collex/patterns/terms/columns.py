@@ -5,13 +5,12 @@ from __future__ import annotations
 import polars as pl
 
 from collex.languages import Language
-from collex.patterns.terms.capitals import in_capitals_of
+from collex.patterns.headwords import NEARLY_ALWAYS, copy_capitals
 from collex.patterns.terms.topic import least_topic_ratio
 from collex.patterns.terms.usage import Usage
 
 TOPIC_RATIO = "least_topic_ratio"
 _F, _PLURAL_F = pl.col("f"), pl.col("plural_f")
-_NEARLY_ALWAYS = 0.9
 # So often in the plural, and never in the singular that its head has elsewhere, is no chance.
 _LEAST_PLURALS = 20
 
@@ -32,12 +31,12 @@ def _stays_plural(form: str, headword: str, is_frequent: bool, language: Languag
 def _with_plurals(rows: pl.DataFrame, language: Language, usage: Usage) -> pl.DataFrame:
     if language.headwords.declension:
         return rows
-    plurals = rows.with_row_index().filter(_PLURAL_F >= _NEARLY_ALWAYS * _F)
+    plurals = rows.with_row_index().filter(_PLURAL_F >= NEARLY_ALWAYS * _F)
     plurals = plurals.select(
         "form", "headword", "index", is_frequent=(_PLURAL_F == _F) & (_F >= _LEAST_PLURALS)
     )
     kept = {
-        row: " ".join(map(in_capitals_of, headword.split(), form.lower().split()))
+        row: " ".join(map(copy_capitals, headword.split(), form.lower().split()))
         for form, headword, row, is_frequent in plurals.iter_rows()
         if form.count(" ") == headword.count(" ")
         and _stays_plural(form, headword, is_frequent, language, usage)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 
 import polars as pl
 
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, has_class, lowered
 from collex.languages import Language
 from collex.languages.rules import rules_of
+from collex.patterns.headwords import copy_capitals, plural_nouns, strip_adjective_ending
 from collex.patterns.terms import capitals
 from collex.patterns.terms.capitals import ACRONYM, PRINTED
 from collex.patterns.terms.usage import FORM_SCHEMA, Usage, among, looked_up
@@ -18,14 +19,7 @@ from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 _SHORT_FORM = FORM.str.replace(r"'?s$", "")
 
 
-@cache
-def plural_nouns(language: Language) -> dict[str, str]:
-    """The plurals that are a word of their own, by each of their forms."""
-    listed = (entry.split("/") for entry in language.headwords.plural_nouns)
-    return {form: forms[0] for forms in listed for form in forms}
-
-
-def _plural_lemmas(types: pl.DataFrame, language: Language) -> dict[str, str]:
+def _plural_lemmas(types: pl.DataFrame, language: Language) -> Mapping[str, str]:
     """Those of the list, and their compounds: *Benutzerdaten*, but not *Soldaten*."""
     listed, grammar = plural_nouns(language), language.noun_phrases
     if not (listed and grammar and grammar.head == "last" and not grammar.open_compounds):
@@ -33,7 +27,7 @@ def _plural_lemmas(types: pl.DataFrame, language: Language) -> dict[str, str]:
     start = FORM_KEY.str.extract(f"^(...+?)(?:{'|'.join(listed)})$")
     compounds = types.filter(NOMINAL).select(FORM_KEY, LEMMA_KEY, start=start).drop_nulls()
     dictionary = rules_of(language).dictionary
-    return listed | {
+    return dict(listed) | {
         form: start + listed[form.removeprefix(start)]
         for form, lemma, start in compounds.iter_rows()
         if not (
@@ -46,9 +40,7 @@ def _plural_lemmas(types: pl.DataFrame, language: Language) -> dict[str, str]:
 
 def _lemma(types: pl.DataFrame, language: Language) -> pl.Expr:
     grammar = language.noun_phrases
-    adjective = pl.coalesce("adjective_lemma", LEMMA_KEY)
-    if grammar and grammar.adjective_ending:
-        adjective = adjective.str.replace(grammar.adjective_ending, "$1")
+    adjective = strip_adjective_ending(pl.coalesce("adjective_lemma", LEMMA_KEY), language)
     noun = pl.coalesce(looked_up(FORM_KEY, _plural_lemmas(types, language)), "noun_lemma", LEMMA_KEY)
     lemma = pl.when(NOMINAL).then(noun).when(ADJECTIVE).then(adjective).otherwise(LEMMA_KEY)
     # Only the last part of a word inflects, whatever a lemmatiser has done to the others.
@@ -61,7 +53,7 @@ def _lemma(types: pl.DataFrame, language: Language) -> pl.Expr:
 def _printed_lemmas(types: pl.DataFrame) -> pl.Series:
     printed = types.select(pl.when(FORM_KEY == LEMMA_KEY).then(PRINTED).otherwise(LEMMA_KEY)).to_series()
     cased = types.with_row_index().filter(PRINTED != FORM_KEY, FORM_KEY != LEMMA_KEY)
-    own = map(capitals.in_capitals_of, cased["printed"], cased["lemma_key"])
+    own = map(copy_capitals, cased["printed"], cased["lemma_key"])
     return printed.scatter(cased["index"], pl.Series(list(own), dtype=pl.String))
 
 
