@@ -14,7 +14,7 @@ from corpora import counts, saved
         ("loss/NN of/IN heat/NN pumps/NNS", {"loss of heat pump", "heat pump"}, {"heat pump"}),
         ("loss/NN of/IN use/NN of/IN limbs/NNS", {"loss of use", "use of limb"}, set()),
         ("an/DT out-of-state/JJ bank/NN", {"out of state bank"}, {"out-of-state bank"}),
-        ("the/DT running/VBG rein/NN", {"running rein"}, set()),
+        ("the/DT rolling/VBG stock/NN", {"rolling stock"}, set()),
         ("in/IN activated/VBN cells/NNS", {"activated cell"}, set()),
         ("by/IN running/VBG tests/NNS", set(), set()),
         ("has/VBZ activated/VBN cells/NNS", set(), set()),

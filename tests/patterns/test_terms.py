@@ -417,20 +417,6 @@ def test_a_label_under_the_singular_finds_a_plural_that_is_a_word_of_its_own(tmp
     ]
 
 
-def test_a_rare_word_after_a_noun_and_its_link_is_no_adverb(tmp_path):
-    text = """une/DET erreur/NOUN de/ADP syntaxe/ADV dans/ADP le/DET texte/NOUN
-    une/DET ligne/NOUN de/ADP plus/ADV
-    une/DET raison/NOUN de/ADP scrupuleusement/ADV vérifier/VERB"""
-    found = by_headword(collex.extract(treebank(tmp_path, text), lang="fr", min_freq=1))
-    assert found.keys() == {"erreur", "syntaxe", "erreur de syntaxe", "texte", "ligne", "raison"}
-
-
-def test_a_word_with_a_hyphen_has_the_lemma_that_its_last_part_has_alone(tmp_path):
-    text = """le/DET processus/NOUN/processus/Number=Sing attend/VERB
-    les/DET sous-processus/NOUN/sous-processu/Number=Plur attendent/VERB"""
-    assert "sous-processus" in by_headword(collex.extract(treebank(tmp_path, text), lang="fr", min_freq=1))
-
-
 def test_cannot_is_no_noun():
     found = by_headword(terms("The folder cannot be renamed.\n\ncannot copy the archive"))
     assert {"folder", "archive"} <= found.keys()

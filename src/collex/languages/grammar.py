@@ -15,7 +15,7 @@ class WordForms:
 
     # Each preposition with the forms in which it has fused with an article: *zu* with "zum zur".
     fused_prepositions: Mapping[str, str] = field(default_factory=dict)
-    # Endings that make other words, though a dictionary may take them for inflections: *riding*, *rider*.
+    # Endings that make other words, though a dictionary may take them for inflections: *building*, *builder*.
     deriving_endings: Words = ()
     # A regular expression for the end of an infinitive, which a dictionary may give for a noun or participle.
     infinitive: str = ""
@@ -36,7 +36,7 @@ class WordForms:
 class NounPhrases:
     """How nouns and adjectives make terms."""
 
-    # Which noun of a run is its head: the last in *wind turbine*, the first in *pompe à chaleur*.
+    # Which noun of a run is its head: the last in *heat pump*, the first in *pompe à chaleur*.
     head: Literal["first", "last"]
     # Where most adjectives stand beside their noun.
     adjectives: Literal["before", "after", "either"]
@@ -44,19 +44,19 @@ class NounPhrases:
     adjectives_inflect: bool = False
     # A regular expression for the ending that a tagger may leave on an adjective's lemma. Its group stays.
     adjective_ending: str = ""
-    # Compounds are written apart, so a hyphen is a space: *T-cell* is *T cell*.
+    # Compounds are written apart, so a hyphen is a space: *X-ray* is *X ray*.
     open_compounds: bool = False
     # A run of nouns is one compound, so a phrase goes on to the last of them.
     noun_runs: bool = False
-    # These may stand anywhere inside a phrase whose head comes first: *gaz à effet de serre*.
+    # These may stand anywhere inside a phrase whose head comes first: *carte de crédit à puce*.
     linking_words: Words = ()
     # These may follow a linking word: *qualité de l'air*.
     articles: Words = ()
     # The keys of linking words that have several spellings.
     link_keys: Mapping[str, str] = field(default_factory=dict)
-    # These attach one whole, bare phrase to a head that comes last: *angle of attack*.
+    # These attach one whole, bare phrase to a head that comes last: *point of sale*.
     attaching_words: Words = ()
-    # A participle beside a noun is tagged as a verb: *the running rein*, *puissance installée*.
+    # A participle beside a noun is tagged as a verb: *the rolling stock*, *lettre recommandée*.
     verbs_modify_nouns: bool = False
     # One noun modifies another as a genitive after an article, and not by standing beside it.
     genitive_follows: bool = False
@@ -65,7 +65,7 @@ class NounPhrases:
     genitive_adjective: str = ""
     # A noun beside the head is a part of its phrase only as a genitive or a name: *zakres komórek*.
     only_genitives: bool = False
-    # These join a noun to the next: *Parkinson's disease*.
+    # These join a noun to the next: *driver's licence*.
     possessives: Words = ()
     # The most words in a term, by default.
     longest_term: int = 4

@@ -77,7 +77,7 @@ class Writing:
 
     @cached_property
     def spelled_before_number(self) -> WordSet:
-        """Likewise for `before_number`."""
+        """The words of `before_number` as they are, with a capital, and in capitals."""
         return _in_each_case(self.before_number)
 
 

@@ -29,7 +29,7 @@ OPENING_BRACKET, CLOSING_BRACKET = FORM.is_in(["(", "-LRB-", "（"]), FORM.is_in
 
 
 def before_short_form(batch: Batch) -> Ints:
-    """The tokens that something like *(TNF)* follows."""
+    """The tokens that something like *(VAT)* follows."""
     opening, short, closing = (
         batch.where(each) & ~batch.opens_sentence for each in (OPENING_BRACKET, SHORT_FORM, CLOSING_BRACKET)
     )
@@ -64,7 +64,7 @@ class _Context:
 
     @cached_property
     def _names(self) -> Mask:
-        # Taggers also call the labels in *vitamin D* and *type II* proper nouns.
+        # Taggers also call the labels in *plan B* and *type II* proper nouns.
         return self.batch.where(has_class("PROPN") & FORM.str.contains(r"^\p{Lu}\p{L}{2}"))
 
     @cached_property

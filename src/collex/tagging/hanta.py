@@ -24,9 +24,9 @@ _NUMBER = regex.compile(
 _LETTER = regex.compile(r"\p{L}")
 _MARK = regex.compile(r"(?V1)[[\p{P}`´]--[%‰§&@#*_]]+")
 _VARIABLE = regex.compile(r"(?=.*\p{Greek})\w{2,4}|[b-df-hj-np-tv-xz]{2}|\p{Ll}\p{Lu}?\d+|.*_.*")
-_PENALTY = 6  # on the log weight of a tag that is rarely right
+_RARE_TAG_PENALTY = 6  # on the log weight of a tag that is rarely right
 _NOUN_GAP = 2  # how much less a new word may weigh as a noun than as a verb or an adjective
-_HOPELESS = 7  # a tag that weighs this much less than the best is not worth the time
+_PRUNING_MARGIN = 7  # a tag that weighs this much less than the best is not worth the time
 # HanTa fails on a sentence whose probability gets too small, so a longer one is tagged in parts.
 _LONGEST_SENTENCE = 2_000
 
@@ -72,7 +72,7 @@ class Hanta:
         tokens = list(map(self._token, forms, tags))
         for at, (form, upos, _) in enumerate(tokens):
             if upos == "X" and len(form) == 1 and form.isupper() and at and tokens[at - 1].upos == "NOUN":
-                tokens[at] = self._classified(form, self._forced["name"])  # a part of a term: *vitamin C*
+                tokens[at] = self._classified(form, self._forced["name"])  # a part of a term: *plan B*
             elif tag := self._rules.corrected_tag(tokens, at, self._model.knows):
                 tokens[at] = self._classified(form, tag)
         return list(map(self._analysis, tokens))
@@ -104,7 +104,7 @@ class Hanta:
         cased = cased and not (word.isupper() and len(word) > 5)
         weights = self._weights(word, cased)
         best = max(weights, key=weights.__getitem__)
-        likely = {tag: weight for tag, weight in weights.items() if weight > weights[best] - _HOPELESS}
+        likely = {tag: weight for tag, weight in weights.items() if weight > weights[best] - _PRUNING_MARGIN}
         stand_ins = self._first_stand_ins if is_first else self._stand_ins
         if len(likely) == 1 and (sure := stand_ins.always(best)):  # the fewer tags, the faster
             return Choice(sure, weights)
@@ -158,7 +158,7 @@ class Hanta:
         )
         classes = _NOMINAL if is_nominal else (*_NOMINAL, "VERB", "ADV", "NUM")
         weights = {
-            tag: weight - _PENALTY * (tag in self._traits.rarely_new)
+            tag: weight - _RARE_TAG_PENALTY * (tag in self._traits.rarely_new)
             for tag, weight in own.items()
             if self._upos(tag) in classes
         }

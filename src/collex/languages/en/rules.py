@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from collex.languages.rules import SENTENCE_EDGE, Rules, Token
 
 _NO_PLURAL = ("ss", "us", "is", "'s", "lens")
-_ONLY_PLURAL = ("breeches", "jeans", "means", "news", "species", "thanks")
+_ONLY_PLURAL = ("jeans", "means", "news", "species", "thanks")
 _REGULAR_PLURAL = re.compile(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$")
 _VERB_ENDING = re.compile(r"(?<=..)(ed|ing)$")
 _LONG_VOWEL = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$(?<!lop)")  # *secret(ed)*, but not *develop(ed)*
@@ -100,14 +100,14 @@ class English(Rules):
             return None
         before = sentence[at - 1] if at else SENTENCE_EDGE
         ahead = sentence[at + 1 : at + 7] or [SENTENCE_EDGE]
-        if upos == "X":  # the letter of *T cell*, but no unit: *5 m height*
+        if upos == "X":  # the letter of *C major*, but no unit: *5 m height*
             is_unit = before.upos in ("NUM", "X", "SYM") or before.form == "/"
             is_modifier = len(form) == 1 and form.isalpha() and ahead[0].upos == "NOUN" and not is_unit
             return "AJ0" if is_modifier else None
         if upos == "ADJ":  # a new word that ends a noun phrase: *in the shoulder-in*
             ends = before.upos in ("DET", "ADP") and ahead[0].upos in ("VERB", "AUX", "ADP", "DET", "PRON")
             return "NN1" if ends and not is_known(form) and not form.endswith("ed") else None
-        if tag in ("VVG", "VVN", "VVD"):  # *the rated power*
+        if tag in ("VVG", "VVN", "VVD"):  # *the printed page*
             return "AJ0" if before.tag in ("AT0", "DPS") and ahead[0].upos in _NOMINAL else None
         # *Have* and *do* get the tag of a main verb where they are one.
         return "VV" + tag[2:] if tag[:2] in ("VH", "VD") and not _is_auxiliary(tag, ahead) else None

@@ -21,7 +21,7 @@ from collex.patterns.context import InContext
 from collex.patterns.declaration import Pattern, PatternOptions, Query, Ranking, register_pattern
 from collex.patterns.occurrences import Occurrences
 from collex.patterns.terms.candidates import FLAGS
-from collex.patterns.terms.columns import TOPIC_RATIO, described
+from collex.patterns.terms.columns import TOPIC_RATIO, add_term_columns
 from collex.patterns.terms.learning import candidates_in, learned_usage
 from collex.patterns.terms.usage import Usage
 from collex.running import Runner
@@ -96,7 +96,7 @@ def _terms(batch: Batch, query: Query) -> Iterator[Occurrences]:
 
 
 def _described(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
-    return described(rows, query.language, query.learned)
+    return add_term_columns(rows, query.language, query.learned)
 
 
 def _lengths(language: Language) -> tuple[int, ...]:

@@ -83,7 +83,7 @@ def _subjects(batch: Batch, query: Query) -> Iterator[Occurrences]:
     yield _with_verb(syntax, pairs, keys, wording, continued_f=go_on)
 
 
-def _as_openings(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+def _with_ellipsis_if_clause_goes_on(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
     """Where an object or a clause mostly follows, the headword shows that: *problems require …*."""
     ending = pl.when(2 * pl.col("continued_f") > pl.col("f")).then(pl.lit(" …")).otherwise(pl.lit(""))
     return with_headwords(rows, query, pl.col("form") + ending)
@@ -175,7 +175,7 @@ relation(
     60,
     (Group("Verbs with it as subject", "NOUN"), Group("Subjects", "VERB")),
     evidence=(*rankings.FOR_RELATIONS, "continued_f"),
-    describe=_as_openings,
+    describe=_with_ellipsis_if_clause_goes_on,
     described_by=("continued_f",),
 )
 _reflexive_relation(

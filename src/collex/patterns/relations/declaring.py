@@ -15,7 +15,7 @@ from collex.patterns import rankings
 from collex.patterns.context import InContext
 from collex.patterns.declaration import Finder, Pattern, register_pattern
 from collex.patterns.occurrences import Occurrences, Spellings
-from collex.patterns.relations.headwords import as_they_stand
+from collex.patterns.relations.headwords import with_forms_as_headwords
 
 
 def related(
@@ -48,7 +48,7 @@ def relation(name: str, summary: str, find: Finder, place: int, groups: Any, **o
         (2,),
         rankings.RELATIONS,
         rankings.FOR_RELATIONS,
-        describe=as_they_stand,
+        describe=with_forms_as_headwords,
         is_typical=rankings.TYPICAL,
     )
     traits = {"follows_parse": True, "needs_grammar": "clauses", "profile_groups": groups, "place": place}

@@ -38,8 +38,8 @@ def with_headwords(rows: pl.DataFrame, query: Query, headwords: pl.Expr | pl.Ser
     return rows.select("candidate", "headword", pl.exclude("candidate", "headword"))
 
 
-def as_they_stand(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
-    """For a pattern whose forms can be quoted."""
+def with_forms_as_headwords(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+    """The rows with their commonest wording as their headword."""
     return with_headwords(rows, query, _FORM)
 
 

@@ -1,4 +1,4 @@
-"""Abbreviations that the text defines: *tumor necrosis factor (TNF)*. After Schwartz & Hearst 2003."""
+"""Abbreviations that the text defines: *value added tax (VAT)*. After Schwartz & Hearst 2003."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def words_spelling(short: str, words: list[str]) -> int:
     """How many of the last words hold the letters of the abbreviation in order, its first one first."""
     letters = [letter for letter in short.lower() if letter.isalnum()]
     if 1 < len(letters) <= len(words) and letters == [word[:1].lower() for word in words[-len(letters) :]]:
-        return len(letters)  # *cervical cancer (CC)*, though *cancer* has both letters
+        return len(letters)  # *credit check (CC)*, though *check* has both letters
     text = " ".join(words).lower()
     at = len(text)
     for letter in reversed(letters[1:]):

@@ -40,7 +40,7 @@ def _flags(size: int, **given: Callable[[], Mask]) -> dict[str, Callable[[], Mas
 
 @dataclass(frozen=True)
 class Candidates:
-    """Finds them in one batch, whose `words` have been through all steps."""
+    """Finds the candidates in one batch, whose `words` have been through all steps."""
 
     batch: Batch
     words: Words
@@ -207,7 +207,7 @@ class Candidates:
         return words.of_types(own).take(words.tokens)
 
     def occurrences(self, lengths: Sequence[int], classes: Sequence[str]) -> Iterator[Occurrences]:
-        """Those of each length whose head has one of these UPOS classes."""
+        """For each length, the occurrences whose head has one of these UPOS classes."""
         alone, long_lengths = self.phrases.starts(1), self._long_lengths(lengths)
         others, sizes = single_words(self.words, [each for each in classes if each != "NOUN"])
         for length in lengths:

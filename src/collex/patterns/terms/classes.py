@@ -14,7 +14,7 @@ from collex.languages import Language
 from collex.languages.grammar import NounPhrases
 from collex.languages.rules import rules_of
 from collex.patterns.terms.capitals import CAPITALISED, LIKE_ACRONYM, PLACE, Place, places_of
-from collex.patterns.terms.usage import CONTEXT_SCHEMA, Usage, among, looked_up
+from collex.patterns.terms.usage import CONTEXT_SCHEMA, Usage, among
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 
 
@@ -33,11 +33,10 @@ _PARTICIPLE = _VERB & (has_role("participle") | (feature("VerbForm") == "Part"))
 _AS_NOUN = {"upos": pl.lit("NOUN"), "role": pl.lit(""), "lemma_key": FORM_KEY}
 _AS_ADJECTIVE = {"upos": pl.lit("ADJ"), "role": pl.lit("")}
 _LEAST_AGREEING = 2
-_ZIPF_OF_ADVERBS = 4.3
 
 
 def with_places(words: Words, language: Language) -> Words:
-    """With `place` and `beside_capital`, and with the classes that a word's own sentence corrects."""
+    """The words with the columns `place` and `beside_capital`, which say what their capitals mean."""
     places = places_of(words, language)
     words = words.with_columns(place=pl.lit(Place.TELLING, pl.Int8), beside_capital=pl.lit(False))
     places[_opens_a_name(words, places, language)] = Place.TELLING
@@ -49,48 +48,42 @@ def with_places(words: Words, language: Language) -> Words:
     words = words.changed(capitalised & is_beside, beside_capital=pl.lit(True))
     for place in (Place.OPENING, Place.SHOUTED, Place.CODE):
         words = words.changed(places == place, place=pl.lit(place, pl.Int8))
-    # Treebanks, and so their taggers, call a loanword foreign and give it no class.
+    return words
+
+
+def retag_by_neighbours(words: Words, grammar: NounPhrases) -> Words:
+    """The words with the classes that their own sentence corrects."""
+    words = _retag_modifiers(_retag_unclassed(words), grammar)
+    return _retag_missed_nouns(words, grammar) if grammar.adjectives == "after" else words
+
+
+def _retag_unclassed(words: Words) -> Words:
+    """Loanwords and acronyms become nouns. Treebanks, and so their taggers, give them no class."""
     is_loan = has_class("X") & FORM.str.contains(r"^\p{L}{3,}(?:-\p{L}+)*$") & has_role("")
     is_short_form = has_class("X", "SYM", "NUM", "INTJ") & LIKE_ACRONYM & (PLACE != Place.SHOUTED)
-    words = words.with_columns(upos=pl.when(is_loan | is_short_form).then(pl.lit("NOUN")).otherwise("upos"))
-    grammar = language.noun_phrases
-    assert grammar is not None
-    words = words.changed(_modifiers(words, grammar), **_AS_ADJECTIVE)
-    if language.casing.capitalised_nouns:  # *Hilfe anzeigen*
-        lower = words.where(NOMINAL & (FORM == FORM_KEY)) & words.after(words.where(NOMINAL & CAPITALISED))
-        forms = set(words.types["form"].gather(words.tokens[lower]))
-        listed = among(FORM, frozenset(filter(rules_of(language).dictionary.is_headword, forms)))
-        words = words.changed(lower & words.where(listed), upos=pl.lit("VERB"))
-    if grammar.adjectives != "after":
-        return words
+    return words.with_columns(upos=pl.when(is_loan | is_short_form).then(pl.lit("NOUN")).otherwise("upos"))
+
+
+def _retag_modifiers(words: Words, grammar: NounPhrases) -> Words:
+    return words.changed(_modifiers(words, grammar), **_AS_ADJECTIVE)
+
+
+def _retag_missed_nouns(words: Words, grammar: NounPhrases) -> Words:
+    """A word becomes a noun where only a noun can stand."""
     # No finite verb follows a preposition: *mot de passe*.
     finite = _VERB & (has_role("finite") | (feature("VerbForm") == "Fin")) & (FORM_KEY != LEMMA_KEY)
-    links = words.where(has_class("ADP") & among(FORM_KEY, grammar.linking_words)) & words.after(
-        words.where(NOMINAL)
-    )
-    words = words.changed(words.where(finite) & words.after(links), **_AS_NOUN)
-    words = words.changed(_false_adverbs(words, words.after(links), language), **_AS_NOUN)
-    # In *l'éolienne terrestre* one of the adjectives must be the noun.
-    adjectives, nominal = (
-        words.where(ADJECTIVE & ~among(LEMMA_KEY, grammar.function_words)),
-        words.where(NOMINAL),
-    )
+    is_link = words.where(has_class("ADP") & among(FORM_KEY, grammar.linking_words))
+    follows_link = words.after(is_link & words.after(words.where(NOMINAL)))
+    words = words.changed(words.where(finite) & follows_link, **_AS_NOUN)
+    # Of the adjectives after an article, one must be the noun: *le portable*.
+    adjectives = words.where(ADJECTIVE & ~among(LEMMA_KEY, grammar.function_words))
+    nominal = words.where(NOMINAL)
     has_noun = words.before(nominal | (adjectives & words.before(nominal)))
     return words.changed(adjectives & ~has_noun & words.after(words.where(has_class("DET"))), **_AS_NOUN)
 
 
-def _false_adverbs(words: Words, follows_link: Mask, language: Language) -> Mask:
-    """*Erreur de syntaxe*. A true adverb in that place modifies the next word, or is as common as *plus*."""
-    alone = follows_link & words.where(has_class("ADV"))
-    alone &= ~words.before(words.where(has_class("ADJ", "ADV", "VERB", "AUX")))
-    frequency = rules_of(language).dictionary.frequency
-    forms = set(words.types["form_key"].gather(words.tokens[alone]))
-    rare = frozenset(form for form in forms if form.isalpha() and frequency(form) < _ZIPF_OF_ADVERBS)
-    return np.asarray(alone & words.where(among(FORM_KEY, rare)))
-
-
 def _opens_a_name(words: Words, places: Ints, language: Language) -> Mask:
-    """In *Magnetic Resonance Imaging is safe*, the capital of an ordinary word shows what the first means."""
+    """First words of sentences whose capital counts, as an ordinary word with one follows: *Red Cross*."""
     member = words.where(CAPITALISED & (NOMINAL | ADJECTIVE)) & (not language.casing.capitalised_nouns)
     seconds = member & (places == Place.TELLING) & words.after(member & (places == Place.OPENING))
     forms = set(words.types["form_key"].gather(words.tokens[seconds]))
@@ -107,7 +100,7 @@ def _modifiers(words: Words, grammar: NounPhrases) -> Mask:
         return np.asarray(past & words.after(member) & grammar.verbs_modify_nouns)
     found = compounds & grammar.open_compounds
     if grammar.verbs_modify_nouns:
-        # *the running rein*, *in activated cells*; but after a preposition, *-ing* takes an object.
+        # *the rolling stock*, *in frozen food*; but after a preposition, *-ing* takes an object.
         opener = words.where((has_class("DET", "ADJ") & ~has_role("relative")) | has_role("possessive"))
         gerund = has_role("gerund")
         unknown = has_role("") & pl.col("features").is_null()
@@ -153,7 +146,7 @@ def _may_be_misread(words: Words) -> Mask:
 
 
 def usual_readings(words: Words, grammar: NounPhrases) -> pl.DataFrame:
-    """For `Usage.contexts`: the contexts in which most occurrences of a word are read alike, but not all."""
+    """Each `context` in which most occurrences of a word are read alike, but not all, with that `reading`."""
     readings, reading, n = _readings(words), pl.col("reading"), pl.col("n")
     of_types = np.zeros(len(words.types), dtype=np.int8)
     of_types[words.tokens] = readings
@@ -173,53 +166,24 @@ def usual_readings(words: Words, grammar: NounPhrases) -> pl.DataFrame:
 
 
 def stray_verbs(words: Words, language: Language) -> frozenset[str]:
-    """For `Usage`. Pipelines have learned from news, which has few imperatives."""
+    """The verb forms that were tagged as nouns or adjectives. Pipelines have seen few imperatives."""
+    if not language.word_forms.infinitive:
+        return frozenset()
     rules, is_member = rules_of(language), NOMINAL | ADJECTIVE
     in_text = pl.col("n").filter(is_member & (FORM == FORM_KEY)).sum()
     forms = (
         words.counted_types().group_by("form_key").agg(in_text=in_text, n=pl.col("n").filter(is_member).sum())
     )
-    if not language.word_forms.infinitive:
-        return frozenset()
     openers = forms.filter(pl.col("n") > 4 * pl.col("in_text"))["form_key"]
     anywhere = filter(rules.is_only_verb, forms.filter(pl.col("n") > 0)["form_key"])
     return frozenset([*filter(rules.is_verb_form, openers), *anywhere])
 
 
-def usual_classes(words: Words) -> dict[str, str]:
-    """For `Usage`: the forms that are mostly nouns or adjectives, but not always."""
-    n = pl.col("n")
-    shares = (
-        words.counted_types()
-        .group_by("form_key")
-        .agg(
-            n.sum(),
-            NOUN=n.filter(NOMINAL).sum(),
-            ADJ=n.filter(ADJECTIVE).sum(),
-            other=n.filter(has_class("VERB", "ADV")).sum(),
-        )
-    )
-    usual = pl.coalesce(pl.when(3 * pl.col(name) >= 2 * n).then(pl.lit(name)) for name in ("NOUN", "ADJ"))
-    return dict(shares.filter(pl.col("other") > 0).select("form_key", usual).drop_nulls().iter_rows())
-
-
-def _in_usual_classes(words: Words, usage: Usage) -> Words:
-    """Where no subject or auxiliary before it shows such a word to be a verb, and it joins a phrase."""
-    member = words.where(NOMINAL | ADJECTIVE)
-    is_free = ~words.after(words.where(NOMINAL | has_class("PRON", "AUX", "ADV")))
-    doubtful = words.where(has_class("VERB", "ADV")) & is_free
-    doubtful &= words.before(member) | words.after(words.where(has_class("ADP")) & words.after(member))
-    usual = looked_up(FORM_KEY, usage.classes)
-    as_noun, as_adjective = doubtful & words.where(usual == "NOUN"), doubtful & words.where(usual == "ADJ")
-    return words.changed(as_noun, **_AS_NOUN).changed(as_adjective & words.before(member), **_AS_ADJECTIVE)
-
-
-def as_mostly_read(words: Words, language: Language, usage: Usage) -> Words:
-    """With the classes that the rest of the corpus corrects."""
+def retag_by_majority(words: Words, language: Language, usage: Usage) -> Words:
+    """The words with the classes that they mostly have in the corpus beside the same neighbours."""
     assert language.noun_phrases is not None
     is_stray = among(FORM_KEY, usage.stray_verbs) & (NOMINAL | ADJECTIVE)
     words = words.with_columns(upos=pl.when(is_stray).then(pl.lit("VERB")).otherwise("upos"))
-    words = _in_usual_classes(words, usage)
     if usage.contexts.is_empty():
         return words
     found = _contexts(words, language.noun_phrases, _may_be_misread(words)).join(usage.contexts, on="context")
@@ -238,10 +202,9 @@ def as_mostly_read(words: Words, language: Language, usage: Usage) -> Words:
 
 
 def without_function_words(words: Words, grammar: NounPhrases) -> Words:
-    """With no class for the adjectives and nouns that only point, count or belong to a set phrase."""
+    """The words, with those that only point, count or end a set phrase no longer nouns or adjectives."""
     listed = among(FORM_KEY, grammar.function_words) | among(LEMMA_KEY, grammar.function_words)
     listed |= FORM.str.contains(r"^\p{L}{1,4}\.$|^[(-]\w")  # *p. ej.*, *(a)*, *-ausgang*
-    listed |= ADJECTIVE & feature("PronType").is_not_null()
     is_member = (NOMINAL | ADJECTIVE) & ~pl.col("is_acronym")
     words = words.with_columns(upos=pl.when(is_member & listed).then(pl.lit("DET")).otherwise("upos"))
     in_phrase = np.zeros(len(words), dtype=bool)

@@ -47,8 +47,8 @@ def _with_plurals(rows: pl.DataFrame, language: Language, usage: Usage) -> pl.Da
     return rows.with_columns(headwords)
 
 
-def described(rows: pl.DataFrame, language: Language, usage: Usage) -> pl.DataFrame:
-    """A row has the class that most of its occurrences have, and is a name if most are."""
+def add_term_columns(rows: pl.DataFrame, language: Language, usage: Usage) -> pl.DataFrame:
+    """The rows with `pos` and `is_name` as most of their occurrences have them, and their topic ratio."""
     adjectives, verbs = pl.col("adjective_f"), pl.col("verb_f")
     nouns = _F - adjectives - verbs
     pos = pl.when(nouns >= pl.max_horizontal(adjectives, verbs)).then(pl.lit("NOUN"))

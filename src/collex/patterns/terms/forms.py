@@ -11,7 +11,7 @@ from collex.languages import Language
 from collex.languages.lemmas import lemma_of
 from collex.languages.rules import rules_of
 from collex.patterns.terms.capitals import LIKE_ACRONYM, PLACE, Place
-from collex.patterns.terms.usage import FORM_SCHEMA, among, looked_up
+from collex.patterns.terms.usage import FORM_SCHEMA, looked_up
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 
 _N = pl.col("n")
@@ -22,7 +22,6 @@ _IN_BASE_CASE = (
 )
 _IS_BARE = (feature("Number") == "Sing") & feature("Definite").ne_missing("Def")
 _BASE_FORM = has_role("singular") | (_IS_BARE & _IN_BASE_CASE).fill_null(False)
-_LEAST_CAPITALS, _LEAST_BASE_FORMS = 3, 3
 _LONGEST_ENDING, _SHORTEST_STEM = 3, 3
 
 
@@ -32,7 +31,7 @@ def _commonest(types: pl.DataFrame, column: str) -> pl.DataFrame:
     return counts.sort("n", column, descending=True).unique("form_key", keep="first")
 
 
-class _Nouns:
+class _NounLemmas:
     """A tagger's lemmas, held against the other forms that the corpus has."""
 
     def __init__(self, types: pl.DataFrame, language: Language) -> None:
@@ -55,7 +54,7 @@ class _Nouns:
         )
 
     def lemmas(self) -> dict[str, str]:
-        """By form."""
+        """The one lemma of each form that is tagged as a noun."""
         lemmas = {form: self._lemma(form) for form in self._given}
         rarest_first = sorted(self._bases, key=lambda form: (self._counts[form], form))
         base_of = {self._given[form]: form for form in rarest_first if lemmas[form] == form}
@@ -63,9 +62,6 @@ class _Nouns:
 
     def _lemma(self, form: str) -> str:
         given, counts, language = self._given[form], self._counts, self._language
-        start, hyphen, last = form.rpartition("-")
-        if start and given.startswith(start + hyphen) and given not in counts and last in self._bases:
-            return start + hyphen + self._lemma(last)  # *sous-processus*, beside *processus*
         is_unlikely = given not in counts and not language.headwords.declension and form != given + "s"
         # A base form is no form of a longer word (Swedish *text*, *texta*), nor of one that the corpus
         # lacks (Italian *file*, *fila*).
@@ -82,17 +78,11 @@ class _Nouns:
         if listed != form and counts.get(listed, 0) > (counts.get(given, 0) if given != form else 0):
             return listed
         if given not in counts and self._is_listed(listed) and not self._is_listed(given):
-            return listed  # *diabetes* for *diabete*
-        # Polish *style* is of *styl*, which is there, and not of a *styla*, which is not.
-        is_stem = (
-            given[:-1] in self._bases
-            and counts[given[:-1]] >= _LEAST_BASE_FORMS
-            and form.startswith(given[:-1])
-        )
-        return given[:-1] if is_stem and given not in counts and self._has_cases else given
+            return listed  # *specimen* for *speciman*
+        return given
 
     def _is_listed(self, lemma: str) -> bool:
-        # Without them the dictionary is no surer than the tagger.
+        # Without the language's own rules, the dictionary is no surer than the tagger.
         has_rules = self._language.tagger is not None
         return has_rules and rules_of(self._language).dictionary.is_headword(
             self._language.casing.as_noun(lemma)
@@ -109,13 +99,10 @@ class _Nouns:
         return next((stem for stem in stems if stem in self._bases), lemma) if is_inflected else lemma
 
     def _may_lack_nominative(self, lemma: str) -> bool:
-        """An accusative often looks like the lemma, so a listed one is right."""
-        return self._has_cases and rules_of(self._language).dictionary.is_headword(lemma)
-
-    @property
-    def _has_cases(self) -> bool:
+        """Whether a listed lemma is right though only seen in other cases: an accusative may look like it."""
         grammar = self._language.noun_phrases
-        return bool(grammar and grammar.only_genitives and grammar.head == "first")
+        has_cases = bool(grammar and grammar.only_genitives and grammar.head == "first")
+        return has_cases and rules_of(self._language).dictionary.is_headword(lemma)
 
 
 def _adjective_lemmas(types: pl.DataFrame, language: Language) -> dict[str, str]:
@@ -136,7 +123,7 @@ def _adjective_lemmas(types: pl.DataFrame, language: Language) -> dict[str, str]
 
 
 def learned_forms(words: Words, language: Language) -> pl.DataFrame:
-    """For `Usage.forms`."""
+    """A row for each form in lower case, with its lemmas and its usual capitals. See `FORM_SCHEMA`."""
     types = words.counted_types().filter(FORM.str.contains(r"\p{L}"))
     # Capitals throughout mean something even at the start of a sentence.
     telling = types.filter(
@@ -147,16 +134,12 @@ def learned_forms(words: Words, language: Language) -> pl.DataFrame:
         _commonest(telling, "form").select("form_key", usual="form"), on="form_key", how="left"
     )
     forms = forms.with_columns(
-        noun_lemma=looked_up(FORM_KEY, _Nouns(types, language).lemmas()),
+        noun_lemma=looked_up(FORM_KEY, _NounLemmas(types, language).lemmas()),
         adjective_lemma=looked_up(FORM_KEY, _adjective_lemmas(types, language)),
     )
     lemmas_in_lower_case = pl.col("noun_lemma").filter("has_lower_case").implode()
     forms = forms.with_columns(pl.col("has_lower_case") | FORM_KEY.is_in(lemmas_in_lower_case))
-    forms = _with_hidden_letters(forms, language)
-    labels = _labels(telling.join(forms, on="form_key"), language)
-    return forms.with_columns(
-        usual=pl.when(among(FORM_KEY, labels)).then(FORM_KEY).otherwise("usual")
-    ).select(FORM_SCHEMA.names())
+    return _with_hidden_letters(forms, language).select(FORM_SCHEMA.names())
 
 
 def _with_hidden_letters(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
@@ -171,17 +154,3 @@ def _with_hidden_letters(forms: pl.DataFrame, language: Language) -> pl.DataFram
     )
     twins = twins.join(forms.filter(~pl.col("has_lower_case")), on="form_key", how="semi").sort(pl.all())
     return pl.concat([twins, forms]).unique("form_key", keep="first", maintain_order=True)
-
-
-def _labels(telling: pl.DataFrame, language: Language) -> frozenset[str]:
-    """Forms that owe their capital to a menu or a heading, as that is where a nominative mostly stands."""
-    if language.casing.capitalised_nouns or not language.headwords.declension:
-        return frozenset()
-    lemma, is_plain = (
-        pl.coalesce("noun_lemma", "adjective_lemma", "form_key"),
-        pl.col("usual").str.contains(r"^\p{Lu}\p{Ll}+$"),
-    )
-    capitalised, lower = (_N.filter(each).sum().over(lemma) for each in (FORM != FORM_KEY, FORM == FORM_KEY))
-    is_rare = (capitalised < _LEAST_CAPITALS) & has_class("NOUN").all().over(lemma)
-    doubtful = telling.filter(is_plain, (capitalised <= lower) | is_rare)["form_key"].unique()
-    return frozenset(filter(rules_of(language).is_known, doubtful))

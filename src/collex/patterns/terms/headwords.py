@@ -27,7 +27,7 @@ _LEAST_SINGULARS = 3
 
 
 def gender_votes(words: Words, language: Language) -> dict[str, Counter[str]]:
-    """For `Usage.genders`: from features, tags, and the articles before a noun in its base form."""
+    """For each noun's lemma, how often its features, its tag or its article show each gender."""
     if not language.headwords.declension:
         return {}
     votes = defaultdict[str, Counter[str]](Counter)
@@ -46,7 +46,7 @@ def gender_votes(words: Words, language: Language) -> dict[str, Counter[str]]:
 
 
 def singulars(words: Words) -> frozenset[str]:
-    """For `Usage`."""
+    """The lemmas that occur several times in the singular."""
     counts = words.counted_types().filter(NOMINAL & ~INFLECTED).group_by(LEMMA_KEY).agg(pl.sum("n"))
     return frozenset(counts.filter(pl.col("n") >= _LEAST_SINGULARS)["lemma_key"])
 

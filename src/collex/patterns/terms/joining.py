@@ -1,4 +1,4 @@
-"""Tokens to whole words: a tagged file may have split *del*, *T-cell*, *C#* and *TCP/IP*."""
+"""Tokens to whole words: a tagged file may have split *del*, *X-ray*, *C#* and *TCP/IP*."""
 
 from __future__ import annotations
 

@@ -20,7 +20,7 @@ _SHORT_FORM = FORM.str.replace(r"'?s$", "")
 
 
 def _plural_lemmas(types: pl.DataFrame, language: Language) -> Mapping[str, str]:
-    """Those of the list, and their compounds: *Benutzerdaten*, but not *Soldaten*."""
+    """The lemmas of the listed plurals, and of their compounds: *Benutzerdaten*, but not *Soldaten*."""
     listed, grammar = plural_nouns(language), language.noun_phrases
     if not (listed and grammar and grammar.head == "last" and not grammar.open_compounds):
         return listed
@@ -39,15 +39,9 @@ def _plural_lemmas(types: pl.DataFrame, language: Language) -> Mapping[str, str]
 
 
 def _lemma(types: pl.DataFrame, language: Language) -> pl.Expr:
-    grammar = language.noun_phrases
     adjective = strip_adjective_ending(pl.coalesce("adjective_lemma", LEMMA_KEY), language)
     noun = pl.coalesce(looked_up(FORM_KEY, _plural_lemmas(types, language)), "noun_lemma", LEMMA_KEY)
-    lemma = pl.when(NOMINAL).then(noun).when(ADJECTIVE).then(adjective).otherwise(LEMMA_KEY)
-    # Only the last part of a word inflects, whatever a lemmatiser has done to the others.
-    start = FORM_KEY.str.extract(r"^(.+-)[^-]+$")
-    with_start = start + lemma.str.extract(r"([^-]*)$")
-    is_compound = lemma.str.contains("-", literal=True) & (grammar is None or grammar.head == "last")
-    return pl.when(is_compound).then(with_start.fill_null(lemma)).otherwise(lemma)
+    return pl.when(NOMINAL).then(noun).when(ADJECTIVE).then(adjective).otherwise(LEMMA_KEY)
 
 
 def _printed_lemmas(types: pl.DataFrame) -> pl.Series:
@@ -58,7 +52,7 @@ def _printed_lemmas(types: pl.DataFrame) -> pl.Series:
 
 
 def with_keys(words: Words, language: Language, usage: Usage) -> Words:
-    """With the columns `is_acronym`, `printed` and `printed_lemma`, and with the usual lemmas."""
+    """The words with their usual lemmas, and the columns `is_acronym`, `printed` and `printed_lemma`."""
     types = words.types.join(usage.forms, on="form_key", how="left", maintain_order="left")
     types = types.with_columns(is_acronym=capitals.is_acronym(types, language))
     types = types.with_columns(
@@ -71,7 +65,7 @@ def with_keys(words: Words, language: Language, usage: Usage) -> Words:
 
 
 def homographs(words: Words, language: Language) -> frozenset[str]:
-    """For `Usage`: *RAM* beside *ram*. A *usb* beside *USB* is no other word, as the dictionary lacks it."""
+    """The acronyms that the corpus has as a dictionary word too: *RAM* beside *ram*, but not *USB*, *usb*."""
     types = words.counted_types().filter(NOMINAL | ADJECTIVE)
     both = set(types.filter(ACRONYM)["lemma_key"]) & set(types.filter(~ACRONYM)["lemma_key"])
     dictionary = rules_of(language).dictionary

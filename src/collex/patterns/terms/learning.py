@@ -26,47 +26,45 @@ _LEAST_DEFINED_SHARE = 1 / 200
 _LEAST_AGREEING_DEFINITIONS = 0.75
 
 
-def _tagged(batch: Batch, language: Language) -> Words:
-    return classes.with_places(whole_words(batch, language), language)
+def _retagged_words(batch: Batch, language: Language) -> Words:
+    assert language.noun_phrases is not None
+    words = classes.with_places(whole_words(batch, language), language)
+    return classes.retag_by_neighbours(words, language.noun_phrases)
 
 
-def _keyed(words: Words, language: Language, usage: Usage) -> Words:
+def _with_lemmas(words: Words, language: Language, usage: Usage) -> Words:
     assert language.noun_phrases is not None
     words = keys.with_keys(words.without_unused_types(), language, usage)
     return classes.without_function_words(words, language.noun_phrases)
 
 
-def _spelled(words: Words, language: Language, usage: Usage) -> Words:
+def _with_names_and_spellings(words: Words, language: Language, usage: Usage) -> Words:
     words = keys.with_homographs_apart(names.with_names(words, usage), usage)
     return variants.with_one_spelling(words, language, usage)
 
 
 def candidates_in(batch: Batch, language: Language, usage: Usage) -> Candidates:
-    """A batch as the pattern reads it."""
-    words = classes.as_mostly_read(_tagged(batch, language), language, usage)
-    words = _spelled(_keyed(words, language, usage), language, usage)
+    """The candidates of a batch, whose words are corrected by what the corpus has shown."""
+    words = classes.retag_by_majority(_retagged_words(batch, language), language, usage)
+    words = _with_names_and_spellings(_with_lemmas(words, language, usage), language, usage)
     return Candidates(batch, variants.with_one_spacing(words, usage), language, usage)
 
 
 def learned_usage(batch: Batch, language: Language) -> Usage:
     """What these sentences show. Each step learns from the words as the steps before have left them."""
     assert language.noun_phrases is not None
-    words = _tagged(batch, language)
-    usage = Usage(
-        classes.usual_readings(words, language.noun_phrases),
-        classes.stray_verbs(words, language),
-        classes.usual_classes(words),
-    )
-    words = classes.as_mostly_read(words, language, usage)
+    words = _retagged_words(batch, language)
+    usage = Usage(classes.usual_readings(words, language.noun_phrases), classes.stray_verbs(words, language))
+    words = classes.retag_by_majority(words, language, usage)
     usage = replace(usage, forms=learned_forms(words, language))
-    words = _keyed(words, language, usage)
+    words = _with_lemmas(words, language, usage)
     usage = replace(
         usage,
         homographs=keys.homographs(words, language),
         names=names.learned_names(words, language),
         respelled=variants.respellings(words, language),
     )
-    words = _spelled(words, language, usage)
+    words = _with_names_and_spellings(words, language, usage)
     joined, parted = variants.spacings(words, language)
     usage = replace(usage, joined=joined, parted=parted)
     words = variants.with_one_spacing(words, usage)
@@ -109,13 +107,13 @@ def _long_forms(candidates: Candidates) -> dict[str, LongForm]:
             [(long_forms[short], _)] = Counter(
                 sorted(each for each in found[short] if each.key == key)
             ).most_common(1)
-    return _with_foreign_ones_short(long_forms, words, candidates.language)
+    return _prefer_acronym_if_expansion_is_foreign(long_forms, words, candidates.language)
 
 
-def _with_foreign_ones_short(
+def _prefer_acronym_if_expansion_is_foreign(
     long_forms: dict[str, LongForm], words: Words, language: Language
 ) -> dict[str, LongForm]:
-    """A German text spells *PAM* out in English once, but its term is *PAM*."""
+    """The long forms, with the acronym as the headword of a foreign one: a German text's term is *USB*."""
     acronyms = words.counted_types().filter(ACRONYM).sort("n", "printed_lemma")
     written, is_known = (
         dict(acronyms.select("lemma_key", "printed_lemma").iter_rows()),

@@ -16,14 +16,13 @@ from collex.patterns.terms.usage import Usage, among
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 
 _N = pl.col("n")
-_CAMEL_CASE = FORM.str.contains(r"^\p{Lu}\p{Ll}{2,}[\p{Lu}--I]\p{Ll}{2,}\w*$")
 _LEAST_CAPITALISED, _LEAST_IF_INFLECTED = 0.7, 0.9  # the label of a menu is inflected in lower case
 _MOST_DETERMINED = 0.25
 _LEAST_OCCURRENCES, _LONGEST_COMMAND = 2, 12
 
 
-def _facts(words: Words, language: Language) -> pl.DataFrame:
-    """How each noun is used."""
+def _noun_counts(words: Words, language: Language) -> pl.DataFrame:
+    """A row for each noun's lemma, with how often it has an article, a capital and so on."""
     articles = has_class("DET") | has_role("fused", "possessive") | (feature("PronType") == "Art")
     # The article of *the systemd unit* is that of *unit*.
     modifies = words.before(words.where(NOMINAL)) & bool(
@@ -59,8 +58,8 @@ def _facts(words: Words, language: Language) -> pl.DataFrame:
 
 
 def learned_names(words: Words, language: Language) -> frozenset[str]:
-    """For `Usage.names`. A command is no word of the language, never inflects and takes no article."""
-    rules, facts = rules_of(language), _facts(words, language)
+    """The lemmas of names and commands. A command is in no dictionary, never inflects and has no article."""
+    rules, facts = rules_of(language), _noun_counts(words, language)
     telling, capitalised, proper = pl.col("telling"), pl.col("capitalised"), 2 * pl.col("proper") > _N
     as_head = _N - pl.col("modifies")
     # Where even a plural has an article, a bare one is a scrap of another language.
@@ -79,14 +78,7 @@ def learned_names(words: Words, language: Language) -> frozenset[str]:
     else:
         least = pl.when(pl.col("inflects")).then(_LEAST_IF_INFLECTED).otherwise(_LEAST_CAPITALISED)
         mostly = (capitalised >= least * telling) & (capitalised > 0)
-        often = (
-            bare
-            & ~pl.col("inflects")
-            & (capitalised > 1)
-            & (4 * capitalised >= telling)
-            & (4 * pl.col("proper") >= _N)
-        )
-        by_capitals = (mostly & (proper | (capitalised > 1))) | often | ((telling == 0) & proper & is_strange)
+        by_capitals = (mostly & (proper | (capitalised > 1))) | ((telling == 0) & proper & is_strange)
     is_cited = (bare & (pl.col("cited") > 0)) | ((pl.col("cited") > 1) & (4 * pl.col("cited") >= _N))
     is_command = (may_be_command & is_strange & bool(language)) | is_cited
     return frozenset(facts.filter(by_capitals | is_command)["lemma_key"])
@@ -103,9 +95,7 @@ def with_names(words: Words, usage: Usage) -> Words:
     is_new = ~FORM_KEY.is_in(usage.forms["form_key"].implode())
     by_tag = is_new & has_class("PROPN") & PRINTED.str.contains(r"^\p{Lu}\p{Ll}")
     return words.with_columns(
-        is_name=CODE
-        | (PLACE == Place.CODE)
-        | (NOMINAL & ~ACRONYM & (among(LEMMA_KEY, usage.names) | by_tag | _CAMEL_CASE))
+        is_name=CODE | (PLACE == Place.CODE) | (NOMINAL & ~ACRONYM & (among(LEMMA_KEY, usage.names) | by_tag))
     )
 
 
@@ -125,7 +115,7 @@ class NamedStretches:
         )
 
     def are_names(self, starts: Ints, length: int) -> Mask:
-        """Their head is a name, or all their words have a capital: *Free Software Foundation*."""
+        """Which stretches have a name as their head, or capitals throughout: *Free Software Foundation*."""
         plain, titled = (
             each.take(starts + length) - each.take(starts) for each in (self._plain, self._titled)
         )
@@ -134,5 +124,5 @@ class NamedStretches:
         )
 
     def have_names(self, starts: Ints, length: int) -> Mask:
-        """Or an acronym, or any word with a capital, as *Debian package* and *IP address* have."""
+        """Which stretches hold a name, an acronym or any capital: *Debian package*, *IP address*."""
         return np.asarray(self._names.take(starts + length) > self._names.take(starts))

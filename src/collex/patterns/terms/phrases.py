@@ -42,7 +42,7 @@ class Phrases:
         numbers: Of its phrase.
         can_start: Whether a term may start with it, and `can_end` end.
         nouns: Whether it can be a term's head.
-        attached: Whether what follows it only attaches to the head, as *of attack* does.
+        attached: Whether what follows it only attaches to the head, as *of sale* does.
         owners: For an adjective the row of its noun, and else its own.
         numerals: Whether it is the number of *type 2*.
     """
@@ -78,7 +78,7 @@ class Phrases:
         fits = (
             (starts <= heads) & (heads <= ends) & self.nouns.take(heads) & (self.owners.take(ends) >= starts)
         )
-        if length == 2:  # *Windows 10*, but not the *type 2* of *type 2 diabetes*
+        if length == 2:  # *Windows 10*, but not the *class 2* of *class 2 laser*
             fits &= ~self.numerals.take(ends) | self.words.where(IS_NAME | ACRONYM).take(starts)
         if self.grammar.head == "last" and length > 2:
             # What follows *of* is taken whole: *loss of heat* is no part of *loss of heat pumps*.
@@ -88,7 +88,7 @@ class Phrases:
 
 
 def counters(words: Words) -> frozenset[str]:
-    """For `Usage`."""
+    """The lemmas of nouns that many different numbers follow, as they follow *page*."""
     rows = np.flatnonzero(words.where(NOMINAL) & words.before(words.where(has_class("NUM"))))
     pairs = pl.DataFrame(
         [
@@ -164,8 +164,8 @@ def _links(words: Words, grammar: NounPhrases, left: Mask, right: Mask) -> Mask:
 
 
 def _labels(words: Words, nouns: Mask, grammar: NounPhrases, usage: Usage) -> tuple[Mask, Mask]:
-    """The letters of *hepatitis A virus* and *type II*, and the number of *type 2 diabetes*."""
-    is_genitive = (feature("Case") == "Gen").fill_null(False) & (grammar.head == "first")  # *cukrzyca typu 2*
+    """Which words label a noun: the letters of *grade A egg* and *type II*; the 2 of *class 2 laser*."""
+    is_genitive = (feature("Case") == "Gen").fill_null(False) & (grammar.head == "first")  # *laser klasy 2*
     labelled = words.after(
         nouns & words.where((_BASE_FORM | is_genitive) & ~among(LEMMA_KEY, usage.counters))
     )

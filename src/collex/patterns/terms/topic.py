@@ -1,6 +1,6 @@
 """How much a word belongs to the corpus's subject.
 
-It goes by letters, so *windturbineblad* learns from *wind*.
+It goes by letters, so *fietsenstalling* learns from *fiets*.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ def _stretches(words: pl.DataFrame) -> pl.DataFrame:
 
 
 def topic_ratios(words: Words, language: Language) -> pl.DataFrame:
-    """For `Usage.topic`: how many times commoner each stretch is here than in general language."""
+    """Each `stretch` of letters, with the `ratio` of its rate in the corpus to that in general language."""
     content = words.counted_types().filter(has_class("NOUN", "PROPN", "ADJ", "VERB"))
     own = _stretches(content.group_by(word=LEMMA_KEY).agg(pl.sum("n"))).group_by("stretch").agg(pl.sum("n"))
     listed = zipf_frequencies(language)

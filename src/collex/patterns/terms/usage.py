@@ -30,12 +30,11 @@ class LongForm(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Usage:
-    """Empty, it leaves each word as its tagger read it. All words are keys.
+    """What a corpus has shown of its words, all of which are keys. An empty one corrects nothing.
 
     Attributes:
         contexts: How a word is mostly read beside a neighbour, where its tags differ.
         stray_verbs: Verb forms that the tagger takes for nouns, mostly at the start of a sentence.
-        classes: For a form that is mostly a noun or an adjective, that class.
         forms: What is known of each form.
         homographs: Acronyms that are an ordinary word too.
         respelled: For a rarer spelling of a word, the commoner.
@@ -51,7 +50,6 @@ class Usage:
 
     contexts: pl.DataFrame = field(default_factory=CONTEXT_SCHEMA.to_frame)
     stray_verbs: frozenset[str] = frozenset()
-    classes: Mapping[str, str] = field(default_factory=dict)
     forms: pl.DataFrame = field(default_factory=FORM_SCHEMA.to_frame)
     homographs: frozenset[str] = frozenset()
     respelled: Mapping[str, str] = field(default_factory=dict)

@@ -37,7 +37,7 @@ class Words:
         first: The position in the batch of its first token, and `last` of its last.
         opens: Whether it opens a sentence.
         joints: What stands between it and the next.
-        bound: Whether it is a part of a token that goes on, as the *T* of *T-cell* is.
+        bound: Whether it is a part of a token that goes on, as the *X* of *X-ray* is.
         lexicon: The batch's.
     """
 
@@ -113,7 +113,7 @@ class Words:
         return replace(self, **{name: getattr(self, name).take(rows) for name in arrays})
 
     def without_unused_types(self) -> Words:
-        """So that the steps which follow spend no time on them."""
+        """The same words with only the types that occur, so that later steps spend no time on others."""
         used = mask_at(self.tokens, len(self.types))
         return replace(self, types=self.types.filter(used), tokens=(np.cumsum(used) - 1).take(self.tokens))
 
@@ -128,7 +128,7 @@ class Words:
         )
 
     def merged(self, joins_next: Mask, leads: Mask) -> Words:
-        """As `absorbing`, with the texts joined. The class is that of a stretch's last lead, or last word."""
+        """Each joined stretch as one word with all its text, in the class of its last lead or last word."""
         if not joins_next.any():
             return self
         opens = ~shifted(joins_next, -1)
