@@ -30,6 +30,10 @@ class WordForms:
     spelling_variants: Mapping[str, str] = field(default_factory=dict)
     # Words that only look like such a variant.
     no_variants: Words = ()
+    # An ending that the dictionary lists only for adjectives, which tells them without a tagger: *green-est*.
+    adjective_only_ending: str = ""
+    # After a verb these stay a word of their own: *set up* is no *setup*.
+    verb_particles: Words = ()
 
 
 @dataclass(frozen=True)
