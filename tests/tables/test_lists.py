@@ -118,11 +118,10 @@ def test_german_nouns_and_capitals():
     assert true_rows(gold, keys, lang="de") == keys[:4]
 
 
-def test_a_hyphen_is_a_space_only_for_terms_and_as_a_last_resort():
+def test_a_hyphen_is_a_space_as_a_last_resort():
     keys = ["t cell", "x-ray", "x ray", "il 2", "a b c", "crohn's disease"]
     gold = ["T-cells", "x-ray", "IL-2", "a-b-c", "Crohn’s disease"]
-    assert true_rows(gold, keys, pattern="terms", lang="en") == ["t cell", "x-ray", "a b c", keys[-1]]
-    assert true_rows(gold, keys, pattern="chunks", lang="en") == ["x-ray", keys[-1]]
+    assert true_rows(gold, keys, lang="en") == ["t cell", "x-ray", "il 2", "a b c", keys[-1]]
 
 
 @pytest.mark.parametrize(

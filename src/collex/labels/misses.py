@@ -21,7 +21,7 @@ from collex.labels.gold import ABSENT, FILTERED, NO_CANDIDATE, RESPELT, TOO_RARE
 from collex.labels.matching import shown_form, spellings_of
 from collex.patterns import PatternChoice
 from collex.running import Resources, running
-from collex.tables.matching import as_entries, matches
+from collex.tables.matching import matches
 from collex.termbases.checks.survey import surveyed
 from collex.termbases.checks.term_list import TermList
 from collex.termbases.concepts import Concept, Term
@@ -102,7 +102,7 @@ def _explained(
         corpus = Corpus(given, Reading.of(settings), besides, choice.depth)
         rows = extracted_table(corpus, choice, scoring, Filters(min_freq=1), runner)
         _check_same_size(corpus, settings)
-        pairs = matches(rows, as_entries(entries, corpus.language), corpus.language)
+        pairs = matches(rows, entries, corpus.language)
         f = pairs.with_columns(rows["f"].gather(pairs["row"])).group_by("entry").agg(pl.col("f").max())
         found = entries.to_frame("text").with_row_index("entry")
         found = found.join(f, on="entry", how="left", maintain_order="left")

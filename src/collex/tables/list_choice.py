@@ -13,7 +13,6 @@ from dataclasses import replace
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.keys import normalised
 from collex.core.messages import counted, note, some
 from collex.languages import Language, file_words
 from collex.tables.lists import entries_of
@@ -205,21 +204,7 @@ def matched_entries(table: pl.DataFrame, rows: Rows, language: Language) -> tupl
     written = chosen_entries(rows, matching)
     spelled = pl.DataFrame({"text": as_entries(written, language), "written": written})
     entries = spelled.unique("text", keep="first", maintain_order=True)
-    pairs = matches(table, entries["text"], language)
-    if "headword" not in table.columns or not written.str.contains(r"\p{Lu}").any():
-        return entries, pairs
-    spelled = spelled.join(entries.select("text").with_row_index("entry"), on="text")
-    return entries, _by_capitals(pairs, spelled, table)
-
-
-def _by_capitals(pairs: pl.DataFrame, spelled: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
-    """Of the rows that an entry matches, *AIDS* means the acronym and *aids* the word, if there are both."""
-    acronym = r"\p{Lu}{2}"
-    shown = [name for name in ("headword", "abbreviation") if name in table.columns]
-    rows = pairs.hstack(table.select(pl.col(shown).cast(pl.String))[pairs["row"]]).join(spelled, on="entry")
-    is_short = normalised(pl.col(shown[-1])) == pl.col("text")
-    is_acronym = pl.any_horizontal(
-        pl.col("headword").str.contains(acronym), is_short & pl.col(shown[-1]).str.contains(acronym)
-    )
-    fits = is_acronym.fill_null(False) == pl.col("written").str.contains(acronym)
-    return rows.filter(fits | ~fits.any().over("written")).select("entry", "row").unique()
+    # *RAM* and *ram* are one entry, which then means both rows.
+    spelled = spelled.unique("written").join(entries.select("text").with_row_index("entry"), on="text")
+    pairs = matches(table, spelled["written"], language)
+    return entries, pairs.with_columns(spelled["entry"].gather(pairs["entry"])).unique().sort("entry", "row")

@@ -11,7 +11,8 @@ import polars as pl
 from collex.core.errors import CollexError
 from collex.core.paths import is_path
 from collex.languages import UNKNOWN, Language
-from collex.tables.matching import as_keys, may_hide_letters
+from collex.languages.same_term import may_hide_letters
+from collex.tables.matching import as_keys
 from collex.tables.rows import Rows, is_blank, numbered
 from collex.tables.sources import as_text, candidates_of, is_frame, read_source, tidy
 

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-
 import polars as pl
 
-from collex.core.keys import listed_texts, normalised
+from collex.core.keys import LIST_SEPARATOR, normalised
 from collex.core.table import settings_of
 from collex.languages import UNKNOWN, Language, language_named
-from collex.languages.dictionary import Dictionary
+from collex.languages.same_term import has_acronym, may_hide_letters, pair_spellings
 
 _TEXT = pl.col("text")
-_PLAIN_MARKS = {"’": "'", "‘": "'", "\u2010": "-", "\u2011": "-", "\u00ad": ""}
 
 
 def language_of(table: pl.DataFrame) -> Language:
@@ -25,80 +22,53 @@ def as_keys(texts: pl.Series) -> pl.Series:
     return texts.to_frame().select(normalised(pl.first())).to_series()
 
 
-def may_hide_letters(texts: pl.Series, language: Language) -> pl.Series:
-    """Which texts are in capitals that stand for other letters too: STRASSE may be "straße", Masse not."""
-    doubtful = pl.lit(list(language.casing.capitals.values()), dtype=pl.List(pl.String))
-    return texts.str.contains_any(doubtful) & ~texts.str.contains(r"\p{Ll}")
-
-
 def as_entries(texts: pl.Series, language: Language = UNKNOWN) -> pl.Series:
     """As keys, but still in capitals where those may hide a letter."""
     return texts.zip_with(may_hide_letters(texts, language).fill_null(False), as_keys(texts))
 
 
 def _spellings(table: pl.DataFrame) -> pl.DataFrame:
-    """Each row's key, headword, form and variants."""
-    names = [name for name in ("candidate", "headword", "form") if name in table.columns]
-    spellings = [table.select(text=name).with_row_index("row") for name in names]
+    """Each `row` with the `text` of its headword, form, key and variants."""
+    names = [name for name in ("headword", "form", "candidate") if name in table.columns]
+    texts = [pl.col(name).cast(pl.String) for name in names]
     if {"supplements", "w1", "w2", "w3"} <= {*table.columns}:  # a triple's key, with the verb first
-        spellings.append(
-            table.select(text=pl.concat_str("w3", "w1", "w2", separator=" ")).with_row_index("row")
-        )
+        texts.append(pl.concat_str("w3", "w1", "w2", separator=" "))
+    spellings = [
+        table.select(text=pl.when(*(text.ne_missing(other) for other in texts[:at]), True).then(text))
+        for at, text in enumerate(texts)
+    ]
+    spellings = [each.with_row_index("row") for each in spellings]
     if "variants" in table.columns:
-        cells = table.select(text="variants").with_row_index("row").drop_nulls()
-        spellings.append(cells.with_columns(listed_texts(_TEXT)).explode("text"))
-    return pl.concat(spellings).drop_nulls().with_columns(normalised(_TEXT))
+        cells = table.select(text=pl.col("variants").cast(pl.String)).with_row_index("row").drop_nulls()
+        cells = cells.with_columns(_TEXT.str.strip_suffix(")").str.split(f"){LIST_SEPARATOR}"))
+        variants = cells.explode("text").with_columns(_TEXT.str.strip_chars_end("0123456789"))
+        variants = variants.filter(_TEXT.str.ends_with(" (")).with_columns(_TEXT.str.strip_suffix(" ("))
+        spellings.append(variants.filter(_TEXT.ne_missing(spellings[0]["text"].gather(variants["row"]))))
+    return pl.concat(spellings).drop_nulls()
 
 
-def _lemmatised(entries: pl.DataFrame, language: Language, spelled: Callable[[str], str]) -> pl.DataFrame:
-    last, dictionary = _TEXT.str.extract(r"([^ \-]*)$"), Dictionary(language)
-    words = entries.select(last.unique()).to_series()
-    lemmas = {word: dictionary.guess(spelled(word)).lower() for word in words if word.isalpha()}
-    return entries.with_columns(_TEXT.str.strip_suffix(last) + last.replace(lemmas))
-
-
-def _plain(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.with_columns(_TEXT.str.replace_many(_PLAIN_MARKS))
-
-
-def _open(frame: pl.DataFrame) -> pl.DataFrame:
-    """With a space for each hyphen between letters. Twice, since the matches in "a-b-c" overlap."""
-    hyphen, space = r"(\p{L})-(\p{L})", "${1} ${2}"
-    return frame.with_columns(_TEXT.str.replace_all(hyphen, space).str.replace_all(hyphen, space))
-
-
-def _is_of_terms(table: pl.DataFrame) -> bool:
-    """Only the pattern `terms` has the column `abbreviation`, which outlives the settings."""
-    return bool(settings_of(table).get("pattern", "terms" * ("abbreviation" in table.columns)) == "terms")
+def _in_capitals_of_row(spellings: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
+    """A row's headword says whether it is an acronym, though its key or a heading may look otherwise."""
+    rows = spellings["row"]
+    is_capital = has_acronym(pl.lit(table["headword"].cast(pl.String).gather(rows)))
+    if "abbreviation" in table.columns:
+        short = table["abbreviation"].cast(pl.String).gather(rows)
+        is_capital |= (short.str.to_lowercase() == _TEXT.str.to_lowercase()) & has_acronym(pl.lit(short))
+    is_capital = is_capital.fill_null(False)
+    spellings = spellings.with_columns(is_capital=is_capital, fits=is_capital == has_acronym(_TEXT))
+    recased = pl.when("is_capital").then(_TEXT.str.to_uppercase()).otherwise(_TEXT.str.to_lowercase())
+    misfits = spellings.filter(~pl.col("fits")).with_columns(text=recased)
+    return pl.concat([spellings.filter("fits"), misfits]).select("row", "text")
 
 
 def matches(table: pl.DataFrame, entries: pl.Series, language: Language = UNKNOWN) -> pl.DataFrame:
-    """Pairs of `entry` and `row`, as indices.
+    """Pairs of `entry` and `row`, as indices: for each entry, the rows with the closest spelling of it.
 
-    An entry is matched as it is. Only one that finds nothing is tried in the next, looser way.
+    Give the entries as they were written, since *AIDS* means the acronym and *aids* the word.
     """
-    language = language or language_of(table)
-    left = pl.DataFrame({"text": as_keys(entries), "capitals": may_hide_letters(entries, language)})
-    left = left.with_row_index("entry")
-
-    def attempts() -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
-        spellings = _spellings(table)
-        yield left, spellings
-        if left["capitals"].any():
-            lowered = {letter: capital.lower() for letter, capital in language.casing.capitals.items()}
-            yield left.filter("capitals"), spellings.with_columns(_TEXT.str.replace_many(lowered))
-        for loosen in (_plain, _open) if _is_of_terms(table) else (_plain,):
-            spellings = loosen(spellings)
-            yield loosen(_plain(left)), spellings
-            if language.casing.capitalised_nouns:  # "Daten" is a form of "Datum", and "daten" a verb
-                yield _lemmatised(loosen(_plain(left)), language, str.capitalize), spellings
-            if language:
-                yield _lemmatised(loosen(_plain(left)), language, str), spellings
-
-    found = []
-    for tried, spellings in attempts():
-        found.append(tried.join(spellings, on="text").select("entry", "row").unique())
-        left = left.join(found[-1], on="entry", how="anti")
-        if left.is_empty():
-            break
-    return pl.concat(found)
+    spellings, has_capitals = _spellings(table), "headword" in table.columns
+    if has_capitals:
+        spellings = _in_capitals_of_row(spellings, table)
+    pairs = pair_spellings(entries, spellings["text"], language or language_of(table), has_capitals)
+    rows = pairs.select(entry="asked", row=spellings["row"].gather(pairs["listed"]))
+    return rows.unique(maintain_order=True)

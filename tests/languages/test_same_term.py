@@ -1,0 +1,89 @@
+"""Which spellings are one term, by what a dictionary would say."""
+
+import polars as pl
+import pytest
+
+from collex.languages import language_named
+from collex.languages.same_term import is_acronym, pair_spellings
+from collex.tables.matching import matches
+
+
+def closest(asked, listed, lang="en"):
+    pairs = pair_spellings(pl.Series([asked]), pl.Series(listed), language_named(lang))
+    return [listed[at] for at in pairs["listed"]]
+
+
+@pytest.mark.parametrize(
+    ("lang", "one", "other"),
+    [
+        ("en", "boot loaders", "Boot Loader"),
+        ("en", "bootloaders", "boot-loader"),
+        ("en", "boot loader", "bootloader"),
+        ("en", "data base", "database"),
+        ("en", "colour maps", "color map"),
+        ("en", "Crohn’s disease", "Crohn's disease"),
+        ("en", "state of the art", "state-of-the-art"),
+        ("en", "batteries", "battery"),
+        ("en", "URLs", "URL"),
+        ("en", "IL-2", "IL2"),
+        ("de", "Datei-Systeme", "Dateisystem"),
+        ("de", "Photographie", "Fotografie"),
+        ("nl", "wind-turbines", "windturbine"),
+    ],
+)
+def test_the_same_term_either_way(lang, one, other):
+    assert (closest(one, [other], lang), closest(other, [one], lang)) == ([other], [one])
+
+
+@pytest.mark.parametrize(
+    ("lang", "one", "other"),
+    [
+        ("en", "training", "train"),
+        ("en", "rider", "ride"),
+        ("en", "goods", "good"),
+        ("en", "sales tax", "sale tax"),
+        ("en", "green houses", "greenhouse"),
+        ("en", "wet suit", "wetsuit"),
+        ("en", "a part", "apart"),
+        ("en", "set up", "setup"),
+        ("en", "type 1-2", "type 12"),
+        ("en", "flour", "flor"),
+        ("de", "Masse", "Maße"),
+        ("nl", "hoge school", "hogeschool"),
+        (None, "heat pumps", "heat pump"),
+    ],
+)
+def test_other_terms_either_way(lang, one, other):
+    assert (closest(one, [other], lang), closest(other, [one], lang)) == ([], [])
+
+
+def test_inner_words_inflect_where_the_language_has_them_do_so():
+    assert closest("angles of attack", ["angle of attack"]) == ["angle of attack"]
+    assert closest("öffentlichen Schlüsseln", ["öffentlicher Schlüssel", "öffentlich schlüssel"], "de")
+    assert closest("pompes à chaleur", ["pompe à chaleur"], "fr") == ["pompe à chaleur"]
+
+
+def test_the_closest_spelling_wins():
+    listed = ["t-cells", "t-cell", "t cells", "tcell"]
+    assert [closest("T-cells", listed[at:]) for at in range(4)] == [[each] for each in listed]
+
+
+def test_an_acronym_is_not_its_homograph():
+    assert [closest(each, ["aids", "AIDS"]) for each in ("aids", "AIDS")] == [["aids"], ["AIDS"]]
+    assert (closest("IT", ["it"]), closest("USB", ["usb"]), closest("it", ["IT"])) == ([], ["usb"], ["IT"])
+    words = ["TCP/IP", "CPUs", "mRNA", "IPv6", "C#", "IV", "J.", "Debian", "A"]
+    expected = [True] * 5 + [False] * 4
+    assert list(map(is_acronym, words)) == expected
+    assert pl.select(is_acronym(pl.lit(pl.Series(words)))).to_series().to_list() == expected
+
+
+def test_a_rows_headword_says_whether_it_is_an_acronym():
+    table = pl.DataFrame(
+        {
+            "candidate": ["aid", "aids"],
+            "headword": ["aid", "AIDS"],
+            "variants": ["aids (2) | AIDS (1)", "AIDS (3)"],
+        }
+    )
+    entries = pl.Series(["AIDS", "aids", "Aid"])
+    assert matches(table, entries, language_named("en")).rows() == [(0, 1), (1, 0), (2, 0)]
