@@ -1,9 +1,7 @@
 """collex replaces only what it wrote and nobody has edited."""
 
 import gzip
-import os
 import shutil
-import time
 import zipfile
 from pathlib import Path
 
@@ -192,35 +190,22 @@ OLD_FILES = {
     "g.tbx": "export new.tsv --labels labels.csv",
     "p.html": "profile c pump --lang en",
 }
-ADDITIONS = {
-    "t.ds": (b"\tvariants\n", b"\tvariants\tlabel\n"),
-    "t.tsv": (b"heat pump", b"heat pumps"),
-    "s.csv": (b"blade,,", b"blade,1,"),
-    "g.tbx": (b"</termSec>", b"<note>ask</note></termSec>"),
-    "p.html": (b"</main>", b"<p>ask</p></main>"),
-}
 
 
 @pytest.mark.parametrize("name", OLD_FILES)
-def test_output_of_the_first_release(cli, name, tmp_path_factory, monkeypatch):
-    cache = tmp_path_factory.mktemp("cache")
-    monkeypatch.setenv("COLLEX_CACHE", str(cache))
+def test_output_of_the_first_release_needs_consent_unless_it_has_a_checksum(cli, name):
     shutil.copyfile("t.tsv", "new.tsv")
-    shutil.copytree(OLD, "old")
-    path, original = Path("old", name), (OLD / name).read_bytes()
-    if name in ADDITIONS:
-        path.write_bytes(original.replace(*ADDITIONS[name]))
-    elif name == "t.parquet":
-        pl.read_parquet(path).with_columns(label=1).write_parquet(path)
-    else:
-        edit(path)
-    before = snapshot()
-    assert is_refused(cli(*OLD_FILES[name].split(), "-o", path), before)
-    path.write_bytes(original)
-    assert cli(*OLD_FILES[name].split(), "-o", path).code == 0
-    assert path.read_bytes() != original
-    copies = [copy.read_bytes() for copy in cache.rglob(name)]
-    assert copies == ([] if name == "t.tsv" else [original])  # only that one had a checksum
+    shutil.copytree(OLD, "old", copy_function=shutil.copyfile)
+    before, command = snapshot(), [*OLD_FILES[name].split(), "-o", Path("old", name)]
+    assert is_refused(cli(*command), before) == (name != "t.tsv")
+    assert cli(*command, "--overwrite").code == 0
+
+
+def test_output_of_the_first_release_opens_and_is_no_part_of_a_corpus():
+    shutil.copytree(OLD, "c/old", copy_function=shutil.copyfile)
+    assert collex.extract("c", lang="en", min_freq=1).equals(collex.load_table("t.tsv"))
+    for suffix in ("tsv", "xlsx", "parquet", "ds"):
+        assert "heat pump" in collex.load_table(f"c/old/t.{suffix}")["candidate"]
 
 
 def figures(cli, measure, *more):
@@ -255,17 +240,6 @@ def test_figures_replace_no_other_file_of_their_name(cli, short_table):
     assert is_refused(figures(cli, "first"), before)
 
 
-def test_figures_of_the_first_release(cli, short_table):
-    shutil.copytree(OLD / "figs", "figs", copy_function=shutil.copyfile)
-    later = time.time() + 600
-    os.utime("figs/measures.csv", (later, later))
-    before = snapshot()
-    assert is_refused(figures(cli, "first"), before)
-    os.utime("figs/measures.csv")
-    assert figures(cli, "first").code == 0
-    assert not list(Path("figs").glob("*frequency*"))
-
-
 @pytest.mark.parametrize("corpus", ["c", "c.idx"])
 @pytest.mark.parametrize(
     ("command", "document"),
@@ -284,17 +258,6 @@ def test_a_document_beside_stale_settings_is_read():
     shutil.copy("t.tsv.settings.json", "c/b.csv.settings.json")
     Path("c/b.csv").write_text("text\nThe pump is loud.\n", "utf-8")
     assert collex.extract("c", lang="en").settings["base"]["documents"] == 2
-
-
-def test_a_term_that_was_retyped_in_a_glossary_of_the_first_release_stays(cli):
-    text = (OLD / "g.tbx").read_text("utf-8").replace("<term>heat pump", "<term>heat-pump")
-    Path("g.tbx").write_text(text, "utf-8")
-    assert (
-        "heat-pump may have been typed" in cli("export", "t.tsv", "--labels", "labels.csv", "-o", "g.tbx").err
-    )
-    assert collex.export(
-        "t.tsv", pl.DataFrame({"term": ["heat-pump"], "form": ["heat-pump"], "label": [1]}), "g.tbx"
-    )["term"].to_list() == ["heat-pump"]
 
 
 def test_the_report_may_go_into_the_new_folder_of_figures(cli):

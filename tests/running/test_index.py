@@ -7,7 +7,7 @@ import pytest
 from corpora import conllu, counts, german, saved
 
 import collex
-from collex.corpus import indexing
+from collex.corpus.index import writing as indexing
 from collex.tagging.taggers import HantaTagger
 
 OLD, NEW = conllu(german("alte/ADJA/alt Tür/NN")), conllu(german("neue/ADJA/neu Tür/NN"))
@@ -38,6 +38,44 @@ def test_a_rerun_does_only_what_changed(tmp_path, folder, written, cli):
     assert cli("index", folder, "-o", index).code == 0
     assert (len(written), len(list((index / "shards").iterdir()))) == (1, 1)
     assert counts(index, "adjn") == {"alt tür": 1, "neu tür": 2}
+
+
+@pytest.mark.parametrize("other", ["elsewhere", "same folder", "with a file in common"])
+def test_another_corpus_needs_consent(tmp_path, folder, cli, other):
+    saved(folder, OLD, "a.conllu")
+    common = saved(folder, OLD * 2, "common.conllu").read_text("utf-8")
+    index = collex.index(folder, tmp_path / "index")
+    shutil.rmtree(folder)
+    new = folder if other == "same folder" else tmp_path / "new"
+    new.mkdir()
+    saved(new, NEW, "b.conllu")
+    if other == "with a file in common":
+        saved(new, common, "common.conllu")
+    refused = cli("index", new, "-o", index)
+    assert (refused.code, "holds another corpus" in refused.err) == (2, True)
+    assert counts(index, "adjn") == {"alt tür": 3}
+    assert "no longer has: texts/a.conllu" in cli("index", new, "-o", index, "--overwrite").err
+    assert counts(index, "adjn")["neu tür"] == 1
+
+
+def test_an_update_counts_the_files_that_it_drops_and_a_moved_corpus_is_the_same(tmp_path, folder, cli):
+    for times, name in enumerate("abcd", 1):
+        saved(folder, OLD * times, name)
+    index = collex.index(folder, tmp_path / "index")
+    moved = folder.rename(tmp_path / "moved")
+    outcome = cli("index", moved, "-o", index)
+    assert (outcome.code, "Dropped" in outcome.err) == (0, False)
+    (moved / "a").unlink()
+    (moved / "b").unlink()
+    assert "Dropped 2 files that the corpus no longer has" in cli("index", moved, "-o", index).err
+    assert "Dropped 1 file " in cli("index", moved / "d", "-o", index).err
+
+
+def test_an_index_of_format_2_opens():
+    index = Path(__file__).parent / "index-format-2"
+    assert counts(index, "adjn", ["f", "docs"]) == {"alt tür": (2, 2), "neu tür": (1, 1)}
+    assert counts(index, "adjn", where="file=a.conllu") == {"alt tür": 1}
+    assert collex.kwic(index, "neue Tür").rows() == [("b", "", "neue Tür", "")]
 
 
 def test_small_files_share_shards_and_a_change_rewrites_only_its_own(tmp_path, folder, written):

@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import time
+import zlib
 from pathlib import Path
 
 import pytest
@@ -14,10 +15,10 @@ from polars.testing import assert_frame_equal
 
 import collex
 from collex.corpus.tagging import Tagging
-from collex.files.cache import new_folder_for_copies
+from collex.files.cache import forget_text_of
 from collex.languages import language_named
 from collex.tagging import protocol
-from collex.tagging.entries import frame_of, tagged_rows
+from collex.tagging.entries import frame_of, key_of, tagged_rows
 from collex.tagging.foreign import without_foreign_sentences
 from collex.tagging.taggers import HantaTagger, tagger_for
 
@@ -58,8 +59,11 @@ def age(days, *paths):
         os.utime(path, (time.time() - days * 86_400,) * 2)
 
 
-def copy_kept(text):
-    return saved(new_folder_for_copies(), text, "terms.tsv").parent
+def copy_kept(cache, number=0):
+    """As 0.2.0 kept one of a result that it replaced."""
+    folder = cache / "replaced" / f"collex-{number:012}"
+    folder.mkdir(parents=True)
+    return saved(folder, "heat pump", "terms.tsv").parent
 
 
 def after_tagging(monkeypatch, action):
@@ -69,13 +73,13 @@ def after_tagging(monkeypatch, action):
 
 def test_the_command_shows_the_cache_and_clears_it(cli, cache, texts, tagged):
     saved(cache / "tagged", "x" * 100, OF_FIRST_RELEASE)
-    copy_kept("x" * 23)
+    copy_kept(cache)
     shown = " ".join(cli("cache").out.split())
-    assert f"Folder: {cache} Size: 123 bytes Tagged text: 1 entry Replaced files: 1 entry" in shown
+    assert f"Folder: {cache} Size: 100 bytes Tagged text: 1 entry" in shown
     pairs(texts)
     assert collex.cache_summary().tagged == 4
-    assert cli("cache", "--clear").out.startswith("Removed 5 entries")
-    assert sorted(path.name for path in cache.rglob("*")) == ["replaced", "tagged"]
+    assert cli("cache", "--clear").out.startswith("Removed 4 entries")
+    assert not list(cache.glob("*/*"))
     assert pairs(texts) == RIGHT
     assert list(map(len, tagged)) == [3, 3]
 
@@ -103,7 +107,7 @@ def test_the_users_own_files_in_the_caches_folders_are_left_alone(cache, tmp_pat
 
 def test_entries_go_after_thirty_days_without_use(cache, texts, tagged):
     pairs(texts)
-    old_copy, recent_copy = copy_kept("old"), copy_kept("recent")
+    old_copy, recent_copy = copy_kept(cache, 1), copy_kept(cache, 2)
     saved(cache / "tagged", "from 0.1.0", OF_FIRST_RELEASE)
     saved(cache / "tagged", "of a killed run", ".collex-0123456789ab.tokens")
     age(31, old_copy, *(cache / "tagged").iterdir())
@@ -113,7 +117,7 @@ def test_entries_go_after_thirty_days_without_use(cache, texts, tagged):
     assert used.stat().st_mtime > time.time() - 3600
     assert (old_copy.exists(), recent_copy.exists(), len(tagged)) == (False, True, 1)
     age(31, used)
-    copy_kept("keeping a copy uses the cache too")
+    collex.cache_summary()
     assert not used.exists()
 
 
@@ -231,3 +235,42 @@ def test_entries_give_back_the_taggers_tokens_whatever_the_characters(lang):
         assert_frame_equal(stored, tagger.tag(texts))
 
     same()
+
+
+def cached_text(cache):
+    return b"".join(zlib.decompress(entry.read_bytes()) for entry in (cache / "tagged").iterdir())
+
+
+def test_a_files_text_is_forgotten_whatever_tagged_it(cache, texts, tagged, tmp_path, monkeypatch):
+    secret = saved(texts, "The big Zebulon merger is near.", "secret.txt")
+    pairs(texts)
+    saved(texts, "The big Zebulon merger is off.", "secret.txt")  # a later version
+    collex.extract(texts, "ngrams", lang="en", min_freq=1)
+    collex.index(secret, tmp_path / "index", lang="en")
+    with monkeypatch.context() as patch:  # a copy elsewhere, by another tagger
+        patch.setattr("collex.corpus.tagging.key_of", lambda tagger, texts: key_of(f"{tagger}2", texts))
+        collex.extract(shutil.copy(secret, tmp_path), "ngrams", lang="en", min_freq=1)
+    assert cached_text(cache).count(b",Zebulon,") >= 4
+    forget_text_of([secret])
+    assert b"Zebulon" not in cached_text(cache)
+    secret.unlink()
+    tagged.clear()
+    assert (pairs(texts), tagged) == (RIGHT, [])
+
+
+def test_a_folders_text_is_forgotten_even_if_its_files_are_gone(cache, texts, tmp_path):
+    pairs(texts)
+    pairs(saved(tmp_path, "An old donkey.", "other.txt"))
+    collex.extract(collex.Texts(["A grey mule."]), "ngrams", lang="en", min_freq=1)
+    saved(cache / "tagged", "of unknown origin", OF_FIRST_RELEASE)
+    shutil.rmtree(texts)
+    forget_text_of([texts])
+    assert [word in cached_text(cache) for word in (b"horse", b"donkey", b"mule")] == [False, True, True]
+
+
+def test_both_sides_of_a_memory_are_forgotten(cache, tmp_path):
+    memory = saved(tmp_path, "en\tde\nThe young horse is here.\tDas junge Pferd ist hier.\n", "m.tsv")
+    collex.index(memory, tmp_path / "index", lang="en")
+    assert b"Pferd" in cached_text(cache)
+    forget_text_of([memory])
+    assert cached_text(cache) == b""

@@ -4,7 +4,6 @@ import errno
 import hashlib
 import io
 import json
-import os
 import re
 import socket
 import subprocess
@@ -327,14 +326,12 @@ def test_a_full_disk_is_named(cli, publish, monkeypatch):
     assert kept() == []
 
 
-def test_what_a_killed_run_or_damage_left_is_cleared(publish):
+def test_what_damage_left_is_cleared(publish):
     publish("fr")
-    for name in (".collex-old", ".collex-running", "fr_core_news_md-3.8.0/vocab", "mine"):
+    for name in ("fr_core_news_md-3.8.0/vocab", "mine"):
         (pipelines_folder() / name).mkdir(parents=True)
-    for name in (".collex-old", "mine"):
-        os.utime(pipelines_folder() / name, (0, 0))
     collex.add_language("fr")
-    assert kept() == [".collex-running", "fr_core_news_md-3.8.0", "mine"]
+    assert kept() == ["fr_core_news_md-3.8.0", "mine"]
     assert [path.name for path in Path(installed_pipeline(FRENCH)).iterdir()] == ["meta.json"]
 
 

@@ -16,18 +16,18 @@ def _size(summary: CacheSummary) -> str:
 
 def command(
     clear: Annotated[
-        bool, typer.Option("--clear", metavar="", help="Remove all that collex keeps there.")
+        bool,
+        typer.Option("--clear", metavar="", help="Empty it, and remove the temporary files of killed runs."),
     ] = False,
 ) -> None:
-    """Show or clear the cache, which holds tagged text and copies of replaced files."""
+    """Show or clear the cache of tagged text."""
     if clear:
         removed = clear_cache()
-        entries = counted(removed.tagged + removed.replaced, "entry", "entries")
+        entries = counted(removed.tagged, "entry", "entries")
         print(f"Removed {entries} ({_size(removed)}) from {removed.folder}.")
         return
     summary = cache_summary()
     print(f"Folder:          {summary.folder}")
     print(f"Size:            {_size(summary)}")
     print(f"Tagged text:     {counted(summary.tagged, 'entry', 'entries')}")
-    print(f"Replaced files:  {counted(summary.replaced, 'entry', 'entries')}")
     print(f"An entry goes after {DAYS_KEPT} days without use. `collex cache --clear` removes all now.")

@@ -7,25 +7,12 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
-from pathlib import Path
 
-from collex.core.errors import CollexError, remedy_for
 from collex.core.messages import Message, some
 from collex.corpus.sources.base import Source, StoredFile
-from collex.files.access import open_binary
+from collex.files.access import digest_of, open_binary
 
 _START_BYTES = 2**13
-
-
-def digest_of(path: Path) -> str:
-    """The SHA-256 hash of a file as it is stored."""
-    try:
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-    except OSError as error:
-        raise CollexError(
-            "{path} cannot be read: {cause}.", remedy_for(error), path=path, cause=error.strerror
-        ) from None
 
 
 def _content(file: StoredFile) -> str:

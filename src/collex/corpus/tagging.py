@@ -26,7 +26,7 @@ from collex.corpus.subcorpus import Subcorpus
 from collex.corpus.word_types import annotated
 from collex.documents.document import Document, Metadata
 from collex.documents.notes import Notes, report_guesses
-from collex.files.cache import remove_unused
+from collex.files.cache import record_origins, remove_expired
 from collex.languages import UNKNOWN, Language
 from collex.languages.detection import main_language, other_language
 from collex.languages.tagsets import Tagset
@@ -217,6 +217,9 @@ class Tagging:
         if not self._of_translations:  # the source side has said the same
             report_guesses(self._guesses)
 
+    def _keys_of(self, source: RawSource) -> list[str]:
+        return sorted({key for chunk in self._chunks[source] for key in (chunk.key, chunk.parsed_key)})
+
     def prepare(self, sources: Sequence[RawSource], runner: Runner) -> None:
         """Tag whatever of these sources is not cached yet. Small ones share a task."""
         # The texts wait on disk: all must be read first, to know how much work there is.
@@ -226,7 +229,8 @@ class Tagging:
                 self._untagged(sources), lambda each: each[0].characters, _CHUNK_CHARACTERS
             )
         ]
-        remove_unused()  # only now, when the entries that this run needs count as used
+        record_origins((source.files, self._keys_of(source)) for source in sources)
+        remove_expired()  # only now, when the entries that this run needs count as used
         if not waiting:
             return
         self._entries.create_folder()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import bz2
 import glob
 import gzip
+import hashlib
 import lzma
 import os
 import secrets
@@ -16,8 +17,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from collex.core import limits
-from collex.core.errors import CollexError
+from collex.core.errors import CollexError, remedy_for
 from collex.core.paths import PathLike
+from collex.files.temporary import temporary_folder
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
@@ -100,8 +102,15 @@ def check_unpacked_size(path: Path, size: int) -> None:
         )
 
 
-def _draft_of(path: Path) -> Path:
-    return path.with_name(f".collex-{secrets.token_hex(6)}{path.suffix}")
+def digest_of(path: Path) -> str:
+    """The SHA-256 hash of a file as it is stored."""
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError as error:
+        raise CollexError(
+            "{path} cannot be read: {cause}.", remedy_for(error), path=path, cause=error.strerror
+        ) from None
 
 
 def _unwritable(path: Path, error: OSError) -> CollexError:
@@ -130,9 +139,8 @@ def check_writable(path: PathLike) -> None:
                 path=path,
                 folder=path.parent,
             )
-        draft = _draft_of(path)
-        draft.touch()
-        draft.unlink()
+        with temporary_folder(path.parent):
+            pass
     except OSError as error:
         raise _unwritable(path, error) from None
     try:
@@ -150,22 +158,21 @@ def replacing(path: PathLike) -> Iterator[Path]:
     """A draft to write to, which takes the place of `path` only when it is whole."""
     path = Path(path)
     target = path.resolve()  # write through a link, not over it
-    draft = _draft_of(target)
     try:
-        yield draft
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        try:
-            draft.replace(target)
-        except PermissionError:
-            rescued = target.with_name(f"{target.stem}-{secrets.token_hex(2)}{target.suffix}")
-            draft.replace(rescued)
-            raise CollexError(
-                "{path} is open in another program, such as Excel. The result is saved as {rescued}.",
-                path=path,
-                rescued=rescued,
-            ) from None
+        with temporary_folder(target.parent, private=False) as folder:
+            draft = folder / f"draft{target.suffix}"
+            yield draft
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            try:
+                draft.replace(target)
+            except PermissionError:
+                rescued = target.with_name(f"{target.stem}-{secrets.token_hex(2)}{target.suffix}")
+                draft.replace(rescued)
+                raise CollexError(
+                    "{path} is open in another program, such as Excel. The result is saved as {rescued}.",
+                    path=path,
+                    rescued=rescued,
+                ) from None
     except OSError as error:
         raise _unwritable(path, error) from None
-    finally:
-        draft.unlink(missing_ok=True)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import signal
-import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -21,6 +20,7 @@ from collex.core.allocator import return_freed_memory
 from collex.core.errors import CollexError
 from collex.core.messages import either
 from collex.core.paths import PathLike
+from collex.files.temporary import temporary_folder
 from collex.options import NOT_TYPED, Options, option
 from collex.running.scratch import Scratch
 
@@ -133,7 +133,7 @@ class Runner:
 
     def _temporary_folder(self, parent: PathLike | None) -> Path:
         try:
-            folder = tempfile.TemporaryDirectory(prefix=".collex-", dir=parent, ignore_cleanup_errors=True)
+            return self._cleanup.enter_context(temporary_folder(parent))
         except OSError as error:
             raise CollexError(
                 "Temporary files cannot be written in {parent}: {cause}.",
@@ -141,7 +141,6 @@ class Runner:
                 parent=parent or "the usual folder",
                 cause=error.strerror,
             ) from None
-        return Path(self._cleanup.enter_context(folder)).resolve()
 
     def map(self, function: Callable[..., Result], tasks: Iterable[Arguments]) -> Iterator[Result]:
         """`function(*task)` for each task, in their order, with only a few running ahead."""

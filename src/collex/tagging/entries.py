@@ -19,7 +19,8 @@ import numpy as np
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.files.cache import TAGGED, cache_folder
+from collex.files.cache import TAGGED
+from collex.files.user_folders import cache_folder
 from collex.tagging.foreign import without_foreign_sentences
 from collex.tagging.frames import SCHEMA
 from collex.tagging.protocol import Tagger

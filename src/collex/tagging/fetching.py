@@ -7,21 +7,20 @@ import json
 import os
 import shutil
 import ssl
-import time
 import urllib.request
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.error import HTTPError, URLError
 
 import truststore
 
 from collex.core.errors import CollexError
 from collex.core.messages import Advance
+from collex.files.temporary import temporary_folder
 from collex.languages.releases import Release
 from collex.tagging.installed import folder_of, is_fetched, pipelines_folder
 from collex.tagging.packages import install_command
@@ -30,8 +29,6 @@ MEGABYTE = 2**20  # as the makers count
 _RELEASES = "https://github.com/explosion/spacy-models/releases/download"
 _REPOSITORY = "https://raw.githubusercontent.com/explosion/spacy-models/master"
 _SECONDS_OF_SILENCE = 60
-_DRAFT = ".collex-"
-_SECONDS_A_DRAFT_IS_KEPT = 24 * 3600
 
 
 class _NotFetched(Exception):
@@ -91,12 +88,8 @@ def _draft_folder() -> Iterator[Path]:
     home = pipelines_folder()
     try:
         home.mkdir(parents=True, exist_ok=True)
-        for left in home.glob(f"{_DRAFT}*"):  # by a run that was killed
-            with suppress(OSError):
-                if left.stat().st_mtime < time.time() - _SECONDS_A_DRAFT_IS_KEPT:
-                    shutil.rmtree(left)
-        with TemporaryDirectory(prefix=_DRAFT, dir=home) as draft:
-            yield Path(draft)
+        with temporary_folder(home, private=False) as draft:
+            yield draft
     except OSError as error:
         raise CollexError(
             "{home} cannot be written: {cause}. Check its permissions and that the disk has room, or set "

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from collex.core.advice import INDEX_AGAIN
 from collex.core.errors import CollexError
 from collex.core.messages import some, warn
 from collex.corpus.finding import files_below, may_be_text
-from collex.corpus.index.manifest import Manifest
+from collex.corpus.index.manifest import IndexedFile, Manifest
 from collex.files.outputs.own_files import is_own_output
 
 
@@ -55,3 +56,22 @@ def report_changes(manifest: Manifest) -> None:
                 paths=some(paths),
                 again=INDEX_AGAIN,
             )
+
+
+def dropped_files(before: Manifest, files: Sequence[IndexedFile]) -> list[IndexedFile]:
+    """The files of an index that these lack. One that was changed, or moved unchanged, is not dropped."""
+    paths, digests = {file.path for file in files}, {file.digest for file in files if file.digest}
+    return [file for file in before.files if file.path not in paths and file.digest not in digests]
+
+
+def is_same_corpus(before: Manifest, dropped: Sequence[IndexedFile], named: Sequence[Path]) -> bool:
+    """Whether a run over the `named` files and folders only brings an index up to date.
+
+    It does if some file stays, and each dropped one lay in a named folder or beside a named file.
+    """
+    if len(dropped) == len(before.files):
+        return not dropped
+    roots = {path.resolve() for path in named}
+    beside = {root.parent for root in roots if not root.is_dir()}
+    paths = (Path(file.path) for file in dropped)
+    return all(path.parent in beside or not roots.isdisjoint(path.parents) for path in paths)

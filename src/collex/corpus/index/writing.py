@@ -15,10 +15,10 @@ from pathlib import Path
 
 from collex.core.arrays import grouped_to_size
 from collex.core.errors import CollexError
-from collex.core.messages import counted, either, note, progress
+from collex.core.messages import counted, either, note, progress, some, warn
 from collex.core.version import __version__
 from collex.corpus.corpus import Corpus, blocks_of
-from collex.corpus.duplicates import digest_of
+from collex.corpus.index.changes import dropped_files, is_same_corpus
 from collex.corpus.index.lookup.writing import write_lookup
 from collex.corpus.index.manifest import (
     FORMAT_VERSION,
@@ -37,6 +37,7 @@ from collex.corpus.index.shards import read_shard, write_shard
 from collex.corpus.sources.base import Block, BlockPlan, FileSource
 from collex.corpus.sources.index import FILE_NUMBER, Index
 from collex.corpus.totals import Outline, Totals
+from collex.files.access import digest_of
 from collex.running import Runner
 
 _OWN_FILE = re.compile(r"([0-9a-f]{24}-\d+-\d+|\.collex-[0-9a-f]+)\.parquet")
@@ -61,7 +62,7 @@ def _prepare_folder(index: Path) -> Manifest:
     return manifest
 
 
-def _entry(source: FileSource, settings: str) -> IndexedFile:
+def _manifest_entry(source: FileSource, settings: str) -> IndexedFile:
     file, status = source.file, source.file.path.stat()
     # ctime also moves when a file is changed and its mtime is set back.
     identity = (str(file.path), file.title, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
@@ -73,7 +74,7 @@ def _stamp(*facts: object) -> str:
     return hashlib.sha256(repr(facts).encode(errors="replace")).hexdigest()[:24]
 
 
-def _grouped(entries: list[IndexedFile], earlier: list[FileGroup]) -> Iterator[FileGroup]:
+def _group_files(entries: list[IndexedFile], earlier: list[FileGroup]) -> Iterator[FileGroup]:
     """The files in groups, in order: the earlier groups that are unchanged, and new ones without shards."""
     by_first = {group.files[0].stamp: group for group in earlier}
     stamps, at = [entry.stamp for entry in entries], 0
@@ -98,13 +99,13 @@ def _new_groups(entries: list[IndexedFile]) -> Iterator[FileGroup]:
             yield FileGroup(list(files), [])
 
 
-def _numbered(source: FileSource, number: int) -> FileSource:
+def _with_file_number(source: FileSource, number: int) -> FileSource:
     """So that a file's documents can be told from the others in their shards."""
     metadata = {**source.file.metadata, FILE_NUMBER: (str(number),)}
     return replace(source, file=replace(source.file, metadata=metadata))
 
 
-def _shard(block: Block, with_parse: bool, path: Path) -> Outline:
+def _make_shard(block: Block, with_parse: bool, path: Path) -> Outline:
     if path.exists():
         return Outline.of(read_shard(path, with_parse=False))
     batch = block.read(with_parse)
@@ -116,7 +117,9 @@ def _write_shards(
     corpus: Corpus, groups: list[FileGroup], sources: dict[str, FileSource], folder: Path, runner: Runner
 ) -> Totals:
     """Read the files of new groups, and give these their shards. `sources` has the files by their stamps."""
-    members = [[_numbered(sources[file.stamp], at) for at, file in enumerate(each.files)] for each in groups]
+    members = [
+        [_with_file_number(sources[file.stamp], at) for at, file in enumerate(each.files)] for each in groups
+    ]
     corpus.prepare(chain.from_iterable(members), runner)
     plan = BlockPlan(runner.block_size, corpus.language, with_metadata=True)
     shares, totals = [], Totals()
@@ -130,7 +133,7 @@ def _write_shards(
                 yield block, corpus.parsed, folder / group.shards[-1]
 
     with progress("Indexing", sum(file.size for group in groups for file in group.files)) as advance:
-        for number, outline in enumerate(runner.map(_shard, tasks())):
+        for number, outline in enumerate(runner.map(_make_shard, tasks())):
             totals.add(outline)
             advance(shares[number])
     return totals
@@ -157,8 +160,19 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
         corpus: Files and folders.
         index: Its folder.
         runner: Runs the tasks.
-        overwrite: Whether untagged text may replace a tagged index.
+        overwrite: Whether another corpus may replace the one in the index, or untagged text a tagged one.
     """
+    dropped = _write_index(corpus, index, runner, overwrite)
+    if dropped:
+        warn(
+            "Dropped {files} that the corpus no longer has: {names}.",
+            files=counted(len(dropped), "file"),
+            names=some([file.title for file in dropped]),
+        )
+
+
+def _write_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool) -> list[IndexedFile]:
+    """Do the work for one side of a corpus, and give the files that the index has lost."""
     sources, folder = _files_of(corpus), index.resolve() / SHARDS
     before = _prepare_folder(index)
     if before.tagged and not corpus.tagged and not overwrite:
@@ -170,18 +184,27 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
             ),
             index=index,
         )
-    if corpus.translation:  # if this run is interrupted, the two sides may not match
-        write_manifest(index, replace(before, complete=False))
-        build_index(corpus.translation, index / TRANSLATION, runner, overwrite)
     settings = _stamp(corpus.reading, corpus.language, corpus.parsed, FORMAT_VERSION, __version__)
-    entries = [_entry(source, settings) for source in sources]
+    entries = [_manifest_entry(source, settings) for source in sources]
     intact = [group for group in before.groups if all((folder / name).exists() for name in group.shards)]
-    groups = list(_grouped(entries, intact))
+    groups = list(_group_files(entries, intact))
     done = set(map(id, intact))
     new = [group for group in groups if id(group) not in done]
     read = [file for group in new for file in group.files]
     for file in read:
         file.digest = digest_of(Path(file.path))
+    dropped = dropped_files(before, [file for group in groups for file in group.files])
+    if not (overwrite or is_same_corpus(before, dropped, corpus.paths)):
+        raise CollexError(
+            "{index} holds another corpus, and this run would drop {files} from it: {names}.",
+            "Choose another name, or add {--overwrite}.",
+            index=index,
+            files=counted(len(dropped), "file"),
+            names=some([file.title for file in dropped]),
+        )
+    if corpus.translation:  # if this run is interrupted, the two sides may not match
+        write_manifest(index, replace(before, complete=False))
+        _write_index(corpus.translation, index / TRANSLATION, runner, overwrite)
     by_stamp = {entry.stamp: source for entry, source in zip(entries, sources, strict=True)}
     totals = _write_shards(corpus, new, by_stamp, folder, runner)
     corpus.report_flaws(totals, totals.tokens)
@@ -195,13 +218,7 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
     blocks = list(blocks_of([made], BlockPlan(runner.block_size, corpus.language, with_metadata=True)))
     write_lookup(made.lookup_folder, blocks, corpus.language, corpus.parsed, runner)
     write_manifest(index, made.manifest)
-    for outdated in set((made.path / LOOKUP).iterdir()) - {made.lookup_folder}:
-        if _OWN_FOLDER.fullmatch(outdated.name):
-            shutil.rmtree(outdated, ignore_errors=True)  # Windows keeps what another program has open
-    current = {name for group in groups for name in group.shards}
-    for path in folder.iterdir():
-        if path.name not in current and _OWN_FILE.fullmatch(path.name):
-            path.unlink()
+    _remove_outdated(made)
     if not corpus.translation and is_index(index / TRANSLATION):
         shutil.rmtree(index / TRANSLATION)
     note(
@@ -211,3 +228,15 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
         index=index,
         count=len(entries) - len(read),
     )
+    return dropped
+
+
+def _remove_outdated(index: Index) -> None:
+    """Remove the shards and lookup files that the manifest no longer names."""
+    for outdated in set((index.path / LOOKUP).iterdir()) - {index.lookup_folder}:
+        if _OWN_FOLDER.fullmatch(outdated.name):
+            shutil.rmtree(outdated, ignore_errors=True)  # Windows keeps what another program has open
+    current = {name for group in index.manifest.groups for name in group.shards}
+    for path in (index.path / SHARDS).iterdir():
+        if path.name not in current and _OWN_FILE.fullmatch(path.name):
+            path.unlink()

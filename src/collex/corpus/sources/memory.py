@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from typing_extensions import override
@@ -41,6 +42,11 @@ class MemoryFile(RawSource, FileSource):
     side: Side = field(default=Side(()))
     source: Side = field(default=Side(()))
     translation: Source | None = None
+
+    @property
+    @override
+    def files(self) -> Sequence[Path]:
+        return self.memory.paths
 
     @property
     @override

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from typing_extensions import override
@@ -32,6 +33,11 @@ class RawSource(Source):
     @abstractmethod
     def documents(self, notes: Notes) -> Iterator[Document]:
         """Its documents with all their metadata. `notes` gains what was guessed or left out."""
+
+    @property
+    def files(self) -> Sequence[Path]:
+        """The files that its text is read from."""
+        return ()
 
     @property
     def language(self) -> Language | None:
@@ -87,6 +93,11 @@ class RawFile(RawSource, FileSource):
 
     tagging: Tagging
     in_folder: bool
+
+    @property
+    @override
+    def files(self) -> Sequence[Path]:
+        return [self.file.path]
 
     @property
     @override

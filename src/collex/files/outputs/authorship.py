@@ -9,7 +9,6 @@ from pathlib import Path
 
 from collex.core.errors import CollexError
 from collex.files.access import content_suffix, open_binary, sidecar_of
-from collex.files.outputs.first_release import looks_as_written
 from collex.files.outputs.seals import seal_is_intact
 
 DELIMITED_SUFFIXES = (".tsv", ".csv")
@@ -22,7 +21,6 @@ class Authorship(Enum):
 
     NOBODY = auto()  # there is no file, or an empty one
     COLLEX = auto()  # its checksum holds
-    FIRST_RELEASE = auto()  # 0.1.0 gave it no checksum, and it shows no sign of editing
     EDITED = auto()  # collex wrote it, and it has changed since
     OTHER = auto()
 
@@ -34,7 +32,7 @@ def authorship_of(path: Path) -> Authorship:
     try:
         intact = _agrees_with_sidecar(path) if content_suffix(path) in WITH_SIDECAR else seal_is_intact(path)
         if intact is None:
-            return Authorship.FIRST_RELEASE if looks_as_written(path) else Authorship.OTHER
+            return Authorship.OTHER
     except (CollexError, OSError):  # what cannot be read cannot be shown to be ours
         return Authorship.OTHER
     return Authorship.COLLEX if intact else Authorship.EDITED

@@ -11,11 +11,9 @@ from pathlib import Path
 
 from collex.core.advice import ANOTHER_NAME
 from collex.core.errors import CollexError
-from collex.core.messages import some
 from collex.core.paths import PathLike, is_path
 from collex.files.access import check_writable, content_suffix, replacing, sidecar_of
 from collex.files.outputs.authorship import WITH_SIDECAR, Authorship, authorship_of, stored_record
-from collex.files.outputs.first_release import doubtful_terms, keep_copies
 from collex.files.outputs.own_files import is_own_output
 from collex.options import Options, option
 
@@ -94,15 +92,7 @@ class Destination:
                 )
 
     def protect_retyped_terms(self, terms: Iterable[str]) -> None:
-        """Refuse a TBX file of 0.1.0, which has no checksum, if these would replace a term retyped in it."""
-        is_unchecked = self.authorship is Authorship.FIRST_RELEASE and not self.overwrite
-        if is_unchecked and (lost := doubtful_terms(self.path) - set(terms)):
-            raise CollexError(
-                "The result would replace {path}, in which {lost} may have been typed since. {advice}",
-                path=self.path,
-                lost=some(sorted(lost)),
-                advice=ANOTHER_NAME,
-            )
+        """Nothing is left to do: a file without a checksum needs consent like any other."""
 
     def _check_sidecar(self, sidecar: Path) -> None:
         check_writable(sidecar)
@@ -129,8 +119,6 @@ class Destination:
         target = self.path.with_name(f"{secrets.token_hex(2)}-{self.path.name}") if changed else self.path
         with replacing(target) as draft:
             yield draft
-            if self.authorship is Authorship.FIRST_RELEASE and not (changed or self.overwrite):
-                keep_copies([self.path])
         if changed:
             raise CollexError(
                 "{path} was changed while collex ran. The result is saved as {target}.",

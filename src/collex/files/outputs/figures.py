@@ -11,7 +11,6 @@ from collex.core.errors import CollexError
 from collex.core.messages import some, warn
 from collex.core.paths import PathLike
 from collex.files.access import check_writable, replacing
-from collex.files.outputs import first_release
 
 # PNG and CSV have no room for a seal, so one hidden file lists the run's files with their checksums.
 LISTING = ".collex-figures.json"
@@ -45,8 +44,6 @@ class FigureFolder:
         if not self.path.is_dir():
             return {}
         listed = listed_figures(self.path)
-        if not listed:
-            return first_release.figures_in(self.path)
         present = (path for path in self.path.iterdir() if path.name in listed and path.is_file())
         return {path: zlib.crc32(path.read_bytes()) == listed[path.name] for path in present}
 
@@ -65,8 +62,6 @@ class FigureFolder:
         taken = (path for path in paths if path.exists() and path.stat().st_size)
         self._check_consent([path for path in taken if not last_run.get(path)])
         unedited = [path for path in last_run if last_run[path]]
-        if unedited and not (self._overwrite or listed_figures(self.path)):
-            first_release.keep_copies(unedited)
         self.path.mkdir(exist_ok=True)
         for path in unedited:
             path.unlink()
