@@ -18,7 +18,7 @@ PLACE = pl.Struct({"sentence": pl.UInt32, "start": pl.UInt32, "marks": pl.UInt64
 
 
 @dataclass(frozen=True)
-class Preference:
+class ExampleRule:
     """Asks for the column `places`: a list of each row's `most` best occurrences, no text twice.
 
     `rate` gives the `Places` of some rows of the occurrences, and leaves out those that cannot serve.

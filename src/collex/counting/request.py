@@ -10,7 +10,7 @@ import polars as pl
 
 from collex.core.arrays import Mask
 from collex.corpus.batch import Batch
-from collex.counting.places import Preference
+from collex.counting.places import ExampleRule
 from collex.patterns.declaration import Query
 from collex.patterns.occurrences import Occurrences
 
@@ -40,7 +40,7 @@ class Request:
     focus: Focus | None = None
     with_spellings: bool = True  # and notes
     with_sums: bool = True
-    places: Preference | None = None
+    places: ExampleRule | None = None
 
     def of_words(self) -> Iterator[tuple[str, Request]]:
         """The requests for the evidence that is about single words, each with the column of its word."""

@@ -17,7 +17,7 @@ from collex.measures.general_language import ESTIMATED, LISTED, with_zipf, zipf_
 from collex.patterns import PATTERNS, Group, PatternChoice, Query
 from collex.patterns.choice import possible_queries
 from collex.patterns.relations.headwords import IS_OFTEN_REFLEXIVE
-from collex.profiles.examples import good_examples
+from collex.profiles.examples import example_rule
 
 LEAST_STORED_F = 2  # an index keeps no rarer rows
 COUNTS = ("f", "f1", "f2", "N", "docs")
@@ -110,7 +110,7 @@ def request_for(query: Query, min_freq: int, words: Iterable[str] | None = None)
     if len(query.profile_groups) == 3:
         evidence |= {name for each in _MARGINALS_OF_TRIPLES.values() for name in each.values()}
     focus = None if words is None else Focus(pl.Series(list(words)), in_every_slot=False)
-    return Request(query, min_freq, frozenset(evidence), focus, places=good_examples(query.language))
+    return Request(query, min_freq, frozenset(evidence), focus, places=example_rule(query.language))
 
 
 def scored(rows: pl.DataFrame, query: Query) -> pl.DataFrame:

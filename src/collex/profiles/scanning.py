@@ -13,10 +13,10 @@ from collex.corpus import Corpus
 from collex.corpus.batch import Batch, concatenated
 from collex.counting import Request, count_in_turn
 from collex.patterns import Query
-from collex.profiles.examples import sentence_hashes
 from collex.profiles.relations import Slot, relations_in, request_for, scored, seen_from
 from collex.profiles.vocabulary import vocabulary_of
 from collex.running import Runner
+from collex.search.examples import sentence_hashes
 
 PAIR_COLUMNS = ["w1", "w2", "f", "f1", "f2", "N"]
 
