@@ -16,6 +16,8 @@ Where = str | Iterable[str] | Mapping[str, Any]
 
 # A comma before a space belongs to the value, as in "Aston, Louise". So does one after a backslash.
 _BETWEEN_VALUES = re.compile(r"(?<!\\),(?! )")
+# After `==` a backslash is escaped too, so that any text can be written.
+_LITERAL_VALUE = re.compile(r",((?:\\[\\,]|, |[^,])*)")
 _NUMBER = r"-?[0-9]{1,15}(?:\.[0-9]+)?"
 _RANGE = re.compile(rf"({_NUMBER}) ?[-–] ?({_NUMBER})")
 _DATE = re.compile(r"([0-9]{4})-(?:0[1-9]|1[0-2])(?:-[0-3][0-9]|$)")
@@ -25,7 +27,7 @@ _WHOLE_NUMBER = re.compile(r"(-?[0-9]+)\.0+")
 def written_conditions(where: Where) -> tuple[str, ...]:
     """Conditions as they are typed and recorded, from one, a list of them, or a dict of values by key."""
     if isinstance(where, Mapping):
-        where = [f"{key}={_written_values(values)}" for key, values in where.items()]
+        where = [_written_condition(key, values) for key, values in where.items()]
     written = (
         tuple(map(str, where))
         if isinstance(where, Iterable) and not isinstance(where, str)
@@ -34,6 +36,11 @@ def written_conditions(where: Where) -> tuple[str, ...]:
     for each in written:
         Condition.of(each)
     return written
+
+
+def _written_condition(key: str, values: Any) -> str:
+    written = _written_values(values)
+    return f"{key}= {written}" if written.startswith("=") else f"{key}={written}"  # which is no `==`
 
 
 def _written_values(values: Any) -> str:
@@ -45,44 +52,75 @@ def _written_values(values: Any) -> str:
     return ",".join(sorted(written) if isinstance(values, set | frozenset) else written)
 
 
-def _compared(value: str) -> str:
-    """Letter case does not count, nor the ".0" that pandas gives years in a column with gaps."""
+def comparable(value: str) -> str:
+    """A value without what does not count: letter case, and the ".0" that pandas gives to years."""
     whole = _WHOLE_NUMBER.fullmatch(value)
-    return whole[1] if whole else value.lower()
+    return whole[1] if whole else tidied(value).lower()
+
+
+def literal_values_met(key: str, value: str) -> list[str]:
+    """The comparable values that, after `key==`, keep a document with this one.
+
+    That is the value itself, and for a folder also those that it lies in.
+    """
+    names = value.split("/") if key == FOLDER else [value]
+    return [comparable("/".join(names[:depth])) for depth in range(1, len(names) + 1)]
+
+
+def literal_condition(key: str, value: str) -> str:
+    """The written condition for one value, whatever characters it has."""
+    escaped = re.sub(r"\\|,(?! )", r"\\\g<0>", value)
+    return f"{key}=={escaped}"
 
 
 @dataclass(frozen=True)
 class Condition:
-    """A document meets it if, for `key`, it has one of the `wanted` values or a number in such a range."""
+    """A document meets it if, for `key`, it has one of the `wanted` values or a number in such a range.
+
+    With `is_literal` no value is a range or a date's year, and a folder is a path from the corpus down.
+    """
 
     key: str
     wanted: tuple[str, ...]
+    is_literal: bool = False
 
     @classmethod
     def of(cls, written: str) -> Condition:
-        """From `genre=news`, `genre=news,fiction` or `year=1990-1999`."""
+        """From `genre=news`, `genre=news,fiction`, `year=1990-1999`, or the literal `season==1998-1999`."""
         key, _, values = written.partition("=")
-        key = metadata_key(key)
-        wanted = [tidied(value.replace("\\,", ",")) for value in _BETWEEN_VALUES.split(values)]
+        key, is_literal = metadata_key(key), values.startswith("=")
+        if is_literal:
+            listed = [re.sub(r"\\([\\,])", r"\1", each) for each in _LITERAL_VALUE.findall("," + values[1:])]
+        else:
+            listed = [each.replace("\\,", ",") for each in _BETWEEN_VALUES.split(values)]
+        wanted = list(map(tidied, listed))
         if not key or not all(wanted):
             raise CollexError(
                 "{--where:{written!r}} needs a key and a value, as in genre=news, genre=news,fiction or "
                 "year=1990-1999.",
                 written=written,
             )
-        if key == FOLDER:
+        if key == FOLDER and not is_literal:
             wanted = [value.replace("\\", "/").removeprefix("./").rstrip("/") for value in wanted]
-        return cls(key, tuple(map(_compared, wanted)))
+        return cls(key, tuple(map(comparable, wanted)), is_literal)
+
+    def written_apart(self) -> list[str]:
+        """A written condition for each of the wanted values."""
+        if self.is_literal:
+            return [literal_condition(self.key, value) for value in self.wanted]
+        return [_written_condition(self.key, [value]) for value in self.wanted]
 
     def met_by(self, value: str) -> set[str]:
         """Those of the wanted values and ranges that a document's value meets."""
+        if self.is_literal:
+            return self._values.intersection(literal_values_met(self.key, value))
         spellings = [value]
         if self.key == FOLDER:  # a document is also in the folders around its own
             names = value.split("/")
             spellings = [
                 "/".join(names[start:stop]) for start, stop in combinations(range(len(names) + 1), 2)
             ]
-        met = self._values.intersection(map(_compared, spellings))
+        met = self._values.intersection(map(comparable, spellings))
         if date := _DATE.match(value):  # which is in its year
             spellings.append(date[1])
             met |= self._values & {date[1]}

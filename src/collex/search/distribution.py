@@ -9,47 +9,65 @@ from collex.core.arrays import Ints
 from collex.core.messages import Flag, counted, note
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
+from collex.corpus.conditions import comparable, literal_values_met
 from collex.corpus.subcorpus import check_key, in_natural_order
 from collex.running import Runner
 from collex.search.passages import Wanted, hits_in, looked_up
 
 
-def _sums(values: pl.DataFrame, sizes: Ints, documents_of_hits: Ints) -> pl.DataFrame:
-    """The `f` and the `tokens` of each `value` that a `document` has, and under null of those with none."""
+def _sums(values: pl.DataFrame, key: str, sizes: Ints, documents_of_hits: Ints) -> pl.DataFrame:
+    """The `f` and the `tokens` of the documents that `--where key==row` keeps, for each such `row`.
+
+    `value` is the row as a document has it, or null if none does. Documents without the key are row null.
+    """
+    pairs = [
+        (value, row, value if row == comparable(value) else None)
+        for value in values["value"].unique()
+        for row in literal_values_met(key, value)
+    ]
+    rows = pl.DataFrame(pairs, dict.fromkeys(["value", "row", "spelling"], pl.String), orient="row")
+    members = values.join(rows, on="value").group_by("document", "row").agg(value=pl.min("spelling"))
     documents = pl.DataFrame({"f": np.bincount(documents_of_hits, minlength=len(sizes)), "tokens": sizes})
-    rows = documents.with_row_index("document").join(values.unique(), on="document", how="left")
-    return rows.group_by("value").agg(pl.sum("f", "tokens"))
+    filled = documents.with_row_index("document").filter(pl.col("tokens") > 0)
+    return _summed_by_row(filled.join(members, on="document", how="left"))
+
+
+def _summed_by_row(parts: pl.DataFrame) -> pl.DataFrame:
+    return parts.group_by("row").agg(pl.min("value"), pl.sum("f", "tokens"))
 
 
 def _in_batch(batch: Batch, wanted: Wanted, key: str) -> tuple[pl.DataFrame, int, set[str]]:
     assert batch.metadata is not None
     documents = batch.documents_at(hits_in(batch, wanted)["first"].to_numpy())
-    sums = _sums(batch.metadata.filter(key=key).drop("key"), batch.document_sizes, documents)
+    sums = _sums(batch.metadata.filter(key=key).drop("key"), key, batch.document_sizes, documents)
     return sums, len(documents), set(batch.metadata["key"].unique())
 
 
 def distribution(corpus: Corpus, wanted: Wanted, key: str, runner: Runner) -> tuple[pl.DataFrame, int]:
-    """A row for each value of a key, with `f`, `per_million` and `tokens`; and the total of hits."""
+    """A row for each value of a key, with `f`, `per_million` and `tokens`; and the total of hits.
+
+    A row counts the documents that its value keeps as a condition, so a folder's has its subfolders too.
+    """
     if (lookup := corpus.lookup(runner)) and (found := looked_up(lookup, wanted, runner)):
         (hits, total), documents = found, lookup.documents
         sizes = documents.sizes() if lookup.included is None else documents.sizes() * lookup.included
-        sums = _sums(documents.values(key), sizes, documents.at(hits["first"].to_numpy()))
+        sums = _sums(documents.values(key), key, sizes, documents.at(hits["first"].to_numpy()))
         keys = set(documents.keys())
     else:
         scan = corpus.scan(
             runner, "Counting", _in_batch, wanted, key, with_parse=wanted.with_parse, with_metadata=True
         )
         frames, totals, own_keys = zip(*(each for each, _ in scan), strict=True)
-        sums = pl.concat(frames).group_by("value").agg(pl.sum("f", "tokens"))
+        sums = _summed_by_row(pl.concat(frames))
         total, keys = sum(totals), set().union(*own_keys)
     check_key(Flag("--by"), key, keys, corpus.name)
-    if without := sums.filter(pl.col("value").is_null())["f"].sum():
+    if without := sums.filter(pl.col("row").is_null())["f"].sum():
         note(
             "Left out {occurrences} in documents that have no {key}.",
             occurrences=counted(int(without), "occurrence"),
             key=key,
         )
-    rows = sums.drop_nulls().filter(pl.col("tokens") > 0)
+    rows = sums.drop_nulls()
     order = pl.DataFrame({"value": in_natural_order(rows["value"].to_list())}, {"value": pl.String})
     rows = order.join(rows, on="value", maintain_order="left")
     rows = rows.select("value", "f", per_million=pl.col("f") * 1e6 / pl.col("tokens"), tokens="tokens")
