@@ -1,5 +1,6 @@
 """A profile is of one word in one class, and its lines mark what was counted."""
 
+import html
 import json
 import math
 
@@ -286,7 +287,7 @@ def test_two_words_stand_side_by_side(tmp_path, cli):
     exact = collex.profile(path, "strong", versus="powerful", lang="en", min_freq=1).table
     assert exact.select("f_a", "f_b").rows() == [(8, 0), (4, 3), (1, 9)]
     shown = cli("profile", path, "strong", "--versus", "powerful", "--lang", "en").out
-    assert "powerful powerful engine <2 9" in " ".join(shown.split())
+    assert "Mostly powerful powerful engine <2 9" in " ".join(shown.split())
 
 
 @pytest.fixture
@@ -386,12 +387,39 @@ def test_a_pronoun_that_many_occurrences_have_stands_in_brackets(tmp_path):
         assert headwords(collex.profile(path, typed, lang="de"))["Prepositions"] == ["(sich) erinnern an"]
 
 
-def test_a_comparison_keeps_what_only_the_commoner_word_has(tmp_path):
+def test_what_only_the_commoner_word_has_needs_twice_the_share_too(tmp_path):
     text = (
         "starker/ADJA/stark Wind/NN\n" * 9
         + "starker/ADJA/stark Mann/NN\n" * 10
         + "mächtiger/ADJA/mächtig Mann/NN\n" * 4
     )
     table = collex.profile(in_german(tmp_path, text), "stark", versus="mächtig", lang="de").table
-    # Even if it occurs once, 1.5 of 4 is less than 9.5 of 19.
-    assert table.select("headword", "prefers").rows() == [("starker Wind", "a"), ("mächtiger Mann", "b")]
+    # 9 of 19 is not twice 1 of 4, and 4 of 4 is not twice 10 of 19.
+    assert table.select("headword", "prefers").rows() == [("starker Mann", "both")]
+    exact = collex.profile(in_german(tmp_path, text), "stark", versus="mächtig", lang="de", min_freq=1).table
+    assert exact.select("headword", "prefers").rows() == [("starker Wind", "a"), ("starker Mann", "both")]
+    assert exact["log_ratio"].to_list() == pytest.approx(
+        [math.log2((9 / 19) / (0.5 / 4)), math.log2(10 / 19)]
+    )
+
+
+@pytest.mark.parametrize(
+    ("min_freq", "expected"),
+    [
+        (1, {"tea": "a", "wind": "both", "man": "both", "case": "a", "engine": "b", "car": "b"}),
+        (2, {"tea": "a", "man": "both", "case": "a", "engine": "b"}),
+    ],
+)
+def test_a_comparison_applies_the_rule_that_it_prints(tmp_path, cli, min_freq, expected):
+    # 40 times strong and 10 times powerful, so twice the share is 8 to 1.
+    strong = phrases(strong_tea=8, strong_wind=7, strong_man=9, strong_case=16)
+    powerful = phrases(powerful_wind=1, powerful_man=2, powerful_case=2, powerful_engine=4, powerful_car=1)
+    path = in_english(tmp_path, strong + powerful)
+    found = collex.profile(path, "strong", versus="powerful", lang="en", min_freq=min_freq)
+    assert dict(found.table.select("collocate", "prefers").rows()) == expected
+    rule = found.table.settings["rule"]
+    assert (
+        "at least twice as high" in rule and ("<2 counts as 1" if min_freq == 2 else "0 counts as ½") in rule
+    )
+    shown = cli("profile", path, "strong", "--versus", "powerful", "--lang", "en", "--min-freq", min_freq)
+    assert rule in html.unescape(found.html()) and rule in " ".join(shown.err.split())

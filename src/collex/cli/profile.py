@@ -99,7 +99,8 @@ def _print_comparison(comparison: Profile) -> None:
 
     def cells(row: dict[str, Any]) -> list[str]:
         a, b = (_counts(row[f"f_{side}"], row[f"log_dice_{side}"], settings["least_f"]) for side in "ab")
-        return [settings.get(row["prefers"], "both"), row["headword"], *a, *b]
+        return [settings["headings"][row["prefers"]], row["headword"], *a, *b]
 
     for title, rows in comparison.rows_with_lines().items():
         _print_group(title, _columns([heading, *map(cells, rows)], words=2))
+    note("{rule}", rule=settings["rule"])

@@ -20,7 +20,7 @@ from collex.profiles.examples import marked_texts
 from collex.profiles.options import ProfileOptions, WordOptions
 from collex.profiles.relations import COUNTS, Slot, group_order, say_what_is_missing
 from collex.profiles.scanning import Scan
-from collex.profiles.words import Word, announce, meanings_of, other_meanings, slots_for
+from collex.profiles.words import NoProfile, Word, announce, meanings_of, other_meanings, slots_for
 
 _LEAST_TOKENS_TO_CHOOSE = 200_000  # a smaller corpus cannot tell what is typical
 _LINE: dict[str, Any] = {
@@ -89,7 +89,7 @@ def first_examples(lines: pl.DataFrame, rows: int) -> pl.Series:
 def no_collocates(word: Word, source: Scan, min_freq: int) -> CollexError:
     """The error for a word that occurs, but is too rare."""
     lines = either(terminal="See its lines with {collex kwic}.", page="See its lines with “Lines”.")
-    return CollexError(
+    return NoProfile(
         "{corpus} has no collocate of {word} with f ≥ {min_freq}.",
         "Lower {--min-freq}." if min_freq > 1 else "{lines}",
         other_meanings(word),

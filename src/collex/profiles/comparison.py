@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -9,7 +10,7 @@ import polars as pl
 from collex.core.errors import CollexError
 from collex.core.messages import Flag, counted, note
 from collex.corpus.batch import Batch
-from collex.corpus.conditions import Condition, written_conditions
+from collex.corpus.conditions import Condition, comparable, literal_condition, written_conditions
 from collex.corpus.subcorpus import check_key, choices
 from collex.counting.streams import PLACES
 from collex.documents.document import metadata_key
@@ -28,7 +29,8 @@ from collex.profiles.scanning import Scan
 from collex.profiles.words import Word, announce, frequency, meanings_of, slots_for
 
 A, BOTH, B = "a", "both", "b"
-_LEAST_PREFERENCE = 1  # as a logarithm to the base 2: twice as often
+_LEAST_RATIO = 2
+_IN_PLACE_OF_ZERO = 0.5  # as in the Log Ratio of Hardie (2014)
 _ROW = ("group", "pattern", "collocate")
 
 
@@ -38,9 +40,44 @@ class _Side:
     source: Scan
     word: Word
     rows: pl.DataFrame  # as `collocations` gives them
+    where: Sequence[str]  # the written conditions of its subcorpus
 
 
-def _paired(sides: dict[str, _Side], least_f: int, options: ProfileOptions) -> pl.DataFrame:
+def _with_preference(
+    rows: pl.DataFrame, size_a: int, size_b: int, least_f: int, min_freq: int
+) -> pl.DataFrame:
+    """The rows with `log_ratio` and `prefers`, which is null where the counts cannot tell.
+
+    `_rule_in_words` must say the same.
+    """
+    # A count that is not known is taken at its highest, so that it never makes a preference.
+    f_a, f_b = (
+        pl.max_horizontal(pl.col(name).fill_null(least_f - 1), _IN_PLACE_OF_ZERO) for name in ("f_a", "f_b")
+    )
+    share_a, share_b = f_a * size_b, f_b * size_a  # both times size_a * size_b, so that nothing is rounded
+    prefers = (
+        pl.when(share_a >= _LEAST_RATIO * share_b, pl.col("f_a") >= min_freq)
+        .then(pl.lit(A))
+        .when(share_b >= _LEAST_RATIO * share_a, pl.col("f_b") >= min_freq)
+        .then(pl.lit(B))
+        .when(pl.col("f_a") > 0, pl.col("f_b") > 0)
+        .then(pl.lit(BOTH))
+    )
+    return rows.with_columns(log_ratio=(share_a / share_b).log(2), prefers=prefers)
+
+
+def _rule_in_words(least_f: int, min_freq: int) -> str:
+    """The rule of `_with_preference`, as the page, the saved page and the terminal print it."""
+    often_enough = f", and that has it at least {min_freq} times" if min_freq > 1 else ""
+    rarest = f"<{least_f} counts as {least_f - 1}" if least_f > 1 else "0 counts as ½"
+    return (
+        "“Mostly” names the side where a collocation’s share of the word’s occurrences is at least twice as "
+        f"high{often_enough}; {rarest}. Any other is under “Both” if both sides are known to have it, and "
+        "else is left out."
+    )
+
+
+def _pair_rows(sides: dict[str, _Side], least_f: int, options: ProfileOptions) -> pl.DataFrame:
     """The rows that both sides share or that one prefers. Rows below `least_f` were not counted."""
     columns = dict.fromkeys(
         ["candidate", "headword", "f", "log_dice", parse_measure(options.measure)[0], "rank", PLACES]
@@ -54,38 +91,18 @@ def _paired(sides: dict[str, _Side], least_f: int, options: ProfileOptions) -> p
     rows = one.join(other, on=_ROW, how="full", coalesce=True)
     if least_f == 1:
         rows = rows.with_columns(pl.col("f_a", "f_b").fill_null(0))
-    # A count that is not known is taken at its highest, so that it never makes a preference.
-    rate_a, rate_b = (
-        (pl.col(f"f_{letter}").fill_null(least_f - 1) + 0.5) / side.word.f for letter, side in sides.items()
-    )
-    ratio, (is_in_a, is_in_b) = (
-        pl.col("log_ratio"),
-        (pl.col(name) >= options.min_freq for name in ("f_a", "f_b")),
-    )
-    prefers = (
-        pl.when(is_in_a & (ratio >= _LEAST_PREFERENCE))
-        .then(pl.lit(A))
-        .when(is_in_b & (ratio <= -_LEAST_PREFERENCE))
-        .then(pl.lit(B))
-        .when((is_in_a | is_in_b) & (pl.col("f_a") > 0) & (pl.col("f_b") > 0))
-        .then(pl.lit(BOTH))
-        # The other side may not have it at all.
-        .when(is_in_a & (ratio > 0))
-        .then(pl.lit(A))
-        .when(is_in_b & (ratio < 0))
-        .then(pl.lit(B))
-    )
-    rows = rows.filter(is_in_a | is_in_b).with_columns(log_ratio=(rate_a / rate_b).log(2))
-    kept = rows.with_columns(prefers=prefers).drop_nulls("prefers")
+    rows = rows.filter(pl.max_horizontal("f_a", "f_b") >= options.min_freq)
+    rows = _with_preference(rows, sides[A].word.f, sides[B].word.f, least_f, options.min_freq)
+    kept = rows.drop_nulls("prefers")
     if too_rare := len(rows) - len(kept):
         note(
-            "Left out {rows} that only the commoner side has, and too seldom to tell.",
+            "Left out {rows} that one side has too seldom to tell, and the other perhaps never.",
             rows=counted(too_rare, "row"),
         )
     return kept
 
 
-def _best(rows: pl.DataFrame, side: _Side, top: int) -> pl.DataFrame:
+def _top_rows(rows: pl.DataFrame, side: _Side, top: int) -> pl.DataFrame:
     """In each group, half of `top` for each side and as many that are shared."""
     prefers = pl.col("prefers")
     rank = (
@@ -98,11 +115,11 @@ def _best(rows: pl.DataFrame, side: _Side, top: int) -> pl.DataFrame:
     return rows.filter(pl.int_range(pl.len()).over("group", "prefers") < (top + 1) // 2)
 
 
-def _compared(
+def _compare(
     source: Scan, word: Word, title: str, sides: dict[str, _Side], least_f: int, options: ProfileOptions
 ) -> Findings:
     say_what_is_missing(source.corpus, source.relations)
-    rows = _best(_paired(sides, least_f, options), sides[A], options.top)
+    rows = _top_rows(_pair_rows(sides, least_f, options), sides[A], options.top)
     if rows.is_empty():
         raise CollexError(
             "No collocate with f ≥ {min_freq} is shared by {side} and {other_side}, or tells them apart.",
@@ -122,16 +139,26 @@ def _compared(
         *(f"{name}_{letter}" for name in ("candidate", "headword") for letter in sides),
         *(first_examples(own, len(rows)).alias(f"example_{letter}") for letter, own in lines.items()),
     )
-    of_sides = {letter: side.name for letter, side in sides.items()}
-    sizes = {f"word_f_{letter}": side.word.f for letter, side in sides.items()}
+    settings = {
+        **{letter: side.name for letter, side in sides.items()},
+        **{f"word_f_{letter}": side.word.f for letter, side in sides.items()},
+        **{f"where_{letter}": list(side.where) for letter, side in sides.items()},
+        "least_f": least_f,
+        "headings": {A: f"Mostly {sides[A].name}", BOTH: "Both", B: f"Mostly {sides[B].name}"},
+        "rule": _rule_in_words(least_f, options.min_freq),
+    }
     both = pl.concat(
         own.select("row", pl.lit(letter).alias("side"), pl.exclude("row")) for letter, own in lines.items()
     )
     return Findings(
         title,
-        recorded(table, source, word, options, **of_sides, **sizes, least_f=least_f),
+        recorded(table, source, word, options, **settings),
         both.sort("row", maintain_order=True),
     )
+
+
+def _written_where(source: Scan) -> tuple[str, ...]:
+    return written_conditions(source.corpus.reading.where or ())
 
 
 def two_words(source: Scan, typed: str, other_typed: str, options: ProfileOptions) -> Findings:
@@ -157,30 +184,34 @@ def two_words(source: Scan, typed: str, other_typed: str, options: ProfileOption
     sides = {}
     for letter, name, word, rows in zip((A, B), names, words, found, strict=True):
         announce(word)
-        sides[letter] = _Side(name, source, word, rows)
-    return _compared(source, words[0], names[0], sides, least_f, options)
+        sides[letter] = _Side(name, source, word, rows, _written_where(source))
+    return _compare(source, words[0], names[0], sides, least_f, options)
 
 
-def _metadata(batch: Batch, key: str) -> tuple[set[str], set[str]]:
+def _keys_and_values(batch: Batch, key: str) -> tuple[set[str], set[str]]:
     """All keys, and the values of one in the documents that have words."""
     assert batch.metadata is not None
     filled = batch.metadata.filter(pl.lit(pl.Series(batch.document_sizes > 0)).gather(pl.col("document")))
     return set(batch.metadata["key"].unique()), set(filled.filter(key=key)["value"].unique())
 
 
-def _two_values(source: Scan, key: str) -> list[str]:
-    """Those that `--where` names, which may be ranges; or else the only two that the corpus has."""
+def _two_conditions(source: Scan, key: str) -> list[tuple[str, str]]:
+    """The name and the written condition of each side.
+
+    They are the two values or ranges that `--where` names, or else the only two values that the corpus has.
+    """
     corpus = source.corpus
-    named = [each.wanted for each in corpus.subcorpus.conditions if each.key == key and len(each.wanted) == 2]
-    if named and len(set(named[0])) == 2:
-        return list(named[0])
+    named = [each for each in corpus.subcorpus.conditions if each.key == key and len(each.wanted) == 2]
+    if named and len(set(named[0].wanted)) == 2:
+        return list(zip(named[0].wanted, named[0].written_apart(), strict=True))
     keys, values = set[str](), set[str]()
     for (own_keys, own_values), _ in corpus.scan(
-        source.runner, "Searching", _metadata, key, with_metadata=True
+        source.runner, "Searching", _keys_and_values, key, with_metadata=True
     ):
         keys |= own_keys
         values |= own_values
     check_key(Flag("--by"), key, keys, corpus.name)
+    values = set({comparable(value): value for value in sorted(values, reverse=True)}.values())
     if len(values) != 2:
         raise CollexError(
             "{--by} compares two subcorpora, and {corpus} has {count:,} by {key}.",
@@ -192,16 +223,18 @@ def _two_values(source: Scan, key: str) -> list[str]:
             key=key,
             choices=choices("", values),
         )
-    return sorted(values)
+    return [(value, literal_condition(key, value)) for value in sorted(values)]
 
 
 def two_subcorpora(source: Scan, typed: str, by: str, options: ProfileOptions) -> Findings:
     """One word in the two subcorpora that a key tells apart."""
     key = metadata_key(by)
-    values, word = _two_values(source, key), meanings_of(source, typed, options.pos)[0]
+    conditions, word = _two_conditions(source, key), meanings_of(source, typed, options.pos)[0]
+    # A side's condition takes the place of the one that names both.
+    own_conditions = [condition for _, condition in conditions]
+    shared = [each for each in _written_where(source) if Condition.of(each).written_apart() != own_conditions]
     sides = {}
-    for letter, value in zip((A, B), values, strict=True):
-        [condition] = written_conditions({key: [value]})
+    for letter, (name, condition) in zip((A, B), conditions, strict=True):
         part = Scan(source.corpus.narrowed(Condition.of(condition)), source.runner)
         f = frequency(word, part)
         if not f:
@@ -213,6 +246,8 @@ def two_subcorpora(source: Scan, typed: str, by: str, options: ProfileOptions) -
                 condition=condition,
             )
         own = replace(word, f=f)
-        sides[letter] = _Side(value, part, own, collocations(part, [own], 1, options.measure)[0])
+        sides[letter] = _Side(
+            name, part, own, collocations(part, [own], 1, options.measure)[0], [*shared, condition]
+        )
     announce(word)
-    return _compared(source, word, title_of(word, typed), sides, 1, options)
+    return _compare(source, word, title_of(word, typed), sides, 1, options)

@@ -26,6 +26,10 @@ _LEAST_OFFERED_SHARE = 0.01
 _LEAST_OWN_FORMS = 0.2
 
 
+class NoProfile(CollexError):
+    """What was typed has no profile, but may have concordance lines."""
+
+
 @dataclass(frozen=True)
 class Word:
     """A word of a corpus in one class.
@@ -104,9 +108,9 @@ def _without_reflexive(key: str, language: Language) -> list[str]:
     return [verb for verb in verbs if verb and verb != key]
 
 
-def _unknown(typed: str, key: str, source: Scan) -> CollexError:
+def _unknown_word_error(typed: str, key: str, source: Scan) -> CollexError:
     if " " in key or "-" in key:
-        return CollexError(
+        return NoProfile(
             "A profile is of one word, or of a verb with a particle such as up or off, and {typed!r} is "
             "neither here. Profile one of its words: a preposition that goes with it is in the group "
             "Prepositions.",
@@ -171,7 +175,7 @@ def meanings_of(source: Scan, typed: str, pos: str | None) -> list[Word]:
         if word.pos == "VERB"
     ]
     if not readings:
-        raise _unknown(typed, key, source)
+        raise _unknown_word_error(typed, key, source)
     least = _LEAST_OFFERED_SHARE * sum(weight for _, weight in readings)
     offered = [word for word, weight in readings if weight >= least and word.pos]
     likeliest, classes = _likeliest(readings, typed, source), _classes_with_relations(source)

@@ -120,7 +120,8 @@ class Profile(_WordResult):
 class Comparison(Profile):
     """A `Profile` of two words or two subcorpora, which `table.settings` names under "a" and "b".
 
-    Each row says which of them it `prefers`, or "both". Each of the `lines` has its `side`.
+    Each row says which of them it `prefers`, or "both", by the `rule` in the settings. Each of the `lines`
+    has its `side`.
     """
 
     _template = "comparison.html"
