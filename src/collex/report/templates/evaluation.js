@@ -68,6 +68,12 @@ function download(figure, kind, content) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }
 
+// A browser gives no picture of a canvas that is too large for it.
+async function savePng(figure) {
+  const canvas = await (await viewOf(figure)).toCanvas(3);
+  canvas.toBlob((png) => (png ? download(figure, "png", png) : alert("This browser cannot make a PNG of this chart. Save it as SVG or PDF.")));
+}
+
 // The browser's own PDF writer keeps the chart as vectors and embeds the fonts of any script.
 // As an image, the chart cannot confuse its clipping paths with those of the hidden page.
 async function printAlone(figure) {
@@ -98,7 +104,7 @@ const actions = {
   csv: (figure) => download(figure, "csv", dataOf(figure).csv),
   tex: (figure) => download(figure, "tex", dataOf(figure).tex),
   svg: async (figure) => download(figure, "svg", await (await viewOf(figure)).toSVG()),
-  png: async (figure) => (await (await viewOf(figure)).toCanvas(3)).toBlob((png) => download(figure, "png", png)),
+  png: savePng,
   pdf: printAlone,
   choose: (figure, box) => setMeasuresHidden([box.value], !box.checked, figure),
   all: (figure) => setMeasuresHidden([...hiddenMeasures], false, figure),
