@@ -89,8 +89,8 @@ interface EntryItem {
   pos?: string;
   group?: string;
   collocation?: string;
-  subcorpus?: string;
-  f?: number;
+  where?: string[];
+  candidate?: string;
   example?: string;
   source?: string;
 }
@@ -198,7 +198,7 @@ interface Answers extends Record<ProjectCall, Project>, Record<"progress" | "dra
   ask: Reply;
   prepare: object;
   cancel: object;
-  entries: { items: Required<EntryItem>[] };
+  entries: { items: (Required<EntryItem> & Record<"f" | "log_dice", number | null>)[] };
   about: About;
   queue: { cards: Card[]; status: Status };
   rows: { cards: Card[]; total: number; open: number; page: number; size: number; status: Status };

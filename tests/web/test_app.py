@@ -219,7 +219,9 @@ def test_from_a_folder_to_a_profile_its_lines_and_an_entry(serve, visit, home, t
 
     go(page, "Entries")
     [entry] = (
-        pl.read_excel(downloaded(page, "Save as a workbook", tmp_path)).drop("source", "subcorpus").rows()
+        pl.read_excel(downloaded(page, "Save as a workbook", tmp_path))
+        .drop("source", "subcorpus", "log_dice")
+        .rows()
     )
     assert entry == (
         "install",

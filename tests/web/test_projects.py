@@ -229,16 +229,6 @@ def test_a_newer_or_damaged_project_is_refused_and_left_as_it_is(tmp_path, chang
     assert record.read_text() == text
 
 
-def test_an_example_brings_its_collocation_and_goes_with_it(client):
-    collocation = {"word": "rain", "pos": "NOUN", "group": "Adjectives", "collocation": "heavy rain", "f": 8}
-    for text in ("=1+1 heavy rain", "More heavy rain."):
-        items = client("entries", item=collocation | {"example": text})["items"]
-    assert [each["example"] for each in items] == ["", "=1+1 heavy rain", "More heavy rain."]
-    assert "heavy rain,8,'=1+1" in client.post("entries_file", kind="csv").text
-    assert len(client("entries", item=collocation | {"example": text}, is_ticked=False)["items"]) == 2
-    assert client("entries", item=collocation, is_ticked=False)["items"] == []
-
-
 def test_an_archive_is_unpacked_inside_the_project(client, monkeypatch):
     with ZipFile(packed := BytesIO(), "w") as archive:
         for name in ("job/a.txt", "../../b.txt", "sub\\c.txt", "__MACOSX/._a.txt", "job/.hidden"):

@@ -287,9 +287,10 @@ class Calls:
 
     # Dictionary entries
 
-    def entries(self, item: Json | None = None, is_ticked: bool = True) -> Json:
-        """All ticked collocations and examples, after this one is ticked or unticked."""
-        items = entries.tick(self._project, item, is_ticked) if item else entries.items_of(self._project)
+    def entries(self, item: Json | None = None, is_ticked: bool = True, with_counts: bool = False) -> Json:
+        """All ticked collocations and examples, after this one is ticked or unticked. Counts take a while."""
+        read = entries.counted_items if with_counts else entries.items_of
+        items = entries.tick(self._project, item, is_ticked) if item else read(self._project)
         return {"items": [each._asdict() for each in items]}
 
     def entries_file(self, kind: str) -> bytes:
@@ -299,5 +300,7 @@ class Calls:
         facts = index_facts(self._project)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"entries.{kind}")
-            entries.write_entries(entries.items_of(self._project), path, facts["lang"] if facts else None)
+            entries.write_entries(
+                entries.counted_items(self._project), path, facts["lang"] if facts else None
+            )
             return path.read_bytes()

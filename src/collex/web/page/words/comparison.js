@@ -2,7 +2,7 @@
 
 import { element, labelled, number } from "../dom.js";
 import { condition, sidesOf, withoutKey } from "./conditions.js";
-import { examples, heading, lazyDetails, linesOf, subcorpusOf } from "./profile.js";
+import { examples, heading, lazyDetails } from "./profile.js";
 import { keys } from "./subcorpora.js";
 import { tickBox } from "./ticks.js";
 
@@ -28,16 +28,15 @@ function read(data, { versus, by, where = [], ...values }) {
   return { ...values, by, where: [...others, condition(by, ...sides)] };
 }
 
-function show({ word, settings, groups }, { options }) {
+function show({ word, settings, groups }) {
   const wordOf = (side) => (settings.by ? word : settings[side]);
-  const itemOf = (row, side) => ({ word: wordOf(side), pos: settings.pos ?? "", group: row.group, collocation: row[`headword_${side}`], subcorpus: subcorpusOf(whereOf(side)), f: row[`f_${side}`] });
-  const whereOf = (side) => (settings.by ? [...withoutKey(options.where ?? [], settings.by), condition(settings.by, settings[side])] : options.where);
+  const itemOf = (row, side) => ({ word: wordOf(side), pos: settings.pos ?? "", group: row.group, collocation: row[`headword_${side}`], candidate: row[`candidate_${side}`], where: settings[`where_${side}`] });
   const count = (row, side) => element("span", { class: `f ${side}` }, row[`f_${side}`] === null ? `<${settings.least_f}` : number(row[`f_${side}`]));
 
   function row(each) {
     const own = (side) => [
       element("h4", { class: side }, settings.by ? settings[side] : each[`headword_${side}`]),
-      examples(each.lines.filter((line) => line.side === side), itemOf(each, side), linesOf({ ...each, candidate: each[`candidate_${side}`] }, whereOf(side)), settings.lang),
+      examples({ lines: each.lines.filter((line) => line.side === side), pattern: each.pattern, f: each[`f_${side}`] }, itemOf(each, side), settings.lang),
     ];
     const sides = ["a", "b"].filter((side) => each[`f_${side}`]);
     const names = each.prefers === "both" ? [...new Set(sides.map((side) => each[`headword_${side}`]))].join(", ") : each.headword;
@@ -48,13 +47,13 @@ function show({ word, settings, groups }, { options }) {
   function column(rows, prefers) {
     const own = rows.filter((each) => each.prefers === prefers);
     const names = ["a", "b"].map((side) => element("span", { class: `f ${side}`, title: settings[side] }, settings[side]));
-    const head = element("div", { class: "head" }, element("h4", { class: prefers }, prefers === "both" ? "Both" : `Mostly ${settings[prefers]}`), names);
+    const head = element("div", { class: "head" }, element("h4", { class: prefers }, settings.headings[prefers]), names);
     return element("div", { class: own.length ? null : "none" }, head, element("ol", {}, own.map(row)), !own.length && element("p", { class: "aside" }, "None"));
   }
 
   const group = ({ title, rows }) => element("section", { class: "panel group sides", "aria-label": title }, element("h3", {}, title), ["a", "both", "b"].map((prefers) => column(rows, prefers)));
   const title = [settings.by && `${word} in `, element("span", { class: "a" }, settings.a), " and ", element("span", { class: "b" }, settings.b)];
-  const facts = `${number(settings.word_f_a)} and ${number(settings.word_f_b)} times. “Mostly” allows for these sizes: a row goes to the side where its share is at least twice as high, or where it alone occurs.`;
+  const facts = `${number(settings.word_f_a)} and ${number(settings.word_f_b)} times. ${settings.rule}`;
   return [heading(title, settings, facts), groups.map(group)];
 }
 

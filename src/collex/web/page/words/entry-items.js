@@ -1,10 +1,10 @@
 // The collocations and examples that can be ticked for a word's entry.
 
 /**
- * What tells an item from all others. Its frequency and source do not.
+ * What tells an item from all others. Its key and its source do not.
  * @param {EntryItem} item
  */
-export const keyOf = ({ word, pos = "", group = "", collocation = "", subcorpus = "", example = "" }) => JSON.stringify([word, pos, group, collocation, subcorpus, example]);
+export const keyOf = ({ word, pos = "", group = "", collocation = "", where = [], example = "" }) => JSON.stringify([word, pos, group, collocation, where, example]);
 
 /**
  * Those items that are examples of this collocation.

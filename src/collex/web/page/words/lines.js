@@ -3,17 +3,17 @@
 import { hashOf, parameters } from "../address.js";
 import { concordanceLine } from "../concordance.js";
 import { counted, element, fill, find, labelled, link, number } from "../dom.js";
-import { heading, sourceOf, subcorpusOf } from "./profile.js";
+import { ORIGIN, heading, sourceOf } from "./profile.js";
 import { guessEntry } from "./queries.js";
 import { tickBox, ticked } from "./ticks.js";
 
 const PAGE = 50;
 const WIDEST_ALIGNED = 20; // tokens of context
 
-function show({ settings, rows }, { query, options }, notes) {
+function show({ settings, rows }, { query, options }) {
   const address = parameters();
-  const origin = Object.fromEntries(["of", "class", "group", "row", "f"].map((key) => [key, address.get(key)]));
-  const ofOrigin = { word: origin.of, pos: origin.class ?? "", group: origin.group ?? "", collocation: origin.row ?? "", subcorpus: subcorpusOf(options.where), f: Number(origin.f) || 0 };
+  const origin = Object.fromEntries(ORIGIN.map((key) => [key, address.get(key)]));
+  const ofOrigin = { word: origin.of, pos: origin.class ?? "", group: origin.group ?? "", collocation: origin.row ?? "", candidate: query, where: options.where };
   const { offset = 0, limit, sentences, ...others } = options;
   const total = Math.min(settings.total, options.sample ?? Infinity);
   const turn = (text, first) => (first >= 0 && first < total ? element("a", { class: "button", href: hashOf("lines", { q: query, ...others, offset: first || null, ...origin }) }, text) : null);
@@ -34,13 +34,12 @@ function show({ settings, rows }, { query, options }, notes) {
   };
   const entry = !origin.of && labelled("Ticked lines go to the entry", element("input", { id: "entry-of-lines", value: place.word, input: choose, autocomplete: "off", dir: "auto" }));
 
-  const how = notes.at(-1)?.text.match(/\((.*)\)\.$/)?.[1];
   const size = `${total < settings.total ? `A random ${number(total)} of ` : ""}${counted(settings.total, "line")}`;
   const back = origin.of && [" ", link(hashOf("profile", { q: origin.of, pos: origin.class, where: options.where }), `The profile of ${origin.of}`)];
   const range = rows.length ? `${number(offset + 1)}–${number(offset + rows.length)} of ${number(total)}` : "none";
   const pager = () => [element("span", { class: "range" }, range), turn("Previous", offset ? Math.max(offset - limit, 0) : -1), turn("Next", offset + limit)];
   return [
-    heading(origin.row ?? query, {}, `${size}${how && !origin.row ? `, ${how}` : ""}. A click on one shows its sentence.`, back),
+    heading(origin.row ?? query, {}, `${size}${settings.matching && !origin.row ? `, ${settings.matching}` : ""}. A click on one shows its sentence.`, back),
     element("div", { class: "pager above" }, entry, pager()),
     showFor(place),
     rows.length > PAGE / 2 && element("div", { class: "pager" }, pager()),

@@ -8,7 +8,6 @@ import { tickBox } from "./ticks.js";
 const HIGHEST_LOG_DICE = 14;
 
 export const className = (pos) => site.class_names[pos] ?? "";
-export const subcorpusOf = (where = []) => where.join("; ");
 export const sourceOf = (document) => String(document ?? "").replace(/^documents\//, "");
 export const logDice = (value) => (value === null ? numberWithBar("", 0) : numberWithBar(value.toFixed(1), value / HIGHEST_LOG_DICE));
 
@@ -16,9 +15,13 @@ export function heading(title, settings, ...facts) {
   return element("div", { class: "word-heading" }, element("h2", {}, title, " ", element("small", {}, className(settings.pos))), element("p", { class: "aside" }, facts));
 }
 
-// `item` is the collocation's place in an entry, and `search` has the options that find all its lines.
-export function examples(lines, item, search, lang) {
-  const origin = { of: item.word, class: item.pos, group: item.group, row: item.collocation, f: item.f };
+// The parameters with which an address of lines names the collocation that led there.
+export const ORIGIN = ["of", "class", "group", "row"];
+
+// A row's examples, and the link to all its `f` lines. `item` is its place in an entry.
+export function examples({ lines, pattern, f }, item, lang) {
+  const search = { q: item.candidate, pattern, node: pattern === "window" && item.candidate.split(" ")[0], where: item.where };
+  const origin = { of: item.word, class: item.pos, group: item.group, row: item.collocation };
   const example = ({ text, pieces, document }) =>
     element(
       "li",
@@ -26,7 +29,7 @@ export function examples(lines, item, search, lang) {
       tickBox({ ...item, example: text, source: sourceOf(document) }),
       element("span", {}, element("bdi", { lang }, pieces.map(([piece, isMarked]) => (isMarked ? element("mark", {}, piece) : piece))), " ", element("cite", {}, sourceOf(document))),
     );
-  return [element("ul", { class: "examples" }, lines.map(example)), element("p", { class: "all-lines" }, link(hashOf("lines", { ...search, ...origin }), item.f === 1 ? "Its line" : `All ${counted(item.f, "line")}`))];
+  return [element("ul", { class: "examples" }, lines.map(example)), element("p", { class: "all-lines" }, link(hashOf("lines", { ...search, ...origin }), f === 1 ? "Its line" : `All ${counted(f, "line")}`))];
 }
 
 // A row's examples are built when it is first opened, which makes a long profile appear sooner.
@@ -36,14 +39,12 @@ export function lazyDetails(summary, content) {
   return node;
 }
 
-export const linesOf = ({ candidate, pattern }, where) => ({ q: candidate, pattern, node: pattern === "window" && candidate.split(" ")[0], where });
-
 function show({ word, settings, groups }, { query, options }) {
   const other = ({ word: lemma, pos, f }) => [" ", link(hashOf("profile", { ...options, q: query, pos }), `${lemma} as ${className(pos)} (${number(f)})`)];
   const row = (group) => (each) => {
-    const item = { word, pos: settings.pos ?? "", group, collocation: each.headword, subcorpus: subcorpusOf(options.where), f: each.f };
+    const item = { word, pos: settings.pos ?? "", group, collocation: each.headword, candidate: each.candidate, where: options.where };
     const summary = element("summary", {}, element("bdi", { lang: settings.lang }, each.headword), element("span", { class: "f" }, number(each.f)), logDice(each.log_dice));
-    return element("li", {}, tickBox(item), lazyDetails(summary, () => examples(each.lines, item, linesOf(each, options.where), settings.lang)));
+    return element("li", {}, tickBox(item), lazyDetails(summary, () => examples(each, item, settings.lang)));
   };
   const more = (size) => size > settings.top && element("p", { class: "all-lines" }, link(hashOf("profile", { ...options, q: query, top: Math.min(size, 4 * settings.top) }), `${number(size - settings.top)} more`));
   const group = ({ title, rows }) =>

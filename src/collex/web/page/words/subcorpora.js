@@ -4,7 +4,7 @@ import { hashOf } from "../address.js";
 import { $, counted, element, fill, labelled, link, number, numberWithBar, parentOf, table } from "../dom.js";
 import { project } from "../project/state.js";
 import { createAsker } from "../questions.js";
-import { condition } from "./conditions.js";
+import { condition, conditionsText, typedConditions } from "./conditions.js";
 import { heading } from "./profile.js";
 
 const FEW = 5;
@@ -29,17 +29,28 @@ export async function loadKeys() {
   return true;
 }
 
+// The conditions that the form was given or that were picked from the list. They are never parsed from their text.
+/** @type {string[]} */
+let picked = [];
+
+export function chosenSubcorpus() {
+  const text = $("word-form").where.value;
+  return text === conditionsText(picked) ? picked : typedConditions(text);
+}
+
 // A list of the single values, and a field for all that it lacks: several values, a range, or several keys.
 export function showSubcorpusChoice(where) {
   const [list, typed] = [$("subcorpus"), $("word-form").where];
   const group = ([key, values]) => element("optgroup", { label: key }, values.map((value) => element("option", { value: condition(key, value) }, value)));
   fill(list, element("option", { value: "" }, "the whole corpus"), [...keys].map(group), element("option", { value: OTHER }, "another condition…"));
-  list.value = typed.value = where.join("; ");
+  picked = where;
+  list.value = typed.value = conditionsText(where);
   if (list.selectedIndex < 0) list.value = OTHER;
   parentOf(typed).hidden = list.value !== OTHER;
   list.onchange = () => {
     parentOf(typed).hidden = list.value !== OTHER;
     if (list.value === OTHER) return typed.focus();
+    picked = list.value ? [list.value] : [];
     typed.value = list.value;
     if ($("word-form").q.value.trim()) $("word-form").requestSubmit();
   };
@@ -47,17 +58,18 @@ export function showSubcorpusChoice(where) {
 
 function show({ settings, rows }, { query, options }) {
   const key = settings.by;
+  const valueOf = (row) => String(Object.values(row)[0]); // its column has another name if the key is "tokens"
   const highest = Math.max(...rows.map((row) => row.per_million));
-  const isNumeric = rows.every((row) => /^\d/.test(row[key]));
-  const within = (row) => ({ q: query, where: [...(options.where ?? []), condition(key, String(row[key]))] });
+  const isNumeric = rows.every((row) => /^\d/.test(valueOf(row)));
+  const within = (row) => ({ q: query, where: [...(options.where ?? []), condition(key, valueOf(row))] });
   const columns = [
-    [key, "name", (row) => String(row[key] ?? "–")],
+    [key, "name", valueOf],
     ["per million tokens", "wide-bar", (row) => element("div", { class: row.f < FEW ? "few" : null }, numberWithBar(number(row.per_million), row.per_million / highest))],
     ["times", "number", (row) => number(row.f)],
     ["tokens", "number extra", (row) => number(row.tokens)],
-    ["", "number", (row) => row.f > 0 && row[key] !== null && [link(hashOf("lines", within(row)), "Lines"), " · ", link(hashOf("profile", within(row)), "Profile")]],
+    ["", "number", (row) => row.f > 0 && [link(hashOf("lines", within(row)), "Lines"), " · ", link(hashOf("profile", within(row)), "Profile")]],
   ];
-  const facts = `${counted(settings.total, "time")}. A pale bar rests on fewer than ${FEW} occurrences.`;
+  const facts = `${counted(settings.total, "time")}. A pale bar rests on fewer than ${FEW} occurrences.${key === "folder" ? " A folder includes its subfolders." : ""}`;
   const ordered = isNumeric ? rows : rows.toSorted((a, b) => b.per_million - a.per_million);
   return [heading(`${query} by ${key}`, {}, facts), element("div", { class: "panel scrolling whole" }, table(columns, ordered))];
 }

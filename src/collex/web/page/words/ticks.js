@@ -4,6 +4,7 @@ import { call } from "../api.js";
 import { $, button, counted, element, findAll, notice, showAlert } from "../dom.js";
 import { examplesOf, keyOf } from "./entry-items.js";
 
+const SECONDS_TO_COUNT = 3600;
 /** @type {Answers["entries"]} */
 export const ticked = { items: [] };
 const dropped = new Map(); // the examples that went with a collocation, which come back with it
@@ -19,6 +20,8 @@ function showTicks({ items }) {
 
 const showFailure = (failure) => (failure.status ? showAlert("entries", failure.message) : notice("server", failure.message));
 export const loadTicks = () => saving.then(() => call("entries")).then(showTicks, showFailure);
+// Counting in a subcorpus reads the corpus, which may take minutes.
+export const loadTicksWithCounts = () => saving.then(() => call("entries", { with_counts: true }, SECONDS_TO_COUNT)).then(showTicks, showFailure);
 
 // Changes are sent one after the other, so that the last click counts.
 function send(item, isTicked) {

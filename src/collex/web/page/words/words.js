@@ -11,10 +11,10 @@ import { createAsker } from "../questions.js";
 import { comparison } from "./comparison.js";
 import { withoutKey } from "./conditions.js";
 import { lines } from "./lines.js";
-import { profile } from "./profile.js";
+import { ORIGIN, profile } from "./profile.js";
 import { isCqlOrWildcard } from "./queries.js";
 import { similar } from "./similar.js";
-import { loadKeys, showSubcorpusChoice, subcorpora } from "./subcorpora.js";
+import { chosenSubcorpus, loadKeys, showSubcorpusChoice, subcorpora } from "./subcorpora.js";
 import { loadTicks } from "./ticks.js";
 
 // Each has its `verb`, the options that are `notInForm`, the kinds of file that it `saves`, and `show`.
@@ -82,7 +82,7 @@ function restorePlace() {
 
 function showAnswer(view, question, answer) {
   if (answer.error) {
-    const instead = answer.error.includes("“Lines”") && [" ", link(hashOf("lines", { q: question.query, where: question.options.where }), "Search for its lines.")];
+    const instead = answer.error_kind === "NoProfile" && [" ", link(hashOf("lines", { q: question.query, where: question.options.where }), "Search for its lines.")];
     return fill($("word-result"), element("p", { class: answer.error.includes("\n") ? "pointed" : "hint", role: "alert" }, answer.error, instead));
   }
   const save = showingFailure(async (kind) => {
@@ -91,13 +91,16 @@ function showAnswer(view, question, answer) {
     if (saved?.error) throw new Error(saved.error);
   });
   const footer = element("div", { class: "line spread" }, element("div", {}, provenance(answer)), element("div", { class: "line" }, view.saves.map((kind) => button(() => save(kind), TITLES[kind]))));
-  fill($("word-result"), view.show(answer.result, question, answer.notes), footer);
+  fill($("word-result"), view.show(answer.result, question), footer);
 }
+
+// Conditions are a list from the start, since a value may hold any separator.
+const withSubcorpus = (options, where) => (where.length ? { ...options, where } : options);
 
 async function show() {
   const [view, address] = [VIEWS[viewName()], location.hash];
   const query = (parameters().get("q") ?? "").trim();
-  const given = valuesOf(fieldsOf(view.verb), parameters());
+  const given = withSubcorpus(valuesOf(fieldsOf(view.verb, ["where"]), parameters()), parameters().getAll("where"));
   showControls(view, query, given);
   if (project.has_corpus) {
     const keys = loadKeys().then((isNew) => isNew && address === location.hash && showControls(view, form.q.value, given));
@@ -120,8 +123,8 @@ function search() {
   const query = form.q.value.trim().toWellFormed();
   const isSameWord = query === parameters().get("q");
   const target = isCqlOrWildcard(query) && VIEWS[name].verb !== "kwic" ? "lines" : name;
-  const values = valuesOf(fieldsOf(VIEWS[target].verb, isSameWord ? [] : ["pos", "pattern"]), data);
-  const origin = isSameWord && Object.fromEntries(["of", "class", "group", "row", "f", "node"].map((key) => [key, parameters().get(key)]));
+  const values = withSubcorpus(valuesOf(fieldsOf(VIEWS[target].verb, isSameWord ? ["where"] : ["where", "pos", "pattern"]), data), chosenSubcorpus());
+  const origin = isSameWord && Object.fromEntries([...ORIGIN, "node"].map((key) => [key, parameters().get(key)]));
   go(hashOf(target, { q: query, ...(VIEWS[target].read?.(data, values) ?? values), ...origin }));
 }
 
