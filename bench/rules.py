@@ -85,7 +85,8 @@ def indexed_sets(data: Path, folder: Path) -> dict[str, Path]:
     for lang, (target, side) in MANUALS.items():
         with lzma.open(data / "parallel" / f"handbook-en-{target}.tmx.xz") as file:
             segments = ["".join(each.itertext()) for each in ElementTree.parse(file).iter("seg")][side::2]
-        texts[f"manual-{lang}"] = collex.Texts("\n\n".join(segments[1000:2200]))
+        texts[f"manual-{lang}"] = path = folder / f"{lang}.txt"
+        path.write_text("\n\n".join(segments[1000:2200]), "utf-8")
     for name, text in texts.items():
         collex.index(text, folder / name, lang=name[-2:], workers=1)
     return {name: folder / name for name in texts}

@@ -53,7 +53,9 @@ class Rules:
             return form.partition(":")[0] or form
         if upos not in ("NOUN", "PROPN"):
             is_made_up = upos in ("ADJ", "VERB", "AUX") and given not in dictionary
-            return (dictionary.entry(word) or self._regular(word, given)) if is_made_up else given or form
+            return (
+                (dictionary.entry(word) or self._unlisted_lemma(word, given)) if is_made_up else given or form
+            )
         if sure := _replaced_ends(word, self.language.word_forms.noun_lemmas):
             return sure[0]
         listed, given = dictionary.entry(word), self.language.casing.lower(given)
@@ -75,8 +77,8 @@ class Rules:
         guess = given or dictionary.guess(word)
         return word if self.is_infinitive(guess) else guess
 
-    def _regular(self, word: str, given: str) -> str:
-        """For a word that the dictionary lacks. A lemma that only cuts its last vowel is no word."""
+    def _unlisted_lemma(self, word: str, given: str) -> str:
+        """The lemma of a word that the dictionary lacks. One that only cuts a last *e* is no word."""
         return word if word[:-1] == given and word[-1] == "e" else given or self.dictionary.guess(word)
 
     def is_infinitive(self, word: str) -> bool:
@@ -164,15 +166,12 @@ class Rules:
         """Whether the built-in tagger may take a word that its model lacks for a verb."""
         return True
 
-    def corrected_tag(
-        self, sentence: Sequence[Token], at: int, is_known: Callable[[str], bool]
-    ) -> str | None:
+    def corrected_tag(self, sentence: Sequence[Token], at: int) -> str | None:
         """A better tag than the built-in tagger gave, if the neighbours call for one.
 
         Args:
             sentence: The tokens. Those before `at` are corrected already.
             at: The place of the token in question.
-            is_known: Tells whether the tagger's model has seen a word.
         """
         return None
 

@@ -73,7 +73,7 @@ class Hanta:
         for at, (form, upos, _) in enumerate(tokens):
             if upos == "X" and len(form) == 1 and form.isupper() and at and tokens[at - 1].upos == "NOUN":
                 tokens[at] = self._classified(form, self._forced["name"])  # a part of a term: *plan B*
-            elif tag := self._rules.corrected_tag(tokens, at, self._model.knows):
+            elif tag := self._rules.corrected_tag(tokens, at):
                 tokens[at] = self._classified(form, tag)
         return list(map(self._analysis, tokens))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from collex.languages.rules import SENTENCE_EDGE, Rules, Token
 
@@ -13,7 +13,7 @@ _REGULAR_PLURAL = re.compile(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$")
 _VERB_ENDING = re.compile(r"(?<=..)(ed|ing)$")
 _LONG_VOWEL = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$(?<!lop)")  # *secret(ed)*, but not *develop(ed)*
 _SILENT_E = re.compile(r"(at|i[sz]|ys|[cuv]|[bcdfgkptz]l|[aeiou]g)$")
-# The dictionary takes these forms for other words.
+# Forms among the commonest words of general language, which the dictionary takes for other words.
 _GRADED = {"further": "far", "upper": "upper", "worse": "bad"}
 _VERBS = {
     "'s": "be",
@@ -91,12 +91,10 @@ class English(Rules):
             words.append(stem[:-1])
         return max(filter(self.dictionary.is_headword, words), key=self.dictionary.frequency, default="")
 
-    def corrected_tag(
-        self, sentence: Sequence[Token], at: int, is_known: Callable[[str], bool]
-    ) -> str | None:
-        """Mends the modifiers in terms, and *have* and *do*."""
+    def corrected_tag(self, sentence: Sequence[Token], at: int) -> str | None:
+        """A better tag for a letter or a participle before a noun, and for *have* and *do* as main verbs."""
         form, upos, tag = sentence[at]
-        if upos not in ("X", "ADJ", "VERB", "AUX"):
+        if upos not in ("X", "VERB", "AUX"):
             return None
         before = sentence[at - 1] if at else SENTENCE_EDGE
         ahead = sentence[at + 1 : at + 7] or [SENTENCE_EDGE]
@@ -104,9 +102,6 @@ class English(Rules):
             is_unit = before.upos in ("NUM", "X", "SYM") or before.form == "/"
             is_modifier = len(form) == 1 and form.isalpha() and ahead[0].upos == "NOUN" and not is_unit
             return "AJ0" if is_modifier else None
-        if upos == "ADJ":  # a new word that ends a noun phrase: *in the shoulder-in*
-            ends = before.upos in ("DET", "ADP") and ahead[0].upos in ("VERB", "AUX", "ADP", "DET", "PRON")
-            return "NN1" if ends and not is_known(form) and not form.endswith("ed") else None
         if tag in ("VVG", "VVN", "VVD"):  # *the printed page*
             return "AJ0" if before.tag in ("AT0", "DPS") and ahead[0].upos in _NOMINAL else None
         # *Have* and *do* get the tag of a main verb where they are one.

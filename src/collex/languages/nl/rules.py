@@ -17,7 +17,7 @@ _LONG_VOWEL = re.compile(r"(?<=[iu])(?<![aeo][iu])(a|(?<=u)e)l$")  # social(e), 
 _CLOSED_SYLLABLE = re.compile(r"([aeou])\1([^aeiouwj])$")
 _SHORT_VOWEL = re.compile(r"(?<![aeiou])[aeiou]([bdfgklmnprst])$")
 _PARTICIPLE = re.compile(r"(aan|af|bij|door|in|mee|na|om|op|over|terug|toe|uit|vast|voor|weg|)(ge...+)")
-# The dictionary takes these verb forms for other words.
+# Forms of everyday verbs, which the dictionary takes for other words.
 _IRREGULAR = {
     "gaven": "geven",
     "reed": "rijden",
