@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from collex.core.errors import CollexError
 from collex.languages import language_named
 from collex.tagging.hanta import Hanta
-from collex.tagging.model import Model
+from collex.tagging.model import HantaModel
 from collex.tagging.pipelines import frame_from_docs
 from collex.tagging.taggers import tagger_for
 
@@ -101,7 +101,7 @@ def test_common_words_get_hantas_own_tags():
 
 
 def test_known_words_are_told_from_new_ones():
-    model = Model("morphmodel_en.pgz", language_named("en"))
+    model = HantaModel("morphmodel_en.pgz", language_named("en"))
     assert all(map(model.knows, ["horse", "The", "book", "long-term", ","]))
     assert not any(map(model.knows, ["smartphone", "cavesson", "qzx", "horse" * 20]))  # the model is older
 

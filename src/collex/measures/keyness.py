@@ -15,7 +15,7 @@ _ABSENT = 0.5
 
 @measure(
     "log_likelihood of f in this corpus against f_reference in the other, over their tokens",
-    "What is special about a domain, given --reference. Favours the frequent.",
+    "What is special about a domain, given a reference corpus. Favours the frequent.",
     "how strong the evidence is that it is commoner here than in the reference corpus.",
 )
 def keyness(f: Expr, f_reference: Expr, corpus_size: Expr, reference_size: Expr) -> Expr:
@@ -26,7 +26,7 @@ def keyness(f: Expr, f_reference: Expr, corpus_size: Expr, reference_size: Expr)
 
 @measure(
     f"log2((f / corpus size) / (f_reference / reference size)), with {_ABSENT} for an f_reference of 0",
-    "How many doublings commoner than in --reference. Use it with a cut-off.",
+    "How many doublings commoner than in a reference corpus. Use it with a cut-off.",
     "how many doublings commoner it is here than in the reference corpus.",
 )
 def log_ratio(f: Expr, f_reference: Expr, corpus_size: Expr, reference_size: Expr) -> Expr:
@@ -35,7 +35,7 @@ def log_ratio(f: Expr, f_reference: Expr, corpus_size: Expr, reference_size: Exp
 
 @measure(
     f"{GREATEST_ZIPF} − the mean Zipf frequency of its words in wordfreq, each at least {LEAST_ZIPF:g}",
-    "How unusual the words are in general language. It needs no --reference, but knows nothing of phrases.",
+    "How unusual the words are in general language. It needs no reference corpus, but ignores phrases.",
     "how unusual its words are in general language.",
 )
 def rarity(mean_zipf: Expr) -> Expr:

@@ -65,24 +65,22 @@ def preferred(available: list[str]) -> str:
     )
 
 
-def _lacking(name: str, columns: Collection[str]) -> CollexError:
+def _missing_columns_error(name: str, columns: Collection[str]) -> CollexError:
     def missing(formula: Formula) -> list[str]:
         return [need for need in formula.needs if need not in columns and not _formula(need, columns)]
 
     gaps = [missing(formula) for formula in MEASURES[name].formulas]
     from_corpus = MEASURES[name].built_in and not any(set(gap) <= set(COUNTS) for gap in gaps)
-    next_step = Message(
-        "Only a corpus gives that evidence: run {collex extract} with a pattern that the measure fits."
+    next_step = (
+        Message(
+            "Only a corpus gives that evidence: run {collex extract} with a pattern that the measure fits."
+        )
         if from_corpus
-        else "Add that to the table, or choose another measure."
+        else Message("Add that to the table, or choose another measure.")
     )
     listed = "; or else ".join(dict.fromkeys(", ".join(gap) for gap in gaps)) or "a column of its own"
     return CollexError(
-        "The measure {name} needs what this table lacks: {listed}.",
-        "{next_step}",
-        name=name,
-        listed=listed,
-        next_step=next_step,
+        "The measure {name} needs what this table lacks: {listed}.", next_step, name=name, listed=listed
     )
 
 
@@ -99,7 +97,7 @@ def add_measures(frame: pl.DataFrame, names: Iterable[str]) -> pl.DataFrame:
             raise unknown_name("measure or column", name, dict.fromkeys([*MEASURES, *_filled_columns(frame)]))
         formula = _formula(name, frame.columns)
         if formula is None:
-            raise _lacking(name, frame.columns)
+            raise _missing_columns_error(name, frame.columns)
         frame = add_measures(frame, formula.needs)
         # Lazily, so that what a formula repeats is computed once.
         frame = frame.with_columns(frame.lazy().select(formula.build().alias(name)).collect())

@@ -33,7 +33,7 @@ _DOCS_IN_BATCH = 64
 
 @dataclass(frozen=True, kw_only=True)
 class GuidedTagger(PipelineTagger):
-    """Runs the parser only if it `parses`, and then last."""
+    """Tags collex's own tokens with a pipeline. The parser runs last, and only if it `parses`."""
 
     @property
     @override

@@ -12,7 +12,7 @@ from collex.languages import Language
 from collex.languages.lemmas import lemma_of
 from collex.languages.rules import Token, rules_of
 from collex.languages.tagsets import tagset_of
-from collex.tagging.model import Model, Weights
+from collex.tagging.model import HantaModel, Weights
 from collex.tagging.sentences import ADDRESS, CODE
 from collex.tagging.stand_ins import StandIns
 
@@ -53,7 +53,7 @@ class Hanta:
         assert language.tagger is not None
         self._language, self._traits, self._rules = language, language.tagger, rules_of(language)
         self._forced, self._tagset = language.tagger.forced, tagset_of(language, language.tagger.tagset)
-        self._model = model = Model(language.tagger.file, language)
+        self._model = model = HantaModel(language.tagger.file, language)
         self._first_stand_ins, self._stand_ins = StandIns(model, cased=False), StandIns(model, cased=True)
         self._upos = cache(lambda tag: self._tagset.word_class(self._xpos(tag)) or "X")
         self._choice = lru_cache(2**18)(self._choose)

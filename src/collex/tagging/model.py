@@ -20,7 +20,7 @@ _CUTOFF = 12
 _LONG_PART = regex.compile(r"\p{L}{3,}")
 
 
-class Model:
+class HantaModel:
     """Gives tags in HanTa's own spelling, and remembers what it was told about each word."""
 
     def __init__(self, file: str, language: Language) -> None:

@@ -12,7 +12,7 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
-from collex.tagging.model import Model, Weights
+from collex.tagging.model import HantaModel, Weights
 
 _CANDIDATES = 5_000  # of the commonest words. More give no better tags.
 # For the tags that no common word has.
@@ -22,9 +22,9 @@ _FLATTENING = 0.3
 
 
 class StandIns:
-    """Without `cased`, they serve at the start of a sentence, where HanTa ignores a capital."""
+    """Finds stand-ins. Those without `cased` serve at a sentence's start, where HanTa ignores a capital."""
 
-    def __init__(self, model: Model, *, cased: bool) -> None:
+    def __init__(self, model: HantaModel, *, cased: bool) -> None:
         words = [word for word in (*_MARKS, *model.common_words[:_CANDIDATES]) if model.knows(word)]
         self._words = words + [word.capitalize() for word in words if cased]
         self._profiles: dict[str, NDArray[np.float64]] = defaultdict(lambda: np.zeros(len(self._words)))

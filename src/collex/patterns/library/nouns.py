@@ -70,7 +70,7 @@ def _with_nouns(batch: Batch, query: Query) -> Iterator[Occurrences]:
         )
         return
     firsts = sequence_starts(batch, syntax.is_noun, syntax.is_noun)
-    if syntax.parse:  # not *decision making* in *energy policy making*, nor *gave the child milk*
+    if syntax.parse:  # not the *child milk* of *gave the child milk*
         heads = syntax.parse.heads
         firsts = firsts[
             (heads.take(firsts) > firsts) & syntax.is_noun.take(heads.take(firsts))

@@ -20,7 +20,7 @@ from collex.patterns.occurrences import Occurrences, Spellings
 from collex.patterns.relations.headwords import with_reflexives
 from collex.patterns.relations.pairing import PairingOptions
 from collex.patterns.relations.supplements import opening_and_supplement
-from collex.patterns.relations.syntax import Phrases, Syntax
+from collex.patterns.relations.syntax import PrepositionalPhrases, Syntax
 from collex.patterns.relations.wording import cited_verbs, prepositional_phrases, reflexives
 
 _LEAST_FIXED = 3
@@ -55,7 +55,7 @@ def _with_every_verb(syntax: Syntax, units: Ints) -> tuple[Ints, Ints]:
     return rows, syntax.verbs.take(verbs)
 
 
-def _places(syntax: Syntax, phrases: Phrases, verbs: Ints) -> tuple[Mask, Mask]:
+def _positions_in_clause(syntax: Syntax, phrases: PrepositionalPhrases, verbs: Ints) -> tuple[Mask, Mask]:
     """Which phrases stand beside their verb, and which others close its clause."""
     batch = syntax.batch
     others = np.flatnonzero(~batch.where(has_class("AUX", "PART") | has_role("separated")))
@@ -69,7 +69,7 @@ def _places(syntax: Syntax, phrases: Phrases, verbs: Ints) -> tuple[Mask, Mask]:
     return beside, follows_verb & is_last & ~beside
 
 
-def _unmodified(batch: Batch, phrases: Phrases) -> Mask:
+def _unmodified(batch: Batch, phrases: PrepositionalPhrases) -> Mask:
     """Which phrases have at most a determiner before their noun."""
     is_determiner = batch.where(has_class("DET") | has_role("possessive"))
     opening = phrases.prepositions + 1
@@ -77,7 +77,7 @@ def _unmodified(batch: Batch, phrases: Phrases) -> Mask:
 
 
 def _with_headwords(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
-    """A supplement that most occurrences share belongs to the phrase: *auf den ersten Blick erkennen*."""
+    """The rows with headwords that keep a supplement which most occurrences share: *auf den ersten Blick*."""
     usual = pl.col("commonest_supplement_f")
     further_words = pl.col("form").str.count_matches(" ").cast(pl.Int32) - pl.col(
         "headword"
@@ -112,7 +112,7 @@ def _triples(batch: Batch, query: Query) -> Iterator[Occurrences]:
         noun = batch.words_at(paired.nouns.take(chosen), FORM)
         return with_verb(verb_keys.take(chosen), [opening.take(place), supplement.take(place), noun])
 
-    places = cache(partial(_places, syntax, paired, verbs))
+    places = cache(partial(_positions_in_clause, syntax, paired, verbs))
     # A concordance line reaches to the separated particle.
     particles = syntax.particle_of.take(verbs)
     yield Occurrences(

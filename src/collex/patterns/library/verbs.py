@@ -38,7 +38,7 @@ def _with_verb(
     wording: Callable[[Ints], list[WordIds]],
     **evidence: Any,
 ) -> Occurrences:
-    """A verb's particle and reflexive pronoun count among the tokens."""
+    """The pairs as occurrences, whose tokens include the verb's particle and reflexive pronoun."""
     pronouns = reflexives(syntax).take(pairs.heads)
     tokens = [pairs.heads, pairs.dependents, syntax.particle_of.take(pairs.heads), pronouns]
     return related(keys, tokens, wording, {"reflexive_f": lambda: pronouns >= 0, **evidence})
@@ -71,7 +71,7 @@ def _subjects(batch: Batch, query: Query) -> Iterator[Occurrences]:
         before, after = (np.where(side, words, np.uint32(EMPTY)) for side in (is_before, ~is_before))
         return [subject_phrases(syntax, nouns), before, finite, after, rest]
 
-    def go_on() -> Mask:
+    def has_complement() -> Mask:
         if syntax.parse is None:
             return np.isin(pairs.heads, arguments(syntax).objects.heads)
         labels = syntax.labels
@@ -80,7 +80,7 @@ def _subjects(batch: Batch, query: Query) -> Iterator[Occurrences]:
         return np.asarray(syntax.dependent_among(completes).take(pairs.heads) >= 0)
 
     keys = [batch.words_at(pairs.dependents, LEMMA_KEY), syntax.verb_keys(pairs.heads)]
-    yield _with_verb(syntax, pairs, keys, wording, continued_f=go_on)
+    yield _with_verb(syntax, pairs, keys, wording, continued_f=has_complement)
 
 
 def _with_ellipsis_if_clause_goes_on(rows: pl.DataFrame, query: Query) -> pl.DataFrame:

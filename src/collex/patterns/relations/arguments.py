@@ -23,7 +23,7 @@ class Arguments(NamedTuple):
 
 @once
 def arguments(syntax: Syntax) -> Arguments:
-    """Those of all main verbs in a batch."""
+    """The subjects, objects and datives of all main verbs in a batch."""
     return _from_parse(syntax) if syntax.parse else _from_word_order(syntax)
 
 

@@ -8,12 +8,12 @@ import polars as pl
 from collex.core.arrays import joined_by_owner, ranges
 from collex.corpus.batch import FORM, FORM_KEY, Batch, has_role
 from collex.corpus.lexicon import EMPTY, WordIds
-from collex.patterns.relations.syntax import Phrases
+from collex.patterns.relations.syntax import PrepositionalPhrases
 
 _SURFACE = pl.col("surface")
 
 
-def opening_and_supplement(batch: Batch, phrases: Phrases) -> tuple[WordIds, WordIds]:
+def opening_and_supplement(batch: Batch, phrases: PrepositionalPhrases) -> tuple[WordIds, WordIds]:
     """What is written before each noun. A fused article (*zur*), however tokenised, opens the supplement."""
     fused = batch.of_types(has_role("fused") | (_SURFACE.fill_null("") != "")).take(
         batch.tokens.take(phrases.prepositions)

@@ -62,14 +62,14 @@ class Pairs:
 
 
 @dataclass(frozen=True)
-class Phrases:
+class PrepositionalPhrases:
     """Prepositional phrases, as the positions of their prepositions and their nouns."""
 
     prepositions: Ints
     nouns: Ints
 
-    def __getitem__(self, rows: Ints | Mask) -> Phrases:
-        return Phrases(self.prepositions[rows], self.nouns[rows])
+    def __getitem__(self, rows: Ints | Mask) -> PrepositionalPhrases:
+        return PrepositionalPhrases(self.prepositions[rows], self.nouns[rows])
 
 
 def once(method: Callable[[Syntax], Value]) -> Callable[[Syntax], Value]:
@@ -235,14 +235,14 @@ class Syntax:
 
     @property
     @once
-    def flat_phrases(self) -> Phrases:
+    def flat_phrases(self) -> PrepositionalPhrases:
         """The prepositional phrases that word order shows, without a parse."""
         prepositions = np.flatnonzero(self.batch.where(PREPOSITION))
-        phrases = Phrases(prepositions, self.noun_after(prepositions))
+        phrases = PrepositionalPhrases(prepositions, self.noun_after(prepositions))
         return phrases[phrases.nouns >= 0]
 
     @once
-    def governed_phrases(self) -> tuple[Phrases, Ints]:
+    def governed_phrases(self) -> tuple[PrepositionalPhrases, Ints]:
         """The phrases of the parse, and the word that governs each."""
         assert self.parse is not None
         heads, is_preposition = self.parse.heads, self.batch.where(PREPOSITION)
@@ -261,7 +261,7 @@ class Syntax:
         rows = rows[changes(prepositions[rows])]  # the first noun of *in Absatz 1 Satz 2*
         rows = rows[::-1][changes(nouns[rows][::-1])][::-1]  # the last preposition of *bis zu*
         rows = rows[~self.parse.has(*self.labels.ungoverned).take(tops[rows])]
-        return Phrases(prepositions[rows], nouns[rows]), heads.take(tops[rows])
+        return PrepositionalPhrases(prepositions[rows], nouns[rows]), heads.take(tops[rows])
 
     @once
     def _below_auxiliaries(self) -> Ints:

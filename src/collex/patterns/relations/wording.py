@@ -14,7 +14,7 @@ from collex.languages import Language
 from collex.languages.rules import rules_of
 from collex.patterns.declaration import Query
 from collex.patterns.headwords import strip_adjective_ending
-from collex.patterns.relations.syntax import Phrases, Syntax, has_verb_form, once
+from collex.patterns.relations.syntax import PrepositionalPhrases, Syntax, has_verb_form, once
 
 PLURAL = has_role("plural") | feature("Number").eq_missing("Plur")
 
@@ -59,7 +59,7 @@ def as_head(query: Query) -> pl.Expr:
 
 
 def optional_words(batch: Batch, positions: Ints, word: pl.Expr = FORM_KEY) -> WordIds:
-    """As `Batch.words_at`, with no word where the position is −1."""
+    """The id of the word at each position, or `EMPTY` where that is −1."""
     words = np.full(len(positions), EMPTY, dtype=np.uint32)
     words[positions >= 0] = batch.words_at(positions[positions >= 0], word)
     return words
@@ -113,7 +113,7 @@ def noun_phrases(syntax: Syntax, nouns: Ints) -> WordIds:
 
 
 def subject_phrases(syntax: Syntax, nouns: Ints) -> WordIds:
-    """As `noun_phrases`, but a possessive pronoun stays as it is: *her mouth is open*."""
+    """Each subject with its determiner, of which a possessive stays as it is: *her mouth is open*."""
     cited = (
         pl.when(has_role("possessive") | has_class("PRON"))
         .then(FORM_KEY)
@@ -124,7 +124,7 @@ def subject_phrases(syntax: Syntax, nouns: Ints) -> WordIds:
 
 
 def cited_verbs(syntax: Syntax, verbs: Ints) -> WordIds:
-    """Verbs' keys. Where the language quotes a passive as such, that: *be based*."""
+    """Each verb as it is cited: its key, or a passive where the language cites those (*be based*)."""
     batch, keys = syntax.batch, syntax.verb_keys(verbs)
     if opening := syntax.language.quoting.before_participle:
         before = syntax.word_before(verbs, has_class("ADV", "PART"))
@@ -141,7 +141,7 @@ def cited_verbs(syntax: Syntax, verbs: Ints) -> WordIds:
 
 
 def object_phrases(syntax: Syntax, nouns: Ints, in_other_case: Ints) -> WordIds:
-    """As `noun_phrases`. Those in the rows `in_other_case` get the article of an object: *den Antrag*."""
+    """Each object with its determiner, put into the accusative in the rows `in_other_case`: *den Antrag*."""
     batch, articles = syntax.batch, _determiner_words(syntax, nouns)
     if of_masculine := syntax.language.quoting.masculine_objects:
         rules = rules_of(syntax.language)
@@ -160,7 +160,7 @@ def object_phrases(syntax: Syntax, nouns: Ints, in_other_case: Ints) -> WordIds:
     return _joined(syntax, articles, batch.words_at(nouns, quoted(syntax.language)))
 
 
-def prepositional_phrases(syntax: Syntax, phrases: Phrases) -> list[WordIds]:
+def prepositional_phrases(syntax: Syntax, phrases: PrepositionalPhrases) -> list[WordIds]:
     """The pieces of each phrase: its preposition, its determiner and its noun."""
     batch, surface = syntax.batch, pl.col("surface").fill_null("")
     is_fused = batch.where(has_role("fused") | (surface != "")).take(phrases.prepositions)
@@ -212,7 +212,7 @@ def predicates(syntax: Syntax, verbs: Ints, subjects: Ints) -> tuple[WordIds, Wo
 
 
 def reflexive_pronoun(syntax: Syntax) -> pl.Expr:
-    """Whether a type is one."""
+    """Whether a type is a reflexive pronoun."""
     is_reflexive = (
         FORM_KEY.is_in(syntax.order.reflexives)
         | pl.col("tag").eq_missing("PRF")

@@ -14,7 +14,7 @@ from collex.patterns.terms.phrases import Phrases
 _MOST_WORDS = 8
 
 
-class Definitions(NamedTuple):
+class DefinedAbbreviations(NamedTuple):
     """For each, the row at which its long form starts, its words, and the position of its abbreviation."""
 
     starts: Ints
@@ -43,7 +43,7 @@ def words_spelling(short: str, words: list[str]) -> int:
     return 0 if at < 0 or len(text) - at <= len(short) + 1 else text.count(" ", at) + 1
 
 
-def definitions(batch: Batch, phrases: Phrases) -> Definitions:
+def definitions(batch: Batch, phrases: Phrases) -> DefinedAbbreviations:
     """Where a phrase has its abbreviation in brackets after it, or stands in brackets after that."""
     words, inside = phrases.words, ~batch.opens_sentence
     firsts = np.searchsorted(phrases.numbers, phrases.numbers)
@@ -69,4 +69,4 @@ def definitions(batch: Batch, phrases: Phrases) -> Definitions:
     )
     starts = ends - lengths + 1
     found = (lengths > 0) & (is_long_first | (starts == firsts))
-    return Definitions(starts[found], lengths[found], shorts[found])
+    return DefinedAbbreviations(starts[found], lengths[found], shorts[found])

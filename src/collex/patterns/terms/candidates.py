@@ -14,9 +14,9 @@ from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.languages import Language
 from collex.patterns.occurrences import Occurrences, Spellings, in_text_order
-from collex.patterns.terms.abbreviations import Definitions, definitions
+from collex.patterns.terms.abbreviations import DefinedAbbreviations, definitions
 from collex.patterns.terms.capitals import ACRONYM, PRINTED
-from collex.patterns.terms.headwords import INFLECTED, PRINTED_LEMMA, Headwords
+from collex.patterns.terms.headwords import INFLECTED, PRINTED_LEMMA, TermHeadwords
 from collex.patterns.terms.names import NamedStretches
 from collex.patterns.terms.phrases import CLITIC, Phrases, phrases_in, single_words
 from collex.patterns.terms.usage import Usage, looked_up
@@ -53,7 +53,7 @@ class Candidates:
         return phrases_in(self.words, self.language, self.usage)
 
     @cached_property
-    def definitions(self) -> Definitions:
+    def definitions(self) -> DefinedAbbreviations:
         """The abbreviations that the batch defines."""
         return definitions(self.batch, self.phrases)
 
@@ -62,8 +62,8 @@ class Candidates:
         return NamedStretches(self.phrases, self.language)
 
     @cached_property
-    def _headwords(self) -> Headwords:
-        return Headwords(self.phrases, self._names, self.language, self.usage)
+    def _headwords(self) -> TermHeadwords:
+        return TermHeadwords(self.phrases, self._names, self.language, self.usage)
 
     @cached_property
     def _keys(self) -> tuple[WordIds, WordIds, WordIds]:

@@ -14,7 +14,7 @@ from collex.languages.rules import rules_of
 from collex.patterns.terms.words import NOMINAL, Words
 
 
-class Place(IntEnum):
+class CapitalContext(IntEnum):
     """What a word's place says about its capitals."""
 
     TELLING = 0
@@ -41,7 +41,7 @@ _USUAL, _HAS_LOWER_CASE = pl.col("usual"), pl.col("has_lower_case").fill_null(Fa
 
 
 def places_of(words: Words, language: Language) -> Ints:
-    """Each word's `Place`."""
+    """Each word's `CapitalContext`."""
     starts = np.flatnonzero(words.opens)
 
     def in_sentence(mask: Mask) -> Ints:
@@ -59,7 +59,7 @@ def places_of(words: Words, language: Language) -> Ints:
     shouted = in_sentence(words.where(FORM.str.contains(r"[\p{Ll}\p{Lo}]"))) == 0
     loud = words.where(FORM.str.contains(r"^\p{Lu}{4,}$"))
     shouted |= loud & (words.after(loud) | words.before(loud))  # *Keep the HEAT PUMP dry.*
-    places = np.where(shouted, np.int8(Place.SHOUTED), opening.astype(np.int8))
+    places = np.where(shouted, np.int8(CapitalContext.SHOUTED), opening.astype(np.int8))
     prompt = (
         words.opens
         & words.where(FORM.is_in(["$", "#"]))
@@ -67,7 +67,7 @@ def places_of(words: Words, language: Language) -> Ints:
     )
     signs = in_sentence(words.where(FORM.is_in(list("={}|\\$`")) | CODE))
     is_code = (in_sentence(prompt) > 0) | ((signs > 1) & (2 * signs >= in_sentence(lettered)))
-    return np.where(is_code, np.int8(Place.CODE), places)
+    return np.where(is_code, np.int8(CapitalContext.CODE), places)
 
 
 def _known(types: pl.DataFrame, which: pl.Expr, language: Language) -> pl.Expr:
@@ -78,16 +78,16 @@ def _known(types: pl.DataFrame, which: pl.Expr, language: Language) -> pl.Expr:
 
 
 def is_acronym(types: pl.DataFrame, language: Language) -> pl.Expr:
-    """For types that have their place and what the corpus shows of their form."""
+    """Whether a type is an acronym, by its shape, its place, and the other spellings in the corpus."""
     size, in_capitals = FORM.str.len_chars(), FORM.str.contains(r"^[\p{Lu}-]+$")
     known = _known(types, LIKE_ACRONYM & in_capitals, language)
     usually_not = (_USUAL != FORM).fill_null(known | (size > _LONGEST_ACRONYM))
     is_stressed = known & (size > _LONGEST_HOMOGRAPH - language.casing.capitalised_nouns) & _HAS_LOWER_CASE
     is_function_word = known & has_class("ADP", "ADV", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
     is_word = (
-        pl.when(PLACE == Place.SHOUTED_WORD)
+        pl.when(PLACE == CapitalContext.SHOUTED_WORD)
         .then(True)
-        .when(PLACE == Place.SHOUTED)
+        .when(PLACE == CapitalContext.SHOUTED)
         .then(usually_not)
         .otherwise(is_stressed)
     )
@@ -100,7 +100,7 @@ def printed(types: pl.DataFrame, language: Language) -> pl.Expr:
     is_plain = FORM.str.contains(r"^\p{Lu}\p{Ll}*(?:-\p{Lu}?\p{Ll}+)*$") & (FORM.str.len_chars() > 1)
     # A lone capital on a word that mostly has none marks a label, as of a menu.
     is_label = ~pl.col("beside_capital") & _USUAL.is_not_null() & (not language.casing.capitalised_nouns)
-    is_doubtful = ~ACRONYM & (in_capitals | (is_plain & ((PLACE != Place.TELLING) | is_label)))
+    is_doubtful = ~ACRONYM & (in_capitals | (is_plain & ((PLACE != CapitalContext.TELLING) | is_label)))
     with_capital = FORM.str.head(1) + FORM_KEY.str.slice(1)
     if language.casing.capitalised_nouns:
         noun = (

@@ -13,13 +13,13 @@ from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, feature, has_class, h
 from collex.languages import Language
 from collex.languages.grammar import NounPhrases
 from collex.languages.rules import rules_of
-from collex.patterns.terms.capitals import CAPITALISED, LIKE_ACRONYM, PLACE, Place, places_of
+from collex.patterns.terms.capitals import CAPITALISED, LIKE_ACRONYM, PLACE, CapitalContext, places_of
 from collex.patterns.terms.usage import CONTEXT_SCHEMA, Usage, among
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 
 
-class Reading(IntEnum):
-    """What a word is taken for."""
+class CoarseClass(IntEnum):
+    """The classes among which a majority of occurrences may decide."""
 
     OTHER = 0
     NOUN = 1
@@ -38,15 +38,15 @@ _LEAST_AGREEING = 2
 def with_places(words: Words, language: Language) -> Words:
     """The words with the columns `place` and `beside_capital`, which say what their capitals mean."""
     places = places_of(words, language)
-    words = words.with_columns(place=pl.lit(Place.TELLING, pl.Int8), beside_capital=pl.lit(False))
-    places[_opens_a_name(words, places, language)] = Place.TELLING
-    capitalised = words.where(CAPITALISED) & (places == Place.TELLING)
+    words = words.with_columns(place=pl.lit(CapitalContext.TELLING, pl.Int8), beside_capital=pl.lit(False))
+    places[_opens_a_name(words, places, language)] = CapitalContext.TELLING
+    capitalised = words.where(CAPITALISED) & (places == CapitalContext.TELLING)
     near = capitalised | (
         words.where(has_class("ADP", "CCONJ")) & words.after(capitalised) & words.before(capitalised)
     )
     is_beside = words.after(near | words.where(CAPITALISED)) | words.before(near)
     words = words.changed(capitalised & is_beside, beside_capital=pl.lit(True))
-    for place in (Place.OPENING, Place.SHOUTED, Place.CODE):
+    for place in (CapitalContext.OPENING, CapitalContext.SHOUTED, CapitalContext.CODE):
         words = words.changed(places == place, place=pl.lit(place, pl.Int8))
     return words
 
@@ -60,7 +60,7 @@ def retag_by_neighbours(words: Words, grammar: NounPhrases) -> Words:
 def _retag_unclassed(words: Words) -> Words:
     """Loanwords and acronyms become nouns. Treebanks, and so their taggers, give them no class."""
     is_loan = has_class("X") & FORM.str.contains(r"^\p{L}{3,}(?:-\p{L}+)*$") & has_role("")
-    is_short_form = has_class("X", "SYM", "NUM", "INTJ") & LIKE_ACRONYM & (PLACE != Place.SHOUTED)
+    is_short_form = has_class("X", "SYM", "NUM", "INTJ") & LIKE_ACRONYM & (PLACE != CapitalContext.SHOUTED)
     return words.with_columns(upos=pl.when(is_loan | is_short_form).then(pl.lit("NOUN")).otherwise("upos"))
 
 
@@ -85,7 +85,9 @@ def _retag_missed_nouns(words: Words, grammar: NounPhrases) -> Words:
 def _opens_a_name(words: Words, places: Ints, language: Language) -> Mask:
     """First words of sentences whose capital counts, as an ordinary word with one follows: *Red Cross*."""
     member = words.where(CAPITALISED & (NOMINAL | ADJECTIVE)) & (not language.casing.capitalised_nouns)
-    seconds = member & (places == Place.TELLING) & words.after(member & (places == Place.OPENING))
+    seconds = (
+        member & (places == CapitalContext.TELLING) & words.after(member & (places == CapitalContext.OPENING))
+    )
     forms = set(words.types["form_key"].gather(words.tokens[seconds]))
     ordinary = frozenset(filter(rules_of(language).dictionary.__contains__, forms))
     return words.before(seconds & words.where(among(FORM_KEY, ordinary)))
@@ -111,16 +113,18 @@ def _modifiers(words: Words, grammar: NounPhrases) -> Mask:
 
 
 def _readings(words: Words) -> Ints:
-    short = pl.when(PLACE == Place.SHOUTED).then(Reading.UNDECIDED).otherwise(Reading.ACRONYM)
+    short = (
+        pl.when(PLACE == CapitalContext.SHOUTED).then(CoarseClass.UNDECIDED).otherwise(CoarseClass.ACRONYM)
+    )
     reading = (
         pl.when(LIKE_ACRONYM)
         .then(short)
         .when(NOMINAL)
-        .then(Reading.NOUN)
+        .then(CoarseClass.NOUN)
         .when(ADJECTIVE)
-        .then(Reading.ADJECTIVE)
+        .then(CoarseClass.ADJECTIVE)
     )
-    return words.of_types(reading.otherwise(Reading.OTHER).cast(pl.Int8)).take(words.tokens)
+    return words.of_types(reading.otherwise(CoarseClass.OTHER).cast(pl.Int8)).take(words.tokens)
 
 
 def _contexts(words: Words, grammar: NounPhrases, wanted: Mask) -> pl.DataFrame:
@@ -155,13 +159,13 @@ def usual_readings(words: Words, grammar: NounPhrases) -> pl.DataFrame:
     counts = (
         found.with_columns(reading=readings.take(found["row"])).group_by("context", "reading").agg(n=pl.len())
     )
-    votes = n.filter(reading != Reading.UNDECIDED).sum().over("context")
-    has_undecided = (reading == Reading.UNDECIDED).any().over("context")
+    votes = n.filter(reading != CoarseClass.UNDECIDED).sum().over("context")
+    has_undecided = (reading == CoarseClass.UNDECIDED).any().over("context")
     return counts.filter(
         pl.len().over("context") > 1,
         2 * n > votes,
         (n >= _LEAST_AGREEING) | has_undecided,
-        ~reading.is_in([Reading.OTHER, Reading.UNDECIDED]),
+        ~reading.is_in([CoarseClass.OTHER, CoarseClass.UNDECIDED]),
     ).select(CONTEXT_SCHEMA.names())
 
 
@@ -191,13 +195,15 @@ def retag_by_majority(words: Words, language: Language, usage: Usage) -> Words:
     usual = own.copy()
     found = found.sort("reading", descending=True)  # of two sides that differ, that of the noun wins
     usual[found["row"].to_numpy()] = found["reading"].to_numpy()
-    is_undecided = own == Reading.UNDECIDED
-    is_word = ~is_undecided & (own != Reading.ACRONYM) & (usual != own)
+    is_undecided = own == CoarseClass.UNDECIDED
+    is_word = ~is_undecided & (own != CoarseClass.ACRONYM) & (usual != own)
     return (
-        words.changed(is_word & (usual == Reading.NOUN), **_AS_NOUN)
-        .changed(is_word & (usual == Reading.ADJECTIVE), **_AS_ADJECTIVE)
-        .changed(is_undecided & (usual == Reading.ACRONYM), place=pl.lit(Place.TELLING, pl.Int8))
-        .changed(is_undecided & (usual < Reading.ACRONYM), place=pl.lit(Place.SHOUTED_WORD, pl.Int8))
+        words.changed(is_word & (usual == CoarseClass.NOUN), **_AS_NOUN)
+        .changed(is_word & (usual == CoarseClass.ADJECTIVE), **_AS_ADJECTIVE)
+        .changed(is_undecided & (usual == CoarseClass.ACRONYM), place=pl.lit(CapitalContext.TELLING, pl.Int8))
+        .changed(
+            is_undecided & (usual < CoarseClass.ACRONYM), place=pl.lit(CapitalContext.SHOUTED_WORD, pl.Int8)
+        )
     )
 
 

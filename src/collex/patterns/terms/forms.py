@@ -10,7 +10,7 @@ from collex.corpus.batch import FORM, FORM_KEY, feature, has_class, has_role
 from collex.languages import Language
 from collex.languages.lemmas import lemma_of
 from collex.languages.rules import rules_of
-from collex.patterns.terms.capitals import LIKE_ACRONYM, PLACE, Place
+from collex.patterns.terms.capitals import LIKE_ACRONYM, PLACE, CapitalContext
 from collex.patterns.terms.usage import FORM_SCHEMA, looked_up
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 
@@ -127,7 +127,8 @@ def learned_forms(words: Words, language: Language) -> pl.DataFrame:
     types = words.counted_types().filter(FORM.str.contains(r"\p{L}"))
     # Capitals throughout mean something even at the start of a sentence.
     telling = types.filter(
-        (PLACE == Place.TELLING) | ((PLACE == Place.OPENING) & (LIKE_ACRONYM | (FORM == FORM_KEY)))
+        (PLACE == CapitalContext.TELLING)
+        | ((PLACE == CapitalContext.OPENING) & (LIKE_ACRONYM | (FORM == FORM_KEY)))
     )
     forms = types.group_by("form_key").agg(has_lower_case=FORM.str.contains(r"^.\p{Ll}").any())
     forms = forms.join(

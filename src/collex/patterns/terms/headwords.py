@@ -51,8 +51,8 @@ def singulars(words: Words) -> frozenset[str]:
     return frozenset(counts.filter(pl.col("n") >= _LEAST_SINGULARS)["lemma_key"])
 
 
-class Headwords:
-    """The head becomes its lemma, its adjectives agree with that, and all else stays as it was written."""
+class TermHeadwords:
+    """Builds the headwords of terms: the head as its lemma, its adjectives agreeing, the rest as written."""
 
     def __init__(self, phrases: Phrases, names: NamedStretches, language: Language, usage: Usage) -> None:
         self._phrases, self._words, self._names = phrases, phrases.words, names

@@ -10,7 +10,7 @@ from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, feature, has_class, h
 from collex.languages import Language
 from collex.languages.rules import rules_of
 from collex.patterns.occurrences import NOTHING
-from collex.patterns.terms.capitals import ACRONYM, CODE, IS_NAME, PLACE, PRINTED, Place
+from collex.patterns.terms.capitals import ACRONYM, CODE, IS_NAME, PLACE, PRINTED, CapitalContext
 from collex.patterns.terms.phrases import Phrases
 from collex.patterns.terms.usage import Usage, among
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
@@ -34,12 +34,12 @@ def _noun_counts(words: Words, language: Language) -> pl.DataFrame:
         words.where(FORM == "(") & words.before(words.where(FORM.str.contains("^[1-8]$")))
     )
     cited = (words.joints == NOTHING) & words.before(section)
-    cited |= words.after(words.opens & words.where(PLACE == Place.CODE))  # after a prompt
+    cited |= words.after(words.opens & words.where(PLACE == CapitalContext.CODE))  # after a prompt
     counts = {
         name: np.bincount(words.tokens[mask], minlength=len(words.types))
         for name, mask in {"determined": determined, "modifies": modifies, "cited": cited}.items()
     }
-    telling = PLACE == Place.TELLING
+    telling = PLACE == CapitalContext.TELLING
     return (
         words.with_columns(**{name: pl.Series(values) for name, values in counts.items()})
         .counted_types()
@@ -95,7 +95,9 @@ def with_names(words: Words, usage: Usage) -> Words:
     is_new = ~FORM_KEY.is_in(usage.forms["form_key"].implode())
     by_tag = is_new & has_class("PROPN") & PRINTED.str.contains(r"^\p{Lu}\p{Ll}")
     return words.with_columns(
-        is_name=CODE | (PLACE == Place.CODE) | (NOMINAL & ~ACRONYM & (among(LEMMA_KEY, usage.names) | by_tag))
+        is_name=CODE
+        | (PLACE == CapitalContext.CODE)
+        | (NOMINAL & ~ACRONYM & (among(LEMMA_KEY, usage.names) | by_tag))
     )
 
 

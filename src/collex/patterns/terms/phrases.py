@@ -12,7 +12,7 @@ from collex.core.arrays import Ints, Mask, shifted
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, feature, has_class
 from collex.languages import Language
 from collex.languages.grammar import NounPhrases
-from collex.patterns.terms.capitals import ACRONYM, CODE, IS_NAME, PLACE, Place
+from collex.patterns.terms.capitals import ACRONYM, CODE, IS_NAME, PLACE, CapitalContext
 from collex.patterns.terms.usage import Usage, among
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 
@@ -169,7 +169,7 @@ def _labels(words: Words, nouns: Mask, grammar: NounPhrases, usage: Usage) -> tu
     labelled = words.after(
         nouns & words.where((_BASE_FORM | is_genitive) & ~among(LEMMA_KEY, usage.counters))
     )
-    is_capital = _LETTER & (FORM != FORM_KEY) & (PLACE == Place.TELLING) & ~has_class("PRON")
+    is_capital = _LETTER & (FORM != FORM_KEY) & (PLACE == CapitalContext.TELLING) & ~has_class("PRON")
     counts_the_next = words.before(words.where(NOMINAL & (~_BASE_FORM | (FORM.str.len_chars() < 3))))
     return labelled & words.where(is_capital | _ROMAN), labelled & words.where(_DIGITS) & ~counts_the_next
 
