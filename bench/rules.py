@@ -22,7 +22,7 @@ from terms import gold_terms, reach_and_best_f1
 
 import collex
 from collex.languages import language_named
-from collex.patterns.headwords import plural_nouns
+from collex.languages.same_term import plural_nouns
 
 ACTER = [f"{domain}-{lang}" for lang in ("en", "fr", "nl") for domain in ("corp", "equi")]
 MANUALS = {"en": ("de", 0), "de": ("de", 1), "fr": ("fr", 1)}  # a memory's target language, and its side

@@ -21,7 +21,7 @@ def lemma_of(form: str, upos: str, role: str, language: Language) -> str:
     if upos in ("NOUN", "PROPN") and (acronym := _PLURAL_ACRONYM.fullmatch(form)):
         return acronym[1]
     start, hyphen, last = form.replace("’", "'").rpartition("-")
-    if not last.replace("'", "").isalpha() or _is_acronym(last, upos, language):
+    if not last.replace("'", "").isalpha() or _keeps_its_capitals(last, upos, language):
         return form
     lower = language.casing.lower(last)
     lemma = rules_of(language).lemma(lower, upos, role) or lower
@@ -32,8 +32,8 @@ def lemma_of(form: str, upos: str, role: str, language: Language) -> str:
     return start + hyphen + (lemma.capitalize() if upos == "NOUN" else lemma.lower())
 
 
-def _is_acronym(word: str, upos: str, language: Language) -> bool:
-    """Whether a short word in capitals is no ordinary one in a heading."""
+def _keeps_its_capitals(word: str, upos: str, language: Language) -> bool:
+    """Whether a short word in capitals is a letter, numeral or acronym, and no ordinary word in a heading."""
     if not word.isupper() or len(word) > 4 or upos not in ("NOUN", "PROPN", "ADJ"):
         return False
     return len(word) < 4 or language.casing.as_noun(word.lower()) not in Dictionary(language)

@@ -24,6 +24,7 @@ _CLASSES = (
 _EDGE = 1 << len(_CLASSES)
 
 
+# Wider than an acronym, as the brackets around it show what it is: *(Hb)*, *(PhD)*.
 SHORT_FORM = FORM.str.contains(r"^\p{L}[\p{L}\p{N}/&.-]{1,9}$") & FORM.str.contains(r"^.+\p{Lu}|^\p{Lu}.?$")
 OPENING_BRACKET, CLOSING_BRACKET = FORM.is_in(["(", "-LRB-", "（"]), FORM.is_in([")", "-RRB-", "）"])
 

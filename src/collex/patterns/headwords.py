@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from functools import cache
 
 import polars as pl
@@ -11,6 +10,7 @@ import polars as pl
 from collex.corpus.batch import FORM_KEY, feature
 from collex.languages import Language
 from collex.languages.rules import PLURAL, GenderVotes, rules_of
+from collex.languages.same_term import plural_nouns
 
 # The share of its occurrences in the plural from which a headword may stay plural.
 NEARLY_ALWAYS = 0.9
@@ -26,13 +26,6 @@ def copy_capitals(model: str, word: str) -> str:
         for own, other in zip(word, model, strict=False)
     )
     return "".join(letters) + word[len(model) :]
-
-
-@cache
-def plural_nouns(language: Language) -> Mapping[str, str]:
-    """The plurals that are a word of their own, by each of their forms."""
-    listed = (entry.split("/") for entry in language.headwords.plural_nouns)
-    return {form: forms[0] for forms in listed for form in forms}
 
 
 def strip_adjective_ending(lemma: pl.Expr, language: Language) -> pl.Expr:

@@ -13,12 +13,12 @@ import polars as pl
 
 from collex.core.arrays import Mask
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
+from collex.languages.same_term import plural_nouns
 from collex.patterns.declaration import Query
 from collex.patterns.headwords import (
     NEARLY_ALWAYS,
     HeadwordBuilder,
     gender_markers,
-    plural_nouns,
     tagged_gender,
 )
 from collex.patterns.occurrences import Occurrences

@@ -11,6 +11,7 @@ from collex.core.arrays import Ints, Mask, shifted
 from collex.corpus.batch import FORM, FORM_KEY, has_class
 from collex.languages import Language
 from collex.languages.rules import rules_of
+from collex.languages.same_term import is_acronym
 from collex.patterns.terms.words import NOMINAL, Words
 
 
@@ -26,10 +27,7 @@ class CapitalContext(IntEnum):
 
 PLACE, ACRONYM, PRINTED = pl.col("place"), pl.col("is_acronym"), pl.col("printed")
 IS_NAME = pl.col("is_name")
-# TCP/IP, C#, CD4, CPUs, mRNA, IPv6
-LIKE_ACRONYM = FORM.str.contains(r"^\p{Ll}?\.?\p{Lu}[\p{Lu}\d&/+#.-]+(?:s|'s|v\d)?$") & ~FORM.str.contains(
-    r"^\p{Lu}\.$|^[IVX]+\.?$"
-)
+LIKE_ACRONYM = is_acronym(FORM)  # by its shape alone
 CAPITALISED = FORM.str.contains(r"^\p{Lu}.*\p{Ll}")
 # A path, an option, a file's name or an identifier, but not *Mitarbeiter_innen*.
 CODE = FORM.str.contains(
@@ -77,7 +75,7 @@ def _known(types: pl.DataFrame, which: pl.Expr, language: Language) -> pl.Expr:
     return FORM_KEY.is_in(known.implode())
 
 
-def is_acronym(types: pl.DataFrame, language: Language) -> pl.Expr:
+def is_acronym_in_context(types: pl.DataFrame, language: Language) -> pl.Expr:
     """Whether a type is an acronym, by its shape, its place, and the other spellings in the corpus."""
     size, in_capitals = FORM.str.len_chars(), FORM.str.contains(r"^[\p{Lu}-]+$")
     known = _known(types, LIKE_ACRONYM & in_capitals, language)

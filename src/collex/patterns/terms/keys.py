@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import polars as pl
@@ -10,7 +9,8 @@ import polars as pl
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, has_class, lowered
 from collex.languages import Language
 from collex.languages.rules import rules_of
-from collex.patterns.headwords import copy_capitals, plural_nouns, strip_adjective_ending
+from collex.languages.same_term import plural_nouns
+from collex.patterns.headwords import copy_capitals, strip_adjective_ending
 from collex.patterns.terms import capitals
 from collex.patterns.terms.capitals import ACRONYM, PRINTED
 from collex.patterns.terms.usage import FORM_SCHEMA, Usage, among, looked_up
@@ -19,7 +19,7 @@ from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 _SHORT_FORM = FORM.str.replace(r"'?s$", "")
 
 
-def _plural_lemmas(types: pl.DataFrame, language: Language) -> Mapping[str, str]:
+def _plural_lemmas(types: pl.DataFrame, language: Language) -> dict[str, str]:
     """The lemmas of the listed plurals, and of their compounds: *Benutzerdaten*, but not *Soldaten*."""
     listed, grammar = plural_nouns(language), language.noun_phrases
     if not (listed and grammar and grammar.head == "last" and not grammar.open_compounds):
@@ -27,7 +27,7 @@ def _plural_lemmas(types: pl.DataFrame, language: Language) -> Mapping[str, str]
     start = FORM_KEY.str.extract(f"^(...+?)(?:{'|'.join(listed)})$")
     compounds = types.filter(NOMINAL).select(FORM_KEY, LEMMA_KEY, start=start).drop_nulls()
     dictionary = rules_of(language).dictionary
-    return dict(listed) | {
+    return listed | {
         form: start + listed[form.removeprefix(start)]
         for form, lemma, start in compounds.iter_rows()
         if not (
@@ -54,7 +54,7 @@ def _printed_lemmas(types: pl.DataFrame) -> pl.Series:
 def with_keys(words: Words, language: Language, usage: Usage) -> Words:
     """The words with their usual lemmas, and the columns `is_acronym`, `printed` and `printed_lemma`."""
     types = words.types.join(usage.forms, on="form_key", how="left", maintain_order="left")
-    types = types.with_columns(is_acronym=capitals.is_acronym(types, language))
+    types = types.with_columns(is_acronym=capitals.is_acronym_in_context(types, language))
     types = types.with_columns(
         printed=capitals.printed(types, language),
         lemma_key=pl.when(ACRONYM).then(lowered(_SHORT_FORM, language)).otherwise(_lemma(types, language)),
