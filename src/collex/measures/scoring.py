@@ -71,16 +71,14 @@ def _missing_columns_error(name: str, columns: Collection[str]) -> CollexError:
 
     gaps = [missing(formula) for formula in MEASURES[name].formulas]
     from_corpus = MEASURES[name].built_in and not any(set(gap) <= set(COUNTS) for gap in gaps)
-    next_step = (
-        Message(
-            "Only a corpus gives that evidence: run {collex extract} with a pattern that the measure fits."
-        )
-        if from_corpus
-        else Message("Add that to the table, or choose another measure.")
-    )
     listed = "; or else ".join(dict.fromkeys(", ".join(gap) for gap in gaps)) or "a column of its own"
     return CollexError(
-        "The measure {name} needs what this table lacks: {listed}.", next_step, name=name, listed=listed
+        "The measure {name} needs what this table lacks: {listed}.",
+        "Only a corpus gives that evidence: run {collex extract} with a pattern that the measure fits."
+        if from_corpus
+        else "Add that to the table, or choose another measure.",
+        name=name,
+        listed=listed,
     )
 
 
