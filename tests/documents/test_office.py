@@ -168,6 +168,8 @@ RTF_START = (
         (rb"heat {\pict\bin4 }\{x} pump", "heat ⟨⟩ pump"),
         (rb"\intbl tower\line hub\cell a|b\cell\row\pard heat\line pump", "tower|hub|a|b|heat pump"),
         (rb"{\listtext a)\tab}heat{\*\annotation Check} pump", "heat pump"),
+        (rb"heat{\*\unknown secret{\b more}} {\xe{\v pump}}{\v\u228?}pump\~x", "heat pump x"),
+        (rb"{\uc2\u29105\'94\'4d}x \f2\'83" + b"\r\n" + rb"\'65", "熱x テ"),
         (b"heat pu\r\nmp\\\nwater tank", "heat pump|water tank"),
     ],
 )

@@ -1,42 +1,58 @@
 """The text of an RTF file, as its reader sees it.
 
-striprtf turns RTF into text. It keeps deleted and hidden text, drops footnotes and text boxes, and puts a bar
-between cells, so it is given only what is seen, with those parts as paragraphs.
+It is read here since striprtf, the usual library, keeps deleted and hidden text and drops footnotes.
 """
 
 from __future__ import annotations
 
+import codecs
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-from striprtf.striprtf import rtf_to_text
 
 from collex.core.messages import Message
 from collex.documents.characters import OMITTED
 from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, RAISED_END, RAISED_START, paragraphs_of
 from collex.documents.office import DAMAGE, Office
 
-_TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
-_UNSEEN = re.compile(
-    r"(?:header|footer)[lrf]?|annotation|fldinst|listtext|pntext|nonshppict|shprslt|nonesttables|sp"
+_TOKEN = re.compile(
+    rb"""\\(?P<word>[a-zA-Z]+)(?P<number>-?\d+)?\ ? | \\'(?P<hex>[\da-fA-F]{2}) | \\(?P<escaped>[\\{}])
+    | \\(?P<symbol>.) | (?P<brace>[{}]) | (?P<text>[^\\{}\r\n]+) | [\r\n]+""",
+    re.DOTALL | re.VERBOSE,
 )
-_NO_WORDS = {"pict", "shppict", "object", "mmath"}
+_UNSEEN = {
+    *("fonttbl", "colortbl", "stylesheet", "filetbl", "listtable", "listoverridetable", "revtbl", "info"),
+    *("header", "headerl", "headerr", "headerf", "footer", "footerl", "footerr", "footerf"),
+    *("annotation", "fldinst", "listtext", "pntext", "pn", "xe", "tc", "bkmkstart", "bkmkend", "template"),
+    *("ftnsep", "ftnsepc", "ftncn", "aftnsep", "aftnsepc", "aftncn", "sp", "generator"),
+    *("nonshppict", "shprslt", "nonesttables", "upr"),  # repetitions for older programs
+}
+_WITHOUT_WORDS = {"pict", "shppict", "object", "mmath"}
 _ASIDES = {"footnote", "shptxt", "dptxbxtext"}
 _HIDING = {"v", "deleted", "mvf"}
-_ENDS = {"par", "sect", "page", "cell", "nestcell", "row"}
-_OMITTED = "{\\uc0 " + "".join(f"\\u{ord(character)} " for character in OMITTED) + "}"
-# The library decodes runs of escapes. Some programs leave bytes bare, as the second of a Japanese character.
-_BARE_BYTE = re.compile(r"[\x80-\xff]|(?:(?<=\\'[89a-fA-F].)|(?<=[\x80-\xff]))(?:\\[\\{}]|[@-\[\]-z|~])")
+_CHARACTERS = {
+    # macOS ends a paragraph with a backslash at the end of the line.
+    **dict.fromkeys(("par", "sect", "page", "cell", "nestcell", "row", "\n", "\r"), PARAGRAPH_END),
+    **dict.fromkeys(("emspace", "enspace", "qmspace", "~"), " "),
+    **{"line": "\n", "tab": "\t", "emdash": "—", "endash": "–", "bullet": "•", "-": "\xad", "_": "-"},
+    **{"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "zwnj": "\u200c", "zwj": "\u200d"},
+}
+_DOCUMENT_ENCODINGS = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
+_FONT_ENCODINGS = {  # by the number of \fcharset
+    **{0: "cp1252", 161: "cp1253", 162: "cp1254", 163: "cp1258", 177: "cp1255", 178: "cp1256", 186: "cp1257"},
+    **{204: "cp1251", 222: "cp874", 238: "cp1250", 254: "cp437", 255: "cp850"},
+    **{128: "cp932", 129: "cp949", 130: "johab", 134: "gbk", 136: "cp950"},
+    **{77: "mac_roman", 78: "cp932", 79: "cp949", 80: "gbk", 81: "cp950", 84: "mac_arabic", 85: "mac_greek"},
+    **{86: "mac_turkish", 88: "mac_latin2", 89: "mac_cyrillic"},
+}
 
 
 def rtf_paragraphs(data: bytes, path: Path, left_out: list[Message]) -> list[str]:
     """The body with its tables, text boxes and notes, tracked changes accepted, without page headers."""
     try:
-        seen = _View().document(data[data.index(b"{") :].decode("latin-1"))
-        escaped = _BARE_BYTE.sub(lambda byte: f"\\'{ord(byte[0][-1]):02x}", seen)
-        text: str = rtf_to_text(escaped, errors="replace")  # type: ignore[no-untyped-call]
-    except (*DAMAGE, TypeError):  # the last is for a control word without its number
+        text = _RtfReader().read(data)
+    except DAMAGE:
         raise Office.RTF.damaged(path) from None
     if "\ufffd" in text:
         left_out.append(Message("characters that its code page lacks"))
@@ -48,96 +64,112 @@ class _Group:
     """What holds between a pair of braces. A group starts as a copy of the one around it."""
 
     output: list[str]
-    font: str = ""  # these two control words decide how the text is decoded
-    fallback: str = ""
-    hiding: frozenset[str] = frozenset()
-    is_unseen: bool = False
+    font: int | None = None  # None is the document's default
+    fallback_length: int = 1  # of what follows a Unicode character, for programs that cannot show it
+    hidden_by: frozenset[str] = frozenset()
+    is_unseen: bool = False  # with all that is inside it
+    is_optional: bool = False  # marked by \*, and so skipped, but for the notes and text boxes inside it
     is_raised: bool = False
     in_table: bool = False
 
 
-class _View:
-    """Copies the RTF that is seen, and moves notes and text boxes behind the body."""
+class _RtfReader:
+    """Gathers the text that is seen, with notes and text boxes behind the body."""
 
     def __init__(self) -> None:
         self._parts: list[list[str]] = [[]]
-        self._default_font = ""
         self._groups = [_Group(self._parts[0])]
+        self._encoding, self._default_font = "cp1252", 0
+        self._font_encodings: dict[int | None, str] = {}
+        self._undecoded = bytearray()  # a character may be spread over several tokens
+        self._fallback_left = 0
 
-    def document(self, rtf: str) -> str:
-        position = 0
-        while token := _TOKEN.match(rtf, position):
+    def read(self, data: bytes) -> str:
+        """The text of a whole file. Raises `EOFError` if that is cut off."""
+        position = data.index(b"{")
+        while token := _TOKEN.match(data, position):
             position = token.end()
-            if token[1] == "bin":
-                position += max(int(token[2]), 0)
-            elif token[1]:
-                self._control_word(token[1], token[2] != "0", token[0].rstrip() + " ")
-            elif token[0] == "{":
-                self._write("{")
+            if token["word"] == b"bin":
+                position += max(int(token["number"] or 0), 0)
+            elif name := token["word"] or token["symbol"]:
+                self._end_text()
+                self._follow_control(name.decode("latin-1"), int(token["number"] or 1))
+            elif token["brace"] == b"{":
+                self._end_text()
                 self._groups.append(replace(self._groups[-1]))
-            elif token[0] == "}":
-                self._close_group()
+            elif token["brace"]:
+                self._end_text()
+                self._set_raised(self._groups[-2].is_raised)
+                self._groups.pop()
                 if len(self._groups) == 1:
-                    return self._joined()
-            elif not self._groups[-1].hiding:
-                self._write(PARAGRAPH_END if token[0] in ("\\\n", "\\\r") else token[0])  # as macOS ends one
+                    return PARAGRAPH_END.join(map("".join, self._parts))
+            elif not self._groups[-1].is_unseen:
+                text = bytes([int(token["hex"], 16)]) if token["hex"] else token["escaped"] or token["text"]
+                self._add_text(text or b"")
         raise EOFError
 
-    def _joined(self) -> str:
-        body, *asides = map("".join, self._parts)
-        return body.removesuffix("}") + "".join(PARAGRAPH_END + "{" + each + "}" for each in asides) + "}"
+    def _add_text(self, text: bytes) -> None:
+        self._undecoded += text[self._fallback_left :]
+        self._fallback_left = max(self._fallback_left - len(text), 0)
 
-    def _write(self, rtf: str) -> None:
-        if not self._groups[-1].is_unseen:
-            self._groups[-1].output.append(rtf)
+    def _end_text(self) -> None:
+        self._fallback_left, group = 0, self._groups[-1]
+        if self._undecoded and not group.hidden_by:
+            font = self._default_font if group.font is None else group.font
+            self._write(self._undecoded.decode(self._font_encodings.get(font, self._encoding), "replace"))
+        self._undecoded.clear()
 
-    def _close_group(self) -> None:
-        self._set_raised(self._groups[-2].is_raised)
-        self._groups.pop()
-        self._write("}")
+    def _write(self, text: str) -> None:
+        group = self._groups[-1]
+        if not (group.is_unseen or group.is_optional):
+            group.output.append(text)
 
     def _set_raised(self, is_raised: bool) -> None:
         if is_raised != self._groups[-1].is_raised:
             self._groups[-1].is_raised = is_raised
             self._write(RAISED_START if is_raised else RAISED_END)
 
-    def _reset_characters(self) -> None:
-        self._groups[-1].hiding, self._groups[-1].font = frozenset(), self._default_font
-        self._write(self._default_font)
-        self._set_raised(False)
-
-    def _control_word(self, word: str, is_on: bool, rtf: str) -> None:
+    def _follow_control(self, word: str, number: int) -> None:
         group = self._groups[-1]
         if word in _HIDING:
-            group.hiding = group.hiding | {word} if is_on else group.hiding - {word}
-        elif word == "deff":
-            self._default_font = rtf.replace("deff", "f")
-            self._reset_characters()
+            group.hidden_by = group.hidden_by | {word} if number else group.hidden_by - {word}
         elif word == "plain":
-            self._reset_characters()
+            group.hidden_by, group.font = frozenset(), None
+            self._set_raised(False)
         elif word in ("super", "sub", "nosupersub"):
-            self._set_raised(word == "super" and is_on)
+            self._set_raised(word == "super" and bool(number))
         elif word in ("pard", "intbl"):
             group.in_table = word == "intbl"
-        elif word in ("f", "uc"):
-            group.font, group.fallback = (rtf, group.fallback) if word == "f" else (group.font, rtf)
-            self._write(rtf)
-        elif _UNSEEN.fullmatch(word) or (group.hiding and word in _ASIDES | _NO_WORDS):
+        elif word == "*":
+            group.is_optional = True
+        elif word in _UNSEEN or (group.hidden_by and word in _ASIDES | _WITHOUT_WORDS):
             group.is_unseen = True
-        elif not group.hiding or word == "cell":
-            self._content(word, rtf)
-
-    def _content(self, word: str, rtf: str) -> None:
-        group = self._groups[-1]
-        if word in _ASIDES:
-            group.output, group.is_raised = [group.font, group.fallback], False
+        elif word in _ASIDES:
+            group.output, group.is_raised, group.is_optional = [], False, False
             self._parts.append(group.output)
-        elif word in _NO_WORDS:
-            if group.output[-1] == "\\*":  # which would have the library skip the group
-                group.output.pop()
-            self._write(_OMITTED)
+        elif word in _WITHOUT_WORDS:
+            group.is_optional = self._groups[-2].is_optional
+            self._write(OMITTED)
             group.is_unseen = True
-        elif word in _ENDS:
-            self._write(PARAGRAPH_END)
-        else:
-            self._write(BREAK_IN_CELL if word == "line" and group.in_table else rtf)
+        elif word == "u":
+            self._write("" if group.hidden_by else chr(number % 2**16))
+            self._fallback_left = group.fallback_length
+        elif word not in _CHARACTERS:
+            self._follow_encoding(word, number)
+        elif not group.hidden_by or word == "cell":
+            self._write(BREAK_IN_CELL if word == "line" and group.in_table else _CHARACTERS[word])
+
+    def _follow_encoding(self, word: str, number: int) -> None:
+        if word == "f":
+            self._groups[-1].font = number
+        elif word == "uc":
+            self._groups[-1].fallback_length = max(number, 0)
+        elif word == "deff":
+            self._default_font = number
+        elif word == "fcharset" and number in _FONT_ENCODINGS:
+            self._font_encodings[self._groups[-1].font] = _FONT_ENCODINGS[number]
+        elif word == "ansicpg":
+            with suppress(LookupError):
+                self._encoding = codecs.lookup(f"cp{number}").name
+        elif word in _DOCUMENT_ENCODINGS:
+            self._encoding = _DOCUMENT_ENCODINGS[word]
