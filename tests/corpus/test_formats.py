@@ -434,6 +434,16 @@ def test_a_short_file_that_may_have_its_lemmas_first_stops(tmp_path):
         counts(saved(tmp_path, lines("{1}\t{3}\t{0}"), "c.vrt"), "adjn")
 
 
+@pytest.mark.parametrize(
+    "token",
+    ["{1}\t{3}\t{0}", "{0}\t{3}\t{1}\t{1}-x", "{0}\t{3}\t{1}..x.{n}\t{1}", "{0}\t{0}\t{3}\t{1}-x"],
+    ids=["lemmas first", "lemma and lempos", "numbered senses", "the word twice"],
+)
+def test_a_long_file_shows_which_column_has_its_lemmas(tmp_path, token):
+    path = saved(tmp_path, lines(token, "<s>\n", "</s>\n") * 20, "c.vrt")
+    assert counts(path, "adjn") == {pair: 20 * f for pair, f in PAIRS.items()}
+
+
 def test_a_column_in_lower_case_is_not_the_lemma(tmp_path):
     text = "".join(f"{form}\t{form.lower()}\t{tag}\t{lemma}\n" for form, lemma, _, tag in SENTENCES[0])
     assert counts(saved(tmp_path, text, "c.vrt"), "adjn") == {"groß tür": 1, "alt haus": 1}

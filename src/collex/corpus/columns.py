@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from collex.core.errors import CollexError, unknown_name
@@ -31,8 +33,11 @@ _SYNONYMS = {
 }
 _ROLE_OF = {name: role for role, names in _SYNONYMS.items() for name in names.split()}
 _TOKEN_NUMBER = re.compile(r"\d+([-.]\d+)?")
-_LEAST_COVERAGE = 0.9
-ENOUGH_TOKENS = 200
+NEARLY_ALL = 0.9  # of a column's values, since real files have stray ones
+MOST_STRAY_TAGS = 0.01  # of a corpus's tokens
+ENOUGH_TOKENS = 200  # to settle by their values what a shorter file leaves open
+_MOST_TAGS = 600  # that any tagset has in one sample
+_LEAST_LIKE_THE_WORD = 0.4  # of the lemmas start as their words do, even in a language with prefixes
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,7 @@ class TokenColumns:
         tagsets = {"tag": self.tagset, "upos": UNIVERSAL}
         checks = [(tagsets[role], _values(rows, at)) for at, role in enumerate(self.roles) if role in tagsets]
         return bool(checks) and all(
-            tagset and tagset.coverage(tags) >= (1 if tags.total() < ENOUGH_TOKENS else 0.99)
+            tagset and tagset.coverage(tags) >= (1 if tags.total() < ENOUGH_TOKENS else 1 - MOST_STRAY_TAGS)
             for tagset, tags in checks
         )
 
@@ -127,25 +132,22 @@ def _resembles(rows: TokenFields, column: int, word: int) -> bool:
     alike = sum(
         len(row) > column and row[column].lstrip("|")[:2].lower() == row[word][:2].lower() for row in rows
     )
-    return alike >= 0.4 * len(rows)
+    return alike >= _LEAST_LIKE_THE_WORD * len(rows)
 
 
 def _has_class_suffix(rows: TokenFields, column: int) -> bool:
-    """Sketch Engine's lempos: *house-n*."""
-    return sum(row[column][-2:-1] == "-" and row[column][-1].islower() for row in rows) >= 0.9 * len(rows)
+    """Whether a column is Sketch Engine's lempos, such as *house-n*."""
+    return _nearly_all([row[column][-2:-1] == "-" and row[column][-1].islower() for row in rows])
 
 
-def _is_less_varied(rows: TokenFields, column: int, other: int) -> bool:
-    """Of two columns that are often the same, the lemmas are those with fewer distinct words."""
-    these, those = ([row[at].lower() for row in rows] for at in (column, other))
-    same = sum(this == that for this, that in zip(these, those, strict=True))
-    return len(rows) >= ENOUGH_TOKENS and same >= 0.3 * len(rows) and 1.03 * len(set(these)) < len(set(those))
+def _nearly_all(answers: list[bool]) -> bool:
+    return sum(answers) >= NEARLY_ALL * len(answers)
 
 
 def tag_coverage(rows: TokenFields, column: int, tagset: Tagset | None) -> tuple[Tagset, float]:
     """The tagset that knows most of a column's values, and their share. `tagset` is the user's choice."""
     tags = _values(rows, column)
-    if len(tags) > 600:  # words; no tagset has that many in one sample
+    if len(tags) > _MOST_TAGS:
         return tagset or UNIVERSAL, 0.0
     return best_tagset(tags, (tagset, UNIVERSAL) if tagset else None)
 
@@ -165,62 +167,88 @@ def _column_doubt(path: str, what: str, one: int, other: int) -> CollexError:
     )
 
 
-def _check_tag_columns(
-    rows: TokenFields, roles: list[str], fits: dict[int, tuple[Tagset, float]], path: str
-) -> None:
-    """Stop if two columns of one tagset, as from two taggers, give words different classes."""
-    deciding = next((roles.index(role) for role in ("upos", "tag") if role in roles), None)
-    if deciding is None:
-        return
-    tagset = fits[deciding][0]
-    for column, (found, share) in fits.items():
-        is_rival = found == tagset and share >= _LEAST_COVERAGE and len(_values(rows, column)) > 1
-        if is_rival and _classes(rows, column, tagset) != _classes(rows, deciding, tagset):
-            raise _column_doubt(path, "tags", *sorted((deciding, column)))
-
-
 def guessed_roles(rows: TokenFields, tagset: Tagset | None, path: str) -> tuple[str, ...]:
-    """What each column of a vertical file holds, by its values. `path` is named if that is in doubt."""
+    """What each column of a vertical file holds, by its values. `path` is named if that is in doubt.
+
+    The word comes first, or after the token's number. The other columns that start like it may hold its
+    lemma, and the rest its tags.
+    """
     width = width_of(rows)
     rows = [row for row in rows if len(row) >= width]
-    roles = [IGNORED] * width
-    numbered = width > 2 and sum(bool(_TOKEN_NUMBER.fullmatch(row[0])) for row in rows) > 0.9 * len(rows)
-    word = int(numbered)
-    roles[word] = "form"
+    word = int(width > 2 and _nearly_all([bool(_TOKEN_NUMBER.fullmatch(row[0])) for row in rows]))
     # Punctuation is often its own tag, which does not make a column of tags resemble the words.
     words = [row for row in rows if any(map(str.isalnum, row[word]))] or rows
-    others = range(word + 1, width)
-    fits = {
-        column: tag_coverage(rows, column, tagset) for column in others if not _resembles(words, column, word)
-    }
-    for column, (found, share) in sorted(fits.items(), key=lambda item: -round(item[1][1], 1)):
-        role = "upos" if found == UNIVERSAL else "tag"
-        if share >= _LEAST_COVERAGE and role not in roles:
-            roles[column] = role
-    _check_tag_columns(rows, roles, fits, path)
-    if fits and not {"tag", "upos"} & set(roles):  # so that the error can show the unknown tags
-        roles[max(fits, key=lambda column: fits[column][1])] = "tag"
-    # A lemma column merges words; one with the word in lower case does not.
-    variety = {c: len({row[c].lower() for row in rows}) for c in others if c not in fits}
-    spellings = {c: [row[c].lower() for row in rows] for c in (word, *variety)}
-    changing = {c: n for c, n in variety.items() if spellings[c] != spellings[word]}
+    like_word = [column for column in range(word + 1, width) if _resembles(words, column, word)]
+    fits = {at: tag_coverage(rows, at, tagset) for at in range(word + 1, width) if at not in like_word}
+    columns = {"form": word, **_tag_columns(rows, fits, path)}
+    if (lemma := _lemma_column(rows, word, like_word, path)) is not None:
+        columns["lempos" if _has_class_suffix(rows, lemma) else "lemma"] = lemma
+    if "lemma" in columns:
+        tags = columns.get("upos", columns.get("tag"))
+        classes = [None] * len(rows) if tags is None else _classes(rows, tags, fits[tags][0])
+        if _lemmas_come_first(rows, word, columns["lemma"], classes, path):
+            columns["form"], columns["lemma"] = columns["lemma"], word
+    role_at = {column: role for role, column in columns.items()}
+    return tuple(role_at.get(column, IGNORED) for column in range(width))
+
+
+def _tag_columns(rows: TokenFields, fits: dict[int, tuple[Tagset, float]], path: str) -> dict[str, int]:
+    """The first column of UPOS and of another tagset, as "upos" and "tag". `fits` has `tag_coverage`.
+
+    Two columns of one tagset, as from two taggers, must give the words the same classes.
+    """
+    known = [column for column, (_, share) in fits.items() if share >= NEARLY_ALL]
+    if not known:  # the nearest, so that the error can show the unknown tags
+        return {"tag": max(fits, key=lambda column: fits[column][1])} if fits else {}
+    columns: dict[str, int] = {}
+    for column in sorted(known, key=lambda column: fits[column][1] < 1 - MOST_STRAY_TAGS):
+        columns.setdefault("upos" if fits[column][0] == UNIVERSAL else "tag", column)
+    deciding = columns["upos" if "upos" in columns else "tag"]
+    tagset = fits[deciding][0]
+    for column in known:
+        is_rival = fits[column][0] == tagset and len(_values(rows, column)) > 1
+        if is_rival and _classes(rows, column, tagset) != _classes(rows, deciding, tagset):
+            raise _column_doubt(path, "tags", *sorted((deciding, column)))
+    return columns
+
+
+def _spellings(rows: TokenFields, column: int) -> list[str]:
+    """A column's values in lower case, and without the class of a lempos."""
+    end = -2 if _has_class_suffix(rows, column) else None
+    return [row[column][:end].lower() for row in rows]
+
+
+def _lemma_column(rows: TokenFields, word: int, like_word: list[int], path: str) -> int | None:
+    """The column of lemmas among those that start like the word, if there is one.
+
+    Lemmas gather forms, so it is the one with the fewest distinct values. A short file must have no second
+    one that is as likely: with as few values, or closer to it than to the words.
+    """
+    values = {column: _spellings(rows, column) for column in (word, *like_word)}
     is_short = len(rows) < ENOUGH_TOKENS
-    if changing or not is_short:
-        variety = changing
-    if variety:
-        lemma, *rivals = (column for column, n in variety.items() if n <= 1.02 * min(variety.values()))
-        # In a large sample, such a tie is between two kinds of lemma. In a small one, it shows nothing.
-        for rival in rivals if is_short else ():
-            if spellings[rival] != spellings[lemma] and _has_class_suffix(rows, rival) == _has_class_suffix(
-                rows, lemma
-            ):
-                raise _column_doubt(path, "lemma", lemma, rival)
-        roles[lemma] = "lempos" if _has_class_suffix(rows, lemma) else "lemma"
-        if _is_less_varied(rows, word, lemma):
-            roles[word], roles[lemma] = "lemma", "form"
-        elif roles[lemma] == "lemma" and 1.1 * len(set(spellings[word])) + 1 < variety[lemma] and is_short:
-            raise _column_doubt(path, "word", word, lemma)  # the lemmas may come first
-    return tuple(roles)
+    differing = [column for column in like_word if values[column] != values[word]]
+    if not differing:  # a few words may all be their own lemmas, and so may those of some languages
+        return next((at for at in like_word if is_short or _has_class_suffix(rows, at)), None)
+    variety = {column: len(set(values[column])) for column in differing}
+    lemma = min(differing, key=variety.__getitem__)
+    for rival in differing if is_short else ():
+        like_lemma, like_form = (sum(map(operator.eq, values[rival], values[at])) for at in (lemma, word))
+        if values[rival] != values[lemma] and (variety[rival] == variety[lemma] or like_lemma > like_form):
+            raise _column_doubt(path, "lemma", *sorted((lemma, rival)))
+    return lemma
+
+
+def _lemmas_come_first(
+    rows: TokenFields, first: int, later: int, classes: Sequence[object], path: str
+) -> bool:
+    """Whether the later of two columns has the words, since within a class it has more distinct values."""
+    firsts, laters = _spellings(rows, first), _spellings(rows, later)
+    if len(set(zip(laters, classes, strict=True))) <= len(set(zip(firsts, classes, strict=True))):
+        return False
+    if len(rows) < ENOUGH_TOKENS:
+        raise _column_doubt(path, "word", first, later)
+    # Lemmas with the number of a sense are varied too, but no word is spelled like one.
+    return any(one == other and one.isalpha() for one, other in zip(firsts, laters, strict=True))
 
 
 def unknown_tags_error(where: object, tags: Counter[str]) -> CollexError:
@@ -280,7 +308,7 @@ def checked_columns(
     for column in tag_columns:
         fitting, share = tag_coverage(rows, column, tagset)
         role = "upos" if fitting == UNIVERSAL else "tag"
-        if share < _LEAST_COVERAGE:
+        if share < NEARLY_ALL:
             unknown += Counter(
                 {t: n for t, n in _values(rows, column).items() if t != "_" and not fitting.base_tag(t)}
             )

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from collex.core.errors import CollexError, unknown_name
 from collex.corpus.columns import (
     ENOUGH_TOKENS,
+    NEARLY_ALL,
     TokenColumns,
     checked_columns,
     guessed_roles,
@@ -96,7 +97,7 @@ def _has_text_column(lines: list[str], wanted: str | None) -> bool:
 def _has_tag_column(rows: list[list[str]]) -> bool:
     return any(
         len({row[column] for row in rows if len(row) > column}) > 2
-        and tag_coverage(rows, column, None)[1] >= 0.9
+        and tag_coverage(rows, column, None)[1] >= NEARLY_ALL
         for column in range(1, 8)
     )
 

@@ -11,10 +11,9 @@ from collex.core.arrays import Ints, Mask
 from collex.core.errors import CollexError
 from collex.core.messages import counted, note, some, warn
 from collex.corpus.batch import Batch, Flaws
-from collex.corpus.columns import unknown_tags_error
+from collex.corpus.columns import MOST_STRAY_TAGS, unknown_tags_error
 
 # Real corpora have a few stray tags. More than this share means that the tagset is not the assumed one.
-_MOST_UNKNOWN_TAGS = 0.01
 _MOST_UNPARSED = 0.05
 
 
@@ -83,7 +82,7 @@ class Totals:
 def report_flaws(flaws: Flaws, tokens: int, corpus: str) -> None:
     """Warn of the flaws among so many tokens of a corpus, or raise `CollexError` if they are too many."""
     unknown = Counter(dict(sorted(flaws.unknown_tags.items())))
-    if unknown.total() > _MOST_UNKNOWN_TAGS * tokens:
+    if unknown.total() > MOST_STRAY_TAGS * tokens:
         raise unknown_tags_error(corpus, unknown)
     if unknown:
         tags = some([tag or "(empty)" for tag, _ in unknown.most_common()])
