@@ -12,6 +12,9 @@ MAX_PAIRS_IN_SENTENCE = 100_000
 MAX_MEASURES = 500  # in one evaluation
 # For files that are read whole: a document, table, list or workbook. Corpus files stream.
 MAX_UNPACKED_BYTES = 2 * 2**30
+# Text packs to a tenth or so. A file that unpacks to far more, and to more than is harmless, is no real one.
+MAX_PACKING_RATIO, HARMLESS_UNPACKED_BYTES = 100, 256 * 2**20
+MAX_OFFICE_XML_BYTES = 150 * 2**20  # of a text or presentation, whose tree takes several times as much
 # One judgement with its note, or any other request of the browser application but an upload.
 MAX_REQUEST_BYTES = 2**20
 MAX_UPLOAD_BYTES = 16 * 2**30  # of one file

@@ -10,6 +10,7 @@ from functools import partial
 
 from collex.core.messages import Message, some
 from collex.corpus.sources.base import Source, StoredFile
+from collex.documents.notes import skipped_file
 from collex.files.access import digest_of, open_binary
 
 _START_BYTES = 2**13
@@ -57,7 +58,7 @@ def without_duplicates(sources: Sequence[Source], skipped: list[Message]) -> lis
     files = [file for own in stored.values() for file in own]
     on_disk = {file.path for file in files if file.entry is None}
     dropped = {file for file in files if file.entry and file.path in on_disk and file.entry.has_changed()}
-    skipped += [Message("{file} (the changed file itself is read)", file=file.name) for file in dropped]
+    skipped += [skipped_file(file.name, Message("the changed file itself is read")) for file in dropped]
 
     def keep_one_of_each(groups: list[list[StoredFile]]) -> None:
         for group in groups:
@@ -65,10 +66,8 @@ def without_duplicates(sources: Sequence[Source], skipped: list[Message]) -> lis
             kept, *copies = sorted(group, key=lambda file: (file.entry is None, len(file.name)))
             dropped.update(copies)
             skipped.append(
-                Message(
-                    "{copies} (identical to {kept})",
-                    copies=some([file.name for file in copies]),
-                    kept=kept.name,
+                skipped_file(
+                    some([file.name for file in copies]), Message("identical to {kept}", kept=kept.name)
                 )
             )
 

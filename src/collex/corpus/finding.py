@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from collex.core.errors import CollexError, remedy_for
-from collex.core.messages import Message, some
+from collex.core.messages import Message, either, some
 from collex.core.paths import PathLike, readable
 from collex.corpus.aligned import with_aligned_files
 from collex.corpus.formats import FORMATS
@@ -28,7 +28,7 @@ from collex.documents.document import file_metadata, title_of
 from collex.documents.memories.aligned import language_in_name
 from collex.documents.memories.memory import Memory
 from collex.documents.memories.recognition import MEMORY_SUFFIXES
-from collex.documents.notes import NO_TEXT
+from collex.documents.notes import NO_TEXT, skipped_file
 from collex.documents.office import OFFICE_SUFFIXES, Office
 from collex.documents.unreadable import Unreadable
 from collex.files.access import content_suffix
@@ -38,7 +38,7 @@ from collex.files.sheets.sniffing import is_candidate_table
 if TYPE_CHECKING:
     from collex.corpus.tagging import Tagging
 
-_UNKNOWN_KIND = "an unknown kind of file"
+_UNKNOWN_KIND = Message("an unknown kind of file")
 _ABOUT_THE_FOLDER = re.compile(r"((?i:readme|licen[cs]e|copying)|.*[-_](README|LICEN[CS]E))(\.\w+)?")
 
 
@@ -90,11 +90,11 @@ def files_below(folder: Path, skipped: list[Message], seen: set[Path]) -> Iterat
         if is_plain or path.is_file():
             yield path, real
         elif is_index(path):
-            skipped.append(Message("{path} (an index)", path=path))
+            skipped.append(skipped_file(path, Message("an index")))
         elif path.is_dir():
             yield from files_below(path, skipped, seen)
         else:
-            skipped.append(Message("{path} (not a file)", path=path))
+            skipped.append(skipped_file(path, Message("not a file")))
 
 
 def _is_document(path: Path) -> bool:
@@ -147,9 +147,7 @@ class Finder:
         """The indexes and files at these paths. A folder's files come in the order of their names."""
         sources = with_aligned_files([each for path in paths for each in self._at(path)], self._reading)
         unpaired = self._only_if_aligned.intersection(sources)
-        self.skipped += [
-            Message("{each} ({reason})", each=each.name, reason=_UNKNOWN_KIND) for each in unpaired
-        ]
+        self.skipped += [skipped_file(each.name, _UNKNOWN_KIND) for each in unpaired]
         return [each for each in sources if each not in unpaired]
 
     def _at(self, path: Path) -> Sequence[Source]:
@@ -175,35 +173,33 @@ class Finder:
             if is_own_output(path):
                 own_output.append(readable(path))
             elif real in self._besides:
-                self.skipped.append(
-                    Message("{readable} (a list that an option names)", readable=readable(path))
-                )
+                self.skipped.append(skipped_file(readable(path), Message("a list that an option names")))
             elif _ABOUT_THE_FOLDER.fullmatch(path.name):
-                self.skipped.append(Message("{readable} (about the folder)", readable=readable(path)))
+                self.skipped.append(skipped_file(readable(path), Message("about the folder")))
             else:
                 files[path] = _corpus_file(path, real, folder)
         if own_output:
-            self.skipped.append(
-                Message("{own_output} (written by collex)", own_output=some(sorted(own_output), 3))
-            )
+            self.skipped.append(skipped_file(some(sorted(own_output), 3), Message("written by collex")))
         found: dict[Path, Source | None] = dict.fromkeys(files)
         # The largest first, since they show best what the columns are.
         for path, file in sorted(files.items(), key=lambda item: -item[1].size):
             try:
                 found[path] = self._source(file, in_folder=True)
             except Unreadable as error:
-                self.skipped.append(Message("{file} ({reason})", file=file.name, reason=error.reason))
+                self.skipped.append(skipped_file(file.name, error.reason))
         return self._without_stray_text(list(filter(None, found.values())))
 
     def _source(self, file: CorpusFile, in_folder: bool) -> Source:
         found = self._recogniser.recognise(file)
         if isinstance(found, Memory):
             if in_folder and found.is_glossary:
-                raise Unreadable(file.name, "a glossary")
+                raise Unreadable(
+                    file.name, either(terminal="a glossary", page="a glossary. Drop it under Termbase")
+                )
             return MemoryFile(file, self._tagging, in_folder, found)
         if found:
             if found.is_empty:
-                self.skipped.append(Message("{file} ({no_text})", file=file.name, no_text=NO_TEXT))
+                self.skipped.append(skipped_file(file.name, NO_TEXT))
             return found
         is_unknown = in_folder and not (self._reading.format or _is_document(Path(file.name)))
         if is_unknown and not language_in_name(Path(file.name)):
@@ -223,7 +219,7 @@ class Finder:
         if not any((contents := source.contents) and contents.tagged for source in token_files):
             return sources
         self.skipped += [
-            Message("{each} (raw text among tagged files; {--lang} takes it in)", each=each.name)
+            skipped_file(each.name, Message("raw text among tagged files; {--lang} takes it in"))
             for each in raw
         ]
         return rest

@@ -12,6 +12,7 @@ from collex.corpus.options import Reading
 from collex.corpus.recognition import head_of
 from collex.corpus.sources.base import Source
 from collex.corpus.sources.tagged import TokenFile
+from collex.documents.notes import skipped_file
 from collex.languages import UNKNOWN, Language
 from collex.languages.detection import detect_language, other_language, rules_out
 
@@ -49,7 +50,7 @@ def in_language(sources: Sequence[Source], reading: Reading, skipped: list[Messa
             named=named,
         )
     skipped += [
-        Message("{name} (its language is {other}, not {named})", name=name, other=other, named=named)
+        skipped_file(name, Message("its language is {other}, not {named}", other=other, named=named))
         for name, other in foreign.items()
     ]
     return kept

@@ -25,7 +25,7 @@ from collex.corpus.sources.raw import RawSource
 from collex.corpus.subcorpus import Subcorpus
 from collex.corpus.word_types import annotated
 from collex.documents.document import Document, Metadata
-from collex.documents.notes import Notes, report_guesses
+from collex.documents.notes import Notes, report_guesses, skipped_file
 from collex.files.cache import record_origins, remove_expired
 from collex.languages import UNKNOWN, Language
 from collex.languages.detection import main_language, other_language
@@ -178,18 +178,14 @@ class Tagging:
                 foreign.setdefault(other, []).append(document.id)
             else:
                 yield document
-        self._skipped += [
-            Message("{source} ({part})", source=source.name, part=part) for part in notes.left_out
-        ]
+        self._skipped += [skipped_file(source.name, part) for part in notes.left_out]
         for guess in notes.guesses:
             self._guesses.setdefault(guess, []).append(source.name)
         for other, names in foreign.items():
             self._skipped.append(
-                Message(
-                    "{names} (its language is {other}, not {language})",
-                    names=some(names),
-                    other=other,
-                    language=language,
+                skipped_file(
+                    some(names),
+                    Message("its language is {other}, not {language}", other=other, language=language),
                 )
             )
 

@@ -32,3 +32,8 @@ def report_guesses(files_by_guess: Mapping[Message, list[str]]) -> None:
     """Log each guess once, with the first few of the files that it was made for."""
     for guess, names in files_by_guess.items():
         note("{names}: {guess}.", names=some(names, 3), guess=guess)
+
+
+def skipped_file(name: object, reason: Message) -> Message:
+    """An entry of a list of skipped files. `reason` is a few words."""
+    return Message("{file} ({reason})", file=name, reason=reason)

@@ -8,8 +8,10 @@ import zlib
 from enum import Enum
 from pathlib import Path
 
+from collex.core import limits
+from collex.core.messages import either
 from collex.documents.unreadable import Unreadable
-from collex.files.access import check_unpacked_size, content_suffix, is_compressed, open_binary
+from collex.files.access import content_suffix, is_compressed, open_binary
 
 
 class Office(Enum):
@@ -78,7 +80,14 @@ def office_kind(data: bytes, path: Path) -> Office | None:
             return Office.WORKBOOK
         if kind := OLD_FORMATS.get(suffix) or _BY_SUFFIX.get(suffix):
             raise Unreadable(
-                path, "an Office file in the old format", "Save it as {suffix}.", suffix=kind.suffixes[0]
+                path,
+                either(
+                    terminal="an Office file in the old format",
+                    page="an old format. Save it as {suffix}, and drop that",
+                    suffix=kind.suffixes[0],
+                ),
+                "Save it as {suffix}.",
+                suffix=kind.suffixes[0],
             )
         raise Unreadable(path, "an old Office file", "Save it as .docx, .pptx or .xlsx.")
     if (kind := _BY_SUFFIX.get(suffix)) and kind is not Office.RTF:  # Word opens plain text named .rtf too
@@ -117,8 +126,8 @@ def _damaged_archive(path: Path) -> Unreadable:
 def _kind_of_archive(data: bytes, path: Path) -> Office:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))
             names = archive.namelist()
+            xml_bytes = sum(each.file_size for each in archive.infolist() if each.filename.endswith(".xml"))
             if "META-INF/manifest.xml" in names and "mimetype" in names:
                 if b"encryption-data" in archive.read("META-INF/manifest.xml"):
                     raise encrypted(path)
@@ -137,5 +146,12 @@ def _kind_of_archive(data: bytes, path: Path) -> Office:
             path,
             "an archive or a kind of document that collex does not read",
             "Unpack it, or save its text as .docx, .pdf or .txt.",
+        )
+    if kind is not Office.WORKBOOK and xml_bytes > limits.MAX_OFFICE_XML_BYTES:  # workbooks stream
+        raise Unreadable(
+            path,
+            "a document whose text and formatting unpack to more than the limit of {limit:g} MB",
+            "Split it, or save it as .txt.",
+            limit=limits.MAX_OFFICE_XML_BYTES / 2**20,
         )
     return kind

@@ -6,6 +6,7 @@ import io
 import posixpath
 import zipfile
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -34,14 +35,14 @@ def docx_paragraphs(data: bytes, path: Path, left_out: list[Message]) -> list[st
     """
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as package:
-            main = _related(package, "")["officeDocument"]
-            related = _related(package, main)
-            body = _part(package, main)
+            main = _related_parts(package, "")["officeDocument"]
+            related = _related_parts(package, main)
+            body = _parse_part(package, main)
             kinds = ("styles", "footnotes", "endnotes")
-            parts = {kind: _part(package, related[kind]) for kind in kinds if kind in related}
+            parts = {kind: _parse_part(package, related[kind]) for kind in kinds if kind in related}
         if body.tag != "document":
             raise Unreadable(path, "an Office file that is no Word document", "Save its text as .docx.")
-        text = "".join(_View(parts).document(body))
+        text = "".join(_VisibleText(parts).document(body))
     except DAMAGE:
         raise Office.WORD.damaged(path) from None
     if body.find(".//altChunk") is not None:
@@ -51,29 +52,31 @@ def docx_paragraphs(data: bytes, path: Path, left_out: list[Message]) -> list[st
     return paragraphs_of(text)
 
 
-def _part(package: zipfile.ZipFile, name: str) -> Element:
+def _parse_part(package: zipfile.ZipFile, name: str) -> Element:
     """A part's XML without namespaces, which are all that tells the Strict dialect from the usual one."""
-    root = ElementTree.fromstring(package.read(name))
+    with package.open(name) as stream:
+        root = ElementTree.parse(stream).getroot()
+    local_name = cache(lambda qualified: qualified.rpartition("}")[2])  # one string for all elements
     for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-        if element.attrib:
-            element.attrib = {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
+        element.tag = local_name(element.tag)
+        if attributes := element.items():
+            element.attrib = {local_name(key): value for key, value in attributes}
     return root
 
 
-def _related(package: zipfile.ZipFile, name: str) -> dict[str, str]:
+def _related_parts(package: zipfile.ZipFile, name: str) -> dict[str, str]:
     """The parts that a part refers to, by their kind. The package itself has the empty name."""
     folder, file = posixpath.split(name)
     listing, present = posixpath.join(folder, "_rels", f"{file}.rels"), set(package.namelist())
     targets = {
         link.attrib["Type"].rpartition("/")[2]: posixpath.join("/", folder, unquote(link.attrib["Target"]))
-        for link in (_part(package, listing) if listing in present else ())
+        for link in (_parse_part(package, listing) if listing in present else ())
     }
     found = {kind: posixpath.normpath(target).lstrip("/") for kind, target in targets.items()}
     return {kind: target for kind, target in found.items() if target in present}
 
 
-def _switch(element: Element | None, path: str) -> bool | None:
+def _on_or_off(element: Element | None, path: str) -> bool | None:
     """The state of an on/off property, or None if it is not set here."""
     found = None if element is None else element.find(path)
     return None if found is None else found.get("val") not in ("0", "false", "off")
@@ -84,7 +87,7 @@ def _value(element: Element | None, path: str) -> str | None:
     return None if found is None else found.get("val")
 
 
-class _View:
+class _VisibleText:
     """Walks through a document in reading order, and gives what is seen."""
 
     def __init__(self, parts: dict[str, Element]) -> None:
@@ -110,14 +113,14 @@ class _View:
     def _is_hidden_by(self, style_name: str | None) -> bool:
         for _ in self._styles:  # styles that are based on each other must not make this endless
             style = self._styles.get(style_name)
-            if style is None or _switch(style, "rPr/vanish") is not None:
-                return bool(_switch(style, "rPr/vanish"))
+            if style is None or _on_or_off(style, "rPr/vanish") is not None:
+                return bool(_on_or_off(style, "rPr/vanish"))
             style_name = _value(style, "basedOn")
         return False
 
     def _is_hidden(self, run: Element | None, paragraph_style: str | None) -> bool:
         """Formatting by hand decides. A hiding character style and paragraph style cancel each other."""
-        by_hand = _switch(run, "rPr/vanish")
+        by_hand = _on_or_off(run, "rPr/vanish")
         if by_hand is not None:
             return by_hand
         return self._is_hidden_by(_value(run, "rPr/rStyle")) != self._is_hidden_by(paragraph_style)
@@ -131,7 +134,7 @@ class _View:
             name = element.tag
             if name == "fldChar":
                 self._follow_field(element.get("fldCharType"))
-            elif name in _UNSEEN or (name == "tr" and _switch(element, "trPr/del")):
+            elif name in _UNSEEN or (name == "tr" and _on_or_off(element, "trPr/del")):
                 continue
             elif name == "p":
                 yield from self._paragraph(element)
@@ -151,7 +154,7 @@ class _View:
             elif name in ("footnoteReference", "endnoteReference"):
                 if (note := self._notes.pop((name, element.get("id")), None)) is not None:
                     self._asides.append(note)
-            elif name == "sdt" and _switch(element, "sdtPr/showingPlcHdr"):
+            elif name == "sdt" and _on_or_off(element, "sdtPr/showingPlcHdr"):
                 yield OMITTED if element.find(".//p") is None else PARAGRAPH_END
             elif name == "tc":
                 cell = (BREAK_IN_CELL if piece == "\n" else piece for piece in self._content(element, style))
@@ -163,9 +166,9 @@ class _View:
         settings = paragraph.find("pPr")
         style = _value(settings, "pStyle")
         yield from self._content(paragraph, style)
-        is_deleted = _switch(settings, "rPr/del") or _switch(settings, "rPr/moveFrom")
+        is_deleted = _on_or_off(settings, "rPr/del") or _on_or_off(settings, "rPr/moveFrom")
         # A style separator is a hidden mark too, but it ends a heading.
-        is_hidden = self._is_hidden(settings, style) and not _switch(settings, "rPr/specVanish")
+        is_hidden = self._is_hidden(settings, style) and not _on_or_off(settings, "rPr/specVanish")
         if not (is_deleted or is_hidden):
             yield PARAGRAPH_END
 

@@ -6,6 +6,7 @@ import bz2
 import glob
 import gzip
 import hashlib
+import io
 import lzma
 import os
 import secrets
@@ -22,6 +23,7 @@ from collex.core.paths import PathLike
 from collex.files.temporary import temporary_folder
 
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_PIECE_BYTES = 2**24
 
 
 def is_compressed(path: Path) -> bool:
@@ -76,29 +78,50 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
 
 
 def read_bytes(path: Path) -> bytes:
-    """A whole file, unpacked. Also refuses a zip container (xlsx, docx) that unpacks past the limit."""
-    pieces, size = [], 0
+    """A whole file, unpacked. Also refuses a zip container (xlsx, docx) that unpacks past the limits."""
     with open_binary(path) as stream:
-        while size <= limits.MAX_UNPACKED_BYTES and (piece := stream.read(2**24)):
-            pieces.append(piece)
+        packed = path.stat().st_size
+        check_unpacked_size(path, packed, packed)
+        pieces, size = [], 0
+        while piece := stream.read(_PIECE_BYTES):
             size += len(piece)
-    if pieces and pieces[0].startswith(b"PK\x03\x04") and not is_compressed(path):
+            check_unpacked_size(path, size, packed)
+            # A large packed file is first only measured, so that refusing it takes little memory.
+            if size <= limits.HARMLESS_UNPACKED_BYTES or not is_compressed(path):
+                pieces.append(piece)
+        if size > sum(map(len, pieces)):
+            pieces.clear()
+            stream.seek(0)
+            pieces.append(stream.read(size))
+    data = b"".join(pieces)
+    if data.startswith(b"PK\x03\x04"):
         try:
-            with zipfile.ZipFile(path) as archive:
-                size = sum(member.file_size for member in archive.infolist())
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                check_unpacked_size(path, sum(member.file_size for member in archive.infolist()), packed)
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
             raise CollexError("{path} is damaged ({error}). Save it again.", path=path, error=error) from None
-    check_unpacked_size(path, size)
-    return b"".join(pieces)
+    return data
 
 
-def check_unpacked_size(path: Path, size: int) -> None:
-    """Refuse a file that is read whole, if its `size` in bytes is past the limit."""
+def check_unpacked_size(path: Path, size: int, packed: int) -> None:
+    """Refuse a file that is read whole, if its `packed` bytes unpack to a `size` that is past the limits."""
+    check_packing_ratio(path, size, packed)
     if size > limits.MAX_UNPACKED_BYTES:
         raise CollexError(
             "{path} unpacks to more than the limit of {limit:g} GB. Split it into smaller files.",
             path=path,
             limit=limits.MAX_UNPACKED_BYTES / 2**30,
+        )
+
+
+def check_packing_ratio(path: Path, size: int, packed: int) -> None:
+    """Refuse a small file of `packed` bytes that unpacks to a huge `size`."""
+    if packed and size > max(limits.HARMLESS_UNPACKED_BYTES, limits.MAX_PACKING_RATIO * packed):
+        raise CollexError(
+            "{path} unpacks to more than the limit of {ratio} times its size, which ordinary text does not.",
+            "If it is what you expect, split it into smaller files.",
+            path=path,
+            ratio=limits.MAX_PACKING_RATIO,
         )
 
 

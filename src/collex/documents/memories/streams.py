@@ -9,10 +9,11 @@ from pathlib import Path
 
 from lxml import etree
 
+from collex.core import limits
 from collex.documents.notes import Notes
 from collex.documents.unreadable import Unreadable, not_text
 from collex.documents.xml import Element, broken_xml, safe_parser, without_declaration
-from collex.files.access import open_binary
+from collex.files.access import check_packing_ratio, open_binary
 from collex.files.decoding import NotText, encoding_of
 from collex.languages import UNKNOWN, Language
 
@@ -39,7 +40,9 @@ def text_pieces(path: Path, named: str | None, notes: Notes, language: Language 
         if encoding.guessed:
             notes.guesses.append(encoding.note)
         decoder, line = codecs.getincrementaldecoder(encoding.name)(), 1
+        packed = path.stat().st_size
         while data:
+            check_packing_ratio(path, stream.tell(), packed)
             following = stream.read(_PIECE_BYTES)
             try:
                 text = decoder.decode(data, final=not following)
@@ -64,6 +67,10 @@ def text_lines(path: Path, named: str | None, notes: Notes, language: Language =
         whole = text.rstrip("\r")  # its \n may be in the next piece
         *lines, rest = _LINE_END.split(whole)
         rest += text[len(whole) :]
+        if len(rest) > limits.MAX_LINE_BYTES:
+            raise Unreadable(
+                path, "a file with a line of over {limit:g} MB", limit=limits.MAX_LINE_BYTES / 2**20
+            )
         yield from lines
     if rest:
         yield rest.rstrip("\r")
