@@ -135,19 +135,27 @@ def test_a_folder_gives_one_pair_of_languages(tmp_path, caplog):
     saved(tmp_path, "Deliver it on Monday.", "notes.txt")
     saved(tmp_path, "English,German\nboiler,Kessel\n", "terms.csv")
     expected = [("heat pump", "Wärmepumpe"), ("tank", "Tank"), ("valve", "Ventil")]
-    assert pairs(tmp_path) == expected
+    assert pairs(tmp_path, only="memories") == expected
     for reason in ("languages are it, es", "broken XML in line 2", "a document among", "csv (a glossary"):
         assert reason in caplog.text
     saved(tmp_path, tmx({"en": "pipe", "fr": "tuyau"}), "e.tmx")
     with pytest.raises(CollexError, match=r"de .* fr .* --target-lang"):
-        opened(tmp_path)
+        opened(tmp_path, only="memories")
     assert pairs(tmp_path, target_lang="de") == expected
 
 
-def test_a_memory_among_documents_is_read_only_on_request(tmp_path, caplog):
-    paths = [saved(tmp_path, tmx(PUMP), "m.tmx"), saved(tmp_path, "old tank", "a.txt")]
+def test_a_broken_memory_among_documents_raises_no_question(tmp_path):
+    saved(tmp_path, "<tmx>\n<tu></tmx>", "m.tmx")
+    saved(tmp_path, "old tank", "a.txt")
     assert list(documents(opened(tmp_path, lang="en")).values()) == ["old tank"]
-    assert "m.tmx (a translation memory among documents; --target-lang" in caplog.text
+
+
+def test_the_user_chooses_between_a_folders_documents_and_memories(tmp_path, caplog):
+    paths = [saved(tmp_path, tmx(PUMP), "m.tmx"), saved(tmp_path, "old tank", "a.txt")]
+    with pytest.raises(CollexError, match=r"a\.txt.*m\.tmx.*--only documents or --only memories"):
+        opened(tmp_path, lang="en")
+    assert list(documents(opened(tmp_path, lang="en", only="documents")).values()) == ["old tank"]
+    assert "m.tmx (a translation memory among documents)" in caplog.text
     assert pairs(tmp_path, target_lang="de") == [("heat pump", "Wärmepumpe")]
     with pytest.raises(CollexError, match=r"mixes translation memories .*m\.tmx.* without .*a\.txt"):
         opened(paths)
@@ -162,7 +170,7 @@ def test_an_index_keeps_both_sides(tmp_path):
         opened(index, target_lang="fr")
     collex.index(path, index, lang="de")
     assert pairs(index) == [("Wärmepumpe", "heat pump")]
-    collex.index(saved(tmp_path, "old tank", "a.txt"), index, lang="en")
+    collex.index(saved(tmp_path, "old tank", "a.txt"), index, lang="en", overwrite=True)
     assert opened(index).translation is None
     assert not (index / "translation").exists()
 

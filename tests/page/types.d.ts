@@ -39,15 +39,24 @@ interface IndexFacts {
   tagged: boolean;
 }
 
+type ResultName = "index" | "extract" | "check" | "evaluate";
+
+interface Skipped {
+  file: string;
+  reason: string;
+}
+
 interface Job {
-  state: "waiting" | "running" | "cancelled" | "failed";
-  steps: string[];
-  titles: string[];
+  state: "running" | "cancelled" | "failed";
+  step: ResultName | "language";
+  title: string;
   label?: string | null;
   share?: number | null;
   error?: string;
+  /** By its label, the options that each answer to a question sets. */
+  answers?: Record<string, OptionValues>;
   language?: string;
-  skipped?: string[];
+  skipped?: Skipped[];
 }
 
 interface Provenance {
@@ -63,6 +72,7 @@ interface Project {
   owns_corpus: boolean;
   has_corpus: boolean;
   annotator: string;
+  other_annotators: string[];
   index: IndexFacts | null;
   table: string | null;
   job: Job | null;
@@ -71,7 +81,8 @@ interface Project {
   automatic: OptionValues;
   lists: string[];
   termbase: string | null;
-  results: Partial<Record<"index" | "extract" | "check" | "evaluate", Provenance & { rows?: number; skipped?: string[] }>>;
+  results: Partial<Record<ResultName, Provenance & { rows?: number; skipped?: Skipped[] }>>;
+  outdated: Partial<Record<ResultName, { is_missing: boolean; changes: string[]; is_withheld: boolean }>>;
 }
 
 /** The progress of a question, or its `result` or `error`. Each view of a word reads its own verb's result. */
@@ -80,6 +91,7 @@ interface Reply extends Provenance {
   label?: string | null;
   share?: number | null;
   error?: string;
+  error_kind?: string;
   result?: { rows?: number | object[]; keys?: Record<string, string[]> };
 }
 
@@ -190,7 +202,7 @@ interface ConcordanceRow {
 /** The answer to each call, by the call's name. */
 interface Answers extends Record<ProjectCall, Project>, Record<"progress" | "draw" | "withdraw", { status: Status }> {
   site: Site;
-  projects: { projects: { name: string; time: number; index?: IndexFacts | null; terms?: number | null; job?: Job["state"] | null; error?: string }[] };
+  projects: { projects: { name: string; time: number; index?: IndexFacts | null; terms?: number | null; job?: Job["state"] | null; is_outdated?: boolean; error?: string }[] };
   create: { name: string };
   delete: { left: string[] };
   documents: { total: number; found: number; files: [name: string, bytes: number][] };
@@ -220,7 +232,7 @@ interface Answers extends Record<ProjectCall, Project>, Record<"progress" | "dra
 }
 
 /** The calls that answer with the project's state. */
-type ProjectCall = "state" | "start" | "job" | "pipeline" | "annotator" | "termbase" | "evaluate" | "remove_document";
+type ProjectCall = "state" | "start" | "job" | "pipeline" | "rename_annotator" | "switch_annotator" | "termbase" | "evaluate" | "remove_document";
 
 // The page's own shapes
 
@@ -270,7 +282,7 @@ type Form<Inputs extends string, Selects extends string = never> = HTMLFormEleme
 
 /** The elements of index.html of which the page needs more than any element has. */
 interface ElementsById
-  extends Record<"find-file" | "own-name" | "stop-list-file" | "form" | "translation" | "note" | "size" | "size-of-all", HTMLInputElement>,
+  extends Record<"find-file" | "own-name" | "other-name" | "stop-list-file" | "form" | "translation" | "note" | "size" | "size-of-all", HTMLInputElement>,
     Record<"extent-of-bulk" | "subcorpus", HTMLSelectElement>,
     Record<"index-form" | "extract-form" | "trust-form", HTMLFormElement>,
     Record<"index-settings" | "extract-settings" | "trust-choice", HTMLDetailsElement>,

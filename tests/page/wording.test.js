@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { counted, fileSize, number } from "../../src/collex/web/page/dom.js";
-import { nameAndReason } from "../../src/collex/web/page/project/skipped.js";
+import { describeOutdated } from "../../src/collex/web/page/project/outdated-text.js";
 
 test("a number has three significant digits, but loses none before the point", () => {
   assert.deepEqual([0, 0.012345, 12.345, 1234.56, 1234567, undefined].map(number), ["0", "0.0123", "12.3", "1,235", "1,234,567", ""]);
@@ -13,8 +13,21 @@ test("a file's size has two digits and a decimal unit", () => {
   assert.deepEqual([0, 512, 1234, 5_670_000, 2e9].map(fileSize), ["0 kB", "0.51 kB", "1.2 kB", "5.7 MB", "2 GB"]);
 });
 
-test("a skipped file's name and reason may both have brackets", () => {
-  assert.deepEqual(nameAndReason("a (copy).pdf (no text (a scan?))"), ["a (copy).pdf", "no text (a scan?)"]);
-  assert.deepEqual(nameAndReason("a.pdf"), ["a.pdf", ""]);
-  assert.deepEqual(nameAndReason("a.pdf :)"), ["a.pdf :)", ""]);
+const removed = { is_missing: false, changes: ["1 document was removed."], is_withheld: true };
+const missing = { is_missing: true, changes: [], is_withheld: false };
+
+test("a view speaks of its own results only, and names a change once", () => {
+  const outdated = { index: removed, extract: removed, evaluate: removed };
+  assert.deepEqual(describeOutdated(outdated, ["index", "extract"], false), {
+    title: "Out of date: the index of the documents and the terms.",
+    text: "1 document was removed. No text is shown until the update.",
+    isReport: false,
+  });
+  assert.equal(describeOutdated(outdated, ["check"], false).title, "");
+  assert.equal(describeOutdated(outdated, ["extract", "evaluate"], true).isReport, true);
+});
+
+test("a missing result is named unless a job is there to make it", () => {
+  assert.equal(describeOutdated({ extract: missing }, ["index", "extract"], false).title, "The terms are not found yet.");
+  assert.equal(describeOutdated({ extract: missing }, ["index", "extract"], true).title, "");
 });

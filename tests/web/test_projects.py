@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import time
 from contextlib import closing
 from dataclasses import dataclass
 from io import BytesIO
@@ -11,64 +10,29 @@ from zipfile import ZipFile
 
 import psutil
 import pytest
+from application import new_project
 from corpora import conllu, german
 from hypothesis import given
 from hypothesis import strategies as st
-from starlette.testclient import TestClient
 
 import collex
 from collex.core import limits
 from collex.options import option
 from collex.patterns import PATTERNS, PatternOptions
 from collex.web.forms import form_of
-from collex.web.guard import Guard
 from collex.web.home import Home
 from collex.web.offered import VERBS, offered
 from collex.web.projects.project import Project
 from collex.web.projects.uploads import safe_name
-from collex.web.server import application
-from collex.web.work.call import Call, for_powershell
+from collex.web.work.call import Call, quote_for_powershell
 
 HOUSES = conllu(german("alte/ADJA/alt Häuser/NN/Haus\n" * 3 + "neue/ADJA/neu Türen/NN/Tür"))
 
 
-class Client:
-    def __init__(self, home, http, token):
-        self.home, self.http, self.token, self.project = home, http, token, None
-
-    def post(self, call, **values):
-        return self.http.post(f"/{self.token}/api/{call}", params={"project": self.project}, json=values)
-
-    def __call__(self, call, **values):
-        response = self.post(call, **values)
-        assert response.status_code == 200, response.text
-        return response.json()
-
-    def upload(self, name, content, area="documents", **more):
-        place = {"project": self.project, "area": area, "name": name}
-        return self.http.put(f"/{self.token}/upload", params=place, content=content, **more)
-
-    def until(self, holds):
-        for _ in range(1200):
-            if holds(state := self("state")):
-                return state
-            time.sleep(0.05)
-        pytest.fail(f"the job never got there: {state['job']}")
-
-    def finished(self, action="resume"):
-        self("job", action=action)
-        return self.until(lambda state: (state["job"] or {}).get("state") != "running")
-
-
 @pytest.fixture
 def client(tmp_path):
-    guard = Guard(1234)
-    with closing(Home(tmp_path / "home")) as home:
-        http = TestClient(guard.around(application(home, guard.token)), base_url="http://127.0.0.1:1234")
-        client = Client(home, http, guard.token)
-        client.project = client("create", name="../p")["name"]
-        client.folder = home.folder / client.project
-        yield client
+    with closing(new_project(tmp_path / "home")) as app:
+        yield app
 
 
 def test_an_upload_lands_inside_the_project_whatever_its_name(client, tmp_path):
@@ -172,7 +136,9 @@ def test_a_command_keeps_what_was_typed_as_text(tmp_path):
     ]
 
 
-def test_a_failure_names_its_control_and_a_crashed_worker_is_replaced(client):
+def test_a_failure_names_its_control_and_a_crashed_worker_is_replaced(tmp_path, request):
+    client = new_project(tmp_path, in_process=False)
+    request.addfinalizer(client.close)
     client.upload("a.conllu", HOUSES)
     client("start", step="index", options={"lang": "de"})
     client.until(lambda state: "label" in state["job"])
@@ -189,11 +155,12 @@ def test_a_failure_names_its_control_and_a_crashed_worker_is_replaced(client):
     assert client("queue")["cards"]  # the earlier table stays
 
 
-def test_what_was_skipped_stays_listed_and_a_removed_document_leaves_no_text(client):
+def test_what_was_skipped_stays_listed_and_a_removed_document_leaves_no_text(client, monkeypatch):
+    monkeypatch.setenv("COLLEX_CACHE", str(client.folder / ".collex" / "cache"))  # as a worker has it
     client.upload("a.txt", "The secret formula is in the blue drawer of the old desk.")
     client.upload("b.html", "<html><body><script>1</script></body></html>")
     skipped = client.finished()["results"]["index"]["skipped"]
-    assert len(skipped) == 1 and skipped[0].startswith("documents/b.html (")
+    assert len(skipped) == 1 and "b.html" in str(skipped)
     client.upload("c.txt", "Another text is about the weather in the north of the country.")
     assert client.finished()["results"]["index"]["skipped"] == skipped
     client("remove_document", name="a.txt")
@@ -217,7 +184,7 @@ def test_an_index_from_the_command_line_is_a_project_whose_corpus_is_left_alone(
 
 
 @pytest.mark.parametrize(
-    ("change", "message"), [({"format_version": 2}, "newer collex"), ({"job": 1, "x": 1}, "damaged")]
+    ("change", "message"), [({"format_version": 3}, "newer collex"), ({"job": 1, "x": 1}, "damaged")]
 )
 def test_a_newer_or_damaged_project_is_refused_and_left_as_it_is(tmp_path, change, message):
     record = Project.created(tmp_path / "p", "a").folder / "collex-project.json"
@@ -300,7 +267,14 @@ def test_a_second_server_leaves_a_project_alone(client):
 
 def test_a_word_stays_text_in_powershell():
     words = ["--min-freq", "a.txt", "R&D", "l'eau", "$x", "a,b"]
-    assert list(map(for_powershell, words)) == ["--min-freq", "a.txt", "'R&D'", "'l''eau'", "'$x'", "'a,b'"]
+    assert list(map(quote_for_powershell, words)) == [
+        "--min-freq",
+        "a.txt",
+        "'R&D'",
+        "'l''eau'",
+        "'$x'",
+        "'a,b'",
+    ]
 
 
 def test_edited_findings_are_set_aside(client):

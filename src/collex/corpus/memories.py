@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from collex.core.messages import Message, some, warn
+from collex.core.messages import Message, either, some, warn
+from collex.core.questions import Question
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import FileSource, Source
 from collex.corpus.sources.memory import MemoryFile
@@ -28,39 +29,46 @@ def with_sides(
     Args:
         sources: All that were found.
         named: The paths that the user gave.
-        reading: Has the languages that the user named.
+        reading: Has the user's choice of languages, and between a folder's documents and memories.
         skipped: Gains the files that are left out, each with the reason.
     """
-    sources = _of_one_kind(sources, named, reading, skipped)
-    overviews = _overviews([each for each in sources if isinstance(each, MemoryFile)], skipped)
-    sided = _sided(overviews, reading, skipped) if overviews else {}
-    found = (sided.get(each) if isinstance(each, MemoryFile) else each for each in sources)
+    sources = [each for each in sources if not (isinstance(each, TokenFile) and each.is_empty)]
+    documents = [each for each in sources if not (isinstance(each, MemoryFile) or each.translation)]
+    memories = [each for each in sources if isinstance(each, MemoryFile)]
+    only = reading.only or ("memories" if reading.target_lang else None)
+    if documents and only == "documents":
+        reason = Message("a translation memory among documents")
+        skipped += [_skipped(each.name, reason) for each in memories if each.in_folder]
+        memories = [each for each in memories if not each.in_folder]
+    overviews = _overviews(memories, skipped)
+    if overviews and only == "memories":
+        paths = {path.resolve() for path in named}
+        unnamed = {each for each in documents if isinstance(each, FileSource) and each.file.path not in paths}
+        skipped += [_skipped(each.name, Message("a document among translation memories")) for each in unnamed]
+        sources = [each for each in sources if each not in unnamed]
+    elif documents and (in_folders := [each for each in overviews if each.in_folder]):
+        raise _documents_or_memories(documents, in_folders)
+    with_side = _assign_sides(overviews, reading, skipped) if overviews else {}
+    found = (with_side.get(each) if isinstance(each, MemoryFile) else each for each in sources)
     return list(filter(None, found))
 
 
-def _of_one_kind(
-    sources: Sequence[Source], named: Sequence[Path], reading: Reading, skipped: list[Message]
-) -> list[Source]:
-    """Folders give their documents or their memories: those that there are more of, unless the user says."""
-    sources = [each for each in sources if not (isinstance(each, TokenFile) and each.is_empty)]
-    memories = [each for each in sources if isinstance(each, MemoryFile) and each.in_folder]
-    documents = [each for each in sources if not (isinstance(each, MemoryFile) or each.translation)]
-    left_out: Sequence[Source]
-    if reading.target_lang or len(memories) > len(documents):
-        paths = {path.resolve() for path in named}
-        left_out = [
-            each for each in documents if isinstance(each, FileSource) and each.file.path not in paths
-        ]
-        reason = Message("a document among translation memories")
-    else:
-        left_out = memories
-        reason = Message("a translation memory among documents; {--target-lang} reads the memories")
-    skipped += [Message("{each} ({reason})", each=each.name, reason=reason) for each in left_out]
-    gone = set(left_out)
-    return [each for each in sources if each not in gone]
+def _skipped(file: str, reason: Message | str) -> Message:
+    return Message("{file} ({reason})", file=file, reason=reason)
+
+
+def _documents_or_memories(documents: Sequence[Source], memories: Sequence[Source]) -> Question:
+    return Question(
+        "There are both documents ({documents}) and translation memories ({memories}), and a corpus is of "
+        "one kind.",
+        either(terminal="Choose with {--only:documents} or {--only:memories}.", page="Which are to be read?"),
+        documents=some([each.name for each in documents], 3),
+        memories=some([each.name for each in memories], 3),
+    ).offering({"The documents": {"only": "documents"}, "The memories": {"only": "memories"}})
 
 
 def _overviews(files: Sequence[MemoryFile], skipped: list[Message]) -> dict[MemoryFile, Overview]:
+    """The overview of each file that can be read and has text."""
     overviews = {}
     for file in files:
         try:
@@ -68,17 +76,19 @@ def _overviews(files: Sequence[MemoryFile], skipped: list[Message]) -> dict[Memo
         except Unreadable as error:
             if not file.in_folder:
                 raise error.renamed(file.name) from None
-            skipped.append(Message("{file} ({reason})", file=file.name, reason=error.reason))
+            skipped.append(_skipped(file.name, error.reason))
             continue
         if overview.samples:
             overviews[file] = overview
         else:
-            skipped.append(Message("{file} ({no_text})", file=file.name, no_text=NO_TEXT))
+            skipped.append(_skipped(file.name, NO_TEXT))
     return overviews
 
 
-def _tags(overviews: dict[MemoryFile, Overview], reading: Reading) -> dict[MemoryFile, dict[str, str]]:
-    """A file that is too short to show a language takes the one that all others have on that side."""
+def _language_tags(
+    overviews: dict[MemoryFile, Overview], reading: Reading
+) -> dict[MemoryFile, dict[str, str]]:
+    """Each file's language tags. One that is too short to show a language takes that of all the others."""
     tags = {file: tags_in(each, reading.lang, reading.target_lang) for file, each in overviews.items()}
     for key in (SOURCE, TARGET):
         usual = {own[key] for own in tags.values() if own.get(key, key) != key}
@@ -88,10 +98,11 @@ def _tags(overviews: dict[MemoryFile, Overview], reading: Reading) -> dict[Memor
     return tags
 
 
-def _sided(
+def _assign_sides(
     overviews: dict[MemoryFile, Overview], reading: Reading, skipped: list[Message]
 ) -> dict[MemoryFile, MemoryFile]:
-    tags, name = _tags(overviews, reading), some([file.name for file in overviews], 3)
+    """For each file in the corpus's pair of languages, the same file with its source and target set."""
+    tags, name = _language_tags(overviews, reading), some([file.name for file in overviews], 3)
     combinations: Combinations = Counter()
     for file, overview in overviews.items():
         for keys, count in overview.combinations.items():
@@ -102,15 +113,12 @@ def _sided(
         found = set(own.values())
         has_no_other = found <= set(source.tags)
         if has_no_other and target and content_suffix(file.file.path) == ".pot":
-            skipped.append(
-                Message("{file} (a template, whose texts the translations have too)", file=file.name)
-            )
+            skipped.append(_skipped(file.name, Message("a template, whose texts the translations have too")))
         elif has_no_other or (target and found & set(source.tags) and found & set(target.tags)):
             sided[file] = replace(file, tags=own, side=source, source=source)
         else:
-            skipped.append(
-                Message("{file} (its languages are {values})", file=file.name, values=", ".join(own.values()))
-            )
+            reason = Message("its languages are {tags}", tags=", ".join(own.values()))
+            skipped.append(_skipped(file.name, reason))
     if target and any(tags[file][key] in target.tags for file in sided for key in overviews[file].samples):
         tagging = Tagging(Reading(where=reading.where), [], of_translations=True)
         return {

@@ -33,6 +33,12 @@ class Reading(Options):
         metavar="CODE",
         label="Language of the translations",
     )
+    only: str | None = option(
+        None,
+        "Which files to read, where a folder has both documents and translation memories.",
+        choices=("documents", "memories"),
+        label="Files to read",
+    )
     model: str | None = option(None, "A spaCy pipeline that tags and parses raw text.", metavar="SPACY")
     format: str | None = option(
         None,

@@ -4,28 +4,24 @@ from __future__ import annotations
 
 import hashlib
 import json
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from collex.core.errors import CollexError
 from collex.core.paths import readable
-from collex.corpus.index.manifest import NAME as MANIFEST
-from collex.labels.sources import annotator_name
+from collex.files.temporary import temporary_folder
+from collex.tables import load_table
 from collex.termbases.reading import read_termbase
-from collex.web.forms import accepted
+from collex.web.forms import arguments_from_form
 from collex.web.opened import OpenProject
 from collex.web.projects import entries
-from collex.web.projects.facts import automatic_options, index_facts, offers
-from collex.web.projects.project import DOCUMENTS, FINDINGS, INDEX, LISTS, REPORT, SAMPLE, SHOWN, TABLE, Json
-from collex.web.projects.uploads import file_named, files_in, remove_file
+from collex.web.projects.facts import automatic_options, index_facts, pipeline_offers
+from collex.web.projects.project import DOCUMENTS, FINDINGS, LISTS, REPORT, SAMPLE, SHOWN_FINDINGS, Json
+from collex.web.projects.uploads import file_named, files_in
 from collex.web.wording import PageWording
 from collex.web.work.call import Call
-from collex.web.work.performing import SHOWN_FINDINGS, SHOWN_REPORT
-from collex.web.work.questions import Questions
 
 _DOCUMENTS_SHOWN = 200
-_SECONDS_OF_PATIENCE = 0.2  # after which a question's answer is its progress
+_SECONDS_OF_PATIENCE = 0.2  # after which a query's answer is its progress
 _DOWNLOADS = {
     "profile": ("html", "xlsx"),
     "similar": ("html", "xlsx"),
@@ -33,22 +29,25 @@ _DOWNLOADS = {
     "export": ("xlsx", "csv", "tbx", "txt"),
 }
 _OUTPUTS = {"check": FINDINGS, "evaluate": REPORT}
-_SHOWN = {"check": SHOWN_FINDINGS, "evaluate": SHOWN_REPORT}
+
+
+def _removed_text_error() -> CollexError:
+    return CollexError("This could quote a document that was removed. Update the project first.")
 
 
 class Calls:
     """Each method without an underscore is one call, with JSON values in and out. A download gives bytes."""
 
-    def __init__(self, opened: OpenProject, questions: Questions) -> None:
+    def __init__(self, opened: OpenProject) -> None:
         self._opened, self._project, self._job = opened, opened.project, opened.job
-        self._questions = questions
+        self._results, self._supervisor = opened.results, opened.supervisor
 
     def state(self) -> Json:
         """All that the page shows of the project as a whole."""
         project, record = self._project, self._project.record
         job = self._job.status()  # first, so that no result is older than it
+        self._results.look_again(if_cheap=True)
         facts = index_facts(project)
-        results = {step: each for step, each in dict(record.results).items() if self._is_there(step, each)}
         return {
             "id": record.id,
             "name": readable(project.name),
@@ -56,28 +55,19 @@ class Calls:
             "is_lasting": project.is_lasting,
             "owns_corpus": record.owns_corpus,
             "annotator": self._opened.annotator,
+            "other_annotators": record.other_annotators,
             "index": facts,
-            "has_corpus": self._has_corpus(),
+            "has_corpus": self._opened.has_corpus,
             "table": self._opened.table_stamp,
             "job": job,
-            "offers": offers(project),
+            "offers": pipeline_offers(project),
             "options": record.options,
             "automatic": automatic_options(facts),
             "lists": list(files_in(project, LISTS)),
             "termbase": record.termbase,
-            "results": results,
+            "results": self._results.provenance(),
+            "outdated": self._results.outdated(),
         }
-
-    def _is_there(self, step: str, result: Json) -> bool:
-        """Whether a step's files are still those that its recorded result describes."""
-        project = self._project
-        if step in _SHOWN and not project.stamp_of(_SHOWN[step]):
-            return False
-        output = project.table if step == "extract" else _OUTPUTS.get(step)
-        return output is None or (project.stamp_of(output) or "").startswith(f"{result.get('size')}-")
-
-    def _has_corpus(self) -> bool:
-        return bool(index_facts(self._project) if self._project.is_lasting else self._project.corpus)
 
     # Documents and settings
 
@@ -91,78 +81,58 @@ class Calls:
         return {"total": len(files), "found": len(found), "files": list(sizes.items())}
 
     def remove_document(self, name: str) -> Json:
-        """Delete a document, and the cached text, which does not say whose it is. The decisions stay."""
-        project = self._project
+        """Delete a document with all that quotes it. The decisions stay."""
         self._project.require_own_corpus()
-        path = file_named(project, DOCUMENTS, name)
-        self._job.plan("index")
-        try:
-            remove_file(project, path)
-        except OSError:
-            self._job.resume()
-            raise
-        project.forget_tagged_text()
-        if files_in(project, DOCUMENTS):
-            self._job.start("index")
-        else:
-            self._job.dismiss()
-            self._opened.close_table()
-            self._questions.close(project)
-            with project.changing() as record:
-                record.results = {}
-                project.remove(INDEX, TABLE, SHOWN)
+        self._opened.remove_document(file_named(self._project, DOCUMENTS, name))
         return self.state()
 
     def start(self, step: str, options: Json | None = None) -> Json:
-        """Read the documents or find the terms anew, with these options or else with the present ones."""
-        if step not in ("index", "extract") or not self._project.is_lasting:
+        """Make the index, the terms or the report anew, with these options or else with the present ones."""
+        if step not in (("index", "extract", "evaluate") if self._project.is_lasting else ("evaluate",)):
             raise ValueError("that is no step")
         if step == "index":
             self._project.require_own_corpus()
         if options is not None:
-            accepted(step, options, self._project)
+            arguments_from_form(step, options, self._project)
             with self._project.changing() as record:
                 record.options[step] = options
         self._job.start(step)
         return self.state()
 
     def job(self, action: str) -> Json:
-        """Cancel the job, resume it, or dismiss it."""
-        has_failed = (self._project.record.job or {}).get("state") == "failed"
+        """Cancel the job or dismiss it. Or resume, which makes whatever is out of date."""
+        job = self._project.record.job or {}
         {"cancel": self._job.cancel, "resume": self._job.resume, "dismiss": self._job.dismiss}[action]()
-        if action == "dismiss" and has_failed:
-            self._restore_options()
+        if action == "dismiss" and job.get("state") == "failed":
+            self._restore_options("evaluate" if job["step"] == "evaluate" else "extract")
         return self.state()
 
-    def _restore_options(self) -> None:
-        """Go back to the settings that made the terms, and read the documents so again if need be."""
+    def _restore_options(self, result: str) -> None:
+        """Go back to the settings that made a result, and read the documents so again if need be."""
         results = self._project.record.results
-        if "extract" not in results:
+        if result not in results:
             return
-        earlier = {step: results["extract"]["options"].get(step, {}) for step in ("index", "extract")}
+        inputs = results[result]["inputs"]
         with self._project.changing() as record:
-            record.options |= earlier
-        if "index" in results and results["index"]["options"].get("index", {}) != earlier["index"]:
-            self._job.start("index")
-
-    def _is_due(self, step: str) -> bool:
-        return step in (self._project.record.job or {}).get("steps", ())
+            for verb in ("index", "extract") if result == "extract" else (result,):
+                record.options[verb] = inputs[f"{verb}_options"]["values"]
+        read_with = results["index"]["inputs"] if "index" in results else inputs
+        if result == "extract" and read_with["index_options"] != inputs["index_options"]:
+            self._job.start()
 
     def pipeline(self, code: str | None) -> Json:
         """Fetch a pipeline that was offered, or with None go on without."""
         if code is None:
             with self._project.changing() as record:
                 record.without_pipeline = True
-            self._job.start("extract")
-        elif code in (each["code"] for each in offers(self._project)):
-            self._job.start("language", language=code)
+            self._job.start()
+        elif code in (each["code"] for each in pipeline_offers(self._project)):
+            self._job.start("language", code)
         return self.state()
 
-    def annotator(self, name: str) -> Json:
-        """Judge under this name from now on."""
-        checked = annotator_name(name)
-        with self._project.changing() as record:
-            record.annotator = checked
+    def switch_annotator(self, name: str) -> Json:
+        """Judge as this person from now on, who has decisions of their own."""
+        self._opened.switch_annotator(name)
         return self.state()
 
     # The termbase, and trust
@@ -171,19 +141,13 @@ class Calls:
         """Mark the terms of this list, and check the documents against it. None does without."""
         if name is not None:
             self._check_termbase(name)
-        self._job.stop()
         with self._project.changing() as record:
             record.termbase = name
-            record.results.pop("check", None)
-            self._project.remove(SHOWN_FINDINGS)
-        if (self._has_corpus() or self._is_due("extract")) and (name or self._project.is_lasting):
-            self._job.start("extract" if self._project.is_lasting else "check")
-        else:
-            self._job.resume()
+        self._job.start()
         return self.state()
 
     def _check_termbase(self, name: str) -> None:
-        """A wrong file must not take the place of a good one."""
+        """Raise `CollexError` and delete the upload if it has no terms, so that a good termbase stays."""
         project = self._project
         path, facts = project.folder / file_named(project, LISTS, name), index_facts(project) or {}
         try:
@@ -201,31 +165,27 @@ class Calls:
 
     def findings(self) -> Json:
         """The first findings of the last check, and how many there are of each kind."""
-        with suppress(FileNotFoundError):
+        if self._results.is_shown("check"):
             return dict(json.loads((self._project.folder / SHOWN_FINDINGS).read_bytes()))
         return {"counts": {}, "rows": []}
 
     def evaluate(self, options: Json, sample: str | None = None) -> Json:
         """Make the report against the gold list that `options` name, or against the sample with this id."""
-        accepted("evaluate", options, self._project)
+        arguments_from_form("evaluate", options, self._project)
         if (sample is None) == ("gold" not in options):
             raise CollexError("Choose a gold list, or a sample that you have judged.")
-        if self._is_due("extract") or (self._project.record.job or {}).get("state") == "running":
-            raise CollexError("First let the work above finish, or dismiss it.")
         if sample is not None:
             with self._opened.workbench() as bench:
                 bench.write_sample(sample, self._project.folder / SAMPLE)
-        self._job.dismiss()
-        with self._project.changing() as record:
-            record.options["evaluate"] = options
-        self._job.start("evaluate")
-        return self.state()
+        return self.start("evaluate", options)
 
     def output(self, step: str) -> bytes:
         """The file that the check or the evaluation wrote."""
+        if self._results.has_removed_text(step):
+            raise _removed_text_error()
         return (self._project.folder / _OUTPUTS[step]).read_bytes()
 
-    # Questions
+    # Queries
 
     def _call(self, verb: str, query: str, options: Json, save: str | None) -> Call:
         project = self._project
@@ -234,16 +194,22 @@ class Calls:
             or verb not in (*_DOWNLOADS, "subcorpora")
             or not isinstance(query, str)
         ):
-            raise ValueError("that is no question")
-        has_corpus = self._has_corpus()
-        chosen = {} if verb == "subcorpora" else accepted(verb, options, project)
+            raise ValueError("that is no query")
+        has_corpus = self._opened.has_corpus
+        chosen = {} if verb == "subcorpora" else arguments_from_form(verb, options, project)
         if verb == "export":
+            if self._results.has_removed_text("extract") and (
+                chosen.get("unvetted") or "examples" in load_table(project.folder / project.table).columns
+            ):
+                raise _removed_text_error()
             chosen = ({} if chosen.get("unvetted") else {"labels": [project.store]}) | chosen
             chosen |= {"corpus": project.corpus} if has_corpus else {}
             return Call(
                 verb, (project.table,), chosen | project.language, Path(f"glossary.{save}"), is_download=True
             )
         if not has_corpus:
+            if self._results.has_removed_text("index"):
+                raise _removed_text_error()
             raise CollexError("There is no corpus to search yet.")
         arguments = (project.corpus,) if verb == "subcorpora" else (project.corpus, query)
         output = Path(f"{'lines' if verb == 'kwic' else verb}.{save}") if save else None
@@ -254,34 +220,34 @@ class Calls:
     ) -> Json:
         """The `result` or `error` of a verb, or its progress if it takes a while: ask again then.
 
-        With `save`, the result is a file of that kind, for `download`. Another `turn` is another question.
+        With `save`, the result is a file of that kind, for `download`. Another `turn` is another query.
         """
         project, call = self._project, self._call(verb, query, options or {}, save)
-        identity = (project.folder, project.stamp_of(INDEX / MANIFEST), call, turn)
+        identity = (project.folder, self._results.identity("index"), call, turn)
         key = hashlib.sha256(ascii(identity).encode()).hexdigest()
-        task = self._questions.task(key, project, call)
-        # Whoever asks again for a task that an earlier question has stopped gets a new one.
+        task = self._supervisor.query(key, project, call)
+        # Whoever asks again for a task that an earlier query has stopped gets a new one.
         if not task.ended.wait(_SECONDS_OF_PATIENCE) or task.was_stopped:
             return {"id": key, "label": task.label, "share": task.share}
         answer = {"id": key, "notes": task.notes, "command": call.command(project)}
         if task.result is None:
-            self._questions.forget(key)
-            return answer | {"error": task.error or "The search was ended, perhaps for lack of memory."}
+            self._supervisor.forget(key)
+            return answer | (task.failure or {"error": "The search was ended, perhaps for lack of memory."})
         return answer | {"result": {name: value for name, value in task.result.items() if name != "content"}}
 
     def prepare(self) -> Json:
-        """Get ready for questions."""
-        self._questions.warm_up()
+        """Get ready for querys."""
+        self._supervisor.warm_up()
         return {}
 
     def cancel(self, id: str) -> Json:
-        """Stop the work on a question."""
-        self._questions.forget(id)
+        """Stop the work on a query."""
+        self._supervisor.forget(id)
         return {}
 
     def download(self, id: str) -> bytes:
-        """The file that a question has made. It is given once."""
-        if not ((task := self._questions.forget(id)) and task.result and "content" in task.result):
+        """The file that a query has made. It is given once."""
+        if not ((task := self._supervisor.forget(id)) and task.result and "content" in task.result):
             raise CollexError("The file is no longer there. Try again.")
         return bytes(task.result["content"])
 
@@ -298,7 +264,7 @@ class Calls:
         if kind not in entries.KINDS:
             raise ValueError("that is no kind of file")
         facts = index_facts(self._project)
-        with tempfile.TemporaryDirectory() as folder:
+        with temporary_folder() as folder:
             path = Path(folder, f"entries.{kind}")
             entries.write_entries(
                 entries.counted_items(self._project), path, facts["lang"] if facts else None

@@ -65,7 +65,7 @@ def form_of(verb: str) -> list[Json]:
     ]
 
 
-def accepted(verb: str, values: Json, project: Project) -> Json:
+def arguments_from_form(verb: str, values: Json, project: Project) -> Json:
     """A form's values as keyword arguments. An option that names a file may name only an uploaded list."""
     options, arguments = offered(verb), {}
     for name, value in dict(values).items():

@@ -21,7 +21,7 @@ from collex.web.projects.facts import index_facts
 from collex.web.projects.project import DOCUMENTS, Json, Project, is_project
 from collex.web.projects.uploads import numbered_names, safe_name
 from collex.web.wording import PageWording
-from collex.web.work.questions import Questions
+from collex.web.work.supervisor import Supervisor
 
 _MOST_TABLES_OPEN = 3
 
@@ -32,10 +32,14 @@ class Home:
     Args:
         folder: Where the projects are. It is made when the first one is.
         only: In place of those, the one project that there is.
+        supervisor: Runs the work of the projects in the folder.
     """
 
-    def __init__(self, folder: Path, only: OpenProject | None = None) -> None:
-        self.folder, self.only, self.questions = folder, only, Questions()
+    def __init__(
+        self, folder: Path, only: OpenProject | None = None, supervisor: Supervisor | None = None
+    ) -> None:
+        self.folder, self.only = folder, only
+        self._supervisor = only.supervisor if only else supervisor or Supervisor()
         self._open: dict[str, OpenProject] = {only.project.name: only} if only else {}
         self._lock = threading.RLock()
         for name in self._folders():  # so that their jobs resume
@@ -66,14 +70,14 @@ class Home:
                         name=name,
                         folder=self.folder,
                     )
-                opened = OpenProject(Project(folder))
+                opened = OpenProject(Project(folder), supervisor=self._supervisor)
             self._open[name or ""] = opened  # the latest used stands last
             for unused in list(self._open.values())[:-_MOST_TABLES_OPEN]:
                 unused.close_table()
             return opened
 
     def site(self) -> Json:
-        """What stays the same while the server runs."""
+        """The facts that stay the same while the server runs: its forms, its limits and its identity."""
         only = self.only and self.only.project
         identity = (
             (only.store.absolute(), self.only.annotator)
@@ -93,18 +97,24 @@ class Home:
 
     def projects(self) -> Json:
         """Each project in brief, the latest changed first."""
-        found = []
-        for name, folder in self._folders().items():
-            about: Json = {"name": name, "time": max(os.lstat(each).st_mtime for each in folder.iterdir())}
-            try:
-                project = self._open[name].project if name in self._open else Project(folder)
-                job, terms = project.record.job, project.record.results.get("extract", {}).get("rows")
-                found.append(
-                    about | {"index": index_facts(project), "terms": terms, "job": job and job["state"]}
-                )
-            except CollexError as error:
-                found.append(about | {"error": PageWording(folder=folder).word(error.message)})
+        found = [self._summary(name, folder) for name, folder in self._folders().items()]
         return {"projects": sorted(found, key=lambda each: -each["time"])}
+
+    def _summary(self, name: str, folder: Path) -> Json:
+        opened = self._open.get(name)
+        try:
+            project = opened.project if opened else Project(folder)
+            job, terms = project.record.job, project.record.results.get("extract", {}).get("rows")
+            return {
+                "name": name,
+                "time": project.last_change(),
+                "index": index_facts(project),
+                "terms": terms,
+                "job": job and job["state"],
+                "is_outdated": bool(opened and opened.results.outdated()),
+            }
+        except CollexError as error:
+            return {"name": name, "time": folder.stat().st_mtime, "error": PageWording().word(error.message)}
 
     def create(self, name: str = "", with_sample: bool = False) -> Json:
         """Make a project. It gets a number if its name is taken."""
@@ -116,7 +126,7 @@ class Home:
             Project.created(self.folder / free, annotator_name(None))
         if with_sample:
             sample_corpus.write_sample_corpus(self.folder / free / DOCUMENTS)
-            self.project(free).job.start("index")
+            self.project(free).job.start()
         return {"name": free}
 
     def delete(self, name: str) -> Json:
@@ -129,13 +139,12 @@ class Home:
             raise CollexError("This project was made on the command line. Delete its folder yourself.")
         with self._lock:
             opened.close()
-            self.questions.close(opened.project)
             self._open.pop(name, None)
             self.only = None
             return {"left": opened.project.delete()}
 
     def close(self) -> None:
         """End all work."""
-        self.questions.close()
+        self._supervisor.end_queries()
         for opened in self._open.values():
             opened.close()

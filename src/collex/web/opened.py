@@ -1,14 +1,18 @@
-"""A project as the server has it open: with its job, and with the review of its present table."""
+"""A project as the server has it open: with its results, its job, and the review of its present table."""
 
 from __future__ import annotations
 
-import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 
-from collex.core.errors import CollexError
+from filelock import FileLock, Timeout
+
+from collex.core.errors import CollexError, system_error
 from collex.corpus import Reading
+from collex.files.cache import forget_text_of
+from collex.files.temporary import sweep_dead_runs
 from collex.labels.sources import annotator_name
 from collex.labels.store import Store
 from collex.running import Resources
@@ -16,36 +20,58 @@ from collex.search.concordancer import Concordancer
 from collex.tables import load_table
 from collex.web.judging.evidence import evidence_from
 from collex.web.judging.workbench import Workbench
-from collex.web.locks import try_lock
-from collex.web.projects.facts import index_facts
-from collex.web.projects.project import HIDDEN, INDEX, Project
+from collex.web.projects import entries
+from collex.web.projects.migration import upgrade
+from collex.web.projects.project import CACHE, HIDDEN, INDEX, SHOWN, TABLE, Project
+from collex.web.projects.results import Results
+from collex.web.projects.uploads import remove_file
 from collex.web.work.job import Job
+from collex.web.work.supervisor import Supervisor
 
 
-def _claimed(project: Project) -> sqlite3.Connection:
-    """Two servers would overwrite each other's record of it."""
-    with suppress(OSError):  # the lock says what is wrong
-        (project.folder / HIDDEN).mkdir(exist_ok=True)
-    if (lock := try_lock(project.folder / HIDDEN / "server-lock", seconds=0)) is None:
+@contextmanager
+def _locked(project: Project) -> Iterator[None]:
+    """Keep other servers out, which would overwrite this one's record of the project."""
+    lock = FileLock(project.folder / HIDDEN / "server-lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+        sweep_dead_runs(project.folder / HIDDEN)
+        project.remove(HIDDEN / "drafts")  # where 0.2.0 left half uploads
+    except Timeout:
         raise CollexError(
             "{project} is open in another collex. Use that one's page, or stop it first.",
             project=project.name,
-        )
-    return lock
+        ) from None
+    except OSError as error:
+        raise system_error(error) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 class OpenProject:
-    """`fixed` is the review of a table that stays the same.
+    """Only one server has it at a time.
 
-    Otherwise the project's own is read when it is new.
+    Args:
+        project: What is on disk.
+        fixed: The review of a table that stays the same. Otherwise the project's own is read when it is new.
+        supervisor: The server's, if it has several projects.
     """
 
-    def __init__(self, project: Project, fixed: Workbench | None = None) -> None:
-        self._claim = _claimed(project) if project.is_lasting else None
-        self.project, self.job = project, Job(project)
+    def __init__(
+        self, project: Project, fixed: Workbench | None = None, supervisor: Supervisor | None = None
+    ) -> None:
+        self.project, self.results, self.supervisor = project, Results(project), supervisor or Supervisor()
         self._fixed = fixed
-        self._lock, self._cleanup = threading.RLock(), ExitStack()
+        self._lock, self._table_files = threading.RLock(), ExitStack()
         self._current: tuple[str, Workbench] | None = None
+        with ExitStack() as held:
+            if project.is_lasting:
+                held.enter_context(_locked(project))
+            upgrade(self.results)
+            self.job = Job(self.results, self.supervisor)
+            self._held = held.pop_all()
 
     @property
     def annotator(self) -> str:
@@ -53,12 +79,19 @@ class OpenProject:
         return annotator_name(self.project.record.annotator)
 
     @property
+    def has_corpus(self) -> bool:
+        """Whether there is text that may be searched and quoted."""
+        if not self.project.is_lasting:
+            return bool(self.project.corpus)
+        return bool(self.results.identity("index")) and not self.results.has_removed_text("index")
+
+    @property
     def table_stamp(self) -> str | None:
-        """Changes whenever the review has to begin anew. None while there is no table."""
+        """Changes whenever the page has to load the review anew. None while there is no table."""
         if self._fixed:
             return "fixed"
-        stamp = self.project.stamp_of(self.project.table)
-        return stamp and f"{stamp} {self.project.store} {self.annotator}"
+        table, is_withheld = self.results.identity("extract"), self.results.has_removed_text("index")
+        return table and f"{table[:16]} {self.project.store} {self.annotator} {is_withheld}"
 
     @contextmanager
     def workbench(self) -> Iterator[Workbench]:
@@ -69,41 +102,65 @@ class OpenProject:
                 return
             if not self.table_stamp:
                 raise CollexError("This project has no terms yet.")
-            facts = index_facts(self.project)
-            stamp = f"{self.table_stamp} {facts and facts['stamp']}"
+            stamp = f"{self.table_stamp} {self.results.identity('index')}"
             if not self._current or self._current[0] != stamp:
                 self.close_table()
-                self._current = stamp, self._opened(with_corpus=bool(facts))
+                self._current = stamp, self._open_table()
             yield self._current[1]
 
-    def _opened(self, with_corpus: bool) -> Workbench:
+    def _open_table(self) -> Workbench:
         project = self.project
         table = load_table(project.folder / project.table)
         if table.is_empty():
             raise CollexError("The table has no candidates.", "Lower {--min-freq}, or add documents.")
-        evidence = (
-            Concordancer(project.folder / INDEX, table, Reading(), Resources()) if with_corpus else None
-        )
-        store = self._cleanup.enter_context(Store(project.folder / project.store, write=True))
+        lines = None
+        if self.has_corpus:
+            lines = evidence_from(Concordancer(project.folder / INDEX, table, Reading(), Resources()))
+        if "examples" in table.columns and self.results.has_removed_text("extract"):
+            table.drop_in_place("examples")
+        store = self._table_files.enter_context(Store(project.folder / project.store, write=True))
+        measure = table.settings.get("ranked_by")
         bench = Workbench(
-            table,
-            store,
-            self.annotator,
-            evidence=evidence_from(evidence) if evidence else None,
-            measure=table.settings.get("ranked_by"),
-            identity=project.record.id,
+            table, store, self.annotator, evidence=lines, measure=measure, identity=project.record.id
         )
-        return self._cleanup.enter_context(closing(bench))
+        return self._table_files.enter_context(closing(bench))
 
     def close_table(self) -> None:
         """Give back its memory and its files. It is opened again when it is needed."""
         with self._lock:
             self._current = None
-            self._cleanup.close()
+            self._table_files.close()
+
+    def remove_document(self, path: Path) -> None:
+        """Delete a document with all that quotes it, and begin to make the results anew. Decisions stay."""
+        project = self.project
+        self.job.dismiss()
+        self.supervisor.end_queries(project)
+        with self._lock:  # so that no review finds examples in it meanwhile
+            self.close_table()
+            with project.changing():
+                self.results.record_unknown_origins()
+            entries.forget_document(project, path)
+            for cache in (None, project.folder / CACHE):  # the command line's, and the project's own
+                forget_text_of([project.folder / path], cache)
+            remove_file(project, path)
+            self.results.look_again()
+            if not self.results.documents():
+                with project.changing() as record:
+                    record.results = {}
+                    project.remove(INDEX, TABLE, SHOWN)
+        self.job.start()
+
+    def switch_annotator(self, name: str) -> None:
+        """Judge as another person from now on. The decisions so far keep their name."""
+        name = annotator_name(name)
+        with self._lock, self.project.changing() as record:
+            record.other_annotators = sorted({*record.other_annotators, self.annotator} - {name})
+            record.annotator = name
 
     def close(self) -> None:
         """End all its work. A job that was running resumes at the next start."""
         self.job.stop()
+        self.supervisor.end_queries(self.project)
         self.close_table()
-        if self._claim:
-            self._claim.close()
+        self._held.close()

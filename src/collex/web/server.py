@@ -23,6 +23,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from collex.core.errors import CollexError, system_error
+from collex.files.temporary import temporary_folder
 from collex.labels.store import Conflict
 from collex.options import Options, option
 from collex.web.calls import Calls
@@ -32,15 +33,14 @@ from collex.web.judging.cards import for_page
 from collex.web.judging.workbench import CALLS, Workbench
 from collex.web.opened import OpenProject
 from collex.web.projects.archives import unpack
-from collex.web.projects.project import DOCUMENTS, LISTS, Json
-from collex.web.projects.uploads import new_draft, put_in_place
+from collex.web.projects.project import DOCUMENTS, LISTS, SHOWN_REPORT, Json
+from collex.web.projects.uploads import put_in_place, require_room
 from collex.web.wording import PageWording
-from collex.web.work.performing import SHOWN_REPORT
 
 # The browser keeps unsent judgements by port, so a restart should find the same one.
 USUAL_PORT = 8437
-_OF_HOME = ("site", "projects", "create", "delete")
-_OF_PROJECT = [name for name in vars(Calls) if not name.startswith("_")]
+_HOME_CALLS = ("site", "projects", "create", "delete")
+_PROJECT_CALLS = [name for name in vars(Calls) if not name.startswith("_")]
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _PAGE = Path(str(files("collex.web") / "page"))
 
@@ -63,40 +63,36 @@ def _refuse_another_workspace(query: Mapping[str, str], bench: Workbench) -> Non
 
 
 def _answer(home: Home, query: Mapping[str, str], name: str, arguments: Json) -> Json | bytes:
-    if name in _OF_HOME:
+    if name in _HOME_CALLS:
         return dict(getattr(home, name)(**arguments))
     opened = home.project(query.get("project"))
     if name == "ask" and arguments.get("verb") == "export":
         with opened.workbench() as bench:
             _refuse_another_workspace(query, bench)
-    if name in _OF_PROJECT:
-        answer: Json | bytes = getattr(Calls(opened, home.questions), name)(**arguments)
+    if name in _PROJECT_CALLS:
+        answer: Json | bytes = getattr(Calls(opened), name)(**arguments)
         return answer
     with opened.workbench() as bench:
         if name == "about":
             return bench.about | {"table": opened.table_stamp}
         _refuse_another_workspace(query, bench)
         if name == "judge_rows" and query.get("table") not in (None, opened.table_stamp):
-            raise CollexError("The terms were found anew. Reload this page first.")
+            raise CollexError("The terms have changed. Reload this page first.")
         return bench.call(name, arguments)
 
 
-def _keep(opened: OpenProject, draft: Path, area: Path, name: str) -> Json:
+def _store_upload(opened: OpenProject, draft: Path, area: Path, name: str) -> Json:
     is_archive = area == DOCUMENTS and name.lower().endswith(".zip")
     kept, how = (
         unpack(opened.project, draft, name) if is_archive else put_in_place(opened.project, draft, area, name)
     )
-    job = opened.project.record.job
-    if (
-        area == DOCUMENTS
-        and how != "known"
-        and not (job and job["state"] == "waiting" and "index" in job["steps"])
-    ):
-        opened.job.plan("index")
+    if area == DOCUMENTS and how != "known":
+        opened.job.dismiss()  # it could read more than its record says. The page resumes after the last file
+        opened.results.look_again()
     return {"name": kept, "how": how}
 
 
-def _failure(request: Request, error: Exception) -> Response:
+def _error_response(request: Request, error: Exception) -> Response:
     if isinstance(error, Conflict):
         return JSONResponse({"current": error.current and for_page(error.current)}, 409)
     if isinstance(error, OSError):
@@ -121,11 +117,14 @@ def application(home: Home, token: str) -> ASGIApp:
         return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
 
     def report(request: Request) -> Response:
-        path = home.project(request.query_params.get("project")).project.folder / SHOWN_REPORT
+        opened = home.project(request.query_params.get("project"))
+        if not opened.results.is_shown("evaluate"):
+            return Response(status_code=404)
+        path = opened.project.folder / SHOWN_REPORT
         return HTMLResponse(path.read_bytes(), headers={"Content-Security-Policy": REPORT_POLICY})
 
     async def call(request: Request) -> Response:
-        if (name := request.path_params["name"]) not in (*_OF_HOME, *_OF_PROJECT, *CALLS, "about"):
+        if (name := request.path_params["name"]) not in (*_HOME_CALLS, *_PROJECT_CALLS, *CALLS, "about"):
             return Response(status_code=404)
         arguments: Any = json.loads(await request.body() or "{}")
         answer = await run_in_threadpool(_answer, home, request.query_params, name, arguments)
@@ -138,16 +137,15 @@ def application(home: Home, token: str) -> ASGIApp:
         opened = await run_in_threadpool(home.project, request.query_params.get("project"))
         if area == DOCUMENTS:
             opened.project.require_own_corpus()
-        draft = new_draft(opened.project, int(request.headers.get("content-length", "0")))
-        try:
+        require_room(opened.project, int(request.headers.get("content-length", "0")))
+        with temporary_folder(opened.project.hidden_folder(), private=False) as folder:
+            draft = folder / "upload"
             async with await anyio.open_file(draft, "wb") as file:
                 async for piece in request.stream():
                     await file.write(piece)
             return JSONResponse(
-                await run_in_threadpool(_keep, opened, draft, area, request.query_params["name"])
+                await run_in_threadpool(_store_upload, opened, draft, area, request.query_params["name"])
             )
-        finally:
-            draft.unlink(missing_ok=True)
 
     routes = [
         Route("/", page),
@@ -165,12 +163,12 @@ def application(home: Home, token: str) -> ASGIApp:
         RecursionError,
         ClientDisconnect,
     )
-    handlers = dict.fromkeys((CollexError, Conflict, OSError, *mistakes), _failure)
+    handlers = dict.fromkeys((CollexError, Conflict, OSError, *mistakes), _error_response)
     return Starlette(routes=routes, exception_handlers=handlers)
 
 
 def listen(port: int | None) -> socket.socket:
-    """Without a port, the usual one or else any that is free."""
+    """A socket on this port. Without one, on the usual port or else on any that is free."""
     try:
         return socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
     except (OSError, OverflowError) as error:
@@ -185,7 +183,7 @@ def listen(port: int | None) -> socket.socket:
 
 
 def serve(home: Home, listener: socket.socket, with_browser: bool, announce: Callable[[str], object]) -> None:
-    """Until interrupted. `announce` gets the page's address."""
+    """Answer requests until interrupted. `announce` gets the page's address."""
     guard = Guard(listener.getsockname()[1])
     config = uvicorn.Config(
         guard.around(application(home, guard.token)),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 from pathlib import Path, PurePath
 
+from collex.core.errors import CollexError, system_error
 from collex.core.messages import FrontEnd
 from collex.web.offered import VERBS, offered
 
@@ -50,3 +51,12 @@ class PageWording(FrontEnd):
     def corpus(self, name: str, starts_sentence: bool) -> str:
         """A project has one corpus, and its folders' names would mean nothing to the user."""
         return "The corpus" if starts_sentence else "the corpus"
+
+
+def as_user_error(error: Exception) -> CollexError:
+    """Any failure as an error whose message a user can read."""
+    if isinstance(error, CollexError):
+        return error
+    if isinstance(error, OSError):
+        return system_error(error)
+    return CollexError("collex met a fault of its own: {error!r}.", error=error)

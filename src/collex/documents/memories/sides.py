@@ -11,6 +11,7 @@ import langcodes
 
 from collex.core.errors import CollexError
 from collex.core.messages import Flag, counted, either
+from collex.core.questions import Question
 from collex.documents.memories.memory import SOURCE, TARGET, Overview
 from collex.languages import UNKNOWN, Language, language_named
 from collex.languages.detection import leading_language, rules_out
@@ -129,7 +130,9 @@ def chosen_sides(
     if target_lang and _spelled(target_lang) in targets and _share_a_unit(targets, combinations):
         targets = [_spelled(target_lang)]
     if _share_a_unit(targets, combinations) or not (target_lang or _are_one(targets)):
-        raise CollexError(
+        labels = [language_of(tag).name for tag in targets]
+        labels = labels if len(set(labels)) == len(targets) else targets  # regions of one language
+        raise Question(
             "{name} translates {source} into {targets}.",
             either(
                 terminal="Choose one, as in {--target-lang:{target}}.", page="Choose one.", target=targets[0]
@@ -137,7 +140,7 @@ def chosen_sides(
             name=name,
             source=sources[0],
             targets=_listed({tag: others[tag] for tag in targets}),
-        )
+        ).offering({label: {"target_lang": tag} for label, tag in zip(labels, targets, strict=True)})
     return Side(tuple(sources)), Side(tuple(targets)) if targets else None
 
 

@@ -2,17 +2,20 @@
 
 import { go, viewName } from "./address.js";
 import { call, on, pageOf, projectName, server, site } from "./api.js";
-import { $, button, counted, element, fill, find, findAll, hint, link, notice, primaryButton, showAlert, showSection, targetOf } from "./dom.js";
+import { $, button, counted, element, fill, find, findAll, hint, link, notice, showAlert, showSection, targetOf } from "./dom.js";
 import { documentsView } from "./project/documents.js";
 import { homeView } from "./project/home.js";
 import { showJob } from "./project/job.js";
-import { changeProject, project, watchProject } from "./project/state.js";
+import { showOutdated } from "./project/outdated.js";
+import { project, watchProject } from "./project/state.js";
 import { termbaseView } from "./project/termbase.js";
 import { trustView } from "./project/trust.js";
 import { entriesView } from "./words/entries.js";
 import { WORD_VIEWS, wordsView } from "./words/words.js";
 
 const TERM_VIEWS = ["judge", "list", "sample", "redraw", "annotators", "export"];
+/** @type {Record<string, ResultName[]>} The results that each area shows, or a view that differs from its area. */
+const RESULTS_IN = { documents: ["index", "extract", "check"], terms: ["index", "extract"], termbase: ["check"], words: ["index"], trust: ["extract", "evaluate"] };
 const TAB_OF = { redraw: "sample" };
 /** @type {View} */
 let view = {};
@@ -49,11 +52,11 @@ const termsView = {
   refresh() {
     if (project.table && !review && !loadingReview) return this.enter();
     if (project.table && review && review.table !== project.table) {
-      return notice("table", element("span", {}, "The terms were found anew. Your decisions stay."), button(() => location.reload(), "Show the new terms"));
+      return notice("table", element("span", {}, "The terms or their lines have changed. Your decisions stay."), button(() => location.reload(), "Show the new terms"));
     }
     if (project.table) return;
-    const nextStep = project.index ? primaryButton(() => changeProject("start", { step: "extract" }), "Find the terms") : link("#documents", "Add documents.");
-    showNoTerms(element("h2", {}, "No terms yet"), element("p", {}, project.job ? "They appear here as soon as the work above is done." : nextStep));
+    const nextStep = project.outdated.extract ? "They appear here as soon as the work above is done." : link("#documents", "Add documents.");
+    showNoTerms(element("h2", {}, "No terms yet"), element("p", {}, nextStep));
   },
   leave: () => review?.leave(),
 };
@@ -85,12 +88,13 @@ function route() {
   view.leave?.();
   view = openProject && area ? AREAS[area][name] : home;
   showFrame(openProject && area, name);
+  showOutdated(openProject && area ? (RESULTS_IN[name] ?? RESULTS_IN[area]) : []);
   view.enter?.();
 }
 
 /** @param {Project} before */
 function showNews(before) {
-  const [earlier, skipped] = [before, project].map(({ results }) => results.index?.skipped ?? []);
+  const [earlier, skipped] = [before, project].map(({ results }) => (results.index?.skipped ?? []).map(({ file, reason }) => `${file} ${reason}`));
   const fresh = skipped.filter((note) => !earlier.includes(note)).length;
   if (fresh) showAlert("skipped", `Something was left out of the documents (${counted(fresh, "note")}). `, link("#documents", "See what, and why."));
   // Whoever has waited for the first terms wants to judge them.
@@ -104,6 +108,7 @@ on("created", async () => {
 });
 on("project", (before) => {
   showJob();
+  showOutdated();
   view.refresh?.();
   if (before.name) showNews(before);
 });
@@ -113,6 +118,9 @@ addEventListener("drop", (event) => {
   const missedDropZone = event.dataTransfer?.types.includes("Files") && !targetOf(event).closest("main > :has(.drop)");
   if (missedDropZone && openProject) showAlert("news", "Drop documents under “Documents”, and a termbase under “Termbase”.");
 });
+// What an action has to say after it has loaded the page anew.
+if (sessionStorage.getItem("collex:news")) showAlert("news", sessionStorage.getItem("collex:news"));
+sessionStorage.removeItem("collex:news");
 if (!site.only) $("home").href = pageOf();
 $("home").onclick = () => site.only || ($("home").href = pageOf());
 

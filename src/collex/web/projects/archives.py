@@ -10,7 +10,7 @@ from pathlib import Path
 from collex.core import limits
 from collex.core.errors import CollexError
 from collex.web.projects.project import DOCUMENTS, Project
-from collex.web.projects.uploads import new_draft, put_in_place
+from collex.web.projects.uploads import put_in_place, require_room
 
 
 def _is_wanted(member: zipfile.ZipInfo) -> bool:
@@ -19,7 +19,7 @@ def _is_wanted(member: zipfile.ZipInfo) -> bool:
     return not (member.is_dir() or is_hidden)
 
 
-def _opened(archive: Path) -> zipfile.ZipFile:
+def _open_archive(archive: Path) -> zipfile.ZipFile:
     """macOS and Linux write names in UTF-8 without saying so, and Windows in its old code page."""
     try:
         return zipfile.ZipFile(archive, metadata_encoding="utf-8")
@@ -30,11 +30,11 @@ def _opened(archive: Path) -> zipfile.ZipFile:
 def unpack(project: Project, archive: Path, name: str) -> tuple[str, str]:
     """Put its files into a folder of the archive's `name`.
 
-    Gives that, and how they came, as `put_in_place`.
+    Gives that, and how they came, as `put_in_place` does. The archive must be alone in a temporary folder.
     """
     folder, drafts = name[: -len(".zip")], list[tuple[Path, str]]()
     try:
-        with _opened(archive) as opened:
+        with _open_archive(archive) as opened:
             members = list(filter(_is_wanted, opened.infolist()))
             size = sum(member.file_size for member in members)
             if not members or len(members) > limits.MAX_UPLOADED_AT_ONCE or size > limits.MAX_UPLOAD_BYTES:
@@ -43,10 +43,10 @@ def unpack(project: Project, archive: Path, name: str) -> tuple[str, str]:
                     limit=limits.MAX_UPLOADED_AT_ONCE,
                     gigabytes=limits.MAX_UPLOAD_BYTES / 2**30,
                 )
-            new_draft(project, size)  # which refuses what the disk has no room for
-            for member in members:
+            require_room(project, size)
+            for number, member in enumerate(members):
                 own_name = member.filename.replace("\\", "/").removeprefix(f"{folder.rpartition('/')[2]}/")
-                drafts.append((new_draft(project, member.file_size), f"{folder}/{own_name}"))
+                drafts.append((archive.with_name(str(number)), f"{folder}/{own_name}"))
                 with opened.open(member) as source, drafts[-1][0].open("wb") as target:
                     shutil.copyfileobj(source, target)
         # Only now, so that a damaged archive leaves nothing.
@@ -55,7 +55,4 @@ def unpack(project: Project, archive: Path, name: str) -> tuple[str, str]:
         raise CollexError(
             "The archive is damaged or has a password. Unpack it, and drop its folder."
         ) from None
-    finally:
-        for draft, _ in drafts:
-            draft.unlink(missing_ok=True)
     return folder, next(how for how in ("beside", "new", "known") if how in outcomes)

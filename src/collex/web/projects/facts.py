@@ -17,12 +17,16 @@ LEAST_TOKENS_FOR_A_CUT_OFF = 200_000
 
 def index_facts(project: Project) -> Json | None:
     """Its languages and size. None unless the project has a finished index."""
-    stamp = project.stamp_of(INDEX / NAME)
-    return _facts(project.folder / INDEX, stamp) if stamp else None
+    try:
+        status = (project.folder / INDEX / NAME).stat()
+    except OSError:
+        return None
+    return _read_facts(project.folder / INDEX, status.st_size, status.st_mtime_ns)
 
 
 @lru_cache(maxsize=64)
-def _facts(path: Path, stamp: str) -> Json | None:
+def _read_facts(path: Path, size: int, modified: int) -> Json | None:
+    """The manifest's size and time only tell the cache when to read it again."""
     manifest = read_manifest(path)
     if not manifest.complete:
         return None
@@ -46,7 +50,7 @@ def _facts(path: Path, stamp: str) -> Json | None:
     }
 
 
-def offers(project: Project) -> list[Json]:
+def pipeline_offers(project: Project) -> list[Json]:
     """The pipelines that its languages lack, each with all that the user should know before it is fetched."""
     facts, job = index_facts(project), project.record.job or {}
     codes = [*filter(None, [job.get("language")]), *(facts["untagged"] if facts else ())]

@@ -20,18 +20,19 @@ from collex.core.errors import CollexError
 from collex.core.version import __version__
 from collex.corpus.index.manifest import is_index
 from collex.files.access import read_bytes, replacing
-from collex.files.cache import TAGGED, remove_tagged
+from collex.files.cache import forget_text_of
 
 Json = dict[str, Any]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECORD = "collex-project.json"
 DOCUMENTS, LISTS, INDEX = Path("documents"), Path("lists"), Path("index")
 TABLE, STORE, ENTRIES = Path("terms.parquet"), Path("terms.labels.db"), Path("entries.json")
 FINDINGS, REPORT, SAMPLE = Path("findings.xlsx"), Path("report.html"), Path("sample.tsv")
 # The project's own cache of tagged text, what the page shows of results, and unfinished work.
 HIDDEN = Path(".collex")
-CACHE, SHOWN, DRAFTS = HIDDEN / "cache", HIDDEN / "shown", HIDDEN / "drafts"
+CACHE, SHOWN = HIDDEN / "cache", HIDDEN / "shown"
+SHOWN_REPORT, SHOWN_FINDINGS = SHOWN / "report.html", SHOWN / "findings.json"
 _STORE_NAME = re.compile(r"terms(\.[\w-]+)?\.labels\.db")
 _OWN = (DOCUMENTS, LISTS, INDEX, TABLE, STORE, ENTRIES, FINDINGS, REPORT, SAMPLE, HIDDEN)
 
@@ -42,27 +43,31 @@ class Record:
 
     Attributes:
         annotator: Whose labels the page shows and saves. None is the login name.
+        other_annotators: The names that were in use before, to switch back to.
         owns_corpus: False if the index was made on the command line, of files that may lie anywhere.
         options: By verb, those that the user chose.
         termbase: The name of that list.
         without_pipeline: Whether the user goes on without one that was offered.
+        pipelines: The codes of the languages whose pipelines were fetched from its page.
         stores: By file name, the language and the target language of each label store. The last is in use.
-        job: The `steps` that are left, and their `state`: waiting, running, cancelled or failed.
-        results: By verb, the `command` and the `notes` of its last run, and all `options` as they were.
+        job: The work that is under way or has stopped. `work.job.Job` describes it.
+        results: By verb, how its result was made, and from what. `results.Results` describes them.
     """
 
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     annotator: str | None = None
+    other_annotators: list[str] = field(default_factory=list)
     owns_corpus: bool = True
     options: dict[str, Json] = field(default_factory=dict)
     termbase: str | None = None
     without_pipeline: bool = False
+    pipelines: list[str] = field(default_factory=list)
     stores: dict[str, list[str | None]] = field(default_factory=dict)
     job: Json | None = None
     results: dict[str, Json] = field(default_factory=dict)
 
 
-def _agree(one: str | None, other: str | None) -> bool:
+def _may_be_same_language(one: str | None, other: str | None) -> bool:
     """Whether two language tags may mean the same: `pt` and `pt-BR` may, `pt-PT` and `pt-BR` may not."""
     shorter, longer = sorted((f"{tag}-".lower() if tag else "" for tag in (one, other)), key=len)
     return longer.startswith(shorter)
@@ -77,10 +82,10 @@ def is_project(folder: Path) -> bool:
 
 
 def read_versioned(path: Path, version: int) -> Json:
-    """A JSON file of collex without its `format_version`, which may not be above `version`."""
+    """The values in a JSON file of collex. Its `format_version` may not be above `version`."""
     try:
         stored = dict(json.loads(read_bytes(path)))
-        is_newer = stored.pop("format_version") > version
+        is_newer = stored["format_version"] > version
     except (ValueError, TypeError, KeyError, RecursionError):
         raise CollexError("{path} is damaged. Restore it from a copy.", path=path) from None
     if is_newer:
@@ -103,6 +108,7 @@ class Project:
     """Its paths are relative to `folder`, where its commands run.
 
     Attributes:
+        format_version: That of `record`, until `migration.upgrade` has run.
         table, store, entries: Its files, which may not exist yet.
         corpus: What stands for its texts in a command.
         reading: The options that each command needs to read those.
@@ -118,11 +124,14 @@ class Project:
         self.reading: Json = {}
         self.language: Json = {}
         self.lock = threading.RLock()
+        self.format_version = FORMAT_VERSION
         if not (folder / RECORD).exists():
             self.record = Record(id="", owns_corpus=False)
             return
+        stored = read_versioned(folder / RECORD, FORMAT_VERSION)
+        self.format_version = stored.pop("format_version")
         try:
-            self.record = Record(**read_versioned(folder / RECORD, FORMAT_VERSION))
+            self.record = Record(**stored)
         except TypeError:
             raise CollexError("{path} is damaged. Restore it from a copy.", path=folder / RECORD) from None
         if not all(map(_STORE_NAME.fullmatch, self.record.stores)):
@@ -141,7 +150,7 @@ class Project:
         """The record, which is saved when the block ends."""
         with self.lock:
             yield self.record
-            write_versioned(self.folder / RECORD, FORMAT_VERSION, asdict(self.record))
+            write_versioned(self.folder / RECORD, self.format_version, asdict(self.record))
 
     def require_own_corpus(self) -> None:
         """Raise `CollexError` unless the page may change its documents."""
@@ -154,7 +163,9 @@ class Project:
         Says whether that is another store than before. Call it while the record is `changing`.
         """
         stores, before = self.record.stores, self.store
-        fitting = [name for name, own in stores.items() if all(map(_agree, own, (lang, target)))]
+        fitting = [
+            name for name, own in stores.items() if all(map(_may_be_same_language, own, (lang, target)))
+        ]
         pair = re.sub(r"[^\w-]", "", "-".join(filter(None, (lang, target))))
         fresh = f"terms.{pair}.labels.db" if stores else STORE.name
         name = fitting[-1] if fitting else fresh
@@ -172,23 +183,24 @@ class Project:
         """A path as those commands have it."""
         return path.as_posix()
 
-    def stamp_of(self, path: Path) -> str | None:
-        """Changes whenever one of its files does. None if there is no such file."""
-        try:
-            status = (self.folder / path).stat()
-        except OSError:
-            return None
-        return f"{status.st_size}-{status.st_mtime_ns}"
+    @property
+    def stores(self) -> list[Path]:
+        """All of its label stores, which may not exist yet."""
+        return [self.folder / each for each in dict.fromkeys([*map(Path, self.record.stores), self.store])]
 
-    def forget_tagged_text(self) -> None:
-        """Empty its own cache, and take the same texts out of the one that the command line uses."""
-        with suppress(FileNotFoundError):
-            remove_tagged(path.name for path in (self.folder / CACHE / TAGGED).iterdir())
-        self.remove(CACHE)
+    def last_change(self) -> float:
+        """When its documents, settings, decisions or entries were last changed. Looking is no change."""
+        paths = [*self.stores, *(self.folder / each for each in (RECORD, DOCUMENTS, LISTS, INDEX, ENTRIES))]
+        return max(path.stat().st_mtime for path in paths if path.exists())
+
+    def hidden_folder(self) -> Path:
+        """The folder for locks and temporary files, which is made if it is not there."""
+        (self.folder / HIDDEN).mkdir(exist_ok=True)
+        return self.folder / HIDDEN
 
     def remove(self, *paths: Path) -> None:
         """Delete these of its files and folders, where they exist."""
-        for path in (self.folder / each for each in paths):
+        for path in map(self.folder.joinpath, paths):
             if path.is_dir() and not path.is_symlink():
                 shutil.rmtree(path)
             else:
@@ -196,9 +208,9 @@ class Project:
 
     def delete(self) -> list[str]:
         """Delete all that collex put there, and the folder unless it holds more. Gives the names of that."""
-        self.forget_tagged_text()
-        stores = list(map(Path, self.record.stores))
-        beside = [Path(f"{own}{end}") for own in (STORE, *stores) for end in ("-journal", "-wal", "-shm")]
+        forget_text_of([self.folder])
+        stores = [STORE, *map(Path, self.record.stores)]
+        beside = [Path(f"{own}{end}") for own in stores for end in ("-journal", "-wal", "-shm")]
         beside.append(Path(f"{SAMPLE}.settings.json"))
         self.remove(*_OWN, *stores, *beside, *self.folder.glob(".collex-*"), Path(RECORD))
         left = sorted(path.name for path in self.folder.iterdir())

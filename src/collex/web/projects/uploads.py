@@ -5,7 +5,6 @@ from __future__ import annotations
 import filecmp
 import os
 import re
-import secrets
 import shutil
 import unicodedata
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ from collex.core.errors import CollexError
 from collex.core.paths import readable
 from collex.corpus.index import manifest
 from collex.files.access import content_suffix, is_compressed
-from collex.web.projects.project import DRAFTS, Project
+from collex.web.projects.project import Project
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]')
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)")  # on Windows, with any extension
@@ -26,7 +25,7 @@ _SPARE_BYTES = 2**28  # that an upload leaves free on the disk
 
 
 def _stem_and_extension(name: str) -> tuple[str, str]:
-    """With both of ".conllu.xz"."""
+    """A compressed file's extension has two parts, such as ".conllu.xz"."""
     path = Path(name)
     size = len(content_suffix(path)) + len(path.suffix) * is_compressed(path)
     return (name[:-size], name[-size:]) if 0 < size <= _LONGEST_EXTENSION else (name, "")
@@ -48,12 +47,10 @@ def numbered_names(name: str) -> Iterator[str]:
     yield from (f"{stem} ({number}){extension}" for number in count(2))
 
 
-def new_draft(project: Project, size: int) -> Path:
-    """Where an upload of so many bytes is to stream to."""
+def require_room(project: Project, size: int) -> None:
+    """Raise `CollexError` unless the project's disk can take so many more bytes."""
     if size > shutil.disk_usage(project.folder).free - _SPARE_BYTES:
         raise CollexError("The disk has too little room for this file. Free some space, and drop it again.")
-    (project.folder / DRAFTS).mkdir(parents=True, exist_ok=True)
-    return project.folder / DRAFTS / secrets.token_hex(8)
 
 
 def put_in_place(project: Project, draft: Path, area: Path, name: str) -> tuple[str, str]:
@@ -92,7 +89,7 @@ def files_in(project: Project, area: Path) -> dict[str, Path]:
 
 
 def file_named(project: Project, area: Path, name: object) -> Path:
-    """Raises `CollexError` unless the area has this file."""
+    """The path of a file that the page names. Raises `CollexError` unless the area has it."""
     if (path := files_in(project, area).get(str(name))) is None:
         raise CollexError(
             "The project has no file {name!r} among its {area}. Drop it on the page.", name=name, area=area
@@ -101,7 +98,7 @@ def file_named(project: Project, area: Path, name: object) -> Path:
 
 
 def remove_file(project: Project, path: Path) -> None:
-    """With the folders that this leaves empty."""
+    """Delete a file, and the folders that this leaves empty."""
     project.remove(path)
     with suppress(OSError):
         for folder in path.parents[:-2]:

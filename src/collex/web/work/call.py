@@ -16,7 +16,7 @@ from collex.options.verbs import options_of
 from collex.web.projects.project import Project
 
 
-def for_powershell(word: str) -> str:
+def quote_for_powershell(word: str) -> str:
     """A word that stays one, and stays text. PowerShell takes curly quotes for straight ones."""
     if re.fullmatch(r"--?[a-z][a-z-]*|\w[\w./=-]*", word):
         return word
@@ -33,6 +33,7 @@ class Call:
         options: Its keyword arguments.
         output: The file that it writes.
         is_download: Whether that file goes to the browser, and not into the project.
+        expected_lang: The language of the project. If the corpus has another, the user is asked.
     """
 
     verb: str
@@ -40,6 +41,7 @@ class Call:
     options: dict[str, Any] = field(default_factory=dict)
     output: Path | None = None
     is_download: bool = False
+    expected_lang: str | None = None
 
     def command(self, project: Project) -> str | None:
         """What does the same in a terminal, from the project's `place`."""
@@ -71,4 +73,4 @@ class Call:
             self.verb,
             *([*flags(), "--", *arguments] if is_like_a_flag else [*arguments, *flags()]),
         ]
-        return " ".join(map(for_powershell, words)) if os.name == "nt" else shlex.join(words)
+        return " ".join(map(quote_for_powershell, words)) if os.name == "nt" else shlex.join(words)

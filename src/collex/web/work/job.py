@@ -1,7 +1,4 @@
-"""The long work that changes a project.
-
-The project records the steps that are left, so a restart resumes it.
-"""
+"""The long work that changes a project: it makes whatever is out of date, one step after the other."""
 
 from __future__ import annotations
 
@@ -9,125 +6,116 @@ import importlib
 import threading
 from contextlib import suppress
 
-from collex.core.errors import CollexError, system_error
-from collex.core.messages import Message
-from collex.web.projects.project import CACHE, HIDDEN, Json, Project
+from collex.core.errors import CollexError
+from collex.web.projects.project import Json
+from collex.web.projects.results import Results
 from collex.web.wording import PageWording
-from collex.web.work.steps import TITLES, call_for, keep_result, steps_from
-from collex.web.work.worker import Task, Worker
+from collex.web.work.steps import TITLES, call_for, record_step
+from collex.web.work.supervisor import Supervisor
+from collex.web.work.worker import Task, failure_for_page
 
 _CRASHED = "The work was ended from outside twice, perhaps for lack of memory. What was done so far is kept."
 
 
 class Job:
-    """A project's one job. Each step has a process of its own, which gives its memory back."""
+    """A project's one job. It is in the project's record, so a restart resumes it.
 
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._control = threading.RLock()  # for whoever starts or stops it
-        self._thread: threading.Thread | None = None
-        self._stopping = threading.Event()
-        self._in_hand: tuple[Task, Worker] | None = None
-        if (project.record.job or {}).get("state") == "running":
+    There it has its `state` (running, cancelled or failed), its present `step`, and the step that the user
+    has `asked` for, which is done even if nothing is out of date. One that failed also has the keys of
+    `failure_for_page`, and what was `skipped`.
+    """
+
+    def __init__(self, results: Results, supervisor: Supervisor) -> None:
+        self._project, self._results, self._supervisor = results.project, results, supervisor
+        self._lock = threading.RLock()
+        self._task: Task | None = None
+        self._has_crashed = False
+        if (self._project.record.job or {}).get("state") == "running":
             self.resume()
 
     def status(self) -> Json | None:
-        """What the page shows of it. None if there is nothing left to do."""
-        if not (job := self._project.record.job):
-            return None
-        task = self._in_hand[0] if self._in_hand else None
+        """What the page shows of it. None if there is no job."""
+        with self._lock:
+            job, task = self._project.record.job, self._task
         progress = {"label": task.label, "share": task.share} if task else {}
-        return job | progress | {"titles": [TITLES[step] for step in job["steps"]]}
+        return job and job | progress | {"title": TITLES[job["step"]]}
 
-    def plan(self, first: str, **more: str) -> None:
-        """Stop what runs, and note that this step and those after it are due.
-
-        So are those that were, but for a report or a fetch, which the user would ask for again.
-        """
-        with self._control:
+    def start(self, asked: str | None = None, language: str | None = None) -> None:
+        """Begin anew. The step "language" fetches the pipeline of that `language`."""
+        with self._lock:
             self.stop()
-            with self._project.changing() as record:
-                due = {*steps_from(first, self._project), *(record.job or {}).get("steps", ())}
-                due -= {"evaluate", "language", *["check"] * (not record.termbase)} - {first}
-                record.job = {"steps": [step for step in TITLES if step in due], "state": "waiting", **more}
-
-    def start(self, first: str, **more: str) -> None:
-        """Plan that step, and begin."""
-        with self._control:
-            self.plan(first, **more)
-            self.resume()
+            self._has_crashed = False
+            self._results.look_again()
+            self._begin_next_step(asked, language)
 
     def resume(self) -> None:
-        """Go on with the steps that are left, unless they are under way."""
-        with self._control:
-            if not (job := self._project.record.job) or (self._thread and job["state"] == "running"):
-                return
-            self.stop()
-            with self._project.changing() as record:
-                kept = {"language": job["language"]} if "language" in job["steps"] else {}
-                record.job = {"steps": job["steps"], "state": "running", **kept}
-            self._thread = threading.Thread(target=self._run, daemon=True)
-            self._thread.start()
+        """Make what is out of date or was asked for, unless that is under way."""
+        with self._lock:
+            if not self._task:
+                job = self._project.record.job or {}
+                self.start(job.get("asked"), job.get("language"))
 
     def cancel(self) -> None:
         """Stop it until the user resumes it."""
-        with self._control:
+        with self._lock:
             self.stop()
-            with self._project.changing() as record:
-                record.job = record.job and record.job | {"state": "cancelled"}
+            if (self._project.record.job or {}).get("state") == "running":
+                self._set_state("cancelled")
 
     def dismiss(self) -> None:
-        """Stop it for good."""
-        with self._control:
+        """Stop it for good. What is out of date stays so."""
+        with self._lock:
             self.stop()
-            with self._project.changing() as record:
-                record.job = None
+            if self._project.record.job:
+                with self._project.changing() as record:
+                    record.job = None
 
     def stop(self) -> None:
         """End its process, and leave its record as it is."""
-        with self._control:
-            self._stopping.set()
-            while self._thread and self._thread.is_alive():
-                if in_hand := self._in_hand:
-                    in_hand[1].process.kill()
-                self._thread.join(0.05)
-            self._thread = None
-            self._stopping.clear()
+        with self._lock:
+            if self._task:
+                self._supervisor.stop(self._task)
+            self._task = None
 
-    def _performed(self, step: str) -> Task:
-        project, hidden = self._project, self._project.folder / HIDDEN
-        task = Task(project, call_for(step, project))
-        hidden.mkdir(exist_ok=True)
-        worker = Worker(hidden, {"COLLEX_CACHE": str(project.folder / CACHE)} if project.is_lasting else {})
-        self._in_hand = task, worker
+    def _set_state(self, state: str, **details: object) -> None:
+        with self._project.changing() as record:
+            record.job = record.job and record.job | {"state": state, **details}
+
+    def _fail(self, failure: Json) -> None:
+        with suppress(CollexError):  # a full disk may be the very failure
+            self._set_state("failed", **failure)
+
+    def _begin_next_step(self, asked: str | None, language: str | None = None) -> None:
+        due = self._results.outdated().keys() - {"evaluate"}  # a report is made only on request
+        if (step := next((each for each in TITLES if each in due or each == asked), None)) is None:
+            return self.dismiss()
+        with self._project.changing() as record:
+            record.job = {"state": "running", "step": step, "asked": asked}
+            record.job |= {"language": language} if step == "language" else {}
         try:
-            worker.perform(task, hidden / "lock")
-        finally:
-            self._in_hand = None
-            worker.stop()
-        importlib.invalidate_caches()  # it may have installed packages
-        return task
+            task, inputs = Task(self._project, call_for(step, self._project)), self._results.inputs(step)
+            self._supervisor.begin_step(task, lambda: self._end_step(step, task, inputs))
+            self._task = task
+        except (CollexError, OSError, ValueError) as error:
+            self._fail(failure_for_page(error, PageWording(step, self._project.folder)))
 
-    def _run(self) -> None:
-        project, crashes = self._project, 0
-        failure: Json = {}
-        while (job := project.record.job) and not failure and not self._stopping.is_set():
-            step, *rest = job["steps"]
+    def _end_step(self, step: str, task: Task, inputs: Json) -> None:
+        with self._lock:
+            if task is not self._task or not (job := self._project.record.job):  # it was stopped
+                return
+            self._task = None
+            importlib.invalidate_caches()  # it may have installed packages
             try:
-                task = self._performed(step)
                 if task.result is not None:
-                    with project.changing() as record:
-                        keep_result(step, task)
-                        record.job = {"steps": rest, "state": "running"} if rest else None
-                elif task.error:
-                    failure = {"error": task.error, "skipped": task.skipped, "language": task.language}
-                elif not self._stopping.is_set() and (crashes := crashes + 1) > 1:
-                    failure = {"error": _CRASHED}
+                    with self._project.changing():
+                        record_step(step, task, inputs, self._results)
+                    self._begin_next_step(None if job["asked"] == step else job["asked"])
+                elif task.failure:
+                    self._fail(task.failure | ({"skipped": task.skipped} if task.skipped else {}))
+                elif self._has_crashed:
+                    self._fail({"error": _CRASHED})
+                else:
+                    self._has_crashed = True
+                    self._begin_next_step(job["asked"], job.get("language"))
             except (CollexError, OSError, ValueError) as error:
-                cause = system_error(error) if isinstance(error, OSError) else error
-                failure = {"error": PageWording(step, project.folder).word(Message("{cause}", cause=cause))}
-        if failure and job:
-            with suppress(CollexError), project.changing() as record:  # a full disk may be the very failure
-                record.job = (
-                    job | {"state": "failed"} | {name: each for name, each in failure.items() if each}
-                )
+                self._fail(failure_for_page(error, PageWording(step, self._project.folder)))

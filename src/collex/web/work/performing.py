@@ -15,19 +15,20 @@ import polars as pl
 import collex
 from collex.core.errors import CollexError
 from collex.core.messages import warn
+from collex.core.questions import Question
 from collex.core.table import Table
 from collex.corpus import Corpus, Reading
 from collex.corpus.batch import Batch
 from collex.files.outputs import Destination
+from collex.languages import Language, language_named
 from collex.profiles.stored import StoredTables, source_for
 from collex.report.profile import CONTEXT_ON_PAGE, marked_pieces
 from collex.running import Resources, Runner, running
-from collex.web.projects.project import SHOWN, Json
+from collex.web.projects.project import SHOWN, SHOWN_FINDINGS, SHOWN_REPORT, Json
 from collex.web.projects.uploads import numbered_names
 from collex.web.wording import PageWording
 from collex.web.work.call import Call
 
-SHOWN_REPORT, SHOWN_FINDINGS = SHOWN / "report.html", SHOWN / "findings.json"
 _MOST_FINDINGS_OF_A_KIND, _MOST_VALUES, _MOST_ROWS = 500, 500, 1000
 _LONGEST_PLACES = 300  # characters
 
@@ -80,7 +81,7 @@ def _profile(profile: collex.Profile) -> Json:
     return {"word": profile.word, "settings": profile.table.settings, "groups": listed}
 
 
-def _findings(findings: Table) -> None:
+def _save_findings_for_page(findings: Table) -> None:
     first = findings.filter(pl.int_range(pl.len()).over("finding") < _MOST_FINDINGS_OF_A_KIND)
     shown = {
         "counts": dict(findings.group_by("finding", maintain_order=True).len().iter_rows()),
@@ -92,7 +93,7 @@ def _findings(findings: Table) -> None:
 
 
 def _set_aside_if_edited(path: Path) -> None:
-    """The page has no way to choose another name."""
+    """Rename a result that the user has edited, since the page has no way to choose another name."""
     try:
         Destination(path)
     except CollexError:
@@ -101,8 +102,28 @@ def _set_aside_if_edited(path: Path) -> None:
             warn("You had edited {path}, so it is now called {kept}.", path=path, kept=kept)
 
 
-def _saved(call: Call, output: Path) -> Json:
-    """Run a verb whose result goes to a file."""
+def _require_language(call: Call, expected: Language) -> None:
+    """Ask before the documents that were added or removed give the project another language."""
+    found = Corpus(call.arguments[0], Reading.of(call.options)).language
+    if found is expected:
+        return
+    keep = {f"Keep {expected.name}": {"lang": str(expected)}}
+    if not found:
+        raise Question(
+            "This project is in {expected}, but its documents no longer show one language.",
+            "Keep it, or choose another as {--lang}.",
+            expected=expected.name,
+        ).offering(keep)
+    raise Question(
+        "This project is in {expected}, but most of its text is now in {found}. Text in the language that "
+        "you do not choose is left out, and each language has its own decisions.",
+        expected=expected.name,
+        found=found.name,
+    ).offering(keep | {f"Switch to {found.name}": {"lang": str(found)}})
+
+
+def _run_and_save(call: Call, output: Path) -> Json:
+    """Run a verb whose result goes to a file. Gives the number of its `rows`, if it is a table."""
     verb = getattr(collex, call.verb)
     if call.verb in ("index", "export"):
         result = verb(*call.arguments, output=output, **call.options)
@@ -115,24 +136,26 @@ def _saved(call: Call, output: Path) -> Json:
     else:
         result.save(output)
     if call.verb == "check":
-        _findings(result)
+        _save_findings_for_page(result)
     elif call.verb == "evaluate":
         SHOWN_REPORT.write_text(result.to_html(PageWording("evaluate")), "utf-8", "replace")
     return {"rows": len(result)} if isinstance(result, Table) else {}
 
 
-def performed(call: Call) -> Json:
-    """Run a call in the current folder. A download's bytes come as `content`."""
+def perform(call: Call) -> Json:
+    """Run a call in the current folder, and give what the page shows. A download's bytes are `content`."""
+    if call.expected_lang:
+        _require_language(call, language_named(call.expected_lang))
     if call.verb in OWN_VERBS:
         return OWN_VERBS[call.verb](*call.arguments, **call.options)
     if call.output and call.is_download:
         with tempfile.TemporaryDirectory() as folder:
-            return _saved(call, path := Path(folder, call.output)) | {"content": path.read_bytes()}
+            return _run_and_save(call, path := Path(folder, call.output)) | {"content": path.read_bytes()}
     if call.output:
         SHOWN.mkdir(parents=True, exist_ok=True)
         if call.verb in ("check", "evaluate"):
             _set_aside_if_edited(call.output)
-        return _saved(call, call.output)
+        return _run_and_save(call, call.output)
     result = getattr(collex, call.verb)(*call.arguments, **call.options)
     if isinstance(result, collex.Profile):
         return _profile(result)

@@ -1,46 +1,41 @@
-"""The steps of a project's jobs: the call that each makes, and what the project keeps of it."""
+"""The steps of a project's job: the call that each makes, and what the project keeps of it."""
 
 from __future__ import annotations
 
 from collex.core.errors import CollexError
 from collex.corpus.index.manifest import is_index, read_manifest
-from collex.web.forms import accepted
-from collex.web.projects.facts import automatic_options, index_facts, offers
+from collex.web.forms import arguments_from_form
+from collex.web.projects.facts import automatic_options, index_facts, pipeline_offers
 from collex.web.projects.project import DOCUMENTS, FINDINGS, INDEX, LISTS, REPORT, SAMPLE, Json, Project
+from collex.web.projects.results import Results
 from collex.web.projects.uploads import file_named
 from collex.web.work.call import Call
-from collex.web.work.performing import SHOWN_REPORT
 from collex.web.work.worker import Task
 
+# In the order in which a job takes them. All but the first make the result of that name.
 TITLES = {
     "language": "Fetching the pipeline",
     "index": "Reading the documents",
     "extract": "Finding the terms",
-    "check": "Checking against the termbase",
     "evaluate": "Comparing the rankings",
+    "check": "Checking against the termbase",
 }
 _OTHER_LANGUAGES = (
     "The languages have changed. Your decisions for the earlier ones are kept, and come back with them."
 )
 
 
-def steps_from(first: str, project: Project) -> list[str]:
-    """A step with all those whose results it outdates."""
-    chain = ["language", "index", "extract", *["check"] * bool(project.record.termbase)]
-    return chain[chain.index(first) :] if first in chain else [first]
-
-
 def call_for(step: str, project: Project) -> Call:
-    """By the project's present settings. Raises `CollexError` where the user has to decide first."""
+    """A step's call, by the project's settings. Raises `CollexError` where the user has to decide first."""
     record = project.record
-    chosen = accepted(step, record.options[step], project) if step in record.options else {}
+    chosen = arguments_from_form(step, record.options[step], project) if step in record.options else {}
     if step == "language":
         return Call("add_language", ((record.job or {})["language"],), {"yes": True})
     if step == "index":
-        # A choice on the page is meant, even if it leaves the text without tags.
-        is_tagged = (facts := index_facts(project)) and facts["tagged"]
-        overwrite = {"overwrite": True} if is_tagged and chosen.keys() & {"lang", "format"} else {}
-        return Call("index", (DOCUMENTS,), _staying_a_memory(project, chosen) | chosen | overwrite, INDEX)
+        if not is_index(project.folder / INDEX):
+            return Call("index", (DOCUMENTS,), chosen, INDEX)
+        lang = None if "lang" in chosen else read_manifest(project.folder / INDEX).lang
+        return Call("index", (DOCUMENTS,), chosen | {"overwrite": True}, INDEX, expected_lang=lang)
     termbase = record.termbase and file_named(project, LISTS, record.termbase)
     if step == "check":
         return Call("check", (project.corpus,), {"termbase": termbase, **project.reading}, FINDINGS)
@@ -51,26 +46,15 @@ def call_for(step: str, project: Project) -> Call:
         corpus = {"corpus": project.corpus[0]} if is_elsewhere else {}
         return Call("evaluate", (project.table,), labels | chosen | corpus | project.language, REPORT)
     known = {"known": termbase, "mark_known": True} if termbase else {}
-    return Call("extract", (project.corpus,), _automatic(project, chosen) | known | chosen, project.table)
+    options = _default_extract_options(project, chosen) | known | chosen
+    return Call("extract", (project.corpus,), options, project.table)
 
 
-def _staying_a_memory(project: Project, chosen: Json) -> Json:
-    """Documents that are added to a memory are left out. Otherwise they could take its place."""
-    if not is_index(project.folder / INDEX):
-        return {}
-    manifest = read_manifest(project.folder / INDEX)  # which an interrupted run has left incomplete
-    target, is_reversed = (
-        manifest.settings.get("target_lang"),
-        chosen.get("lang", manifest.lang) != manifest.lang,
-    )
-    is_still_there = any((project.folder / file.title).exists() for file in manifest.files)
-    return {"target_lang": target} if target and is_still_there and not is_reversed else {}
-
-
-def _automatic(project: Project, chosen: Json) -> Json:
+def _default_extract_options(project: Project, chosen: Json) -> Json:
+    """Those that suit the corpus. Raises `CollexError` if it is untagged and the user has not agreed."""
     facts = index_facts(project)
     if facts and not facts["tagged"] and "pattern" not in chosen and not project.record.without_pipeline:
-        if any(each["code"] == facts["lang"] for each in offers(project)):
+        if any(each["code"] == facts["lang"] for each in pipeline_offers(project)):
             raise CollexError(
                 "To find whole terms in {language}, collex needs that language's pipeline.",
                 language=facts["language"],
@@ -81,31 +65,27 @@ def _automatic(project: Project, chosen: Json) -> Json:
     return {name: value for name, value in automatic.items() if name != "length" or "pattern" not in chosen}
 
 
-def _skipped_before(project: Project, task: Task) -> list[str]:
+def _with_earlier_skipped(skipped: list[Json], project: Project, inputs: Json) -> list[Json]:
     """A file that is unchanged is not read again, so what was left out of it is not said again."""
     before = project.record.results.get("index", {})
-    if before.get("command") != task.call.command(project):
-        return []
-    titles = {file.title for file in read_manifest(project.folder / INDEX).files}
-
-    def names_a_file(note: str) -> bool:
-        return any(note[:at] in titles for at in range(len(note)) if note[at : at + 2] in (" (", ", "))
-
-    return list(filter(names_a_file, before.get("skipped", ())))
+    if before.get("inputs", {}).get("index_options") == inputs["index_options"]:
+        titles = {file.title for file in read_manifest(project.folder / INDEX).files}
+        earlier = (each for each in before.get("skipped", ()) if each["file"].split(", ")[0] in titles)
+        skipped = [*skipped, *earlier]
+    distinct = sorted({(each["file"], each["reason"]) for each in skipped})
+    return [{"file": file, "reason": reason} for file, reason in distinct]
 
 
-def keep_result(step: str, task: Task) -> None:
-    """Record how a step's result was made, and drop what it has outdated."""
+def record_step(step: str, task: Task, inputs: Json, results: Results) -> None:
+    """Note what a finished step has made. Call it while the record is `changing`."""
     project = task.project
-    result = {"command": task.call.command(project), "notes": task.notes, **(task.result or {})}
-    result["options"] = dict(project.record.options)
+    if step == "language":
+        project.record.pipelines.append(task.call.arguments[0])
+        return
+    details = {"command": task.call.command(project), "notes": task.notes, **(task.result or {})}
     if step == "index":
-        result["skipped"] = sorted({*task.skipped, *_skipped_before(project, task)})
-    elif task.call.output:  # so that a file which was made again by hand is not explained wrongly
-        result["size"] = (project.folder / task.call.output).stat().st_size
-    if step == "extract":
-        if (facts := index_facts(project)) and project.choose_store(facts["lang"], facts["target_tag"]):
-            result["notes"] = [*task.notes, {"text": _OTHER_LANGUAGES, "is_warning": True}]
-        project.record.results.pop("evaluate", None)
-        project.remove(SHOWN_REPORT)
-    project.record.results[step] = result
+        details["skipped"] = _with_earlier_skipped(task.skipped, project, inputs)
+    facts = index_facts(project)
+    if step == "extract" and facts and project.choose_store(facts["lang"], facts["target_tag"]):
+        details["notes"] = [*task.notes, {"text": _OTHER_LANGUAGES, "is_warning": True}]
+    results.record(step, inputs, details)

@@ -4,19 +4,28 @@ from __future__ import annotations
 
 import os
 import pickle
-import shutil
 import subprocess
 import sys
-import tempfile
 import threading
-from collections.abc import Mapping
-from contextlib import suppress
-from pathlib import Path
+from contextlib import ExitStack, suppress
 
+from collex.core.errors import CollexError, MissingPipeline
 from collex.core.messages import Message
-from collex.web.projects.project import Json, Project
-from collex.web.wording import PageWording
+from collex.core.questions import Question
+from collex.files.temporary import temporary_folder
+from collex.web.projects.project import CACHE, Json, Project
+from collex.web.wording import PageWording, as_user_error
 from collex.web.work.call import Call
+
+
+def failure_for_page(error: Exception, wording: PageWording) -> Json:
+    """The `error` in words and its class, with a question's `answers` or a missing pipeline's `language`."""
+    failure: Json = {"error": wording.word(as_user_error(error).message), "error_kind": type(error).__name__}
+    if isinstance(error, Question):
+        failure["answers"] = error.answers
+    if isinstance(error, MissingPipeline):
+        failure["language"] = error.language
+    return failure
 
 
 class Task:
@@ -25,9 +34,8 @@ class Task:
     Attributes:
         label, share: The part of the work that is under way, and how much of that is done, where known.
         notes: What the library said, each as its `text` and whether it `is_warning`.
-        skipped: The files that were left out, each with the reason.
-        result, error: Set when it has `ended`. With neither, its process was stopped or has crashed.
-        language: The one whose missing pipeline caused the error.
+        skipped: What was left out, each as its `file` and the `reason`.
+        result, failure: Set when it has `ended`. With neither, its process was stopped or has crashed.
     """
 
     def __init__(self, project: Project, call: Call) -> None:
@@ -35,15 +43,19 @@ class Task:
         self.label: str | None = None
         self.share: float | None = None
         self.notes: list[Json] = []
-        self.skipped: list[str] = []
+        self.skipped: list[Json] = []
         self.result: Json | None = None
-        self.error: str | None = None
-        self.language: str | None = None
+        self.failure: Json | None = None
         self.was_stopped = False
         self._wording = PageWording(call.verb, project.folder)
 
+    @property
+    def has_outcome(self) -> bool:
+        """Whether it has a result or a failure."""
+        return self.result is not None or self.failure is not None
+
     def take(self, kind: str, *content: object) -> None:
-        """Note one message of the worker."""
+        """Note one report of the worker."""
         match kind, *content:
             case "progress", str() | None as label, int() | float() | None as share:
                 self.label, self.share = label, share
@@ -51,50 +63,61 @@ class Task:
                 if (note := {"text": self._wording.word(text), "is_warning": is_warning}) not in self.notes:
                     self.notes.append(note)
             case "skipped", list(skipped):
-                self.skipped = list(map(self._wording.word, skipped))
+                self.skipped = list(map(self._file_and_reason, skipped))
             case "done", dict(result):
                 self.result = result
-            case "failed", Message() as error, str() | None as language:
-                self.error, self.language = self._wording.word(error), language
+            case "failed", CollexError() as error:
+                self.failure = failure_for_page(error, self._wording)
+
+    def _file_and_reason(self, skipped: Message) -> Json:
+        parts = {
+            "file": skipped.arguments.get("file", ""),
+            "reason": skipped.arguments.get("reason", skipped),
+        }
+        return {name: self._wording.word(Message("{part}", part=part)) for name, part in parts.items()}
 
 
 class Worker:
     """It starts at once, so that it is ready when a task comes. It ends with `stop`, or with the server.
 
     Args:
-        scratch: Where its temporary folder is made, if not in the usual place.
-        environment: Variables that it has beyond the server's.
+        project: The one that it is to change, if any. It then has that project's lock, and keeps its
+            temporary files and its tagged text there.
     """
 
-    def __init__(self, scratch: Path | None = None, environment: Mapping[str, str] | None = None) -> None:
-        self._temporary = tempfile.mkdtemp(prefix=".collex-", dir=scratch)
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __package__, self._temporary],
+    def __init__(self, project: Project | None) -> None:
+        hidden = project.hidden_folder() if project else None
+        cache = {"COLLEX_CACHE": str(project.folder / CACHE)} if project and project.is_lasting else {}
+        self._lock_file = hidden / "lock" if hidden else None
+        self._cleanup = ExitStack()
+        temporary = self._cleanup.enter_context(temporary_folder(hidden))
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __package__, str(temporary)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, **(environment or {})},
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, **cache},
         )
 
     @property
     def is_alive(self) -> bool:
         """Whether it can take a task."""
-        return self.process.poll() is None
+        return self._process.poll() is None
 
-    def perform(self, task: Task, lock_file: Path | None = None) -> None:
-        """Return when the task has its outcome, or the process has gone. It first waits for `lock_file`."""
-        orders, messages = self.process.stdin, self.process.stdout
-        assert orders is not None and messages is not None
+    def perform(self, task: Task) -> None:
+        """Return when the task has its outcome, or the process has gone."""
+        orders, reports = self._process.stdin, self._process.stdout
+        assert orders is not None and reports is not None
         with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
-            orders.write(pickle.dumps((task.project.folder, task.call, lock_file)))
+            orders.write(pickle.dumps((task.project.folder, task.call, self._lock_file)))
             orders.flush()
-            while task.result is None and task.error is None:
-                task.take(*pickle.load(messages))
+            while not task.has_outcome:
+                task.take(*pickle.load(reports))
 
     def stop(self) -> None:
         """End it at once. Every verb writes its results whole or not at all, so no harm is done."""
-        self.process.kill()
-        self.process.wait()
-        for stream in filter(None, (self.process.stdin, self.process.stdout)):
+        self._process.kill()
+        self._process.wait()
+        for stream in filter(None, (self._process.stdin, self._process.stdout)):
             with suppress(OSError):
                 stream.close()
-        shutil.rmtree(self._temporary, ignore_errors=True)
+        self._cleanup.close()

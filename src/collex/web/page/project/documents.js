@@ -2,13 +2,12 @@
 
 import { parameters } from "../address.js";
 import { call, latestReader, pageOf } from "../api.js";
-import { $, askToConfirm, counted, element, fileSize, fill, find, hint, link, number, showSection, showingFailure, table } from "../dom.js";
+import { $, askToConfirm, counted, element, fileSize, fill, find, hint, number, showSection, showingFailure, table } from "../dom.js";
 import { valuesOf } from "../form-values.js";
 import { fieldsOf, showFields } from "../forms.js";
 import { provenance } from "../made.js";
 import { languagesOf } from "./home.js";
 import { neededOffer, offerOf } from "./job.js";
-import { nameAndReason } from "./skipped.js";
 import { changeProject, project } from "./state.js";
 import { acceptFiles, addDocuments, uploadList } from "./uploads.js";
 
@@ -39,21 +38,16 @@ function showFacts() {
   $("facts").hidden = !$("facts").childElementCount;
 }
 
-function explainSkipped([name, reason]) {
-  if (/\.(doc|ppt)$/i.test(name)) return `an old format. Save it as ${name.slice(-4).toLowerCase()}x, and drop that.`;
-  return /^a (glossary|termbase)/.test(reason) ? [reason, ". ", link("#termbase", "Drop it under Termbase.")] : reason;
-}
-
 function showSkipped() {
   const notes = project.job?.skipped ?? project.results.index?.skipped ?? [];
-  const rows = notes.slice(0, MOST_SKIPPED_SHOWN).map((note) => nameAndReason(note.replace(/(^|[ (])documents[\\/]/g, "$1")));
-  const columns = [["file", "name", ([name]) => name], ["why", "name", explainSkipped]];
+  const rows = notes.slice(0, MOST_SKIPPED_SHOWN);
+  const columns = [["file", "name", ({ file }) => file.replace(/^documents[\\/]/, "")], ["why", "name", ({ reason }) => reason]];
   $("skipped").hidden = !notes.length;
   fill($("skipped"), element("h2", {}, "Left out"), element("div", { class: "scrolling", tabindex: 0 }, table(columns, rows)), notes.length > rows.length && hint(`And ${number(notes.length - rows.length)} more.`));
 }
 
 async function remove(name) {
-  if (!(await askToConfirm(`Remove ${name}?`, "The project's copy is deleted, and the terms are found anew. Your decisions stay.", "Remove it"))) return;
+  if (!(await askToConfirm(`Remove ${name}?`, "The project's copy is deleted, with the examples that were taken from it. The terms are found anew, and your decisions stay.", "Remove it"))) return;
   await changeProject("remove_document", { name });
   listFiles();
 }
@@ -87,6 +81,16 @@ async function deleteProject() {
   location.replace(pageOf());
 }
 
+// The review keeps one annotator's state, so the page is loaded anew.
+/** @param {ProjectCall} name @param {HTMLInputElement} input */
+const changeAnnotator = (name, input) =>
+  showingFailure(async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    await call(name, { name: input.value });
+    sessionStorage.setItem("collex:news", name === "rename_annotator" ? "You have a new name, and your decisions have moved with it." : "You judge as another person now. The earlier decisions stay with their annotator, and an export counts everyone's unless you choose.");
+    location.reload();
+  });
+
 export function documentsView() {
   let [seen, options] = ["", {}];
   acceptFiles($("documents"), async (files) => (await addDocuments(files), listFiles()));
@@ -109,7 +113,8 @@ export function documentsView() {
     showForm("extract", { ...values, stoplist });
     $("extract-form").requestSubmit();
   });
-  $("name-form").onsubmit = (event) => (event.preventDefault(), changeProject("annotator", { name: $("own-name").value }).then(() => location.reload()));
+  $("rename-form").onsubmit = changeAnnotator("rename_annotator", $("own-name"));
+  $("switch-form").onsubmit = changeAnnotator("switch_annotator", $("other-name"));
   $("delete").onclick = showingFailure(deleteProject);
 
   function refresh() {
@@ -132,7 +137,8 @@ export function documentsView() {
   return {
     enter() {
       showSection("documents");
-      $("own-name").value = project.annotator;
+      fill($("judging-as"), "You judge as ", element("b", {}, project.annotator), ".");
+      fill($("other-annotators"), project.other_annotators.map((value) => element("option", { value })));
       $("project-place").textContent = project.place;
       [seen, options] = ["", {}];
       refresh();

@@ -1,7 +1,7 @@
 // The first page: a place to drop files, and the projects that there are.
 
 import { call, emit, latestReader, on, pageOf, site } from "../api.js";
-import { $, counted, date, element, fill, showAlert, showSection, showingFailure } from "../dom.js";
+import { $, counted, date, element, fill, showSection, showingFailure } from "../dom.js";
 import { acceptFiles, addDocuments } from "./uploads.js";
 
 async function create(values) {
@@ -22,9 +22,9 @@ function nameFor(files) {
 export const languagesOf = ({ language, target_language }) => [language ?? "unknown language", target_language].filter(Boolean).join(" → ");
 
 /** @param {Answers["projects"]["projects"][number]} project */
-function card({ name, time, index, terms, job, error }) {
-  const states = { running: "at work…", waiting: "has unread documents", cancelled: "cancelled", failed: "needs you" };
-  const facts = [index && languagesOf(index), index?.tokens && counted(index.tokens, "token"), terms && counted(terms, "candidate"), job && states[job]];
+function card({ name, time, index, terms, job, is_outdated, error }) {
+  const states = { running: "at work…", cancelled: "cancelled", failed: "needs you" };
+  const facts = [index && languagesOf(index), index?.tokens && counted(index.tokens, "token"), terms && counted(terms, "candidate"), job ? states[job] : is_outdated && "out of date"];
   return element(
     "li",
     {},
@@ -50,8 +50,6 @@ export function homeView() {
     enter() {
       showSection("start");
       read();
-      if (sessionStorage.getItem("collex:news")) showAlert("news", sessionStorage.getItem("collex:news"));
-      sessionStorage.removeItem("collex:news");
     },
   };
 }

@@ -31,34 +31,35 @@ export function offerOf({ code, name, facts }, isNeeded) {
 // The offer of the missing pipeline that made the job fail, if there is one.
 export const neededOffer = () => project.job?.state === "failed" && project.offers.find(({ code }) => [project.job?.language, project.index?.lang].includes(code));
 
-function targetButton(code) {
-  const choose = () => changeProject("start", { step: "index", options: { ...project.options.index, target_lang: code } });
-  return primaryButton(choose, new Intl.DisplayNames("en", { type: "language" }).of(code));
+// Answering a question sets options of the step that asked it.
+function answerButton(step, [label, options]) {
+  return primaryButton(() => changeProject("start", { step, options: { ...project.options[step], ...options } }), label);
 }
 
 /** @param {Job} job */
-function stoppedJobContent({ state, titles, steps, error }) {
+function stoppedJobContent({ state, title, step, error, answers }) {
   const offer = neededOffer();
-  if (offer && steps[0] !== "language") return offerOf(offer, true);
-  const targets = state === "failed" && error?.match(/ translates \S+ into (.*)\. Choose one\.$/)?.[1].match(/\b[a-z]{2,3}(-\w+)*(?= \()/g);
-  if (targets) return [element("span", { class: "stage" }, "The memory has several languages. Into which do you translate?"), targets.map(targetButton)];
-  const settings = project.is_lasting && ["index", "extract"].includes(steps[0]) && [" ", link("#documents?settings", "Open the settings.")];
-  const text = {
-    waiting: "There are new documents to read.",
-    cancelled: `${titles[0]} was cancelled. What was done so far is kept.`,
-    failed: [element("b", {}, `${titles[0]} did not work. `), error, settings],
-  }[state];
-  const goOn = jobButton("resume", { waiting: "Read them", cancelled: "Resume", failed: "Try again" }[state], primaryButton);
-  return [element("span", { class: "stage" }, text), goOn, offer && project.index && button(() => changeProject("pipeline", { code: null }), "Go on without"), project.table && jobButton("dismiss", settings && state === "failed" ? "Keep the earlier settings" : "Dismiss")];
+  const stage = (...content) => element("span", { class: "stage" }, content);
+  const settings = project.is_lasting && ["index", "extract"].includes(step) && [" ", link("#documents?settings", "Open the settings.")];
+  if (offer && step !== "language") return offerOf(offer, true);
+  if (answers) return [stage(error), Object.entries(answers).map((answer) => answerButton(step, answer)), jobButton("dismiss", "Not now")];
+  if (state === "cancelled") return [stage(`${title} was cancelled. What was done so far is kept.`), jobButton("resume", "Resume", primaryButton), jobButton("dismiss", "Dismiss")];
+  return [
+    stage(element("b", {}, `${title} did not work. `), error, settings),
+    jobButton("resume", "Try again", primaryButton),
+    offer && project.index && button(() => changeProject("pipeline", { code: null }), "Go on without"),
+    jobButton("dismiss", settings && project.table ? "Keep the earlier settings" : "Dismiss"),
+  ];
 }
 
 export function showJob() {
   const { job } = project;
   if (uploading.isActive) return void (shown = null);
   $("job").hidden = !job;
-  $("job").className = job?.state === "failed" && !(neededOffer() && job.steps[0] !== "language") ? "panel failed" : "panel";
+  const isQuestion = job?.answers || (neededOffer() && job?.step !== "language");
+  $("job").className = job?.state === "failed" && !isQuestion ? "panel failed" : "panel";
   if (job?.state === "running") {
-    const label = job.titles[0] + (job.label ? `: ${job.label[0].toLowerCase()}${job.label.slice(1)}` : "…");
+    const label = job.title + (job.label ? `: ${job.label[0].toLowerCase()}${job.label.slice(1)}` : "…");
     fill(working, progressOf({ label, share: job.share }));
     if (shown !== "running") fill($("job"), working, cancel); // only once, so that the button is not replaced during a click
     shown = "running";

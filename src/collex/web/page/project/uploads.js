@@ -4,7 +4,7 @@ import { Failure, addressOf, call, site } from "../api.js";
 import { $, button, counted, element, fileSize, fill, number, showAlert, showingFailure } from "../dom.js";
 import { progressOf } from "../questions.js";
 import { showJob, uploading } from "./job.js";
-import { changeProject, project } from "./state.js";
+import { changeProject } from "./state.js";
 
 const AT_ONCE = 4;
 const isHidden = (name) => name.startsWith(".") || name.startsWith("~$");
@@ -131,8 +131,7 @@ export async function addDocuments(files) {
   const termbase = arrived && termbases.length === 1 && (await uploadList(termbases));
   const outcome = termbase && (await call("termbase", { name: termbase }).then(() => `${termbase} is this project's termbase.`, (failure) => failure.message));
   if (outcome) showAlert("termbase", outcome);
-  await changeProject("state");
-  if (arrived?.length && project.job?.state === "waiting") await changeProject("job", { action: "resume" });
+  await (arrived?.length ? changeProject("job", { action: "resume" }) : changeProject("state"));
 }
 
 addEventListener("beforeunload", (event) => uploading.isActive && event.preventDefault());

@@ -1,0 +1,235 @@
+"""What is out of date in a project, what the page asks, and what leaves with a document."""
+
+import json
+import os
+import shutil
+import tarfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from application import App, document, new_project
+from memories import tmx
+
+import collex
+from collex.web.projects.migration import file_and_reason
+
+PUMPS, TURBINES = document("quiet", "heat pump", "relief valve"), document("secret", "wind turbine")
+FRENCH = (
+    "La pompe à chaleur chauffe toute la maison pendant l'hiver, et son compresseur est très silencieux. "
+)
+ENGLISH = (
+    "The wind turbine stands on the hill behind the village, and its long blades turn for the whole night. "
+)
+
+
+@pytest.fixture
+def app(tmp_path):
+    with closing(new_project(tmp_path / "home")) as app:
+        yield app
+
+
+@pytest.fixture
+def filled(app):
+    """A project whose two documents are read, and checked against a termbase."""
+    app.upload("pumps.conllu", PUMPS)
+    app.upload("turbines.conllu", TURBINES)
+    app.upload("client.txt", "windturbine\nheat pump", "lists")
+    app("start", step="index", options={"lang": "en"})
+    app("termbase", name="client.txt")
+    assert app.finished()["outdated"] == {}
+    return app
+
+
+def give_up(app):
+    """Cancel, dismiss and restart. Gives the sentences on each result that is out of date."""
+    app("job", action="cancel")
+    app("job", action="dismiss")
+    app.restart()
+    state = app("state")
+    assert state["job"] is None
+    return {name: each["changes"] for name, each in state["outdated"].items()}
+
+
+def steps_of_update(app):
+    steps, state = [], app("job", action="resume")
+    while state["job"]:
+        assert state["job"]["state"] == "running", state["job"]
+        steps.append(state["job"]["step"])
+        app.step()
+        state = app("state")
+    assert state["outdated"] == {}
+    return steps
+
+
+def test_a_change_stays_marked_until_just_what_it_touches_is_made_again(filled):
+    filled.upload("more.conllu", document("new", "gear box"))
+    assert give_up(filled) == {name: ["1 document was added."] for name in ("index", "extract", "check")}
+    assert steps_of_update(filled) == ["index", "extract", "check"]
+
+    filled("start", step="extract", options={"min_docs": 1})
+    assert give_up(filled) == {"extract": ["The settings for the terms were changed."]}
+    assert steps_of_update(filled) == ["extract"]
+
+    filled.upload("other.txt", "gear box", "lists")
+    filled("termbase", name="other.txt")
+    assert give_up(filled) == {name: ["The termbase was changed."] for name in ("extract", "check")}
+    assert steps_of_update(filled) == ["extract", "check"]
+
+    (filled.folder / "lists" / "other.txt").write_text("cog wheel", encoding="utf-8")
+    assert steps_of_update(filled) == ["extract", "check"]
+
+
+def test_a_report_is_marked_and_made_again_only_on_request(filled):
+    filled("evaluate", options={"gold": "client.txt"})
+    assert "evaluate" in filled.finished()["results"]
+    filled("remove_document", name="turbines.conllu")
+    state = filled.finished()
+    assert list(state["outdated"]) == ["evaluate"] and "evaluate" not in state["results"]
+    assert filled.http.get(f"/{filled.token}/report", params={"project": filled.project}).status_code == 404
+    filled("start", step="evaluate")
+    assert steps_of_update(filled) == ["evaluate"]
+
+
+def test_a_document_counts_by_its_content(filled, tmp_path):
+    shutil.copytree(filled.folder, tmp_path / "copies" / "p", copy_function=shutil.copy)  # with new times
+    with closing(App(tmp_path / "copies", "p")) as copy:
+        assert copy("state")["outdated"] == {}
+        copy("remove_document", name="turbines.conllu")
+        copy.upload("turbines.conllu", TURBINES.replace("secret", "public"))  # of the same size
+        assert give_up(copy)["index"] == ["1 document was added.", "1 document was removed."]
+        assert steps_of_update(copy) == ["index", "extract", "check"]
+
+
+def test_a_removed_document_is_quoted_nowhere(filled):
+    assert "secret" in filled.post("findings").text and "secret" in str(filled.ask("kwic", "turbine"))
+    filled("remove_document", name="turbines.conllu")
+    assert give_up(filled)["index"] == ["1 document was removed."]
+    assert "was removed" in filled.ask("kwic", "turbine")["error"]
+    assert "was removed" in filled.ask("export", save="csv", options={"unvetted": True})["error"]
+    assert filled("lines", keys=["wind turbine"])["lines"] == {}
+    filled("job", action="resume")
+    filled.step()  # the index is new now, and the findings are not
+    assert list(give_up(filled)) == ["extract", "check"]
+    assert "result" in filled.ask("kwic", "pump")
+    assert filled("findings")["rows"] == []
+    assert "was removed" in filled.post("output", step="check").json()["error"]
+
+
+def test_an_index_that_no_job_finished_may_hold_any_document(filled):
+    filled.upload("late.conllu", document("late", "gear box"))
+    filled("job", action="resume")
+    filled.step_worker.run()  # the index is written, and the job is cancelled before it hears of that
+    filled("job", action="cancel")
+    filled("remove_document", name="late.conllu")
+    assert "was removed" in filled.ask("kwic", "gear")["error"]
+
+
+def test_a_table_that_was_made_by_hand_is_kept_but_not_explained(filled):
+    table = collex.extract(filled.folder / "index", min_freq=1, examples=1)
+    collex.write_table(table, filled.folder / "terms.parquet", overwrite=True)
+    state = filled("state")
+    assert state["outdated"] == {} and "extract" not in state["results"]
+    assert "secret" in filled.post("rows").text
+    filled("remove_document", name="turbines.conllu")
+    assert "secret" not in filled.post("rows").text
+    assert "was removed" in filled.ask("export", save="csv")["error"]
+
+
+def test_documents_in_another_language_raise_a_question(app):
+    options = {"pattern": "ngrams"}  # French may have no pipeline here
+    app.upload("fr.txt", FRENCH * 5)
+    app("start", step="extract", options=options)
+    assert app.finished()["index"]["lang"] == "fr"
+    for number in range(3):
+        app.upload(f"en{number}.txt", f"{ENGLISH * 5} {number}")
+    state = app.finished()
+    assert state["index"]["lang"] == "fr" and "most of its text is now in English" in state["job"]["error"]
+    assert state["job"]["answers"] == {"Keep French": {"lang": "fr"}, "Switch to English": {"lang": "en"}}
+    app("start", step="index", options={"lang": "fr"})
+    state = app.finished()
+    assert state["index"]["lang"] == "fr" and len(state["results"]["index"]["skipped"]) == 3
+
+
+def test_a_memory_among_documents_raises_a_question(filled):
+    filled.upload("m.tmx", tmx({"en": "The pump is loud.", "de": "Die Pumpe ist laut."}))
+    answers = filled.finished()["job"]["answers"]
+    assert answers == {"The documents": {"only": "documents"}, "The memories": {"only": "memories"}}
+    filled("start", step="index", options={"lang": "en"} | answers["The documents"])
+    assert filled.finished()["results"]["index"]["skipped"] == [
+        {"file": str(Path("documents/m.tmx")), "reason": "a translation memory among documents"}
+    ]
+
+
+def test_a_query_stays_as_it_was_typed(filled):
+    for query in ("list of index terms", "found in index", "run collex index --lang"):
+        assert f"'{query}' does not occur in the corpus" in filled.ask("kwic", query)["error"]
+
+
+def test_a_projects_date_is_its_last_change(filled):
+    filled("progress")  # which makes the label store
+    for path in filled.folder.rglob("*"):
+        os.utime(path, (1e9, 1e9))
+    filled.restart()
+    filled("queue")
+    filled.ask("kwic", "pump")
+    assert filled("projects")["projects"][0]["time"] == 1e9
+    filled("judge", id="1", candidate="heat pump", decision="accepted", drawn="list")
+    assert filled("projects")["projects"][0]["time"] > 1e9
+
+
+def test_deleting_a_project_clears_what_the_command_line_tagged_another_way(app, tmp_path, monkeypatch):
+    monkeypatch.setenv("COLLEX_CACHE", str(tmp_path / "cache"))
+    app.upload("a.txt", ENGLISH * 3)
+    collex.extract(app.folder / "documents", "ngrams")
+    assert collex.cache_summary().tagged
+    app("delete", name=app.project)
+    assert not collex.cache_summary().tagged
+
+
+@pytest.fixture
+def old_project(tmp_path):
+    """The folder's README says what it holds."""
+    with tarfile.open(Path(__file__).parent / "written-by-0.2.0" / "project.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    return tmp_path / "Pumps"
+
+
+def test_a_project_of_format_1_opens_whole_and_current(old_project):
+    record = old_project / "collex-project.json"
+    with closing(App(old_project.parent, "Pumps")) as app:
+        state = app("state")
+        assert (state["outdated"], state["annotator"], state["termbase"]) == ({}, "ann", "client.txt")
+        assert list(state["results"]) == ["index", "extract", "check"]
+        assert state["results"]["index"]["skipped"] == [
+            {"file": "documents/setup.exe", "reason": "an unknown kind of file"}
+        ]
+        assert app("findings")["counts"] == {"variant": 1, "unused": 1}
+        assert [item["collocation"] for item in app("entries")["items"]] == ["heat pump"]
+        assert "heat pump" in app.exported() and app("progress")["status"]["counts"]["rejected"] == 1
+        assert json.loads(record.read_text("utf-8"))["format_version"] == 1  # looking is no change
+        app("switch_annotator", name="bob")
+        app.restart()
+        assert json.loads(record.read_text("utf-8"))["format_version"] == 2
+        assert app("state")["outdated"] == {}
+
+
+@pytest.mark.parametrize("job", [None, {"steps": ["index", "extract", "check"], "state": "running"}])
+def test_what_format_1_left_undone_is_found(old_project, job):
+    record = old_project / "collex-project.json"
+    record.write_text(json.dumps(json.loads(record.read_text("utf-8")) | {"job": job}), "utf-8")
+    (old_project / "documents" / "wind" / "turbines.conllu").unlink()
+    (half_upload := old_project / ".collex" / "drafts" / "0123").touch()
+    with closing(App(old_project.parent, "Pumps")) as app:
+        state = app("state")
+        assert state["outdated"]["index"]["changes"] == ["1 document was removed."]
+        assert bool(state["job"]) == bool(job) and not half_upload.exists()
+        assert steps_of_update(app) == ["index", "extract", "check"]
+
+
+def test_a_skipped_files_name_and_reason_may_both_have_brackets():
+    assert file_and_reason("a (2).pdf (no text (a scan?))") == {
+        "file": "a (2).pdf",
+        "reason": "no text (a scan?)",
+    }
+    assert file_and_reason("a.pdf :)") == {"file": "a.pdf :)", "reason": ""}
