@@ -149,5 +149,5 @@ class Routine:
                 message = as_user_error(error).message
                 text = PageWording().word(message)
                 if text != self.error and not self._is_closed:
-                    warn(message)
+                    warn("{failure}", failure=message)
                 self.error = text
