@@ -5,7 +5,7 @@ import os
 import pytest
 from corpora import saved
 
-from collex.corpus.opening import opened
+from collex.corpus.opening import find_sources
 from collex.corpus.options import Reading
 
 
@@ -18,6 +18,6 @@ def test_a_file_is_found_once_under_its_real_path_whatever_links_lead_to_it(tmp_
     for name, target in links.items():
         (real / name).symlink_to(target)
     (tmp_path / "linked").symlink_to(real)
-    sources = opened([tmp_path / "linked", inside], Reading(lang="en"))
+    sources = find_sources([tmp_path / "linked", inside], Reading(lang="en"))
     assert [source.file.path for source in sources.sources] == [inside, outside]
     assert list(map(str, sources.skipped)) == [f"{tmp_path / 'linked' / 'lost.txt'} (not a file)"]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collex.corpus.formats.pieces import Lines, distinct_lines
+from collex.corpus.formats.pieces import TabbedLines, distinct_lines
 from collex.corpus.lexicon import Lexicon
 
 
@@ -46,7 +46,7 @@ def test_fields_are_those_of_split():
     chance = random.Random(0)
     words = alike_words(chance, 3)
     rows = [chance.choices(words, k=chance.randrange(1, 7)) for _ in range(20_000)]
-    lines = Lines("".join("\t".join(row) + "\r\n" for row in rows).encode(), last=4)
+    lines = TabbedLines("".join("\t".join(row) + "\r\n" for row in rows).encode(), last=4)
     ids, types = lines.distinct({"second": 1, "fourth": 3})
     padded = [[*row, "", "", "", ""] for row in rows]
     assert types[ids].rows() == [(row[1], row[3]) for row in padded]

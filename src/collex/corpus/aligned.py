@@ -26,7 +26,7 @@ Group = dict[str, RawFile]  # by language tag
 def with_aligned_files(sources: Sequence[Source], reading: Reading) -> list[Source]:
     """The sources, with one memory in place of each group of aligned files."""
     found: dict[Source, Source | None] = {}
-    for group in _groups(sources, reading):
+    for group in _group_by_name(sources, reading):
         first, paths = next(iter(group.values())), {tag: each.file.path for tag, each in group.items()}
         memory = AlignedFiles(first.file.path, reading.encoding, paths)
         if _has_these_languages(memory, reading) and _is_aligned(memory, list(group.values()), reading):
@@ -36,7 +36,7 @@ def with_aligned_files(sources: Sequence[Source], reading: Reading) -> list[Sour
     return list(filter(None, (found.get(source, source) for source in sources)))
 
 
-def _groups(sources: Sequence[Source], reading: Reading) -> list[Group]:
+def _group_by_name(sources: Sequence[Source], reading: Reading) -> list[Group]:
     if reading.format or reading.text_column:
         return []
     files = [source for source in sources if isinstance(source, RawFile)]
@@ -46,18 +46,20 @@ def _groups(sources: Sequence[Source], reading: Reading) -> list[Group]:
             by_name[name.rest][name.tag] = file
     groups = [group for group in by_name.values() if len(group) > 1]
     if not reading.target_lang:  # among other documents, manual_en.txt and manual_de.txt are just two more
-        return groups if sum(map(len, groups)) == len(files) else list(filter(_have_extensions, groups))
-    if not groups and len(files) == len(sources) == 2 and all(map(_is_named_text, files)):
+        return (
+            groups if sum(map(len, groups)) == len(files) else list(filter(_have_language_extensions, groups))
+        )
+    if not groups and len(files) == len(sources) == 2 and all(map(_is_named_plain_text, files)):
         return [{SOURCE: files[0], TARGET: files[1]}]
     return groups
 
 
-def _have_extensions(group: Group) -> bool:
+def _have_language_extensions(group: Group) -> bool:
     """Whether they are named as parallel corpora are: news.en, news.de."""
     return all(content_suffix(Path(file.name)) != ".txt" for file in group.values())
 
 
-def _is_named_text(file: RawFile) -> bool:
+def _is_named_plain_text(file: RawFile) -> bool:
     from collex.documents.reading import COLUMN_SUFFIXES, DOCUMENT_SUFFIXES
 
     has_layout = content_suffix(file.file.path) in (DOCUMENT_SUFFIXES | COLUMN_SUFFIXES) - {".txt", ".text"}
@@ -65,7 +67,7 @@ def _is_named_text(file: RawFile) -> bool:
 
 
 def _has_these_languages(memory: AlignedFiles, reading: Reading) -> bool:
-    """part_aa.txt and part_ab.txt are not in Afar and Abkhaz."""
+    """Whether the files are in the languages of their names. part_aa.txt is not in Afar."""
     samples = ["\n".join(lines) for lines in memory.first_lines()]
     named = list(map(language_of, memory.files))
     found = set(map(detect_language, samples))
@@ -75,7 +77,7 @@ def _has_these_languages(memory: AlignedFiles, reading: Reading) -> bool:
 
 
 def _is_aligned(memory: AlignedFiles, files: list[RawFile], reading: Reading) -> bool:
-    """Raises `CollexError` where they are not, unless `--lang` chooses one of them as a document."""
+    """Whether the files' lines match. If not, that is an error, unless `--lang` chooses one file."""
     counts, names = memory.line_counts(), " and ".join(file.name for file in files)
     if len(set(counts)) > 1:
         fault: Message | str = ", ".join(

@@ -18,14 +18,14 @@ from collex.core.messages import CorpusName, Message, counted, either, joined, l
 from collex.corpus.batch import Batch, concatenated
 from collex.corpus.conditions import Condition
 from collex.corpus.index.lookup import Lookup
-from collex.corpus.opening import CorpusLike, Opened, opened
+from collex.corpus.opening import CorpusLike, FoundSources, find_sources
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import Block, BlockPlan, Source
 from collex.corpus.sources.excerpt import Excerpt
 from collex.corpus.sources.raw import RawSource
 from collex.corpus.subcorpus import Subcorpus, Survey
 from collex.corpus.tagsets import recorded_tagset
-from collex.corpus.totals import Outline, Place, Totals, report_flaws
+from collex.corpus.totals import BatchOutline, Place, Totals, report_flaws
 from collex.files.outputs import paths_among
 from collex.files.privacy import without_folders
 from collex.languages import UNKNOWN, Language, language_named
@@ -44,9 +44,9 @@ def _on_batch(
     language: Language,
     function: Callable[..., Result],
     *arguments: Any,
-) -> tuple[Result, Outline, Survey]:
+) -> tuple[Result, BatchOutline, Survey]:
     batch, survey, kept = subcorpus.taken_from(block.read(with_parse))
-    return function(batch.with_keys(language), *arguments), Outline.of(batch, kept), survey
+    return function(batch.with_keys(language), *arguments), BatchOutline.of(batch, kept), survey
 
 
 class Corpus:
@@ -72,12 +72,12 @@ class Corpus:
     def __init__(
         self, corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = (), depth: Depth = Depth.PARSE
     ) -> None:
-        found = opened(corpus, reading, besides)
+        found = find_sources(corpus, reading, besides)
         self._open(found, reading, depth)
         is_memory = any(source.translation for source in self.sources)
         self.translation: Corpus | None = Translation(found, reading, depth) if is_memory else None
 
-    def _open(self, found: Opened, reading: Reading, depth: Depth) -> None:
+    def _open(self, found: FoundSources, reading: Reading, depth: Depth) -> None:
         self.reading = replace(reading, lang=reading.language.code)
         self.subcorpus = Subcorpus.of(reading.where)
         self.sources, self.paths, self.seen, self._skipped = (
@@ -307,7 +307,7 @@ class Corpus:
 class Translation(Corpus):
     """The target side of a memory. It may be empty, and leaves most messages to the source side."""
 
-    def __init__(self, found: Opened, reading: Reading, depth: Depth) -> None:
+    def __init__(self, found: FoundSources, reading: Reading, depth: Depth) -> None:
         if plain := [source.name for source in found.sources if not source.translation]:
             memories = [source.name for source in found.sources if source.translation]
             raise CollexError(

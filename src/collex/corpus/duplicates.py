@@ -16,8 +16,8 @@ from collex.files.access import digest_of, open_binary
 _START_BYTES = 2**13
 
 
-def _content(file: StoredFile) -> str:
-    """The same for files of the same size only if they are identical."""
+def _stored_digest(file: StoredFile) -> str:
+    """A value that files of the same size share only if their bytes are identical."""
     if file.entry is None:
         return digest_of(file.path)
     if file.entry.digest:
@@ -28,7 +28,7 @@ def _content(file: StoredFile) -> str:
 
 
 def _text_digest(file: StoredFile, of_start: bool = False) -> bytes:
-    """The same for copies that differ in compression, line ends or a byte order mark."""
+    """A hash that copies share, even if they differ in compression, line ends or a byte order mark."""
     digest = hashlib.sha256()
     with open_binary(file.path) as stream:
         piece = stream.read(2 * _START_BYTES + 3).removeprefix(codecs.BOM_UTF8)
@@ -40,7 +40,9 @@ def _text_digest(file: StoredFile, of_start: bool = False) -> bytes:
     return digest.digest()
 
 
-def _alike(files: Iterable[StoredFile], *traits: Callable[[StoredFile], Hashable]) -> list[list[StoredFile]]:
+def _group_alike(
+    files: Iterable[StoredFile], *traits: Callable[[StoredFile], Hashable]
+) -> list[list[StoredFile]]:
     """Groups of files that agree in all traits. Each trait is asked only of files that agree so far."""
     groups = [list(files)]
     for trait in traits:
@@ -73,8 +75,8 @@ def without_duplicates(sources: Sequence[Source], skipped: list[Message]) -> lis
 
     files = [file for file in files if file.size and file not in dropped]
     if any(file.entry for file in files):  # an index knows only the stored bytes of its files
-        keep_one_of_each(_alike(files, lambda file: file.size, _content))
+        keep_one_of_each(_group_alike(files, lambda file: file.size, _stored_digest))
     left = (file for file in files if not file.entry and file not in dropped)
-    keep_one_of_each(_alike(left, partial(_text_digest, of_start=True), _text_digest))
+    keep_one_of_each(_group_alike(left, partial(_text_digest, of_start=True), _text_digest))
     gone = {source: dropped.intersection(own) for source, own in stored.items()}
     return list(filter(None, (source.without(own) if own else source for source, own in gone.items())))

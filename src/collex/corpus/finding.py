@@ -210,7 +210,7 @@ class Finder:
         return source
 
     def _without_stray_text(self, sources: list[Source]) -> list[Source]:
-        """Raw text that cannot be tagged would leave a folder of tagged files without word classes."""
+        """The sources without raw text among tagged files, which would leave all without word classes."""
         raw = {source for source in sources if isinstance(source, RawFile)} - self._only_if_aligned
         if self._reading.lang or self._reading.model or not raw:
             return sources

@@ -29,7 +29,7 @@ def _other_language(file: TokenFile, reading: Reading) -> Language:
     return by_tags if not by_tags.tagsets.borrowed and rules_out(by_tags, named) else UNKNOWN
 
 
-def in_language(sources: Sequence[Source], reading: Reading, skipped: list[Message]) -> list[Source]:
+def drop_other_languages(sources: Sequence[Source], reading: Reading, skipped: list[Message]) -> list[Source]:
     """The sources but the tagged files in another language than `--lang`, which go to `skipped`.
 
     Raises `CollexError` if nothing else is left.

@@ -12,7 +12,7 @@ from collex.core.messages import Message
 from collex.core.paths import PathLike, is_path
 from collex.corpus.duplicates import without_duplicates
 from collex.corpus.finding import Finder
-from collex.corpus.language_check import in_language
+from collex.corpus.language_check import drop_other_languages
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import Source
 from collex.corpus.sources.memory import MemoryFile
@@ -25,7 +25,7 @@ CorpusLike = PathLike | Texts | Iterable[Any]  # paths, a list, frame or series 
 
 
 @dataclass(frozen=True)
-class Opened:
+class FoundSources:
     """The sources of a corpus, and how they were found."""
 
     sources: list[Source]
@@ -34,7 +34,7 @@ class Opened:
     seen: set[Path] = field(default_factory=set)  # every file and folder that was looked at
 
 
-def opened(corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = ()) -> Opened:
+def find_sources(corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = ()) -> FoundSources:
     """Find and recognise the sources of a corpus, without reading more than the start of any file."""
     if isinstance(corpus, Iterator):  # it can be looked through only once
         corpus = list(corpus)
@@ -42,12 +42,12 @@ def opened(corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = ()) -
         from collex.corpus.tagging import Tagging
 
         skipped: list[Message] = []
-        return Opened([TextsInMemory(texts, Tagging(reading, skipped))], skipped)
+        return FoundSources([TextsInMemory(texts, Tagging(reading, skipped))], skipped)
     given: list[Any] = [corpus] if is_path(corpus) or _is_doc(corpus) else list(corpus)  # type: ignore[arg-type]
     if given and all(map(_is_doc, given)):
         from collex.corpus.sources.docs import SpacyDocs
 
-        return Opened([SpacyDocs.of(given, reading.language)])
+        return FoundSources([SpacyDocs.of(given, reading.language)])
     if not given or not all(map(is_path, given)):
         raise CollexError(
             "A corpus is a path, a list of paths or texts, a frame or series of texts, or spaCy Docs."
@@ -58,7 +58,9 @@ def opened(corpus: CorpusLike, reading: Reading, besides: Sequence[Path] = ()) -
         from collex.corpus.memories import with_sides
 
         sources = with_sides(sources, paths, reading, finder.skipped)
-    return Opened(in_language(sources, reading, finder.skipped), finder.skipped, paths, finder.seen)
+    return FoundSources(
+        drop_other_languages(sources, reading, finder.skipped), finder.skipped, paths, finder.seen
+    )
 
 
 def _is_doc(given: object) -> bool:

@@ -16,7 +16,7 @@ from collex.core.errors import CollexError
 from collex.core.messages import Message
 from collex.corpus.batch import Batch, Flaws, metadata_frame, parse_from
 from collex.corpus.formats import FORMATS
-from collex.corpus.formats.base import Items, Kind, Layout
+from collex.corpus.formats.base import ItemKind, Items, Layout
 from collex.corpus.spans import Span
 from collex.corpus.word_types import annotated
 from collex.languages import Language
@@ -63,7 +63,7 @@ class TextBlock:
                 first_lines,
                 Message("{fault}.", "Correct it, or leave it out with {--skip-bad}.", fault=faults[item]),
             )
-        items.kinds[list(faults)] = Kind.BROKEN
+        items.kinds[list(faults)] = ItemKind.BROKEN
         return self._batch(items, first_lines)
 
     def _error(self, line: int, first_lines: Ints, message: Message) -> CollexError:
@@ -92,7 +92,7 @@ class TextBlock:
 
     def _faults(self, items: Items, undecodable: list[int]) -> dict[int, Message]:
         faults = dict.fromkeys(
-            np.flatnonzero(items.kinds == Kind.BROKEN).tolist(),
+            np.flatnonzero(items.kinds == ItemKind.BROKEN).tolist(),
             Message("expected {expected}", expected=items.expected),
         )
         sizes = items.types["form"].str.len_bytes().fill_null(0)
@@ -111,7 +111,7 @@ class TextBlock:
 
     def _batch(self, items: Items, first_lines: Ints) -> Batch:
         # Few items are not words, so their places among the words come from counting those few.
-        is_word = items.kinds == Kind.WORD
+        is_word = items.kinds == ItemKind.WORD
         others = np.flatnonzero(~is_word)
         kinds, size = items.kinds[others], len(is_word) - len(others)
 
@@ -119,16 +119,16 @@ class TextBlock:
             return at - np.searchsorted(others, at)
 
         places = others - np.arange(len(others))
-        openings = self._openings(items, others[kinds == Kind.DOCUMENT], first_lines)
+        openings = self._openings(items, others[kinds == ItemKind.DOCUMENT], first_lines)
         opening_items = [each.item for each in openings]
         document_starts = place(np.array(opening_items, dtype=np.intp))
-        starts: list[Ints] = [np.array([0]), places[kinds >= Kind.SENTENCE_END], document_starts]
+        starts: list[Ints] = [np.array([0]), places[kinds >= ItemKind.SENTENCE_END], document_starts]
         if items.opens_sentence is not None:
             starts.append(place(np.flatnonzero(items.opens_sentence)))
         sentence_starts = np.flatnonzero(mask_at(np.concatenate(starts), size))
         glued = None if items.glued is None else items.glued[is_word]
-        if (kinds == Kind.GLUE).any():
-            glued = mask_at(places[(kinds == Kind.GLUE) & (places > 0)] - 1, size)
+        if (kinds == ItemKind.GLUE).any():
+            glued = mask_at(places[(kinds == ItemKind.GLUE) & (places > 0)] - 1, size)
         types, unknown = annotated(items.types, self.layout.columns.tagset, self.language)
         batch = Batch(
             types,
@@ -151,8 +151,8 @@ class TextBlock:
             (relations, labels), heads = items.relations, items.heads[is_word]
             batch = replace(batch, parse=parse_from(batch, heads, relations[is_word], labels))
             unparsed = int(np.count_nonzero(heads < 0))
-        if (kinds == Kind.BROKEN).any():
-            batch = _without_broken(batch, items, others[kinds == Kind.BROKEN], opening_items)
+        if (kinds == ItemKind.BROKEN).any():
+            batch = _without_broken(batch, items, others[kinds == ItemKind.BROKEN], opening_items)
         stray = sum(span.metadata.stray_lines for span in self.spans if span.metadata)
         flaws = Flaws(_counted_tags(batch, unknown), unparsed_tokens=unparsed, stray_metadata=stray)
         return replace(batch, flaws=batch.flaws + flaws)
@@ -193,12 +193,12 @@ def _first_items(items: Items, lines: Ints) -> Ints:
 
 def _without_broken(batch: Batch, items: Items, broken: Ints, documents: list[int]) -> Batch:
     """Leave out each sentence with a broken line: closing the gap would make false neighbours."""
-    opens = (items.kinds >= Kind.SENTENCE_END) | (
+    opens = (items.kinds >= ItemKind.SENTENCE_END) | (
         False if items.opens_sentence is None else items.opens_sentence
     )
     opens[documents] = True
     stretch = np.cumsum(opens)
-    spoiled = np.isin(stretch[items.kinds == Kind.WORD][batch.sentence_starts], stretch[broken])
+    spoiled = np.isin(stretch[items.kinds == ItemKind.WORD][batch.sentence_starts], stretch[broken])
     rest = batch.with_sentences(~spoiled)
     lines = broken if items.line_ends is None else np.searchsorted(np.flatnonzero(items.line_ends), broken)
     return replace(rest, flaws=Flaws({}, len(np.unique(lines)), len(batch) - len(rest)))

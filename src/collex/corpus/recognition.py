@@ -21,7 +21,7 @@ from collex.corpus.columns import (
     width_of,
 )
 from collex.corpus.formats import FORMATS, RAW
-from collex.corpus.formats.base import Layout, Sample
+from collex.corpus.formats.base import FileSample, Layout
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import CorpusFile
 from collex.corpus.sources.tagged import TokenFile
@@ -84,7 +84,7 @@ def _lines(head: bytes, encoding: str) -> list[str]:
 
 
 def _has_text_column(lines: list[str], wanted: str | None) -> bool:
-    """Tab-separated rows with running text in a cell, which are no tokens with their tags."""
+    """Whether these are tab-separated rows with running text in a cell, and not tokens with their tags."""
     header = next((line for line in lines if "\t" in line), "")
     if wanted is not None and names_column(rough_cells(header, "\t"), wanted):
         return True
@@ -127,18 +127,18 @@ def _has_tokens(lines: list[str], is_told: bool) -> bool:
     return is_told or vertical.recognises(lines) or FORMATS["conllu"].recognises(lines)
 
 
-def _shape(sample: Sample) -> object:
+def _shape_of(sample: FileSample) -> object:
     return sample.roles, sample.traits, width_of(sample.rows)
 
 
-def _agrees(usual: tuple[Layout, object], lines: list[str]) -> bool:
+def _has_layout(usual: tuple[Layout, object], lines: list[str]) -> bool:
     """Whether a glance shows a file to be like the one before it. A folder may have thousands."""
     layout, shape = usual
     sample = FORMATS[layout.format].sample(lines)
     tokens = sum(len(line.split()) > 1 and line[0] not in "#<" for line in lines)
     return (
         len(sample.rows) >= max(tokens // 2, 1)
-        and _shape(sample) == shape
+        and _shape_of(sample) == shape
         and layout.columns.fit(sample.rows)
     )
 
@@ -180,7 +180,7 @@ class Recogniser:
                 raise not_text(name)
             return None
         lines = head.lines
-        if (usual := self._usual.get(suffix)) and _agrees(usual, lines[:_GLANCE_LINES]):
+        if (usual := self._usual.get(suffix)) and _has_layout(usual, lines[:_GLANCE_LINES]):
             return self._token_file(file, usual[0], head, _encoding(head.data, name, self.reading))
         if named is None and is_candidate_table(lines):
             raise not_a_corpus
@@ -207,14 +207,14 @@ class Recogniser:
         layout = Layout(found, self._columns(found, sample, name), sample.traits)
         blank = not sample.rows and (found != "tokens" or not "".join(lines).strip())
         if layout.columns.tagged and not blank:
-            self._usual[suffix] = layout, _shape(sample)
+            self._usual[suffix] = layout, _shape_of(sample)
         is_whole = len(head.data) < _HEAD_BYTES and len(lines) < _SAMPLE_LINES
         return replace(
             self._token_file(file, layout, head, encoding), starts_blank=blank, is_empty=blank and is_whole
         )
 
     def _check_has_text(self, file: CorpusFile) -> None:
-        """Most workbooks have none, and one must not make a folder of tagged files count as raw text."""
+        """Raise `Unreadable` for a workbook without text, so that it does not count as raw text."""
         from collex.documents.reading import read_documents
 
         reading = self.reading
@@ -241,7 +241,7 @@ class Recogniser:
         by_option = "vertical" if self.reading.columns else None
         return next(by_content, None) or next(by_suffix, by_option)
 
-    def _columns(self, found: str, sample: Sample, name: str) -> TokenColumns:
+    def _columns(self, found: str, sample: FileSample, name: str) -> TokenColumns:
         if not sample.rows:
             return TokenColumns(sample.roles if sample.roles and "form" in sample.roles else ("form",))
         known = self._known.setdefault((found, sample.roles, width_of(sample.rows)), [])

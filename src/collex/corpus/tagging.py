@@ -169,7 +169,7 @@ class Tagging:
         self.tagger = tagger_for(language, self.reading.model, depth)
 
     def _documents(self, source: RawSource) -> Iterator[Document]:
-        """Those in the tagger's language."""
+        """The documents in the tagger's language. The others are listed as skipped."""
         language, notes = self.tagger.language, Notes()
         foreign: dict[Language, list[str]] = {}  # so that many rows of a table make one note
         for document in source.documents(notes):
@@ -190,7 +190,7 @@ class Tagging:
             )
 
     def _chunks_of(self, source: RawSource) -> Iterator[tuple[_Chunk, list[str]]]:
-        """They are the same for any subcorpus, so that one cache serves them all."""
+        """A source's chunks and their texts, the same for any subcorpus, so that one cache serves all."""
         every_text = (text for document in self._documents(source) for text in _texts_of(document))
         for group in grouped_to_size(every_text, lambda each: len(each.text) or 1, _CHUNK_CHARACTERS):
             texts, passages = [each.text for each in group], _passages_of(group)
@@ -199,7 +199,7 @@ class Tagging:
             packed = zlib.compress(pickle.dumps(passages), 1)
             yield _Chunk(next(keys), next(keys), packed, len(texts), sum(map(len, texts)), is_wanted), texts
 
-    def _untagged(self, sources: Sequence[RawSource]) -> Iterator[tuple[_Chunk, list[str]]]:
+    def _uncached_chunks(self, sources: Sequence[RawSource]) -> Iterator[tuple[_Chunk, list[str]]]:
         """Note the chunks of each source, and yield the wanted ones that the cache lacks, each once."""
         seen: set[str] = set()
         for source in sources:
@@ -222,7 +222,7 @@ class Tagging:
         waiting = [
             ([chunk for chunk, _ in task], runner.scratch.pickled([texts for _, texts in task]))
             for task in grouped_to_size(
-                self._untagged(sources), lambda each: each[0].characters, _CHUNK_CHARACTERS
+                self._uncached_chunks(sources), lambda each: each[0].characters, _CHUNK_CHARACTERS
             )
         ]
         record_origins((source.files, self._keys_of(source)) for source in sources)

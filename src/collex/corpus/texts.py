@@ -39,7 +39,7 @@ class Texts:
     def __init__(
         self, texts: str | Iterable[str | None], metadata: Iterable[Mapping[str, Any]] | None = None
     ) -> None:
-        self.texts = tuple(map(_checked, [texts] if isinstance(texts, str) else texts))
+        self.texts = tuple(map(_as_text, [texts] if isinstance(texts, str) else texts))
         given: list[Any] = [{}] * len(self.texts) if metadata is None else list(metadata)
         if len(given) != len(self.texts) or not all(isinstance(each, Mapping) for each in given):
             raise CollexError(
@@ -48,7 +48,7 @@ class Texts:
         self.metadata = tuple(metadata_from(with_inner_fields(each).items()) for each in given)
 
 
-def _checked(text: Any) -> str:
+def _as_text(text: Any) -> str:
     if isinstance(text, str):
         return text
     if text is None or isinstance(text, float) or type(text).__name__ == "NAType":  # pandas' empty cells
@@ -62,24 +62,24 @@ def texts_in(corpus: Any, text_column: str | None) -> Texts | None:
         return corpus
     if hasattr(corpus, "to_pylist"):  # Arrow's table or array
         corpus = pl.DataFrame(corpus) if hasattr(corpus, "columns") else corpus.to_pylist()
-        return texts_in(corpus, text_column) if isinstance(corpus, pl.DataFrame) else _of_column(corpus)
+        return texts_in(corpus, text_column) if isinstance(corpus, pl.DataFrame) else _texts_in_column(corpus)
     if isinstance(corpus, pl.LazyFrame) or hasattr(corpus, "columns"):
         frame = corpus.collect() if isinstance(corpus, pl.LazyFrame) else corpus
         name = _text_column(frame, text_column)
-        return Texts(frame[name], _other_cells(frame, name))
+        return Texts(frame[name], _metadata_rows(frame, name))
     if hasattr(corpus, "dtype") and hasattr(corpus, "to_list"):
-        return _of_column(corpus.to_list())
+        return _texts_in_column(corpus.to_list())
     if isinstance(corpus, Collection) and not isinstance(corpus, str | Mapping):
-        return _of_list(corpus)
+        return _texts_in_list(corpus)
     return None
 
 
-def _of_column(cells: list[Any]) -> Texts | None:
+def _texts_in_column(cells: list[Any]) -> Texts | None:
     """A column holds texts, however short, unless most of its cells are paths."""
     return None if 2 * sum(map(_is_path, cells)) > len(cells) else Texts(cells)
 
 
-def _of_list(items: Collection[Any]) -> Texts | None:
+def _texts_in_list(items: Collection[Any]) -> Texts | None:
     """A list holds paths, unless most of its strings are clearly texts and none is a path."""
     strings = [str(item) for item in items if isinstance(item, str) and item.strip()]
     texts = [string for string in strings if is_text(string)]
@@ -127,7 +127,7 @@ def _is_path(item: object) -> bool:
     return not is_text(item) and (os.path.lexists(item) or bool(_SHAPE_OF_A_PATH.search(item.strip())))
 
 
-def _other_cells(frame: Any, text_column: Any) -> Iterator[dict[Any, Any]]:
+def _metadata_rows(frame: Any, text_column: Any) -> Iterator[dict[Any, Any]]:
     if isinstance(frame, pl.DataFrame):
         columns = list(plain_columns(frame.drop(text_column)).items())
     else:

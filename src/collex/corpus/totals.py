@@ -18,7 +18,7 @@ _MOST_UNPARSED = 0.05
 
 
 @dataclass(frozen=True)
-class Outline:
+class BatchOutline:
     """What the totals need of a batch."""
 
     sentences: int
@@ -28,7 +28,7 @@ class Outline:
     kept: Mask  # which sentences of its block the batch has
 
     @classmethod
-    def of(cls, batch: Batch, kept: Mask | None = None) -> Outline:
+    def of(cls, batch: Batch, kept: Mask | None = None) -> BatchOutline:
         """The outline of a batch, which is small enough to send back from a task."""
         sentences = len(batch.sentence_starts)
         kept = np.ones(sentences, dtype=bool) if kept is None else kept
@@ -63,7 +63,7 @@ class Totals:
     _open_name: str = ""
     _open_has_tokens: bool = False
 
-    def add(self, outline: Outline) -> Place:
+    def add(self, outline: BatchOutline) -> Place:
         """Count the next batch, and say where it stands."""
         numbers = self._next_sentence + np.flatnonzero(outline.kept)
         place = Place(self._open_number, [self._open_name, *outline.document_names], numbers)

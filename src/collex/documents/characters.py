@@ -43,7 +43,7 @@ def _character(reference: regex.Match[str]) -> str:
     return str(html.unescape(reference[0]) if is_known else reference[0])
 
 
-def _mended(line: re.Match[str]) -> str:
+def _undo_mojibake(line: re.Match[str]) -> str:
     """Undoes the damage of a program that took UTF-8 for a legacy encoding, as in "WÃ¤rme"."""
     import ftfy
 
@@ -58,7 +58,7 @@ def clean_characters(text: str) -> str:
         return text
     from ftfy import fixes
 
-    text = _MAY_BE_GARBLED.sub(_mended, text).replace("\u2029", "\n\n")
+    text = _MAY_BE_GARBLED.sub(_undo_mojibake, text).replace("\u2029", "\n\n")
     for fix in (
         fixes.fix_c1_controls,
         fixes.fix_line_breaks,

@@ -34,7 +34,7 @@ def opendocument_paragraphs(data: bytes, path: Path, kind: Office, left_out: lis
     Hidden slides are named in `left_out`. A row or cell that is marked as repeated is read once.
     """
     try:
-        view = _View(Document(io.BytesIO(data)), has_slides=kind is Office.OPEN_SLIDES)
+        view = _VisibleText(Document(io.BytesIO(data)), has_slides=kind is Office.OPEN_SLIDES)
         text = "".join(view.document())
     except SecurityError:
         raise Unreadable(path, "too large once it is unpacked", "Split it, or remove its media.") from None
@@ -44,7 +44,7 @@ def opendocument_paragraphs(data: bytes, path: Path, kind: Office, left_out: lis
     return paragraphs_of(text)
 
 
-class _View:
+class _VisibleText:
     """Walks through a document in reading order, and gives what is seen."""
 
     def __init__(self, document: Document, has_slides: bool) -> None:

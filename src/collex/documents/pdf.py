@@ -43,7 +43,7 @@ def pdf_paragraphs(data: bytes, path: Path, language: Language, left_out: list[M
     pages, scans = _pages(data, path)
     pitch = _line_pitch(pages)
     bodies = _without_margins(pages, pitch)
-    letters = [_letters(body) for body in bodies]
+    letters = [_count_letters(body) for body in bodies]
     if max(letters, default=0) < 3:
         raise Unreadable(
             path, "a PDF without text, such as a scan", "Run text recognition (OCR) on it first."
@@ -61,14 +61,14 @@ def pdf_paragraphs(data: bytes, path: Path, language: Language, left_out: list[M
         lines = [line for body in stretch for line in body]
         for index, line in enumerate(lines):
             around = lines[max(0, index - 5) : index + 4]
-            if index and _goes_on(lines[index - 1], line, around, pitch, language):
+            if index and _continues_paragraph(lines[index - 1], line, around, pitch, language):
                 paragraphs[-1].append(line.text)
             else:
                 paragraphs.append([line.text])
     return paragraphs
 
 
-def _letters(lines: list[Line]) -> int:
+def _count_letters(lines: list[Line]) -> int:
     return sum(sum(map(str.isalpha, line.text)) for line in lines)
 
 
@@ -88,7 +88,7 @@ def _pages(data: bytes, path: Path) -> tuple[list[list[Line]], set[int]]:
             pages, scans = [], set()
             for number, page in enumerate(document, 1):
                 pages.append(list(_lines(page.get_textpage())))
-                if _letters(pages[-1]) < _STAMP_LETTERS and _is_picture(page):
+                if _count_letters(pages[-1]) < _STAMP_LETTERS and _is_picture(page):
                     scans.add(number)
                 page.close()
             return pages, scans
@@ -170,7 +170,7 @@ def _is_apart(upper: Line, lower: Line, pitch: float) -> bool:
 
 def _without_margins(pages: list[list[Line]], pitch: float) -> list[list[Line]]:
     """Drops page numbers, and lines at a page's edge that a page nearby has at the same place."""
-    edges = [{line: _signature(line) for line in _edge_lines(page, pitch)} for page in pages]
+    edges = [{line: _letters_only(line) for line in _edge_lines(page, pitch)} for page in pages]
     kept = []
     for number, page in enumerate(pages):
         near = edges[max(0, number - _NEAR_PAGES) : number] + edges[number + 1 : number + 1 + _NEAR_PAGES]
@@ -191,7 +191,7 @@ def _is_page_number(line: Line) -> bool:
     return bool(re.fullmatch(_PAGE_NUMBER % "|".join(map(re.escape, file_words("page"))), line.text[:60]))
 
 
-def _signature(line: Line) -> str:
+def _letters_only(line: Line) -> str:
     return "".join(filter(str.isalpha, line.text.lower()))
 
 
@@ -215,7 +215,9 @@ def _edge_lines(page: list[Line], pitch: float) -> Iterator[Line]:
             yield inwards[0]
 
 
-def _goes_on(line: Line, following: Line, around: list[Line], pitch: float, language: Language) -> bool:
+def _continues_paragraph(
+    line: Line, following: Line, around: list[Line], pitch: float, language: Language
+) -> bool:
     if ends_row(line.text, following.text, language):
         return False
     if _is_apart(line, following, pitch):

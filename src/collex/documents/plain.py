@@ -30,7 +30,7 @@ def plain_text(text: str, language: Language) -> str:
 
 
 def _without_indent(line: str) -> str:
-    """A tab that indents the line, or the text after a list marker, ends no cell."""
+    """The line without tabs that indent it, or the text after a list marker, since those end no cell."""
     first, tab, rest = line.strip().partition(CELL_END)
     return f"{first.strip()} {rest.strip()}" if tab and is_list_marker(first.strip()) else first + tab + rest
 
@@ -68,17 +68,19 @@ def text_from_lines(paragraphs: list[list[str]], language: Language) -> str:
         """A word whose lines another program joined is mended if the text has it whole elsewhere."""
         start, rest = match[1].lower(), match[2].lower()
         is_attested = counts[start + rest] or counts[f"{start}-{rest}"]
-        return str(_line_end(match[1] + "-", match[2], counts, language) if is_attested else match[0])
+        return str(_join_line_end(match[1] + "-", match[2], counts, language) if is_attested else match[0])
 
     texts = []
     for lines in (item for paragraph in paragraphs for item in _list_items(paragraph, language)):
-        text = "".join(_line_end(line, after, counts, language) for line, after in pairwise([*lines, ""]))
+        text = "".join(
+            _join_line_end(line, after, counts, language) for line, after in pairwise([*lines, ""])
+        )
         for cell in (" ".join(cell.split()) for cell in text.split(CELL_END)):
             texts.append(_LOOSE_HYPHEN.sub(rejoined, cell) if "- " in cell else cell)
     return "\n\n".join(filter(None, texts))
 
 
-def _line_end(line: str, following: str, counts: Counter[str], language: Language) -> str:
+def _join_line_end(line: str, following: str, counts: Counter[str], language: Language) -> str:
     """The line as it joins the next: with a space, with its hyphen, or without it."""
     if not (line.endswith("-") and line[-2:-1].isalnum() and (word := _WORD.match(following))):
         return line + " "
@@ -135,7 +137,7 @@ def starts_anew(line: str, following: str, language: Language) -> bool:
     return line[-1].isalnum() and opens and not is_title
 
 
-def _reach(line: str, following: str) -> int:
+def _length_with_next_word(line: str, following: str) -> int:
     """How long the line would be with the next line's first word."""
     return len(line) + 1 + len(following.split(maxsplit=1)[0])
 
@@ -148,13 +150,13 @@ def _wrap_range(lines: list[str], language: Language) -> tuple[int, int]:
         # Too little to go by: a line is full if it is about the longest, and too long for a heading.
         longest = max((len(line) for pair in breaks for line in pair), default=0)
         return (max(longest, _SHORTEST_WRAP), longest) if longest <= 100 else (0, 0)
-    reaches = sorted(_reach(*pair) for pair in sure)
+    reaches = sorted(_length_with_next_word(*pair) for pair in sure)
     middle = reaches[len(sure) // 2]
     reaches = [reach for reach in reaches if reach >= 0.8 * middle]
     least, most = reaches[len(reaches) // 25], middle * 5 // 4
     if len(sure) < 10:
         least = least * 9 // 10
-    long_lines = sum(_reach(*pair) >= least for pair in breaks)
+    long_lines = sum(_length_with_next_word(*pair) >= least for pair in breaks)
     too_long = sum(len(line) > most for line in lines)
     return (least, most) if len(sure) >= max(long_lines / 4, too_long) else (0, 0)
 
@@ -172,7 +174,7 @@ def _paragraphs(lines: list[str], language: Language) -> list[list[str]]:
                 runs_on(line, following, language)
                 or (
                     len(line) <= most
-                    and _reach(line, following) >= least
+                    and _length_with_next_word(line, following) >= least
                     and not starts_anew(line, following, language)
                 )
             )
@@ -188,7 +190,11 @@ def _list_items(lines: list[str], language: Language) -> list[list[str]]:
     if len(lines) < 3 or sum(bool(_SENTENCE_MARK.search(line)) for line in lines) > len(lines) // 50:
         return [lines]
     longest = max(map(len, lines))
-    if len(lines) < 60 and longest > 25 and all(_reach(*pair) > 0.9 * longest for pair in pairwise(lines)):
+    if (
+        len(lines) < 60
+        and longest > 25
+        and all(_length_with_next_word(*pair) > 0.9 * longest for pair in pairwise(lines))
+    ):
         return [lines]  # every line is full
     items = [[lines[0]]]
     for line, following in pairwise(lines):

@@ -33,15 +33,15 @@ def pptx_paragraphs(data: bytes, path: Path, left_out: list[Message]) -> list[st
                 hidden.append(number)
                 continue
             for page in [slide, slide.notes_slide] if slide.has_notes_slide else [slide]:
-                pieces += _seen(page.element, page)
+                pieces += _visible_text(page.element, page)
     except (*DAMAGE, PythonPptxError, AttributeError):  # the last is for a part of the wrong kind
         raise Office.POWERPOINT.damaged(path) from None
     left_out += hidden_slides(hidden)
     return paragraphs_of("".join(pieces))
 
 
-def _seen(parent: Element, page: Any) -> Iterator[str]:
-    """Walks the XML, since the library's list of shapes lacks SmartArt and any shape with a formula."""
+def _visible_text(parent: Element, page: Any) -> Iterator[str]:
+    """The text below an element. The library's own list of shapes lacks SmartArt and formulas."""
     for element in parent:
         name = name_of(element)
         # A fallback repeats a shape for older programs.
@@ -50,13 +50,13 @@ def _seen(parent: Element, page: Any) -> Iterator[str]:
         if name == "tc" and {element.get("hMerge"), element.get("vMerge")} & set(_TRUE):
             continue
         if name == "p":
-            yield from map(_piece, element)
+            yield from map(_text_of_run, element)
             yield PARAGRAPH_END
         elif name == "relIds":  # SmartArt keeps its text in a part of its own
             diagram = page.part.related_part(attribute(element, "dm")).blob
-            yield from _seen(etree.fromstring(diagram, etree.XMLParser(resolve_entities=False)), page)
+            yield from _visible_text(etree.fromstring(diagram, etree.XMLParser(resolve_entities=False)), page)
         else:
-            yield from _seen(element, page)
+            yield from _visible_text(element, page)
 
 
 def _is_content(shape: Element) -> bool:
@@ -65,7 +65,7 @@ def _is_content(shape: Element) -> bool:
     return not (is_hidden or is_footer)
 
 
-def _piece(element: Element) -> str:
+def _text_of_run(element: Element) -> str:
     name = name_of(element)
     if name == "br":
         return BREAK_IN_CELL  # a slide lists things as a cell does

@@ -92,7 +92,7 @@ class _Reader:
             return self._whole(plain_text(text, self.language))
         if suffix == ".parquet":
             return self._rows(text_columns.parquet_texts(data, path, self.text_column, notes))
-        return self._of_text(_decoded(data, path, self.language, self.encoding, notes), suffix)
+        return self._of_text(_decode(data, path, self.language, self.encoding, notes), suffix)
 
     def _of_text(self, text: str, suffix: str) -> Iterable[Document]:
         path, column, notes = self.path, self.text_column, self.notes
@@ -133,7 +133,7 @@ class _Reader:
 
 
 def _office_paragraphs(kind: Office, data: bytes, path: Path, left_out: list[Message]) -> list[str]:
-    """Each library is imported only for its files, since that takes up to half a second."""
+    """A document's paragraphs. Each library is imported only for its files, since that is slow."""
     if kind is Office.WORD:
         return word.docx_paragraphs(data, path, left_out)
     if kind is Office.POWERPOINT:
@@ -150,14 +150,14 @@ def _office_paragraphs(kind: Office, data: bytes, path: Path, left_out: list[Mes
 
 
 def _is_table_with_tabs(suffix: str, text: str, text_column: str | None) -> bool:
-    """Excel saves a table with tabs as .txt."""
+    """Whether a .txt file is a table with the named column, as Excel saves one with tabs."""
     if suffix != ".txt" or not text_column:
         return False
     lines = text[: 2**16].splitlines()[:10]
     return any("\t" in line and names_column(rough_cells(line, "\t"), text_column) for line in lines)
 
 
-def _decoded(data: bytes, path: Path, language: Language, named: str | None, notes: Notes) -> str:
+def _decode(data: bytes, path: Path, language: Language, named: str | None, notes: Notes) -> str:
     try:
         encoding = encoding_of(data, path, named, language)
     except NotText:

@@ -26,7 +26,9 @@ _FAMILIES = (
 )
 _CODE_PAGE_OF = {name: family.split()[0] for family in _FAMILIES for name in family.split()}
 _SAMPLED, _DISTINCT = 5000, 200
-_TELLING = re.compile(rb"(?<![@-~\x80-\xff])[@-~]*+[\x80-\xff][@-~\x80-\xff]*+")  # a word beyond ASCII
+_WORD_BEYOND_ASCII = re.compile(
+    rb"(?<![@-~\x80-\xff])[@-~]*+[\x80-\xff][@-~\x80-\xff]*+"
+)  # a word beyond ASCII
 _BETWEEN_WORDS = regex.compile(r"[@\[-`{-~\s\xad‘’«»–—…•´®™©\u3001-\u3011！（），：；？・]|^[¿¡‚„“”]|[“”]$")
 _ONE_SCRIPT = regex.compile(
     r"\p{Latin}+|\p{Cyrillic}+|\p{Greek}+|\p{Hebrew}+|\p{Arabic}+|\p{Hangul}+|[\p{Han}ぁ-ーA-Za-z]+"
@@ -47,7 +49,7 @@ _CLOSED_WORD = re.compile(rb"[A-Z][\xc2-\xdf][\x85\x92\x94\xa0\xbb](?![A-Za-z\x8
 
 
 @dataclass(frozen=True)
-class Rival:
+class RivalEncoding:
     """An encoding that reads better than the guess, and a word that shows it."""
 
     encoding: str
@@ -84,34 +86,35 @@ def _is_word_in_utf8(data: bytes, run: re.Match[bytes]) -> bool:
     return (data[max(run.start() - 1, 0) : run.start()] + data[run.end() : run.end() + 1]).isascii()
 
 
-def better_reading(data: bytes, guess: str, language: Language) -> Rival | None:
+def better_reading(data: bytes, guess: str, language: Language) -> RivalEncoding | None:
     """Another common encoding in which the bytes make more real words than in the `guess`, if any."""
     offsets: dict[bytes, int] = {}
-    for match in islice(_TELLING.finditer(data), _SAMPLED):
+    for match in islice(_WORD_BEYOND_ASCII.finditer(data), _SAMPLED):
         offsets.setdefault(match[0][:200], match.start())
     words = [word for word in offsets if not _UNIT.fullmatch(word)][:_DISTINCT]
-    if all(_sense(_read(word, guess), guess, language) > 0 for word in words):
+    if all(_word_score(_read(word, guess), guess, language) > 0 for word in words):
         return None
 
     rivals = []
     for name in _CODE_PAGE_OF:
         differing = (word for word in words if _read(word, name) != _read(word, guess))
-        gains = {word: _gain(word, guess, name, language) for word in differing}
+        gains = {word: _score_gain(word, guess, name, language) for word in differing}
         # cp1252 has no rival that is nearly as common, but cp1250 and cp1251 must do better than theirs.
         wins_a_tie = guess in ("cp1250", "cp1251") and _CODE_PAGE_OF[name] == guess
         if gains and sum(gains.values()) + wins_a_tie > 0:
             word = max(gains, key=gains.__getitem__)
-            rival = Rival(name, offsets[word], _read(word, guess)[:30], _read(word, name)[:30])
+            rival = RivalEncoding(name, offsets[word], _read(word, guess)[:30], _read(word, name)[:30])
             rivals.append((sum(gains.values()), rival))
     return max(rivals, key=lambda pair: pair[0])[1] if rivals else None
 
 
-def _gain(word: bytes, guess: str, rival: str, language: Language) -> int:
+def _score_gain(word: bytes, guess: str, rival: str, language: Language) -> int:
+    """By how much a word's score in the rival encoding is above that in the guessed one."""
     other = _read(word, rival)
-    sense = _sense(other, rival, language)
+    sense = _word_score(other, rival, language)
     if "".join(filter(str.isalpha, other)).isascii():  # cutting a name in two may leave two words
         sense = min(sense, 0)
-    return sense - _sense(_read(word, guess), guess, language)
+    return sense - _word_score(_read(word, guess), guess, language)
 
 
 def _read(word: bytes, encoding: str) -> str:
@@ -119,7 +122,7 @@ def _read(word: bytes, encoding: str) -> str:
 
 
 @lru_cache(2**16)
-def _sense(text: str, encoding: str, language: Language) -> int:
+def _word_score(text: str, encoding: str, language: Language) -> int:
     """1 for common words of a language that is written in this encoding, −1 for no words at all, else 0."""
     words = [word for word in _BETWEEN_WORDS.split(text) if word]
     could_be_words = all(
@@ -127,7 +130,7 @@ def _sense(text: str, encoding: str, language: Language) -> int:
     )
     if len(text.encode()) > 2 and words and could_be_words:
         folded = {word.casefold() for word in words}
-        if any(folded <= zipf_frequencies(each).keys() for each in _written_in(encoding, language)):
+        if any(folded <= zipf_frequencies(each).keys() for each in _languages_written_in(encoding, language)):
             return 1
     mixes_scripts = any(
         len(word) > 3 and word.isalpha() and not _ONE_SCRIPT.fullmatch(word) for word in words
@@ -135,7 +138,7 @@ def _sense(text: str, encoding: str, language: Language) -> int:
     return -1 if mixes_scripts or any(map(_NO_WORD.search, words)) else 0
 
 
-def _written_in(encoding: str, first: Language) -> list[Language]:
+def _languages_written_in(encoding: str, first: Language) -> list[Language]:
     """The languages of an encoding. The likeliest comes `first`, since loading a word list takes time."""
     page = _CODE_PAGE_OF.get(encoding, encoding)
     return [each for each in (first, *all_languages()) if each.code_page == page]

@@ -37,7 +37,7 @@ def _unpickled_once(path: Path) -> Any:
 
 
 def _run(path: Path, version: str) -> Any:
-    """On a worker. A user's mistake is returned, not raised, so that Dask logs no traceback."""
+    """Run a task on a worker. A user's mistake is returned, not raised, so that Dask logs no traceback."""
     if version != __version__:
         return CollexError(
             "A worker has collex {version}, not {other_version}. Install the same version on all.",

@@ -147,18 +147,18 @@ class Runner:
         return in_order(lambda task: self._threads.submit(function, *task), tasks, self.workers + 1)
 
     def make_room(self) -> None:
-        """Between two stages of the work."""
+        """Give freed memory back to the system if much is in use. Call it between two stages of the work."""
         if psutil.Process().memory_info().rss > self._memory // 2:
             return_freed_memory()
 
     def shared(self, value: Result) -> Callable[[], Result]:
-        """A large value that many tasks read, sent to each worker once."""
+        """A function that gives a large value to many tasks. On a cluster each worker gets it once."""
         return lambda: value
 
     def map_in_processes(
         self, function: Callable[..., Result], tasks: Iterable[Arguments], memory_each: int, most: int
     ) -> Iterator[Result]:
-        """For work in pure Python: on as many cores as memory allows, and at most `most`."""
+        """As `map`, for work in pure Python: in as many processes as memory allows, and at most `most`."""
         processes = min(
             self._most_processes, most, int(psutil.virtual_memory().available * 0.8) // memory_each
         )

@@ -153,10 +153,10 @@ def _pieces(address: str, most: int) -> Iterator[bytes]:
             if size < int(response.headers.get("Content-Length", 0)):
                 raise _NotFetched(f"The connection to {address} broke off. Try again.")
     except (OSError, HTTPException, ValueError) as error:
-        raise _NotFetched(_explained(address, error)) from None
+        raise _NotFetched(_explain_failure(address, error)) from None
 
 
-def _explained(address: str, error: Exception) -> str:
+def _explain_failure(address: str, error: Exception) -> str:
     proxy = "Behind a proxy, set HTTPS_PROXY to its address, with your name and password if it asks for them."
     if isinstance(error, HTTPError):
         cures: dict[int, str] = {

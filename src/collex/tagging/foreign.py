@@ -13,20 +13,20 @@ from collex.languages.detection import foreign_language
 _SENTENCE_END = regex.compile(r"(\n\s*+|(?<=[\p{Ll})⟩][\p{Ll})⟩][.!?])\s++(?=\p{Lu})|(?<=[。！？])\s*+)")
 
 
-class Sifted(NamedTuple):
+class SiftedText(NamedTuple):
     """A text with a blank line in place of each foreign sentence, and the languages of those."""
 
     text: str
     left_out: list[Language]
 
 
-def without_foreign_sentences(text: str, language: Language) -> Sifted:
+def without_foreign_sentences(text: str, language: Language) -> SiftedText:
     """A text without the sentences that are clearly not in this language."""
     if not language:
-        return Sifted(text, [])
+        return SiftedText(text, [])
     pieces, left_out = _SENTENCE_END.split(text), []  # sentences, with what parts them in between
     for at in range(0, len(pieces), 2):
         if other := foreign_language(pieces[at], language):
             pieces[at] = "\n\n"
             left_out.append(other)
-    return Sifted("".join(pieces), left_out)
+    return SiftedText("".join(pieces), left_out)

@@ -34,7 +34,7 @@ def _installer() -> list[str] | None:
     return None
 
 
-def _typed(words: Iterable[str]) -> str:
+def _as_command_line(words: Iterable[str]) -> str:
     """A command as one types it. Unlike single quotes, double ones work in Windows' shell too."""
     return " ".join(word if _PLAIN_WORD.fullmatch(word) else f'"{word}"' for word in words)
 
@@ -42,9 +42,9 @@ def _typed(words: Iterable[str]) -> str:
 def install_command(requirements: list[str]) -> str:
     """What a user can type to install packages, or a wheel, into collex's environment."""
     if installer := _installer():
-        return _typed([*installer, *requirements])
-    python = _typed([sys.executable])
-    return f"{python} -m ensurepip && {python} -m pip install {_typed(requirements)}"
+        return _as_command_line([*installer, *requirements])
+    python = _as_command_line([sys.executable])
+    return f"{python} -m ensurepip && {python} -m pip install {_as_command_line(requirements)}"
 
 
 def install_packages(requirements: list[str]) -> None:

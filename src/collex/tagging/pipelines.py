@@ -57,7 +57,7 @@ class PipelineTagger(Tagger):
 def pipeline_tagger(named: Language, model: str) -> PipelineTagger:
     """The tagger for a pipeline's name or folder. Its language must agree with the one `named`, if any."""
     source, folder = _find_pipeline(model)
-    own, components, title, version = _described(folder)
+    own, components, title, version = _read_description(folder)
     if named and own and own is not named:
         raise CollexError(
             "The pipeline {model} is for {code!r}, not {named_code!r}.",
@@ -137,7 +137,7 @@ def _find_pipeline(model: str) -> tuple[str, Path]:
     return str(folder), folder
 
 
-def _described(folder: Path) -> tuple[Language, set[str], str, str]:
+def _read_description(folder: Path) -> tuple[Language, set[str], str, str]:
     """Its language, the components that are switched on, its name and its version."""
     path = folder / "meta.json"
     try:

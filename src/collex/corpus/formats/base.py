@@ -17,7 +17,7 @@ from collex.corpus.columns import TokenColumns, TokenFields
 from collex.corpus.formats.metadata import MetadataReader
 
 
-class Kind(IntEnum):
+class ItemKind(IntEnum):
     """What an item of a block is. Those from SENTENCE_END on end a sentence."""
 
     WORD = 0
@@ -29,7 +29,7 @@ class Kind(IntEnum):
 
 
 @dataclass(frozen=True)
-class Sample:
+class FileSample:
     """What the first lines of a file show."""
 
     rows: TokenFields  # the fields of its tokens
@@ -74,7 +74,7 @@ class Format:
     title: str
     suffixes: tuple[str, ...]
     recognises: Callable[[list[str]], bool]
-    sample: Callable[[list[str]], Sample]
+    sample: Callable[[list[str]], FileSample]
     sentence_end: Callable[[Layout], bytes]  # a pattern for whole lines, after which a file may be cut
     read: Callable[[bytes, Layout, bool], Items]
     guesses: Callable[[Layout], list[str]] = lambda layout: []  # what of a layout is guessed, in words
@@ -87,8 +87,8 @@ def any_line_end(layout: Layout) -> bytes:
     return rb"\n"
 
 
-def kinds_of(types: pl.DataFrame, ids: Ints, *cases: tuple[pl.Expr, Kind]) -> NDArray[np.uint8]:
+def kinds_of(types: pl.DataFrame, ids: Ints, *cases: tuple[pl.Expr, ItemKind]) -> NDArray[np.uint8]:
     """Each item's kind: that of the first case which its type meets, or else WORD."""
-    kind = pl.coalesce(*(pl.when(condition).then(int(kind)) for condition, kind in cases), int(Kind.WORD))
+    kind = pl.coalesce(*(pl.when(condition).then(int(kind)) for condition, kind in cases), int(ItemKind.WORD))
     kinds = types.select(kind.cast(pl.UInt8)).to_series().to_numpy()
     return kinds.take(ids) if kinds.any() else np.zeros(len(ids), dtype=np.uint8)

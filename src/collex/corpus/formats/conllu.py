@@ -9,9 +9,9 @@ import polars as pl
 
 from collex.core.arrays import Ints, Mask, factorize, mask_at, ranges, shifted
 from collex.corpus.columns import declared_roles
-from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample
+from collex.corpus.formats.base import FileSample, Format, ItemKind, Items, Layout
 from collex.corpus.formats.metadata import CommentReader
-from collex.corpus.formats.pieces import Lines
+from collex.corpus.formats.pieces import TabbedLines
 
 _STANDARD = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 _HEADER = re.compile(r"#\s*global\.columns\s*=(.+)")
@@ -32,11 +32,11 @@ def _recognises(lines: list[str]) -> bool:
     return any(map(_HEADER.match, lines[:5])) or regular > len(tokens) / 2
 
 
-def _sample(lines: list[str]) -> Sample:
+def _sample(lines: list[str]) -> FileSample:
     header = next(filter(None, map(_HEADER.match, lines[:5])), None)
     names = (header[1] if header else _STANDARD).split()
     rows = [line.split("\t") for line in _token_lines(lines) if not re.match(r"\d+[-.]\d+\t", line)]
-    return Sample(rows, declared_roles(names), (str(len(names)),))
+    return FileSample(rows, declared_roles(names), (str(len(names)),))
 
 
 def _fused_tokens(items: Items, at: Ints, spans: pl.Series, words: Ints, numbers: Ints, glued: Mask) -> None:
@@ -70,7 +70,7 @@ def _fused_tokens(items: Items, at: Ints, spans: pl.Series, words: Ints, numbers
     items.types = pl.concat([items.types, more_types], how="diagonal").rechunk()
 
 
-def _comments(lines: Lines, whole: Mask, has_ids: bool) -> tuple[Mask, Ints, pl.Series]:
+def _comments(lines: TabbedLines, whole: Mask, has_ids: bool) -> tuple[Mask, Ints, pl.Series]:
     """The comment lines, those of them that open a document, and their names."""
     comments = lines.bytes_at(0, np.arange(len(lines))) == ord("#")
     if not has_ids:  # *#* may be a word
@@ -84,7 +84,7 @@ def _comments(lines: Lines, whole: Mask, has_ids: bool) -> tuple[Mask, Ints, pl.
     return comments, at[opens.to_numpy()], text.filter(opens).str.extract(r"\bid\s*=\s*(.*\S)")
 
 
-def _glued(lines: Lines, misc: int) -> Mask:
+def _glued(lines: TabbedLines, misc: int) -> Mask:
     glued = np.zeros(len(lines), dtype=bool)
     rows = np.flatnonzero(lines.has(misc, len(_GLUED)))
     ids, texts = lines.distinct({"misc": misc}, rows)
@@ -94,17 +94,17 @@ def _glued(lines: Lines, misc: int) -> Mask:
 
 def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     width = int(*layout.traits)
-    lines = Lines(data, last=width)
+    lines = TabbedLines(data, last=width)
     field = {role: at for at, role in enumerate(layout.columns.roles)}
     ends_well = lines.has(width - 1)
     whole = ends_well & lines.has(field["form"]) & ~lines.has(width)
     comments, documents, names = _comments(lines, whole, "id" in field)
     ids, types = lines.distinct({role: field[role] for role in _WORD_ROLES if role in field})
-    kinds = np.where(whole, np.uint8(Kind.WORD), np.uint8(Kind.BROKEN))
+    kinds = np.where(whole, np.uint8(ItemKind.WORD), np.uint8(ItemKind.BROKEN))
     short = np.flatnonzero(~ends_well & ~comments)
     which, texts = lines.distinct({"first": 0}, short)
-    kinds[short[(texts["first"].str.strip_chars() == "").to_numpy().take(which)]] = Kind.SENTENCE_END
-    kinds[comments], kinds[documents] = Kind.IGNORED, Kind.DOCUMENT
+    kinds[short[(texts["first"].str.strip_chars() == "").to_numpy().take(which)]] = ItemKind.SENTENCE_END
+    kinds[comments], kinds[documents] = ItemKind.IGNORED, ItemKind.DOCUMENT
     glued = _glued(lines, field["misc"]) if "misc" in field else np.zeros(len(lines), dtype=bool)
     expected = f"{width} fields separated by tabs, with IDs that count from 1 in each sentence"
     items = Items(types, ids, kinds, expected, document_names=names.to_list(), glued=glued)
@@ -117,16 +117,16 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     return items
 
 
-def _follow_ids(items: Items, lines: Lines, field: int, glued: Mask) -> None:
+def _follow_ids(items: Items, lines: TabbedLines, field: int, glued: Mask) -> None:
     """Tell words from ranges and empty nodes, and find the words that are out of sequence."""
     kinds = items.kinds
-    at = np.flatnonzero(kinds == Kind.WORD)
+    at = np.flatnonzero(kinds == ItemKind.WORD)
     which, texts = lines.distinct({"id": field}, at)
     numbers = texts["id"].cast(pl.Int32, strict=False).fill_null(0).to_numpy().take(which)
     odd = np.flatnonzero(numbers <= 0)
     odd_ids, odd_lines = texts["id"].gather(which.take(odd)), at.take(odd)
     kinds[odd_lines] = np.where(
-        odd_ids.str.contains(r"^[0-9]{1,9}[-.][0-9]{1,9}$"), Kind.IGNORED, Kind.BROKEN
+        odd_ids.str.contains(r"^[0-9]{1,9}[-.][0-9]{1,9}$"), ItemKind.IGNORED, ItemKind.BROKEN
     )
     words, numbers = np.delete(at, odd), np.delete(numbers, odd)
     if (is_range := odd_ids.str.contains(r"^[0-9]{1,9}-[0-9]{1,9}$")).any():
@@ -134,10 +134,10 @@ def _follow_ids(items: Items, lines: Lines, field: int, glued: Mask) -> None:
     items.opens_sentence = mask_at(words[numbers == 1], len(kinds))
     # Words after a lost line or a stray blank one would have false neighbours and heads.
     expected = shifted(numbers, -1, 0) + 1
-    after_ends = np.searchsorted(words, np.flatnonzero(kinds >= Kind.SENTENCE_END))
+    after_ends = np.searchsorted(words, np.flatnonzero(kinds >= ItemKind.SENTENCE_END))
     expected[after_ends[after_ends < len(words)]] = 1
     stray = words[(numbers != 1) & (numbers != expected)]
-    kinds[stray[kinds[np.maximum(stray - 1, 0)] != Kind.BROKEN]] = Kind.BROKEN
+    kinds[stray[kinds[np.maximum(stray - 1, 0)] != ItemKind.BROKEN]] = ItemKind.BROKEN
 
 
 CONLLU = Format(

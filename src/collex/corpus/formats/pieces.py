@@ -44,12 +44,12 @@ def _masks(width: int) -> Words:
     return masks.view(np.uint64)
 
 
-def _differing(these: Words, those: Words) -> Ints:
+def _differing_rows(these: Words, those: Words) -> Ints:
     unequal, words = these != those, these.shape[1]
     return np.flatnonzero(unequal.any(axis=1) if words > 8 else unequal.view(f"u{words}") != 0)
 
 
-class _Recent:
+class _RecentPieces:
     """The last piece seen with each hash, and its id.
 
     A piece that was pushed out gets a second id. That is harmless: words are told apart by their strings.
@@ -67,11 +67,11 @@ class _Recent:
         """Each row's id, and a row for each id that is new."""
         hashes = rows[:, 0] * self._factors[0] if rows.shape[1] == 1 else rows @ self._factors
         slots = np.right_shift(hashes, np.uint64(64 - self._bits), out=hashes).view(np.intp)
-        ids, unknown = self._ids.take(slots), _differing(self._rows.take(slots, axis=0), rows)
+        ids, unknown = self._ids.take(slots), _differing_rows(self._rows.take(slots, axis=0), rows)
         rows, slots, own = rows.take(unknown, axis=0), slots.take(unknown), np.arange(len(unknown))
         self._ids[slots] = own  # one row wins each slot, and stands for its equals
         chosen = self._ids.take(slots)
-        winners, others = np.flatnonzero(chosen == own), _differing(rows.take(chosen, axis=0), rows)
+        winners, others = np.flatnonzero(chosen == own), _differing_rows(rows.take(chosen, axis=0), rows)
         chosen[others] = others
         ids[unknown] = new_ids = (np.cumsum(chosen == own) + (self.next_id - 1)).take(chosen)
         self._rows[slots.take(winners)] = rows.take(winners, axis=0)
@@ -80,7 +80,9 @@ class _Recent:
         return ids, unknown[chosen == own]
 
 
-def _numbered(data: Bytes, starts: Ints, stops: Ints, first_id: int = 0, tried: int = 0) -> tuple[Ints, Ints]:
+def _number_pieces(
+    data: Bytes, starts: Ints, stops: Ints, first_id: int = 0, tried: int = 0
+) -> tuple[Ints, Ints]:
     """An id for each piece, and a piece for each id."""
     step = len(starts) // _SAMPLED + 1
     sample = np.sort(stops[::step] - starts[::step])
@@ -90,7 +92,12 @@ def _numbered(data: Bytes, starts: Ints, stops: Ints, first_id: int = 0, tried: 
     if not width or not inner:
         return np.arange(first_id, first_id + len(starts)), np.arange(len(starts))
     windows = np.ndarray(len(data) - width + 1, dtype=f"V{width}", buffer=data.data, strides=(1,))
-    recent, ids, firsts, left_out = _Recent(width, inner, first_id), np.empty(len(starts), np.intp), [], []
+    recent, ids, firsts, left_out = (
+        _RecentPieces(width, inner, first_id),
+        np.empty(len(starts), np.intp),
+        [],
+        [],
+    )
     for some in _slices(inner):
         sizes = stops[some] - starts[some]
         rows = windows[starts[some].astype(np.intp)].view(np.uint64).reshape(len(sizes), -1)
@@ -99,7 +106,7 @@ def _numbered(data: Bytes, starts: Ints, stops: Ints, first_id: int = 0, tried: 
         firsts.append(new + some.start)
         left_out.append(np.flatnonzero(sizes > width) + some.start)
     rest = np.concatenate([*left_out, np.arange(inner, len(starts))])
-    ids[rest], new = _numbered(data, starts.take(rest), stops.take(rest), recent.next_id, width)
+    ids[rest], new = _number_pieces(data, starts.take(rest), stops.take(rest), recent.next_id, width)
     return ids, np.concatenate([*firsts, rest.take(new)])
 
 
@@ -111,7 +118,7 @@ def distinct_pieces(
     separator: str = "\0",
 ) -> tuple[Ints, pl.DataFrame]:
     """An id for each piece, and a row of its fields for each id. The pieces are in order, and hold no NUL."""
-    ids, distinct = _numbered(data, starts, stops)
+    ids, distinct = _number_pieces(data, starts, stops)
     # A header of our own keeps Polars from taking the data for a compressed file or dropping empty lines.
     texts = [(separator.join(names) + "\n").encode()]
     for some in map(distinct.__getitem__, _slices(len(distinct))):
@@ -157,7 +164,7 @@ def spaced_items(data: bytes) -> tuple[Ints, pl.DataFrame, Mask]:
     return spaced_items(data)
 
 
-class Lines:
+class TabbedLines:
     """Lines of tab-separated fields, up to the field `last`. A field that a line lacks is empty."""
 
     def __init__(self, data: bytes, last: int) -> None:

@@ -6,11 +6,11 @@ import polars as pl
 
 from collex.core.arrays import shifted
 from collex.corpus.formats.base import (
+    FileSample,
     Format,
+    ItemKind,
     Items,
-    Kind,
     Layout,
-    Sample,
     any_line_end,
     kinds_of,
 )
@@ -19,7 +19,7 @@ from collex.corpus.formats.pieces import spaced_items
 
 def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     ids, types, line_ends = spaced_items(data)
-    kinds = kinds_of(types, ids, (pl.col("item") == "", Kind.IGNORED))
+    kinds = kinds_of(types, ids, (pl.col("item") == "", ItemKind.IGNORED))
     words = types.select(form="item")
     return Items(words, ids, kinds, "words", line_ends=line_ends, opens_sentence=shifted(line_ends, -1))
 
@@ -28,7 +28,7 @@ TOKENS = Format(
     "tokenised text",
     (),
     lambda lines: False,
-    lambda lines: Sample([], ("form",)),
+    lambda lines: FileSample([], ("form",)),
     any_line_end,
     _read,
     bulk=1.5,

@@ -8,7 +8,7 @@ import polars as pl
 
 from collex.core.arrays import shifted
 from collex.corpus.columns import IGNORED, TokenFields, declared_roles, tag_coverage, width_of
-from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of
+from collex.corpus.formats.base import FileSample, Format, ItemKind, Items, Layout, kinds_of
 from collex.corpus.formats.metadata import AttributeReader
 from collex.corpus.formats.pieces import distinct_lines
 from collex.documents.characters import unescaped
@@ -67,8 +67,8 @@ def _rows(tokens: list[str]) -> tuple[TokenFields, bool]:
     return [line.split(None if spaced else "\t") for line in tokens], spaced
 
 
-def _are_no_words(tags: set[str]) -> bool:
-    """In a few lines of prose, *in*, *to*, *CD* or a comma may pass for a tag."""
+def _look_like_tags(tags: set[str]) -> bool:
+    """Whether these values are tags. In a few lines of prose, *in*, *CD* or a comma may pass for one."""
     return sum(map(str.isupper, tags)) >= 2 or len(tags) >= 10
 
 
@@ -85,7 +85,7 @@ def _recognises(lines: list[str]) -> bool:
     if spaced:  # most likely prose, which must be told quickly: a folder may have thousands of files
         if sum(len(row) == width for row in rows) <= 0.9 * len(rows):
             return False
-        columns = [at for at in columns if marked_up or _are_no_words({row[at] for row in regular})]
+        columns = [at for at in columns if marked_up or _look_like_tags({row[at] for row in regular})]
     if any(tag_coverage(regular, at, None)[1] >= 0.9 for at in columns):
         return True
     # Tags that no tagset knows still look like tags, but a table of phrases has spaces in its cells.
@@ -94,7 +94,7 @@ def _recognises(lines: list[str]) -> bool:
     return not spaced and (marked_up or (like_tags and like_tokens))
 
 
-def _sample(lines: list[str]) -> Sample:
+def _sample(lines: list[str]) -> FileSample:
     tokens = _token_lines(lines)
     rows, spaced = _rows(tokens)
     elements = _elements(lines)
@@ -112,10 +112,10 @@ def _sample(lines: list[str]) -> Sample:
     if rows and not spaced and "form" in (named := declared_roles(rows[0])) and {"tag", "upos"} & set(named):
         roles = named
         traits.add(_HEADER_ROW + "\t".join(rows.pop(0)))
-    return Sample(rows, roles, tuple(sorted(traits)))
+    return FileSample(rows, roles, tuple(sorted(traits)))
 
 
-def _final(layout: Layout) -> tuple[str, list[str]]:
+def _sentence_final_values(layout: Layout) -> tuple[str, list[str]]:
     """The column that shows the end of a sentence in a file without markup, and its values there."""
     tagset = layout.columns.tagset
     return ("tag", tags) if tagset and (tags := tagset.tags_with("final")) else ("form", _FINAL_PUNCTUATION)
@@ -126,7 +126,7 @@ def _sentence_end(layout: Layout) -> bytes:
     if _BY_MARKUP not in layout.traits:
         ends.append(r"[ \t\r]*")
     if _BY_PUNCTUATION in layout.traits:
-        role, values = _final(layout)
+        role, values = _sentence_final_values(layout)
         gap = " " if _SPACES in layout.traits else r"\t"
         before = rf"(?:[^{gap}\n]++{gap}{'++' if gap == ' ' else ''}){{{layout.columns.roles.index(role)}}}"
         ends.append(rf"{before}(?:{'|'.join(map(re.escape, values))})(?:[{gap}\r][^\n]*)?")
@@ -153,9 +153,9 @@ def _unescaped(texts: pl.Series) -> pl.Series:
     return texts.scatter(at, [unescaped(text) for text in texts.gather(at)]) if len(at) else texts
 
 
-def _guesses(layout: Layout) -> list[str]:
+def _describe_layout(layout: Layout) -> list[str]:
     roles = ",".join("word" if role == "form" else role for role in layout.columns.roles)
-    role, values = _final(layout)
+    role, values = _sentence_final_values(layout)
     if _BY_PUNCTUATION not in layout.traits:
         ending = "their tags" if _BY_MARKUP in layout.traits else "blank lines"
     else:
@@ -182,15 +182,15 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     kinds = kinds_of(
         types,
         ids,
-        (line == "", Kind.IGNORED if _BY_MARKUP in layout.traits else Kind.SENTENCE_END),
-        (element.is_in(_document_elements(layout)), Kind.DOCUMENT),
-        (element.str.strip_prefix("/").is_in(_BLOCKS), Kind.SENTENCE_END),
-        (element == "g", Kind.GLUE),
-        (pl.col("markup") | no_word, Kind.IGNORED),
-        *((line == row, Kind.SENTENCE_END) for row in header),
-        (pl.any_horizontal(pl.col(needed).is_null(), pl.col("form") == ""), Kind.BROKEN),
+        (line == "", ItemKind.IGNORED if _BY_MARKUP in layout.traits else ItemKind.SENTENCE_END),
+        (element.is_in(_document_elements(layout)), ItemKind.DOCUMENT),
+        (element.str.strip_prefix("/").is_in(_BLOCKS), ItemKind.SENTENCE_END),
+        (element == "g", ItemKind.GLUE),
+        (pl.col("markup") | no_word, ItemKind.IGNORED),
+        *((line == row, ItemKind.SENTENCE_END) for row in header),
+        (pl.any_horizontal(pl.col(needed).is_null(), pl.col("form") == ""), ItemKind.BROKEN),
     )
-    names = types["item"].gather(ids[kinds == Kind.DOCUMENT]).str.extract(_NAME).str.slice(1)
+    names = types["item"].gather(ids[kinds == ItemKind.DOCUMENT]).str.extract(_NAME).str.slice(1)
     items = Items(
         types.select("^(form|lemma|upos|tag)$"),
         ids,
@@ -199,7 +199,7 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
         document_names=_unescaped(names).to_list(),
     )
     if _BY_PUNCTUATION in layout.traits:
-        role, values = _final(layout)
+        role, values = _sentence_final_values(layout)
         final = types[role].str.to_uppercase().is_in(values).fill_null(False)
         items.opens_sentence = shifted(final.to_numpy().take(ids), -1)
     if with_parse:
@@ -215,7 +215,7 @@ VERTICAL = Format(
     _sample,
     _sentence_end,
     _read,
-    _guesses,
+    _describe_layout,
     bulk=2,
     metadata_reader=lambda layout: AttributeReader(_document_elements(layout)),
 )

@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from collex.core.arrays import Ints, Mask, mask_at, shifted
-from collex.corpus.formats.base import Format, Items, Kind, Layout, Sample, kinds_of
+from collex.corpus.formats.base import FileSample, Format, ItemKind, Items, Layout, kinds_of
 from collex.corpus.formats.pieces import spaced_items
 
 # Traits: a token a line, whose sentences end at blank lines or else at punctuation; and word_TAG.
@@ -57,13 +57,13 @@ def _is_wrapped(lines: list[str]) -> bool:
     )
 
 
-def _guesses(layout: Layout) -> list[str]:
+def _describe_layout(layout: Layout) -> list[str]:
     if _BY_PUNCTUATION in layout.traits:
         return ["sentences end at final punctuation"]
     return ["sentences end at blank lines" if _TOKEN_A_LINE in layout.traits else "a sentence a line"]
 
 
-def _sample(lines: list[str]) -> Sample:
+def _sample(lines: list[str]) -> FileSample:
     items = _items(lines)
     traits: tuple[str, ...] = (_UNDERSCORE,) if _has_underscores(items[:100]) else ()
     pattern = re.compile(_pattern(traits))
@@ -73,7 +73,7 @@ def _sample(lines: list[str]) -> Sample:
         traits += (_TOKEN_A_LINE,) if 0 in sizes else (_TOKEN_A_LINE, _BY_PUNCTUATION)
     elif _is_wrapped(lines):
         traits += (_WRAPPED, _BY_PUNCTUATION)
-    return Sample(rows, ("form", "tag"), traits)
+    return FileSample(rows, ("form", "tag"), traits)
 
 
 def _sentence_end(layout: Layout) -> bytes:
@@ -89,13 +89,13 @@ def _with_split_words_joined(
     types: pl.DataFrame, ids: Ints, kinds: NDArray[np.uint8], line_ends: Mask
 ) -> pl.DataFrame:
     """GENIA has words with a space in them: `HIV- 1/NN`. A plain word without a tag stays a broken line."""
-    halves = np.flatnonzero((kinds == Kind.BROKEN) & ~line_ends & shifted(kinds == Kind.WORD, 1))
+    halves = np.flatnonzero((kinds == ItemKind.BROKEN) & ~line_ends & shifted(kinds == ItemKind.WORD, 1))
     halves = halves[types["item"].gather(ids[halves]).str.contains(r"^[^/]*[\d-][^/]*$").to_numpy()]
     whole = types[ids[halves + 1]].with_columns(
         form=pl.lit(types["item"].gather(ids[halves])) + " " + pl.col("form")
     )
     ids[halves + 1] = len(types) + np.arange(len(halves))
-    kinds[halves] = Kind.IGNORED
+    kinds[halves] = ItemKind.IGNORED
     return pl.concat([types, whole])
 
 
@@ -106,14 +106,14 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     kinds = kinds_of(
         types,
         ids,
-        (item == "", Kind.IGNORED),
-        (item.str.contains(_RULE), Kind.SENTENCE_END),
-        (pl.col("tag").is_null(), Kind.BROKEN),
+        (item == "", ItemKind.IGNORED),
+        (item.str.contains(_RULE), ItemKind.SENTENCE_END),
+        (pl.col("tag").is_null(), ItemKind.BROKEN),
     )
     types = _with_split_words_joined(types, ids, kinds, line_ends)
     ends = np.flatnonzero(line_ends)
     if _TOKEN_A_LINE in layout.traits or _WRAPPED in layout.traits:
-        items_so_far = np.cumsum(kinds != Kind.IGNORED)[ends]
+        items_so_far = np.cumsum(kinds != ItemKind.IGNORED)[ends]
         ends = ends[items_so_far == shifted(items_so_far, -1, 0)]
     if _BY_PUNCTUATION in layout.traits:
         final = types["form"].is_in(_FINAL).fill_null(False)
@@ -124,4 +124,4 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     )
 
 
-WORDTAG = Format("word/TAG", (), _recognises, _sample, _sentence_end, _read, _guesses)
+WORDTAG = Format("word/TAG", (), _recognises, _sample, _sentence_end, _read, _describe_layout)

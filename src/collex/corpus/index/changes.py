@@ -14,19 +14,20 @@ from collex.corpus.index.manifest import IndexedFile, Manifest
 from collex.files.outputs.own_files import is_own_output
 
 
-def _has_only(known: set[str], folder: str) -> bool:
-    """A quick look that spares most searches the slow one: whether a folder holds no file but these."""
+def _has_only_files(known: set[str], folder: str) -> bool:
+    """Whether a folder holds no file but these. This quick look spares most searches the slow one."""
     with os.scandir(folder) as listing:
         return all(
-            entry.path in known or (entry.is_dir(follow_symlinks=False) and _has_only(known, entry.path))
+            entry.path in known
+            or (entry.is_dir(follow_symlinks=False) and _has_only_files(known, entry.path))
             for entry in listing
             if not entry.name.startswith(".")
         )
 
 
-def _added(manifest: Manifest, folders: list[Path]) -> list[str]:
+def _added_files(manifest: Manifest, folders: list[Path]) -> list[str]:
     known = {*(entry.path for entry in manifest.files), *(manifest.passed_over or ())}
-    folders = [folder for folder in folders if not _has_only(known, str(folder))]
+    folders = [folder for folder in folders if not _has_only_files(known, str(folder))]
     present = (file for folder in folders for file in files_below(folder, [], set()))
     new = (path for path, real in present if str(path) not in known and str(real) not in known)
     if manifest.passed_over is None:  # format 1 does not list what it skipped, so the time must tell
@@ -43,7 +44,7 @@ def report_changes(manifest: Manifest) -> None:
         missing = [entry.path for entry in manifest.files if not os.path.exists(entry.path)]  # noqa: PTH110
         changes = {
             "Changed": [entry.path for entry in manifest.files if entry.has_changed()],
-            "Added": _added(manifest, folders),
+            "Added": _added_files(manifest, folders),
             "Deleted": missing if any(root.exists() for root in roots) else [],
         }
     except (CollexError, OSError, ValueError):  # someone else's originals may be closed to this user

@@ -36,7 +36,7 @@ from collex.corpus.index.manifest import (
 from collex.corpus.index.shards import read_shard, write_shard
 from collex.corpus.sources.base import Block, BlockPlan, FileSource
 from collex.corpus.sources.index import FILE_NUMBER, Index
-from collex.corpus.totals import Outline, Totals
+from collex.corpus.totals import BatchOutline, Totals
 from collex.files.access import digest_of
 from collex.running import Runner
 
@@ -100,17 +100,17 @@ def _new_groups(entries: list[IndexedFile]) -> Iterator[FileGroup]:
 
 
 def _with_file_number(source: FileSource, number: int) -> FileSource:
-    """So that a file's documents can be told from the others in their shards."""
+    """The source with its number as metadata, which tells its documents from the others in a shard."""
     metadata = {**source.file.metadata, FILE_NUMBER: (str(number),)}
     return replace(source, file=replace(source.file, metadata=metadata))
 
 
-def _make_shard(block: Block, with_parse: bool, path: Path) -> Outline:
+def _make_shard(block: Block, with_parse: bool, path: Path) -> BatchOutline:
     if path.exists():
-        return Outline.of(read_shard(path, with_parse=False))
+        return BatchOutline.of(read_shard(path, with_parse=False))
     batch = block.read(with_parse)
     write_shard(batch, path)
-    return Outline.of(batch)
+    return BatchOutline.of(batch)
 
 
 def _write_shards(

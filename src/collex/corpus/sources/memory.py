@@ -68,13 +68,13 @@ class MemoryFile(RawSource, FileSource):
 
     @override
     def stored_files(self) -> list[StoredFile]:
-        """None of aligned files, since another group may have the same source file."""
+        """Its file, or nothing for aligned files, since another group may have the same source file."""
         return super().stored_files() if len(self.memory.paths) == 1 else []
 
     @override
     def documents(self, notes: Notes) -> Iterator[Document]:
         for unit in self.memory.units(notes):
-            texts = self._translated(unit)
+            texts = self._real_translations(unit)
             if self._key(texts, self.source):
                 own = texts.pop(self._key(texts, self.side), "")
                 metadata = {**self.file.metadata, **metadata_from(unit.fields)}
@@ -84,7 +84,7 @@ class MemoryFile(RawSource, FileSource):
     def _key(self, texts: Mapping[str, str], side: Side) -> str:
         return next((key for key in texts if self.tags.get(key) in side.tags), "")
 
-    def _translated(self, unit: Unit) -> dict[str, str]:
+    def _real_translations(self, unit: Unit) -> dict[str, str]:
         """A unit's texts, but for empty ones and copies of the original under another language's tag."""
         first, original = next(iter(unit.texts.items()), ("", ""))
         words = original.split()

@@ -33,7 +33,7 @@ class LanguageName(NamedTuple):
 
 
 def language_in_name(path: Path) -> LanguageName | None:
-    """For names such as news.en, en.txt and news_en-GB.txt."""
+    """The language in a name such as news.en, en.txt or news_en-GB.txt, if there is one."""
     match = _NAME.fullmatch(path.stem if is_compressed(path) else path.name)
     if not match or not (match[3] or match[1].endswith(".")) or not langcodes.tag_is_valid(match[2]):
         return None
@@ -62,7 +62,7 @@ class AlignedFiles(Memory):
             yield Unit(number, dict(zip(self.files, row, strict=True)), [])
 
     def first_lines(self) -> list[list[str]]:
-        """Those of each file."""
+        """The first lines of each file."""
         return [list(islice(self._lines(tag, Notes()), _SAMPLE_LINES)) for tag in self.files]
 
     def line_counts(self) -> list[int]:

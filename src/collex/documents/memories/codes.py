@@ -46,15 +46,15 @@ def inline_text(element: Element | None) -> str:
     parts, waiting = [], [] if element is None else [element]
     while waiting:
         node = waiting.pop()
-        if (text := node if isinstance(node, str) else _stand_in(node)) is None:
+        if (text := node if isinstance(node, str) else _text_for_code(node)) is None:
             text = node.text or ""
             waiting += [part for child in reversed(node) for part in (child.tail or "", child)]
         parts.append(text)
     return "".join(parts)
 
 
-def _stand_in(node: Element) -> str | None:
-    """None for an element that holds text."""
+def _text_for_code(node: Element) -> str | None:
+    """What stands in the text for an inline code, or None for an element that holds text."""
     name, code = name_of(node), node.text or ""
     if not name:  # a reference to an entity, which is never looked up in the file
         return OMITTED if unescaped(code) == code else unescaped(code)

@@ -32,7 +32,10 @@ class Po(Memory):
         number = 0
         for part in self._parts(notes):
             header = header or part.metadata
-            source_tag, target_tag = _tag(header, "X-Source-Language") or SOURCE, _tag(header, "Language")
+            source_tag, target_tag = (
+                _language_tag(header, "X-Source-Language") or SOURCE,
+                _language_tag(header, "Language"),
+            )
             for entry in (each for each in part if not each.obsolete):
                 number += 1
                 for source, target in _forms(entry):
@@ -48,7 +51,7 @@ class Po(Memory):
         for number, line in enumerate(text_lines(self.path, self.encoding or self._charset(), notes), 1):
             line = " ".join(line.strip().splitlines())  # polib would break it at a form feed, too
             if line.startswith(("msg", '"')) and not (line.endswith('"') and line.count('"') > 1):
-                raise self._broken(number)  # which polib would let pass
+                raise self._syntax_error(number)  # which polib would let pass
             if line.startswith(("#", "msgctxt", "msgid ")):
                 if is_whole and len(lines) >= _LINES_AT_ONCE:
                     yield self._parsed(lines, first)
@@ -63,9 +66,9 @@ class Po(Memory):
             return polib.pofile("\n".join(lines) + "\n", encoding="utf-8")
         except OSError as error:
             found = _LINE_NUMBER.search(str(error))
-            raise self._broken(first + (int(found[1]) - 1 if found else 0)) from None
+            raise self._syntax_error(first + (int(found[1]) - 1 if found else 0)) from None
 
-    def _broken(self, line: int) -> Unreadable:
+    def _syntax_error(self, line: int) -> Unreadable:
         return Unreadable(
             self.path, "a PO file that is broken in line {line}", "Check the quotes there.", line=line
         )
@@ -80,8 +83,8 @@ class Po(Memory):
             return None
 
 
-def _tag(header: dict[str, str], name: str) -> str:
-    """From a locale such as "de_DE.UTF-8" or "sr@latin"."""
+def _language_tag(header: dict[str, str], name: str) -> str:
+    """The language tag for a locale such as "de_DE.UTF-8" or "sr@latin"."""
     return re.sub(r"\.[^@]*", "", header.get(name, "")).replace("@", "-x-")
 
 

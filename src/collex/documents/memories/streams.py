@@ -90,10 +90,10 @@ def xml_elements(path: Path, named: str | None, notes: Notes, *names: str) -> It
             end = text.rfind("&", -_REFERENCE_CHARACTERS)  # so that none is cut in two
             end = len(text) if end < 0 else end
             text, rest = text[:end], text[end:]
-            parser.feed(_CONTROL.sub(_stand_in, text).encode(errors="replace"))
+            parser.feed(_CONTROL.sub(_replace_control, text).encode(errors="replace"))
             for _, element in parser.read_events():
                 yield element
-                _drop(element)
+                _free_element(element)
         parser.feed(rest.encode(errors="replace"))
         parser.close()
         yield from (element for _, element in parser.read_events())
@@ -101,13 +101,13 @@ def xml_elements(path: Path, named: str | None, notes: Notes, *names: str) -> It
         raise broken_xml(path, error) from None
 
 
-def _stand_in(control: re.Match[str]) -> str:
+def _replace_control(control: re.Match[str]) -> str:
     code = control[0].strip("&#;")
     character = control[0] if len(control[0]) == 1 else chr(int(code[1:], 16) if "x" in code else int(code))
     return _WORD_HYPHENS.get(character, " ")
 
 
-def _drop(element: Element) -> None:
+def _free_element(element: Element) -> None:
     element.clear(keep_tail=True)
     for node in (element, *element.iterancestors()):
         while node.getparent() is not None and node.getprevious() is not None:

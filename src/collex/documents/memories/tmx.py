@@ -40,11 +40,11 @@ class Tmx(Memory):
                 raise Unreadable(self.path, "{reason}", "Give that <tuv> an xml:lang.", reason=reason)
             texts[tag] = texts.get(tag) or inline_text(next(variant.iterchildren("{*}seg"), None))
         original = unit.get("srclang", original).lower()
-        return dict(sorted(texts.items(), key=lambda each: _distance(each[0].lower(), original)))
+        return dict(sorted(texts.items(), key=lambda each: _distance_from_source(each[0].lower(), original)))
 
 
-def _distance(tag: str, original: str) -> tuple[bool, bool]:
-    """A header may say "en" where the units say "en-US"."""
+def _distance_from_source(tag: str, original: str) -> tuple[bool, bool]:
+    """A sort key that puts the source first. A header may say "en" where the units say "en-US"."""
     return tag != original, tag.partition("-")[0] != original.partition("-")[0]
 
 

@@ -39,11 +39,11 @@ class Xliff(Memory):
             segments = _segments_of_2(element) if name_of(element) == "unit" else _segments_of_1(element)
             for source, target in segments:
                 number += 1
-                if _inherited(element, "translate") != "no":
+                if _inherited_attribute(element, "translate") != "no":
                     yield Unit(number, _texts(element, source, target), _fields(element))
 
 
-def _inherited(unit: Element, *names: str) -> str | None:
+def _inherited_attribute(unit: Element, *names: str) -> str | None:
     """An attribute of the unit, or else of its group, its file or the root."""
     return next(
         filter(None, (each.get(name) for each in (unit, *unit.iterancestors()) for name in names)), None
@@ -51,15 +51,17 @@ def _inherited(unit: Element, *names: str) -> str | None:
 
 
 def _texts(unit: Element, source: str, target: str) -> dict[str, str]:
-    source_tag = _inherited(unit, "source-language", "srcLang") or SOURCE
-    target_tag = _inherited(unit, "target-language", "trgLang")
+    source_tag = _inherited_attribute(unit, "source-language", "srcLang") or SOURCE
+    target_tag = _inherited_attribute(unit, "target-language", "trgLang")
     if target_tag and target_tag.lower() != source_tag.lower():
         return {source_tag: source, target_tag: target}
     return {source_tag: source} | ({TARGET: target} if target.strip() and target != source else {})
 
 
 def _fields(unit: Element) -> list[tuple[str, Any]]:
-    original = PureWindowsPath(_inherited(unit, "original") or "").name  # without its author's folders
+    original = PureWindowsPath(
+        _inherited_attribute(unit, "original") or ""
+    ).name  # without its author's folders
     return [("original", original), ("resname", attribute(unit, "resname", "name"))]
 
 
@@ -72,7 +74,7 @@ def _segments_of_2(unit: Element) -> Iterator[tuple[str, str]]:
 def _segments_of_1(unit: Element) -> Iterator[tuple[str, str]]:
     target = unit.find("{*}target")
     target = None if target is None or _is_fuzzy(unit, target) else target
-    sources, targets = _marked(unit.find("{*}seg-source")), _marked(target)
+    sources, targets = _marked_segments(unit.find("{*}seg-source")), _marked_segments(target)
     if not sources or (inline_text(target).strip() and not targets):
         yield inline_text(unit.find("{*}source")), inline_text(target)
         return
@@ -82,7 +84,7 @@ def _segments_of_1(unit: Element) -> Iterator[tuple[str, str]]:
         yield source, targets.get(name, "") if is_done else ""
 
 
-def _marked(parent: Element | None) -> dict[str, str]:
+def _marked_segments(parent: Element | None) -> dict[str, str]:
     """The text of each segment by its id. Where a user split one, Trados writes "3 a" as "3_x0020_a"."""
     marks = () if parent is None else parent.iterfind(".//{*}mrk[@mtype='seg']")
     return {

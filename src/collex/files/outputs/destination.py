@@ -59,7 +59,7 @@ class Destination:
     def __init__(self, path: PathLike, overwrite: bool = False, inputs: Sequence[Path] = ()) -> None:
         self.path, self.overwrite = Path(path), overwrite
         check_writable(self.path)
-        self._state_at_start = _state(self.path)
+        self._state_at_start = _size_and_date(self.path)
         self.authorship = authorship_of(self.path)
         self.protect(inputs)
         if self.authorship in _NEEDS_CONSENT and not overwrite:
@@ -97,7 +97,7 @@ class Destination:
     def _check_sidecar(self, sidecar: Path) -> None:
         check_writable(sidecar)
         if (
-            _state(sidecar)
+            _size_and_date(sidecar)
             and sidecar.stat().st_size
             and stored_record(sidecar) is None
             and not self.overwrite
@@ -115,7 +115,9 @@ class Destination:
 
         If someone has saved the destination in the meantime, the draft gets a name of its own.
         """
-        changed = _state(self.path) != self._state_at_start and authorship_of(self.path) in _NEEDS_CONSENT
+        changed = (
+            _size_and_date(self.path) != self._state_at_start and authorship_of(self.path) in _NEEDS_CONSENT
+        )
         target = self.path.with_name(f"{secrets.token_hex(2)}-{self.path.name}") if changed else self.path
         with replacing(target) as draft:
             yield draft
@@ -127,7 +129,7 @@ class Destination:
             )
 
 
-def _state(path: Path) -> tuple[int, int] | None:
+def _size_and_date(path: Path) -> tuple[int, int] | None:
     return (path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else None
 
 

@@ -39,7 +39,7 @@ def is_own_output(path: Path) -> bool:
 
 
 def _is_described_table(path: Path) -> bool:
-    """A file of settings may have outlived its table, whose name a document has taken since."""
+    """Whether a table has its file of settings. That may outlive it, so the headings must fit too."""
     if not sidecar_of(path).is_file():
         return False
     with open_binary(path) as stream:
@@ -47,7 +47,7 @@ def _is_described_table(path: Path) -> bool:
 
 
 def _has_settings(path: Path) -> bool:
-    """Looks for them at the end of a Parquet file. Polars could abort on a damaged one."""
+    """Whether a Parquet file ends with collex's settings. Polars could abort on a damaged one."""
     with open_binary(path) as stream:
         stream.seek(max(0, path.stat().st_size - _FOOTER_BYTES))
         return bool(_PARQUET_SETTINGS.search(stream.read()))
@@ -69,7 +69,7 @@ def _is_signed(path: Path) -> bool:
 
 
 def _is_figure(path: Path) -> bool:
-    """`--figures` writes each chart as PDF, SVG and PNG, and each table as CSV and LaTeX."""
+    """Whether `--figures` wrote it: a chart comes as PDF, SVG and PNG, and a table as CSV and LaTeX."""
     if path.suffix in (".pdf", ".svg", ".png"):
         svg = path.with_suffix(".svg")
         if not (svg.is_file() and path.with_suffix(".png").is_file()):

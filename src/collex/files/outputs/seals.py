@@ -20,7 +20,7 @@ Content = bytes | mmap.mmap
 
 
 def _checksum(content: Content, place: slice) -> bytes:
-    """Of all bytes but the seal's own digits."""
+    """The CRC-32 of all bytes but the seal's own digits."""
     with memoryview(content) as view:
         return b"%08x" % zlib.crc32(view[place.stop :], zlib.crc32(view[: place.start]))
 

@@ -22,7 +22,7 @@ _NUMBERS_AT_ONCE = 2**20
 
 
 def _seed(path: Path, trailer: bytes) -> int:
-    """Of a file's checksums, so that they also fail for a file from another index."""
+    """The start value of a file's checksums, so that they also fail for a file from another index."""
     return zlib.crc32(f"{path.parent.name}/{path.name}".encode() + trailer)
 
 

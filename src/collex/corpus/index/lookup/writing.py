@@ -36,7 +36,7 @@ from collex.corpus.index.lookup.records import (
 )
 from collex.corpus.index.lookup.vocabulary import Tally, VocabularyWriter, split_types
 from collex.corpus.sources.base import Block
-from collex.corpus.totals import Outline, Totals
+from collex.corpus.totals import BatchOutline, Totals
 from collex.languages import Language
 from collex.running import Runner
 from collex.running.scratch import Scratch, Stored, loaded
@@ -47,13 +47,13 @@ _FEWEST_SLOTS = 2**12  # in a task
 
 
 @dataclass(frozen=True)
-class _Counted:
+class _BlockCounts:
     """What the first round finds in a block.
 
     Its tokens have the numbers of the block's own types and links.
     """
 
-    outline: Outline
+    outline: BatchOutline
     metadata: pl.DataFrame
     has_segments: bool
     types: tuple[pl.Series, Ints, pl.Series]
@@ -65,7 +65,7 @@ class _Counted:
 
 
 @dataclass(frozen=True)
-class _Waiting:
+class _CountedBlock:
     """A block between the first round and the second."""
 
     start: int
@@ -88,12 +88,12 @@ def _links(parse: Parse) -> tuple[Ints, pl.Series]:
     return links, as_lines(pl.DataFrame({"distance": distances, "label": parse.labels.gather(relations)}))
 
 
-def _count(block: Block, parsed: bool, scratch: Scratch) -> _Counted:
+def _count(block: Block, parsed: bool, scratch: Scratch) -> _BlockCounts:
     batch = block.read(parsed)
     assert batch.metadata is not None and batch.glued is not None
     links, lines = _links(batch.parse) if batch.parse else (np.empty(0, np.intp), pl.Series(dtype=pl.String))
-    return _Counted(
-        Outline.of(batch),
+    return _BlockCounts(
+        BatchOutline.of(batch),
         batch.metadata,
         batch.sentence_segments is not None,
         split_types(batch.types),
@@ -105,14 +105,14 @@ def _count(block: Block, parsed: bool, scratch: Scratch) -> _Counted:
     )
 
 
-def _taken(stored: Stored, scratch: Scratch) -> Any:
+def _load_and_release(stored: Stored, scratch: Scratch) -> Any:
     table = loaded([stored])
     scratch.release(stored)
     return table
 
 
 def _encode(
-    block: _Waiting, types: Ints, links: Ints, first_slots: Ints, bounds: Ints, scratch: Scratch
+    block: _CountedBlock, types: Ints, links: Ints, first_slots: Ints, bounds: Ints, scratch: Scratch
 ) -> tuple[Encoded, Stored, Ints]:
     """A block's sentences; its slots with their positions; and which of those each later task needs.
 
@@ -178,7 +178,7 @@ class _Writer:
         facts |= {"flaws": asdict(self._totals.flaws), "parsed": self._parsed, "segments": self._has_segments}
         write_numbers(self._folder / FACTS, np.frombuffer(json.dumps(facts).encode(), np.uint8))
 
-    def _count(self, blocks: list[Block]) -> list[_Waiting]:
+    def _count(self, blocks: list[Block]) -> list[_CountedBlock]:
         scratch, waiting = self._runner.scratch, []
         documents, starts = DocumentsWriter(self._folder), NumbersWriter(self._folder / "sentence-positions")
         with progress("Listing the words", len(blocks)) as advance:
@@ -193,7 +193,9 @@ class _Writer:
                 types = _table(self._vocabulary.add(found.types, found.type_counts), found.type_counts)
                 links = _table(self._links.add(found.links, found.link_counts))
                 waiting.append(
-                    _Waiting(start, found.tokens, found.sentences, scratch.keep(types), scratch.keep(links))
+                    _CountedBlock(
+                        start, found.tokens, found.sentences, scratch.keep(types), scratch.keep(links)
+                    )
                 )
                 advance(1)
         documents.close(self._totals.tokens)
@@ -202,12 +204,15 @@ class _Writer:
         return waiting
 
     def _encodings(
-        self, waiting: list[_Waiting], type_ranks: Ints, link_ranks: Ints, next_slots: Ints, bounds: Ints
+        self, waiting: list[_CountedBlock], type_ranks: Ints, link_ranks: Ints, next_slots: Ints, bounds: Ints
     ) -> Iterator[tuple[Any, ...]]:
         """The tasks of the second round. Each takes its tokens' slots from those that are still free."""
         scratch = self._runner.scratch
         for block in waiting:
-            (numbers, counts), (links,) = _taken(block.types, scratch), _taken(block.links, scratch)
+            (numbers, counts), (links,) = (
+                _load_and_release(block.types, scratch),
+                _load_and_release(block.links, scratch),
+            )
             types, used = type_ranks.take(numbers), counts > 0
             distinct = Groups([types[used]])
             own = types[used].take(distinct.firsts)
@@ -215,7 +220,9 @@ class _Writer:
             next_slots[own] += distinct.sum(counts[used])
             yield block, types, link_ranks.take(links), first_slots, bounds, scratch
 
-    def _encode(self, tasks: Iterable[tuple[Any, ...]], waiting: list[_Waiting]) -> list[tuple[Stored, Ints]]:
+    def _encode(
+        self, tasks: Iterable[tuple[Any, ...]], waiting: list[_CountedBlock]
+    ) -> list[tuple[Stored, Ints]]:
         sentences, slots = RecordsWriter(self._folder / "sentences"), []
         with progress("Storing the sentences", len(waiting)) as advance:
             for block, (records, stored, rows) in zip(waiting, self._runner.map(_encode, tasks), strict=True):
@@ -248,7 +255,7 @@ class _Writer:
             self._runner.scratch.release(stored)
 
 
-def _is_sound(folder: Path, language: Language) -> bool:
+def _is_undamaged(folder: Path, language: Language) -> bool:
     try:
         Lookup(folder, language)
         for path in filter(lambda path: not path.name.startswith("."), folder.iterdir()):
@@ -268,7 +275,7 @@ def write_lookup(folder: Path, blocks: list[Block], language: Language, parsed: 
         parsed: Whether the index has a parse.
         runner: Runs the tasks.
     """
-    if _is_sound(folder, language):
+    if _is_undamaged(folder, language):
         return
     try:
         shutil.rmtree(folder, ignore_errors=True)
