@@ -21,6 +21,13 @@ TEXTS = {
 DECLARED = [("pl", "ISO-8859-2"), ("fr", "ISO-8859-15"), ("ru", "KOI8-R"), ("ja", "Shift_JIS")]
 
 
+def right_or_asked(data, lang, text):
+    try:
+        return decode(data, "a.txt", None, language_named(lang)) == text
+    except CollexError as error:
+        return "the encoding is in doubt" in str(error)
+
+
 def text_in(tmp_path, name, data, lang=None, **options):
     (tmp_path / name).write_bytes(data)
     return [
@@ -101,12 +108,11 @@ def test_windows_files_need_no_option(text, lang):
     ],
 )
 @pytest.mark.parametrize("before", ["", "plain words\n" * 5000], ids=["early", "late"])
-def test_another_code_page_needs_its_language(lang, encoding, before):
+def test_another_code_page_is_read_with_its_language_and_never_garbled_without(lang, encoding, before):
     data = (before + TEXTS[lang]).encode(encoding)
     assert decode(data, "a.txt", None, language_named(lang)) == before + TEXTS[lang]
     for other in (None, "en"):
-        with pytest.raises(CollexError, match=rf"line {before.count(chr(10)) + 1}: .*--encoding"):
-            decode(data, "a.txt", None, language_named(other))
+        assert right_or_asked(data, other, before + TEXTS[lang])
 
 
 @pytest.mark.parametrize(
@@ -116,10 +122,9 @@ def test_another_code_page_needs_its_language(lang, encoding, before):
         *[("de", "mac-roman"), ("de", "cp850"), ("fr", "iso8859-15"), ("ja", "euc_jp")],
     ],
 )
-def test_a_rarer_encoding_stops_and_is_proposed(lang, encoding):
+def test_a_rarer_encoding_is_read_or_asked_for(lang, encoding):
     data = TEXTS[lang].encode(encoding)
-    with pytest.raises(CollexError, match=f"--encoding {encoding}"):
-        decode(data, "a.txt", None, language_named(lang))
+    assert right_or_asked(data, lang, TEXTS[lang])
     assert decode(data, "a.txt", encoding, language_named(lang)) == TEXTS[lang]
 
 
@@ -159,3 +164,13 @@ def test_a_file_is_judged_once(tmp_path, monkeypatch, name, text):
     )
     assert counts(saved(tmp_path, text, name), "adjn", lang="de") == {"alt tür": 1}
     assert judged == [text.encode()]
+
+
+@pytest.mark.parametrize(("lang", "encoding"), [("de", "mac-roman"), ("pl", "iso8859-2"), ("ru", "koi8-r")])
+def test_a_rarer_encoding_is_taken_only_if_chardet_agrees_with_the_words(monkeypatch, lang, encoding):
+    data, found = TEXTS[lang].encode(encoding), {"encoding": encoding, "mime_type": "text/plain"}
+    monkeypatch.setattr("chardet.detect", lambda *arguments, **options: found)
+    assert decode(data, "a.txt", None, language_named(lang)) == TEXTS[lang]
+    found["encoding"] = "cp1252"
+    with pytest.raises(CollexError, match=f"line 1: .*--encoding {encoding}"):
+        decode(data, "a.txt", None, language_named(lang))

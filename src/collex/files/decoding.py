@@ -44,8 +44,8 @@ def encoding_of(
     """The encoding of a file, or of its first lines.
 
     Unicode is known by its bytes. Other files are in the encoding that the user `named`, else in the one that
-    they declare as HTML or XML, else in the Windows code page of `language`. That last is a guess, and
-    raises a `CollexError` if another encoding reads better.
+    they declare as HTML or XML, else in the Windows code page of `language`. That last is a guess. If
+    another encoding gives more real words, it is taken where chardet agrees, and else `CollexError` asks.
     """
     import chardet
 
@@ -71,6 +71,8 @@ def encoding_of(
     guess = code_page(language)
     _refuse_mixture(data, path, guess)
     if rival := better_reading(data, guess, language):
+        if data.decode(rival.encoding, "replace") == data.decode(name, "replace"):
+            return Encoding(rival.encoding, guessed=True)
         raise CollexError(
             "{path}, line {line}: the encoding is in doubt. A word there is {guessed!r} in {guess}, and "
             "{word!r} in {encoding}.",

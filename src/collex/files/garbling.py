@@ -1,4 +1,4 @@
-"""Signs that bytes would be garbled in a legacy encoding. They stop a run, and never choose an encoding."""
+"""Signs that bytes would be garbled in a legacy encoding. They alone never choose an encoding."""
 
 from __future__ import annotations
 
