@@ -70,9 +70,7 @@ def change():
     from collex.labels.store import new_id
 
     def send(bench, key, **changes):
-        cards = (
-            card for kind in ("", "elsewhere") for card in bench.call("rows", {"decision": kind})["cards"]
-        )
+        cards = bench.call("rows", {})["cards"]
         before = next(card for card in cards if card["key"] == key)["judgement"] or {
             "id": None,
             "decision": "open",
@@ -144,14 +142,19 @@ def serve():
 @pytest.fixture
 def judge():
     """Records a decision in a store file, after whatever it holds."""
-    from collex.labels.store import Judgement, Store, new_id
+    from collex.labels.records import Judgement
+    from collex.labels.store import Store, new_id
+    from collex.labels.terms import Term
 
-    def record(path, annotator, candidate, decision, drawn="list", **more):
+    def record(path, annotator, key, decision, drawn="list", **more):
+        """A new term has only its key."""
         with Store(path, write=True) as store:
-            own = [each.id for each in store.history(candidate) if each.annotator == annotator]
+            term = next((each.id for each in store.terms().values() if key in each.keys), key)
+            store.add_terms([Term(term, (key,), (), has_old_key=True)])
+            own = [each.id for each in store.history() if (each.annotator, each.term) == (annotator, term)]
             replaces = own[-1] if own else None
             return store.record(
-                Judgement(new_id(), annotator, candidate, decision, drawn, replaces=replaces, **more)
+                Judgement(new_id(), annotator, term, decision, drawn, replaces=replaces, **more)
             )
 
     return record

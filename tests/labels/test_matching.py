@@ -47,19 +47,18 @@ def on_page(bench, decision=""):
         ("de", "treffend wahl", {"getroffen wahl": ["getroffene Wahl"]}, None),
         ("de", "übermittelt datum", {"übermittelnd datum": ["übermittelnde Daten"]}, None),
         ("de", "327a absatz", {"327b absatz": ["327b Absatz"]}, None),
-        ("de", "fall", {"falle": ["Falle", "Fallen"]}, None),
     ],
 )
 def test_an_old_key_finds_its_row_and_no_other(terms, judge, bench_of, tmp_path, lang, old_key, rows, found):
     table, store = terms(rows, lang), tmp_path / "s.db"
     judge(store, "a", old_key, "accepted")
     expected = {found: True} if found else {}
-    assert labelled_rows(table, store) == labelled_rows(table, {old_key: True}) == expected
+    assert labelled_rows(table, store) == expected
     assert collex.export(table, store).select("candidate", pl.col("f").is_not_null()).rows() == [
         (found or old_key, bool(found))
     ]
     bench = bench_of(table)
-    assert on_page(bench) == dict.fromkeys(expected, "accepted")
+    assert on_page(bench) == {found or old_key: "accepted"}
     assert on_page(bench, "elsewhere") == ({} if found else {old_key: "accepted"})
 
 
@@ -81,11 +80,6 @@ def test_a_corrected_form_does_not_lead_to_the_row_that_is_spelled_so(terms):
     table = terms({"hind leg": ["hind legs"], "hindleg": ["hindleg"], "datum": ["data"]})
     sheet = pl.DataFrame({"candidate": ["hind legs", "dat"], "form": ["hindleg", "Data"], "label": True})
     assert labelled_rows(table, sheet) == {"hind leg": True, "datum": True}
-
-
-def test_words_as_written_are_not_taken_for_each_other(terms, judge, tmp_path):
-    judge(tmp_path / "s.db", "a", "hind leg", "accepted")
-    assert labelled_rows(terms({"hind legs": ["hind legs"]}, pattern="ngrams"), tmp_path / "s.db") == {}
 
 
 def test_a_typed_term_may_be_inflected_and_a_triple_may_be_typed_as_its_form(terms):
@@ -141,7 +135,7 @@ def test_a_change_on_the_page_reaches_every_label_of_the_row(terms, judge, bench
     bench = bench_of(table)
     rejection = change(bench, "contact lens", decision="rejected")
     assert collex.export(table, store)["term"].to_list() == ["eye"]
-    change(bench, "contact lens", decision="accepted", undoes=rejection["id"])
+    bench.call("undo", {"id": rejection["action"]})
     assert collex.export(table, store).select("term", "note").rows() == both
 
 
@@ -168,7 +162,7 @@ def test_a_sheet_in_another_spelling_does_not_undo_the_page(terms, bench_of, cha
     table, store, sheet = terms({"hind leg": ["hind legs"]}), tmp_path / "s.db", tmp_path / "a.csv"
     change(bench_of(table), "hind leg", decision="rejected")
     sheet.write_text("term,label\nhind legs,1\n", "utf-8")
-    assert "which stays: 1 candidate (hind leg)" in cli("labels", store, "--add", sheet).err
+    assert "which stays: 1 candidate (hind legs)" in cli("labels", store, "--add", sheet).err
     with Store(store) as opened:
         assert opened.current().select("candidate", "label").rows() == [("hind leg", False)]
 

@@ -1,19 +1,21 @@
-"""A store that collex 0.1.0 wrote opens whole."""
+"""The stores that collex 0.1.0 and 0.2.0 wrote open whole."""
 
+import json
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
+import polars as pl
 import pytest
 
 import collex
-from collex.labels import database
+from collex.labels.database import format_of
+from collex.labels.migration import formats
 from collex.labels.store import Store
 
-FORMAT_1 = {
-    "judgements": "id, annotator, candidate, decision, drawn, form, note, sample, source, replaces, time",
-    "samples": "id, annotator, time, design, members",
-    "examples": "candidate, example",
-}
+FORMAT_1 = "id, annotator, decision, drawn, form, note, sample, source, replaces, time"
+FORMAT_2 = f"{FORMAT_1}, shown, form_since, fields, entry, blind"
 GLOSSARY = [
     ("hind hoof", None, "first"),
     ("hind legs", None, "first"),
@@ -25,12 +27,27 @@ GLOSSARY = [
 ]
 
 
-def old_content(path):
+def old_content(path, columns=FORMAT_1):
+    """The judgements, samples and examples, read from a store of an earlier format."""
     with closing(sqlite3.connect(path)) as file:
-        return {
-            name: file.execute(f"SELECT {columns} FROM {name} ORDER BY 1").fetchall()
-            for name, columns in FORMAT_1.items()
+        judgements = file.execute(f"SELECT candidate, {columns} FROM judgements").fetchall()
+        samples = file.execute(
+            "SELECT id, annotator, time, design, members FROM samples ORDER BY 1"
+        ).fetchall()
+        examples = dict(file.execute("SELECT candidate, example FROM examples"))
+    return set(judgements), [(*row[:3], *map(json.loads, row[3:])) for row in samples], examples
+
+
+def content(path, columns=FORMAT_1):
+    """The same from a store of today, with each term's first key in its place."""
+    with Store(path) as store:
+        keys = {id: term.keys[0] for id, term in store.terms().items()}
+        judgements = {
+            (keys[each.term], *(getattr(each, name) for name in columns.split(", ")))
+            for each in store.since().judgements
         }
+        samples = [(*each[:4], [keys[id] for id in each.members]) for each in store.samples(undone_too=True)]
+        return judgements, sorted(samples), {keys[id]: each.text for id, each in store.examples().items()}
 
 
 def glossary(table, store):
@@ -46,23 +63,24 @@ def test_reading_and_merging_leave_the_file_as_it_is(old_store, tmp_path):
     collex.add_labels(tmp_path / "new.db", store)
     assert collex.label_summary(tmp_path / "new.db") == collex.label_summary(store)
     assert glossary(table, tmp_path / "new.db") == GLOSSARY
-    assert old_content(tmp_path / "new.db") == old_content(store)
+    assert content(tmp_path / "new.db") == old_content(store)
     assert {path: path.read_bytes() for path in store.parent.iterdir()} == before
 
 
 def test_the_summary_of_an_old_store(old_store):
     table, store = old_store
     for summary in (collex.label_summary(store), collex.label_summary(store, table)):
-        assert [each["candidate"] for each in summary["disagreements"]] == ["hind leg"]
         assert [each["form"] for each in summary["form_clashes"][0]["forms"]] == ["snaffle bit", "snaffle"]
         assert summary["samples"][0]["estimate"]["hits"] == 1  # not the one that was changed in the list
+    # Only the table tells that the second annotator's *hind legs* is the first one's `hind leg`.
+    assert [each["candidate"] for each in summary["disagreements"]] == ["hind leg"]
 
 
 def test_writing_migrates_it_and_pins_each_form_to_the_first_table(old_store, bench_of, terms):
     table, store = old_store
     before = old_content(store)
     bench_of(collex.load_table(table), "third", store)
-    assert (database.format_of(store), old_content(store)) == (2, before)
+    assert (format_of(store), content(store)) == (3, before)
     later = terms({"hind hoof": ["hind hooves"], "contact lens": ["contact lens", "contact lenses"]})
     assert sorted(glossary(later, store)) == sorted(GLOSSARY)
     assert collex.export(later, store)["f"].count() == 2
@@ -93,8 +111,41 @@ def test_a_line_that_was_cut_off_gives_way_to_a_sentence(old_store):
 def test_a_migration_that_fails_leaves_the_old_format(old_store, monkeypatch):
     _, store = old_store
     before = store.read_bytes()
-    first, second = database._STEPS
-    monkeypatch.setattr(database, "_STEPS", (first, (*second, "SELECT no_such_function()")))
+    *earlier, last = formats._STEPS
+    monkeypatch.setattr(formats, "_STEPS", (*earlier, (*last, "SELECT no_such_function()")))
     with pytest.raises(collex.CollexError, match="cannot be used"):
         Store(store, write=True)
     assert store.read_bytes() == before
+
+
+@pytest.fixture
+def second_release(tmp_path):
+    """The folder's README says what it holds."""
+    folder = shutil.copytree(Path(__file__).with_name("written-by-0.2.0"), tmp_path / "second")
+    return folder / "terms.tsv", folder / "terms.labels.db"
+
+
+@pytest.mark.parametrize("how", ["read", "migrated", "merged", "merged into its migrated copy"])
+def test_a_store_of_0_2_0_gives_the_glossary_and_summary_that_it_gave_then(second_release, tmp_path, how):
+    table, old = second_release
+    before, store = old.read_bytes(), old if how == "read" else tmp_path / "new.db"
+    if "migrated" in how:
+        with Store(shutil.copy(old, store), write=True):
+            assert format_of(store) == 3
+    if "merged" in how:
+        collex.add_labels(store, old)
+    assert content(store, FORMAT_2) == old_content(old, FORMAT_2)
+    assert collex.label_summary(store, table) == json.loads(old.with_name("summary.json").read_bytes())
+    then = pl.read_csv(old.with_name("glossary.csv"), infer_schema=False)
+    assert collex.export(table, store).select(pl.col(then.columns).cast(pl.String)).rows() == then.rows()
+    assert old.read_bytes() == before
+
+
+def test_a_sample_that_0_2_0_drew_can_be_finished(second_release, bench_of, change):
+    table, store = second_release
+    bench = bench_of(collex.load_table(table), "second", store)
+    cards = bench.call("queue", {"random": True})["cards"]
+    assert len(cards) == 6
+    for card in cards:
+        change(bench, card["key"], decision="rejected", drawn="random", sample="unfinished")
+    assert bench.call("status", {})["sample"]["estimate"]["hits"] == 1

@@ -54,12 +54,12 @@ def store(tmp_path_factory):
 def test_each_label_finds_its_row(store, name, pattern):
     table = collex.extract(FOLDER / name, pattern, lang=name[:2], min_freq=1)
     with Store(store) as opened:
-        labels = opened.current()
-    found = dict(zip(labels["candidate"], Matcher(table).find(labels), strict=True))
+        terms = list(opened.terms().values())
+    found = {term.keys[0]: row for term, row in zip(terms, Matcher(table).find(terms), strict=True)}
     assert {key: found[key] for key in KEYS[name, pattern]} == KEYS[name, pattern]
 
 
 def test_a_label_finds_no_row_of_another_word(store, terms):
     table = terms({"fixer": ["fixer"], "annexer": ["annexers"], "salesman": ["salesman"]})
     with Store(store) as opened:
-        assert Matcher(table).find(opened.current()).drop_nulls().to_list() == []
+        assert set(Matcher(table).find(list(opened.terms().values()))) == {None}

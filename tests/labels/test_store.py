@@ -8,8 +8,10 @@ import pytest
 
 import collex
 from collex.labels import store as store_module
+from collex.labels.records import Judgement
 from collex.labels.sources import label_sets
-from collex.labels.store import Conflict, Judgement, Store
+from collex.labels.store import Conflict, Store
+from collex.labels.terms import Term
 
 
 def labels(path):
@@ -36,13 +38,14 @@ def test_format_1_opens_and_reading_changes_nothing(tmp_path):
 def test_a_retry_saves_once_and_a_stale_judgement_is_refused(tmp_path):
     first = Judgement("1", "a", "x", "accepted", "learner")
     with Store(tmp_path / "s.db", write=True) as store:
+        store.add_terms([Term("x", ("x",), ())])
         assert store.record(first) == store.record(first)
         with pytest.raises(Conflict) as conflict:
             store.record(Judgement("2", "a", "x", "rejected", "list"))
         assert conflict.value.current.id == "1"
         store.record(Judgement("2", "a", "x", "rejected", "list", replaces="1"))
         store.record(first)  # a retry that arrives late
-        assert [(each.decision, each.drawn) for each in store.history("x")] == [
+        assert [(each.decision, each.drawn) for each in store.history()] == [
             ("accepted", "learner"),
             ("rejected", "learner"),
         ]
@@ -72,7 +75,7 @@ def test_a_correction_counts_even_after_a_clock_that_ran_ahead(tmp_path, judge, 
     ("script", "message"),
     [
         ("PRAGMA journal_mode = WAL; CREATE TABLE judgements (x)", "not a collex label store"),
-        ("PRAGMA application_id = 1668048248; PRAGMA user_version = 3", "format 3"),
+        ("PRAGMA application_id = 1668048248; PRAGMA user_version = 4", "format 4"),
         (None, "not a collex label store"),
     ],
 )
@@ -139,6 +142,7 @@ def test_evaluate_reads_a_store_and_learns_how_it_was_drawn(tmp_path, cli, pairs
     pairs.write_csv(tmp_path / "t.csv")
     with Store(tmp_path / "s.db", write=True) as store, store.transaction():
         for key, truth in pairs.head(100).select("candidate", "truth").rows():
+            store.add_terms([Term(key, (key,), (key,))])
             store.record(Judgement(key, "a", key, "accepted" if truth else "rejected", drawn))
     options = ["--labels", tmp_path / "s.db", "--compare", "frequency,mi", "--json"]
     figures = json.loads(cli("evaluate", tmp_path / "t.csv", *options).out)

@@ -46,7 +46,7 @@ test("a refused judgement stays stored until it is forgotten", () => {
   const storage = new MemoryStorage();
   const outbox = open(storage);
   const id = outbox.add(card, { decision: "accepted" });
-  outbox.settleFirst(null);
+  outbox.settleFirst(null, -1);
   assert.equal(outbox.judgementOf(card).decision, "open");
   assert.deepEqual(Object.keys(storage), [`mine:${id}`]);
   outbox.forget({ id });
@@ -57,19 +57,30 @@ test("the answer to an earlier judgement does not hide a later one", () => {
   const outbox = open();
   outbox.add(card, { decision: "accepted" });
   outbox.add(card, { decision: "rejected" });
-  outbox.settleFirst(accepted);
+  outbox.settleFirst(accepted, 1);
   assert.equal(outbox.judgementOf(card).decision, "rejected");
   assert.equal(outbox.waiting.length, 1);
 });
 
 test("a card's judgement counts only if it is later than this tab's saved one", () => {
   const outbox = open();
-  const skippedIn = (year) => ({ ...card, judgement: { ...accepted, decision: "skipped", time: `${year}-01-01` } });
+  const skippedIn = (revision) => ({ ...card, revision, judgement: { ...accepted, decision: "skipped" } });
   outbox.add(card, { decision: "accepted" });
-  assert.equal(outbox.judgementOf(skippedIn(2022)).decision, "accepted");
-  outbox.settleFirst({ ...accepted, time: "2021-01-01" });
-  assert.equal(outbox.judgementOf(skippedIn(2020)).decision, "accepted");
-  assert.equal(outbox.judgementOf(skippedIn(2022)).decision, "skipped");
+  assert.equal(outbox.judgementOf(skippedIn(3)).decision, "accepted");
+  outbox.settleFirst(accepted, 2);
+  assert.equal(outbox.judgementOf(skippedIn(1)).decision, "accepted");
+  assert.equal(outbox.judgementOf(skippedIn(3)).decision, "skipped");
+});
+
+test("an undo shows the earlier judgement at once, also in a new tab, and the next change replaces that", () => {
+  const storage = new MemoryStorage();
+  const closed = open(storage);
+  const rejection = closed.add({ ...card, judgement: accepted }, { decision: "rejected" });
+  closed.addUndo(card, rejection, accepted);
+  const outbox = open(storage);
+  assert.equal(outbox.judgementOf(card).decision, "accepted");
+  outbox.add(card, { note: "later" });
+  assert.deepEqual(outbox.waiting.map(({ judgement }) => judgement.undoes ?? judgement.replaces), ["saved", rejection, "saved"]);
 });
 
 test("the form and translation that were accepted stay when the table changes", () => {

@@ -138,7 +138,10 @@ interface Judgement {
   drawn?: Card["drawn"];
   sample?: string | null;
   replaces?: string | null;
+  /** In the outbox: the id of the judgement to undo. */
   undoes?: string | null;
+  /** In a history. */
+  undone?: boolean;
   typed?: boolean;
   /** Only a saved judgement has these. */
   time?: string;
@@ -151,6 +154,7 @@ interface Card {
   form: string;
   numbers: Record<string, number>;
   judgement: Judgement | null;
+  revision?: number;
   drawn: "list" | "learner" | "random";
   sample?: string | null;
   rank?: number;
@@ -181,7 +185,10 @@ interface Sample {
 
 interface Status {
   counts: Record<Decision, number>;
+  with_row: number;
   without_row: number;
+  unjudged: number;
+  revision: number;
   recent: boolean[];
   learner_error: string | null;
   samples: Sample[];
@@ -200,7 +207,7 @@ interface ConcordanceRow {
 }
 
 /** The answer to each call, by the call's name. */
-interface Answers extends Record<ProjectCall, Project>, Record<"progress" | "draw" | "withdraw", { status: Status }> {
+interface Answers extends Record<ProjectCall, Project>, Record<"progress" | "draw", { status: Status }> {
   site: Site;
   projects: { projects: { name: string; time: number; index?: IndexFacts | null; terms?: number | null; job?: Job["state"] | null; is_outdated?: boolean; error?: string }[] };
   create: { name: string };
@@ -215,10 +222,10 @@ interface Answers extends Record<ProjectCall, Project>, Record<"progress" | "dra
   queue: { cards: Card[]; status: Status };
   rows: { cards: Card[]; total: number; open: number; page: number; size: number; status: Status };
   lines: { lines: Record<string, ConcordanceRow[]>; error: string | null };
-  judge: { judgement: Judgement | null; status: Status };
+  judge: { judgement: Judgement | null; revision: number; status: Status };
   judge_rows: { rows: number; status: Status };
-  reopen_rows: { rows: number; status: Status };
-  history: { history: Judgement[] };
+  undo: Answers["judge"] & { rows: number };
+  history: { history: Judgement[]; judgement: Judgement | null; revision: number };
   annotators: {
     annotators: { annotator: string; accepted: number; rejected: number }[];
     agreement: { statistic: string; value: number | null; shared: number; disputed: number } | null;
@@ -253,6 +260,8 @@ interface OutboxEntry {
   judgement: Judgement & { id: string; candidate: string };
   /** The translation was not chosen, but accepted as it was shown. */
   asShown: boolean;
+  /** For an undo: the judgement that counts again. */
+  restored?: Judgement;
 }
 
 /** A file to send. Its name includes the folders that it was dropped with. */

@@ -71,7 +71,7 @@ def test_judge_by_keyboard_undo_reload_and_export(serve, visit, table):
 
     page.keyboard.press("u")
     expect(page.locator("#term")).to_have_text(fourth)
-    assert saved(page, table)[fourth] == "open"
+    assert fourth not in saved(page, table)
     page.reload()
     expect(page.locator(".stat.accepted b")).to_have_text("1")
     page.keyboard.press("u")
@@ -107,7 +107,7 @@ def test_nothing_is_lost_when_the_server_is_killed(serve, visit, table):
     assert saved(other, table) == saved(page, table) == wanted
     expect(page.locator("#alerts")).to_be_empty()
     with Store(table.with_suffix(".labels.db")) as store:
-        assert len(store.since()[0]) == 3  # though both tabs sent them
+        assert len(store.history()) == 3  # though both tabs sent them
 
 
 def test_a_failed_save_is_shown_and_retried(serve, visit, table):
@@ -343,10 +343,7 @@ def test_undo_takes_back_the_last_change_of_any_kind_and_shows_it(serve, visit, 
     page.keyboard.press("u")
     expect(undone).to_have_text(f"Undone: “{second}” is no longer corrected to “other”.")
     expect(term).to_have_text(second)
-    assert saved(page, table, "decision", "form", "note") == {
-        "term0": ["accepted", "", ""],
-        second: ["open", "", ""],
-    }
+    assert saved(page, table, "decision", "form", "note") == {"term0": ["accepted", "", ""]}
 
     show_list(page)
     page.keyboard.press("r")
@@ -354,7 +351,7 @@ def test_undo_takes_back_the_last_change_of_any_kind_and_shows_it(serve, visit, 
     page.keyboard.press("u")
     expect(undone).to_have_text("Undone: “term0” is accepted again, not rejected.")
     expect(term).to_have_text("term0")
-    expect(page.locator("#trail li")).to_have_count(3)
+    expect(page.locator("#trail li")).to_contain_text(["rejected and undone", "accepted"])
     assert saved(page, table)["term0"] == "accepted"
 
     show_list(page)
@@ -577,7 +574,7 @@ def test_a_translation_is_picked_typed_or_emptied_and_outlives_the_table(serve, 
     expect(card).to_have_text(f"{MARKUP} your choice")
     page.keyboard.press("u")
     expect(page.locator("#undone")).to_contain_text("is translated as “Paket” again")
-    assert translations(page, table) == {"package": None}
+    assert translations(page, table) == {}
     type_into(page, "c", "dropped", "Escape")
     type_into(page, "c", "Softwarepaket")
     page.keyboard.press("a")
@@ -591,7 +588,7 @@ def test_a_translation_is_picked_typed_or_emptied_and_outlives_the_table(serve, 
     page.keyboard.press("a")
     assert translations(page, table) == dict(zip(keys, ["Softwarepaket", "Kette", "", ""], strict=True))
     page.keyboard.press("u")
-    assert translations(page, table)["hook"] is None
+    assert "hook" not in translations(page, table)
 
     server.kill()
     translated(table, *((key, "neu", "neu (9)", 1.0, 40 - at) for at, key in enumerate(keys)))

@@ -130,12 +130,12 @@ def test_a_card_that_has_its_lines_has_its_example_too_if_the_corpus_then_goes(b
         return pl.DataFrame({"candidate": keys, "left": left, "match": keys, "right": ".", "document": "d"})
 
     def examples(keys):
-        return pl.DataFrame({"candidate": keys, "examples": [corpus[key] for key in keys]})
+        return pl.DataFrame({"candidate": keys, "examples": [corpus[key] for key in keys], "document": "d"})
 
     bench = bench_of(pl.DataFrame({"candidate": ["rein"], "f": [2]}), evidence=Evidence(lines, examples))
     eventually(lambda: bench.call("lines", {"keys": ["rein"]})["lines"])
     decide(bench, bench.call("queue", {})["cards"][0], "accepted")
-    assert bench.store.examples() == {"rein": ("We like the rein.", True)}
+    assert list(bench.store.examples().values()) == [("We like the rein.", True, "d")]
 
 
 def test_an_accepted_term_keeps_the_tables_example(bench_of):
@@ -143,7 +143,7 @@ def test_an_accepted_term_keeps_the_tables_example(bench_of):
         pl.DataFrame({"candidate": ["rein"], "f": [2], "examples": ["Hold the rein. | Another rein."]})
     )
     decide(bench, bench.call("queue", {})["cards"][0], "accepted")
-    assert bench.store.examples() == {"rein": ("Hold the rein.", True)}
+    assert list(bench.store.examples().values()) == [("Hold the rein.", True, None)]
 
 
 def test_a_sheet_does_not_replace_a_translation_from_the_page(bench_of, terms, change, tmp_path, caplog):
@@ -170,8 +170,8 @@ def test_many_rows_are_judged_at_once_and_reopened_but_no_decision_is_touched(be
     bench = bench_of(pl.DataFrame(rows))
 
     def saved():
-        latest = {each.candidate: each for each in bench.store.since()[0]}
-        return {key: (each.decision, each.note, each.translation) for key, each in latest.items()}
+        latest = {card["key"]: card["judgement"] for card in bench.call("rows", {})["cards"]}
+        return {key: (j["decision"], j["note"], j["translation"]) for key, j in latest.items() if j}
 
     change(bench, "a", decision="rejected")
     change(bench, "b", note="mind", translation="mine")
@@ -180,8 +180,8 @@ def test_many_rows_are_judged_at_once_and_reopened_but_no_decision_is_touched(be
     accepted = {"b": ("accepted", "mind", "mine"), "c": ("accepted", "", ""), "d": ("accepted", "", "D")}
     assert saved() == {"a": ("rejected", "", None), **accepted}
     change(bench, "c", decision="rejected")
-    assert bench.call("reopen_rows", {"id": "x"})["rows"] == 2
-    reopened = {"b": ("open", "mind", "mine"), "d": ("open", "", None)}
+    assert bench.call("undo", {"id": "x"})["rows"] == 3
+    reopened = {"b": ("open", "mind", "mine")}
     assert saved() == {"a": ("rejected", "", None), "c": ("rejected", "", ""), **reopened}
 
 

@@ -7,27 +7,19 @@ from collections import defaultdict
 
 import polars as pl
 
-from collex.core.keys import LIST_SEPARATOR, normalised
-from collex.core.messages import counted, some, warn
+from collex.core.keys import LIST_SEPARATOR
+from collex.core.messages import Message, counted, some, warn
 from collex.labels.matching import with_rows
+from collex.labels.records import LABELS, TRANSLATION, Example, Judgement, judgements_in, terms_in
 from collex.labels.sets import as_judgements, with_corrections
-from collex.labels.store import (
-    LABELS,
-    TRANSLATION,
-    Example,
-    Judgement,
-    Store,
-    current_frame,
-    judgements_in,
-    new_id,
-)
+from collex.labels.store import Store, new_id
 from collex.labels.votes import merged_fields
 from collex.tables import LabelSet
 
 _CONTENT = ("decision", "form", "note", "fields", "shown")
 
 
-def _warn(keys: list[str], what: str) -> None:
+def _warn(keys: list[str], what: Message) -> None:
     if keys:
         warn(
             "{what}: {candidates} ({keys}).",
@@ -45,40 +37,34 @@ def merge_store(store: Store, other: Store) -> int:
     added = store.merge(other)
     _warn(
         [f"{candidate} by {annotator}" for annotator, candidate in store.forks() - before],
-        f"{other.path} has the opposite label under the same name. The later one counts, and both stay in "
-        "the history",
+        Message(
+            "{path} has the opposite label under the same name. The later one counts, and both stay in the "
+            "history",
+            path=other.path,
+        ),
     )
     return added
 
 
-def _under_stored_keys(sheet: pl.DataFrame, current: pl.DataFrame) -> pl.DataFrame:
-    """A sheet's labels, each under the key that its annotator has judged that term by, if there is one."""
-    candidate = pl.col("candidate")
-    # An acronym's key has capitals where the sheet has the ordinary word too.
-    is_acronym = candidate.str.contains(r"\p{Lu}{2}") & ~candidate.str.contains(" ")
-    key = (
-        pl.when(is_acronym & (candidate == pl.col("shown"))).then(candidate).otherwise(normalised(candidate))
-    )
-    sheet = sheet.with_columns(candidate=key).sort(
-        "label", descending=True, nulls_last=True, maintain_order=True
-    )
+def _with_stored_terms(sheet: pl.DataFrame, current: pl.DataFrame) -> pl.DataFrame:
+    """A sheet's labels, each with the id of its term in the store as `stored`, if the store has that term."""
+    sheet = sheet.sort("label", descending=True, nulls_last=True, maintain_order=True)
     sheet = sheet.unique("candidate", keep="first", maintain_order=True)
     both = with_rows(pl.concat([current, sheet]), None)
     stored, sheet = both.filter(pl.col("id") != ""), both.filter(pl.col("id") == "")
-    sheet = with_corrections(sheet, stored.filter(pl.col("table_row").is_not_null()))
-    own = stored.filter(pl.col("annotator").is_in(sheet["annotator"].implode()))
-    sheet = sheet.join(
-        own.select("key", judged="candidate").unique("key", keep="last"),
-        on="key",
-        how="left",
-        maintain_order="left",
-    )
+    sheet = with_corrections(sheet, stored.filter(pl.col("seen_in").is_not_null()))
+    is_own = pl.col("annotator").is_in(sheet["annotator"].implode())
+    stored = stored.sort(is_own, maintain_order=True)  # the annotator's own come last, and so count
+    by_group = dict(stored.select("key", "term").iter_rows())
+    by_key = dict(stored.filter(is_own).select("keys", "term").explode("keys").iter_rows())
     # Rows that a sheet keeps apart stay apart.
-    alone = (pl.len().over("key") == 1) & ~candidate.is_in(own["candidate"].implode())
-    return sheet.with_columns(candidate=pl.coalesce(pl.when(alone).then("judged"), candidate))
+    rows = sheet.select("candidate", "key", is_alone=pl.len().over("key") == 1).iter_rows()
+    ids = (by_key.get(key) or (by_group.get(group) if is_alone else None) for key, group, is_alone in rows)
+    sheet = sheet.with_columns(stored=pl.Series(ids, dtype=pl.String))
+    return sheet.with_columns(stored=pl.when(pl.col("stored").is_first_distinct()).then("stored"))
 
 
-def _note(new: Judgement, history: list[Judgement]) -> str:
+def _merge_note(new: Judgement, history: list[Judgement]) -> str:
     """A sheet's note replaces an imported one, and joins one that the page has saved."""
     if not new.note:
         return history[-1].note
@@ -90,7 +76,7 @@ def _note(new: Judgement, history: list[Judgement]) -> str:
     return on_page if seen else LIST_SEPARATOR.join(filter(None, (on_page, new.note)))
 
 
-def _updated(new: Judgement, history: list[Judgement]) -> Judgement:
+def _merge_with_history(new: Judgement, history: list[Judgement], lists_variants: bool) -> Judgement:
     """The latest judgement with what a sheet adds. An empty cell removes nothing."""
     old = history[-1]
     on_page = next((each for each in reversed(history) if not each.source), None)
@@ -105,7 +91,7 @@ def _updated(new: Judgement, history: list[Judgement]) -> Judgement:
     if new.shown and not (new.form or on_page):
         if new.shown == seen.shown:  # the correction was taken back
             form = ""
-        elif not new.table_row and new.source == old.source:  # the same sheet, edited since
+        elif not lists_variants and new.source == old.source:  # the same sheet, edited since
             form = new.shown
     fields = [old.fields, new.fields]
     if on_page is not None and on_page.translation is not None:
@@ -114,10 +100,10 @@ def _updated(new: Judgement, history: list[Judgement]) -> Judgement:
         decision=old.decision if stays else new.decision,
         drawn=old.drawn if stays else new.drawn,
         form=form,
-        note=_note(new, history),
+        note=_merge_note(new, history),
         fields=merged_fields(fields),
         shown=seen.shown,
-        table_row=seen.table_row,
+        target_lang=old.target_lang,
         replaces=old.id,
     )
 
@@ -133,17 +119,22 @@ def import_labels(store: Store, labels: LabelSet, source: str) -> int:
     kept: list[str] = []
     forms_kept, forms_changed, translations_kept, added = [], [], [], 0
     with store.transaction():
-        everything, histories = store.since()[0], defaultdict(list)
-        for each in everything:
+        histories = defaultdict(list)
+        for each in store.history():
             if each.annotator == labels.annotator:
-                histories[each.candidate].append(each)
-        sheet = _under_stored_keys(as_judgements(labels, source), current_frame(everything))
-        for row in judgements_in(sheet):
-            new = row._replace(id=new_id(), drawn=drawn)
-            if history := histories[new.candidate]:
-                old, new = history[-1], _updated(new, history)
+                histories[each.term].append(each)
+        sheet = _with_stored_terms(as_judgements(labels, source), store.current())
+        examples = examples_in(labels)
+        for row, term, stored in zip(judgements_in(sheet), terms_in(sheet), sheet["stored"], strict=True):
+            new = row._replace(id=new_id(), term=stored or term.id, drawn=drawn)
+            if term.seen_in or not stored:
+                store.add_terms([term._replace(id=new.term)])
+            if term.id in examples:
+                store.add_examples({new.term: examples[term.id]})
+            if history := histories[new.term]:
+                old, new = history[-1], _merge_with_history(new, history, bool(term.seen_in))
                 if {old.decision, row.decision} == set(LABELS):
-                    (changed if new.decision == row.decision else kept).append(new.candidate)
+                    (changed if new.decision == row.decision else kept).append(term.keys[0])
                 if row.form and row.form != new.form:
                     forms_kept.append(row.form)
                 if row.translation and row.translation != new.translation:
@@ -154,19 +145,26 @@ def import_labels(store: Store, labels: LabelSet, source: str) -> int:
                     continue
             store.record(new)
             added += 1
-        store.add_examples(examples_in(labels))
-    name = labels.annotator
-    _warn(changed, f"{source} changes labels that were imported for {name} before")
-    _warn(forms_changed, f"{source} replaces corrections that were imported for {name} before")
-    _warn(kept, f"{source} contradicts what {name} decided on the review page, which stays")
-    _warn(forms_kept, f"{source} has another form than {name} saved on the review page, which stays")
-    _warn(translations_kept, f"{source} has another translation than {name} saved on the page, which stays")
+    names = {"source": source, "name": labels.annotator}
+    _warn(changed, Message("{source} changes labels that were imported for {name} before", **names))
+    _warn(
+        forms_changed, Message("{source} replaces corrections that were imported for {name} before", **names)
+    )
+    _warn(kept, Message("{source} contradicts what {name} decided on the review page, which stays", **names))
+    _warn(
+        forms_kept,
+        Message("{source} has another form than {name} saved on the review page, which stays", **names),
+    )
+    _warn(
+        translations_kept,
+        Message("{source} has another translation than {name} saved on the page, which stays", **names),
+    )
     return added
 
 
 def examples_in(labels: LabelSet) -> dict[str, Example]:
-    """The examples that a sheet has for its accepted terms."""
+    """The examples that a sheet has for its accepted terms, by their ids."""
     if labels.details is None or "example" not in labels.details.columns:
         return {}
-    rows = labels.details.filter("label").select(normalised(pl.col("candidate")), "example").drop_nulls()
-    return {key: Example(text) for key, text in rows.iter_rows()}
+    rows = as_judgements(labels).with_columns(labels.details["example"]).filter("label")
+    return {term: Example(text) for term, text in rows.select("term", "example").drop_nulls().iter_rows()}

@@ -5,16 +5,15 @@ from __future__ import annotations
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.table import settings_of
-from collex.labels.matching import Matcher, stored_row
-from collex.labels.store import TRANSLATION
+from collex.labels.matching import Matcher
+from collex.labels.records import TRANSLATION
 from collex.languages import language_named
 
 _HAS_TRANSLATION = pl.col("fields").str.json_path_match(f"$.{TRANSLATION}").fill_null("") != ""
 
 
 def _recorded(labels: pl.DataFrame, field: str) -> list[str]:
-    return labels.select(stored_row(field)).to_series().drop_nulls().unique().sort().to_list()
+    return labels[field].drop_nulls().unique().sort().to_list()
 
 
 def _other_than(own: str | None, codes: list[str]) -> list[str]:
@@ -24,7 +23,7 @@ def _other_than(own: str | None, codes: list[str]) -> list[str]:
 def target_language(labels: pl.DataFrame, matcher: Matcher) -> str | None:
     """That of the table's translations, or else of the labels'. Raises `CollexError` if they differ."""
     recorded = _recorded(labels.filter(_HAS_TRANSLATION), "target_lang")
-    own: str | None = settings_of(matcher.table).get("target_lang") or next(iter(recorded), None)
+    own = matcher.target_lang or next(iter(recorded), None)
     if others := _other_than(own, recorded):
         raise CollexError(
             "The labels have {other} translations, which do not go with {language} ones. Keep a label store "

@@ -3,142 +3,198 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Iterable, Mapping
 
-import polars as pl
-
-from collex.labels.matching import Matcher
+from collex.labels.matching import Matcher, with_rows
 from collex.labels.pinning import pin_forms
-from collex.labels.store import (
-    Conflict,
-    Judgement,
-    Store,
-    current_frame,
-    judgements_in,
-    new_id,
-    says_anything,
-)
+from collex.labels.records import SAYS_ANYTHING, Judgement, judgements_in, label_frame
+from collex.labels.store import START, Conflict, Store
+from collex.labels.terms import Term, term_id
 from collex.labels.votes import merged_fields, one_vote_each
-
-
-class Ledger:
-    """`keys` are those of the matcher's table. Call `catch_up` before reading."""
-
-    def __init__(self, store: Store, annotator: str, matcher: Matcher, keys: Container[str]) -> None:
-        self.by_row: dict[str, Judgement] = {}  # each row's vote
-        self.rowless: dict[str, Judgement] = {}
-        self.in_samples: list[Judgement] = []  # all that `sampling.sample_labels` reads, oldest first
-        self._store, self._annotator, self._matcher, self._keys = store, annotator, matcher, keys
-        self._position = 0
-        self._latest: dict[str, Judgement] = {}  # by the key that it is stored under
-        self._row_of: dict[str, str | None] = {}
-        self._stored_under: dict[str, list[str]] = defaultdict(list)  # by row
-
-    def of(self, key: str) -> Judgement | None:
-        """The present judgement of a row, or the one stored under a key that is no row's."""
-        judgement = self.by_row.get(key) or self._latest.get(key)
-        return judgement and judgement._replace(candidate=key)
-
-    def stored_keys(self, key: str) -> list[str]:
-        """The keys under which this row has been judged."""
-        return self._stored_under.get(key, [key])
-
-    def history(self, key: str) -> list[Judgement]:
-        """All judgements of a row, oldest first, less those that only closed an old key."""
-        history = (each for stored in self.stored_keys(key) for each in self._store.history(stored))
-        own = (each for each in history if each.annotator == self._annotator)
-        return sorted((each for each in own if each.candidate == key or each.decision != "open"), key=_order)
-
-    def catch_up(self) -> set[str]:
-        """Read what this or any other process has added to the store. Gives the keys that this changed."""
-        news, position = self._store.since(self._position)
-        if any(each.table_row is None for each in news) and pin_forms(self._store, self._matcher):
-            news, position = self._store.since(self._position)
-        self._position = position
-        news = [each for each in news if each.annotator == self._annotator]
-        if not news:
-            return set()
-        self.in_samples = sorted(
-            [*self.in_samples, *(each for each in news if each.blind or each.undoes)], key=_order
-        )
-        for each in news:
-            self._latest[each.candidate] = max(each, self._latest.get(each.candidate, each), key=_order)
-        candidates = {each.candidate for each in news}
-        self._find_rows(candidates - self._row_of.keys())
-        changed = {self._row_of[candidate] or candidate for candidate in candidates}
-        self._count(changed)
-        return changed
-
-    def _find_rows(self, candidates: set[str]) -> None:
-        found: dict[str, str | None] = {key: key for key in candidates if key in self._keys}
-        if strays := candidates - found.keys():
-            labels = current_frame(self._latest[key] for key in strays)
-            found |= zip(labels["candidate"], self._matcher.find(labels), strict=True)
-        self._row_of |= found
-        for candidate, row in found.items():
-            self._stored_under[row or candidate].append(candidate)
-
-    def _count(self, keys: set[str]) -> None:
-        candidates = [candidate for key in keys for candidate in self._stored_under[key]]
-        for key in (*keys, *candidates):
-            self.by_row.pop(key, None)
-            self.rowless.pop(key, None)
-        labels = current_frame(self._latest[each] for each in candidates).filter(says_anything())
-        rows = pl.Series([self._row_of[each] for each in labels["candidate"]], dtype=pl.String)
-        labels = labels.with_columns(key=rows.fill_null(labels["candidate"]), in_table=rows.is_not_null())
-        votes = one_vote_each(labels).filter(~pl.col("overruled"))
-        for key, in_table, vote in zip(votes["key"], votes["in_table"], judgements_in(votes), strict=True):
-            (self.by_row if in_table else self.rowless)[key] = vote
-
-    def _move_to_row(self, key: str, vote: Judgement) -> Judgement | None:
-        """Put a row's vote under its own key and close the older keys, so that a change reaches all."""
-        own = self._latest.get(key)
-        older = [
-            self._latest[each] for each in self.stored_keys(key) if each != key and each not in self.rowless
-        ]
-        older = [each for each in older if each != _closed(each)]
-        if not older:
-            return own
-        for each in older:
-            self._store.record(_closed(_copy(each, each))._replace(source=None))
-        return self._store.record(_copy(vote, own))
-
-    def record(self, *judgements: Judgement) -> None:
-        """Save changes to the present judgements of different rows, all or none.
-
-        Raises `Conflict` if one `replaces` another than that. Its fields are merged into those of that
-        judgement, and it gains what the table says of its row.
-        """
-        keys = pl.Series([each.candidate for each in judgements], dtype=pl.String)
-        described = self._matcher.describe(keys).rows_by_key("key", unique=True)
-        with self._store.transaction():
-            for each in judgements:
-                if not self._store.has(each.id):
-                    self._record(each, described.get(each.candidate))
-
-    def _record(self, judgement: Judgement, described: tuple[str, str] | None) -> None:
-        key = judgement.candidate
-        vote, own = self.of(key), self._latest.get(key)
-        if judgement.replaces not in {each.id if each else None for each in (vote, own or vote)}:
-            raise Conflict(vote)
-        fields = merged_fields(each.fields for each in (vote, judgement) if each)
-        judgement = judgement._replace(fields=fields, entry=vote.entry if vote else "")
-        if described:
-            form, row = described
-            judgement = judgement._replace(shown=judgement.shown or form, table_row=row)
-            own = self._move_to_row(key, vote) if vote and not judgement.undoes else own
-        elif vote:  # its key may be all that the page could show
-            judgement = judgement._replace(shown=vote.shown, table_row=vote.table_row)
-        self._store.record(judgement._replace(replaces=own.id if own else None))
 
 
 def _order(judgement: Judgement) -> tuple[str, str]:
     return judgement.time, judgement.id
 
 
-def _closed(judgement: Judgement) -> Judgement:
-    return judgement._replace(decision="open", form="", note="", fields="{}")
+class Ledger:
+    """Translates between the page, which knows keys, and the store, which knows terms.
 
+    Several terms may be one row of this table. Their judgements count as one vote, and change together.
+    Call `catch_up` before reading.
 
-def _copy(judgement: Judgement, after: Judgement | None) -> Judgement:
-    return judgement._replace(id=new_id(), replaces=after.id if after else None, blind=0, undoes=None)
+    Attributes:
+        by_row: The vote on each row that has one.
+        rowless: The votes on terms that the table lacks, by keys that no row has.
+        blind: The judgements that were given in a sample's own view, oldest first.
+        terms: All terms of the store, by id.
+    """
+
+    def __init__(self, store: Store, annotator: str, matcher: Matcher) -> None:
+        self.by_row: dict[str, Judgement] = {}
+        self.rowless: dict[str, Judgement] = {}
+        self.blind: list[Judgement] = []
+        self.terms: dict[str, Term] = {}
+        self._store, self._annotator, self._matcher = store, annotator, matcher
+        self._position: tuple[int, ...] = START
+        self._undone: set[str] = set()
+        self._actions: dict[str, list[Judgement]] = defaultdict(list)
+        self._history: dict[str, list[Judgement]] = defaultdict(list)  # by term, undone or not
+        self._row_of: dict[str, str | None] = {}  # by term
+        self._terms_in_row: dict[str | None, list[str]] = defaultdict(list)
+        self._key_of: dict[str, str] = {}  # by term, for those with a vote: the key that they count under
+        self._terms_under: dict[str, list[str]] = {}  # the reverse
+
+    @property
+    def revision(self) -> int:
+        """Grows with every change to the store."""
+        return sum(self._position)
+
+    def key_of(self, term: str) -> str:
+        """The key under which the page knows a term."""
+        return self._key_of.get(term) or self._row_of[term] or self.terms[term].keys[-1]
+
+    def terms_under(self, key: str) -> list[Term]:
+        """The terms that a key stands for, whoever has judged them. It may be a key of an earlier table."""
+        ids = self._terms_in_row.get(key) or (
+            id for id, term in self.terms.items() if key in (id, self._key_of.get(id), *term.keys)
+        )
+        return [self.terms[id] for id in ids]
+
+    def _latest(self, term: str) -> Judgement | None:
+        standing = (each for each in self._history.get(term, ()) if each.action not in self._undone)
+        return max(standing, key=_order, default=None)
+
+    def _terms_to_change(self, key: str, is_row: bool) -> list[str]:
+        """The terms with a vote under this key, or else the best one to give a first vote to, if any."""
+        if key in self._terms_under:
+            return self._terms_under[key]
+        ids = self._terms_in_row.get(key, []) if is_row else [term.id for term in self.terms_under(key)]
+        free = [id for id in ids if not (is_row and id in self._key_of)]
+        return sorted(free, key=lambda id: (id not in self._history, key not in self.terms[id].keys))[:1]
+
+    def vote(self, key: str) -> Judgement | None:
+        """The judgement that counts for a row, or for a term without one. None if there is nothing to say."""
+        return self.by_row.get(key) or self.rowless.get(key)
+
+    def history(self, key: str) -> list[tuple[Judgement, bool]]:
+        """All judgements under a key, oldest first, each with whether it was undone."""
+        ids = (term.id for term in self.terms_under(key))
+        by_action = {each.action: each for id in ids for each in self._history.get(id, ())}
+        return [(each, each.action in self._undone) for each in sorted(by_action.values(), key=_order)]
+
+    def catch_up(self) -> set[str]:
+        """Read what any process has added to the store. Returns the rows that may have changed."""
+        news = self._store.since(self._position)
+        lacks_forms = not all(each.seen_in for each in news.terms) or not all(
+            j.shown for j in news.judgements
+        )
+        if lacks_forms and pin_forms(self._store, self._matcher):
+            news = self._store.since(self._position)
+        rows = self._place(news.terms)
+        own = [each for each in news.judgements if each.annotator == self._annotator]
+        for each in own:
+            self._actions[each.action].append(each)
+            self._history[each.term].append(each)
+        self._undone.update(news.undone)
+        self._position = news.position
+        changed = [*own, *(each for action in news.undone for each in self._actions.get(action, ()))]
+        if blind := [each for each in changed if each.blind]:
+            standing = (each for each in {*self.blind, *blind} if each.action not in self._undone)
+            self.blind = sorted(standing, key=_order)
+        rows |= {self._row_of[each.term] for each in changed}
+        if rows:
+            self._count(rows)
+        return {row for row in rows if row is not None}
+
+    def _place(self, terms: list[Term]) -> set[str | None]:
+        """Find these terms' rows. Returns the rows that a judged term has left or entered."""
+        changed = set()
+        for term, row in zip(terms, self._matcher.find(terms), strict=True):
+            if term.id in self.terms:
+                self._terms_in_row[before := self._row_of[term.id]].remove(term.id)
+                if term.id in self._history:
+                    changed |= {before, row}
+            self.terms[term.id], self._row_of[term.id] = term, row
+            self._terms_in_row[row].append(term.id)
+        return changed
+
+    def _count(self, rows: Iterable[str | None]) -> None:
+        """Work out the votes of these rows again. The row None stands for all terms that have none."""
+        terms = [term for row in rows for term in self._terms_in_row[row]]
+        for key in {self._key_of.pop(term) for term in terms if term in self._key_of}:
+            for by_key in (self.by_row, self.rowless, self._terms_under):
+                by_key.pop(key, None)
+        labels = label_frame(filter(None, map(self._latest, terms)), self.terms).filter(SAYS_ANYTHING)
+        votes = one_vote_each(with_rows(labels, self._matcher))
+        columns = votes.select("key", "in_table", "overruled", "terms").iter_rows()
+        for (key, in_table, is_overruled, ids), vote in zip(columns, judgements_in(votes), strict=True):
+            if is_overruled:  # it must not come back when the vote that overrules it is taken back
+                key = self._row_of[vote.term] or key
+            else:
+                (self.by_row if in_table else self.rowless)[key] = vote
+            self._terms_under.setdefault(key, []).extend(ids)
+            self._key_of |= dict.fromkeys(ids, key)
+
+    def save_terms(self, keys: Iterable[str]) -> dict[str, str]:
+        """Give each of these rows a term in the store. Returns their ids by key."""
+        rows = self._matcher.terms_of(keys)
+        ids = {key: (*self._terms_to_change(key, True), row.id)[0] for key, row in rows.items()}
+        self._store.add_terms(row._replace(id=ids[key]) for key, row in rows.items())
+        return ids
+
+    def record(self, action: str, changes: Mapping[str, Judgement], members: Iterable[str] = ()) -> None:
+        """Save a new judgement for each key, all or none. Doing so twice under one `action` saves them once.
+
+        Their fields are merged into those of the present votes. `members` are further terms to judge so.
+        Raises `Conflict` if one `replaces` another judgement than the present one.
+        """
+        rows = self._matcher.terms_of(changes)
+        with self._store.transaction():
+            if self._store.has_action(action, self._annotator):
+                return
+            judgements = [
+                each
+                for key, change in changes.items()
+                for each in self._for_each_term(key, change, rows.get(key), members)
+            ]
+            for number, each in enumerate(judgements):
+                self._store.record(
+                    each._replace(id=f"{action}/{number}" if number else action, action=action)
+                )
+
+    def _for_each_term(
+        self, key: str, change: Judgement, row: Term | None, members: Iterable[str]
+    ) -> list[Judgement]:
+        """A change under a key as a judgement of each of its terms, which gain the row's spellings."""
+        ids = self._terms_to_change(key, row is not None)
+        vote = self.vote(self.key_of(ids[0])) if ids else None
+        if vote:
+            ids = self._terms_under[self.key_of(ids[0])]
+            if change.replaces not in (vote.id, vote.action):
+                raise Conflict(vote)
+            change = change._replace(entry=vote.entry, target_lang=vote.target_lang)
+        change = change._replace(fields=merged_fields(each.fields for each in (vote, change) if each))
+        ids = list(dict.fromkeys([*ids, *members]))
+        if row:
+            ids = ids or [row.id]
+            self._store.add_terms(row._replace(id=id) for id in ids)
+            change = change._replace(shown=change.shown or row.form, target_lang=self._matcher.target_lang)
+        elif vote:  # its key may be all that the page could show
+            change = change._replace(shown=vote.shown)
+        elif not ids:  # the user has added it
+            lang, form = self._matcher.language.code or None, change.shown or key
+            ids = [term_id(lang, key, form)]
+            self._store.add_terms([Term(ids[0], (key,), (form,), lang)])
+        latest = map(self._latest, ids)
+        return [
+            change._replace(term=id, replaces=before.id if before else None)
+            for id, before in zip(ids, latest, strict=True)
+        ]
+
+    def undo(self, action: str) -> int:
+        """Undo an action of this annotator's. Returns how many rows and other terms it had judged."""
+        if action in self._undone or not self._store.has_action(action, self._annotator):
+            return 0
+        self._store.undo(action)
+        return len({self.key_of(each.term) for each in self._actions.get(action, ())})

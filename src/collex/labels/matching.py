@@ -1,13 +1,13 @@
-"""Which row of a table a label means. The page, agreement, evaluation, learning and export all ask here.
+"""Which row of a table a term is. The page, agreement, evaluation, learning and export all ask here.
 
-Labels come as a frame like that of `Store.current`. A row is named by its key, which is its normalised
-`candidate`.
+A row is named by its key, which is its normalised `candidate`. Whether two spellings are one term is
+decided by `collex.tables.matching.matches`. This module only chooses among the rows that it finds.
 """
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -15,28 +15,13 @@ import polars as pl
 
 from collex.core.keys import LIST_SEPARATOR, as_key, fingerprint, listed_texts, normalised, row_keys
 from collex.core.table import settings_of, with_settings
-from collex.labels.endings import by_endings, by_verb_lemma
-from collex.labels.store import says_anything
+from collex.labels.migration.old_keys import rows_of_old_keys
+from collex.labels.records import terms_in
+from collex.labels.terms import Term, term_id
 from collex.languages import language_named
-from collex.tables.matching import as_keys, language_of, matches
+from collex.tables.matching import language_of, matches
 
-# What a judgement keeps of its row, so that it can find it again under another key, or with no table.
-TABLE_ROW = pl.Struct(
-    {
-        "key": pl.String,
-        "spellings": pl.List(pl.String),
-        "table": pl.String,  # the same for rows of one table
-        "lang": pl.String,
-        "target_lang": pl.String,
-        "pattern": pl.String,
-    }
-)
-# Who wrote an entry into a sheet may have inflected it. A row of a table is as collex wrote it.
-TYPED = pl.col("source").is_not_null() & pl.col("shown").eq("") & pl.col("table_row").is_null()
-
-_TELLING_COLUMNS = {"supplements": "pnv", "abbreviation": "terms"}  # for a table without settings
-_CLUES = ("candidate", "entry", "shown", "table_row", "source")
-_FOUND = {"place": pl.get_index_type(), "key": pl.String}
+_PATTERN_BY_COLUMN = {"supplements": "pnv", "abbreviation": "terms"}  # for a table without settings
 
 
 def shown_form(table: pl.DataFrame) -> pl.Expr:
@@ -59,19 +44,6 @@ def spellings_of(table: pl.DataFrame) -> pl.Expr:
     )
 
 
-def stored_row(field: str) -> pl.Expr:
-    """A field of the row that each label keeps, or null."""
-    return pl.col("table_row").str.json_decode(TABLE_ROW).struct.field(field)
-
-
-def _each_variant(rows: pl.DataFrame) -> pl.DataFrame:
-    """A row for each normalised `variant`. On a whole table this is far quicker than `listed_texts`."""
-    variant = pl.col("variant")
-    rows = rows.with_columns(variant=pl.col("variants").str.strip_suffix(")").str.split(f"){LIST_SEPARATOR}"))
-    rows = rows.drop("variants").explode("variant").with_columns(variant.str.strip_chars_end("0123456789"))
-    return rows.filter(variant.str.ends_with(" (")).with_columns(normalised(variant.str.strip_suffix(" (")))
-
-
 def _typed_form(entry: str, key: str | None, spellings: list[str] | None) -> str | None:
     if spellings is None or not entry:
         return None
@@ -83,23 +55,55 @@ def _typed_form(entry: str, key: str | None, spellings: list[str] | None) -> str
     return next(chain(*attested), entry if is_written_out else None)
 
 
+def _unchanged_row(term: Term, rows: Mapping[str, list[str]]) -> str | None:
+    """The row that has both a key of this term and its form. Most terms need no search."""
+    own = (key for key in reversed(term.keys) if key in rows)
+    return next((key for key in own if term.has_old_key or term.form in (key, *rows[key])), None)
+
+
+def _best_row(
+    term: Term, matched: Mapping[str, list[str]], by_form: Container[str], rows: Mapping[str, list[str]]
+) -> str | None:
+    """Of the rows that a term's spellings or keys lead to, the one that fits best. None if two are level.
+
+    `matched` has the term's spellings that match each row, `by_form` the rows that its form leads to, and
+    `rows` each row's own spellings.
+    """
+    fits = {}
+    for key in {*matched, *(key for key in term.keys if key in rows)}:
+        spellings = rows[key]
+        is_shown_so = term.form == spellings[0] or (term.form.isupper() and term.form in spellings)
+        key_age = term.keys.index(key) + 1 if key in term.keys else 0
+        # A rare spelling in common proves nothing: *leaves* belongs to both `leaf` and `leave`.
+        usual = {as_key(key), as_key(spellings[0])}.intersection(map(as_key, matched.get(key, ())))
+        if any(fit := (is_shown_so, key_age, key in by_form, len(usual))):
+            fits[key] = fit
+    best = [key for key, fit in fits.items() if fit == max(fits.values())]
+    return best[0] if len(best) == 1 else None
+
+
 class Matcher:
-    """A table, ready to be asked which rows labels mean. `lang` serves where it records no language."""
+    """A table, ready to be asked which rows terms are. `lang` serves where it records no language."""
 
     def __init__(self, table: pl.DataFrame, lang: str | None = None) -> None:
         self.table = table
         self.keys = row_keys(table["candidate"].cast(pl.String))
-        recorded = settings_of(table)
         self.language = language_of(table) or language_named(lang)
-        telling = (pattern for column, pattern in _TELLING_COLUMNS.items() if column in table.columns)
-        self._settings = {
-            "lang": self.language.code,
-            "pattern": recorded.get("pattern") or next(telling, None),
-        }
-        if target_lang := recorded.get("target_lang"):
-            self._settings["target_lang"] = target_lang
-        self._triples = self._settings["pattern"] == "pnv"
-        self._searched: dict[tuple[str | None, ...], str | None] = {}
+        recorded = settings_of(table)
+        guesses = (pattern for column, pattern in _PATTERN_BY_COLUMN.items() if column in table.columns)
+        self.target_lang: str | None = recorded.get("target_lang")
+        self._pattern: str | None = recorded.get("pattern") or next(guesses, None)
+        self._found: dict[Term, str | None] = {}
+
+    @cached_property
+    def distinct_keys(self) -> pl.Series:
+        """In the table's order."""
+        return self.keys.unique(maintain_order=True)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for tables with the same keys."""
+        return fingerprint(self.distinct_keys)
 
     def rows_with(self, keys: pl.Series) -> pl.DataFrame:
         """The first row of each of these keys, in the table's order, with its key as `candidate`.
@@ -113,18 +117,24 @@ class Matcher:
             shown=shown_form(rows), written_key="candidate", candidate=self.keys.gather(wanted)
         )
 
-    def describe(self, keys: pl.Series) -> pl.DataFrame:
-        """What a judgement keeps of these rows: `key`, `shown` and `table_row`."""
-        rows = self.rows_with(keys)
-        about = {"table": self.fingerprint, **self._settings}
-        described = [
-            json.dumps({"key": key, "spellings": spellings, **about}, ensure_ascii=False)
-            for key, spellings in rows.select("candidate", spellings_of(rows)).iter_rows()
-        ]
-        return rows.select(key="candidate", shown="shown", table_row=pl.Series(described, dtype=pl.String))
+    def _spellings_by_key(self, keys: Iterable[str]) -> dict[str, list[str]]:
+        if not (wanted := list(keys)):
+            return {}
+        rows = self.rows_with(pl.Series(wanted, dtype=pl.String))
+        spellings = rows.with_columns(candidate="written_key").select(spellings_of(rows))["spellings"]
+        return dict(zip(rows["candidate"], spellings.to_list(), strict=True))
+
+    def terms_of(self, keys: Iterable[str]) -> dict[str, Term]:
+        """For each of these keys that the table has, its row as a new term."""
+        lang, terms = self.language.code or None, {}
+        for key, spellings in self._spellings_by_key(keys).items():
+            id = term_id(lang, key, spellings[0])
+            terms[key] = Term(id, (key,), tuple(spellings), lang, self._pattern, self.fingerprint)
+            self._found[terms[key]] = key
+        return terms
 
     def typed_forms(self, labels: pl.DataFrame) -> pl.Series:
-        """For labels with their rows' `key`: the form that each one's entry stands for, or null.
+        """For labels with their rows' `key` and no `shown` form: the form that the entry stands for, or null.
 
         An entry that the corpus lacks and that has no capital may be a key, whose words are lemmas.
         """
@@ -132,210 +142,107 @@ class Matcher:
         rows = rows.select("written_key", key="candidate", spellings=spellings_of(rows))
         known = labels.select("key", "entry").join(rows, on="key", how="left", maintain_order="left")
         forms = (_typed_form(*row) for row in known.select("entry", "written_key", "spellings").iter_rows())
-        return pl.Series("typed_form", forms, pl.String).set(~labels.select(TYPED).to_series(), None)
+        return pl.Series("typed_form", forms, pl.String).set(labels["shown"] != "", None)
 
-    @cached_property
-    def distinct_keys(self) -> pl.Series:
-        """In the table's order."""
-        return self.keys.unique(maintain_order=True)
+    def find(self, terms: Sequence[Term]) -> list[str | None]:
+        """The key of each term's row. None where there is none, or where it could be either of two."""
+        new = [term for term in dict.fromkeys(terms) if term not in self._found]
+        rows = self._spellings_by_key(key for term in new for key in term.keys)
+        found = {term: _unchanged_row(term, rows) for term in new}
+        if moved := [term for term in new if found[term] is None]:
+            found |= self._search(moved, rows)
+        self._found |= found
+        return [self._found[term] for term in terms]
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """The same for tables with the same keys."""
-        return fingerprint(self.distinct_keys)
+    def _search(self, terms: list[Term], rows: dict[str, list[str]]) -> dict[Term, str | None]:
+        """The rows of terms whose key or form has changed. `rows` has the spellings under their keys."""
+        entries = [(term, text) for term in terms for text in term.spellings or term.keys]
+        pairs = matches(self.table, pl.Series([text for _, text in entries]), self.language)
+        keys = self.keys.gather(pairs["row"]).to_list()
+        rows = rows | self._spellings_by_key(keys)
+        matched: dict[Term, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for entry, key in zip(pairs["entry"], keys, strict=True):
+            term, text = entries[entry]
+            matched[term][key].append(text)
+        by_form = self._rows_by_form(matched, rows)
+        found = {term: _best_row(term, matched[term], by_form[term], rows) for term in terms}
+        if old := [term for term in terms if term.has_old_key and not matched[term]]:
+            old_keys = [as_key(term.keys[0]) for term in old]
+            repaired = rows_of_old_keys(old_keys, self._all_spellings(), self.language, self._pattern)
+            found |= zip(old, repaired, strict=True)
+        return found
 
-    def prepare(self) -> None:
-        """Work out now what the first question would wait for."""
-        _ = self.fingerprint, self._acronyms
+    def _rows_by_form(
+        self, matched: Mapping[Term, Mapping[str, list[str]]], rows: Mapping[str, list[str]]
+    ) -> dict[Term, set[str]]:
+        """The rows that each term's form leads to.
 
-    def find(self, labels: pl.DataFrame) -> pl.Series:
-        """The key of each label's row. Null where there is none, or where it could be either of two."""
-        found = self._as_own_keys(labels)
-        strays = (~found.is_in(self._among(found))).arg_true()
-        if strays.is_empty():
-            return found
-        clues = labels[strays].select(_CLUES)
-        new = clues.filter(pl.Series([each not in self._searched for each in clues.iter_rows()]))
-        if len(new):
-            self._searched.update(zip(new.iter_rows(), self._search(new), strict=True))
-        return found.scatter(
-            strays, pl.Series([self._searched[each] for each in clues.rows()], dtype=pl.String)
-        )
-
-    @cached_property
-    def _acronyms(self) -> pl.DataFrame:
-        """Each `acronym` whose `lower` case is the key of another row, with the `key` of its own row."""
-        rows = pl.DataFrame({"key": self.keys, "acronym": self.keys})
-        if {"abbreviation", "variants"} <= {*self.table.columns}:
-            short, variants = (self.table[name].cast(pl.String) for name in ("abbreviation", "variants"))
-            is_merged = pl.lit(variants).str.contains(pl.lit(short + " ("), literal=True).fill_null(False)
-            rows = pl.concat([rows, pl.DataFrame({"key": self.keys, "acronym": short}).filter(is_merged)])
-        rows = rows.filter(pl.col("acronym").str.contains(r"\p{Lu}")).with_columns(
-            lower=normalised(pl.col("acronym"))
-        )
-        return rows.filter(rows["lower"].is_in(self._among(rows["lower"]))).unique("lower", keep="first")
-
-    def _as_own_keys(self, labels: pl.DataFrame) -> pl.Series:
-        """The labels' keys.
-
-        One that was judged or typed in capitals means the acronym, where there are both.
+        A form from a table is a headword. It must be a row's spelling, or the same term as its headword.
         """
-        lower = normalised(pl.col("candidate"))
-        if self._acronyms.is_empty():
-            return labels.select(key=lower).to_series()
-        seen = pl.concat_str(
-            "candidate", "entry", "shown", stored_row("key"), separator="\n", ignore_nulls=True
-        )
-        both = labels.select(lower=lower, seen=seen).join(
-            self._acronyms, on="lower", how="left", maintain_order="left"
-        )
-        is_acronym = pl.col("seen").str.contains(pl.col("acronym"), literal=True)
-        return both.select(key=pl.when(is_acronym).then("key").otherwise("lower")).to_series()
+        terms, keys = list(matched), list({key for by_row in matched.values() for key in by_row})
+        headwords = pl.DataFrame({"candidate": keys, "form": [rows[key][0] for key in keys]})
+        forms = pl.Series([term.form for term in terms])
+        same = matches(headwords, forms, self.language).select("entry", "row").rows() if keys else []
+        is_headword = {(terms[entry], keys[row]) for entry, row in same}
+        found = defaultdict(set)
+        for term, by_row in matched.items():
+            for key in (key for key, texts in by_row.items() if term.form in texts):
+                if not term.seen_in or (term, key) in is_headword or term.form in rows[key]:
+                    found[term].add(key)
+        return found
 
-    def _among(self, keys: pl.Series) -> pl.Series:
-        """Those that the table has, as one list. Hashing the few is quicker than hashing the table."""
-        return self.keys.filter(self.keys.is_in(keys.implode())).implode()
-
-    def _search(self, labels: pl.DataFrame) -> pl.Series:
-        """For labels whose key the table lacks. Each stops at the first step that finds any row."""
-        labels = labels.with_row_index("place").with_columns(
-            typed=TYPED, written=pl.coalesce(pl.col("entry").replace("", None), "candidate")
-        )
-        found = pl.DataFrame(schema=_FOUND)
-        steps = (self._by_row_key, self._by_form, self._by_spellings, self._as_written, self._by_endings)
-        for step in (*steps, self._by_verb_lemma, self._by_form_cell):
-            left = labels.join(found, on="place", how="anti")
-            if len(left):
-                found = pl.concat([found, step(left).select(*_FOUND).unique()])
-        sure = found.unique("place", keep="none")
-        return labels.join(sure, on="place", how="left", maintain_order="left")["key"]
-
-    @cached_property
-    def _spellings(self) -> pl.DataFrame:
-        """Each row's `key` with each `text` that it goes by. `usual` marks the key itself and the form."""
-        form = self.table.select(normalised(shown_form(self.table))).to_series()
-        usual = pl.DataFrame({"key": self.keys, "text": form})
-        parts = [
-            usual.with_columns(text=normalised(pl.col("key"))),
-            usual.filter(pl.col("text") != pl.col("key")),
-        ]
-        if {"headword", "form"} <= {*self.table.columns}:
-            commonest = usual.with_columns(text=as_keys(self.table["form"].cast(pl.String)))
-            parts.append(commonest.filter(pl.col("text") != form, pl.col("text") != pl.col("key")))
-        parts = [part.with_columns(usual=True) for part in parts]
-        if "variants" in self.table.columns:
-            listed = usual.with_columns(variants=self.table["variants"].cast(pl.String)).drop_nulls()
-            others = _each_variant(listed).filter(
-                pl.col("variant") != pl.col("key"), pl.col("variant") != pl.col("text")
-            )
-            parts.append(others.select("key", text="variant", usual=False))
-        return pl.concat(parts)
-
-    def _spelled(self, texts: pl.DataFrame) -> pl.DataFrame:
-        texts = texts.with_columns(normalised(pl.col("text")))
-        return texts.join(self._spellings.filter(pl.col("text").is_in(texts["text"].implode())), on="text")
-
-    def _by_row_key(self, labels: pl.DataFrame) -> pl.DataFrame:
-        rows = labels.select("place", stored_row("key"))
-        return rows.filter(rows["key"].is_in(self._among(rows["key"])))
-
-    def _by_form(self, labels: pl.DataFrame) -> pl.DataFrame:
-        return self._spelled(labels.drop_nulls("table_row").select("place", text="shown"))
-
-    def _by_form_cell(self, labels: pl.DataFrame) -> pl.DataFrame:
-        """Last, since a sheet's form may have been corrected to the spelling of another row."""
-        return self._spelled(labels.filter(pl.col("table_row").is_null()).select("place", text="shown"))
-
-    def _by_spellings(self, labels: pl.DataFrame) -> pl.DataFrame:
-        # A rare spelling in common proves nothing: *leaves* belongs to both `leaf` and `leave`.
-        texts = labels.select("place", text=stored_row("spellings")).explode("text")
-        return self._spelled(texts).filter("usual")
-
-    def _as_written(self, labels: pl.DataFrame) -> pl.DataFrame:
-        """The key or entry among the rows' spellings, whatever its capitals, apostrophes and hyphens."""
-        labels = labels.filter(pl.col("table_row").is_null())
-        # One triple's form can be another's key, so only an entry with a capital is taken for a form.
-        is_key = pl.col("typed") & ~pl.col("written").str.contains(r"\p{Lu}") & self._triples
-        found = [pl.DataFrame(schema=_FOUND)]
-        for (key_only,), part in labels.group_by(is_key):
-            rows = self.keys.to_frame().with_columns(text="key") if key_only else self._spellings
-            # With no language nothing is lemmatised, which would take *training* for `train`.
-            plain = with_settings(rows.select(candidate="text"), {"pattern": self._settings["pattern"]})
-            pairs = matches(plain, part["written"])
-            found.append(
-                pl.DataFrame([part["place"].gather(pairs["entry"]), rows["key"].gather(pairs["row"])])
-            )
-        return pl.concat(found)
-
-    def _by_endings(self, labels: pl.DataFrame) -> pl.DataFrame:
-        """A guess, and so only for labels that keep no spellings."""
-        labels = labels.filter(pl.col("table_row").is_null(), ~(pl.col("typed") & self._triples))
-        if labels.is_empty():
-            return pl.DataFrame(schema=_FOUND)
-        texts = labels.select("place", "typed", text=normalised(pl.col("written")))
-        return by_endings(texts, self._spellings, self.language, self._settings["pattern"])
-
-    def _by_verb_lemma(self, labels: pl.DataFrame) -> pl.DataFrame:
-        texts = labels.filter(~pl.col("typed")).select("place", text=normalised(pl.col("candidate")))
-        rows = by_verb_lemma(texts, self.language, self._settings["pattern"])
-        return rows.filter(rows["key"].is_in(self._among(rows["key"])))
+    def _all_spellings(self) -> pl.DataFrame:
+        texts = self.table.select(key=self.keys, text=pl.concat_list(self.keys, spellings_of(self.table)))
+        return texts.explode("text").with_columns(normalised(pl.col("text"))).unique()
 
 
-def _tables_in(labels: pl.DataFrame) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
-    """The labels of each table, the latest table first, with as much of that table as they keep."""
-    kept = labels.with_columns(row=pl.col("table_row").str.json_decode(TABLE_ROW)).drop_nulls("row")
-    for _, part in kept.reverse().group_by(pl.col("row").struct.field("table"), maintain_order=True):
-        rows = part.select(pl.col("row").struct.unnest())
-        yield part, rows.with_columns(form=pl.col("spellings").list.first())
+def _as_table(terms: Mapping[str, Term]) -> Matcher:
+    """Terms by their keys, as the rows of a table that other terms can be looked for in."""
+    rows = [
+        (key, term.form, LIST_SEPARATOR.join(f"{text} (1)" for text in term.spellings))
+        for key, term in terms.items()
+    ]
+    settings = {
+        "lang": next((term.lang for term in terms.values() if term.lang), None),
+        "pattern": next((term.pattern for term in terms.values() if term.pattern), None),
+    }
+    return Matcher(
+        with_settings(pl.DataFrame(rows, ["candidate", "form", "variants"], orient="row"), settings)
+    )
 
 
-def _table_of(rows: pl.DataFrame) -> pl.DataFrame:
-    variants = pl.col("spellings").list.eval(pl.element() + " (1)").list.join(LIST_SEPARATOR)
-    settings = {name: rows[name].drop_nulls().first() for name in ("lang", "pattern")}
-    return with_settings(rows.select(candidate="key", form="form", variants=variants), settings)
+def _shared_keys(labels: pl.DataFrame) -> list[str]:
+    """For labels without a row, a key that is the same where their terms are.
 
-
-def _keys_without_table(labels: pl.DataFrame) -> pl.Series:
-    """The same key for labels that mean one row, going by the rows that they keep.
-
-    Rows of one table stay apart. Those of an earlier table are looked for among the later ones.
+    The rows of one table stay apart, and so do the entries of one sheet. Earlier tables are looked for among
+    later ones, and last come the terms that were only typed.
     """
-    labels = labels.with_row_index("at")
-    keys = labels.select(key=pl.coalesce(stored_row("key"), normalised(pl.col("candidate")))).to_series()
-    known: pl.DataFrame | None = None
-    for part, rows in _tables_in(labels):
-        if known is not None:
-            found = Matcher(_table_of(known)).find(part)
-            keys.scatter(part["at"], found.fill_null(rows["key"]))
-            rows = pl.concat([known, rows.filter(found.is_null())])
-        known = rows.unique("key", keep="first", maintain_order=True)
-    bare = labels.filter(pl.col("table_row").is_null())
-    if known is not None and len(bare):
-        keys.scatter(bare["at"], Matcher(_table_of(known)).find(bare).fill_null(keys.gather(bare["at"])))
-    return keys
-
-
-def _plurals_as_singulars(labels: pl.DataFrame) -> pl.Expr:
-    """With no spellings and no language to go by, one annotator's typed *hind legs* is another's `hind leg`.
-
-    Not so if anyone has judged both, which shows that they are two candidates.
-    """
-    key = pl.col("key")
-    singular = key.str.strip_suffix("s")
-    judged_both = (key.n_unique().over("annotator", singular) > 1).any().over(singular)
-    bare = labels.filter(pl.col("table_row").is_null())["key"].implode()
-    return pl.when(TYPED & singular.is_in(bare) & ~judged_both).then(singular).otherwise(key)
+    terms = terms_in(labels)
+    origins: dict[tuple[int, str], list[Term]] = defaultdict(list)
+    for term, source in dict(zip(terms[::-1], labels["source"].reverse(), strict=True)).items():
+        origins[(0, term.seen_in) if term.seen_in else (2, source) if source else (1, "")].append(term)
+    known: dict[str, Term] = {}
+    keys: dict[Term, str] = {}
+    for origin in sorted(origins, key=lambda origin: origin[0]):
+        group = origins[origin]
+        found = _as_table(known).find(group) if known else [None] * len(group)
+        for term, key in zip(group, found, strict=True):
+            keys[term] = key or term.keys[-1]
+            known.setdefault(keys[term], term)
+    return [keys[term] for term in terms]
 
 
 def with_rows(labels: pl.DataFrame, matcher: Matcher | None) -> pl.DataFrame:
-    """The labels that say anything, each with `key`, and with `in_table` where that is a row's key.
+    """A `label_frame` with `key`, with `in_table` where that is a row's key, and with `own_key`.
 
-    Labels that find no row, or have no table to find it in, still share a key if they mean the same.
+    Labels that find no row, or have no table to find it in, still share a key if their terms are the same.
+    `own_key` names a term apart from the row that it found: it is the key of no other row.
     """
-    labels = labels.filter(says_anything())
-    keys = matcher.find(labels) if matcher else pl.repeat(None, len(labels), dtype=pl.String, eager=True)
-    labels = labels.with_columns(in_table=keys.is_not_null())
+    keys = pl.Series(matcher.find(terms_in(labels)) if matcher else [None] * len(labels), dtype=pl.String)
+    own_keys, in_table = labels["keys"].list.last(), keys.is_not_null()
+    if matcher and len(moved := own_keys.filter(own_keys != keys)):
+        is_taken = own_keys.is_in(matcher.rows_with(moved)["candidate"].implode())
+        own_keys = labels["term"].zip_with(is_taken, own_keys)
     if len(rowless := keys.is_null().arg_true()):
-        keys.scatter(rowless, _keys_without_table(labels[rowless]))
-    labels = labels.with_columns(key=keys)
-    return labels if matcher else labels.with_columns(key=_plurals_as_singulars(labels))
+        keys.scatter(rowless, _shared_keys(labels[rowless]))
+    return labels.with_columns(key=keys, in_table=in_table, own_key=own_keys)

@@ -9,34 +9,36 @@ import polars as pl
 
 from collex.core.errors import CollexError
 from collex.core.messages import counted, note
-from collex.labels.database import FORMAT_VERSION, format_of
+from collex.labels.database import format_of
 from collex.labels.matching import Matcher
+from collex.labels.migration.formats import FORMAT_VERSION
 from collex.labels.store import Store
 from collex.labels.votes import votes_of
 
 
-def missing_pins(current: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
-    """`shown`, `table_row` and `id` for the judgements that keep no row, and count for one of this table.
+def _unpinned(current: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
+    """The labels that lack a form or a row's spellings and count for a row of this table, with its `key`.
 
     Those come from a store of format 1, or from a sheet without the column `variants`.
     """
-    unpinned = current.filter(pl.col("table_row").is_null())
+    unpinned = current.filter(pl.col("seen_in").is_null() | (pl.col("shown") == ""))
     if unpinned.is_empty():
-        return unpinned.select("shown", "table_row", "id")
-    votes = votes_of(current, matcher).filter("in_table")
-    keys = votes.select("annotator", "key", candidate="candidates").explode("candidate")
-    found = unpinned.join(keys, on=["annotator", "candidate"])
-    own_form = pl.coalesce(pl.col("shown").replace("", None), matcher.typed_forms(found))
-    found = found.select("key", "id", own_form=own_form).join(matcher.describe(found["key"]), on="key")
-    return found.select(pl.coalesce("own_form", "shown").alias("shown"), "table_row", "id")
+        return unpinned
+    keys = votes_of(current, matcher).filter("in_table").select("annotator", "key", term="terms")
+    return unpinned.join(keys.explode("term"), on=["annotator", "term"])
 
 
 def pin_forms(store: Store, matcher: Matcher) -> int:
-    """Pin the store's labels to their rows in this table. Returns how many were not pinned before."""
-    pins = missing_pins(store.current(), matcher)
-    if len(pins):
-        store.pin(pins.iter_rows())
-    return len(pins)
+    """Give such labels the form and spellings of their rows in this table. Returns how many there were."""
+    labels = _unpinned(store.current(), matcher)
+    if labels.is_empty():
+        return 0
+    rows = matcher.terms_of(labels["key"])
+    with store.transaction():
+        store.add_terms(rows[key]._replace(id=term) for key, term in labels.select("key", "term").iter_rows())
+        forms = labels.select("id", "key", matcher.typed_forms(labels)).iter_rows()
+        store.pin((typed or rows[key].form, matcher.target_lang, id) for id, key, typed in forms)
+    return len(labels)
 
 
 def tell_pins(count: int) -> None:
@@ -49,19 +51,18 @@ def tell_pins(count: int) -> None:
 
 
 def pin_exported_forms(path: Path, matcher: Matcher) -> None:
-    """A term that has gone out in one form must not go out in another. An older store is only read."""
+    """Pin the labels of an export, so that no term goes out in two forms. An older store is only read."""
     with Store(path) as store:
-        pins = missing_pins(store.current(), matcher)
-    if pins.is_empty():
+        count = len(_unpinned(store.current(), matcher))
+    if not count:
         return
     if format_of(path) == FORMAT_VERSION:
         with suppress(CollexError), Store(path, write=True) as store:  # it may be read-only
-            store.pin(pins.iter_rows())
-            return tell_pins(len(pins))
+            return tell_pins(pin_forms(store, matcher))
     note(
         "{path} keeps no form for {labels}, so this table's are used.",
         "To keep the forms that you saw, run {collex labels:STORE --table TABLE} with the table that was "
         "judged.",
         path=path,
-        labels=counted(len(pins), "label"),
+        labels=counted(count, "label"),
     )

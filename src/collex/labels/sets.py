@@ -8,10 +8,12 @@ from dataclasses import replace
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.keys import listed_texts, normalised
+from collex.core.keys import listed_texts, row_keys
 from collex.core.messages import note, some
 from collex.labels.matching import Matcher
-from collex.labels.store import BIASED_DRAWS, Store, completed
+from collex.labels.records import BIASED_DRAWS, as_label_frame
+from collex.labels.store import Store
+from collex.labels.terms import term_id
 from collex.labels.votes import row_labels, tell_matches, votes_of
 from collex.tables import LabelSet
 
@@ -27,18 +29,33 @@ def label_sets_of(store: Store) -> list[LabelSet]:
     return sets
 
 
+def _with_terms(sheet: pl.DataFrame, source: str) -> pl.DataFrame:
+    """A sheet's rows with the columns of their terms. One that lists `variants` was a row of a table.
+
+    Otherwise the entry comes before the form cell, which may have been corrected to another row's spelling.
+    """
+    names = ("entry", "shown", "variants")
+    entry, shown, variants = (pl.col(n) if n in sheet.columns else pl.lit(None, pl.String) for n in names)
+    of_row = pl.concat_list(shown, listed_texts(variants))
+    typed = pl.concat_list(pl.coalesce(entry, "candidate"), shown.replace("", None))
+    spellings = pl.when(variants.is_not_null()).then(of_row).otherwise(typed)
+    keys = row_keys(sheet["candidate"])
+    sheet = sheet.with_columns(
+        keys=pl.concat_list(keys),
+        spellings=spellings.list.drop_nulls().list.unique(maintain_order=True),
+        seen_in=pl.when(variants.is_not_null()).then(pl.lit(source)),
+    )
+    ids = (term_id(None, *each) for each in zip(keys, sheet["spellings"].list.first(), strict=True))
+    return sheet.with_columns(pl.Series("term", ids, pl.String))
+
+
 def as_judgements(labels: LabelSet, source: str = "a sheet", time: str = "") -> pl.DataFrame:
-    """A set in the columns of `Store.current`. A sheet's labels get the `source` and `time` given."""
+    """A set as a `label_frame`, in its own order. A sheet's labels get the `source` and `time` given."""
     frame = labels.labels if labels.details is None else labels.details
-    if "variants" in frame.columns:
-        spellings = pl.concat_list("shown", listed_texts(pl.col("variants"))).list.unique(maintain_order=True)
-        row = pl.struct(key=normalised(pl.col("candidate")), spellings=spellings, table=pl.lit(source))
-        frame = frame.with_columns(
-            table_row=pl.when(pl.col("variants").is_not_null()).then(row.struct.json_encode())
-        )
-    if "source" not in frame.columns:
+    if "term" not in frame.columns:
+        frame = _with_terms(frame, source)
         frame = frame.with_columns(source=pl.lit(source), time=pl.lit(time), form_since=pl.lit(time))
-    return completed(frame.with_columns(annotator=pl.lit(labels.annotator)))
+    return as_label_frame(frame.with_columns(annotator=pl.lit(labels.annotator)))
 
 
 def with_corrections(labels: pl.DataFrame, usual: pl.DataFrame) -> pl.DataFrame:
@@ -49,7 +66,7 @@ def with_corrections(labels: pl.DataFrame, usual: pl.DataFrame) -> pl.DataFrame:
     key, shown = pl.col("key"), pl.col("shown")
     known = key.is_in(usual["key"].implode())
     same = (key + "\n" + shown).is_in((usual["key"] + "\n" + usual["shown"]).implode())
-    unsure = pl.col("table_row").is_null() & (pl.col("form") == "")
+    unsure = pl.col("seen_in").is_null() & (pl.col("form") == "")
     return labels.with_columns(form=pl.when(unsure & known & ~same).then(shown).otherwise("form"))
 
 
@@ -76,7 +93,8 @@ def _of_sample(matcher: Matcher, sample: LabelSet) -> pl.Series:
     """A sample holds the very rows that were drawn, and *Land* is not *land* there."""
     rows = matcher.table.select("candidate")
     drawn = rows.join(sample.labels, on="candidate", how="left", maintain_order="left")["label"]
-    strays = as_judgements(sample).filter(~pl.col("candidate").is_in(rows["candidate"].implode()))
+    judged = sample.labels if sample.details is None else sample.details
+    strays = as_judgements(sample).filter(~judged["candidate"].is_in(rows["candidate"].implode()))
     return drawn.fill_null(row_labels(matcher, votes_of(strays, matcher)))
 
 

@@ -1,13 +1,15 @@
-"""Labels and their history. No judgement in a store is changed or deleted: a later one replaces it."""
+"""Terms, and the history of their labels. A later judgement replaces an earlier one, and both stay."""
 
 from __future__ import annotations
 
 import json
+import re
 import secrets
 import sqlite3
 import threading
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -17,58 +19,8 @@ import polars as pl
 from collex.core.errors import CollexError
 from collex.core.paths import PathLike
 from collex.labels.database import connect
-
-DECISIONS = ("open", "accepted", "rejected", "skipped")
-LABELS = {"accepted": True, "rejected": False}
-BIASED_DRAWS = ("list", "learner")
-TRANSLATION = "translation"  # in `fields`: the one that was accepted, chosen or typed. "" says there is none
-
-
-class Judgement(NamedTuple):
-    """All that one annotator says of one candidate, from one moment on."""
-
-    id: str  # chosen by the sender, so that sending it twice saves it once
-    annotator: str
-    candidate: str
-    decision: str
-    drawn: str
-    form: str = ""  # what the person typed or chose
-    note: str = ""
-    sample: str | None = None  # the random sample that drew it
-    source: str | None = None  # the file that it was imported from
-    replaces: str | None = None
-    time: str = ""
-    shown: str = ""  # the form that the person was shown
-    form_since: str = ""  # when `form` was typed, or without one, when the decision was made
-    fields: str = "{}"  # JSON: any named texts, such as a definition
-    entry: str = ""  # the candidate as a sheet wrote it
-    table_row: str | None = None  # JSON: the row that was judged, as `matching.TABLE_ROW` describes it
-    blind: int = 0  # 1 if it was given in its sample's own view, out of sight of the scores
-    undoes: str | None = None  # the judgement that it takes back
-
-    @property
-    def translation(self) -> str | None:
-        """The translation that it keeps, or None if the table's still counts."""
-        text: str | None = json.loads(self.fields).get(TRANSLATION)
-        return text
-
-
-class Sample(NamedTuple):
-    """A random sample that was drawn on the review page."""
-
-    id: str
-    annotator: str
-    time: str
-    design: dict[str, Any]
-    members: list[str]
-    withdrawn: bool = False
-
-
-class Example(NamedTuple):
-    """A candidate in use."""
-
-    text: str
-    whole: bool = True  # a sentence, and not a concordance line that may be cut off
+from collex.labels.records import LABELS, Example, Judgement, Sample, label_frame
+from collex.labels.terms import Term
 
 
 class Conflict(Exception):
@@ -78,15 +30,30 @@ class Conflict(Exception):
         self.current = current
 
 
+class News(NamedTuple):
+    """What reached a store after a position, and the position that this leads to."""
+
+    terms: list[Term]  # new ones, and those with new spellings
+    judgements: list[Judgement]  # oldest first, undone or not
+    undone: list[str]  # the ids of actions
+    position: tuple[int, ...]
+
+
+START = (0, 0, 0)
 _FIELDS = ", ".join(Judgement._fields)
-_COLUMNS = dict.fromkeys(Judgement._fields, pl.String) | {"blind": pl.Int8}
+_TERM_FIELDS = ", ".join(Term._fields)
+_STANDS = "action NOT IN (SELECT action FROM undone)"
 _INSERT = f"""INSERT INTO judgements ({_FIELDS}) VALUES ({", ".join("?" * len(Judgement._fields))})
 ON CONFLICT (id) DO NOTHING"""
-_PIN = "UPDATE judgements SET shown = ?, table_row = ? WHERE id = ? AND table_row IS NULL"
-_INSERT_SAMPLE = """INSERT INTO samples VALUES (?, ?, ?, ?, ?, ?)
-ON CONFLICT (id) DO UPDATE SET withdrawn = 1 WHERE excluded.withdrawn"""
-_INSERT_EXAMPLE = """INSERT INTO examples VALUES (?, ?, ?)
-ON CONFLICT (candidate) DO UPDATE SET example = excluded.example, whole = 1 WHERE excluded.whole > whole"""
+# Replacing a term gives it a new `seq`, which tells readers that it has changed.
+_REPLACE_TERM = f"REPLACE INTO terms ({_TERM_FIELDS}) VALUES ({', '.join('?' * len(Term._fields))})"
+_PIN = """UPDATE judgements SET shown = coalesce(nullif(shown, ''), ?), target_lang = coalesce(target_lang, ?)
+WHERE id = ?"""
+_INSERT_EXAMPLE = """INSERT INTO examples VALUES (?, ?, ?, ?) ON CONFLICT (term) DO UPDATE
+SET example = excluded.example, whole = 1, document = excluded.document WHERE excluded.whole > whole"""
+_INSERT_NAME = """INSERT INTO renamed VALUES (?, ?)
+ON CONFLICT (annotator) DO UPDATE SET time = max(time, excluded.time)"""
+_OWNERS = "SELECT id, annotator FROM judgements UNION ALL SELECT id, annotator FROM samples"
 
 
 def new_id() -> str:
@@ -102,16 +69,25 @@ def now(after: str = "") -> str:
     return moment.isoformat(timespec="microseconds")
 
 
-def _successor(judgement: Judgement, current: Judgement | None, restored: Judgement | None) -> Judgement:
-    """With its time, and with what it keeps of the one before it, or of the one that an undo restores."""
-    time, basis = now(current.time if current else ""), restored or current
-    if basis and basis.decision in LABELS and not judgement.blind:
-        # Correcting a label does not change how its candidate was drawn.
-        judgement = judgement._replace(drawn=basis.drawn, sample=basis.sample)
-    since = time
-    if basis and basis.form == judgement.form and (basis.form or basis.decision == judgement.decision):
-        since = basis.form_since
-    return judgement._replace(time=time, form_since=judgement.form_since or since)
+def _as_successor(judgement: Judgement, current: Judgement | None) -> Judgement:
+    """The judgement with its time, and with what it inherits from the one that it replaces."""
+    since = time = now(current.time if current else "")
+    if current and current.decision in LABELS and not judgement.blind:
+        # Correcting a label does not change how its term was drawn.
+        judgement = judgement._replace(drawn=current.drawn, sample=current.sample)
+    if (
+        current
+        and current.form == judgement.form
+        and (current.form or current.decision == judgement.decision)
+    ):
+        since = current.form_since
+    return judgement._replace(
+        time=time, form_since=judgement.form_since or since, action=judgement.action or judgement.id
+    )
+
+
+def _as_json(*values: object) -> list[str]:
+    return [json.dumps(value, ensure_ascii=False) for value in values]
 
 
 class Store:
@@ -158,122 +134,183 @@ class Store:
         with self._guarded():
             return self._connection.execute(query, values).fetchall()
 
+    def _write(self, statement: str, rows: Iterable[Any]) -> int:
+        with self.transaction():
+            return self._connection.executemany(statement, rows).rowcount
+
     def _judgements(self, condition: str, *values: object) -> list[Judgement]:
         query = f"SELECT {_FIELDS} FROM judgements WHERE {condition} ORDER BY time, id"
         return [Judgement(*row) for row in self._rows(query, *values)]
 
-    def _with_id(self, id: str | None) -> Judgement | None:
-        return next(iter(self._judgements("id = ?", id)), None)
+    def _terms(self, condition: str, *values: object) -> list[Term]:
+        rows = self._rows(f"SELECT {_TERM_FIELDS} FROM terms WHERE {condition} ORDER BY seq", *values)
+        return [
+            Term._make((id, tuple(json.loads(keys)), tuple(json.loads(spellings)), *about, bool(is_old)))
+            for id, keys, spellings, *about, is_old in rows
+        ]
+
+    def terms(self) -> dict[str, Term]:
+        """All terms, by id."""
+        return {term.id: term for term in self._terms("1")}
+
+    def add_terms(self, terms: Iterable[Term]) -> None:
+        """Save new terms. One whose id is known gains the keys and spellings that it lacks."""
+        with self.transaction():
+            for term in terms:
+                known = self._terms("id = ?", term.id)
+                term = known[0].merged_with(term) if known else term
+                if term not in known:
+                    self._write(_REPLACE_TERM, [(term.id, *_as_json(term.keys, term.spellings), *term[3:])])
 
     def record(self, judgement: Judgement) -> Judgement:
-        """Save it, provided that it `replaces` this annotator's present judgement of the candidate."""
+        """Save it, provided that it `replaces` this annotator's present judgement of the term."""
         with self.transaction():
-            if saved := self._with_id(judgement.id):
-                return saved
+            if saved := self._judgements("id = ?", judgement.id):
+                return saved[0]
             own = self._judgements(
-                "candidate = ? AND annotator = ?", judgement.candidate, judgement.annotator
+                f"term = ? AND annotator = ? AND {_STANDS}", judgement.term, judgement.annotator
             )
             current = own[-1] if own else None
             if judgement.replaces != (current.id if current else None):
                 raise Conflict(current)
-            undone = self._with_id(judgement.undoes)
-            judgement = _successor(judgement, current, self._with_id(undone.replaces) if undone else None)
+            judgement = _as_successor(judgement, current)
             self._connection.execute(_INSERT, judgement)
             return judgement
 
-    def has(self, id: str) -> bool:
-        """Whether the judgement with this id is saved."""
-        return self._with_id(id) is not None
+    def has_action(self, action: str, annotator: str) -> bool:
+        """Whether this annotator has judged terms, or drawn a sample, under this id."""
+        query = """SELECT 1 FROM judgements WHERE action = ?1 AND annotator = ?2
+        UNION ALL SELECT 1 FROM samples WHERE id = ?1 AND annotator = ?2 LIMIT 1"""
+        return bool(self._rows(query, action, annotator))
 
-    def pin(self, judgements: Iterable[tuple[str, str, str]]) -> None:
-        """Give judgements their `shown` and `table_row`, from triples of those two and the id.
+    def undo(self, *actions: str) -> None:
+        """From now on, all is as if these actions had never been taken. They stay in the history."""
+        self._write("INSERT OR IGNORE INTO undone (action) VALUES (?)", zip(actions, strict=True))
 
-        One that has a row keeps it.
-        """
-        with self.transaction():
-            self._connection.executemany(_PIN, judgements)
+    def pin(self, judgements: Iterable[tuple[str, str | None, str]]) -> None:
+        """Fill in `shown` and `target_lang` where they are missing, from triples of those and the id."""
+        self._write(_PIN, judgements)
 
-    def history(self, candidate: str) -> list[Judgement]:
-        """Every annotator's judgements under this key, oldest first."""
-        return self._judgements("candidate = ?", candidate)
+    def since(self, position: tuple[int, ...] = START) -> News:
+        """What has reached this file after a position. By default, all that it holds."""
+        ends = (f"(SELECT coalesce(max(seq), 0) FROM {name})" for name in ("terms", "judgements", "undone"))
+        (end,) = self._rows(f"SELECT {', '.join(ends)}")
+        undone = self._rows("SELECT action FROM undone WHERE seq > ? AND seq <= ?", position[2], end[2])
+        judgements = self._judgements("seq > ? AND seq <= ?", position[1], end[1])
+        return News(self._terms("seq > ?", position[0]), judgements, [action for (action,) in undone], end)
 
-    def since(self, position: int = 0) -> tuple[list[Judgement], int]:
-        """The judgements that reached this file after a position, and the position that they lead to."""
-        ((end,),) = self._rows("SELECT coalesce(max(seq), 0) FROM judgements")
-        return self._judgements("seq > ? AND seq <= ?", position, end), end
+    def history(self) -> list[Judgement]:
+        """All judgements that were not undone, oldest first."""
+        return self._judgements(_STANDS)
 
     def current(self) -> pl.DataFrame:
-        """Each annotator's latest judgement of each candidate, oldest first, with its Boolean `label`."""
-        return current_frame(self.since()[0])
+        """Each annotator's latest judgement of each term, oldest first, as `label_frame` gives them."""
+        latest = {(each.annotator, each.term): each for each in self.history()}
+        return label_frame(latest.values(), self.terms())
 
     def add_sample(self, sample: Sample) -> None:
-        """Save it once. Adding it again can only withdraw it."""
-        with self.transaction():
-            texts = (json.dumps(value, ensure_ascii=False) for value in (sample.design, sample.members))
-            self._connection.execute(_INSERT_SAMPLE, (*sample[:3], *texts, sample.withdrawn))
+        """Save it, unless its id is known."""
+        row = (*sample[:3], *_as_json(sample.design, sample.members))
+        self._write("INSERT OR IGNORE INTO samples VALUES (?, ?, ?, ?, ?)", [row])
 
-    def samples(self, *, withdrawn_too: bool = False) -> list[Sample]:
+    def samples(self, *, undone_too: bool = False) -> list[Sample]:
         """Every annotator's samples, oldest first."""
-        rows = self._rows("SELECT * FROM samples WHERE ? OR NOT withdrawn ORDER BY time, id", withdrawn_too)
-        return [Sample._make((*row[:3], *map(json.loads, row[3:5]), bool(row[5]))) for row in rows]
+        query = "SELECT * FROM samples WHERE ? OR id NOT IN (SELECT action FROM undone) ORDER BY time, id"
+        return [Sample._make((*row[:3], *map(json.loads, row[3:]))) for row in self._rows(query, undone_too)]
 
     def add_examples(self, examples: Mapping[str, Example]) -> None:
-        """Kept for the glossary, which then needs no corpus. A candidate's first whole sentence stays."""
-        with self.transaction():
-            self._connection.executemany(_INSERT_EXAMPLE, ((key, *each) for key, each in examples.items()))
+        """Keep examples by term id, so that the glossary needs no corpus. The first whole sentence stays."""
+        self._write(_INSERT_EXAMPLE, ((term, *each) for term, each in examples.items()))
 
     def examples(self) -> dict[str, Example]:
-        """The examples by candidate."""
-        rows = self._rows("SELECT candidate, example, whole FROM examples")
-        return {candidate: Example(text, bool(whole)) for candidate, text, whole in rows}
+        """The examples by term id."""
+        rows = self._rows("SELECT term, example, whole, document FROM examples")
+        return {term: Example(text, bool(whole), document) for term, text, whole, document in rows}
+
+    def delete_examples(self, terms: Iterable[str]) -> None:
+        """Delete these terms' examples, and leave no trace of any deleted text in the file."""
+        self._write("DELETE FROM examples WHERE term = ?", zip(terms, strict=True))
+        self._rows("VACUUM")  # earlier releases left what they replaced in free pages
+
+    def annotators(self) -> list[str]:
+        """The names under which there are judgements or samples."""
+        return [name for (name,) in self._rows(f"SELECT DISTINCT annotator FROM ({_OWNERS}) ORDER BY 1")]
+
+    def rename(self, names: Mapping[str, str], time: str | None = None) -> None:
+        """Give annotators other names, with their judgements and samples. `names` has the new by the old."""
+        with self.transaction():
+            owners = self._rows(_OWNERS)
+            rows = [(names[annotator], id) for id, annotator in owners if annotator in names]
+            for table in ("judgements", "samples"):
+                self._write(f"UPDATE {table} SET annotator = ? WHERE id = ?", rows)
+            self._write(_INSERT_NAME, ((name, now() if time is None else time) for name in names.values()))
+
+    def _agree_on_names(self, other: Store) -> dict[str, str]:
+        """Where one judgement has two names in two stores, the later name wins. Returns the other's changes.
+
+        A name alone proves nothing: two people may have the same login name.
+        """
+        here, there = (dict(store._rows("SELECT * FROM renamed")) for store in (self, other))
+        owners = dict(self._rows(_OWNERS))
+        pairs = {(owners[id], name) for id, name in other._rows(_OWNERS) if owners.get(id, name) != name}
+        newer = {own: name for own, name in pairs if there.get(name, "") > here.get(own, "")}
+        self.rename(newer, time="")
+        self._write(_INSERT_NAME, there.items())
+        return {name: own for own, name in pairs if own not in newer}
 
     def merge(self, other: Store) -> int:
         """Take in all of another store's history. Returns how many judgements were new."""
-        judgements, samples, examples = other.since()[0], other.samples(withdrawn_too=True), other.examples()
+        news = other.since()
         with self.transaction():
-            for sample in samples:
-                self.add_sample(sample)
-            self.add_examples(examples)
-            self.pin((each.shown, each.table_row, each.id) for each in judgements if each.table_row)
-            return self._connection.executemany(_INSERT, judgements).rowcount
+            names = self._agree_on_names(other)
+            self.add_terms(news.terms)
+            for sample in other.samples(undone_too=True):
+                self.add_sample(sample._replace(annotator=names.get(sample.annotator, sample.annotator)))
+            self.add_examples(other.examples())
+            self.undo(*news.undone)
+            self.pin((each.shown, each.target_lang, each.id) for each in news.judgements)
+            renamed = (
+                each._replace(annotator=names.get(each.annotator, each.annotator)) for each in news.judgements
+            )
+            return self._write(_INSERT, renamed)
 
     def forks(self) -> set[tuple[str, str]]:
-        """Each annotator and candidate with opposite labels of which neither replaces the other."""
-        return set(
-            self._rows(
-                """SELECT annotator, candidate FROM judgements
-                WHERE decision IN ('accepted', 'rejected')
-                AND id NOT IN (SELECT replaces FROM judgements WHERE replaces IS NOT NULL)
-                GROUP BY annotator, candidate HAVING count(DISTINCT decision) > 1"""
+        """Each annotator and key with opposite labels of which neither replaces the other."""
+        history, terms, decisions = self.history(), self.terms(), defaultdict(set)
+        replaced = {each.replaces for each in history}
+        for each in history:
+            if each.decision in LABELS and each.id not in replaced:
+                decisions[each.annotator, terms[each.term].keys[0]].add(each.decision)
+        return {pair for pair, both in decisions.items() if len(both) > 1}
+
+
+def rename_annotator(stores: Iterable[PathLike], old: str, new: str) -> None:
+    """Rename an annotator in those of these stores that exist. It is an error if `new` is someone else."""
+    if old == new:
+        return
+    with ExitStack() as stack:
+        opened = [stack.enter_context(Store(path, write=True)) for path in stores if Path(path).exists()]
+        if any(new in store.annotators() for store in opened):
+            raise CollexError(
+                "{name} is another annotator, who has labels too. Choose another name.", name=new
             )
-        )
+        for store in opened:
+            store.rename({old: new})
 
 
-def current_frame(judgements: Iterable[Judgement]) -> pl.DataFrame:
-    """Of these judgements each annotator's latest of each candidate, oldest first, with its `label`."""
-    return (
-        pl.DataFrame([tuple(judgement) for judgement in judgements], schema=_COLUMNS, orient="row")
-        .sort("time", "id")
-        .unique(["annotator", "candidate"], keep="last", maintain_order=True)
-        .with_columns(label=pl.col("decision").replace_strict(LABELS, default=None, return_dtype=pl.Boolean))
-    )
+def keep_only_documents(store: PathLike, files: Iterable[str]) -> None:
+    """Delete from a store, if it exists, every example that is not known to come from these files.
 
+    `files` are paths within the corpus. The page finds new examples in them for the terms that lose theirs.
+    """
+    if not Path(store).exists():
+        return
+    kept = set(files)
 
-def judgements_in(frame: pl.DataFrame) -> list[Judgement]:
-    """The rows of a frame like that of `current_frame`."""
-    return list(map(Judgement._make, frame.select(Judgement._fields).iter_rows()))
+    def is_kept(document: str) -> bool:
+        """A document is named after its file, and one of many in a file also after its place there."""
+        return any(document[: end.start()] in kept for end in re.finditer("[:#/]|$", document))
 
-
-def says_anything() -> pl.Expr:
-    """Whether a judgement is more than the trace of one that was taken back."""
-    texts = pl.col("form") + pl.col("note")
-    return (pl.col("decision") != "open") | (texts != "") | (pl.col("fields") != "{}")
-
-
-def completed(frame: pl.DataFrame) -> pl.DataFrame:
-    """A frame of `candidate`, `label` and any fields of a judgement, with all columns of `current_frame`."""
-    decision = pl.col("label").replace_strict({True: "accepted", False: "rejected"}, default="open")
-    defaults = {"id": "", "annotator": "", "drawn": "import", **Judgement._field_defaults}
-    values = {name: pl.lit(value) for name, value in defaults.items()} | {"decision": decision}
-    values |= {name: pl.col(name) for name in frame.columns}
-    return frame.select(*(values[name].cast(kind).alias(name) for name, kind in _COLUMNS.items()), "label")
+    with Store(store, write=True) as opened:
+        examples = opened.examples().items()
+        opened.delete_examples(term for term, each in examples if not is_kept(each.document or ""))

@@ -9,20 +9,14 @@ import polars as pl
 from collex.evaluation import agreement
 from collex.labels.matching import Matcher
 from collex.labels.sampling import outcome
-from collex.labels.store import DECISIONS, Store, current_frame
-from collex.labels.votes import counting, form_clashes, form_of_vote, label_columns, votes_of
+from collex.labels.store import Store
+from collex.labels.votes import count_decisions, form_clashes, form_of_vote, label_columns, standing, votes_of
 
 
 def summarise(store: Store, matcher: Matcher | None = None) -> dict[str, Any]:
     """JSON values, as `collex.label_summary` describes them. Without a table, the stored spellings serve."""
-    history = store.since()[0]
-    current = current_frame(history)
-    votes = votes_of(current, matcher)
-    labelled = counting(votes).drop_nulls("label")
-    counts = current.group_by("annotator").agg(
-        *((pl.col("decision") == decision).sum().alias(decision) for decision in DECISIONS[1:]),
-        random=((pl.col("drawn") == "random") & pl.col("label").is_not_null()).sum(),
-    )
+    votes = votes_of(store.current(), matcher)
+    labelled = standing(votes).drop_nulls("label")
     disputed = (
         labelled.filter(pl.col("label").n_unique().over("key") > 1)
         .sort("key", "annotator")
@@ -30,13 +24,13 @@ def summarise(store: Store, matcher: Matcher | None = None) -> dict[str, Any]:
         .agg(votes=pl.struct("annotator", "decision", "note"))
     )
     _, columns = label_columns(votes)
-    in_samples = [each for each in history if each.blind or each.undoes]
+    in_samples = [each for each in store.history() if each.blind]
     summary = {
-        "annotators": counts.sort("annotator").to_dicts(),
+        "annotators": count_decisions(votes),
         "agreement": agreement(columns) if len(columns) > 1 else None,
         "disagreements": disputed.to_dicts(),
         "form_clashes": form_clashes(votes).rename({"key": "candidate"}).to_dicts(),
-        "without_spellings": labelled["table_row"].null_count(),
+        "without_spellings": labelled["seen_in"].null_count(),
         "samples": [outcome(each, in_samples) | {"annotator": each.annotator} for each in store.samples()],
     }
     if matcher:

@@ -40,11 +40,6 @@ def exported(labels, table="t.tsv", column="term"):
     return collex.export(table, labels)[column].to_list()
 
 
-def accept_on_the_page(bench_of, table, tmp_path):
-    row = bench_of(table).matcher.describe(pl.Series(["manual page"])).row(0, named=True)
-    return {"shown": row["shown"], "table_row": row["table_row"]}
-
-
 def test_columns_of_evidence_are_never_labels(table):
     table = table.with_columns(abbreviated=pl.int_range(pl.len()) % 2)
     with pytest.raises(collex.CollexError, match="no column of labels"):
@@ -87,8 +82,8 @@ def test_an_edited_example_goes_out(table):
     assert exported(labels, column="example") == ["Mine."]
 
 
-def test_a_form_that_is_edited_after_the_review_counts(table, bench_of, judge, tmp_path, caplog):
-    judge("s.db", "a", "manual page", "accepted", **accept_on_the_page(bench_of, table, tmp_path))
+def test_a_form_that_is_edited_after_the_review_counts(table, bench_of, change, caplog):
+    change(bench_of(table), "manual page", decision="accepted")
     assert exported("s.db", edited(table, form="man page", label="no")) == ["man page"]
     assert "1 label of its own" in caplog.text
 

@@ -174,7 +174,7 @@ def test_the_later_correction_counts_and_the_clash_is_told(terms, bench_of, chan
     change(second, "t cell", decision="accepted", form="T-cell")
     change(first, "t cell", note="only a note")
     slip = change(first, "t cell", form="T cel")
-    change(first, "t cell", form="T cell", undoes=slip["id"])
+    first.call("undo", {"id": slip["id"]})
     outcome = cli("export", tmp_path / "t.tsv", "--labels", store, "-o", tmp_path / "g.csv")
     assert pl.read_csv(tmp_path / "g.csv")["term"].to_list() == ["T-cell"]
     assert "'T cell' (first) before 'T-cell' (second)" in outcome.err

@@ -19,10 +19,11 @@ from collex.core.version import __version__
 from collex.labels.glossary.entries import chosen_translations, glossary, repeated_terms
 from collex.labels.importing import examples_in
 from collex.labels.language_checks import refuse_foreign_terms, target_language
-from collex.labels.matching import TYPED, Matcher, with_rows
+from collex.labels.matching import Matcher, with_rows
+from collex.labels.records import IS_TYPED, SAYS_ANYTHING, Example, as_label_frame, term_frame
 from collex.labels.sets import as_judgements, label_sets_of, named_apart, with_corrections
 from collex.labels.sources import is_store, label_sets
-from collex.labels.store import Example, Store, completed, now
+from collex.labels.store import Store, now
 from collex.labels.votes import form_clashes, one_vote_each, tell_matches
 from collex.tables import LabelSet
 
@@ -59,7 +60,7 @@ def _votes(matcher: Matcher, sources: list[_Source], annotator: str | None) -> p
         raise _nothing_to_export()
     sets = named_apart([each for each, _ in chosen])
     frames = (as_judgements(each, time=saved or "") for each, (_, saved) in zip(sets, chosen, strict=True))
-    labels = with_rows(pl.concat(frames), matcher)
+    labels = with_rows(pl.concat(frames).filter(SAYS_ANYTHING), matcher)
     of_sheets = pl.col("id") == ""
     usual = matcher.rows_with(labels.filter(of_sheets)["key"]).select("shown", key="candidate")
     return one_vote_each(
@@ -77,7 +78,8 @@ def _tell_what_is_special(terms: pl.DataFrame, votes: pl.DataFrame) -> None:
             "The table lacks {terms}, listed last and without a frequency.",
             terms=counted(len(absent), "accepted term"),
         )
-    listed = votes.filter(TYPED, "label", "in_table", pl.col("entry") != "").join(
+    votes = votes.drop("term")  # in the glossary it is the text, and not the id
+    listed = votes.filter(IS_TYPED, "label", "in_table", pl.col("entry") != "").join(
         terms.select("key", "term"), on="key"
     )
     if respelled := listed.filter(normalised(pl.col("entry")) != normalised(pl.col("term"))).rows(named=True):
@@ -151,8 +153,9 @@ def unvetted_terms(matcher: Matcher, top: int | None = None) -> Table:
     keys = matcher.distinct_keys[:top]
     if keys.is_empty():
         raise CollexError("The table has no rows, so there is nothing to export.")
-    rows = matcher.describe(keys).with_columns(candidate="key", label=True)
-    votes = completed(rows).with_columns(rows["key"], in_table=True)
+    rows = term_frame(matcher.terms_of(keys).values())
+    labels = as_label_frame(rows.with_columns(label=True, shown=pl.col("spellings").list.first()))
+    votes = labels.with_columns(key="candidate", own_key="candidate", in_table=True)
     terms = glossary(matcher, one_vote_each(votes), "any", {})
     status = pl.col("status").replace("preferred", "unvetted")
     terms = terms.with_columns(status, accepted_by=pl.lit(None, pl.String))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
 
 import polars as pl
 
@@ -13,11 +12,10 @@ from collex.core.keys import LIST_SEPARATOR, listed_texts
 from collex.core.messages import note, some
 from collex.core.table import settings_of
 from collex.evaluation import combined_labels
-from collex.labels.endings import spelling_in
 from collex.labels.glossary.spellings import other_spellings
-from collex.labels.matching import Matcher, stored_row
-from collex.labels.store import TRANSLATION, Example
-from collex.labels.votes import counting, form_of_vote, label_columns
+from collex.labels.matching import Matcher
+from collex.labels.records import TRANSLATION, Example
+from collex.labels.votes import form_of_vote, label_columns, standing
 from collex.tables.own_columns import own_columns, own_texts
 from collex.termbases.statuses import StatusReader
 
@@ -41,15 +39,15 @@ _WORD_CLASSES = {
 WORKING_COLUMNS = ("key", "in_table", "line")
 
 
-def _terms(votes: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
+def _forms_by_key(votes: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
     """For each key the latest correction, the form that was accepted first, and the one that was listed."""
     form, shown, votes = pl.col("form"), pl.col("shown"), votes.filter("label")
     return (
         votes.with_columns(
             matcher.typed_forms(votes),
             written=form_of_vote(),
-            spellings=stored_row("spellings"),
-            of_this_table=stored_row("table") == matcher.fingerprint,
+            spellings=pl.when(pl.col("seen_in").is_not_null()).then("spellings"),
+            of_this_table=pl.col("seen_in") == matcher.fingerprint,
         )
         .sort("form_since", maintain_order=True)
         .group_by("key")
@@ -62,7 +60,8 @@ def _terms(votes: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
             written=pl.col("written").first(),
             spellings=pl.col("spellings").drop_nulls().first(),
             accepted_by=pl.col("annotator").sort().str.join(", "),
-            judged_as=pl.col("candidates").list.explode().unique(maintain_order=True),
+            terms=pl.col("terms").sort_by(pl.col("source").is_null(), maintain_order=True).list.explode(),
+            last_key=pl.col("keys").list.last().first(),
             in_table=pl.col("in_table").first(),
             in_sheet=pl.col("source").is_not_null().any(),
         )
@@ -126,7 +125,7 @@ def _remarks(votes: pl.DataFrame, several: bool, of_table: pl.DataFrame) -> dict
 def chosen_translations(votes: pl.DataFrame) -> dict[str, list[str]]:
     """By key, the different translations of those who accepted it, the latest last. "" stands for none."""
     chosen: dict[str, list[str]] = defaultdict(list)
-    accepting = counting(votes).filter("label").sort("time", maintain_order=True)
+    accepting = standing(votes).filter("label").sort("time", maintain_order=True)
     for key, fields in accepting.select("key", "fields").iter_rows():
         if (text := json.loads(fields).get(TRANSLATION)) is not None:
             chosen[key] = [*(other for other in chosen[key] if other != text), text]
@@ -176,8 +175,8 @@ def _retyped_form(rows: pl.DataFrame) -> pl.Expr:
     return edited
 
 
-def _stored_example(row: dict[str, Any], examples: Mapping[str, Example]) -> Example | None:
-    found = [examples[key] for key in (*row["judged_as"], row["key"]) if key in examples]
+def _stored_example(terms: list[str], examples: Mapping[str, Example]) -> Example | None:
+    found = [examples[term] for term in terms if term in examples]
     return max(found, key=lambda each: each.whole, default=None)
 
 
@@ -193,14 +192,18 @@ def glossary(
     Beside the glossary's columns there are the `WORKING_COLUMNS`.
     `label_names` are the columns in which the table may hold the labels themselves.
     """
-    votes = counting(votes)
+    votes = standing(votes)
     keys, labels = label_columns(votes)
     accepted = keys.filter(combined_labels(labels, rule)) if labels else keys
     several = votes["annotator"].n_unique() > 1
     votes = votes.filter(pl.col("key").is_in(accepted.implode()))
     known, own = _table_rows(matcher, accepted, label_names)
     of_table = pl.DataFrame([known["key"].alias(""), *own])
-    rows = _terms(votes, matcher).join(known, on="key", how="left").sort("row", "key", nulls_last=True)
+    rows = (
+        _forms_by_key(votes, matcher)
+        .join(known, on="key", how="left")
+        .sort("row", "last_key", "key", nulls_last=True)
+    )
     rows = rows.with_columns(decided=pl.coalesce("corrected", _retyped_form(rows), "accepted"))
     if "abbreviation" in rows.columns and "stands_for" in rows.columns:
         is_short = (pl.col("decided") == pl.col("abbreviation")).fill_null(False)
@@ -217,24 +220,17 @@ def glossary(
             **_remarks(votes, several, of_table),
         }.items()
     }
-    stored = [_stored_example(row, examples) for row in rows.select("key", "judged_as").iter_rows(named=True)]
+    stored = [_stored_example(ids, examples) for ids in rows["terms"].to_list()]
     stored_sentences, lines = (
         pl.Series([each.text if each and each.whole == whole else None for each in stored], dtype=pl.String)
         for whole in (True, False)
     )
-    # A store of format 1 kept no form, but its concordance line shows the term.
-    in_line = [
-        spelling_in(line, key, matcher.language) if line and not (decided or form) else None
-        for line, (key, decided, form) in zip(
-            lines, rows.select("key", "decided", "form").iter_rows(), strict=True
-        )
-    ]
     spellings = listed_texts(pl.col("variants")).list.join(LIST_SEPARATOR).replace("", None)
     first_in_table = pl.col("examples").str.split(LIST_SEPARATOR).list.first()
     # A sheet's example may have been edited, while a store's was found by collex.
     sentences = pl.when("in_sheet").then(stored_sentences), first_in_table, stored_sentences
     terms = rows.select(
-        pl.coalesce("decided", "headword", pl.Series(in_line, dtype=pl.String), "written").alias("term"),
+        pl.coalesce("decided", "headword", "written").alias("term"),
         pl.coalesce(spellings, "variants", "form", pl.col("spellings").list.join(LIST_SEPARATOR)).alias(
             "forms"
         ),
@@ -260,7 +256,7 @@ def glossary(
     return terms.with_columns(
         *(cells.alias(f"own {name}" if name in reserved else name) for name, cells in remarks.items()),
         rows["accepted_by"],
-        rows["written_key"].fill_null(rows["key"]).alias("candidate"),
+        rows["written_key"].fill_null(rows["last_key"]).alias("candidate"),
         rows["key"],
         rows["in_table"],
         lines.alias("line"),

@@ -184,7 +184,6 @@ def finished_glossary(
     suffix = output.path.suffix.lower()
     if suffix == ".tbx":
         _warn_of_missing_languages(terms, languages)
-        output.protect_retyped_terms(terms["term"])
         write_tbx(terms, output, languages, options.tbx)
     elif suffix in OMEGAT_SUFFIXES:
         write_omegat(terms, output, languages)

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from unicodedata import normalize
 
 from collex.core.keys import LIST_SEPARATOR
 from collex.languages import Language
-from collex.languages.rules import rules_of
+from collex.languages.same_term import plain_spelling
 
 
 def other_spellings(term: str, forms: str | None, language: Language) -> str | None:
     """For *file system*: "file-system | filesystem", but not *File System* or *file systems*."""
-
-    def plain(text: str) -> str:
-        return "".join(map(rules_of(language).plain_spelling, re.split(r"[\s-]+", text.lower())))
 
     def fits(form: str) -> bool:
         """A capital may lack its accent, which makes no other spelling: *Epaule* for *épaule*."""
@@ -23,7 +19,8 @@ def other_spellings(term: str, forms: str | None, language: Language) -> str | N
             own if new.isupper() and normalize("NFD", own)[0] == new.lower() else new for new, own in letters
         )
         is_same = len(form) == len(term) and as_term.casefold() == term.casefold()
-        return plain(form) == plain(term) and form.casefold() != term.casefold() and not is_same
+        is_variant = plain_spelling(form, language) == plain_spelling(term, language)
+        return is_variant and form.casefold() != term.casefold() and not is_same
 
     variants: dict[str, str] = {}
     for form in (forms or "").split(LIST_SEPARATOR):

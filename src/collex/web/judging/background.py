@@ -12,6 +12,7 @@ import polars as pl
 from collex.core.errors import CollexError, system_error
 from collex.core.messages import Message, warn
 from collex.labels.learner import Learner
+from collex.labels.records import Example
 from collex.web.judging.evidence import Evidence
 from collex.web.wording import PageWording
 
@@ -104,12 +105,12 @@ class Concordances(_Worker):
     def __init__(
         self,
         evidence: Evidence,
-        keep: Callable[[dict[str, str]], None],
+        keep: Callable[[dict[str, Example]], None],
     ) -> None:
         super().__init__()
         (self._find_lines, self._find_examples, self._ahead), self._keep = evidence, keep
         self._cache: dict[str, Lines] = {}
-        self._examples: dict[str, str | None] = {}
+        self._examples: dict[str, Example | None] = {}
         self._wanted: list[str] = []
         self._to_keep: set[str] = set()
 
@@ -140,9 +141,10 @@ class Concordances(_Worker):
             keys = list({*found, *islice(self._to_keep, 2 * self._ahead)})
         # Examples first, so that a card that shows its lines can be accepted even if the corpus then goes.
         if self._find_examples and keys:
-            examples = dict.fromkeys(keys) | dict(
-                self._find_examples(keys).select("candidate", "examples").rows()
-            )
+            examples = dict.fromkeys(keys) | {
+                row["candidate"]: Example(row["examples"], document=row.get("document"))
+                for row in self._find_examples(keys).iter_rows(named=True)
+            }
             with self._lock:
                 self._examples = dict([*self._examples.items()][-_CANDIDATES_CACHED:]) | examples
             self.keep_examples()

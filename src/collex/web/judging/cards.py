@@ -6,7 +6,7 @@ import json
 import math
 from typing import Any
 
-from collex.labels.store import LABELS, TRANSLATION, Judgement
+from collex.labels.records import LABELS, TRANSLATION, Judgement
 from collex.web.judging.listing import Texts
 
 Json = dict[str, Any]
@@ -17,10 +17,10 @@ _OTHER_CLASSES = {"ADJ": "adjective", "VERB": "verb"}
 
 
 def for_page(judgement: Judgement) -> Json:
-    """A judgement as JSON values, without the row that only the matching reads."""
+    """A judgement as JSON values."""
     fields = json.loads(judgement.fields)
     translation = fields.pop(TRANSLATION, None)
-    return judgement._replace(table_row=None)._asdict() | {"fields": fields, TRANSLATION: translation}
+    return judgement._asdict() | {"fields": fields, TRANSLATION: translation}
 
 
 def texts_in_list(judgement: Judgement | None, in_table: Texts) -> Texts:
@@ -30,11 +30,6 @@ def texts_in_list(judgement: Judgement | None, in_table: Texts) -> Texts:
     form = judgement.form or (judgement.decision in LABELS and judgement.shown) or in_table.candidate
     translation = judgement.translation
     return Texts(form, in_table.translation if translation is None else translation, judgement.note)
-
-
-def form_without_row(judgement: Judgement) -> str:
-    """The text for a label whose row the table lacks."""
-    return judgement.shown or judgement.entry or judgement.candidate
 
 
 def facts_in(cells: Json) -> Json:

@@ -11,7 +11,7 @@ from collex.search.concordancer import Concordancer
 
 
 class Evidence(NamedTuple):
-    """`lines` takes keys and a limit for each, and `examples` takes keys."""
+    """The searches that a review uses. `lines` takes keys and a limit for each, and `examples` takes keys."""
 
     lines: Callable[[list[str], int], pl.DataFrame]
     examples: Callable[[list[str]], pl.DataFrame] | None = None

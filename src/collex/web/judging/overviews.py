@@ -9,9 +9,10 @@ import polars as pl
 from collex.labels.glossary.accepting import unvetted_terms
 from collex.labels.glossary.entries import chosen_translations, glossary, repeated_terms
 from collex.labels.matching import Matcher
-from collex.labels.store import TRANSLATION, Store
+from collex.labels.records import TRANSLATION
+from collex.labels.store import Store
 from collex.labels.summary import summarise
-from collex.labels.votes import counting, form_clashes, form_of_vote, votes_of
+from collex.labels.votes import form_clashes, form_of_vote, standing, votes_of
 
 _DISPUTES_SHOWN = 1_000
 _TERMS_PREVIEWED = 200
@@ -22,7 +23,7 @@ def _translation_clashes(votes: pl.DataFrame) -> dict[str, str]:
     return {key: texts[-1] for key, texts in chosen_translations(votes).items() if len(texts) > 1}
 
 
-def _first(terms: pl.DataFrame) -> list[dict[str, Any]]:
+def _first_terms(terms: pl.DataFrame) -> list[dict[str, Any]]:
     shown = [name for name in ("term", TRANSLATION, "note", "accepted_by") if name in terms.columns]
     return terms.select(shown).head(_TERMS_PREVIEWED).to_dicts()
 
@@ -30,20 +31,19 @@ def _first(terms: pl.DataFrame) -> list[dict[str, Any]]:
 def disputes(store: Store, matcher: Matcher, annotator: str) -> dict[str, Any]:
     """Counts and agreement, and under `terms` those with opposite labels, corrections or translations.
 
-    Each term has the `key` by which this annotator judges it, its `votes`, and the correction that `counts`.
+    Each has a `term` id (this annotator's, if any), its `votes`, and the correction that `counts`.
     Where translations differ, `exported` is the one that counts.
     """
     summary = summarise(store, matcher)
     clashes = {each["candidate"]: each["forms"][-1] for each in summary["form_clashes"]}
     disputed = (each["candidate"] for each in summary["disagreements"])
-    votes = counting(votes_of(store.current(), matcher))
+    votes = standing(votes_of(store.current(), matcher))
     translations = _translation_clashes(votes)
     keys = list(dict.fromkeys([*clashes, *translations, *disputed]))[:_DISPUTES_SHOWN]
     votes = votes.filter(pl.col("key").is_in(keys)).sort("annotator")
     translation = pl.col("fields").str.json_path_match(f"$.{TRANSLATION}").alias(TRANSLATION)
-    own_key = pl.col("candidate").filter(pl.col("annotator") == annotator, ~pl.col("in_table")).first()
     terms = votes.group_by("key").agg(
-        own_key=own_key,
+        term=pl.col("term").sort_by(pl.col("annotator") != annotator).first(),
         form=form_of_vote().first(),
         votes=pl.struct("annotator", "decision", "form", translation, "note"),
     )
@@ -55,7 +55,6 @@ def disputes(store: Store, matcher: Matcher, annotator: str) -> dict[str, Any]:
         "terms": [
             by_key[key]
             | {
-                "key": by_key[key]["own_key"] or key,
                 "counts": clashes.get(key),
                 "exported": translations.get(key),
             }
@@ -72,7 +71,7 @@ def glossary_preview(
     votes = votes_of(current if annotator is None else current.filter(annotator=annotator), matcher)
     by_rule = glossary(matcher, votes, rule, store.examples())
     terms = by_rule[:top]
-    accepted = counting(votes).filter("label")
+    accepted = standing(votes).filter("label")
     return {
         "annotators": current["annotator"].unique().sort().to_list(),
         "terms": len(terms),
@@ -82,11 +81,11 @@ def glossary_preview(
         "clashes": int(form_clashes(votes)["key"].is_in(terms["key"].implode()).sum()),
         "repeated": repeated_terms(terms),
         "retranslated": int(terms["key"].is_in(list(_translation_clashes(votes))).sum()),
-        "first": _first(terms),
+        "first": _first_terms(terms),
     }
 
 
 def unvetted_preview(matcher: Matcher, top: int | None) -> dict[str, Any]:
     """What an export of the table's first rows will hold, whatever their labels."""
     size = len(matcher.distinct_keys[:top])
-    return {"terms": size, "first": _first(unvetted_terms(matcher, min(size, _TERMS_PREVIEWED)))}
+    return {"terms": size, "first": _first_terms(unvetted_terms(matcher, min(size, _TERMS_PREVIEWED)))}

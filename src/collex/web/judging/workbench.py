@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import threading
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -21,23 +22,28 @@ from collex.labels.language_checks import target_language
 from collex.labels.learner import Learner
 from collex.labels.ledger import Ledger
 from collex.labels.matching import Matcher, shown_form
-from collex.labels.store import DECISIONS, LABELS, TRANSLATION, Example, Judgement, Sample, Store, new_id, now
-from collex.web.judging import bulk
+from collex.labels.records import DECISIONS, LABELS, TRANSLATION, Example, Judgement, Sample
+from collex.labels.store import Store, new_id, now
 from collex.web.judging.background import Concordances, Trainer
-from collex.web.judging.cards import Json, facts_in, for_page, form_without_row, numbers_in, texts_in_list
+from collex.web.judging.cards import Json, facts_in, for_page, numbers_in, texts_in_list
 from collex.web.judging.evidence import Evidence
-from collex.web.judging.listing import Listing, RowNumbers
+from collex.web.judging.listing import Listing, RowNumbers, Texts
 from collex.web.judging.overviews import disputes, glossary_preview, unvetted_preview
 
 CALLS = (
-    *("progress", "queue", "lines", "judge", "judge_rows", "reopen_rows", "draw", "withdraw"),
+    *("progress", "queue", "lines", "judge", "judge_rows", "draw", "undo"),
     *("rows", "history", "annotators", "glossary"),
 )
 CARDS_AT_ONCE = 50
 ROWS_PER_PAGE = 100
 _SENT_TEXTS = {"id", "candidate", "decision", "drawn", "form", "note", "shown"}
-_SENT_OR_NULL = {"sample", "replaces", "undoes", TRANSLATION}
+_SENT_OR_NULL = {"sample", "replaces", TRANSLATION}
 _OPEN, _ACCEPTED, _REJECTED, _SKIPPED = range(len(DECISIONS))
+_WITHOUT_ROW = "elsewhere"  # in the list's filter of decisions
+
+
+def _by_time(votes: dict[str, Judgement], descending: bool) -> list[str]:
+    return sorted(votes, key=lambda key: votes[key].time, reverse=descending)
 
 
 class Workbench:
@@ -63,12 +69,13 @@ class Workbench:
         self._keys: list[str] = self._table["candidate"].to_list()
         self._rows = {key: row for row, key in enumerate(self._keys)}
         self._decisions = np.zeros(len(self._keys), dtype=np.int8)
-        self._ledger = Ledger(store, annotator, self.matcher, self._rows)
-        self._with_example = {key for key, example in store.examples().items() if example.whole}
+        self._ledger = Ledger(store, annotator, self.matcher)
+        self._with_example = {term for term, example in store.examples().items() if example.whole}
         self._lock = threading.Lock()
         self._listing = Listing(self._table, learner.measure)
         self._trainer = Trainer(learner)
-        self._concordances = Concordances(evidence, self._keep) if evidence else None
+        self._concordances = Concordances(evidence, self._keep_examples) if evidence else None
+        self._corpus_has_examples = bool(evidence and evidence.examples)
         place = hashlib.sha256(ascii((store.path.resolve(), annotator)).encode()).hexdigest()[:16]
         self.about = {
             "workspace": f"{identity}:{place}" if identity else place,
@@ -89,7 +96,7 @@ class Workbench:
     def _prepare_views(self) -> None:
         """On a long table, the first click on each would wait a second or two for this."""
         self._listing.prepare()
-        self.matcher.prepare()
+        _ = self.matcher.fingerprint
 
     def close(self) -> None:
         """End the background work."""
@@ -105,7 +112,7 @@ class Workbench:
     def _catch_up(self) -> None:
         """Read what this or any other process has added to the store."""
         self._samples = [each for each in self.store.samples() if each.annotator == self._annotator]
-        votes = {key: self._ledger.by_row.get(key) for key in self._ledger.catch_up() if key in self._rows}
+        votes = {key: self._ledger.by_row.get(key) for key in self._ledger.catch_up()}
         decisions = {key: vote.decision if vote else "open" for key, vote in votes.items()}
         for key, decision in decisions.items():
             self._decisions[self._rows[key]] = DECISIONS.index(decision)
@@ -120,30 +127,33 @@ class Workbench:
 
     def _find_examples(self, accepted: Iterable[str]) -> None:
         """Each accepted term gets a sentence in the store, so that the glossary outlives table and corpus."""
-        lacking = [key for key in accepted if key not in self._with_example]
-        cells = self._table.get_column("examples", default=None)
-        in_table = {key: cells[self._rows[key]] for key in lacking} if cells is not None else {}
-        self._keep({key: str(cell).split(LIST_SEPARATOR)[0] for key, cell in in_table.items() if cell})
-        if self._concordances:
-            self._concordances.keep_examples([key for key in lacking if not in_table.get(key)])
+        lacking = [key for key in accepted if self._ledger.by_row[key].term not in self._with_example]
+        if self._concordances and self._corpus_has_examples:  # only the corpus knows an example's document
+            self._concordances.keep_examples(lacking)
+        elif "examples" in self._table.columns:
+            cells = {key: self._table["examples"][self._rows[key]] for key in lacking}
+            self._keep_examples(
+                {key: Example(str(cell).split(LIST_SEPARATOR)[0]) for key, cell in cells.items() if cell}
+            )
 
-    def _keep(self, sentences: dict[str, str]) -> None:
-        if sentences:
-            self.store.add_examples({key: Example(text) for key, text in sentences.items()})
-            self._with_example.update(sentences)
+    def _keep_examples(self, by_key: dict[str, Example]) -> None:
+        votes = ((self._ledger.by_row.get(key), example) for key, example in by_key.items())
+        if by_term := {vote.term: example for vote, example in votes if vote}:
+            self.store.add_examples(by_term)
+            self._with_example.update(by_term)
 
     @property
     def _sample(self) -> Sample | None:
         return self._samples[-1] if self._samples else None
 
     def _left_in_sample(self) -> list[str]:
-        """In the order of the draw, and those put off last."""
+        """The keys that the sample still needs judged: in the order of the draw, and those put off last."""
         if self._sample is None:
             return []
-        judged = sampling.sample_labels(self._sample, self._ledger.in_samples)
-        left = [key for key in self._sample.members if key not in judged]
-        touched = filter(None, map(self._ledger.of, left))
-        put_off = {each.candidate: each.time for each in touched if each.decision == "skipped"}
+        judged = sampling.sample_labels(self._sample, self._ledger.blind)
+        left = dict.fromkeys(self._ledger.key_of(term) for term in self._sample.members if term not in judged)
+        votes = {key: self._ledger.vote(key) for key in left}
+        put_off = {key: vote.time for key, vote in votes.items() if vote and vote.decision == "skipped"}
         return sorted(left, key=lambda key: put_off.get(key, ""))
 
     def _upcoming(self) -> Iterator[str]:
@@ -155,10 +165,20 @@ class Workbench:
                 served.add(key)
                 yield key
 
+    def _form_without_row(self, key: str) -> str:
+        if vote := self._ledger.vote(key):
+            return vote.shown or vote.entry or self._ledger.terms[vote.term].form
+        return next((term.form for term in self._ledger.terms_under(key)), key)
+
+    def _judgement(self, key: str) -> Json:
+        """The present judgement. Of two that the page has for a key, that of the higher `revision` counts."""
+        vote = self._ledger.vote(key)
+        return {"judgement": vote and for_page(vote), "revision": self._ledger.revision}
+
     def _card(self, key: str, *, blind: bool = False) -> Json:
-        own, row = self._ledger.of(key), self._rows.get(key)
-        form = form_without_row(own) if own else key
-        card: Json = {"key": key, "form": form, "numbers": {}, "judgement": own and for_page(own)}
+        row = self._rows.get(key)
+        form = self._form_without_row(key) if row is None else key
+        card: Json = {"key": key, "form": form, "numbers": {}} | self._judgement(key)
         if row is not None:
             cells = self._table.row(row, named=True)
             card |= facts_in(cells)
@@ -171,18 +191,23 @@ class Workbench:
         return bool(sample.design["table"] == self.matcher.fingerprint or sample.design["collex"] == "0.1.0")
 
     def status(self) -> Json:
-        """The counts and the samples, which most answers carry."""
-        counts = np.bincount(self._decisions, minlength=len(DECISIONS)).tolist()
+        """The counts and the samples, which most answers carry. `counts` has the terms without a row too."""
+        in_table = dict(
+            zip(DECISIONS, np.bincount(self._decisions, minlength=len(DECISIONS)).tolist(), strict=True)
+        )
+        rowless = Counter(vote.decision for vote in self._ledger.rowless.values())
         samples = [
-            sampling.outcome(each, self._ledger.in_samples)
-            | {"same_table": self._may_be_from_this_table(each)}
+            sampling.outcome(each, self._ledger.blind) | {"same_table": self._may_be_from_this_table(each)}
             for each in self._samples
         ]
         served = (each for each in self._ledger.by_row.values() if each.drawn in ("list", "learner"))
         recent = sorted((each.time, LABELS[each.decision]) for each in served if each.decision in LABELS)
         return {
-            "counts": dict(zip(DECISIONS, counts, strict=True)),
-            "without_row": sum(each.decision in LABELS for each in self._ledger.rowless.values()),
+            "counts": {decision: count + rowless[decision] for decision, count in in_table.items()},
+            "with_row": in_table["accepted"] + in_table["rejected"],
+            "without_row": rowless["accepted"] + rowless["rejected"],
+            "unjudged": in_table["open"] + in_table["skipped"],
+            "revision": self._ledger.revision,
             "recent": [label for _, label in recent[-50:]],
             "learned": self._trainer.labels_learned,
             "learner_error": self._trainer.error,
@@ -224,52 +249,67 @@ class Workbench:
             raise ValueError("that is no judgement")
         if TRANSLATION in sent:
             sent["fields"] = json.dumps({TRANSLATION: sent.pop(TRANSLATION)})
-        judgement = Judgement(annotator=self._annotator, blind=sent.get("drawn") == "random", **sent)
+        key, is_blind = sent.pop("candidate"), sent.get("drawn") == "random"
+        since = now() if typed else ""
+        judgement = Judgement(annotator=self._annotator, term="", blind=is_blind, form_since=since, **sent)
         if judgement.decision not in DECISIONS:
             raise ValueError("that is no decision")
-        if judgement.blind:
-            own = (
-                each for each in self.store.samples(withdrawn_too=True) if each.annotator == self._annotator
-            )
-            if not any(each.id == judgement.sample and judgement.candidate in each.members for each in own):
-                raise ValueError(f"no sample drew {judgement.candidate!r}")
-        elif judgement.drawn not in ("list", "learner") or judgement.sample:
+        if not is_blind and (judgement.drawn not in ("list", "learner") or judgement.sample):
             raise ValueError("only a random label belongs to a sample")
-        self._ledger.record(judgement._replace(form_since=now() if typed else ""))
+        members = self._members_under(key, judgement.sample) if is_blind else []
+        self._ledger.record(judgement.id, {key: judgement}, members)
         self._catch_up()
-        saved = self._ledger.of(judgement.candidate)
-        return {"judgement": saved and for_page(saved), "status": self.status()}
+        return self._judgement(key) | self.progress()
+
+    def _members_under(self, key: str, sample: str | None) -> list[str]:
+        """The terms that one of this annotator's samples drew, and that this key stands for."""
+        samples = self.store.samples(undone_too=True)
+        drawn = {
+            m
+            for each in samples
+            if (each.id, each.annotator) == (sample, self._annotator)
+            for m in each.members
+        }
+        if members := [term.id for term in self._ledger.terms_under(key) if term.id in drawn]:
+            return members
+        raise ValueError(f"no sample drew {key!r}")
 
     def judge_rows(self, id: str, decision: str, filters: Json, keys: list[str] | None = None) -> Json:
         """Give one decision to the open rows among these `keys`, or else among all that `filters` match."""
         if decision not in LABELS:
             raise ValueError("that is no decision")
-        rows = (
-            self._found(**filters)[1]
-            if keys is None
-            else np.array([self._rows[key] for key in keys], np.intp)
-        )
-        rows = (
-            np.unique(rows[self._decisions[rows] == _OPEN])
-            if filters.get("decision") != "elsewhere"
-            else rows[:0]
-        )
+        rows = self._matching_rows(**filters) if keys is None else self._row_numbers(keys)
+        rows = np.unique(rows[self._decisions[rows] == _OPEN])
         if len(rows) > MAX_JUDGED_AT_ONCE:
             raise CollexError(
                 "At most {limit:,} rows can be judged at once. Narrow the filters.", limit=MAX_JUDGED_AT_ONCE
             )
-        texts = self._table.get_column(TRANSLATION, default=None)
-        translations = {self._keys[row]: None if texts is None else texts[row] or "" for row in rows.tolist()}
-        self._ledger.record(*bulk.decided_together(id, self._annotator, decision, translations, self._ledger))
+        self._ledger.record(id, {self._keys[row]: self._decided(row, decision) for row in rows.tolist()})
         self._catch_up()
         return {"rows": len(rows)} | self.progress()
 
-    def reopen_rows(self, id: str) -> Json:
-        """Undo `judge_rows`."""
-        undoing = bulk.taken_back(id, list(self._ledger.by_row.values()), self._ledger)
-        self._ledger.record(*undoing)
+    def _row_numbers(self, keys: Iterable[str]) -> RowNumbers:
+        return np.array([self._rows[key] for key in keys if key in self._rows], np.intp)
+
+    def _decided(self, row: int, decision: str) -> Judgement:
+        """A row's judgement with this decision. Accepting keeps the translation that the list shows."""
+        judgement = Judgement("", self._annotator, "", decision, "list")
+        if before := self._ledger.vote(self._keys[row]):
+            judgement = judgement._replace(form=before.form, note=before.note, replaces=before.id)
+        if decision == "accepted" and self.about["translated"] and (not before or before.translation is None):
+            return judgement._replace(
+                fields=json.dumps({TRANSLATION: self._listing.in_table(row).translation})
+            )
+        return judgement
+
+    def undo(self, id: str, key: str | None = None) -> Json:
+        """Take back the `judge`, `judge_rows` or `draw` with this id, whenever and on whichever table it was.
+
+        Says how many `rows` it had judged, and gives the judgement that `key` now has.
+        """
+        rows = self._ledger.undo(id)
         self._catch_up()
-        return {"rows": len(undoing)} | self.progress()
+        return {"rows": rows} | (self._judgement(key) if key else {}) | self.progress()
 
     def draw(self, size: int, id: str = "", of_all: bool = False) -> Json:
         """Draw a sample of the unjudged candidates, or `of_all`.
@@ -283,7 +323,12 @@ class Workbench:
             "accepted_before": int((self._decisions[~is_in_pool] == _ACCEPTED).sum()),
             "of_all": bool(is_in_pool.all()),
         }
-        self.store.add_sample(sampling.draw(pool, size, self._annotator, str(id) or new_id(), **about))
+        with self.store.transaction():
+            self.store.add_sample(
+                sampling.draw(
+                    pool, size, self._annotator, str(id) or new_id(), self._ledger.save_terms, **about
+                )
+            )
         self._catch_up()
         return self.progress()
 
@@ -292,25 +337,9 @@ class Workbench:
         with self._lock:
             self._catch_up()
             [sample] = (each for each in self._samples if each.id == id)
-            sampling.write_as_sheet(sample, self._ledger.in_samples, self.matcher, path)
+            sampling.write_as_sheet(sample, self._ledger, self.matcher, path)
 
-    def withdraw(self, id: str) -> Json:
-        """Undo a draw."""
-        for sample in (each for each in self._samples if each.id == id):
-            self.store.add_sample(sample._replace(withdrawn=True))
-        self._catch_up()
-        return self.progress()
-
-    def _without_rows(self) -> tuple[list[str], Listing]:
-        judged = sorted(self._ledger.rowless.values(), key=form_without_row)
-        keys, forms = [each.candidate for each in judged], [form_without_row(each) for each in judged]
-        listing = Listing(
-            pl.DataFrame([keys, forms], dict.fromkeys(("candidate", "form"), pl.String), orient="col"), None
-        )
-        listing.show({row: texts_in_list(each, listing.in_table(row)) for row, each in enumerate(judged)})
-        return keys, listing
-
-    def _found(
+    def _matching_rows(
         self,
         search: str = "",
         decision: str = "",
@@ -319,56 +348,72 @@ class Workbench:
         sort: str = "rank",
         descending: bool = False,
         kind: str = "",
-    ) -> tuple[list[str], RowNumbers]:
-        """Keys, and the places among them that match.
-
-        The decision "elsewhere" is for labels without a row.
-        """
-        elsewhere = decision == "elsewhere"
-        keys, listing = self._without_rows() if elsewhere else (self._keys, self._listing)
-        by_rank = sort == "time" or (elsewhere and sort in self._listing.columns)
-        found = listing.rows(
-            search, min_freq, length, kind * (not elsewhere), "rank" if by_rank else sort, descending
+    ) -> RowNumbers:
+        """The table's rows that the list's filters match, in its order."""
+        if decision == _WITHOUT_ROW:
+            return self._row_numbers([])
+        rows = self._listing.rows(
+            search, min_freq, length, kind, "rank" if sort == "time" else sort, descending
         )
         if sort == "time":
-            rows = {key: row for row, key in enumerate(keys)} if elsewhere else self._rows
-            votes = self._ledger.rowless if elsewhere else self._ledger.by_row
-            judged = sorted(votes, key=lambda key: votes[key].time, reverse=descending)
-            by_time = np.array([rows[key] for key in judged], np.intp)
-            found = by_time[np.isin(by_time, found)]
-        if decision and not elsewhere:
-            found = found[self._decisions[found] == DECISIONS.index(decision)]
-        return keys, found
+            by_time = self._row_numbers(_by_time(self._ledger.by_row, descending))
+            rows = by_time[np.isin(by_time, rows)]
+        return rows[self._decisions[rows] == DECISIONS.index(decision)] if decision else rows
+
+    def _matching_without_row(
+        self,
+        search: str = "",
+        decision: str = "",
+        min_freq: int = 0,
+        length: int = 0,
+        sort: str = "rank",
+        descending: bool = False,
+        kind: str = "",
+    ) -> list[str]:
+        """The same for the keys of terms that the table lacks. They have no frequency and no kind."""
+        votes = self._ledger.rowless
+        votes = {key: vote for key, vote in votes.items() if decision in ("", _WITHOUT_ROW, vote.decision)}
+        if not votes or (decision != _WITHOUT_ROW and (min_freq or kind)):
+            return []
+        keys = _by_time(votes, False) if sort == "time" else sorted(votes, key=self._form_without_row)
+        listing = Listing(
+            pl.DataFrame({"candidate": keys, "form": list(map(self._form_without_row, keys))}), None
+        )
+        listing.show({row: texts_in_list(votes[key], listing.in_table(row)) for row, key in enumerate(keys)})
+        rows = listing.rows(search, 0, length, "", sort if sort in Texts._fields else "rank", descending)
+        return [keys[row] for row in rows]
 
     def rows(self, page: int = 0, **filters: Any) -> Json:
-        """One page of the list, and how many of all that match are `open`."""
-        keys, found = self._found(**filters)
-        # What the table lacks may be a term that the user has added.
-        if not len(found) and filters.get("search") and not filters.get("decision"):
-            filters["decision"] = "elsewhere"
-            keys, found = self._found(**filters)
-        page = max(0, min(page, (len(found) - 1) // ROWS_PER_PAGE))
-        shown = found[page * ROWS_PER_PAGE :][:ROWS_PER_PAGE]
+        """One page of the list, and how many that match are `open`. Terms without a row come last."""
+        rows, rowless = self._matching_rows(**filters), self._matching_without_row(**filters)
+        total = len(rows) + len(rowless)
+        page = max(0, min(page, (total - 1) // ROWS_PER_PAGE))
+        places = range(total)[page * ROWS_PER_PAGE :][:ROWS_PER_PAGE]
+        keys = (self._keys[rows[at]] if at < len(rows) else rowless[at - len(rows)] for at in places)
         return {
-            "cards": [self._card(keys[place]) | {"drawn": "list"} for place in shown],
-            "total": len(found),
-            "open": int((self._decisions[found] == _OPEN).sum()) if keys is self._keys else 0,
+            "cards": [self._card(key) | {"drawn": "list"} for key in keys],
+            "total": total,
+            "open": int((self._decisions[rows] == _OPEN).sum()),
             "page": page,
             "size": ROWS_PER_PAGE,
             "status": self.status(),
         }
 
     def history(self, key: str) -> Json:
-        """This annotator's judgements of a candidate, oldest first."""
-        return {"history": list(map(for_page, self._ledger.history(key)))}
+        """This annotator's judgements of a candidate, oldest first, and the present one."""
+        history = [for_page(each) | {"undone": is_undone} for each, is_undone in self._ledger.history(key)]
+        return {"history": history} | self._judgement(key)
 
     def annotators(self) -> Json:
         """Counts, agreement, and a card for each term with opposite labels or different corrections."""
         overview, cards = disputes(self.store, self.matcher, self._annotator), []
         for term in overview.pop("terms"):
             told = {name: term[name] for name in ("votes", "counts", "exported")}
-            card = self._card(term["key"]) | {"drawn": "list"} | told
-            only_others_know_it = term["key"] not in self._rows and not card["judgement"]
+            if term["term"] not in self._ledger.terms:  # another annotator has added it just now
+                continue
+            key = self._ledger.key_of(term["term"])
+            card = self._card(key) | {"drawn": "list"} | told
+            only_others_know_it = key not in self._rows and not card["judgement"]
             cards.append(card | {"form": term["form"]} if only_others_know_it else card)
         return overview | {"cards": cards}
 

@@ -2,12 +2,13 @@
 
 import { call, on } from "../api.js";
 import { $, announce, counted } from "../dom.js";
-import { formOf, judgementOf, save, translationOf } from "./outbox.js";
+import { formOf, judgementOf, save, saveUndo, translationOf } from "./outbox.js";
 import { storageName } from "./table.js";
 
 const STEPS_KEPT = 200;
 export const DECISION_KEYS = { a: "accepted", r: "rejected", s: "skipped", o: "open" };
-// A step is { id, card, before } for a judgement, { id, rows } for one of many rows, and { id } for the draw of a sample.
+// A step has the id of its action, which is all that the server needs to undo it. A single judgement's also has its `card`
+// and the judgement `before`, so that undoing it shows at once. One for many rows has `rows: true`, and a draw nothing more.
 export const trail = JSON.parse(sessionStorage.getItem(storageName("trail")) ?? "[]");
 
 function storeTrail() {
@@ -16,7 +17,7 @@ function storeTrail() {
 }
 on("saved", storeTrail);
 
-// What was never saved cannot be undone: that would overwrite what another tab saved.
+// What was never saved needs no undoing.
 on("refused", ({ judgement }) => {
   const place = trail.findIndex((step) => step.id === judgement.id);
   if (place >= 0) trail.splice(place, 1);
@@ -45,8 +46,8 @@ export function decide(card, decision) {
 
 function undoJudgement({ id, card, before }) {
   const [was, wasForm, wasTranslation] = [judgementOf(card), formOf(card), translationOf(card)];
-  const { decision, form, note, translation, shown } = before;
-  save(card, { decision, form, note, translation, ...(shown && { shown }), drawn: "list", sample: null, undoes: id });
+  const { decision, form, note } = before;
+  saveUndo(card, id, before);
   const parts = [
     was.decision !== decision && `is ${decision} again, not ${was.decision}`,
     was.form !== form && (wasForm === formOf(card) ? "has its earlier form again" : `is no longer corrected to “${wasForm}”`),
@@ -63,8 +64,8 @@ export async function undo(show) {
   if (step.card) undoJudgement(step);
   else {
     try {
-      const answer = await call(step.rows ? "reopen_rows" : "withdraw", { id: step.id });
-      showUndone("rows" in answer ? `Undone: ${counted(answer.rows, "row")} open again.` : "Undone: the sample is withdrawn.");
+      const { rows } = await call("undo", { id: step.id });
+      showUndone(step.rows ? `Undone: ${counted(rows, "row")} open again.` : "Undone: the sample is withdrawn.");
     } catch (failure) {
       trail.push(step);
       return showUndone(`That was not undone. ${failure.message}`);

@@ -30,13 +30,13 @@ function pressOnCard(key, card, afterDecision) {
 }
 
 function showProgress(random) {
-  const { counts, recent, sample, without_row } = server.status;
+  const { counts, recent, sample, with_row, without_row } = server.status;
   const stat = (value, name) => element("p", { class: `stat ${name}` }, element("b", {}, number(value)), " ", name);
   const total = Object.values(counts).reduce((sum, count) => sum + count);
   const [done, all] = random && sample ? [sample.judged, sample.size] : [total - counts.open, total];
   const hits = `${recent.filter(Boolean).length} of the last ${recent.length} accepted`;
   const ticks = recent.map((label) => element("i", { class: label ? "accepted" : "rejected" }));
-  const matched = `${counted(counts.accepted + counts.rejected, "label")} matched this table. `;
+  const matched = `${counted(with_row, "label")} matched this table. `;
   fill(
     $("progress"),
     element("h3", { class: "eyebrow" }, random ? "Random sample" : "Your progress"),
@@ -152,8 +152,8 @@ export function queueView(random, inspect) {
 }
 
 /** @param {Judgement} judgement */
-function historyText({ decision, time, source, undoes, form, shown, translation, note }) {
-  const how = (undoes && " by Undo") || (source && ` in ${source}`) || "";
+function historyText({ decision, time, source, undone, form, shown, translation, note }) {
+  const how = (source ? ` in ${source}` : "") + (undone ? " and undone" : "");
   return [`${decision}${how}, ${date(time)}`, form || shown, translation, note].filter(Boolean).join(" · ");
 }
 

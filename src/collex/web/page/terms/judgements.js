@@ -1,4 +1,4 @@
-// The judgements of this tab. Each waits in the browser's storage until the server has answered it.
+// The judgements of this tab, and its undoing of them. Each waits in the browser's storage until the server has answered it.
 
 /** @type {Judgement} */
 const UNJUDGED = { id: null, decision: "open", form: "", note: "", translation: null };
@@ -17,8 +17,12 @@ export function openOutbox(storage, prefix, isTranslated) {
     .map((name) => JSON.parse(storage.getItem(name) ?? "null"))
     .filter(Boolean) // another tab may have sent and removed one just now
     .sort((a, b) => a.turn - b.turn);
-  /** @type {Map<string, Judgement>} */
-  const ownJudgements = new Map(waiting.map(({ judgement }) => [judgement.candidate, judgement]));
+  // By key: the id of this tab's last entry, the judgement that it leads to, and the store's revision once it is saved.
+  /** @type {Map<string, { id: string, judgement: Judgement | null, revision: number }>} */
+  const own = new Map();
+  /** @param {OutboxEntry} entry */
+  const expect = ({ judgement, restored = judgement }) => own.set(judgement.candidate, { id: judgement.id, judgement: restored, revision: Infinity });
+  waiting.forEach(expect);
   let lastTurn = waiting.at(-1)?.turn ?? 0;
 
   /**
@@ -26,9 +30,8 @@ export function openOutbox(storage, prefix, isTranslated) {
    * @param {Card} card
    */
   function judgementOf(card) {
-    const own = ownJudgements.get(card.key);
-    const isOutdated = own?.time && card.judgement?.time && card.judgement.time > own.time;
-    return (own && !isOutdated ? own : card.judgement) ?? UNJUDGED;
+    const mine = own.get(card.key);
+    return (mine && mine.revision >= (card.revision ?? 0) ? mine : card).judgement ?? UNJUDGED;
   }
 
   /**
@@ -59,31 +62,46 @@ export function openOutbox(storage, prefix, isTranslated) {
     const unchanged = { decision, form, note, translation, shown: uncorrectedForm(card), drawn: card.drawn, sample: card.sample ?? null };
     const judgement = { ...unchanged, ...changes, candidate: card.key, id: crypto.randomUUID(), replaces: id };
     // Accepting keeps the translation that was shown. In a conflict that counts for less than a choice.
-    const asShown = isTranslated && changes.decision === "accepted" && !changes.undoes && typeof judgement.translation !== "string";
+    const asShown = isTranslated && changes.decision === "accepted" && typeof judgement.translation !== "string";
     if (asShown) judgement.translation = card.translation ?? "";
+    return enqueue({ name: formOf(card), judgement, asShown });
+  }
+
+  /**
+   * Queues the undoing of a judgement. The server restores what was before, which the card shows meanwhile.
+   * @param {Card} card
+   * @param {string} undoes the judgement's id
+   * @param {Judgement} restored
+   */
+  function addUndo(card, undoes, restored) {
+    const judgement = { ...restored, candidate: card.key, id: crypto.randomUUID(), undoes };
+    enqueue({ name: formOf(card), judgement, restored, asShown: false });
+  }
+
+  /** @param {Omit<OutboxEntry, "turn">} parts */
+  function enqueue(parts) {
     lastTurn = Math.max(Date.now(), lastTurn + 1);
-    const entry = { turn: lastTurn, name: formOf(card), judgement, asShown };
+    const entry = { turn: lastTurn, ...parts };
     waiting.push(entry);
-    ownJudgements.set(card.key, judgement);
-    storage.setItem(prefix + judgement.id, JSON.stringify(entry));
-    return judgement.id;
+    expect(entry);
+    storage.setItem(prefix + entry.judgement.id, JSON.stringify(entry));
+    return entry.judgement.id;
   }
 
   /**
    * Takes the first entry off the queue. It stays in the storage until `forget`.
-   * @param {Judgement | null | undefined} saved what the server now has
+   * @param {Judgement | null} saved what the server now has
+   * @param {number} revision of the store that has it. A card of a later revision counts instead
    */
-  function settleFirst(saved) {
-    const judgement = waiting.shift()?.judgement;
-    if (!judgement || ownJudgements.get(judgement.candidate)?.id !== judgement.id) return;
-    if (saved) ownJudgements.set(judgement.candidate, saved);
-    else ownJudgements.delete(judgement.candidate);
+  function settleFirst(saved, revision) {
+    const sent = waiting.shift()?.judgement;
+    if (sent && own.get(sent.candidate)?.id === sent.id) own.set(sent.candidate, { id: sent.id, judgement: saved, revision });
   }
 
   /** @param {Judgement} judgement */
   const forget = (judgement) => storage.removeItem(prefix + judgement.id);
 
-  return { waiting, judgementOf, uncorrectedForm, formOf, translationOf, add, settleFirst, forget };
+  return { waiting, judgementOf, uncorrectedForm, formOf, translationOf, add, addUndo, settleFirst, forget };
 }
 
 /**

@@ -110,7 +110,10 @@ export function listView(inspect) {
   function noMatch() {
     const form = chosen().search.trim().replace(/\s+/g, " ").normalize();
     const key = form.toLowerCase();
-    const add = showingFailure(async () => inspect({ key, form, numbers: {}, judgement: (await call("history", { key })).history.at(-1) ?? null, drawn: "list" }));
+    const add = showingFailure(async () => {
+      const { judgement, revision } = await call("history", { key });
+      inspect({ key, form, numbers: {}, judgement, revision, drawn: "list" });
+    });
     return ["No candidate matches. ", form && !filters.decision.value && button(add, `Add “${form}” as a term`)];
   }
 
@@ -189,7 +192,7 @@ export function listView(inspect) {
     setBulkRows(null); // until the list shows what is left
     try {
       const { rows } = await call("judge_rows", { id, decision, filters, keys: $("extent-of-bulk").selectedIndex ? null : keys });
-      if (rows) remember({ id, rows });
+      if (rows) remember({ id, rows: true });
       showUndone(`${counted(rows, "row")} ${decision}. Undo takes that back.`);
       $("extent-of-bulk").selectedIndex = 0;
     } finally {

@@ -1,6 +1,6 @@
 // Sends this tab's judgements to the server in order, and keeps trying while it does not answer.
 
-import { call, emit } from "../api.js";
+import { call, emit, server } from "../api.js";
 import { $, counted, notice, number } from "../dom.js";
 import { openOutbox } from "./judgements.js";
 import { about, storageName } from "./table.js";
@@ -24,6 +24,15 @@ export function save(card, changes) {
   return id;
 }
 
+/** @type {typeof outbox.addUndo} */
+export function saveUndo(card, undoes, restored) {
+  outbox.addUndo(card, undoes, restored);
+  send();
+}
+
+/** @param {OutboxEntry} entry */
+const deliver = ({ judgement }) => (judgement.undoes ? call("undo", { id: judgement.undoes, key: judgement.candidate }) : call("judge", judgement));
+
 export async function send() {
   if (sending) return;
   sending = true;
@@ -31,11 +40,13 @@ export async function send() {
     const entry = waiting[0];
     $("saved").textContent = "Saving…";
     try {
-      outbox.settleFirst((await call("judge", entry.judgement)).judgement);
+      const { judgement, revision } = await deliver(entry);
+      outbox.settleFirst(judgement, revision);
       forget(entry.judgement);
     } catch (failure) {
       if ([400, 409, 413].includes(failure.status)) {
-        outbox.settleFirst(failure.body.current);
+        // Only a conflict says what the server has. Otherwise any card knows better.
+        outbox.settleFirst(failure.body.current ?? null, failure.status === 409 ? server.status.revision : -1);
         emit("refused", { ...entry, failure });
       } else {
         $("saved").textContent = `${number(waiting.length)} not saved`;

@@ -32,18 +32,16 @@ function sampleText(sample, isLatest) {
   return element("p", {}, progress, outlook);
 }
 
-const unjudged = () => server.status.counts.open + server.status.counts.skipped;
-
 // What a size can show at best: the upper end of the exact 95 % interval when none is accepted.
 function showPower() {
-  const [size, left] = [Number($("size").value), unjudged()];
+  const [size, left] = [Number($("size").value), server.status.unjudged];
   const most = Math.min(Math.floor((1 - 0.025 ** (1 / size)) * left), left - size);
   const text = `If you accept none of ${number(size)} drawn from ${number(left)}, at most ${number(most)} true ones are left.`;
   $("power").textContent = $("size").validity.valid ? text : "";
 }
 
 function showEstimates() {
-  const left = unjudged();
+  const left = server.status.unjudged;
   const latestFirst = server.status.samples.toReversed();
   fill($("estimate"), latestFirst.map((sample, at) => element("article", {}, sampleText(sample, at === 0))));
   $("size").max = String(left);
@@ -74,7 +72,7 @@ export function sampleView(drawn) {
     section: "sample",
     enter() {
       fill($("not-drawn"));
-      $("size").value = String(Math.min(Number($("size").value) || 200, unjudged()));
+      $("size").value = String(Math.min(Number($("size").value) || 200, server.status.unjudged));
       showEstimates();
     },
     refresh: latestReader("progress", showEstimates),

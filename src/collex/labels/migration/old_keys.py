@@ -1,4 +1,8 @@
-"""Whether a key or a typed term is a row's spelling with other endings, as `contact lense` is."""
+"""Finding the row of a key that collex 0.1.0 stored, such as `contact lense`, which is no real spelling.
+
+Such a label has no form, and can only learn its spellings from the first table that has its term.
+The rules here undo the lemmas of that release. Nothing else may use them.
+"""
 
 from __future__ import annotations
 
@@ -91,24 +95,11 @@ def _with_start(frame: pl.DataFrame, language: Language) -> pl.DataFrame:
     return frame.with_columns(start=words.list.join(" "))
 
 
-def by_endings(
+def _by_endings(
     labels: pl.DataFrame, spellings: pl.DataFrame, language: Language, pattern: str | None
 ) -> pl.DataFrame:
-    """The pairs of `place` and `key` whose texts differ in their endings alone.
-
-    `labels` has `place`, `text`, and `typed` where a person may have inflected it. `spellings` has each
-    row's `key` with each of its spellings as `text`. `language` and `pattern` are those of the rows' table.
-    """
-    labels = labels.with_columns(head=_last_word("text"))
-    typed = labels.filter("typed")
-    lemmas = pl.Series([_dictionary_form(word, language) for word in typed["head"]], dtype=pl.String)
-    # A typed word meets the row as its lemma. Any word meets it as it is, or as a spelling less its ending.
-    labels = pl.concat(
-        [
-            labels.with_columns(meets="head", as_lemma=False),
-            typed.with_columns(meets=lemmas, as_lemma=True),
-        ]
-    )
+    """The pairs of a label's `place` and a row's `key` whose `text` differs in its endings alone."""
+    labels = labels.with_columns(meets=_last_word("text"), head=_last_word("text"))
     heads = spellings.with_columns(head=_last_word("text"))
     cuts = [pl.col("head"), *(pl.col("head").str.head(-cut) for cut in range(1, _LONGEST_ENDING + 1))]
     # 0.1.0 gave a plural that is a word of its own the key of its singular: *Daten* was `datum`.
@@ -124,18 +115,16 @@ def by_endings(
     pairs = _with_start(labels, inflected_in).join(
         _with_start(rows, inflected_in), on=["start", "meets"], suffix="_spelled"
     )
-    words = pairs.select(
-        "meets", "head_spelled", _last_word("key"), "as_lemma", "modifiers", "modifiers_spelled"
-    )
+    words = pairs.select("meets", "head_spelled", _last_word("key"), "modifiers", "modifiers_spelled")
     fitting = [
-        (word == spelled or (not as_lemma and _is_cut_from(word, spelled, key, language)))
+        (word == spelled or _is_cut_from(word, spelled, key, language))
         and all(_is_same_modifier(*pair, language) for pair in zip(modifiers, as_spelled, strict=True))
-        for word, spelled, key, as_lemma, modifiers, as_spelled in words.iter_rows()
+        for word, spelled, key, modifiers, as_spelled in words.iter_rows()
     ]
     return pairs.filter(pl.Series(fitting, dtype=pl.Boolean)).select("place", "key")
 
 
-def by_verb_lemma(labels: pl.DataFrame, language: Language, pattern: str | None) -> pl.DataFrame:
+def _by_verb_lemma(labels: pl.DataFrame, language: Language, pattern: str | None) -> pl.DataFrame:
     """For each `place`, each `key` that its `text` may have become if its verb had a wrong lemma.
 
     A row shows its verb only as a lemma, so *ligand bound* or *cell growe* fits none of its spellings.
@@ -154,18 +143,23 @@ def by_verb_lemma(labels: pl.DataFrame, language: Language, pattern: str | None)
     return pl.DataFrame(keys, schema={"place": labels["place"].dtype, "key": pl.String}, orient="row")
 
 
-def spelling_in(sentence: str, key: str, language: Language) -> str | None:
-    """The words of this sentence that spell a key, if they stand together."""
-    wanted = key.split()
-    words = list(re.finditer(r"\w+" if "-" not in key else r"[\w-]+", sentence))
+def rows_of_old_keys(
+    keys: list[str], spellings: pl.DataFrame, language: Language, pattern: str | None
+) -> list[str | None]:
+    """For each old key, the key of its row. None where no row fits, or two do.
 
-    def fits(spelled: str, word: str) -> bool:
-        lower = spelled.lower()
-        has_ending = lower.startswith(word) and len(lower) - len(word) <= _LONGEST_ENDING
-        return has_ending or word == _lemma(spelled, language)
+    `spellings` has each row's `key` with each of its normalised spellings as `text`.
+    """
+    labels = pl.DataFrame({"text": keys}).with_row_index("place")
+    found = _by_endings(labels, spellings, language, pattern)
+    verbs = _by_verb_lemma(labels.join(found, on="place", how="anti"), language, pattern)
+    found = pl.concat([found, verbs.join(spellings, on="key", how="semi")]).unique()
+    rows = dict(found.unique("place", keep="none").iter_rows())
+    return [rows.get(place) for place in range(len(keys))]
 
-    for at in range(len(words) - len(wanted) + 1):
-        stretch = words[at : at + len(wanted)]
-        if all(fits(spelled[0], word) for spelled, word in zip(stretch, wanted, strict=True)):
-            return sentence[stretch[0].start() : stretch[-1].end()]
-    return None
+
+def spelling_in(line: str, key: str) -> list[str]:
+    """How this concordance line spells a key, apart from endings: one spelling, or none."""
+    words = (rf"{re.escape(word)}\w{{0,{_LONGEST_ENDING}}}" for word in key.split())
+    found = re.findall(r"\b" + " ".join(words) + r"\b", line, re.IGNORECASE) if line else []
+    return sorted(found, key=len)[:1]

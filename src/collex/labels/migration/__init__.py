@@ -1,0 +1,1 @@
+"""All that only the label stores of earlier releases need."""
