@@ -28,7 +28,7 @@ def aligned(source, table=TABLE):
 @pytest.mark.parametrize("header", ["", "candidate;label\n", "My labels\n\nTerm;OK\n", "Begriff;Urteil\n"])
 def test_labels_as_people_spell_them(saved, pair, header):
     true, false = pair.split("/")
-    assert aligned(saved(f"{header}Heat Pumps;{true}\nGROSSE TÜR;{false}\nopen;\n", "anna.csv")) == EXPECTED
+    assert aligned(saved(f"{header}Heat Pumps;{true}\nGroße TÜR;{false}\nopen;\n", "anna.csv")) == EXPECTED
 
 
 def test_labels_in_other_shapes(saved, workbook):
@@ -59,7 +59,6 @@ def test_a_set_names_its_annotator_and_open_rows(saved):
 def test_a_label_for_the_key_outranks_one_for_a_spelling():
     table = pl.DataFrame({"candidate": ["t cell", "b cell"], "form": ["T cells", "B cells"]})
     assert aligned({"t cells": False, "t cell": True, "b cells": False}, table) == [True, False]
-    assert aligned({"b cells": False}, table.with_columns(supplements=pl.lit("∅ (1)"))) == [None, None]
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from collex.labels.store import new_id
 from collex.running import Resources
 from collex.search import glimpses
 from collex.search.concordancer import Concordancer
-from collex.web.judging.background import varied
+from collex.web.judging.background import vary_lines
 from collex.web.judging.evidence import Evidence, evidence_from
 
 
@@ -92,7 +92,7 @@ def test_a_slow_corpus_never_holds_up_judging(bench_of, pairs):
 def test_lines_come_from_each_document_in_turn_and_repeats_stand_once():
     rows = [("one", "same")] * 3 + [("one", str(number)) for number in range(40)] + [("two", "late")]
     lines = pl.DataFrame(rows, schema=["document", "left"], orient="row")
-    shown = varied(lines.with_columns(candidate=pl.lit("x"), match=pl.lit("x"), right=pl.lit("")))
+    shown = vary_lines(lines.with_columns(candidate=pl.lit("x"), match=pl.lit("x"), right=pl.lit("")))
     assert shown.select("left", "times").rows()[:3] == [("same", 3), ("late", 1), ("0", 1)]
     assert len(shown) == 25
 
@@ -162,7 +162,7 @@ def test_a_sheet_does_not_replace_a_translation_from_the_page(bench_of, terms, c
 def test_lines_that_differ_only_on_the_target_side_stay_apart():
     source = {"candidate": "chain", "left": "a", "match": "chain", "right": "."}
     lines = pl.DataFrame({"document": ["1", "2", "3"], **source, "target_match": ["Kette", "Folge", "Kette"]})
-    assert varied(lines).select("target_match", "times").rows() == [("Kette", 2), ("Folge", 1)]
+    assert vary_lines(lines).select("target_match", "times").rows() == [("Kette", 2), ("Folge", 1)]
 
 
 def test_many_rows_are_judged_at_once_and_reopened_but_no_decision_is_touched(bench_of, change):

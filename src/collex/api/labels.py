@@ -49,7 +49,7 @@ def add_labels(
 def pin_labels(store: PathLike, table: Any, *, decoding: Decoding) -> None:
     """Give the labels that keep no form and spellings those of their rows in `table`, for good.
 
-    Such labels come from a sheet, or from a store of collex 0.1.0, which this migrates. `review` does the same.
+    Such labels come from a sheet or from collex 0.1.0. An older store is migrated. `review` does the same.
 
     Args:
         store: A label store.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from collex.core.messages import Message, counted, note
 from collex.core.paths import PathLike, is_path
 from collex.corpus import Reading
 from collex.files.access import check_writable, is_compressed
+from collex.files.temporary import temporary_folder
 from collex.labels.sources import annotator_name, warn_of_unused_labels
 from collex.labels.store import Store
 from collex.labels.votes import tell_matches, votes_of
@@ -106,9 +106,7 @@ def review(
         )
         if evidence:
             evidence.warn_of_another_corpus()
-        folder = Path(
-            cleanup.enter_context(tempfile.TemporaryDirectory(prefix=".collex-", ignore_cleanup_errors=True))
-        )
+        folder = cleanup.enter_context(temporary_folder())
         # Other processes export and evaluate it, and must find it as the page shows it.
         write_table(loaded, folder / TABLE)
         corpus = evidence.corpus if evidence else None

@@ -9,12 +9,10 @@ from typing import Any
 
 import polars as pl
 
-from collex.core.errors import CollexError, system_error
-from collex.core.messages import Message, warn
 from collex.labels.learner import Learner
 from collex.labels.records import Example
 from collex.web.judging.evidence import Evidence
-from collex.web.wording import PageWording
+from collex.web.work.supervisor import Routine
 
 Line = dict[str, Any]
 Lines = list[Line]
@@ -24,60 +22,25 @@ _CANDIDATES_AHEAD = 300
 _CANDIDATES_CACHED = 5_000
 
 
-def _described(error: Exception) -> Message:
-    cause = system_error(error) if isinstance(error, OSError) else error
-    return cause.message if isinstance(cause, CollexError) else Message("{error!r}", error=error)
-
-
-class _Worker:
-    """Runs `_work` in a thread of its own, once for any number of wake-ups."""
-
-    def __init__(self) -> None:
-        self.error: str | None = None
-        self._lock = threading.Lock()
-        self._awake = threading.Event()
-        self._closed = False
-        threading.Thread(target=self._run, daemon=True).start()
-
-    def _work(self) -> None:
-        raise NotImplementedError
-
-    def _run(self) -> None:
-        while self._awake.wait() and not self._closed:
-            self._awake.clear()
-            try:
-                self._work()
-                self.error = None
-            except Exception as error:  # judging goes on, and the page shows what failed
-                text = PageWording().word(_described(error))
-                if text != self.error and not self._closed:
-                    warn(_described(error))
-                self.error = text
-
-    def close(self) -> None:
-        """End the thread after the work in hand."""
-        self._closed = True
-        self._awake.set()
-
-
-class Trainer(_Worker):
+class Trainer:
     """Keeps `best`, the learner's latest choice, up to date with the labels."""
 
     def __init__(self, learner: Learner) -> None:
-        super().__init__()
+        self._lock = threading.Lock()
+        self.routine = Routine(self._work)
         self.best: list[str] = []
         self.labels_learned = 0
         self._learner = learner
         self._news: dict[str, bool | None] = {}
         self._passed_over = 0
-        self._awake.set()
+        self.routine.wake()
 
     def tell(self, labels: dict[str, bool | None], passed_over: int) -> None:
         """`passed_over` is how many unlabelled candidates the page will not serve."""
         with self._lock:
             self._news |= labels
             self._passed_over = passed_over
-        self._awake.set()
+        self.routine.wake()
 
     def _work(self) -> None:
         _ = self._learner.model  # built while the page loads
@@ -88,7 +51,7 @@ class Trainer(_Worker):
         self.labels_learned = self._learner.judged
 
 
-def varied(lines: pl.DataFrame) -> pl.DataFrame:
+def vary_lines(lines: pl.DataFrame) -> pl.DataFrame:
     """Each candidate's lines, from each document in turn. A repeated line stands once, with `times`."""
     text, place = lines.drop("document").columns, pl.int_range(pl.len())
     distinct = lines.group_by(text, maintain_order=True).agg(pl.col("document").first(), times=pl.len())
@@ -96,7 +59,7 @@ def varied(lines: pl.DataFrame) -> pl.DataFrame:
     return in_turn.filter(place.over("candidate") < _LINES_SHOWN)
 
 
-class Concordances(_Worker):
+class Concordances:
     """A cache of concordance lines and examples. One search serves all the candidates that may come next.
 
     `keep` gets the examples that `keep_examples` asked for, from either thread.
@@ -107,7 +70,8 @@ class Concordances(_Worker):
         evidence: Evidence,
         keep: Callable[[dict[str, Example]], None],
     ) -> None:
-        super().__init__()
+        self._lock = threading.Lock()
+        self.routine = Routine(self._work)
         (self._find_lines, self._find_examples, self._ahead), self._keep = evidence, keep
         self._cache: dict[str, Lines] = {}
         self._examples: dict[str, Example | None] = {}
@@ -120,7 +84,7 @@ class Concordances(_Worker):
             ready = {key: self._cache[key] for key in keys if key in self._cache}
         if len(ready) < len(set(keys)):
             self._wanted = [*keys, *upcoming(self._ahead)]
-            self._awake.set()
+            self.routine.wake()
         return ready
 
     def keep_examples(self, keys: Iterable[str] = ()) -> None:
@@ -130,7 +94,7 @@ class Concordances(_Worker):
             ready = {key: self._examples[key] for key in self._to_keep if key in self._examples}
             self._to_keep -= ready.keys()
             if keys and self._to_keep:
-                self._awake.set()
+                self.routine.wake()
         if found := {key: example for key, example in ready.items() if example}:
             self._keep(found)
 
@@ -149,11 +113,11 @@ class Concordances(_Worker):
                 self._examples = dict([*self._examples.items()][-_CANDIDATES_CACHED:]) | examples
             self.keep_examples()
         if found:
-            for line in varied(self._find_lines(list(found), _LINES_READ)).iter_rows(named=True):
+            for line in vary_lines(self._find_lines(list(found), _LINES_READ)).iter_rows(named=True):
                 found[line.pop("candidate")].append(line)
             with self._lock:
                 self._cache = dict([*self._cache.items(), *found.items()][-_CANDIDATES_CACHED:])
         with self._lock:
             self._to_keep.difference_update(keys)  # the corpus has none for those that are left
             if self._to_keep or len(found) < len(lacking):
-                self._awake.set()
+                self.routine.wake()

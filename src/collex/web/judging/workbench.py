@@ -100,8 +100,9 @@ class Workbench:
 
     def close(self) -> None:
         """End the background work."""
-        for worker in filter(None, (self._trainer, self._concordances)):
-            worker.close()
+        self._trainer.routine.close()
+        if self._concordances:
+            self._concordances.routine.close()
 
     def call(self, name: str, arguments: Json) -> Json:
         """Run one of the methods below, one at a time, on the store as it is now."""
@@ -210,7 +211,7 @@ class Workbench:
             "revision": self._ledger.revision,
             "recent": [label for _, label in recent[-50:]],
             "learned": self._trainer.labels_learned,
-            "learner_error": self._trainer.error,
+            "learner_error": self._trainer.routine.error,
             "samples": samples,
             "sample": samples[-1] if samples else None,
         }
@@ -236,7 +237,7 @@ class Workbench:
 
         if self._concordances is None:
             return {"lines": {}, "error": None}
-        return {"lines": self._concordances.lines(keys, upcoming), "error": self._concordances.error}
+        return {"lines": self._concordances.lines(keys, upcoming), "error": self._concordances.routine.error}
 
     def judge(self, typed: bool = False, **sent: Any) -> Json:
         """Save a decision, form, note or translation. `shown` is the form that the page showed.

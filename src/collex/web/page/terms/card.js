@@ -6,6 +6,7 @@ import { change } from "./changes.js";
 import { concordanceLine } from "../concordance.js";
 import { $, badge, element, fill, keycap, link, number, parentOf } from "../dom.js";
 import { formOf, judgementOf, translationOf, uncorrectedForm } from "./outbox.js";
+import { project } from "../project/state.js";
 import { about } from "./table.js";
 
 const SEPARATOR = " | ";
@@ -51,7 +52,7 @@ function showEvidence(card) {
   const examples = found.length || !card.examples ? [] : card.examples.split(SEPARATOR);
   /** @type {string | (string | Node)[]} */
   let hint = problem ?? "Searching the corpus…";
-  if (!about.corpus) hint = "To see each candidate in its context, start collex review with the corpus.";
+  if (!about.corpus) hint = project.is_lasting ? "The lines come back when the project is updated." : "To see each candidate in its context, start collex review with the corpus.";
   else if (lines.has(card.key)) hint = ["collex has counted no occurrence of this as a candidate. ", link(hashOf("lines", { q: formOf(card) }), "Search for its words.")];
   fill(
     $("evidence"),
