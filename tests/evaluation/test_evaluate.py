@@ -7,7 +7,7 @@ import pytest
 import collex
 from collex import CollexError
 from collex.core.table import with_settings
-from collex.evaluation.strata import parse_strata, sensible_strata
+from collex.evaluation.strata import default_strata, parse_strata
 from collex.tables import LabelSet
 
 
@@ -160,8 +160,8 @@ def test_supplements_and_base_data():
 def test_strata_as_written_and_as_picked():
     assert parse_strata(" 3, 4–9 ;10-,-2") == [(3, 3), (4, 9), (10, None), (1, 2)]
     assert parse_strata([(5, None), "2-4"]) == [(5, None), (2, 4)]
-    assert sensible_strata(np.repeat([2, 3, 4, 7, 12], [50, 20, 10, 10, 30])) == [(2, 2), (3, 9), (10, None)]
-    assert sensible_strata(np.full(500, 3)) == sensible_strata(np.array([])) == []
+    assert default_strata(np.repeat([2, 3, 4, 7, 12], [50, 20, 10, 10, 30])) == [(2, 2), (3, 9), (10, None)]
+    assert default_strata(np.full(500, 3)) == default_strata(np.array([])) == []
 
 
 @pytest.mark.parametrize(

@@ -14,14 +14,14 @@ from collex.corpus import Corpus
 from collex.corpus.batch import LEMMA_KEY, has_class
 from collex.patterns import PATTERNS, Group, Pattern, Ranking
 from collex.patterns.stretches import sequence_starts, stretches
-from collex.profiles import shelves, stored
+from collex.profiles import stored, word_tables
 
 
 @pytest.fixture(scope="module", autouse=True)
 def tables_for_tiny_indexes():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(stored, "LEAST_TOKENS", 1)
-        patch.setattr(shelves, "_ROWS_IN_PART", 3)
+        patch.setattr(word_tables, "_ROWS_IN_PART", 3)
         yield
 
 
@@ -86,7 +86,7 @@ def test_parsed_laws_give_the_same_profiles_from_an_index(data, tmp_path):
         path = tmp_path / "laws.conllu"
         path.write_bytes(laws.read(2**22).rpartition(b"\n\n")[0] + b"\n\n")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(shelves, "_ROWS_IN_PART", 200)
+        patch.setattr(word_tables, "_ROWS_IN_PART", 200)
         index = collex.index(path, tmp_path / "index", block_size=2**19)
     for word in ("Gesetzes", "hat"):
         found = looked_up(collex.profile, index, word)

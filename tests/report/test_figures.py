@@ -13,7 +13,7 @@ import vl_convert
 import collex
 from collex.report.charts import sized
 from collex.report.exhibits import Column, Grid
-from collex.report.look import Look
+from collex.report.figure_options import FigureOptions
 from collex.report.sections import layout
 from collex.report.styles import styles_of
 
@@ -31,11 +31,14 @@ def exhibits(table, look=None, **options):
     result = collex.evaluate(
         table, **{"measures": ["frequency", "t_score", "log_likelihood", "mine"]} | options
     )
-    return {each.name: each for each in layout(result.study, look or Look(), result.side_by_side).exhibits()}
+    return {
+        each.name: each
+        for each in layout(result.study, look or FigureOptions(), result.side_by_side).exhibits()
+    }
 
 
 def drawn(chart, look=None):
-    look = look or Look()
+    look = look or FigureOptions()
     return ElementTree.fromstring(vl_convert.vegalite_to_svg(sized(chart.spec, look.width, look.font_size)))
 
 
@@ -67,7 +70,7 @@ def test_every_chart_fills_a_column_with_text_of_eight_points(table):
 
 
 def test_size_ranges_and_labels_can_be_set(table):
-    look = Look(12, 10, "100-1,500", "10%-60%", "n", "Genauigkeit", ["t_score=t-Test"])
+    look = FigureOptions(12, 10, "100-1,500", "10%-60%", "n", "Genauigkeit", ["t_score=t-Test"])
     found = exhibits(table, look, compare="t_score")
     svg = drawn(found["precision"], look)
     texts = set(svg.itertext())

@@ -222,3 +222,16 @@ def test_odd_tables_give_valid_json_and_a_page(case):
     html = result.to_html()
     assert "NaN" not in html[: html.index("</main>")]
     assert len(html) < 3e6
+
+
+def test_a_png_that_the_browser_cannot_make_is_not_saved(page):
+    page.evaluate(
+        """() => {
+            const { prototype } = HTMLCanvasElement, { toBlob } = prototype;
+            prototype.toBlob = (done) => ((prototype.toBlob = toBlob), done(null));
+        }"""
+    )
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    with page.expect_event("dialog") as dialog:
+        page.locator("[data-action=png]").first.dispatch_event("click")
+    assert "cannot make a PNG" in dialog.value.message

@@ -13,7 +13,7 @@ from collex.core.columns import LEARNED
 from collex.core.messages import warn
 from collex.core.paths import is_path, last_name
 from collex.corpus.tracing import corpus_named_in
-from collex.evaluation.conduct import conducted, measures_to_compare
+from collex.evaluation.conduct import measures_to_compare, run_study
 from collex.evaluation.options import Comparing, Truth
 from collex.files.outputs import paths_among
 from collex.labels.judgements import judgements
@@ -22,7 +22,7 @@ from collex.labels.misses import unmatched_entries
 from collex.measures import parse_measure
 from collex.options.verbs import verb
 from collex.report.evaluation import Evaluation
-from collex.report.look import Look
+from collex.report.figure_options import FigureOptions
 from collex.report.side_by_side import Beside
 from collex.tables import load_table
 from collex.tables.options import Decoding
@@ -30,7 +30,7 @@ from collex.tables.options import Decoding
 
 @verb
 def evaluate(
-    table: Any, *, truth: Truth, comparing: Comparing, look: Look, beside: Beside, decoding: Decoding
+    table: Any, *, truth: Truth, comparing: Comparing, look: FigureOptions, beside: Beside, decoding: Decoding
 ) -> Evaluation:
     """Compare the rankings of a table's measures with what is known to be true.
 
@@ -62,7 +62,7 @@ def evaluate(
         **truth.recorded(),
         **decoding.recorded(),
     }
-    study = conducted(frame, judged, names, comparing, inputs)
+    study = run_study(frame, judged, names, comparing, inputs)
     return Evaluation(
         study, look, others, beside.name, [*corpus, *paths_among(table, truth.files(), beside.files())]
     )

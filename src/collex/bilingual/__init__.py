@@ -1,4 +1,4 @@
 """Term pairs from aligned segments.
 
-occurrences on both sides → how often they meet in a unit → the likeliest few, judged word by word
+occurrences on both sides → how often they meet in a unit → the likeliest few, scored word by word
 """

@@ -21,12 +21,12 @@ SURE = 0.9
 _SCORE = (
     5.5 * pl.col("dice").log() + 4 * pl.col("nearness") + 4.3 * pl.col("rendered") + 1.1 * pl.col("explained")
 )
-_SAME_CLASS, _TAKEN, _HOPELESS = 1.1, 4, 6
-_FINALISTS, _SHOWN = 6, 5
+_SAME_CLASS_BONUS, _CLAIMED_TARGET_PENALTY, _PRUNING_MARGIN = 1.1, 4, 6
+_FINALISTS, _MOST_SHOWN = 6, 5
 _ROWS_DESCRIBED_AT_ONCE = 50_000
 # The best of a few poor rivals is no translation: what one unit or two are worth, and a Dice that is enough.
-_WORTH_OF_UNITS, _AMPLE_DICE = {1: 0.3, 2: 0.85}, 0.25
-_WORTH_OF_TAKEN = 0.3
+_CERTAINTY_BY_UNITS, _AMPLE_DICE = {1: 0.3, 2: 0.85}, 0.25
+_CERTAINTY_IF_CLAIMED = 0.3
 _LEAST_CERTAINTY, _LEAST_LEAD = 0.35, 0.05
 _LEAST_RENDERED_OF_RIVAL, _WHOLLY_EXPLAINED = 0.25, 0.7
 _MAY_BE_RIVAL = (pl.col("units") > 1) & (pl.col("rendered") >= _LEAST_RENDERED_OF_RIVAL)
@@ -36,7 +36,7 @@ _SCHEMA = pl.Schema(
 )
 
 
-def _best_first(pairs: pl.DataFrame, most: int) -> pl.DataFrame:
+def _top_targets(pairs: pl.DataFrame, most: int) -> pl.DataFrame:
     ordered = pairs.sort("source", pl.col("score").round(9), "target", descending=[False, True, False])
     return ordered.filter(pl.int_range(pl.len()).over("source") < most)
 
@@ -46,21 +46,21 @@ def _is_part(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
     return (part != whole) & (" " + whole + " ").str.contains(" " + part + " ", literal=True)
 
 
-def _without_fragments(pairs: pl.DataFrame) -> pl.DataFrame:
-    """A target that meets the source only inside a longer one, which that explains too, is no rival of it."""
+def _drop_fragments(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Drop the targets that meet a source only inside a longer target, which it explains too."""
     alike = ["source", "units"]
     wholes = pairs.filter(pl.col("explained") >= _WHOLLY_EXPLAINED).select(*alike, whole="target")
     fragments = pairs.select(*alike, "target").join(wholes, on=alike).filter(_is_part(_TARGET, _WHOLE))
     return pairs.join(fragments, on=["source", "target"], how="anti")
 
 
-def _best_judged(
+def _score_and_prune(
     pairs: pl.DataFrame, get_renderings: Callable[[], pl.DataFrame], source: Language, target: Language
 ) -> pl.DataFrame:
-    pairs = _without_fragments(with_coverage(pairs, get_renderings(), source, target))
-    pairs = _best_first(pairs.with_columns(score=_SCORE), _FINALISTS)
+    pairs = _drop_fragments(with_coverage(pairs, get_renderings(), source, target))
+    pairs = _top_targets(pairs.with_columns(score=_SCORE), _FINALISTS)
     # Most are far behind, and would only cost the memory for their headwords.
-    is_close = pl.col("score") >= pl.col("score").max().over("source") - _HOPELESS
+    is_close = pl.col("score") >= pl.col("score").max().over("source") - _PRUNING_MARGIN
     return pairs.filter(is_close | _MAY_BE_RIVAL).drop("nearness", "explained").cast({pl.Int64: pl.UInt32})
 
 
@@ -76,9 +76,9 @@ def _finalists(
     )
     del of_target
     runner.make_room()
-    get_renderings = runner.shared(meetings.judged(runner, renderings_in, of_words=True))
-    pairs = meetings.judged(
-        runner, _best_judged, get_renderings, memory.language, target.language, of_words=False
+    get_renderings = runner.shared(meetings.map_best_pairs(runner, renderings_in, of_words=True))
+    pairs = meetings.map_best_pairs(
+        runner, _score_and_prune, get_renderings, memory.language, target.language, of_words=False
     )
     for table in meetings.tables:
         runner.scratch.release(table)
@@ -87,8 +87,8 @@ def _finalists(
     return pairs
 
 
-def _with_taken(pairs: pl.DataFrame) -> pl.DataFrame:
-    """`taken`: the target goes better with a longer source. *Quellpaket* is not *package*."""
+def _mark_claimed_targets(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Add `is_claimed`: the target goes better with a longer source. *Quellpaket* is not *package*."""
     best = pairs.group_by("source").agg(
         pl.col("target", "score").sort_by(-pl.col("score").round(9), "target").first()
     )
@@ -101,13 +101,15 @@ def _with_taken(pairs: pl.DataFrame) -> pl.DataFrame:
         .with_columns(start=pl.int_ranges(words.list.len() - size + 1))
         .explode("start")
         .group_by("target", source=words.list.slice(start, size).list.join(" "))
-        .agg(taken=pl.max("score"))
+        .agg(longer_score=pl.max("score"))
     )
     pairs = pairs.join(inside, on=["source", "target"], how="left", maintain_order="left")
-    return pairs.with_columns((pl.col("taken") > pl.col("score")).fill_null(False))
+    return pairs.with_columns(is_claimed=(pl.col("longer_score") > pl.col("score")).fill_null(False)).drop(
+        "longer_score"
+    )
 
 
-def _target_rows(target: Corpus, query: Query, keys: pl.Series, runner: Runner) -> pl.DataFrame:
+def _target_headwords(target: Corpus, query: Query, keys: pl.Series, runner: Runner) -> pl.DataFrame:
     """For these keys, `target`, the `text` to show and the class `target_pos`."""
     words = pl.concat([keys, keys.str.split(" ").explode()]).unique()
     request = Request(
@@ -128,13 +130,13 @@ def _target_rows(target: Corpus, query: Query, keys: pl.Series, runner: Runner) 
 
 
 def _with_certainty(pairs: pl.DataFrame) -> pl.DataFrame:
-    """That of each source's first target, which is called `best`."""
+    """Add each source's `best` target, which comes first, and the `certainty` of that."""
     score = pl.col("score")
     share = 1 / (score - score.first()).exp().sum()
     worth = (
-        pl.col("units").replace_strict(_WORTH_OF_UNITS, default=1.0)
+        pl.col("units").replace_strict(_CERTAINTY_BY_UNITS, default=1.0)
         * (pl.col("dice") / _AMPLE_DICE).clip(0, 1)
-        * pl.when("taken").then(_WORTH_OF_TAKEN).otherwise(1)
+        * pl.when("is_claimed").then(_CERTAINTY_IF_CLAIMED).otherwise(1)
     )
     return pairs.with_columns(worth=worth).with_columns(
         certainty=(share * pl.col("worth").first()).round(2).over("source"),
@@ -143,7 +145,7 @@ def _with_certainty(pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def _is_rival() -> pl.Expr:
-    """Beside a sure translation, its own parts, longer phrases and other word classes are none."""
+    """Whether a target is worth listing. Parts, longer phrases and other classes of a sure one are not."""
     best, pos = pl.col("best"), pl.col("target_pos")
     is_other_class = pos.ne_missing(pl.col("pos")) & pos.ne_missing(pos.first().over("source"))
     is_settled = (pl.col("certainty") >= SURE) & (
@@ -152,7 +154,8 @@ def _is_rival() -> pl.Expr:
     return _MAY_BE_RIVAL & ~is_settled
 
 
-def _summaries(pairs: pl.DataFrame) -> pl.DataFrame:
+def _translation_columns(pairs: pl.DataFrame) -> pl.DataFrame:
+    """A row in `_SCHEMA` for each source, from its pairs with the best first."""
     score, units = pl.col("score"), pl.col("units")
     pairs = _with_certainty(pairs).with_columns(is_rival=_is_rival())
     # Of a common term only a sample was looked at, so its counts are estimates.
@@ -164,7 +167,7 @@ def _summaries(pairs: pl.DataFrame) -> pl.DataFrame:
         pl.col("text", "certainty").first(),
         translations=counted_entry(pl.col("text"), in_all)
         .filter(is_shown)
-        .head(_SHOWN)
+        .head(_MOST_SHOWN)
         .str.join(LIST_SEPARATOR),
         lead=(score.first() - score.slice(1).first()).fill_null(1),
     )
@@ -189,11 +192,13 @@ def translations_of(
     pairs = _finalists(rows["candidate"], memory, target, query, target_query, runner)
     if pairs.is_empty():
         return _SCHEMA.to_frame()
-    pairs = _with_taken(pairs).with_columns(pl.col("score") - _TAKEN * pl.col("taken"))
-    pairs = pairs.join(_target_rows(target, target_query, pairs["target"].unique(), runner), on="target")
+    pairs = _mark_claimed_targets(pairs).with_columns(
+        pl.col("score") - _CLAIMED_TARGET_PENALTY * pl.col("is_claimed")
+    )
+    pairs = pairs.join(_target_headwords(target, target_query, pairs["target"].unique(), runner), on="target")
     classes = rows.select(source="candidate", pos="pos" if "pos" in rows.columns else pl.lit("NOUN")).unique(
         "source"
     )
     is_alike = pl.col("pos").eq_missing(pl.col("target_pos"))
-    pairs = pairs.join(classes, on="source").with_columns(pl.col("score") + _SAME_CLASS * is_alike)
-    return _summaries(_best_first(pairs, _FINALISTS))
+    pairs = pairs.join(classes, on="source").with_columns(pl.col("score") + _SAME_CLASS_BONUS * is_alike)
+    return _translation_columns(_top_targets(pairs, _FINALISTS))

@@ -23,12 +23,12 @@ def _content_words(key: pl.Expr, language: Language) -> pl.Expr:
     return pl.when(words.list.len() > 0).then(words).otherwise(pl.concat_list(lower))
 
 
-def _shortened(word: pl.Expr, by: int, to_at_least: int = 0) -> pl.Expr:
+def _cut_ending(word: pl.Expr, by: int, to_at_least: int = 0) -> pl.Expr:
     return word.str.head((word.str.len_chars().cast(pl.Int32) - by).clip(to_at_least))
 
 
 def _stem(word: pl.Expr) -> pl.Expr:
-    return _shortened(word, _LONGEST_ENDING, _SHORTEST_STEM)
+    return _cut_ending(word, _LONGEST_ENDING, _SHORTEST_STEM)
 
 
 def renderings_in(word_pairs: pl.DataFrame) -> pl.DataFrame:
@@ -47,7 +47,7 @@ def renderings_in(word_pairs: pl.DataFrame) -> pl.DataFrame:
 def _stems_of(words: pl.DataFrame, renderings: pl.DataFrame) -> pl.DataFrame:
     """Each `word` with each `stem` that translates it. Inside a term it may be inflected."""
     lemmas = pl.concat(
-        words.with_columns(lemma=_shortened(_WORD, cut), cut=cut) for cut in range(_LONGEST_ENDING + 1)
+        words.with_columns(lemma=_cut_ending(_WORD, cut), cut=cut) for cut in range(_LONGEST_ENDING + 1)
     )
     found = lemmas.join(renderings, on="lemma").sort("cut").unique("word", keep="first")
     translated = found.select(_WORD, _STEM, _SUPPORT).explode("stem", "support")
@@ -55,7 +55,7 @@ def _stems_of(words: pl.DataFrame, renderings: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([translated, untranslated]).unique(["word", "stem"], keep="first")
 
 
-def _explained(matches: pl.DataFrame) -> pl.DataFrame:
+def _explained_letters(matches: pl.DataFrame) -> pl.DataFrame:
     """For each `pair`, the sum over the letters of its `text` of the best support that each has."""
     start = _TEXT.str.split(_STEM).list.first().str.len_chars()
     matches = matches.with_columns(start=start).with_columns(end=pl.col("start") + _STEM.str.len_chars())
@@ -97,7 +97,7 @@ def with_coverage(
     letters = _TEXT.str.replace_all("[ -]", "").str.len_chars().clip(1)
     return (
         pairs.join(rendered, on="pair", how="left")
-        .join(_explained(matches), on="pair", how="left")
+        .join(_explained_letters(matches), on="pair", how="left")
         .with_columns(
             pl.col("rendered").fill_null(0) / _WORD.list.len(), pl.col("explained").fill_null(0) / letters
         )

@@ -41,8 +41,8 @@ class _Items(NamedTuple):
     target_is_word: Mask
 
 
-def _sampled(postings: pl.DataFrame, units: Ints) -> pl.DataFrame:
-    """The same units whatever the blocks are, since the choice goes by the unit's number alone."""
+def _sample_units(postings: pl.DataFrame, units: Ints) -> pl.DataFrame:
+    """The postings in about `MOST_UNITS` units of each item, chosen by their numbers alone."""
     lots = mix(postings["unit"].to_numpy().astype(np.uint64)) / 2.0**64
     return postings.filter(lots * units.take(postings["item"].to_numpy()) < MOST_UNITS)
 
@@ -65,15 +65,12 @@ def _near_pairs(sources: pl.DataFrame, targets: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _meetings(
+def _count_meetings(
     source: Stored, target: list[Stored], get_items: Callable[[], _Items], scratch: Scratch
 ) -> tuple[list[tuple[Stored, Ints]], Ints]:
-    """Tables of pairs in the order of their sources, each with those.
-
-    Then the sources, once for each unit.
-    """
+    """Tables of pairs sorted by source, each with its bucket sizes; and each source once for each unit."""
     items, sources, targets = get_items(), as_frame([source]), as_frame(target)
-    sources = _sampled(sources, items.source_units).sort("unit")
+    sources = _sample_units(sources, items.source_units).sort("unit")
     sources = sources.with_columns(is_word=items.source_is_word.take(sources["item"].to_numpy()))
     targets = targets.with_columns(is_word=items.target_is_word.take(targets["item"].to_numpy()))
     # Some units at a time, since a long one has many pairs.
@@ -116,15 +113,15 @@ def _best_targets(parts: list[Stored], items: _Items, seen: Ints, of_words: bool
     )
 
 
-def _judged(
+def _apply_to_best_pairs(
     parts: list[Stored],
     get_items: Callable[[], _Items],
     get_seen: Callable[[], Ints],
     of_words: bool,
-    judge: Callable[..., pl.DataFrame],
+    function: Callable[..., pl.DataFrame],
     *arguments: Any,
 ) -> pl.DataFrame:
-    return judge(_best_targets(parts, get_items(), get_seen(), of_words), *arguments)
+    return function(_best_targets(parts, get_items(), get_seen(), of_words), *arguments)
 
 
 @dataclass(frozen=True)
@@ -136,17 +133,19 @@ class Meetings:
     get_items: Callable[[], _Items]
     get_seen: Callable[[], Ints]
 
-    def judged(
-        self, runner: Runner, judge: Callable[..., pl.DataFrame], *arguments: Any, of_words: bool
+    def map_best_pairs(
+        self, runner: Runner, function: Callable[..., pl.DataFrame], *arguments: Any, of_words: bool
     ) -> pl.DataFrame:
-        """What `judge(pairs, *arguments)` keeps of the likely pairs of single words, or of candidates.
+        """What `function(pairs, *arguments)` keeps of the likely pairs of single words, or of candidates.
 
         `pairs` has some `source` items, each with its best `target` items, by their keys. `seen` counts the
         source's units that were looked at, and `units` those in which the two met. `dice` is Dice's
         coefficient over all units, and `nearness` the mean weight of their meetings.
         """
-        tasks = ((parts, self.get_items, self.get_seen, of_words, judge, *arguments) for parts in self.ranges)
-        return pl.concat(runner.map(_judged, tasks))
+        tasks = (
+            (parts, self.get_items, self.get_seen, of_words, function, *arguments) for parts in self.ranges
+        )
+        return pl.concat(runner.map(_apply_to_best_pairs, tasks))
 
 
 def meetings_of(source: Postings, target: Postings, runner: Runner) -> Meetings:
@@ -161,7 +160,7 @@ def meetings_of(source: Postings, target: Postings, runner: Runner) -> Meetings:
     buckets = len(source.items) // _SOURCES_IN_BUCKET + 1
     tables, seen = [], np.zeros(len(source.items), dtype=np.int64)
     with progress("Pairing", len(tasks)) as advance:
-        for own_tables, sampled in runner.map(_meetings, tasks):
+        for own_tables, sampled in runner.map(_count_meetings, tasks):
             tables += [
                 (rows, np.pad(sizes, (1, buckets - len(sizes))).cumsum()) for rows, sizes in own_tables
             ]

@@ -58,8 +58,10 @@ def as_frame(parts: Sequence[Stored]) -> pl.DataFrame:
     return pl.DataFrame(dict(zip(COLUMNS, loaded(parts), strict=True)))
 
 
-def _postings(batch: Batch, query: Query, wanted: pl.Series | None) -> tuple[pl.DataFrame, pl.Series, Ints]:
-    """With the batch's own numbers of documents and items. Then the items, and the documents with text."""
+def _postings_in_batch(
+    batch: Batch, query: Query, wanted: pl.Series | None
+) -> tuple[pl.DataFrame, pl.Series, Ints]:
+    """A batch's postings with its own numbers, the keys of its items, and its documents with text."""
     is_content = has_class("NOUN", "PROPN", "ADJ", "VERB", "ADV", "X") & FORM.str.contains(r"\p{L}")
     words = np.flatnonzero(batch.where(is_content))
     lemmas = batch.types.select(WORD_MARK + LEMMA_KEY).to_series().gather(batch.tokens.take(words))
@@ -81,7 +83,7 @@ def _postings(batch: Batch, query: Query, wanted: pl.Series | None) -> tuple[pl.
 def postings_of(
     side: Corpus, query: Query, runner: Runner, wanted: pl.Series | None = None, among: Ints | None = None
 ) -> Postings:
-    """One reading of a side.
+    """Read one side of a memory, and note where each of its candidates and words stands.
 
     Args:
         side: The source or the target side.
@@ -93,7 +95,7 @@ def postings_of(
     lexicon, parts = Lexicon(), []
     filled: list[Ints] = [np.empty(0, dtype=np.intp)]
     units = np.zeros(0, dtype=np.int64)
-    scanned = side.scan(runner, "Pairing", _postings, query, wanted, with_parse=query.with_parse)
+    scanned = side.scan(runner, "Pairing", _postings_in_batch, query, wanted, with_parse=query.with_parse)
     for (rows, items, own_filled), place in scanned:
         ids = lexicon.ids(items)
         rows = rows.with_columns(

@@ -23,7 +23,7 @@ _ZIPF_OF_FUNCTION_WORDS = 6.4
 
 @cache
 def _function_words(language: Language) -> list[str]:
-    """Without tags, only its frequency shows such a word. A common character may well be a part of a term."""
+    """The commonest words of a language with spaces. Without tags, only frequency shows function words."""
     frequencies = zipf_frequencies(language) if language.writing.spaces else {}
     return [word for word, zipf in frequencies.items() if zipf >= _ZIPF_OF_FUNCTION_WORDS]
 
@@ -46,7 +46,7 @@ def has_terms(side: Corpus) -> bool:
 
 
 def target_query(target: Corpus, runner: Runner) -> Query:
-    """Finds all that could translate a term, adjectives and verbs included."""
+    """The query for all that could translate a term, adjectives and verbs included."""
     if has_terms(target):
         choice = PatternChoice("terms", own_options={"classes": "noun,adj,verb"})
         return choice.query(target).fitted(target, runner)

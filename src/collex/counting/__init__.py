@@ -44,28 +44,30 @@ class Counts:
 
 
 def count(corpus: Corpus, requests: Sequence[Request], runner: Runner) -> list[Counts]:
-    """One reading of the corpus serves all requests."""
+    """The counts of each request, from one reading of the corpus."""
     return list(count_in_turn(corpus, requests, runner))
 
 
 def count_in_turn(corpus: Corpus, requests: Sequence[Request], runner: Runner) -> Iterator[Counts]:
     """As `count`, but each answer is finished only when it is asked for, so that one is in memory."""
-    of_words = [(at, *each) for at, request in enumerate(requests) for each in request.of_words()]
-    everything = [*requests, *(request for *_, request in of_words)]
-    words, pieces = _mapped(corpus, everything, runner)
+    word_requests = [(at, *each) for at, request in enumerate(requests) for each in request.word_requests()]
+    everything = [*requests, *(request for *_, request in word_requests)]
+    words, pieces = _count_batches(corpus, everything, runner)
     get_words = runner.shared(words)
 
-    def finished(number: int) -> Counts:
+    def counts_of(number: int) -> Counts:
         runner.make_room()
         own = {stream: pieces.pop(stream) for stream in list(pieces) if stream.request == number}
-        return _finished(everything[number], _reduced(everything[number], get_words, own, runner), runner)
+        return _assemble_counts(
+            everything[number], _merge_buckets(everything[number], get_words, own, runner), runner
+        )
 
     def with_word_evidence(number: int) -> Counts:
-        counts = finished(number)
-        for other, (owner, column, request) in enumerate(of_words, len(requests)):
+        counts = counts_of(number)
+        for other, (owner, column, request) in enumerate(word_requests, len(requests)):
             if owner == number:
                 names = sorted(request.evidence)
-                uses = finished(other).rows.select(pl.col("w1").alias(column), *names)
+                uses = counts_of(other).rows.select(pl.col("w1").alias(column), *names)
                 rows = counts.rows.join(uses, on=column, how="left")
                 counts = replace(counts, rows=rows.with_columns(pl.col(names).fill_null(0)))
         return counts
@@ -73,9 +75,10 @@ def count_in_turn(corpus: Corpus, requests: Sequence[Request], runner: Runner) -
     return map(with_word_evidence, range(len(requests)))
 
 
-def _mapped(
+def _count_batches(
     corpus: Corpus, requests: Sequence[Request], runner: Runner
 ) -> tuple[pl.Series, dict[Stream, list[Bucketed]]]:
+    """The corpus's words by their ids, and each stream's partial counts in buckets."""
     lexicon, scratch = Lexicon(), runner.scratch
     # Enough that one bucket fits in a task even if the corpus unpacks to many times its size.
     bucket_bits = min(max((32 * corpus.size // runner.block_size).bit_length(), 8), 16)
@@ -108,7 +111,7 @@ def _bucket_ranges(pieces: list[Bucketed], runner: Runner) -> list[tuple[int, in
     return list(pairwise([*starts[starts < buckets].tolist(), buckets]))
 
 
-def _reduced(
+def _merge_buckets(
     request: Request, get_words: Callable[[], pl.Series], pieces: dict[Stream, list[Bucketed]], runner: Runner
 ) -> dict[int, list[Reduced]]:
     """For each length of a request, the results of its tasks. Empties `pieces`."""
@@ -139,7 +142,7 @@ def _reduced(
     return reduced
 
 
-def _summed(request: Request, reduced: dict[int, list[Reduced]], runner: Runner) -> dict[Sum, Ints]:
+def _compute_sums(request: Request, reduced: dict[int, list[Reduced]], runner: Runner) -> dict[Sum, Ints]:
     targets = {length: np.hstack([each.keys for each in own]) for length, own in reduced.items()}
     needed = sums_needed(targets, request.evidence)
     get_targets = runner.shared(targets)
@@ -159,8 +162,8 @@ def _summed(request: Request, reduced: dict[int, list[Reduced]], runner: Runner)
     return sums
 
 
-def _finished(request: Request, reduced: dict[int, list[Reduced]], runner: Runner) -> Counts:
-    sums = _summed(request, reduced, runner) if request.with_sums else None
+def _assemble_counts(request: Request, reduced: dict[int, list[Reduced]], runner: Runner) -> Counts:
+    sums = _compute_sums(request, reduced, runner) if request.with_sums else None
     results = [each for own in reduced.values() for each in own]
     base = {name: sum(getattr(each, name) for each in results) for name in ("types", "tokens", "hapaxes")}
     for each in results:
@@ -176,10 +179,10 @@ def _finished(request: Request, reduced: dict[int, list[Reduced]], runner: Runne
             {} if sums is None else columns_from(sums, length, rows["f"].to_numpy(), N, request.evidence)
         )
         frames.append(rows.with_columns(length=pl.lit(length, pl.Int64), N=pl.lit(N, pl.Int64), **columns))
-    return Counts(_completed(pl.concat(frames, how="diagonal"), request), base)
+    return Counts(_standard_columns(pl.concat(frames, how="diagonal"), request), base)
 
 
-def _completed(rows: pl.DataFrame, request: Request) -> pl.DataFrame:
+def _standard_columns(rows: pl.DataFrame, request: Request) -> pl.DataFrame:
     """The same columns whatever the corpus holds, in the order that tables show them."""
     optional = {"form": pl.String, "f1": pl.Int64, "f2": pl.Int64}
     optional |= {"variants": pl.String} if request.query.pattern.supplement_piece is None else {}

@@ -24,8 +24,8 @@ from collex.counting.streams import (
     PartialTable,
     Places,
     Stream,
+    group_totals,
     named_columns,
-    pooled,
 )
 from collex.patterns.occurrences import Occurrences, Spellings
 from collex.running.scratch import Scratch, Stored, loaded
@@ -33,7 +33,7 @@ from collex.running.scratch import Scratch, Stored, loaded
 
 @dataclass(frozen=True)
 class Partial:
-    """Word ids are the batch's own, and so are document numbers."""
+    """One batch's words and partial tables, with its own word ids and document numbers."""
 
     words: pl.Series
     tables: dict[Stream, Stored]
@@ -65,7 +65,7 @@ def _key_counts(batch: Batch, found: Occurrences, summed: Mapping[str, Ints | Ma
         docs=groups.sum_sorted(changes(documents) | groups.opens),
         first_document=documents.take(groups.starts),
         last_document=documents.take(groups.starts + groups.sizes - 1),
-        sums={name: pooled(groups, name, values) for name, values in summed.items()},
+        sums={name: group_totals(groups, name, values) for name, values in summed.items()},
     )
 
 
@@ -74,8 +74,8 @@ def _detail_counts(found: Occurrences, rows: Ints, details: Spellings) -> Detail
     return DetailCounts(words[: len(found.keys)], words[len(found.keys) :], joints, f)
 
 
-def _unlike_keys(found: Occurrences, rows: Ints, spellings: Spellings) -> tuple[Ints, Spellings]:
-    """Most occurrences are spelled as their key. Those need no counting: they are the rest of f."""
+def _spelled_unlike_key(found: Occurrences, rows: Ints, spellings: Spellings) -> tuple[Ints, Spellings]:
+    """The rows that are not spelled as their key, with their spellings. The others are the rest of f."""
     if len(spellings.pieces) != len(found.keys):
         return rows, spellings
     differs = spellings.joints != 0
@@ -85,7 +85,7 @@ def _unlike_keys(found: Occurrences, rows: Ints, spellings: Spellings) -> tuple[
     return rows.take(other), spellings.at(other)
 
 
-def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Stream, PartialTable]]:
+def _partial_tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Stream, PartialTable]]:
     for found in request.query.find(batch):
         length = len(found.keys)
         listed = request.focus.on(batch, found) if request.focus else found.listed
@@ -103,7 +103,7 @@ def _tables(batch: Batch, number: int, request: Request) -> Iterator[tuple[Strea
                 rows: Ints = np.arange(len(found.first)) if listed is None else np.flatnonzero(listed)
                 yield (
                     Stream(number, length, name),
-                    _detail_counts(found, *_unlike_keys(found, rows, spell(rows))),
+                    _detail_counts(found, *_spelled_unlike_key(found, rows, spell(rows))),
                 )
         for name, make_notes in found.notes.items():
             rows, words = make_notes()
@@ -115,7 +115,7 @@ def count_batch(batch: Batch, requests: Sequence[Request], scratch: Scratch) -> 
     tables = {
         stream: scratch.keep(counts.stacked(), for_next_task=True)
         for number, request in enumerate(requests)
-        for stream, counts in _tables(batch, number, request)
+        for stream, counts in _partial_tables(batch, number, request)
     }
     return Partial(batch.lexicon.words(), tables)
 

@@ -29,10 +29,7 @@ class ExampleRule:
 
 
 def best_places(places: Places, most: int) -> Places:
-    """For each key those with the lowest penalties, in that order.
-
-    Ties go by the hash, then by the corpus.
-    """
+    """Each key's `most` best places, the best first. Ties go by the hash, then by the corpus."""
     order = np.argsort(places.penalty.astype(np.uint64) << np.uint64(32) | places.text_hash, kind="stable")
     keys = [key.take(order) for key in places.keys]
     is_new = mask_at(Groups([*keys, places.text_hash.take(order)]).firsts, len(order))

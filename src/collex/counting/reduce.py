@@ -23,7 +23,7 @@ from collex.counting.streams import (
     KeyCounts,
     Places,
     Stream,
-    pooled,
+    group_totals,
 )
 from collex.patterns.occurrences import Spellings, key_texts
 from collex.running.scratch import IntTable, Scratch, Stored, loaded
@@ -56,11 +56,11 @@ def reduce(
     groups = Groups(partial.keys)
     keys: IntTable = np.stack([key.take(groups.firsts) for key in partial.keys], dtype=np.uint32)
     f = groups.sum(partial.f)
-    sums = {name: pooled(groups, name, values) for name, values in partial.sums.items()}
+    sums = {name: group_totals(groups, name, values) for name, values in partial.sums.items()}
     is_listed = sums.pop(LISTED, f) > 0
     passing = np.flatnonzero((f >= request.min_freq) & is_listed)
     own_keys = keys.take(passing, axis=1)
-    counts = {"f": f, "docs": _documents(partial, groups), **sums}
+    counts = {"f": f, "docs": _document_counts(partial, groups), **sums}
     rows = pl.DataFrame(
         {
             "candidate": key_texts(list(own_keys), words),
@@ -71,9 +71,9 @@ def reduce(
     for other in (other for other in tables if other is not stream):
         if request.places and other.name == PLACES:
             places = Places.of(loaded(tables[other]), other)
-            rows = _with_rows(rows, places_by_row(places, own_keys, request.places.most))
+            rows = _join_by_row(rows, places_by_row(places, own_keys, request.places.most))
             continue
-        details = _details(DetailCounts.of(loaded(tables[other]), other), own_keys)
+        details = _details_by_row(DetailCounts.of(loaded(tables[other]), other), own_keys)
         rows = _with_details(rows, details, other.name, request, words)
     listed_f = f[is_listed]
     return Reduced(
@@ -87,8 +87,8 @@ def reduce(
     )
 
 
-def _documents(partial: KeyCounts, groups: Groups) -> Ints:
-    """The parts come in the order of the corpus, so a document that spans batches shows in adjacent rows."""
+def _document_counts(partial: KeyCounts, groups: Groups) -> Ints:
+    """The documents of each group. One that spans batches is in adjacent rows, and counts once."""
     docs, first, last = (
         column.take(groups.order) for column in (partial.docs, partial.first_document, partial.last_document)
     )
@@ -96,7 +96,7 @@ def _documents(partial: KeyCounts, groups: Groups) -> Ints:
     return groups.sum_sorted(docs)
 
 
-def _details(partial: DetailCounts, keys: IntTable) -> pl.DataFrame:
+def _details_by_row(partial: DetailCounts, keys: IntTable) -> pl.DataFrame:
     """For the rows that have these keys: "row", the pieces "0", "1"…, "joints" and "f"."""
     key_names = [f"key{slot}" for slot in range(len(keys))]
     pieces = [str(piece) for piece in range(len(partial.pieces))]
@@ -115,15 +115,15 @@ def _with_details(
 ) -> pl.DataFrame:
     """The rows with the columns that a stream of spellings or notes gives."""
     if name == HEADWORDS:
-        rows = _with_rows(rows, _commonest(_with_keys(rows, _as_texts(details, words)), name))
+        rows = _join_by_row(rows, _commonest(_add_key_spellings(rows, _as_texts(details, words)), name))
         return rows.with_columns(pl.col(name).fill_null(pl.col("candidate")))
     if name != SPELLINGS:
         usual = pl.col("f").sum().over("row") >= _LEAST_NOTED_SHARE * rows["f"].gather(details["row"])
-        return _with_rows(rows, _commonest(_as_texts(details.filter(usual), words), name))
+        return _join_by_row(rows, _commonest(_as_texts(details.filter(usual), words), name))
     texts, piece = _as_texts(details, words), request.query.pattern.supplement_piece
     if piece is None:
-        return _with_rows(rows, _form_and_variants(rows, texts))
-    return _with_rows(_with_rows(rows, _commonest(texts, "form")), _supplements(details, piece, words))
+        return _join_by_row(rows, _form_and_variants(rows, texts))
+    return _join_by_row(_join_by_row(rows, _commonest(texts, "form")), _supplements(details, piece, words))
 
 
 def _as_texts(details: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
@@ -131,26 +131,28 @@ def _as_texts(details: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
     return details.select("row", "f", text=Spellings(pieces, details["joints"].to_numpy()).texts(words))
 
 
-def _by_row(texts: pl.DataFrame) -> pl.DataFrame:
+def _sort_texts(texts: pl.DataFrame) -> pl.DataFrame:
     """Each row's distinct texts: the commonest first, and equals in code-point order."""
     counts = texts.group_by("row", "text").agg(pl.col("f").sum())
     return counts.sort("row", "f", "text", descending=[False, True, False])
 
 
 def _commonest(texts: pl.DataFrame, name: str) -> pl.DataFrame:
-    return _by_row(texts).filter(pl.col("row").is_first_distinct()).select("row", pl.col("text").alias(name))
+    return (
+        _sort_texts(texts).filter(pl.col("row").is_first_distinct()).select("row", pl.col("text").alias(name))
+    )
 
 
 def _summaries(texts: pl.DataFrame, most: int) -> pl.DataFrame:
-    entries = _by_row(texts).with_columns(entry=counted_entry(pl.col("text"), pl.col("f")))
+    entries = _sort_texts(texts).with_columns(entry=counted_entry(pl.col("text"), pl.col("f")))
     lists = entries.group_by("row").agg(
         pl.col("text", "f").first(), "entry", distinct=pl.len().cast(pl.Int64)
     )
     return lists.with_columns(pl.col("entry").list.head(most).list.join(LIST_SEPARATOR))
 
 
-def _with_keys(rows: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
-    """With the occurrences that are written as their key, for the rows that have other texts too."""
+def _add_key_spellings(rows: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
+    """The texts, and for their rows also the occurrences that are spelled as the key."""
     others = texts.group_by("row").agg(pl.col("f").sum())
     own = rows[others["row"]]
     as_key = others.select("row", f=own["f"] - pl.col("f"), text=own["candidate"]).filter(pl.col("f") > 0)
@@ -158,7 +160,7 @@ def _with_keys(rows: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
 
 
 def _form_and_variants(rows: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
-    summaries = _summaries(_with_keys(rows, texts), MOST_VARIANTS)
+    summaries = _summaries(_add_key_spellings(rows, texts), MOST_VARIANTS)
     return summaries.select("row", form="text", variants=pl.when(pl.col("distinct") > 1).then("entry"))
 
 
@@ -168,7 +170,7 @@ def _supplements(details: pl.DataFrame, piece: int, words: pl.Series) -> pl.Data
     return summaries.select("row", supplements="entry", n_supplements="distinct", commonest_supplement_f="f")
 
 
-def _with_rows(rows: pl.DataFrame, additions: pl.DataFrame) -> pl.DataFrame:
+def _join_by_row(rows: pl.DataFrame, additions: pl.DataFrame) -> pl.DataFrame:
     """More columns for the rows that `additions` numbers; empty for the rest."""
     numbers = pl.DataFrame({"row": pl.int_range(len(rows), dtype=pl.UInt32, eager=True)})
     return rows.hstack(numbers.join(additions, on="row", how="left", maintain_order="left").drop("row"))

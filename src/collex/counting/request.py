@@ -42,7 +42,7 @@ class Request:
     with_sums: bool = True
     places: ExampleRule | None = None
 
-    def of_words(self) -> Iterator[tuple[str, Request]]:
+    def word_requests(self) -> Iterator[tuple[str, Request]]:
         """The requests for the evidence that is about single words, each with the column of its word."""
         for each in self.query.pattern.word_evidence:
             if wanted := self.evidence & set(each.names):

@@ -31,11 +31,11 @@ class Stream(NamedTuple):
     sums: tuple[str, ...] = ()
 
 
-def _stacked(columns: Iterable[NDArray[Any]]) -> IntTable:
+def _stack(columns: Iterable[NDArray[Any]]) -> IntTable:
     return np.stack(list(columns), dtype=np.uint32, casting="unsafe")
 
 
-def pooled(groups: Groups, name: str, values: NDArray[Any]) -> Ints:
+def group_totals(groups: Groups, name: str, values: NDArray[Any]) -> Ints:
     """Each group's total of a piece of evidence."""
     return groups.union(values) if name == NEIGHBOUR_CLASSES else groups.sum(values)
 
@@ -66,7 +66,7 @@ class KeyCounts:
     def stacked(self) -> IntTable:
         """All columns as one array."""
         counts = self.f, self.docs, self.first_document, self.last_document
-        return _stacked([*self.keys, *counts, *self.sums.values()])
+        return _stack([*self.keys, *counts, *self.sums.values()])
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class DetailCounts:
 
     def stacked(self) -> IntTable:
         """All columns as one array."""
-        return _stacked([*self.word_columns, self.joints, self.f])
+        return _stack([*self.word_columns, self.joints, self.f])
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ class Places:
 
     def stacked(self) -> IntTable:
         """All columns as one array."""
-        return _stacked([*self.keys, *self._others])
+        return _stack([*self.keys, *self._others])
 
 
 PartialTable = KeyCounts | DetailCounts | Places
@@ -158,4 +158,4 @@ class Frequencies:
 
     def stacked(self) -> IntTable:
         """All columns as one array."""
-        return _stacked([*self.keys, self.f, self.f >> 32])
+        return _stack([*self.keys, self.f, self.f >> 32])

@@ -31,7 +31,7 @@ def combined_labels(labels: Sequence[pl.Series], rule: str = "any") -> pl.Series
 
 
 def cohen_kappa(first: pl.Series, second: pl.Series) -> float | None:
-    """Over the rows that both judged. None where there are none, or all their labels are the same."""
+    """Cohen's κ on the rows that both judged. None if there are none, or all labels are the same."""
     both = first.is_not_null() & second.is_not_null()
     a, b = (labels.cast(pl.Boolean).filter(both).to_numpy() for labels in (first, second))
     by_chance = int(a.sum()) * int((~b).sum()) + int((~a).sum()) * int(b.sum())
@@ -39,7 +39,7 @@ def cohen_kappa(first: pl.Series, second: pl.Series) -> float | None:
 
 
 def krippendorff_alpha(labels: Sequence[pl.Series]) -> float | None:
-    """Over the rows that two or more judged. None where there are none, or all their labels are the same."""
+    """Krippendorff's α on the rows that several judged. None if there are none, or just one label."""
     accepted, judged = (votes.to_numpy() for votes in _votes(labels))
     yes, no = accepted[judged > 1], (judged - accepted)[judged > 1]
     by_chance = int(yes.sum()) * int(no.sum())

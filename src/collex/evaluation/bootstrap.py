@@ -78,7 +78,7 @@ class Bootstrap:
 
 
 def paired_bootstrap(scores: Mapping[str, ArrayLike], labels: ArrayLike, seed: int = 0) -> Bootstrap:
-    """Resample the rows, the same for every measure. It needs at least two true labels."""
+    """The `Bootstrap` of these scores, with the same resampled rows for each. It needs two true labels."""
     return bootstrap_rankings({name: Ranking.by(column, labels) for name, column in scores.items()}, seed)
 
 

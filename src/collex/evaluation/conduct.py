@@ -39,7 +39,7 @@ def usual_measures(frame: pl.DataFrame, label_column: str | None = None) -> list
 
 
 def measures_to_compare(frame: pl.DataFrame, comparing: Comparing, label_column: str | None) -> list[str]:
-    """Those that were named, else the usual ones. Raises `CollexError` if the table cannot serve."""
+    """The names of the measures that were asked for, or else the usual ones. May raise `CollexError`."""
     if frame.is_empty():
         raise CollexError("The table has no candidates.", "Extract with a lower {--min-freq}.")
     if comparing.ranges and "f" not in frame.columns:
@@ -58,7 +58,7 @@ def measures_to_compare(frame: pl.DataFrame, comparing: Comparing, label_column:
     return names
 
 
-def conducted(
+def run_study(
     frame: pl.DataFrame, judged: Judgements, names: list[str], comparing: Comparing, settings: Settings
 ) -> Study:
     """Evaluate the measures `names` on a table. `settings` are those of the inputs, and gain the plan's."""
@@ -79,7 +79,7 @@ def conducted(
         "ranked_by" in recorded,
         is_partial,
     )
-    sampled = _sampled(frame, judged, names)
+    sampled = _curves_of_sample(frame, judged, names)
     settings = {"collex": __version__, **settings, **comparing.recorded()} | {
         "measures": names,
         "n": list(plan.n),
@@ -100,7 +100,7 @@ def conducted(
 def _frequent_baseline(
     frame: pl.DataFrame, sampled: SampledCurves | None, given: float | None
 ) -> tuple[float | None, dict[str, str]]:
-    """As given, or by the table's own labels above the sampled frequencies, whose column is then named."""
+    """The share of true candidates above the sampled frequencies, and the column that gave it, if any."""
     if given is not None and sampled is None:
         raise CollexError(
             "{--baseline} belongs to the curves of a sample.", "Give a full sheet as {--labels}."
@@ -114,7 +114,7 @@ def _frequent_baseline(
     return int(labels.sum()) / len(labels), {"baseline_column": column}
 
 
-def _sampled(frame: pl.DataFrame, judged: Judgements, names: list[str]) -> SampledCurves | None:
+def _curves_of_sample(frame: pl.DataFrame, judged: Judgements, names: list[str]) -> SampledCurves | None:
     design = judged.design
     if design is None:
         return None

@@ -142,12 +142,12 @@ class Comparing(Options):
     @cached_property
     def sizes(self) -> list[int]:
         """The lengths of the n-best lists that were asked for, in order."""
-        return _sizes(self.n)
+        return _parse_sizes(self.n)
 
     @cached_property
     def pairs(self) -> list[tuple[str, ...]]:
         """The pairs of measures that were asked for. One alone is to meet all others."""
-        return _pairs(self.compare)
+        return _parse_pairs(self.compare)
 
     @cached_property
     def ranges(self) -> list[FrequencyRange] | None:
@@ -161,7 +161,7 @@ class Comparing(Options):
 
 
 def parse_share(text: str, flag: Flag) -> float:
-    """From "0.064", "0,064" or "6.4%". `flag` is the option that an error names."""
+    """The share that "0.064", "0,064" or "6.4%" stands for. `flag` is the option that an error names."""
     found = re.fullmatch(r"(\d+(?:\.\d*)?|\.\d+)(%?)", text.replace(" ", "").replace(",", "."))
     if not found or (share := float(found[1]) / (100 if found[2] else 1)) > 1:
         raise CollexError(
@@ -170,7 +170,7 @@ def parse_share(text: str, flag: Flag) -> float:
     return share
 
 
-def _sizes(n: int | Sequence[int] | None) -> list[int]:
+def _parse_sizes(n: int | Sequence[int] | None) -> list[int]:
     sizes: list[Any] = [] if n is None else list(n) if isinstance(n, Iterable) else [n]
     for size in sizes:
         if not (isinstance(size, Integral) and 0 < int(size) < 2**63):
@@ -178,7 +178,7 @@ def _sizes(n: int | Sequence[int] | None) -> list[int]:
     return sorted(set(map(int, sizes)))
 
 
-def _pairs(compare: str | Sequence[str | tuple[str, str]] | None) -> list[tuple[str, ...]]:
+def _parse_pairs(compare: str | Sequence[str | tuple[str, str]] | None) -> list[tuple[str, ...]]:
     pairs, named = [], [compare] if isinstance(compare, str) else list(compare or [])
     if len(named) == 2 and all(isinstance(each, str) and "," not in each for each in named):
         named = [",".join(map(str, named))]

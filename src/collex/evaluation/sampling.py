@@ -89,7 +89,7 @@ def estimate_population(hits: int, sample: int, population: int, confidence: flo
 
 
 class SampledPrecision(NamedTuple):
-    """NaN where a list has no sampled member, or reaches outside the pool."""
+    """Estimates with their intervals. NaN where a list has no sampled member, or leaves the pool."""
 
     hits: Counts
     sampled: Counts

@@ -17,7 +17,7 @@ from collex.evaluation.criteria import four_criteria
 from collex.evaluation.leaders import Lead, leaders
 from collex.evaluation.ranking import Flags, Floats, Ranking
 from collex.evaluation.significance import baseline_p
-from collex.evaluation.strata import FrequencyRange, sensible_strata
+from collex.evaluation.strata import FrequencyRange, default_strata
 from collex.evaluation.verdict import (
     FEWEST_OF_EACH_LABEL,
     REFERENCE,
@@ -63,7 +63,7 @@ def usual_sizes(size: int) -> list[int]:
 
 @dataclass(frozen=True)
 class Scope:
-    """`frequency` is the yardstick, whether or not it is one of the measures."""
+    """Labelled rows with each measure's ranking. `frequency` is there even if it is none of the measures."""
 
     rows: pl.DataFrame
     labels: Flags
@@ -117,7 +117,7 @@ class Scope:
 
     @cached_property
     def demand(self) -> Demand | None:
-        """What it would take to tell the leading measures apart. None if there is nothing left to tell."""
+        """How many true candidates would tell the leading measures apart. None if there is a winner."""
         measures = len({*self.standings, *[REFERENCE] * bool(self.frequency)})
         if not (self.plan.tested and measures > 1) or (self.verdict and self.verdict.winner):
             return None
@@ -154,7 +154,7 @@ class Scope:
         if "f" not in self.rows.columns:
             return {}
         f = self.rows["f"].to_numpy()
-        ranges = sensible_strata(f) if self.plan.strata is None else self.plan.strata
+        ranges = default_strata(f) if self.plan.strata is None else self.plan.strata
         return {stratum: self.among(stratum.holds(f)) for stratum in ranges}
 
     @property
@@ -202,7 +202,7 @@ def table_lengths(table: pl.DataFrame) -> list[int]:
 
 
 def compares_across(table: pl.DataFrame, measure: str) -> bool:
-    """Can this measure rank the whole table in one list?"""
+    """Whether a measure's scores can rank the whole table in one list."""
     return not (ranks_each_length(table, measure) and len(table_lengths(table)) > 1)
 
 

@@ -35,7 +35,7 @@ def contrast(a: Ranking, b: Ranking, n: ArrayLike) -> Contrast:
 
 
 def _hypergeometric(hits: Counts, size: Counts | int, positives: Counts | int, drawn: Counts) -> Floats:
-    """Twice the smaller tail."""
+    """The two-sided p of so many hits among those drawn: twice the smaller tail."""
     from scipy.stats import hypergeom  # takes most of a second to load
 
     # Too many true rows are too few false ones, so one call gives either tail.
@@ -78,7 +78,7 @@ def stretches(a: Ranking, b: Ranking, n: Counts, test: str) -> list[tuple[int, i
 
 
 def baseline_p(ranking: Ranking, n: ArrayLike) -> Floats:
-    """Does the n-best list differ from n rows drawn blindly?"""
+    """The p-value of the n-best list against n rows drawn at random."""
     n = np.minimum(n, ranking.size).astype(np.int64)
     return _hypergeometric(ranking.real_hits(n), ranking.size, ranking.positives, n)
 

@@ -34,7 +34,7 @@ class FrequencyRange(NamedTuple):
 
 
 def parse_strata(strata: str | Iterable[str | tuple[int, int | None]]) -> list[FrequencyRange]:
-    """From "3,4-9,10-", a list of such parts, or pairs such as (10, None)."""
+    """The ranges in "3,4-9,10-", in a list of such parts, or in pairs such as (10, None)."""
     parts = re.split("[,;]", strata.strip(",; ")) if isinstance(strata, str) else strata
     ranges = []
     for part in parts:
@@ -50,7 +50,7 @@ def parse_strata(strata: str | Iterable[str | tuple[int, int | None]]) -> list[F
     return list(dict.fromkeys(ranges))
 
 
-def sensible_strata(f: NDArray[Any]) -> list[FrequencyRange]:
+def default_strata(f: NDArray[Any]) -> list[FrequencyRange]:
     """The rarer half, the next third and the frequent rest, cut at round numbers. None if f hardly varies."""
     ordered = np.sort(f[f >= 0])
     below = np.searchsorted(ordered, ROUND_NUMBERS)

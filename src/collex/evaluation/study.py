@@ -52,19 +52,16 @@ class Study:
 
     @cached_property
     def unmatched(self) -> pl.DataFrame:
-        """Each `entry` of a gold list that found no row, with its `reason` and `f`.
-
-        It may read the corpus.
-        """
+        """Each `entry` of a gold list that found no row, with its `reason` and `f`. May read the corpus."""
         return self.explain_misses()
 
     def to_dict(self) -> dict[str, Any]:
         """What `collex evaluate --json` prints. A figure that is undefined is None."""
-        lengths = {str(length): _scope(scope) for length, scope in self.lengths.items()}
+        lengths = {str(length): _scope_as_json(scope) for length, scope in self.lengths.items()}
         return {
-            **_scope(self.whole),
+            **_scope_as_json(self.whole),
             "lengths": lengths,
-            "estimates": self.sampled and _estimates(self.sampled, self.sampled_n),
+            "estimates": self.sampled and _estimates_as_json(self.sampled, self.sampled_n),
             "labels": self.labels,
             "unmatched": self.unmatched.to_dicts(),
             "base": self.base,
@@ -83,29 +80,29 @@ def base_data(table: pl.DataFrame, settings: Mapping[str, Any]) -> dict[str, Any
     return base | dict(settings.get("base") or {})
 
 
-def _defined(value: float) -> float | None:
+def _none_if_nan(value: float) -> float | None:
     return None if isnan(value) else float(value)
 
 
-def _at(n: Sequence[int], values: Floats) -> dict[str, float | None]:
-    return {str(each): _defined(value) for each, value in zip(n, values, strict=True)}
+def _by_list_size(n: Sequence[int], values: Floats) -> dict[str, float | None]:
+    return {str(each): _none_if_nan(value) for each, value in zip(n, values, strict=True)}
 
 
-def _figures(scope: Scope) -> dict[str, Any]:
+def _figures_as_json(scope: Scope) -> dict[str, Any]:
     n, measures = scope.plan.n, {}
     for name, ranking in scope.rankings.items():
         figures: dict[str, Any] = {
-            "average_precision": _defined(ranking.average_precision),
-            "precision_at": _at(n, ranking.precision(n)),
-            "recall_at": _at(n, ranking.recall(n)),
+            "average_precision": _none_if_nan(ranking.average_precision),
+            "precision_at": _by_list_size(n, ranking.precision(n)),
+            "recall_at": _by_list_size(n, ranking.recall(n)),
             "unscored": ranking.unscored,
         }
         if name in scope.baseline_tests:
-            figures["baseline_p_at"] = _at(n, baseline_p(ranking, n))
+            figures["baseline_p_at"] = _by_list_size(n, baseline_p(ranking, n))
             hits = int(ranking.real_hits(np.array(scope.top_tenth)))
             figures["baseline_test"] = {"n": scope.top_tenth, "true": hits, "p": scope.baseline_tests[name]}
         measures[name] = figures
-    baseline = _defined(scope.baseline)
+    baseline = _none_if_nan(scope.baseline)
     return {
         "candidates": scope.size,
         "positives": scope.positives,
@@ -125,7 +122,7 @@ def comparisons(scope: Scope) -> list[dict[str, Any]]:
     return found
 
 
-def _verdict(scope: Scope, verdict: Verdict) -> dict[str, Any]:
+def _verdict_as_json(scope: Scope, verdict: Verdict) -> dict[str, Any]:
     measures: dict[str, dict[str, Any]] = {}
     for name in scope.standings:
         measures[name] = {"interval": list(verdict.bootstrap.average_precision(name)[1:])}
@@ -148,19 +145,19 @@ def _verdict(scope: Scope, verdict: Verdict) -> dict[str, Any]:
     }
 
 
-def _scope(scope: Scope) -> dict[str, Any]:
+def _scope_as_json(scope: Scope) -> dict[str, Any]:
     return {
-        **_figures(scope),
+        **_figures_as_json(scope),
         "lengths": {},
-        "strata": [{**stratum._asdict(), **_figures(part)} for stratum, part in scope.strata.items()],
+        "strata": [{**stratum._asdict(), **_figures_as_json(part)} for stratum, part in scope.strata.items()],
         "comparisons": comparisons(scope),
         "criteria": scope.criteria,
-        "verdict": scope.verdict and _verdict(scope, scope.verdict),
+        "verdict": scope.verdict and _verdict_as_json(scope, scope.verdict),
         "supplements": scope.supplements,
     }
 
 
-def _estimates(sampled: SampledCurves, n: Sequence[int]) -> dict[str, Any]:
+def _estimates_as_json(sampled: SampledCurves, n: Sequence[int]) -> dict[str, Any]:
     measures = {}
     for name, curve in sampled.curves.items():
         columns = curve.at(n)._asdict()

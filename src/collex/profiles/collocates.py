@@ -18,11 +18,11 @@ from collex.measures.ranking import rank_order
 from collex.patterns import PATTERNS
 from collex.profiles.examples import marked_texts
 from collex.profiles.options import ProfileOptions, WordOptions
-from collex.profiles.relations import COUNTS, Slot, group_order, say_what_is_missing
+from collex.profiles.relations import COUNTS, Slot, group_order, warn_of_missing_grammar
 from collex.profiles.scanning import Scan
-from collex.profiles.words import NoProfile, Word, announce, meanings_of, other_meanings, slots_for
+from collex.profiles.words import NoProfile, Word, announce_word, meanings_of, other_meanings, slots_for
 
-_LEAST_TOKENS_TO_CHOOSE = 200_000  # a smaller corpus cannot tell what is typical
+_LEAST_TOKENS_TO_FILTER = 200_000  # a smaller corpus cannot tell what is typical
 _LINE: dict[str, Any] = {
     "row": pl.UInt32,
     "document": pl.String,
@@ -31,7 +31,7 @@ _LINE: dict[str, Any] = {
 }
 
 
-class Findings(NamedTuple):
+class RowsWithLines(NamedTuple):
     """What a profile or a comparison shows. Each of the `lines` has the number of its `row` in the table."""
 
     word: str
@@ -39,7 +39,7 @@ class Findings(NamedTuple):
     lines: pl.DataFrame
 
 
-def _labelled(rows: pl.DataFrame, slot: Slot) -> pl.DataFrame:
+def _with_slot_columns(rows: pl.DataFrame, slot: Slot) -> pl.DataFrame:
     return rows.select(
         pl.lit(slot.group.title).alias("group"),
         pl.lit(slot.query.name).alias("pattern"),
@@ -57,7 +57,7 @@ def collocations(source: Scan, words: Sequence[Word], min_freq: int, measure: st
     keys, slots = [word.key for word in words], slots_for(words[0], source)
     if len(words) > 1 and any(slot.query.options.word_option for slot in slots):  # such a query has one word
         return [rows for word in words for rows in collocations(source, [word], min_freq, measure)]
-    found = {slot.name: _labelled(rows, slot) for slot, rows in source.rows(slots, keys, min_freq)}
+    found = {slot.name: _with_slot_columns(rows, slot) for slot, rows in source.rows(slots, keys, min_freq)}
     rows = pl.concat([found[slot.name] for slot in slots], how="vertical_relaxed")
     results = []
     for word in words:
@@ -86,7 +86,7 @@ def first_examples(lines: pl.DataFrame, rows: int) -> pl.Series:
     return pl.Series("example", [None] * rows, dtype=pl.String).scatter(best["row"], best["text"])
 
 
-def no_collocates(word: Word, source: Scan, min_freq: int) -> CollexError:
+def no_collocates_error(word: Word, source: Scan, min_freq: int) -> CollexError:
     """The error for a word that occurs, but is too rare."""
     lines = either(terminal="See its lines with {collex kwic}.", page="See its lines with “Lines”.")
     return NoProfile(
@@ -100,7 +100,9 @@ def no_collocates(word: Word, source: Scan, min_freq: int) -> CollexError:
     )
 
 
-def recorded(rows: pl.DataFrame, source: Scan, word: Word, options: WordOptions, **more: Any) -> Table:
+def with_word_settings(
+    rows: pl.DataFrame, source: Scan, word: Word, options: WordOptions, **more: Any
+) -> Table:
     """The rows with the settings that made them, and with what was found out about the word."""
     others = [{"word": other.lemma, "pos": other.pos, "f": other.f} for other in word.others]
     own = {
@@ -118,7 +120,7 @@ def title_of(word: Word, typed: str) -> str:
     return " ".join(typed.split()) if word.is_reflexive else word.lemma
 
 
-def _typical(rows: pl.DataFrame) -> pl.DataFrame:
+def _drop_chance_rows(rows: pl.DataFrame) -> pl.DataFrame:
     """The rows that pass their pattern's test; or all, for a word so rare that none does."""
     tests = {
         name: test for name in rows["pattern"].unique() if (test := PATTERNS[name].is_typical) is not None
@@ -133,17 +135,17 @@ def _typical(rows: pl.DataFrame) -> pl.DataFrame:
     return kept if len(kept) else rows
 
 
-def profile_of(source: Scan, typed: str, options: ProfileOptions) -> Findings:
+def profile_of(source: Scan, typed: str, options: ProfileOptions) -> RowsWithLines:
     """The best collocations in each group of the word that was typed."""
     word = meanings_of(source, typed, options.pos)[0]
-    say_what_is_missing(source.corpus, source.relations)
+    warn_of_missing_grammar(source.corpus, source.relations)
     [rows] = collocations(source, [word], options.min_freq, options.measure)
     if rows.is_empty():
-        raise no_collocates(word, source, options.min_freq)
-    announce(word)
+        raise no_collocates_error(word, source, options.min_freq)
+    announce_word(word)
     all_rows = len(rows)
-    if not options.everything and source.corpus.totals.tokens >= _LEAST_TOKENS_TO_CHOOSE:
-        rows = _typical(rows)
+    if not options.everything and source.corpus.totals.tokens >= _LEAST_TOKENS_TO_FILTER:
+        rows = _drop_chance_rows(rows)
     left_out = all_rows - len(rows)
     sizes = dict(rows.group_by("group", maintain_order=True).len().iter_rows())
     rows = rows.filter(pl.int_range(pl.len()).over("group") < options.top)
@@ -151,5 +153,5 @@ def profile_of(source: Scan, typed: str, options: ProfileOptions) -> Findings:
     scores = dict.fromkeys(["log_dice", COMBINED, parse_measure(options.measure)[0]])
     names = ("group", "pattern", "collocate", "candidate", "headword", "form", *COUNTS, *scores)
     table = rows.select(*names, first_examples(lines, len(rows)))
-    table = recorded(table, source, word, options, left_out=left_out, group_sizes=sizes)
-    return Findings(title_of(word, typed), table, lines)
+    table = with_word_settings(table, source, word, options, left_out=left_out, group_sizes=sizes)
+    return RowsWithLines(title_of(word, typed), table, lines)

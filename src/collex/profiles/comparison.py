@@ -16,17 +16,17 @@ from collex.counting.streams import PLACES
 from collex.documents.document import metadata_key
 from collex.measures import parse_measure
 from collex.profiles.collocates import (
-    Findings,
+    RowsWithLines,
     collocations,
     first_examples,
     lines_of,
-    recorded,
     title_of,
+    with_word_settings,
 )
 from collex.profiles.options import ProfileOptions
-from collex.profiles.relations import LEAST_STORED_F, group_order, say_what_is_missing
+from collex.profiles.relations import LEAST_STORED_F, group_order, warn_of_missing_grammar
 from collex.profiles.scanning import Scan
-from collex.profiles.words import Word, announce, frequency, meanings_of, slots_for
+from collex.profiles.words import Word, announce_word, frequency, meanings_of, slots_for
 
 A, BOTH, B = "a", "both", "b"
 _LEAST_RATIO = 2
@@ -117,8 +117,8 @@ def _top_rows(rows: pl.DataFrame, side: _Side, top: int) -> pl.DataFrame:
 
 def _compare(
     source: Scan, word: Word, title: str, sides: dict[str, _Side], least_f: int, options: ProfileOptions
-) -> Findings:
-    say_what_is_missing(source.corpus, source.relations)
+) -> RowsWithLines:
+    warn_of_missing_grammar(source.corpus, source.relations)
     rows = _top_rows(_pair_rows(sides, least_f, options), sides[A], options.top)
     if rows.is_empty():
         raise CollexError(
@@ -150,9 +150,9 @@ def _compare(
     both = pl.concat(
         own.select("row", pl.lit(letter).alias("side"), pl.exclude("row")) for letter, own in lines.items()
     )
-    return Findings(
+    return RowsWithLines(
         title,
-        recorded(table, source, word, options, **settings),
+        with_word_settings(table, source, word, options, **settings),
         both.sort("row", maintain_order=True),
     )
 
@@ -161,7 +161,7 @@ def _written_where(source: Scan) -> tuple[str, ...]:
     return written_conditions(source.corpus.reading.where or ())
 
 
-def two_words(source: Scan, typed: str, other_typed: str, options: ProfileOptions) -> Findings:
+def two_words(source: Scan, typed: str, other_typed: str, options: ProfileOptions) -> RowsWithLines:
     """Two words side by side, in the likeliest class that both have."""
     these, those = (meanings_of(source, each, options.pos) for each in (typed, other_typed))
     pairs = [(one, other) for one in these for other in those if one.pos == other.pos]
@@ -183,7 +183,7 @@ def two_words(source: Scan, typed: str, other_typed: str, options: ProfileOption
     names = title_of(words[0], typed), title_of(words[1], other_typed)
     sides = {}
     for letter, name, word, rows in zip((A, B), names, words, found, strict=True):
-        announce(word)
+        announce_word(word)
         sides[letter] = _Side(name, source, word, rows, _written_where(source))
     return _compare(source, words[0], names[0], sides, least_f, options)
 
@@ -226,7 +226,7 @@ def _two_conditions(source: Scan, key: str) -> list[tuple[str, str]]:
     return [(value, literal_condition(key, value)) for value in sorted(values)]
 
 
-def two_subcorpora(source: Scan, typed: str, by: str, options: ProfileOptions) -> Findings:
+def two_subcorpora(source: Scan, typed: str, by: str, options: ProfileOptions) -> RowsWithLines:
     """One word in the two subcorpora that a key tells apart."""
     key = metadata_key(by)
     conditions, word = _two_conditions(source, key), meanings_of(source, typed, options.pos)[0]
@@ -249,5 +249,5 @@ def two_subcorpora(source: Scan, typed: str, by: str, options: ProfileOptions) -
         sides[letter] = _Side(
             name, part, own, collocations(part, [own], 1, options.measure)[0], [*shared, condition]
         )
-    announce(word)
+    announce_word(word)
     return _compare(source, word, title_of(word, typed), sides, 1, options)

@@ -20,7 +20,7 @@ _COUNTS = ("length", "f", "f1", "f2", "N", "docs", COMBINED)
 
 
 def profile_measures() -> list[str]:
-    """Those that can order every group."""
+    """The names of the measures that can order every group of a profile."""
     return list(computable(_COUNTS))
 
 

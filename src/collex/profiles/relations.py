@@ -39,7 +39,7 @@ class Slot:
 
     @property
     def name(self) -> str:
-        """What tells it from all others."""
+        """The pattern and the column, which together identify it."""
         return f"{self.query.name} {self.column}"
 
     @property
@@ -77,7 +77,7 @@ def relations_in(corpus: Corpus) -> list[Query]:
     return possible_queries(corpus, (PatternChoice(name) for name in _relation_names()))
 
 
-def say_what_is_missing(corpus: Corpus, relations: list[Query]) -> None:
+def warn_of_missing_grammar(corpus: Corpus, relations: list[Query]) -> None:
     """Warn of the patterns that a tagged corpus would give, had collex a grammar of its language."""
     found = [query.name for query in relations]
     if corpus.tagged and (missing := [name for name in _relation_names() if name not in found]):
@@ -89,7 +89,7 @@ def say_what_is_missing(corpus: Corpus, relations: list[Query]) -> None:
 
 
 def slots_without_classes(corpus: Corpus, word: str) -> list[Slot]:
-    """Those of the patterns that need no tags, for a word that no relation takes."""
+    """The slots of the patterns that need no tags, for a word that no relation takes."""
     choices = (
         PatternChoice.of({"pattern": name, each.options.word_option or "": word})
         for name, each in PATTERNS.items()
@@ -113,7 +113,7 @@ def request_for(query: Query, min_freq: int, words: Iterable[str] | None = None)
     return Request(query, min_freq, frozenset(evidence), focus, places=example_rule(query.language))
 
 
-def scored(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+def score_rows(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
     """The counted rows of such a request with `headword`, `combined` and `is_reflexive`."""
     rows = rows.filter(pl.col("length") == len(query.profile_groups))
     rows = query.pattern.describe(rows, query) if query.pattern.describe else rows
@@ -130,7 +130,7 @@ def scored(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
     )
 
 
-def seen_from(rows: pl.DataFrame, slot: Slot) -> pl.DataFrame:
+def rows_for_slot(rows: pl.DataFrame, slot: Slot) -> pl.DataFrame:
     """Scored rows without their evidence, and with f1 and f2 for the word in this slot and the rest."""
     marginals = _MARGINALS_OF_TRIPLES.get(slot.column, {}) if len(slot.words) == 3 else {}
     return rows.with_columns(**marginals).select(

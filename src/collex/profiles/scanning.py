@@ -13,7 +13,7 @@ from collex.corpus import Corpus
 from collex.corpus.batch import Batch, concatenated
 from collex.counting import Request, count_in_turn
 from collex.patterns import Query
-from collex.profiles.relations import Slot, relations_in, request_for, scored, seen_from
+from collex.profiles.relations import Slot, relations_in, request_for, rows_for_slot, score_rows
 from collex.profiles.vocabulary import vocabulary_of
 from collex.running import Runner
 from collex.search.examples import sentence_hashes
@@ -57,20 +57,23 @@ class Scan:
     def rows(
         self, slots: Sequence[Slot], words: Sequence[str] | None, min_freq: int
     ) -> Iterator[tuple[Slot, pl.DataFrame]]:
-        """For each slot the rows that have one of these words there, or all, as `seen_from` gives them."""
+        """For each slot the rows that have one of these words there, or all: see `rows_for_slot`."""
         requests = [request_for(query, min_freq, words) for query in self._queries(slots)]
-        for query, rows in self._counted(requests):
-            rows = scored(rows, query)
+        for query, rows in self._count(requests):
+            rows = score_rows(rows, query)
             for slot in (slot for slot in slots if slot.query.name == query.name):
-                yield slot, seen_from(rows.filter(pl.col(slot.column).is_in(words)) if words else rows, slot)
+                yield (
+                    slot,
+                    rows_for_slot(rows.filter(pl.col(slot.column).is_in(words)) if words else rows, slot),
+                )
 
     def pairs(self, slots: Sequence[Slot], min_freq: int) -> Iterator[tuple[Slot, pl.DataFrame]]:
         """For each slot of a relation of two words, the `PAIR_COLUMNS` of all its rows."""
         requests = [Request(query, min_freq, with_spellings=False) for query in self._queries(slots)]
-        for query, rows in self._counted(requests):
+        for query, rows in self._count(requests):
             yield from ((slot, rows.select(PAIR_COLUMNS)) for slot in slots if slot.query.name == query.name)
 
-    def _counted(self, requests: list[Request]) -> Iterator[tuple[Query, pl.DataFrame]]:
+    def _count(self, requests: list[Request]) -> Iterator[tuple[Query, pl.DataFrame]]:
         if requests:
             answers = count_in_turn(self.corpus, requests, self.runner)
             yield from ((request.query, next(answers).rows) for request in requests)

@@ -10,19 +10,19 @@ from collex.core.messages import counted, warn
 from collex.core.table import Table
 from collex.measures import add_measures
 from collex.patterns import Group
-from collex.profiles.collocates import no_collocates, recorded
+from collex.profiles.collocates import no_collocates_error, with_word_settings
 from collex.profiles.options import SimilarOptions
-from collex.profiles.relations import Slot, say_what_is_missing, slots_of
+from collex.profiles.relations import Slot, slots_of, warn_of_missing_grammar
 from collex.profiles.scanning import Scan
-from collex.profiles.words import Word, announce, meanings_of
+from collex.profiles.words import Word, announce_word, meanings_of
 
 _MOST_SHARED_SHOWN = 8
-_LEAST_TELLING = 3  # shared collocates
+_LEAST_SHARED_TO_TRUST = 3  # shared collocates
 _WEIGHT, _COLLOCATE = pl.col("weight"), pl.col("collocate")
 
 
-def _weighted(rows: pl.DataFrame, slot: Slot) -> pl.DataFrame:
-    """Weights are MI, as for Lin (1998). By logDice, all common words would be alike."""
+def _mi_weights(rows: pl.DataFrame, slot: Slot) -> pl.DataFrame:
+    """Each `word` and `collocate` with its MI as `weight` (Lin 1998). logDice makes common words alike."""
     rows = add_measures(rows, ["mi"]).filter(pl.col("mi") > 0)
     return rows.select(word=slot.column, collocate=slot.collocate, weight="mi")
 
@@ -34,7 +34,7 @@ def _overlaps(
     totals, shared, waiting = [], [], []
     last_slots = {slot.group.title: slot for slot in slots}
     for slot, rows in source.pairs(slots, min_freq):
-        waiting.append(_weighted(rows, slot))
+        waiting.append(_mi_weights(rows, slot))
         if slot is not last_slots[slot.group.title]:  # And/or has the word on either side
             continue
         rows, waiting = pl.concat(waiting), []
@@ -71,7 +71,7 @@ def similar_to(source: Scan, typed: str, options: SimilarOptions) -> tuple[str, 
             corpus=source.corpus.name,
         )
     word = meanings_of(source, typed, options.pos)[0]
-    say_what_is_missing(source.corpus, source.relations)
+    warn_of_missing_grammar(source.corpus, source.relations)
     # Prepositions and particles go with too many words to tell any apart.
     slots = [
         slot
@@ -84,7 +84,7 @@ def similar_to(source: Scan, typed: str, options: SimilarOptions) -> tuple[str, 
         )
     totals, shared = _overlaps(source, slots, word, options.min_freq)
     if not (own_total := totals.filter(word=word.key)["total"].sum()):
-        raise no_collocates(word, source, options.min_freq)
+        raise no_collocates_error(word, source, options.min_freq)
     scores = shared.filter(pl.col("word") != word.key).group_by("word").agg(_WEIGHT.sum(), n_shared=pl.len())
     if scores.is_empty():
         raise CollexError(
@@ -94,7 +94,7 @@ def similar_to(source: Scan, typed: str, options: SimilarOptions) -> tuple[str, 
             corpus=source.corpus.name,
             lemma=word.lemma,
         )
-    announce(word)
+    announce_word(word)
     score = (2 * _WEIGHT / (pl.col("total") + own_total)).round(6)
     best = (
         scores.join(totals, on="word")
@@ -102,7 +102,7 @@ def similar_to(source: Scan, typed: str, options: SimilarOptions) -> tuple[str, 
         .sort(-pl.col("score"), "word")
         .head(options.top)
     )
-    if thin := len(best.filter(pl.col("n_shared") < _LEAST_TELLING)):
+    if thin := len(best.filter(pl.col("n_shared") < _LEAST_SHARED_TO_TRUST)):
         warn(
             "{thin} of these {scores} rest on one or two collocates, and say little.",
             thin=thin,
@@ -123,4 +123,4 @@ def similar_to(source: Scan, typed: str, options: SimilarOptions) -> tuple[str, 
         pl.col("n_shared").cast(pl.Int64),
         "shared",
     )
-    return word.lemma, recorded(table, source, word, options)
+    return word.lemma, with_word_settings(table, source, word, options)

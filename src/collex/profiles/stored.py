@@ -21,7 +21,7 @@ from collex.counting.streams import PLACES
 from collex.patterns import BUILT_IN
 from collex.profiles.relations import LEAST_STORED_F, Slot, slots_of
 from collex.profiles.scanning import PAIR_COLUMNS, Scan
-from collex.profiles.shelves import Shelves, write_shelves
+from collex.profiles.word_tables import WordTables, write_word_tables
 from collex.running import Runner
 
 NAME = "profiles.sqlite"
@@ -36,12 +36,12 @@ def _whole_index(corpus: Corpus, runner: Runner) -> Index | None:
 
 
 def _stored_slots(scan: Scan) -> list[Slot]:
-    """A user's own pattern may be another by the next run, so it is always scanned for."""
+    """The slots of the built-in patterns. A user's own pattern may have changed by the next run."""
     return slots_of(query for query in scan.relations if query.name in BUILT_IN)
 
 
 def _stamp(scan: Scan, index: Index) -> str:
-    """Tells tables of these sentences and these rules from any others."""
+    """A hash of all that the tables are made from: the release, the sentences and the rules."""
     rules = [(slot.name, slot.group, str(slot.query.pattern.ranking)) for slot in _stored_slots(scan)]
     return hashlib.sha256(
         repr((__version__, scan.corpus.language, index.manifest.stamp, rules)).encode()
@@ -51,17 +51,17 @@ def _stamp(scan: Scan, index: Index) -> str:
 class StoredTables(Scan):
     """Answers from an index's tables, and scans for what they lack: rarer rows, and other patterns."""
 
-    def __init__(self, corpus: Corpus, runner: Runner, shelves: Shelves) -> None:
+    def __init__(self, corpus: Corpus, runner: Runner, tables: WordTables) -> None:
         super().__init__(corpus, runner)
-        self._shelves, self._stored = shelves, {slot.name for slot in _stored_slots(self)}
+        self._tables, self._stored = tables, {slot.name for slot in _stored_slots(self)}
 
     @override
     def words_with_form(self, form: str) -> set[str]:
-        return set(self._shelves.rows("forms", "form", [form])["word"])
+        return set(self._tables.rows("forms", "form", [form])["word"])
 
     @override
     def entries(self, words: Sequence[str]) -> pl.DataFrame:
-        return self._shelves.rows("vocabulary", "word", words)
+        return self._tables.rows("vocabulary", "word", words)
 
     def _has(self, slot: Slot, min_freq: int) -> bool:
         return slot.name in self._stored and min_freq >= LEAST_STORED_F
@@ -74,7 +74,7 @@ class StoredTables(Scan):
             yield from super().rows(slots, words, min_freq)
             return
         for slot in slots:
-            rows = self._shelves.rows(slot.name, slot.column, words).filter(pl.col("f") >= min_freq)
+            rows = self._tables.rows(slot.name, slot.column, words).filter(pl.col("f") >= min_freq)
             yield slot, rows.with_columns(pl.col("headword").fill_null(pl.col("form")))
 
     @override
@@ -83,7 +83,7 @@ class StoredTables(Scan):
             yield from super().pairs(slots, min_freq)
             return
         for slot in slots:
-            yield slot, self._shelves.columns(slot.name, PAIR_COLUMNS).filter(pl.col("f") >= min_freq)
+            yield slot, self._tables.columns(slot.name, PAIR_COLUMNS).filter(pl.col("f") >= min_freq)
 
 
 def source_for(corpus: Corpus, runner: Runner) -> Scan:
@@ -91,9 +91,9 @@ def source_for(corpus: Corpus, runner: Runner) -> Scan:
     scan = Scan(corpus, runner)
     if not (index := _whole_index(corpus, runner)):
         return scan
-    shelves = Shelves(index.path / NAME)
-    if shelves.stamp() == _stamp(scan, index):
-        return StoredTables(corpus, runner, shelves)
+    tables = WordTables(index.path / NAME)
+    if tables.stamp() == _stamp(scan, index):
+        return StoredTables(corpus, runner, tables)
     note(
         "{corpus} has no up-to-date profiles. {again} to make them quick.",
         corpus=corpus.name,
@@ -102,8 +102,8 @@ def source_for(corpus: Corpus, runner: Runner) -> Scan:
     return scan
 
 
-class _NewIndex(Corpus):
-    """Indexing has just said all that there is to say about it."""
+class _QuietCorpus(Corpus):
+    """A corpus that reports nothing, since indexing has just done so."""
 
     @override
     def prepare(self, sources: Iterable[Source], runner: Runner) -> None:
@@ -115,6 +115,7 @@ class _NewIndex(Corpus):
 
 
 def _compact(rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows without what can be restored: headwords that equal the form, and hashes of sentences."""
     headword, place = pl.col("headword"), pl.element().struct
     return rows.with_columns(
         pl.when(headword != pl.col("form")).then(headword),
@@ -124,7 +125,7 @@ def _compact(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _shelves_of(scan: Scan) -> Iterator[tuple[str, str, pl.DataFrame]]:
+def _tables_to_store(scan: Scan) -> Iterator[tuple[str, str, pl.DataFrame]]:
     yield "vocabulary", "word", scan.vocabulary
     yield (
         "forms",
@@ -138,14 +139,14 @@ def _shelves_of(scan: Scan) -> Iterator[tuple[str, str, pl.DataFrame]]:
 
 def store_profiles(path: Path, runner: Runner) -> None:
     """Give a finished index the tables for profiles, unless it has them."""
-    scan, shelves = Scan(_NewIndex(path, Reading()), runner), Shelves(path.resolve() / NAME)
+    scan, tables = Scan(_QuietCorpus(path, Reading()), runner), WordTables(path.resolve() / NAME)
     index = _whole_index(scan.corpus, runner)
-    if index and shelves.is_sound(_stamp(scan, index)):
+    if index and tables.is_sound(_stamp(scan, index)):
         return
-    shelves.path.unlink(missing_ok=True)
+    tables.path.unlink(missing_ok=True)
     if not index:
         return
     try:
-        write_shelves(shelves.path, _shelves_of(scan), _stamp(scan, index))
+        write_word_tables(tables.path, _tables_to_store(scan), _stamp(scan, index))
     except CollexError as error:
         warn("The index is whole, but has no stored profiles: {error}", error=error)

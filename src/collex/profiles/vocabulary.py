@@ -18,7 +18,7 @@ from collex.running import Runner
 _ENTRY = ("form", "word", "pos", "lemma", "is_adverbial")
 
 
-def _entries(
+def _entries_of_types(
     types: pl.DataFrame, word: pl.Expr, pos: pl.Expr, f: Ints | int = 1, form: pl.Expr = FORM_KEY
 ) -> pl.DataFrame:
     is_adverbial = has_role("predicative").fill_null(False)
@@ -28,7 +28,7 @@ def _entries(
     )
 
 
-def _summed(frames: list[pl.DataFrame]) -> pl.DataFrame:
+def _merge_entries(frames: list[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(frames).group_by(_ENTRY).agg(pl.sum("f"))
 
 
@@ -37,7 +37,7 @@ def _words_in(batch: Batch, relation: Query | None) -> pl.DataFrame:
         return np.bincount(tokens, minlength=len(batch.types))
 
     if relation is None:  # the corpus has no tags
-        return _entries(batch.types, LEMMA_KEY, pl.lit(""), frequencies(batch.tokens))
+        return _entries_of_types(batch.types, LEMMA_KEY, pl.lit(""), frequencies(batch.tokens))
 
     # For these three kinds of token, the sentence decides the word or its class.
     syntax = Syntax.of(batch, relation)
@@ -52,12 +52,12 @@ def _words_in(batch: Batch, relation: Query | None) -> pl.DataFrame:
     whole_verbs = syntax.verb_keys(phrasal)
     verb, adjective = pl.lit("VERB"), pl.lit("ADJ")
     frames = [
-        _entries(
+        _entries_of_types(
             batch.types[special[0]], pl.lit(batch.lexicon.words().gather(whole_verbs)), verb, 1, with_particle
         ),
-        _entries(batch.types[special[1]], LEMMA_KEY, verb),
-        _entries(batch.types[special[2]], adjective_key(relation), adjective),
-        _entries(
+        _entries_of_types(batch.types[special[1]], LEMMA_KEY, verb),
+        _entries_of_types(batch.types[special[2]], adjective_key(relation), adjective),
+        _entries_of_types(
             batch.types,
             pl.when(ADJECTIVE).then(adjective_key(relation)).otherwise(LEMMA_KEY),
             pl.when(ADJECTIVE).then(adjective).otherwise(pl.col("upos").fill_null("")),
@@ -75,5 +75,5 @@ def vocabulary_of(corpus: Corpus, relations: list[Query], runner: Runner) -> pl.
     for words, _ in corpus.scan(runner, "Listing words", _words_in, relation, with_parse=with_parse):
         frames.append(words)
         if sum(map(len, frames)) > 3 * len(frames[0]):
-            frames = [_summed(frames)]
-    return _summed(frames)
+            frames = [_merge_entries(frames)]
+    return _merge_entries(frames)

@@ -54,7 +54,7 @@ class Word:
 
     @classmethod
     def of(cls, key: str, pos: str, entries: pl.DataFrame, language: Language) -> Word:
-        """From rows of a vocabulary, among which are all of its own."""
+        """The word with this key and class, from vocabulary rows that include all of its own."""
         own, lemmas = entries.filter(word=key, pos=pos), Counter[str]()
         for lemma, f in sorted(own.select("lemma", "f").rows()):
             lemmas[lemma if as_key(language.casing.lower(lemma)) == key else key] += f
@@ -134,7 +134,7 @@ def _classes_with_relations(source: Scan) -> set[str | None]:
 
 
 def frequency(word: Word, source: Scan) -> int:
-    """The occurrences that its profile is made from."""
+    """The number of a word's occurrences that its profile is made from."""
     corpus = source.corpus
     if word.is_reflexive:
         return found_in(corpus, ReflexiveVerb(word.key, corpus.language, corpus.parsed), source.runner).total
@@ -145,7 +145,7 @@ def frequency(word: Word, source: Scan) -> int:
 
 
 def _likeliest(readings: list[tuple[Word, int]], typed: str, source: Scan) -> Word:
-    """The commonest, but one that has relations before one that has none, and *Leben* is no verb."""
+    """The commonest reading, but first one that has relations, and one whose capital is as typed."""
     classes = _classes_with_relations(source)
     has_capital_nouns = source.corpus.language.casing.capitalised_nouns
     least = _LEAST_SHARE * sum(weight for _, weight in readings)
@@ -188,33 +188,33 @@ def meanings_of(source: Scan, typed: str, pos: str | None) -> list[Word]:
             typed=typed,
             class_name=CLASS_NAMES[pos],
             corpus=source.corpus.name,
-            offers=offers(offered),
+            offers=list_meanings(offered),
         )
 
-    def completed(word: Word) -> Word:
+    def with_frequency(word: Word) -> Word:
         is_counted = word.pos in classes and not word.is_reflexive  # by its reading
         f = word.f if is_counted else frequency(word, source)
         return replace(word, f=f, others=tuple(each for each in others if each is not word))
 
-    return list(map(completed, words))
+    return list(map(with_frequency, words))
 
 
-def offers(words: tuple[Word, ...] | list[Word]) -> Message:
+def list_meanings(words: tuple[Word, ...] | list[Word]) -> Message:
     """Words as a message lists them, each with the option that chooses it."""
-    return joined(", ", map(_offer, words))
+    return joined(", ", map(_describe_meaning, words))
 
 
-def _offer(word: Word) -> Message:
+def _describe_meaning(word: Word) -> Message:
     option = either(terminal="; {--pos:{pos}}", page="", pos=word.pos)
     return Message("{word} ({f:,}{option})", word=word, f=word.f, option=option)
 
 
 def other_meanings(word: Word) -> Message:
     """A sentence that names what else the typed word may stand for. It is empty if there is nothing."""
-    return Message("The corpus also has {offers}." if word.others else "", offers=offers(word.others))
+    return Message("The corpus also has {offers}." if word.others else "", offers=list_meanings(word.others))
 
 
-def announce(word: Word) -> None:
+def announce_word(word: Word) -> None:
     """Say which word was taken, and which others could be meant."""
     uses = " with a reflexive pronoun" * word.is_reflexive
     note(

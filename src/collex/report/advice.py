@@ -27,8 +27,8 @@ def advice(scope: Scope) -> list[Sentence]:
     if (verdict := scope.verdict) is None:
         words = wording_of(scope)
         needs = f"a test needs {FEWEST_OF_EACH_LABEL} {words.true} and as many {words.false} candidates"
-        return [["", "Too few labels for a verdict", f": {needs}. {keep_own(scope)}{_what_it_takes(scope)}"]]
-    sentences = [_choice(scope, verdict), _against_frequency(scope, verdict)]
+        return [["", "Too few labels for a verdict", f": {needs}. {keep_own(scope)}{_labels_needed(scope)}"]]
+    sentences = [_which_measure_to_use(scope, verdict), _against_frequency(scope, verdict)]
     return [sentence for sentence in sentences if sentence]
 
 
@@ -51,7 +51,7 @@ def _average_precision(verdict: Verdict, name: str) -> str:
     return f"an average precision of {value} (95% interval {low} to {high})"
 
 
-def _choice(scope: Scope, verdict: Verdict) -> Sentence:
+def _which_measure_to_use(scope: Scope, verdict: Verdict) -> Sentence:
     if len(verdict.measures) == 1 and REFERENCE not in verdict.better_than_own:
         return ["", verdict.best, f" has {_average_precision(verdict, verdict.best)}."]
     own, winner, better = scope.plan.own, verdict.winner, verdict.better_than_own
@@ -61,7 +61,7 @@ def _choice(scope: Scope, verdict: Verdict) -> Sentence:
         elif own and not verdict.own:
             step = keep_own(scope)
         else:
-            step = f"Rank by it{f' in place of {own}' if own else ''}.{_but_at_the_top(scope, winner)}"
+            step = f"Rank by it{f' in place of {own}' if own else ''}.{_caveat_on_top_of_list(scope, winner)}"
         others = [name for name in verdict.bootstrap.names if name != winner]
         whom = listed(others) if len(others) <= _MOST_RIVALS_NAMED else "every other measure"
         lead = f"leads {whom} by more than chance"
@@ -71,7 +71,7 @@ def _choice(scope: Scope, verdict: Verdict) -> Sentence:
             f", with {_average_precision(verdict, winner)}, and {lead}. {step}",
         ]
     if better:
-        more = _but_at_the_top(scope, better[0]) + _what_it_takes(scope)
+        more = _caveat_on_top_of_list(scope, better[0]) + _labels_needed(scope)
         beat, them = ("beats", "it") if len(better) == 1 else ("beat", "one of them")
         return [
             "No measure leads all others, but ",
@@ -83,12 +83,12 @@ def _choice(scope: Scope, verdict: Verdict) -> Sentence:
         "",
         "No winner",
         f": on {source}, no measure leads all others by more than chance. "
-        f"{keep_own(scope)}{_what_it_takes(scope)}",
+        f"{keep_own(scope)}{_labels_needed(scope)}",
     ]
 
 
-def _but_at_the_top(scope: Scope, advised: str) -> str:
-    """Average precision judges the whole list, and many people read only its top."""
+def _caveat_on_top_of_list(scope: Scope, advised: str) -> str:
+    """A sentence if the table's own ranking is better at the top, which is all that many people read."""
     own, n = scope.plan.own, min(scope.plan.n)
     if own not in scope.standings or advised not in scope.standings:
         return ""
@@ -101,7 +101,7 @@ def _but_at_the_top(scope: Scope, advised: str) -> str:
     return f" But if you read only the {n:,} best, {own} is more precise there: {figures}."
 
 
-def _what_it_takes(scope: Scope) -> str:
+def _labels_needed(scope: Scope) -> str:
     if not (demand := scope.demand):
         return " The leading measures rank almost alike, so more labels would change little." * bool(
             scope.verdict
@@ -142,7 +142,7 @@ def _against_frequency(scope: Scope, verdict: Verdict) -> Sentence:
 
 
 def reading_of_curves(scope: Scope, name: Callable[[str], str]) -> str:
-    """Whose curve lies on top in long stretches of the list, if anybody's does. `name` is as in `Look`."""
+    """Whose curve lies on top in long stretches of the list, if anybody's does. `name` renames."""
     stretches: dict[str, list[str]] = {}
     for measure, first, last in scope.leaders:
         shares = f"{first / scope.size:.1%} to {last / scope.size:.1%}"

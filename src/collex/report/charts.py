@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from collex.report.styles import BLUE
+
 Spec = dict[str, Any]
 
-BLUE, GREY = "#0072b2", "#59636e"
+GREY = "#59636e"
 TRUE_AND_FALSE = (BLUE, "#eda13c")  # dark and light, so they differ in grey as well
 
 PAGE_FONT = 12
@@ -54,7 +56,7 @@ _CONFIG = {
 }
 
 
-def finished(spec: Spec) -> Spec:
+def with_shared_config(spec: Spec) -> Spec:
     """A chart's specification with the schema, the look and the parameters that all charts share."""
     parameters = [
         {"name": "font", "value": PAGE_FONT},

@@ -11,20 +11,22 @@ from collex.evaluation.ranking import Counts, Ranking
 from collex.evaluation.scope import Scope
 from collex.evaluation.verdict import REFERENCE
 from collex.report import numbers
-from collex.report.charts import TRUE_AND_FALSE, finished
+from collex.report.charts import TRUE_AND_FALSE, with_shared_config
 from collex.report.exhibits import Chart, Column, Grid, Section, slug
+from collex.report.figure_options import FigureOptions
 from collex.report.grids import MEASURE, MOST_PANELS, forms
-from collex.report.look import Look
 from collex.report.numbers import count_column, percent_column, signed
 from collex.report.rank_plots import Points, rank_plot
 from collex.report.styles import Styles
 from collex.report.wording import wording_of
 
-_FOIL = "t_score"  # which the paper sets beside each of its measures
+_DEFAULT_RIVAL = "t_score"  # which the paper sets beside each of its measures
 _ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 
 
-def criteria_section(scope: Scope, frequency: Ranking, styles: Styles, look: Look, points: int) -> Section:
+def criteria_section(
+    scope: Scope, frequency: Ranking, styles: Styles, look: FigureOptions, points: int
+) -> Section:
     """The tables of the criteria, and plots of at most so many `points` each."""
     words = wording_of(scope)
     groups = criteria_groups(frequency.ranks, scope.labels)
@@ -42,7 +44,7 @@ def criteria_section(scope: Scope, frequency: Ranking, styles: Styles, look: Loo
     ):
         kinds = {look.name(each): plotted(rows, each, styles[each].colour) for each in _two_measures(scope)}
         spec = rank_plot(kinds, scope.size, sixths, "Rank by the measure", len(own))
-        together.append(Chart(f"ranks-{name}", title, "", finished(spec)))
+        together.append(Chart(f"ranks-{name}", title, "", with_shared_config(spec)))
     each_alone = []
     for at, name in enumerate([name for name in scope.standings if name != REFERENCE][:MOST_PANELS], 1):
         kinds = {
@@ -50,8 +52,10 @@ def criteria_section(scope: Scope, frequency: Ranking, styles: Styles, look: Loo
             f"rare, {words.is_true}": plotted(drawn[1], name, TRUE_AND_FALSE[0]),
         }
         spec = rank_plot(kinds, scope.size, range(7), f"Rank by {look.name(name)}", sum(map(len, members)))
-        caption = _moves(scope.criteria[name])
-        each_alone.append(Chart(f"ranks-{slug(at, name)}", look.name(name), caption, finished(spec)))
+        caption = _caption_of_moves(scope.criteria[name])
+        each_alone.append(
+            Chart(f"ranks-{slug(at, name)}", look.name(name), caption, with_shared_config(spec))
+        )
     plots = (
         f"A good measure moves the frequent {words.false} candidates (criterion 3) into the lower half, and "
         f"the rare {words.true} ones (criterion 4) into the upper. The grid shows the sixths, and the dashed "
@@ -68,17 +72,17 @@ def criteria_section(scope: Scope, frequency: Ranking, styles: Styles, look: Loo
 
 def _two_measures(scope: Scope) -> list[str]:
     asked = [name for names in scope.plan.compare for name in names]
-    choices = dict.fromkeys([*asked, scope.focus, _FOIL, *scope.standings])
+    choices = dict.fromkeys([*asked, scope.focus, _DEFAULT_RIVAL, *scope.standings])
     return [name for name in choices if name in scope.standings and name != REFERENCE][:2]
 
 
-def _moves(counts: dict[str, Any]) -> str:
+def _caption_of_moves(counts: dict[str, Any]) -> str:
     shares = dict(zip(("demotes", "promotes"), criteria_shares(counts)[2:], strict=True))
     moves = [f"{verb} {share:.0%}" for verb, share in shares.items() if share is not None]
     return ", ".join([*moves, f"net {signed(counts['net'])}"])
 
 
-def _criteria(scope: Scope) -> dict[str, str]:
+def _criteria_titles(scope: Scope) -> dict[str, str]:
     true, false, *_ = wording_of(scope)
     return {
         "1": f"1. {true} kept up",
@@ -100,7 +104,7 @@ def criteria_shares(counts: dict[str, Any]) -> list[float | None]:
 def _overview(scope: Scope) -> Grid:
     columns = [
         MEASURE,
-        *map(percent_column, _criteria(scope).values()),
+        *map(percent_column, _criteria_titles(scope).values()),
         Column("net gain", numbers.signed, "number"),
     ]
     rows = [[name, *criteria_shares(counts), counts["net"]] for name, counts in scope.criteria.items()]
@@ -120,7 +124,7 @@ def _sixths(scope: Scope) -> Grid:
         columns.append(count_column(sixth, f"{sixth}\n{first:,}–{last:,}" if first <= last else sixth))
         columns.append(Column(f"{sixth} share", numbers.percent, "number share", ""))
     rows = []
-    for key, criterion in _criteria(scope).items():
+    for key, criterion in _criteria_titles(scope).items():
         for name, counts in scope.criteria.items():
             size = sum(counts[key])
             cells = (cell for count in counts[key] for cell in (count, count / (size or np.nan)))

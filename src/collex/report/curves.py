@@ -15,8 +15,18 @@ import numpy as np
 
 from collex.evaluation.leaders import FIRST_SETTLED
 from collex.evaluation.ranking import Counts, Floats
-from collex.report.charts import GREY, Spec, bottom_legend, category, columns, expression, number, shown_only
-from collex.report.look import Look, Span
+from collex.report.charts import (
+    GREY,
+    TRUE_AND_FALSE,
+    Spec,
+    bottom_legend,
+    category,
+    columns,
+    expression,
+    number,
+    shown_only,
+)
+from collex.report.figure_options import FigureOptions, Span
 from collex.report.styles import Styles
 
 
@@ -25,12 +35,12 @@ class ListAxis:
     """The part of a list of `size` that a chart shows, in shares of it or in candidates."""
 
     size: int
-    look: Look
+    look: FigureOptions
     prefers_shares: bool = True
 
     @cached_property
     def span(self) -> Span:
-        """As asked for, as far as the list reaches."""
+        """The part that was asked for, as far as the list reaches, or else all of it."""
         asked = self.look.x_span
         if asked and (asked.in_shares or asked.start < self.size):
             return asked if asked.in_shares else asked._replace(end=min(asked.end, self.size))
@@ -51,7 +61,7 @@ class ListAxis:
 
     @property
     def encoding(self) -> Spec:
-        """That of the field `x`."""
+        """The Vega-Lite encoding of the field `x`."""
         title = "Part of the list" if self.span.in_shares else "List size (n)"
         axis = {
             "title": self.look.x_label or title,
@@ -83,7 +93,9 @@ class Baseline(NamedTuple):
     label: str = "baseline"
 
 
-def _lines(fields: Mapping[str, str], styles: Styles, look: Look, y: Spec, thickest: str | None) -> Spec:
+def _lines(
+    fields: Mapping[str, str], styles: Styles, look: FigureOptions, y: Spec, thickest: str | None
+) -> Spec:
     labels = {look.name(name): styles[name] for name in fields.values()}
     legend = bottom_legend(list(labels), symbol_ems=2.6) | {
         "symbolType": "stroke",
@@ -121,12 +133,12 @@ def _lines(fields: Mapping[str, str], styles: Styles, look: Look, y: Spec, thick
 
 
 def _tooltip_title(name: str) -> str:
-    """Vega-Lite pastes it into an expression, and escapes only the quotes."""
+    """A name that is safe in the expression into which Vega-Lite pastes it, escaping only quotes."""
     # The last space keeps a measure called "n", "title" or "image" from meaning something to the tooltip.
     return " ".join(name.split()).replace("\\", "\\\\") + "\u00a0"
 
 
-def _hover(fields: Mapping[str, str], look: Look) -> Spec:
+def _hover(fields: Mapping[str, str], look: FigureOptions) -> Spec:
     values = [
         number(field, title=_tooltip_title(look.name(name)), format=".1%") for field, name in fields.items()
     ]
@@ -167,13 +179,13 @@ def _band(colour: str, y: Spec) -> Spec:
     }
 
 
-def _readable(layer: Spec) -> list[Spec]:
+def _with_white_rim(layer: Spec) -> list[Spec]:
     """A text with a white rim behind it, which keeps lines out of its letters."""
     rim = {"stroke": "white", "strokeWidth": expression("font / 3"), "strokeJoin": "round"}
     return [layer | {"mark": layer["mark"] | rim}, layer]
 
 
-def _freest_place(
+def _baseline_label_place(
     n: Counts, lines: Sequence[Floats], baseline: Baseline, height: float
 ) -> tuple[int, str, bool]:
     """Where the baseline's label covers the least: its n, its alignment, and whether it stands above."""
@@ -198,7 +210,7 @@ def _baseline(label: str, y: Spec, at: int, align: str, is_above: bool) -> list[
     text |= {"baseline": "bottom", "dy": -2} if is_above else {"baseline": "top", "dy": 2}
     return [
         {"mark": {"type": "line", "color": GREY, "strokeWidth": 0.6, "clip": True}, "encoding": encoding},
-        *_readable({"transform": [{"filter": f"datum.n == {at}"}], "mark": text, "encoding": encoding}),
+        *_with_white_rim({"transform": [{"filter": f"datum.n == {at}"}], "mark": text, "encoding": encoding}),
     ]
 
 
@@ -215,11 +227,11 @@ def _marks(sizes: Sequence[int], axis: ListAxis) -> list[Spec]:
     }
     return [
         {"data": data, "mark": {"type": "rule", "color": GREY, "strokeWidth": 0.6}},
-        *_readable({"data": data, "mark": label, "encoding": {"text": {"field": "n"}}}),
+        *_with_white_rim({"data": data, "mark": label, "encoding": {"text": {"field": "n"}}}),
     ]
 
 
-def _highest(lines: Sequence[Floats], where: np.ndarray) -> float:
+def _top_of_axis(lines: Sequence[Floats], where: np.ndarray) -> float:
     return float(min(1.1 * max(np.nan_to_num(line[where]).max() for line in lines), 1)) or 1.0
 
 
@@ -255,7 +267,10 @@ def curves(
     elif of_precision:
         # The first few candidates swing between 0 and 100%, and must not flatten the rest of the chart.
         heights = [*lines.values(), *([baseline.values] if baseline else [])]
-        top, log_top = _highest(heights, n >= min(FIRST_SETTLED, n[-1] // 20)), _highest(heights, n > 0)
+        top, log_top = (
+            _top_of_axis(heights, n >= min(FIRST_SETTLED, n[-1] // 20)),
+            _top_of_axis(heights, n > 0),
+        )
     y = number(
         "y",
         scale={
@@ -274,7 +289,11 @@ def curves(
     if baseline:
         data["baseline"] = baseline.values
         under_the_diagonal = int(n[np.searchsorted(n, (n[0] + n[-1]) / 2)]), "left", False
-        place = _freest_place(n, list(lines.values()), baseline, top) if of_precision else under_the_diagonal
+        place = (
+            _baseline_label_place(n, list(lines.values()), baseline, top)
+            if of_precision
+            else under_the_diagonal
+        )
         layers += _baseline(baseline.label, y, *place)
     layers.append(_lines(fields, styles, look, y, band.measure if band else None))
     layers.sort(key=lambda layer: layer.get("mark", {}).get("type") == "text")  # on top of all lines
@@ -331,7 +350,7 @@ def differences(
             "x": axis.encoding,
             "x2": {"field": "x2"},
             "y": {"field": "pair", "type": "nominal", "sort": None, "axis": labels},
-            "color": category("side", {ahead: GREY, behind: "#eda13c"}, legend=legend),
+            "color": category("side", {ahead: GREY, behind: TRUE_AND_FALSE[1]}, legend=legend),
             "tooltip": [{"field": "pair", "title": "against"}, {"field": "side", "title": "result"}, *ends],
         },
     }

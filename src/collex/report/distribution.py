@@ -12,9 +12,10 @@ from collex.core.errors import CollexError
 from collex.core.paths import PathLike
 from collex.core.table import origin_of, settings_of
 from collex.files.outputs import Destination, destination_for
-from collex.report.charts import BLUE, Spec, category, finished, number
+from collex.report.charts import Spec, category, number, with_shared_config
 from collex.report.exhibits import Chart
 from collex.report.page import render, write_page
+from collex.report.styles import BLUE
 
 CHART_SUFFIXES = (".html", ".svg", ".png", ".pdf")
 _MOST_BARS = 500
@@ -66,7 +67,7 @@ def _bars(rows: pl.DataFrame, key: str, are_numbers: bool) -> Spec:
     legend = {"orient": "bottom", "direction": "horizontal"} if (rows["f"] < _FEW).any() else None
     layout["encoding"]["color"] = category("evidence", {more: BLUE, few: "#a9cde3"}, legend=legend)
     rows = rows.with_columns(evidence=pl.when(pl.col("f") < _FEW).then(pl.lit(few)).otherwise(pl.lit(more)))
-    return finished({"data": {"values": rows.to_dicts()}, "mark": "bar", **layout})
+    return with_shared_config({"data": {"values": rows.to_dicts()}, "mark": "bar", **layout})
 
 
 def write_chart(table: pl.DataFrame, path: PathLike | Destination, *, overwrite: bool = False) -> None:

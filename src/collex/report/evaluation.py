@@ -21,8 +21,8 @@ from collex.report.charts import sized
 from collex.report.data_grids import at_a_glance
 from collex.report.exhibits import Chart, Grid, Section, vega_script
 from collex.report.explanations import explanations
+from collex.report.figure_options import FigureOptions
 from collex.report.findings import findings
-from collex.report.look import Look
 from collex.report.sections import layout
 from collex.report.side_by_side import Result, name_of, side_by_side
 
@@ -44,7 +44,7 @@ class Evaluation:
     def __init__(
         self,
         study: Study,
-        look: Look,
+        look: FigureOptions,
         others: Sequence[tuple[str, Result]] = (),
         name: str | None = None,
         inputs: Sequence[Path] = (),

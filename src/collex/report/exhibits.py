@@ -71,7 +71,7 @@ class Grid:
         return texts
 
     def plain(self) -> str:
-        """For a terminal. Its rows never wrap, since a folded number is unreadable."""
+        """The table as text for a terminal. Rows never wrap, since a folded number is unreadable."""
         rows = [[column.heading.replace("\n", " ") for column in self.columns], *self.texts()]
         widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
         pads = [str.rjust if "number" in column.style else str.ljust for column in self.columns]
@@ -82,7 +82,7 @@ class Grid:
         return "\n".join(line.rstrip() for line in [self.title, header, "-" * len(header), *lines])
 
     def csv(self) -> str:
-        """At full precision."""
+        """The table as CSV, at full precision."""
         values = {
             column.name: [None if _missing(row[at]) else row[at] for row in self.rows]
             for at, column in enumerate(self.columns)
@@ -121,7 +121,7 @@ class Chart:
 
     @property
     def measures(self) -> list[str]:
-        """Those that the page can hide in it."""
+        """The names of the measures that the page can hide in it."""
         return next((each["value"] for each in self.spec["params"] if each["name"] == "shown"), [])
 
     def files(self) -> dict[str, bytes]:
@@ -146,7 +146,7 @@ def vega_script() -> str:
 
 @dataclass
 class Section:
-    """A list among the parts is a row of small exhibits."""
+    """A part of a report. A list among its `parts` is a row of small exhibits."""
 
     title: str
     introduction: str

@@ -20,14 +20,14 @@ from collex.report.wording import listed, wording_of
 
 STATISTICS = {"cohen_kappa": "Cohen's κ", "krippendorff_alpha": "Krippendorff's α"}
 RULE_WORDS = {"any": "any of them accepts", "all": "all of them accept", "majority": "more than half accept"}
-_NARROW = 0.05  # half the width of an interval that is worth having
+_USEFUL_HALF_WIDTH = 0.05  # half the width of an interval that is worth having
 
 
 def findings(study: Study, with_counts: bool = True) -> list[Sentence]:
-    """A page shows the counts as figures of their own, and needs no sentence for them."""
+    """The sentences that open a report. A page leaves out the counts, which it shows as figures."""
     sentences = advice(study.whole) if study.whole.rankings else []
     if study.sampled and study.sampled.pool.top:
-        sentences = _from_the_tops(study.sampled, study.sampled_n[-1], study.whole)
+        sentences = _verdict_on_sample_of_tops(study.sampled, study.sampled_n[-1], study.whole)
     elif study.labels["bias"]:
         sentences.insert(
             0, ["", "No verdict and no p-values: ", f"{study.labels['bias']} {keep_own(study.whole)}"]
@@ -41,14 +41,14 @@ def findings(study: Study, with_counts: bool = True) -> list[Sentence]:
         )
     if study.lengths and (winners := _winners_by_length(study)):
         sentences.append([winners])
-    barren = _about_barren_lengths(study)
-    if barren and study.whole.verdict and study.whole.verdict.better_than_own and not study.labels["bias"]:
+    all_false = _about_lengths_without_true(study)
+    if all_false and study.whole.verdict and study.whole.verdict.better_than_own and not study.labels["bias"]:
         sentences[0][-1] = Message(
             "{sentence} But mind what the labels cover. {caveat}",
             sentence=sentences[0][-1],
-            caveat=barren.pop(),
+            caveat=all_false.pop(),
         )
-    if caveats := _about_unscored(study) + barren:
+    if caveats := _about_unscored(study) + all_false:
         sentences.append([" ".join(caveats)])
     told = [
         *_about_coverage(study),
@@ -86,8 +86,8 @@ def _with_interval(figures: Sequence[float]) -> str:
     return "{} (95% interval {} to {})".format(*map(percent, figures))
 
 
-def _from_the_tops(sampled: SampledCurves, n: int, whole: Scope) -> list[Sentence]:
-    """Such a sample supports no test of whole rankings, so only intervals that lie apart name a winner."""
+def _verdict_on_sample_of_tops(sampled: SampledCurves, n: int, whole: Scope) -> list[Sentence]:
+    """The verdict on a sample of n-best lists, where only intervals that lie apart name a winner."""
     limit = "The sample covers only the top of the lists, and says nothing about the rest."
     estimates = _estimates(sampled, n)
     if len(estimates) < 2:
@@ -97,11 +97,12 @@ def _from_the_tops(sampled: SampledCurves, n: int, whole: Scope) -> list[Sentenc
         evidence = f": {_with_interval(figures)}, which is above the interval of every other measure. {limit}"
         return [[f"Among the {n:,} best, ", f"{best} is the most precise", evidence]]
     low, high = exact_interval(figures[0] * 100, 100)
-    members = 100 * (float(high - low) / 2 / _NARROW) ** 2
+    members = 100 * (float(high - low) / 2 / _USEFUL_HALF_WIDTH) ** 2
     demand = (
-        f" Intervals of ±{_NARROW * 100:.0f} points would take about {about(members)} labels in each list."
+        f" Intervals of ±{_USEFUL_HALF_WIDTH * 100:.0f} points "
+        f"would take about {about(members)} labels in each list."
     )
-    demand *= bool(figures[2] - figures[1] > 3 * _NARROW and members < n)
+    demand *= bool(figures[2] - figures[1] > 3 * _USEFUL_HALF_WIDTH and members < n)
     span = f"{percent(others[-1][1][0])} to {percent(figures[0])}"
     overlap = f" among the {n:,} best: the estimates run from {span}, and the highest intervals overlap."
     return [["", "No winner", f"{overlap} {keep_own(whole)}{demand} {limit}"]]
@@ -139,7 +140,7 @@ def _about_unmatched(study: Study) -> list[Message]:
 
 
 def _about_unscored(study: Study) -> list[str]:
-    """Putting a whole class of candidates last can make or break a measure, whatever its scores are worth."""
+    """A sentence on the candidates that a measure gives no score, and so ranks last."""
     whole = study.whole
     gaps = {name: ranking.unscored for name, ranking in whole.standings.items() if ranking.unscored}
     if not gaps:
@@ -156,15 +157,15 @@ def _about_unscored(study: Study) -> list[str]:
     return [f"{subject} {most}. Unscored candidates tie last."]
 
 
-def _about_barren_lengths(study: Study) -> list[str]:
+def _about_lengths_without_true(study: Study) -> list[str]:
     sizeable = {
         length: scope for length, scope in study.lengths.items() if scope.size >= study.whole.size / 20
     }
-    barren = [str(length) for length, scope in sizeable.items() if not scope.positives]
-    if not (barren and study.whole.positives):
+    all_false = [str(length) for length, scope in sizeable.items() if not scope.positives]
+    if not (all_false and study.whole.positives):
         return []
     return [
-        f"No candidate of length {listed(barren)} is {wording_of(study.whole).is_true}, which favours "
+        f"No candidate of length {listed(all_false)} is {wording_of(study.whole).is_true}, which favours "
         "measures that rank those low."
     ]
 

@@ -46,7 +46,7 @@ def size_of(scope: Scope) -> str:
 
 
 def shown_sizes(scope: Scope) -> list[int]:
-    """Every n past the end of the list means the same, so one of those is enough."""
+    """The sizes of the n-best lists to show, with at most one past the end of the list."""
     return list(scope.plan.n[: bisect_left(scope.plan.n, scope.size) + 1])
 
 

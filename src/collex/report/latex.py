@@ -63,7 +63,7 @@ def _width(text: str) -> float:
     return FONT_SIZE * sum(map(ems, text))
 
 
-def _wrapped(text: str, width: float) -> list[str]:
+def _wrap_heading(text: str, width: float) -> list[str]:
     """A heading's lines. Its own line breaks stay."""
     lines: list[str] = []
     for own_line in text.split("\n"):
@@ -116,7 +116,7 @@ def _group_width(group: Group) -> float:
 
 def _heading(group: Group) -> str:
     side = "r" if group[0].is_number else "l"
-    lines = [escaped(line) for line in _wrapped(group[0].heading, _group_width(group) - GAP)]
+    lines = [escaped(line) for line in _wrap_heading(group[0].heading, _group_width(group) - GAP)]
     text = lines[0] if len(lines) == 1 else rf"\shortstack[{side}]{{" + r"\strut\\".join(lines) + "}"
     return rf"\multicolumn{{{len(group)}}}{{{side}}}{{{text}}}" if len(group) > 1 else text
 

@@ -22,10 +22,7 @@ CONTEXT_ON_PAGE, _LONGEST_UNCUT_GAP = 130, 80  # characters
 
 
 def marked_pieces(text: str, marks: Sequence[Mapping[str, int]], context: int) -> list[tuple[str, bool]]:
-    """A line in pieces, true for the marked ones.
-
-    Text further than `context` from any of them is left out.
-    """
+    """A line in pieces, true for the marked ones, without text further than `context` from them."""
 
     def start_of(piece: str) -> str:
         return piece[:context].rsplit(" ", 1)[0]

@@ -17,40 +17,37 @@ from collex.evaluation.study import Study
 from collex.evaluation.verdict import REFERENCE, Verdict
 from collex.report import charts, data_grids, grids
 from collex.report.advice import advice, reading_of_curves
-from collex.report.charts import finished
+from collex.report.charts import with_shared_config
 from collex.report.criteria import criteria_section
 from collex.report.curves import Band, Baseline, ListAxis, curves, differences
 from collex.report.exhibits import Chart, Grid, Section, slug
+from collex.report.figure_options import FigureOptions
 from collex.report.findings import findings
 from collex.report.grids import MOST_PANELS
-from collex.report.look import Look
 from collex.report.numbers import percent
 from collex.report.styles import MOST_LINES, Styles, styles_of
 from collex.report.wording import listed, wording_of
 
-_TESTS = {"fisher": "Fisher's exact test", "chi_squared": "χ² test", "mcnemar": "McNemar's test"}
+_SHORT_TEST_NAMES = {"fisher": "Fisher's exact test", "chi_squared": "χ² test", "mcnemar": "McNemar's test"}
 OPEN_LISTS = 6
 OPEN_ENTRIES = 40
 SCATTER_POINTS = 40_000  # in the whole report
 _NAMES_OF_MEASURES = ("measure", "A", "B", "highest AP")  # the columns that hold them
 
 
-def layout(study: Study, look: Look, side_by_side: Sequence[Grid]) -> Section:
+def layout(study: Study, look: FigureOptions, side_by_side: Sequence[Grid]) -> Section:
     """The whole report. Its exhibits have distinct names that are safe as file names."""
     scopes = [study.whole, *study.lengths.values()]
     plots = sum(min(len(scope.standings), MOST_PANELS) + 2 for scope in scopes)
-    drawing = _Drawing(look, styles_of(study.settings["measures"]), min(SCATTER_POINTS // plots, 1000))
-    sections = drawing.sections(study.whole)
+    builder = _SectionBuilder(look, styles_of(study.settings["measures"]), min(SCATTER_POINTS // plots, 1000))
+    sections = builder.sections(study.whole)
     if study.lengths:
-        sections.insert(1, _lengths(study, drawing))
+        sections.insert(1, _lengths(study, builder))
     if study.sampled and sections:
-        sections[
-            0
-        ].introduction = (
-            "From here on, the lists hold the labelled candidates alone, and n counts only those."
-        )
+        introduction = "From here on, the lists hold the labelled candidates alone, and n counts only those."
+        sections[0].introduction = introduction
     if study.sampled and study.sampled.standings(1):
-        sections.insert(0, drawing.estimates(study.sampled, study))
+        sections.insert(0, builder.estimates(study.sampled, study))
     if len(study.unmatched):
         missed = data_grids.unmatched(study)
         folded = Section(counted(len(missed.rows), "entry", "entries"), "", [missed], folded=True)
@@ -71,26 +68,26 @@ def layout(study: Study, look: Look, side_by_side: Sequence[Grid]) -> Section:
     return report
 
 
-def _lengths(study: Study, drawing: _Drawing) -> Section:
+def _lengths(study: Study, builder: _SectionBuilder) -> Section:
     parts: list[Section | Grid] = [grids.lengths_overview(study)] if study.whole.positives else []
     for length, scope in study.lengths.items():
         title = f"{counted(length, 'word')}: {grids.size_of(scope)}"
         section = Section(
-            title, "", drawing.sections(scope), advice(scope), folded=bool(study.whole.standings)
+            title, "", builder.sections(scope), advice(scope), folded=bool(study.whole.standings)
         )
-        parts.append(_named(f"length-{length}", section))
+        parts.append(_prefix_names(f"length-{length}", section))
     introduction = "Each length as a list of its own. Scores such as lpm compare only within one length."
     return Section("By length", introduction, parts)
 
 
-def _named(prefix: str, section: Section) -> Section:
+def _prefix_names(prefix: str, section: Section) -> Section:
     for exhibit in section.exhibits():
         exhibit.name = f"{prefix}-{exhibit.name}"
     return section
 
 
-def _drawn(scope: Scope) -> dict[str, Ranking]:
-    """As many as lines can be told apart: those that a sentence or an option names, and then the best."""
+def _measures_to_draw(scope: Scope) -> dict[str, Ranking]:
+    """At most `MOST_LINES` rankings: those that a sentence or an option names, and then the best."""
     named = {REFERENCE, scope.focus, scope.plan.own, *(name for pair in scope.plan.compare for name in pair)}
     named |= {lead.measure for lead in scope.leaders}
     chosen = sorted(scope.standings, key=lambda name: (name != scope.focus, name not in named))[:MOST_LINES]
@@ -98,8 +95,8 @@ def _drawn(scope: Scope) -> dict[str, Ranking]:
 
 
 @dataclass(frozen=True)
-class _Drawing:
-    look: Look
+class _SectionBuilder:
+    look: FigureOptions
     styles: Styles
     points: int  # of one rank plot
 
@@ -146,11 +143,11 @@ class _Drawing:
             "overlap, since both rank the same candidates."
         )
         spec = charts.interval_dots(estimates, colours, scope.baseline)
-        return Chart("average-precision", "Average precision", caption, finished(spec))
+        return Chart("average-precision", "Average precision", caption, with_shared_config(spec))
 
     def _precision(self, scope: Scope, brief: bool = False) -> Chart:
         axis, words, band = ListAxis(scope.size, self.look), wording_of(scope), None
-        lines = {name: ranking.precision(axis.n) for name, ranking in _drawn(scope).items()}
+        lines = {name: ranking.precision(axis.n) for name, ranking in _measures_to_draw(scope).items()}
         caption: list[Message | str] = [f"The share of {words.true} candidates among the n best."]
         caption.append("Among the very first, curves may rise out of the chart.")
         remark: list[str] = []
@@ -177,18 +174,18 @@ class _Drawing:
             "precision",
             words.precision,
             "" if brief else joined(" ", caption),
-            finished(spec),
+            with_shared_config(spec),
             " ".join(remark),
         )
 
     def _recall(self, scope: Scope, brief: bool = False) -> Chart:
         axis = ListAxis(scope.size, self.look)
-        lines = {name: ranking.recall(axis.n) for name, ranking in _drawn(scope).items()}
+        lines = {name: ranking.recall(axis.n) for name, ranking in _measures_to_draw(scope).items()}
         spec = curves(
             axis, lines, self.styles, "Recall", of_precision=False, baseline=Baseline(axis.n / scope.size)
         )
         caption = f"The share of all {wording_of(scope).true} candidates that the n best hold."
-        return Chart("recall", "Recall", "" if brief else caption, finished(spec))
+        return Chart("recall", "Recall", "" if brief else caption, with_shared_config(spec))
 
     def _tests(self, scope: Scope) -> Section:
         introduction = (
@@ -200,7 +197,7 @@ class _Drawing:
         pairs = (
             scope.pairs
             if scope.plan.compare
-            else [(scope.focus, b) for b in _drawn(scope) if b != scope.focus]
+            else [(scope.focus, b) for b in _measures_to_draw(scope) if b != scope.focus]
         )
         if pairs:
             found = {
@@ -213,7 +210,7 @@ class _Drawing:
                     "differences",
                     "Where two lists differ",
                     caption,
-                    finished(differences(axis, found, _TESTS[scope.plan.test])),
+                    with_shared_config(differences(axis, found, _SHORT_TEST_NAMES[scope.plan.test])),
                 )
             )
         parts += [grids.list_tests(scope)] if scope.pairs else []
@@ -229,7 +226,7 @@ class _Drawing:
                     f"{stratum}: {grids.size_of(part)}", "", [pair, grids.stratum_figures(part)]
                 )
                 end = "up" if stratum.max_freq is None else stratum.max_freq
-                parts.append(_named(f"f-{stratum.min_freq}-{end}", section))
+                parts.append(_prefix_names(f"f-{stratum.min_freq}-{end}", section))
         introduction = (
             "A measure that is good for frequent candidates may be no use for rare ones. "
             "A stratum keeps its candidates' scores, and has a baseline of its own."
@@ -237,7 +234,7 @@ class _Drawing:
         return Section("Frequency strata", introduction, parts)
 
     def estimates(self, sampled: SampledCurves, study: Study) -> Section:
-        """The first chart is Figure 9 of Evert & Krenn (2001)."""
+        """The section on estimated precision. Its first chart is Figure 9 of Evert & Krenn (2001)."""
         axis, sizes = ListAxis(sampled.reach, self.look, prefers_shares=False), study.sampled_n
         standings = sampled.standings(min(sizes[-1], sampled.reach))
         asked = [names[0] for names in study.whole.plan.compare if names[0] in standings]
@@ -255,7 +252,7 @@ class _Drawing:
             first = estimates[drawn[0]]
             band = Band(drawn[0], first.low, first.high, f"95% interval of {self.look.name(drawn[0])}")
             lines = {name: estimates[name].precision for name in drawn}
-            return finished(
+            return with_shared_config(
                 curves(axis, lines, self.styles, "Estimated precision", baseline=baseline, band=band, **more)
             )
 
@@ -295,7 +292,7 @@ def _supplements(scope: Scope, supplements: dict[str, Any]) -> Section:
     )
     title = f"Distinct supplements of {words.true} and {words.false} triples"
     parts: list[Chart | Grid] = [
-        Chart("supplements", title, "", finished(spec)),
+        Chart("supplements", title, "", with_shared_config(spec)),
         grids.supplement_counts(supplements, words),
     ]
     return Section("Supplements", introduction, parts)

@@ -68,7 +68,7 @@ def _figures(given: Any) -> Result:
 
 
 def name_of(result: Result) -> str:
-    """A data set goes by the name of its table."""
+    """What heads a data set: its table's name without the extension."""
     return Path(result["settings"].get("table") or "data").name.partition(".")[0]
 
 
@@ -108,10 +108,7 @@ def _base_data(results: Mapping[str, Result]) -> Grid:
 
 
 def _precision_at(result: Result) -> dict[str, dict[str, float | None]]:
-    """By measure and n.
-
-    For a sample that is the estimate, since the lists of the labelled alone say little.
-    """
+    """The precision by measure and n. For a sample it is the estimate for the whole list."""
     if estimates := result.get("estimates"):
         return {
             name: {n: at["precision"] for n, at in own.items()} for name, own in estimates["measures"].items()

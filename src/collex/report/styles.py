@@ -51,10 +51,7 @@ _FREE = [style for each in product(COLOURS, DASHES) if (style := Style(*each)) n
 
 
 def styles_of(names: Iterable[str]) -> Styles:
-    """A hash of its name gives any other measure a style.
-
-    Only of two that would get the same, one moves on.
-    """
+    """The styles of the built-in measures, and for each other name a free one that its hash chooses."""
     styles, free = dict(_BUILT_IN), set(_FREE)
     for name in sorted(set(names) - set(styles)):
         start = zlib.crc32(name.encode("utf-8", "replace")) % len(_FREE)

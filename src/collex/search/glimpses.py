@@ -17,7 +17,7 @@ _SENTENCES_FOR_EACH = 250
 
 
 def is_worth_a_glimpse(corpus: Corpus, runner: Runner) -> bool:
-    """Whether it is a large index."""
+    """Whether the corpus is an index of at least `LEAST_TOKENS`."""
     return bool((lookup := corpus.lookup(runner)) and lookup.totals.tokens >= LEAST_TOKENS)
 
 

@@ -1,4 +1,4 @@
-"""How the figures of a report look."""
+"""The options for the figures of a report."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Look(Options):
+class FigureOptions(Options):
     """The size of the saved figures, and the ranges and words of all."""
 
     title = "Figures"
