@@ -60,8 +60,9 @@ BOTH = {"heat pump", "water tank"}
         ("Nr;Begriff\n1;heat pump\n2;water tank\n", BOTH),
         ("Nr;Begriff\n1;heat pump\n", {"heat pump"}),
         ("1\theat pump\n2\twater tank\n", BOTH),
-        ("Wärmepumpe\theat pump\nWassertank\twater tank\n", BOTH),
-        ("heat pump\tpump\nwater tank\ttank\n", BOTH),
+        ("heat pump\tWärmepumpe\nwater tank\tWassertank\n", BOTH),
+        ("Wärmepumpe\theat pump\nWassertank\twater tank\n", None),
+        ("heat pump\tpump\nwater tank\ttank\n", None),
         ("heat pump, water tank", BOTH),
         ("heat pump;water tank", BOTH),
         ([[["ID", "English", "German"], [1, "heat pump", "Wärmepumpe"], [2, "water tank", "Tank"]]], BOTH),
@@ -254,7 +255,7 @@ def test_the_first_column_of_words_leads_its_cognates():
 
 def test_a_column_headed_term_in_another_language_stops():
     rows = [["Term", "Ours"], ["Pumpe", "heat pump"], ["Tank", "water tank"], ["Blatt", "rotor blade"]]
-    with pytest.raises(collex.CollexError, match="has 1 match, and 'Ours' has 3"):
+    with pytest.raises(collex.CollexError, match="'Ours' matches far more"):
         terms(known=listed([rows]))
     assert removed(known=listed([[["Term", "English"], *rows[1:3]]])) == BOTH
 

@@ -57,9 +57,11 @@ def test_a_termbase_that_lacks_the_language_lists_its_own(tmp_path):
             use()
 
 
-def test_a_table_without_a_language_takes_the_terms_that_match(termbase):
+def test_a_table_without_a_language_does_not_choose_one(termbase):
     table = pl.DataFrame({"candidate": ["heat pump", "water tank", "safety valve"], "f": [4, 3, 2]})
-    assert collex.evaluate(table, gold=termbase).to_dict()["positives"] == 1
+    with pytest.raises(collex.CollexError, match=r"several languages .* Give it with --lang"):
+        collex.evaluate(table, gold=termbase)
+    assert collex.evaluate(table, gold=termbase, lang="en").to_dict()["positives"] == 1
 
 
 def test_a_termbase_with_verdicts_is_no_gold_list(tmp_path):

@@ -134,7 +134,7 @@ def test_a_long_design_survives(tmp_path):
         (lambda rows: rows[1:], "no longer has the rows that were drawn"),
         (lambda rows: [*rows, ["extra", 1]], "row 7: the cell in the column collex_sample"),
         (lambda rows: [[*row[:3], row[3].replace(".p", ".a")] for row in rows], "row 2: the cell"),
-        (lambda rows: [[*row[:3], row[3].replace("x1.", "x2.")] for row in rows], "format version 2"),
+        (lambda rows: [[*row[:3], row[3].replace("x1.", "x3.")] for row in rows], "format version 3"),
         (lambda rows: [[*a[:3], b[3]] for a, b in zip(rows, rows[::-1], strict=True)], "sort whole rows"),
     ],
 )

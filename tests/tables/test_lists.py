@@ -149,3 +149,33 @@ def test_a_list_that_matches_nothing_shows_both_sides(saved):
         true_rows(saved("x\n", "gold.txt"), ["a"])
     with pytest.raises(CollexError, match="has no entries"):
         true_rows(saved("\n", "gold.txt"), ["a"])
+
+
+KEYS = ["heat pump", "water tank", "pump", "tank", "noun"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "heat pump\tSpecific_Term\nwater tank\tCommon_Term\n",
+        "heat pump\t12\nwater tank\t3\n",
+        "T1\theat pump\nT2\twater tank\n",
+        "noun\theat pump\nnoun\twater tank\n",
+        "heat pump\tIt moves heat.\nwater tank\tIt holds water.\n",
+        "Our list\n\nWort\tAnzahl\nheat pump\t12\nwater tank\t3\n",
+        "Fachgebiet;Benennung\nHeizung;heat pump\nSanitär;water tank\n",
+        "heat pump, water tank\n",
+    ],
+)
+def test_the_file_alone_says_which_cells_are_entries(saved, text):
+    path = saved(text, "gold.txt")
+    assert true_rows(path, KEYS) == KEYS[:2]
+    assert gold_labels(pl.DataFrame({"candidate": ["water tank"]}), path).unmatched == ["heat pump"]
+
+
+@pytest.mark.parametrize("keys", [KEYS, ["pump", "tank"]])
+def test_a_table_never_chooses_its_own_gold_column(saved, keys):
+    columns = r"column 1 \('heat pump', 'water tank'\), column 2 \('pump', 'tank'\)"
+    with pytest.raises(CollexError, match=rf"{columns}\. Head the one to use `term`"):
+        true_rows(saved("heat pump\tpump\nwater tank\ttank\n", "gold.txt"), keys)
+    assert true_rows(saved("long\tterm\nheat pump\tpump\nwater tank\ttank\n"), keys) == ["pump", "tank"]

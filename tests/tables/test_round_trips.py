@@ -85,7 +85,7 @@ def test_any_word_and_float_survive(tmp_path_factory, extension, rows):
     assert load_table(path).rows() == table.rows()
 
 
-def test_tsv_is_plain_and_csv_is_safe_in_a_spreadsheet(tmp_path):
+def test_tsv_of_counts_is_plain_and_csv_is_safe_in_a_spreadsheet(tmp_path):
     table = pl.DataFrame({"candidate": ['"', "=1+1", "'tis"], "=x": ["a\tb", "@b", None], "mi": [-0.5, 1, 2]})
     write_table(table, tmp_path / "t.tsv")
     write_table(table, tmp_path / "t.csv")
@@ -147,9 +147,9 @@ def test_a_sidecar_outlives_sorting_and_labelling_but_not_another_table(tmp_path
 @pytest.mark.parametrize("extension", FORMATS[:5])
 def test_a_newer_format_is_refused(tmp_path, monkeypatch, extension):
     with monkeypatch.context() as patch:
-        patch.setattr("collex.tables.records.FORMAT_VERSION", 2)
+        patch.setattr("collex.tables.records.FORMAT_VERSION", 3)
         write_table(small("de", "a"), tmp_path / f"t.{extension}")
-    with pytest.raises(CollexError, match=r"format version 2.*newer collex"):
+    with pytest.raises(CollexError, match=r"format version 3.*newer collex"):
         load_table(tmp_path / f"t.{extension}")
 
 

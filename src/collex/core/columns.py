@@ -32,6 +32,11 @@ def is_text(name: str) -> bool:
     return name in TEXTS or name in ("l1", "l2", *TRANSLATIONS) or is_word(name)
 
 
+def is_for_people(names: Collection[str]) -> bool:
+    """Whether these columns are of a sample sheet, a glossary or running text, and not only of counts."""
+    return "candidate" not in names or not {DESIGN, "term", "examples"}.isdisjoint(names)
+
+
 def usual_name(name: str | None) -> str | None:
     """The known column that a header's cell names, if any."""
     name = folded(name)

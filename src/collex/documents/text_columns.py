@@ -13,12 +13,13 @@ import polars as pl
 
 from collex.core.columns import folded, known_names
 from collex.core.errors import CollexError
-from collex.core.messages import Message, some
-from collex.documents.delimited import PROSE_WORDS, SAMPLE_ROWS, CellsByColumn, read_delimited
+from collex.core.messages import FileName, Message, some
+from collex.documents.delimited import PROSE_WORDS, CellsByColumn, table_of_text
 from collex.documents.document import Metadata, metadata_from
 from collex.documents.notes import Notes
 from collex.documents.unreadable import Unreadable
-from collex.files.parquet import unpacked_parquet
+from collex.files.sheets.grid import HEAD_ROWS
+from collex.files.sheets.parquet import read_parquet
 
 NAME_THE_COLUMN = Message("If it has a column of running text, name that with {--text-column}.")
 _PLAIN_TYPES = (pl.String, pl.Categorical, pl.Enum, pl.Boolean, pl.Null, pl.List(pl.String))
@@ -33,8 +34,8 @@ class TextRow(NamedTuple):
 
 
 def parquet_texts(data: bytes, path: Path, wanted: str | None, notes: Notes) -> Iterator[TextRow]:
-    """The rows that have a text in the column `wanted`, or else in the one that holds running text."""
-    unpacked = unpacked_parquet(data, path)
+    """The texts of a Parquet file, as `texts_of` chooses them."""
+    unpacked = read_parquet(data, path)
     if unpacked is None:
         raise Unreadable(path, "a damaged Parquet file", "Write it again.")
     columns = {name: dict(enumerate(cells, 1)) for name, cells in plain_columns(unpacked[0]).items()}
@@ -60,7 +61,7 @@ def plain_columns(frame: pl.DataFrame) -> dict[str, list[Any]]:
 
 
 def json_texts(text: str, path: Path, wanted: str | None, notes: Notes) -> Iterator[TextRow]:
-    """As `parquet_texts`, for JSON Lines or an array of objects."""
+    """The texts of JSON Lines or an array of objects."""
     columns: CellsByColumn = {}
     for number, record in _records(text, path):
         if not isinstance(record, dict | str):
@@ -106,8 +107,8 @@ def with_inner_fields(record: Mapping[str, Any]) -> dict[str, Any]:
 def delimited_texts(
     text: str, path: Path, wanted: str | None, notes: Notes, *, tabs: bool
 ) -> Iterator[TextRow]:
-    """As `parquet_texts`, for CSV and TSV. A text's number is the line that its row starts on."""
-    table = read_delimited(text, path, wanted, tabs=tabs)
+    """The texts of CSV or TSV. A text's number is the line that its row starts on."""
+    table = table_of_text(text, FileName(path), wanted, is_csv=not tabs)
     texts = texts_of(table.cells, path, wanted, notes)
     if any(table.cells.values()):
         notes.guesses.append(Message("read with {layout}", layout=table.layout))
@@ -115,7 +116,7 @@ def delimited_texts(
 
 
 def texts_of(columns: CellsByColumn, path: Path | str, wanted: str | None, notes: Notes) -> Iterator[TextRow]:
-    """As `parquet_texts`, for columns that have been read."""
+    """The rows that have a text in the column `wanted`, or else in the one that holds running text."""
     if not any(columns.values()):
         return iter(())
     name = _named_column(columns, path, wanted) if wanted else _only_text_column(columns, path)
@@ -180,6 +181,6 @@ def _only_text_column(columns: CellsByColumn, path: Path | str) -> str:
 
 def is_prose(cells: dict[int, Any]) -> bool:
     """Whether a column holds running text, to judge by the length of its first cells."""
-    texts = list(islice((cell for cell in cells.values() if isinstance(cell, str) and cell), SAMPLE_ROWS))
+    texts = list(islice((cell for cell in cells.values() if isinstance(cell, str) and cell), HEAD_ROWS))
     words = sum(word[0].isalpha() for text in texts for word in text[:2000].split())
     return bool(texts) and words >= PROSE_WORDS * len(texts)

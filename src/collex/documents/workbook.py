@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from collex.core.errors import CollexError
 from collex.core.messages import Message
-from collex.documents.delimited import CellsByColumn, RowsByLine, has_column, read_worksheet
+from collex.documents.delimited import CellsByColumn, table_of_grid
 from collex.documents.notes import Notes
 from collex.documents.text_columns import NAME_THE_COLUMN, TextRow, is_prose, texts_of
 from collex.documents.unreadable import Unreadable
-from collex.documents.worksheets import worksheets_of
+from collex.files.sheets.grid import Grid, filled
+from collex.files.sheets.header import TITLE_ROWS
+from collex.files.sheets.sniffing import names_column
+from collex.files.sheets.workbooks import SETTINGS_SHEET, BadWorkbook, read_worksheets
 from collex.languages import file_words
-
-_SETTINGS_SHEET = "collex settings"
 
 
 def workbook_texts(data: bytes, path: Path, wanted: str | None, notes: Notes) -> dict[str, Iterator[TextRow]]:
@@ -23,23 +25,25 @@ def workbook_texts(data: bytes, path: Path, wanted: str | None, notes: Notes) ->
     Raises `Unreadable` if none has, even for a doubt, since many a workbook in a folder serves another
     purpose.
     """
-    worksheets, hidden = worksheets_of(data, path)
-    if _SETTINGS_SHEET in [*worksheets, *hidden] and not wanted:
+    try:
+        worksheets, hidden = read_worksheets(data, path)
+    except BadWorkbook as bad:
+        raise Unreadable(path, "{reason}", "{advice}", reason=bad.reason, advice=bad.advice) from None
+    if SETTINGS_SHEET in [*worksheets, *hidden] and not wanted:
         raise Unreadable(
             path, "a table that collex wrote", "{collex score} and {collex evaluate} read tables."
         )
     texts, refusals = {}, {}
-    for name, rows in worksheets.items():
+    for name, grid in worksheets.items():
         try:
-            texts[name] = _texts(rows, name, wanted, notes)
+            texts[name] = _worksheet_texts(grid, name, wanted, notes)
         except Unreadable as refusal:
             refusals[name] = refusal
         except CollexError as doubt:
-            reason = Message("a table whose column of texts needs {--text-column}")
-            refusals = {
-                name: Unreadable(path, "{reason}", "{doubt}", reason=reason, doubt=doubt),
-                **refusals,
-            }  # the first makes the message
+            error = Unreadable(
+                path, "a table whose column of texts needs {--text-column}", "{doubt}", doubt=doubt
+            )
+            refusals = {name: error, **refusals}  # the first makes the message
     if refusals and not texts:
         raise next(iter(refusals.values())).renamed(path)
     notes.left_out += [
@@ -50,11 +54,11 @@ def workbook_texts(data: bytes, path: Path, wanted: str | None, notes: Notes) ->
     return texts
 
 
-def _texts(rows: RowsByLine, name: str, wanted: str | None, notes: Notes) -> Iterator[TextRow]:
+def _worksheet_texts(grid: Grid, name: str, wanted: str | None, notes: Notes) -> Iterator[TextRow]:
     place = f"The worksheet {name!r}"
-    if wanted and not has_column(rows, wanted):
-        first_full = max(rows.values(), key=lambda row: sum(map(bool, row)))
-        cells = ", ".join(repr(cell[:30]) for cell in first_full[:20] if cell)
+    head = list(grid.head().values())
+    if wanted and not (wanted.isdigit() or any(names_column(row, wanted) for row in head[:TITLE_ROWS])):
+        cells = ", ".join(repr(cell[:30]) for cell in max(map(filled, head), key=len)[:20])
         raise Unreadable(
             place,
             "a table without the column {wanted!r}",
@@ -62,7 +66,7 @@ def _texts(rows: RowsByLine, name: str, wanted: str | None, notes: Notes) -> Ite
             wanted=wanted,
             cells=cells,
         )
-    table = read_worksheet(rows, place, wanted)
+    table = table_of_grid(replace(grid, source=place), wanted)
     if not wanted and _is_glossary(table.cells):
         raise Unreadable(place, "a glossary", "{advice}", advice=NAME_THE_COLUMN)
     texts = texts_of(table.cells, place, wanted, notes)
@@ -80,6 +84,6 @@ def _is_glossary(columns: CellsByColumn) -> bool:
 
 
 def _are_terms(cells: dict[int, str]) -> bool:
-    """Unlike ids they start with a word, and unlike categories they seldom come twice."""
+    """Whether most cells start with a word, unlike ids, and come once, unlike categories."""
     entries = {cell for cell in cells.values() if cell.strip()[:3].isalpha()}
     return len(entries) > 0.8 * len(cells)

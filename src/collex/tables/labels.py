@@ -14,13 +14,16 @@ from collex.core.errors import CollexError, unknown_name
 from collex.core.keys import LIST_SEPARATOR, row_keys
 from collex.core.messages import counted, either, warn
 from collex.core.paths import is_path
-from collex.tables.lists import entries_of, list_rows
+from collex.files.sheets.grid import first_true
+from collex.files.sheets.header import find_header
+from collex.languages import UNKNOWN
+from collex.tables.lists import entries_of, list_rows, read_once
 from collex.tables.matching import as_entries, as_keys
-from collex.tables.own_columns import own_columns
+from collex.tables.records import Record
 from collex.tables.remarks import remarks
-from collex.tables.rows import Rows, first_true, numbered
+from collex.tables.rows import Rows, numbered
 from collex.tables.sample_sheets import read_stamps
-from collex.tables.sources import as_text, is_frame, read_source, tidy
+from collex.tables.sources import Source, as_text, tidy
 from collex.tables.truth import (
     is_odd_one_out,
     is_truth,
@@ -45,7 +48,7 @@ class LabelSet:
     column: str = "label"  # where its file has the labels
 
 
-def _label_rows(source: Any, encoding: str | None) -> Rows:
+def _label_rows(source: Any) -> Rows:
     if isinstance(source, Mapping):
         columns = {"candidate": list(source), "label": list(source.values())}
         texts = {
@@ -54,21 +57,18 @@ def _label_rows(source: Any, encoding: str | None) -> Rows:
         return numbered(
             "the labels", pl.DataFrame(texts, schema=dict.fromkeys(texts, pl.String)), headed=True
         )
-    if not (is_path(source) or is_frame(source)):
+    if not isinstance(source, Source):
         raise CollexError(
             "Labels are a path, a frame or a dict of candidates, not {kind}.", kind=type(source).__name__
         )
-    return list_rows(source, encoding)
+    return list_rows(source)
 
 
 def _below_unknown_header(rows: Rows, name: str) -> tuple[Rows, dict[str, str]]:
-    """A header in other words, such as "Begriff" and "Urteil", is the first thing in the label column.
-
-    Gives the rows below it, and each column's heading.
-    """
+    """The rows below a header in other words, such as "Begriff" and "Urteil", and each column's heading."""
     known = is_truth(rows, name)
     first = first_true(known.is_not_null())
-    if rows.headed or first is None or rows.frame[name].dtype != pl.String:
+    if rows.headed or first is None or set(rows.frame.dtypes) != {pl.String}:
         return rows, {}
     cell = rows.frame[name][first]
     if is_odd_one_out(rows, name, first) if known[first] else resembles_a_label(cell):
@@ -80,14 +80,15 @@ def _below_unknown_header(rows: Rows, name: str) -> tuple[Rows, dict[str, str]]:
             cell=cell,
             flaw=flaw,
         )
-    if known[first]:
+    at = rows.frame.get_column_index(name)
+    if known[first] or find_header(rows.head(), lambda cells, below: 2 * (cells[at] == cell)) is None:
         return rows, {}
     warn("{where}: {cell!r} is not a label, so this row is the header.", where=rows.where(first), cell=cell)
     cells = rows.frame.row(first, named=True).items()
     return rows.after(first), {column: " ".join(str(cell).split()) for column, cell in cells if cell}
 
 
-def _check_entries(rows: Rows, labels: str) -> None:
+def _check_first_column(rows: Rows, labels: str) -> None:
     """Without a header that names them, the entries are the first column. Numbers there leave a doubt."""
     others = [name for name in rows.frame.columns[1:] if name != labels]
     if rows.headed or not others or not entries_of(rows).drop_nulls().str.contains(r"^\d+\.?$").all():
@@ -99,10 +100,8 @@ def _check_entries(rows: Rows, labels: str) -> None:
     )
 
 
-def _remarks(
-    rows: Rows, labels: str, headings: dict[str, str], source: Any, encoding: str | None
-) -> pl.DataFrame:
-    """From all columns but those of the entries and the labels."""
+def _other_columns(rows: Rows, labels: str, headings: dict[str, str], record: Record) -> pl.DataFrame:
+    """The `remarks` in all columns but those of the entries and the labels."""
     names = rows.frame.columns
     entries = names[0] if not rows.headed else "candidate" if {"candidate", "w1"} & {*names} else "form"
     frame = rows.frame.drop({labels, entries}, strict=False)
@@ -112,17 +111,12 @@ def _remarks(
             heading = "form" if folded(heading) == "form" else heading
             free = heading and heading not in frame.columns and not heading.startswith(("*", "^"))
             frame = frame.rename({name: heading if free else f"column_{int(name) + 1}"})
-    # Only the recorded settings tell a user's own measure from a user's own column of numbers.
-    unsure = any(
-        frame[name].cast(pl.String).str.contains(r"\d[.,]\d").any() for name in own_columns(frame, {})
-    )
-    record = read_source(source, encoding).record if unsure and not isinstance(source, Mapping) else {}
     others = replace(rows, frame=frame.with_columns(candidate=rows.places))
     return remarks(others, entries_of(rows), is_truth(rows, labels).is_not_null(), record.get("settings", {}))
 
 
-def _once_each(frame: pl.DataFrame) -> pl.DataFrame:
-    """A candidate that is listed twice keeps the notes of both rows, and the first of all else."""
+def _merge_repeats(frame: pl.DataFrame) -> pl.DataFrame:
+    """One row for each candidate, with the notes of all its rows and the first of all else."""
     if frame["key"].n_unique() == len(frame):
         return frame
     blanks = {"shown": "", "form": "", "fields": "{}"}
@@ -136,7 +130,7 @@ def _once_each(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _label_set(rows: Rows, annotator: str, design: dict[str, Any] | None, column: str) -> LabelSet:
-    """From rows of `candidate`, `label` and their remarks."""
+    """One annotator's set, from rows of `candidate`, `label` and remarks. Contradictions are an error."""
     frame = rows.frame.with_row_index("row")
     own_keys = row_keys(frame["candidate"])
     keys = own_keys.zip_with(own_keys.str.contains(r"\p{Lu}"), as_entries(frame["candidate"]))
@@ -153,7 +147,9 @@ def _label_set(rows: Rows, annotator: str, design: dict[str, Any] | None, column
             candidate=clash["candidate"],
         )
     frame = (
-        _once_each(frame).rename({"candidate": "entry", "key": "candidate"}).drop("row", "place", "annotator")
+        _merge_repeats(frame)
+        .rename({"candidate": "entry", "key": "candidate"})
+        .drop("row", "place", "annotator")
     )
     is_open = pl.col("label").is_null()
     has_remarks = (pl.col("form") + pl.col("note") != "") | (pl.col("fields") != "{}")
@@ -183,16 +179,18 @@ def _annotators(rows: Rows, file_name: str) -> pl.Series:
 
 def read_labels(source: Any, *, encoding: str | None = None) -> list[LabelSet]:
     """Read a label file, sample sheet, frame or dict. A column `annotator` makes several sets of it."""
-    rows = _label_rows(source, encoding)
+    name = Path(source).stem if is_path(source) else "labels"
+    source = read_once(source, encoding, UNKNOWN)
+    rows = _label_rows(source)
     if rows.frame.is_empty():
         raise CollexError(
             "{source} has no rows. List candidates and their labels, one a line.", source=rows.source
         )
     column = label_column(rows)
     rows, headings = _below_unknown_header(rows, column)
-    _check_entries(rows, column)
+    _check_first_column(rows, column)
     design, candidates = None, entries_of(rows)
-    details = _remarks(rows, column, headings, source, encoding)
+    details = _other_columns(rows, column, headings, source.record if isinstance(source, Source) else {})
     if DESIGN in rows.frame.columns:
         cells = candidates
         design, candidates = read_stamps(rows, cells)
@@ -204,7 +202,6 @@ def read_labels(source: Any, *, encoding: str | None = None) -> list[LabelSet]:
         raise CollexError(
             "{where}: this label has no candidate. Fill it in or delete the row.", where=rows.where(row)
         )
-    name = Path(source).stem if is_path(source) else "labels"
     annotators = pl.repeat(name, len(labels), eager=True)
     if "annotator" in rows.frame.columns and design is None:
         annotators = _annotators(rows.with_columns(labels), name)

@@ -1,19 +1,22 @@
-"""Which cells of a list are its entries, where the file leaves that open.
+"""Which cells of a list are its entries.
 
-The candidates settle it: a title or a column of definitions matches none of them. If two readings both
-match, the choice would change the result, and collex stops.
+The file alone decides, so a list has the same entries for every table. The candidates only show where a
+choice is in doubt: if what it left out would have matched too, collex stops and says how to choose.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.messages import counted, note, some
+from collex.core.messages import note, some
+from collex.documents.term_headings import heading_of
+from collex.files.sheets.grid import Cells, Grid, column_of, filled
+from collex.files.sheets.header import find_header
 from collex.languages import Language, file_words
 from collex.tables.lists import entries_of
 from collex.tables.matching import as_entries, matches
@@ -23,53 +26,108 @@ from collex.tables.sources import as_text, tidy
 
 Matcher = Callable[[pl.Series], pl.Series]  # of some texts, those that match a candidate
 
-# A column in another language has a few words in common with the right one.
-_CLEAR_LEAD = 3
-_SEPARATED = r"[^,;]+"
+_CLEAR_LEAD = 3  # a column in another language has a few words in common with the right one
+_NUMBER_OR_CODE = r"^(?:\P{L}*|\p{L}{1,3}[-_]?\d+)$"
 
 
-def _is_heading(cell: str) -> bool:
-    """Whether all its words are usual in a header, as in "English term" or "Benennung (DE)"."""
-    words = re.findall(r"[^\s()_/-]+", cell.lower())
-    return bool(words) and all(word in file_words("glossary_headings") for word in words)
+def _heads_terms(cell: str) -> bool:
+    """Whether a cell is a heading such as "Begriff". In lower case it may be an entry."""
+    return cell[:1].isupper() and heading_of(cell) == ("term", None)
 
 
-def _cells(rows: Rows, name: str) -> pl.Series:
+def _list_headings(cells: Cells, below: Sequence[Cells]) -> int | None:
+    """The vocabulary for a header in other words than `term`: usual headings, or a name above numbers."""
+    if len(filled(cells)) < 2:
+        return 0
+    words = (set(re.findall(r"[^\s()_/-]+", cell.lower())) for cell in filled(cells))
+    usual = sum(each <= file_words("glossary_headings") for each in words if each)
+    named = (column_of(below, at) for at, cell in enumerate(cells) if re.fullmatch(r"\D*[^\d\s]\D*", cell))
+    is_above_numbers = any(len(column) == len(below) and all(map(str.isdigit, column)) for column in named)
+    return 2 if below and (usual > 1 or is_above_numbers or any(map(_heads_terms, cells))) else None
+
+
+def _cells(rows: Grid, name: str) -> pl.Series:
     return tidy(as_text(rows, name)).drop_nulls().alias("candidate")
 
 
-def _all_cells(rows: Rows) -> pl.Series:
-    columns = [name for name in rows.frame.columns if not rows.frame[name].dtype.is_nested()]
-    return pl.concat([pl.Series("candidate", [], pl.String), *(_cells(rows, name) for name in columns)])
+def _all_cells(rows: Grid) -> pl.Series:
+    names = (name for name, dtype in rows.frame.schema.items() if not dtype.is_nested())
+    return pl.concat([pl.Series("candidate", [], pl.String), *(_cells(rows, name) for name in names)])
 
 
-def _parts(entries: pl.Series) -> pl.Series:
-    return tidy(entries.str.extract_all(_SEPARATED).explode()).drop_nulls()
+def _split_at_commas(entries: pl.Series) -> pl.Series:
+    return tidy(entries.str.extract_all(r"[^,;]+").explode()).drop_nulls()
 
 
 def _quoted(texts: pl.Series) -> str:
     return some([repr(text[:40]) for text in texts.head(3)], 3)
 
 
-def _below_own_header(rows: Rows) -> Rows:
-    """A header in other words than `term` stands above a column of numbers, or has the usual headings."""
-    if rows.headed or rows.headings or min(rows.frame.shape) < 2 or rows.frame.dtypes[0] != pl.String:
-        return rows
-    first = [(cell or "").strip().lower() for cell in rows.frame.row(0)]
-    above_numbers = any(
-        cell
-        and not any(map(str.isdigit, cell))
-        and column[1:].str.contains(r"^\s*\d+\s*$").fill_null(False).all()
-        for cell, column in zip(first, rows.frame, strict=True)
-    )
-    if not (above_numbers or sum(map(_is_heading, first)) > 1):
-        return rows
-    note("{where} is read as the header.", where=rows.where(0))
-    return replace(rows.after(0), headings=tuple(cell or "" for cell in rows.frame.row(0)))
+def _below_own_header(rows: Rows) -> tuple[Rows, Cells]:
+    """The rows below a header that does not say `term`, and that header. Without one, all rows."""
+    is_text = set(rows.frame.dtypes) == {pl.String}
+    at = find_header(head := rows.head(), _list_headings) if is_text and not rows.headed else None
+    if at is None:
+        return rows, ()
+    note("{where} is read as the header.", where=rows.where(at))
+    *above, header = list(head.values())[: at + 1]
+    return replace(rows.after(at), title=tuple(cell for cells in above for cell in filled(cells))), header
 
 
-def _check_left_out(rows: Rows, entries: pl.Series, matching: Matcher) -> None:
-    """What was taken for a title, and other worksheets, must hold nothing that would have counted."""
+def _columns_of_words(rows: Rows, header: Cells) -> dict[str, pl.Series]:
+    """The columns that may hold the entries, by what messages call them, with the likeliest first.
+
+    Numbers and codes are none. Nor are kinds such as word classes, which repeat.
+    """
+    columns = {}
+    for at, (name, dtype) in enumerate(rows.frame.schema.items()):
+        heading = header[at].strip() if header else "" if name.isdigit() else name
+        if not dtype.is_nested():
+            columns[repr(heading) if heading else f"column {int(name) + 1}"] = _cells(rows, name)
+    words = {
+        name: each
+        for name, each in columns.items()
+        if 2 * each.str.contains(_NUMBER_OR_CODE).sum() < len(each)
+    }
+    varied = {name: each for name, each in words.items() if 2 * each.n_unique() > len(each)}
+    found = varied or words or columns
+    return dict(sorted(found.items(), key=lambda column: not _heads_terms(column[0].strip("'"))))
+
+
+def _first_column_of_words(rows: Rows, header: Cells, matching: Matcher) -> pl.Series:
+    """The entries of a list that has several columns. Raises an error if another could be meant."""
+    columns = _columns_of_words(rows, header)
+    chosen, entries = next(iter(columns.items()))
+    if len(columns) > 1:
+        others = {name: each.filter(~each.is_in(entries.implode())) for name, each in columns.items()}
+        counts = {name: len(matching(each.unique())) for name, each in (others | {chosen: entries}).items()}
+        if any(_CLEAR_LEAD * count > counts[chosen] for name, count in counts.items() if name != chosen):
+            raise CollexError(
+                "{source} has several columns that may hold the entries: {columns}. "
+                "Head the one to use `term`.",
+                source=rows.source,
+                columns=some([f"{name} ({_quoted(each.head(2))})" for name, each in columns.items()]),
+            )
+    note("{source} has several columns. The entries are in {column}.", source=rows.source, column=chosen)
+    return entries
+
+
+def _check_other_columns(rows: Rows, entries: pl.Series, matching: Matcher) -> None:
+    """In a glossary of two languages, the column headed `term` may be the one that the corpus is not in."""
+    others = [name for name in own_columns(rows.frame, {}) if rows.frame[name].dtype == pl.String]
+    least = _CLEAR_LEAD * max(len(matching(entries.unique())), 1) if others else 0
+    for name in others:
+        if len(matching(_cells(rows, name).unique())) >= least:
+            raise CollexError(
+                "{source}: the column {name!r} matches far more candidates than the column of terms. "
+                "Head the one to use `term`, and delete the other.",
+                source=rows.source,
+                name=name,
+            )
+
+
+def _check_title_and_other_sheets(rows: Rows, entries: pl.Series, matching: Matcher) -> None:
+    """They are left out, so they must hold nothing that would have counted."""
     if rows.title and len(lost := matching(pl.Series(rows.title))):
         raise CollexError(
             "{source}: {lost} stands above the header, so it may be a title or an entry. Delete the title, "
@@ -82,114 +140,55 @@ def _check_left_out(rows: Rows, entries: pl.Series, matching: Matcher) -> None:
         # A worksheet about the list, such as a change log, shares a few single words with any corpus.
         if lost.str.contains(" ").any() or len(lost) * 2 > len(cells):
             raise CollexError(
-                "{source} is read as the list, but {sheet_source} has entries too: {lost}. Put them all on "
-                "one worksheet, or hide the others.",
+                "{source} is read as the list, but {other} has entries too: {lost}. Put them all on one "
+                "worksheet, or hide the others.",
                 source=rows.source,
-                sheet_source=sheet.source,
+                other=sheet.source,
                 lost=_quoted(lost),
             )
 
 
-def _only_column(rows: Rows, matching: Matcher) -> pl.Series:
+def _term_entries(rows: Rows, matching: Matcher) -> pl.Series:
+    """The entries of a list of terms, as written: those under `term`, else the first column of words."""
+    rows, header = _below_own_header(rows)
     entries = entries_of(rows).drop_nulls()
-    if not entries.str.contains("[,;]").any() or len(matching(entries)) or not len(matching(_parts(entries))):
-        return entries
-    if len(entries) > 1:
+    if rows.headed:
+        _check_other_columns(rows, entries, matching)
+    elif len(rows.frame) == 1 and not header and rows.unit == "line":  # all entries are on one line
+        entries = _split_at_commas(pl.concat(_columns_of_words(rows, header).values()))
+    elif rows.frame.width > 1:
+        entries = _first_column_of_words(rows, header, matching)
+    if (
+        entries.str.contains("[,;]").any()
+        and not len(matching(entries))
+        and len(matching(_split_at_commas(entries)))
+    ):
         raise CollexError(
             "{source}: no line matches a candidate, but parts between its commas do. Put one entry on each "
             "line, or head the column of entries `term`.",
             source=rows.source,
         )
-    note("{source} is one line, so it is split at its commas.", source=rows.source)
-    return _parts(entries)
-
-
-def _column_name(rows: Rows, name: str) -> str:
-    heading = rows.headings[rows.frame.get_column_index(name)] if rows.headings else ""
-    return repr(heading) if heading else f"column {int(name) + 1}" if name.isdigit() else repr(name)
-
-
-def _best_column(rows: Rows, matching: Matcher) -> pl.Series:
-    names = [name for name in rows.frame.columns if not rows.frame[name].dtype.is_nested()]
-    matched = matching(_all_cells(rows).unique()).implode()
-    counts = {name: int(_cells(rows, name).unique().is_in(matched).sum()) for name in names}
-    best, *others = sorted(names, key=lambda name: -counts[name])
-    rivals = [name for name in others if counts[name]]
-    if len(rows.frame) == 1 and rivals and not rows.headings:
-        note("{source} is one row, so each of its cells is an entry.", source=rows.source)
-        return _all_cells(rows)
-    first = next((name for name in names if counts[name]), best)  # past a column of numbers
-    runner_up = counts[others[0]] if others else 0
-    needed = 0 if best == names[0] else runner_up + 1 if best == first else _CLEAR_LEAD * runner_up
-    if rivals and counts[best] < needed:
-        found = (f"{_column_name(rows, name)} ({counts[name]:,})" for name in (best, *rivals))
-        raise CollexError(
-            "{source} has entries that match in several columns: {found}. Head the one to use `term`.",
-            source=rows.source,
-            found=some(list(found)),
-        )
-    note(
-        "{source} has {columns}. The entries are in {column_name}.",
-        source=rows.source,
-        columns=counted(len(names), "column"),
-        column_name=_column_name(rows, best),
-    )
-    return _cells(rows, best)
-
-
-def _check_headed_column(rows: Rows, entries: pl.Series, matching: Matcher) -> None:
-    """In a glossary of two languages, the column headed `term` may be the one that the corpus is not in."""
-    others = [name for name in own_columns(rows.frame, {}) if rows.frame[name].dtype == pl.String]
-    if not others:
-        return
-    own = len(matching(entries.unique()))
-    counts = {name: len(matching(_cells(rows, name).unique())) for name in others}
-    best = max(counts, key=lambda name: counts[name])
-    if counts[best] >= _CLEAR_LEAD * max(own, 1):
-        raise CollexError(
-            "{source}: the column of terms has {matches}, and {best!r} has {count:,}. Head the one to use "
-            "`term`, or delete the other.",
-            source=rows.source,
-            matches=counted(own, "match", "matches"),
-            best=best,
-            count=counts[best],
-        )
-    note(
-        "{source}: the entries are those headed `term`, not those in {others}.",
-        source=rows.source,
-        others=some(others),
-    )
-
-
-def chosen_entries(rows: Rows, matching: Matcher) -> pl.Series:
-    """The entries of a list of terms, as written: those under `term`, else the column that matches."""
-    rows = _below_own_header(rows)
-    entries = (
-        _only_column(rows, matching) if rows.headed or rows.frame.width < 2 else _best_column(rows, matching)
-    )
-    if rows.headed:
-        _check_headed_column(rows, entries, matching)
-    _check_left_out(rows, entries, matching)
+    _check_title_and_other_sheets(rows, entries, matching)
     return entries
 
 
 def stop_words(rows: Rows, matching: Matcher) -> pl.Series:
     """The entries of a stop list. They are single words, so people also put many on a line."""
-    rows = _below_own_header(rows)
+    rows, header = _below_own_header(rows)
     if rows.headed or rows.frame.width < 2:
         entries = entries_of(rows).drop_nulls()
-    elif not rows.headings and _is_running_list(rows):
+    elif not header and _has_words_in_all_columns(rows):
         entries = _all_cells(rows)
     else:
-        entries = _best_column(rows, matching)
-    _check_left_out(rows, entries, matching)
-    if len(entries) == 1 and not len(matching(entries)):
+        entries = _first_column_of_words(rows, header, matching)
+    _check_title_and_other_sheets(rows, entries, matching)
+    if len(entries) == 1 and rows.unit == "line":
         entries = entries.str.split(" ").explode()
     has_words = entries.str.contains(r"\p{L}[,;]")
-    return pl.concat([entries.filter(~has_words), _parts(entries.filter(has_words))])
+    return pl.concat([entries.filter(~has_words), _split_at_commas(entries.filter(has_words))])
 
 
-def _is_running_list(rows: Rows) -> bool:
+def _has_words_in_all_columns(rows: Rows) -> bool:
     """Whether all columns hold words that hardly repeat, unlike counts, word classes or comments."""
     rest = _all_cells(replace(rows, frame=rows.frame[:, 1:]))
     return bool(rest.str.contains(r"^[\p{Ll}'’-]+$").all()) and rest.n_unique() > 0.9 * len(rest)
@@ -201,7 +200,7 @@ def matched_entries(table: pl.DataFrame, rows: Rows, language: Language) -> tupl
     def matching(texts: pl.Series) -> pl.Series:
         return texts.gather(matches(table, texts, language)["entry"].unique().sort())
 
-    written = chosen_entries(rows, matching)
+    written = _term_entries(rows, matching)
     spelled = pl.DataFrame({"text": as_entries(written, language), "written": written})
     entries = spelled.unique("text", keep="first", maintain_order=True)
     # *RAM* and *ram* are one entry, which then means both rows.

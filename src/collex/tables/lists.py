@@ -10,18 +10,23 @@ import polars as pl
 
 from collex.core.errors import CollexError
 from collex.core.paths import is_path
+from collex.files.sheets.grid import is_blank
 from collex.languages import UNKNOWN, Language
 from collex.languages.same_term import may_hide_letters
 from collex.tables.matching import as_keys
-from collex.tables.rows import Rows, is_blank, numbered
-from collex.tables.sources import as_text, candidates_of, is_frame, read_source, tidy
+from collex.tables.rows import Rows, numbered
+from collex.tables.sources import Source, as_text, candidates_of, is_frame, read_source, tidy
 
 
-def list_rows(source: Any, encoding: str | None, language: Language = UNKNOWN) -> Rows:
-    """The rows of a list that is given as a path, a frame or its entries."""
-    if is_path(source) or is_frame(source):
-        rows = read_source(source, encoding, language).rows
-        return rows if candidates_of(rows) is not None else _headless(rows)
+def read_once(source: Any, encoding: str | None, language: Language) -> Any:
+    """A path or frame as a `Source`, for several readers to look at. Anything else stays as it is."""
+    return read_source(source, encoding, language) if is_path(source) or is_frame(source) else source
+
+
+def list_rows(source: Any, encoding: str | None = None, language: Language = UNKNOWN) -> Rows:
+    """The rows of a list that is given as a path, a frame, a `Source` or its entries."""
+    if isinstance(source := read_once(source, encoding, language), Source):
+        return source.rows if candidates_of(source.rows) is not None else _join_indented(source.rows)
     if not isinstance(source, Iterable):
         raise CollexError("Expected a path or a list of words, not {kind}.", kind=type(source).__name__)
     entries = [_as_entry(entry) for entry in source]
@@ -34,8 +39,8 @@ def _as_entry(entry: Any) -> str | None:
     return None if entry is None or entry != entry else str(entry)  # NaN is pandas' empty cell
 
 
-def _headless(rows: Rows) -> Rows:
-    """The rows with their entries in the first column."""
+def _join_indented(rows: Rows) -> Rows:
+    """The rows without a header. Where each has only one cell, those are brought into one column."""
     frame = rows.frame
     if rows.headed or frame.width < 2:
         return replace(rows, headed=False)

@@ -16,10 +16,11 @@ from collex.core.messages import counted, note, some, warn
 from collex.core.paths import is_path
 from collex.core.table import Origin, Table, origin_of, with_origin
 from collex.core.version import __version__
+from collex.files.sheets.grid import first_true
 from collex.measures import MEASURES, check_counts
 from collex.tables import records
 from collex.tables.numbers import whole_counts, with_numbers
-from collex.tables.rows import Rows, first_true
+from collex.tables.rows import Rows
 from collex.tables.sources import Source, as_text, candidates_of, read_source, tidy
 
 _TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|ergebnis|totaal)?:?\s*")
@@ -157,7 +158,7 @@ def load_table(source: Any, *, encoding: str | None = None, needs_counts: bool =
     cells = _with_words(found)
     rows = whole_counts(_with_types(cells, found))
     if found.sidecar_for and not records.describes(found.record, rows.frame, found.sidecar_for):
-        found = Source(found.rows)
+        found = Source(found.name, found.rows)
         rows = whole_counts(_with_types(cells, found))
     floats = (column for column in rows.frame if column.dtype.is_float() and column.is_nan().any())
     rows = rows.with_columns(column.fill_nan(None) for column in floats)

@@ -8,8 +8,9 @@ import polars as pl
 
 from collex.core import limits
 from collex.core.errors import CollexError
+from collex.files.sheets.grid import first_true
 from collex.files.sheets.sniffing import NSP_START
-from collex.tables.rows import Rows, first_true
+from collex.tables.rows import Rows
 
 
 def is_nsp(text: str) -> bool:

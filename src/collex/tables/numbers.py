@@ -10,16 +10,18 @@ import polars as pl
 from collex.core.columns import COUNTS, is_text
 from collex.core.errors import CollexError
 from collex.core.messages import Message, warn
+from collex.core.table import origin_of
+from collex.files.sheets.grid import first_true
 from collex.measures import MEASURES
-from collex.tables.rows import Rows, first_true
+from collex.tables.rows import Rows
 
 _MISSING = ["", "na", "n/a", "nan", "null", "none", "-", "–", "#n/a", "#nv", "#div/0!", "#num!", "#value!"]
 _OTHER_MARK = {".": ",", ",": "."}
 _EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
-def _bare(cells: pl.Series) -> pl.Series:
-    """Without padding and the thousands marks that can mean nothing else."""
+def _trimmed(cells: pl.Series) -> pl.Series:
+    """The cells without padding or spaces between thousands. NA and the like are null."""
     cells = cells.str.strip_chars().str.replace("−", "-", literal=True)
     spaced = cells.str.contains(r"^[+-]?\d{1,3}(?:[\s'’]\d{3})+(?:[.,]\d+)?$")
     if spaced.any():
@@ -27,7 +29,7 @@ def _bare(cells: pl.Series) -> pl.Series:
     return cells.set(cells.str.to_lowercase().is_in(_MISSING), None)
 
 
-def _plain(cells: pl.Series, decimal: str) -> pl.Series:
+def _with_point(cells: pl.Series, decimal: str) -> pl.Series:
     """Each cell as Polars reads a number, given the decimal mark. Null where it is none."""
     group = _OTHER_MARK[decimal]
     grouped = rf"^[+-]?[1-9]\d{{0,2}}(?:{re.escape(group)}\d{{3}})+(?:{re.escape(decimal)}\d*)?$"
@@ -39,7 +41,7 @@ def _plain(cells: pl.Series, decimal: str) -> pl.Series:
     return cells.set(cells.cast(pl.Float64, strict=False).is_null(), None)
 
 
-def _cast(cells: pl.Series) -> pl.Series | None:
+def _as_numbers(cells: pl.Series) -> pl.Series | None:
     """The column as whole numbers or else as floats, if every cell is one."""
     for dtype in (pl.Int64, pl.Float64):
         for part in (cells.head(50), cells):  # text shows in the first rows
@@ -51,32 +53,32 @@ def _cast(cells: pl.Series) -> pl.Series | None:
     return None
 
 
-def _readings(cells: pl.Series) -> dict[str, pl.Series]:
+def _numbers_by_mark(cells: pl.Series) -> dict[str, pl.Series]:
     """The column under each decimal mark that makes numbers of all of it. "" where it has no mark."""
-    numbers = _cast(cells)
+    numbers = _as_numbers(cells)
     if numbers is not None and numbers.dtype == pl.Int64:
         return {"": numbers}
     if numbers is not None and cells.head(50).str.contains(r"\.(?:\d{1,2}|\d{4,})$").any():
         return {".": numbers}
-    if not _bare(cells.drop_nulls().head(50)).str.contains(r"(?i)^[+-]?(?:[0-9.,]|inf)").all():
+    if not _trimmed(cells.drop_nulls().head(50)).str.contains(r"(?i)^[+-]?(?:[0-9.,]|inf)").all():
         return {}
-    cells = _bare(cells)
-    plain = {mark: _plain(cells, mark) for mark in (".," if cells.str.contains("[.,]").any() else ".")}
+    cells = _trimmed(cells)
+    plain = {mark: _with_point(cells, mark) for mark in (".," if cells.str.contains("[.,]").any() else ".")}
     return {
         mark if len(plain) > 1 else "": numbers
         for mark, column in plain.items()
-        if column.null_count() == cells.null_count() and (numbers := _cast(column)) is not None
+        if column.null_count() == cells.null_count() and (numbers := _as_numbers(column)) is not None
     }
 
 
 def _mostly_numbers(cells: pl.Series) -> bool:
-    first = _bare(cells.drop_nulls().head(50)).drop_nulls()
-    return len(first) > 3 and max(_plain(first, mark).count() for mark in ".,") >= 0.75 * len(first)
+    first = _trimmed(cells.drop_nulls().head(50)).drop_nulls()
+    return len(first) > 3 and max(_with_point(first, mark).count() for mark in ".,") >= 0.75 * len(first)
 
 
 def _not_a_number(rows: Rows, cells: pl.Series) -> Message:
-    bare = _bare(cells)
-    wrong = [_plain(bare, mark).is_null() & bare.is_not_null() for mark in ".,"]
+    bare = _trimmed(cells)
+    wrong = [_with_point(bare, mark).is_null() & bare.is_not_null() for mark in ".,"]
     row = first_true(wrong[0] & wrong[1])
     fault = "is not a number"
     if row is None:
@@ -90,8 +92,8 @@ def _not_a_number(rows: Rows, cells: pl.Series) -> Message:
     )
 
 
-def _unclear(rows: Rows, cells: pl.Series) -> Message:
-    row = first_true(_bare(cells).str.contains(_EITHER_WAY)) or 0
+def _doubtful_mark(rows: Rows, cells: pl.Series) -> Message:
+    row = first_true(_trimmed(cells).str.contains(_EITHER_WAY)) or 0
     return Message(
         "{where}: {cell!r} in the column {cells} may hold a decimal mark or a thousands separator. Save the "
         "table without thousands separators.",
@@ -108,7 +110,7 @@ def with_numbers(rows: Rows, names: Collection[str]) -> Rows:
         required = cells.name in COUNTS or cells.name in MEASURES
         if not required and cells.str.contains(r"^\s*0\d").any():
             continue  # codes such as 007
-        found = _readings(cells)
+        found = _numbers_by_mark(cells)
         if required and not found:
             raise CollexError("{fault} Correct it.", fault=_not_a_number(rows, cells))
         if not found and _mostly_numbers(cells):
@@ -124,13 +126,13 @@ def with_numbers(rows: Rows, names: Collection[str]) -> Rows:
         elif len(shown) == 1 and (shown == {"."} or rows.unit == "line" or name in COUNTS):
             numbers = found[next(iter(shown))]
         elif name in COUNTS:
-            raise CollexError(_unclear(rows, rows.frame[name]))
+            raise CollexError(_doubtful_mark(rows, rows.frame[name]))
         elif not rows.frame[name].str.contains(",", literal=True).any():
             numbers = found["."]
         elif name in MEASURES:
-            raise CollexError(_unclear(rows, rows.frame[name]))
+            raise CollexError(_doubtful_mark(rows, rows.frame[name]))
         else:
-            warn(_unclear(rows, rows.frame[name]), "The column is read as text.")
+            warn(_doubtful_mark(rows, rows.frame[name]), "The column is read as text.")
             continue
         rows = rows.with_columns(
             numbers.cast(pl.Float64) if numbers.null_count() == len(numbers) else numbers
@@ -160,3 +162,22 @@ def whole_counts(rows: Rows) -> Rows:
             )
         rows = rows.with_columns((column if column.dtype.is_integer() else values).cast(pl.Int64))
     return rows
+
+
+def numbers_as_written(table: pl.DataFrame) -> list[pl.Series]:
+    """The columns of numbers that were read from text and have not changed since, as that text."""
+    written = origin_of(table).written
+    if written is None or table.schema.get("candidate") != pl.String:
+        return []
+    written = written.unique("candidate", keep="first")
+    written = table.select("candidate").join(written, on="candidate", how="left", maintain_order="left")
+
+    def is_unchanged(cells: pl.Series) -> bool:
+        numbers = table.get_column(cells.name, default=None)
+        if numbers is None or not numbers.dtype.is_numeric():
+            return False
+        return (
+            cells.cast(pl.Float64, strict=False).fill_nan(None).equals(numbers.cast(pl.Float64, strict=False))
+        )
+
+    return list(filter(is_unchanged, written.drop("candidate")))

@@ -18,7 +18,7 @@ from collex.core.version import __version__
 from collex.files.access import read_bytes, replacing, sidecar_of
 from collex.files.privacy import without_folders
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # in 1, no .tsv file was escaped
 
 Record = dict[str, Any]
 
@@ -93,7 +93,7 @@ def checksum(data: bytes | memoryview, before: int = 0) -> int:
 
 
 def rows_signature(frame: pl.DataFrame) -> str:
-    """Tells one table from another, whatever the order of its rows or the columns added to it."""
+    """A text that tells one table from another, whatever the order of its rows or the columns added to it."""
     if "candidate" not in frame.columns:
         return ""
     keys = fingerprint(frame["candidate"].cast(pl.String))

@@ -21,22 +21,24 @@ from collex.core.paths import PathLike
 from collex.core.table import with_settings
 from collex.core.version import __version__
 from collex.files.outputs import Destination
+from collex.files.sheets.grid import first_true
 from collex.tables import records
 from collex.tables.matching import as_keys
-from collex.tables.rows import Rows, first_true
+from collex.tables.rows import Rows
 from collex.tables.sources import as_text
 from collex.tables.writing import write_table
 
+_STAMP_VERSION = 1
 _STAMP = re.compile(r"collex(\d{1,6})\.([a-z2-7]*)\.([a-z2-7]*)")
 _LONGEST_REPEATED = 2_000  # a longer design stands in the first row only
 _LONGEST_DESIGN = 2**28
 
 
-def _packed(data: bytes) -> str:
+def _to_base32(data: bytes) -> str:
     return base64.b32encode(data).decode().rstrip("=").lower()
 
 
-def _unpacked(text: str) -> bytes:
+def _from_base32(text: str) -> bytes:
     return base64.b32decode(text + "=" * (-len(text) % 8), casefold=True)
 
 
@@ -48,14 +50,14 @@ def write_sheet(
 ) -> None:
     """Write candidates with a column `label`, empty or with `labels`. `design` comes back in a `LabelSet`."""
     record = {
-        "format_version": records.FORMAT_VERSION,
+        "format_version": _STAMP_VERSION,
         "collex": __version__,
         "rows": rows["candidate"].n_unique(),
     }
-    packed = _packed(zlib.compress(records.as_json(record | {"settings": design}).encode(), 9))
+    packed = _to_base32(zlib.compress(records.as_json(record | {"settings": design}).encode(), 9))
     stamps = [
-        f"collex{records.FORMAT_VERSION}.{packed if at == 0 or len(packed) <= _LONGEST_REPEATED else ''}."
-        + _packed(key.encode())
+        f"collex{_STAMP_VERSION}.{packed if at == 0 or len(packed) <= _LONGEST_REPEATED else ''}."
+        + _to_base32(key.encode())
         for at, key in enumerate(rows["candidate"])
     ]
     first = [name for name in ("candidate", "form") if name in rows.columns]
@@ -75,10 +77,10 @@ def _damaged(where: Message) -> CollexError:
     )
 
 
-def _record(packed: str, where: Message) -> records.Record:
+def _read_design(packed: str, where: Message) -> records.Record:
     unpacker = zlib.decompressobj()
     try:
-        text = unpacker.decompress(_unpacked(packed), _LONGEST_DESIGN)
+        text = unpacker.decompress(_from_base32(packed), _LONGEST_DESIGN)
     except (ValueError, zlib.error):
         raise _damaged(where) from None
     if not unpacker.eof:
@@ -97,11 +99,11 @@ def read_stamps(rows: Rows, shown: pl.Series) -> tuple[dict[str, Any], pl.Series
         records.checked({"format_version": int(stamp[1]), "settings": {}}, rows.source)
         designs.setdefault(stamp[2], row)
         try:
-            drawn.append(_unpacked(stamp[3]).decode())
+            drawn.append(_from_base32(stamp[3]).decode())
         except ValueError:
             raise _damaged(rows.where(row)) from None
     designs.pop("", None)
-    found = [_record(packed, rows.where(row)) for packed, row in designs.items()]
+    found = [_read_design(packed, rows.where(row)) for packed, row in designs.items()]
     if len(found) > 1:
         first, second, *_ = designs.values()
         raise CollexError(
@@ -120,7 +122,7 @@ def read_stamps(rows: Rows, shown: pl.Series) -> tuple[dict[str, Any], pl.Series
 
 
 def _check_aligned(rows: Rows, shown: pl.Series, drawn: pl.Series) -> None:
-    """Sorting only some columns parts the labels from their stamps."""
+    """Refuse a sheet in which only some columns were sorted, which parts the labels from their stamps."""
     shown, drawn = (words.str.strip_chars_start("'") for words in (shown, drawn))
     unshown = drawn.filter(shown.ne_missing(drawn))
     if (row := first_true((shown != drawn) & shown.is_in(unshown.implode()))) is not None:

@@ -3,33 +3,36 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from collex.core.columns import word_columns
+from collex.core.columns import is_for_people, word_columns
 from collex.core.errors import CollexError
-from collex.core.messages import FileName, Message
+from collex.core.messages import FileName, Message, note
 from collex.core.paths import is_path
 from collex.core.table import settings_of
 from collex.files.access import content_suffix, read_bytes
 from collex.files.decoding import decode
-from collex.files.parquet import unpacked_parquet
+from collex.files.sheets.delimited import with_unix_line_ends
+from collex.files.sheets.grid import Grid, counting_from
+from collex.files.sheets.parquet import is_parquet, read_parquet
+from collex.files.sheets.workbooks import OLD_OFFICE_START, SETTINGS_SHEET, ZIP_START, read_worksheets
 from collex.languages import UNKNOWN, Language
 from collex.tables import records
-from collex.tables.delimited import read_delimited, read_own, unescaped_if_ours
-from collex.tables.names import usual_names
+from collex.tables.delimited import may_be_escaped, unescaped
 from collex.tables.nsp import is_nsp, read_nsp
-from collex.tables.rows import Rows, numbered
+from collex.tables.rows import Rows, find_table_header, grid_of_text, numbered, under_header, usual_names
 from collex.tables.ucs import read_ucs
-from collex.tables.workbook import read_workbook
+from collex.tables.workbook import TABLE_SHEET, recorded_in
 
 PARQUET_KEY = "collex"
 
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": Message(
+    OLD_OFFICE_START: Message(
         "an old or password-protected Office file. Save it as .xlsx without a password."
     ),
     b"SQLite format 3\x00": Message(
@@ -45,13 +48,73 @@ _MARKUP = re.compile(
 
 @dataclass(frozen=True)
 class Source:
-    """The rows of a file or frame, with the settings that were recorded with it."""
+    """The content of a file or frame, with the settings that were recorded with it."""
 
-    rows: Rows
+    name: str
+    content: Rows | dict[str, Grid]  # rows where the format names the columns, else the sheets by their names
     record: records.Record = field(default_factory=dict)
+    text: str | None = None  # of a text file that is not known to be a table
     typed: bool = False  # its columns have types of their own, and are not all text
     untouched: bool = False  # it is just as collex made it
     sidecar_for: Path | None = None  # the record comes from beside this file, and may be another table's
+
+    @cached_property
+    def rows(self) -> Rows:
+        """Its one table or list."""
+        if isinstance(self.content, Rows):
+            return self.content
+        if _MARKUP.match(self.text or ""):
+            raise CollexError(
+                "{path} is XML, HTML or JSON. Save its rows as .xlsx, .csv or plain text.", path=self.name
+            )
+        if not self.content:
+            return numbered(self.name, pl.DataFrame())
+        chosen = _chosen_sheet(self.content, self.name)
+        others = tuple(grid for name, grid in self.content.items() if name != chosen)
+        rows = replace(under_header(self.content[chosen]), other_sheets=others)
+        return replace(rows, frame=unescaped(rows.frame)) if self._is_escaped(rows.frame) else rows
+
+    @cached_property
+    def sheets(self) -> list[Grid]:
+        """All its sheets as text, each with its header among the rows."""
+        if not isinstance(self.content, Rows):
+            return list(self.content.values())
+        plain = (
+            each for each in self.content.frame if not (each.dtype.is_nested() or each.dtype == pl.Object)
+        )
+        cells = {
+            str(at): pl.Series([each.name]).append(each.cast(pl.String)) for at, each in enumerate(plain)
+        }
+        return [numbered(self.name, pl.DataFrame(cells)).without_blank_rows()]
+
+    def _is_escaped(self, frame: pl.DataFrame) -> bool:
+        """Whether it may have the apostrophes of `write_delimited`, which a spreadsheet keeps."""
+        if "candidate" not in frame.columns or not may_be_escaped(frame["candidate"]):
+            return False
+        if self.text is None:
+            return not self.record
+        is_plain_tsv = not is_for_people(frame.columns) or self.record.get("format_version") == 1
+        return content_suffix(Path(self.name)) == ".csv" or not is_plain_tsv
+
+
+def _chosen_sheet(sheets: dict[str, Grid], source: str) -> str:
+    """The name of collex's own worksheet, else of the first with a header, else of the first."""
+    if len(sheets) == 1:
+        return next(iter(sheets))
+    places = {name: find_table_header(grid) for name, grid in sheets.items()}
+    headers = {name: sheets[name].frame.row(at) for name, at in places.items() if at is not None}
+    chosen = TABLE_SHEET if TABLE_SHEET in sheets else next(iter(headers or sheets))
+    for other, header in headers.items() if chosen != TABLE_SHEET else ():
+        if header == headers[chosen] and not sheets[other].frame.equals(sheets[chosen].frame):
+            raise CollexError(
+                "{path}: the worksheets {name!r} and {other!r} have the same columns, and collex reads one. "
+                "Put the rows on one worksheet, or hide the other.",
+                path=source,
+                name=chosen,
+                other=other,
+            )
+    note("{path} has {count} worksheets. Reading {name!r}.", path=source, count=len(sheets), name=chosen)
+    return chosen
 
 
 def is_frame(source: object) -> bool:
@@ -62,7 +125,7 @@ def is_frame(source: object) -> bool:
 
 
 def _from_pandas(frame: Any) -> pl.DataFrame:
-    """Column by column, since Polars' own conversion needs pyarrow."""
+    """The frame in Polars. It is copied column by column, since Polars' own conversion needs pyarrow."""
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
     if not frame.columns.is_unique:
@@ -78,69 +141,69 @@ def _from_pandas(frame: Any) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def _typed(name: str, frame: pl.DataFrame, record: records.Record, untouched: bool) -> Source:
+def _of_frame(name: str, frame: pl.DataFrame, record: records.Record, untouched: bool) -> Source:
     columns = zip(frame, usual_names(frame.columns), strict=True)
     frame = pl.DataFrame([column.alias(usual) for column, usual in columns])
-    return Source(numbered(name, frame, headed=True), record, typed=True, untouched=untouched)
+    return Source(name, numbered(name, frame, headed=True), record, typed=True, untouched=untouched)
 
 
-def _read_parquet(data: bytes, path: Path) -> Source:
-    unpacked = unpacked_parquet(data, path)
+def _of_parquet(data: bytes, path: Path) -> Source:
+    unpacked = read_parquet(data, path)
     if unpacked is None:
         raise CollexError("{path} is a damaged Parquet file. Write it again.", path=path)
     frame, recorded = unpacked[0], unpacked[1].get(PARQUET_KEY)
     record = records.checked(records.from_json(recorded, path), path) if recorded else {}
-    return _typed(FileName(path), frame, record, untouched=bool(record))
+    return _of_frame(FileName(path), frame, record, untouched=bool(record))
 
 
-def plain_lines(text: str) -> str:
-    """With Unix line ends, and without DOS's end mark or a Markdown fence around it all."""
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if text.startswith("```") and text.rstrip().endswith("\n```"):
-        text = text[text.index("\n") : text.rindex("```")]
-    return text.removesuffix("\x1a")
-
-
-def _read_text(data: bytes, path: Path, encoding: str | None, language: Language) -> Source:
-    suffix, record = content_suffix(path), records.read_sidecar(path)
-    csv = suffix == ".csv"
-    if record and record.get("crc32") == records.checksum(data):
-        return Source(read_own(data, FileName(path), csv=csv), record, untouched=True)
-    text = plain_lines(decode(data, path, encoding if data else "utf-8", language))
-    if _MARKUP.match(text):
-        raise CollexError(
-            "{path} is XML, HTML or JSON. Save its rows as .xlsx, .csv or plain text.", path=path
-        )
-    if is_nsp(text):
-        return Source(read_nsp(text, FileName(path)))
-    if suffix == ".ds" or text.startswith("##::"):
-        return Source(*read_ucs(text, FileName(path)))
-    rows = read_delimited(text, FileName(path), csv=csv)
-    return Source(unescaped_if_ours(rows) if csv else rows, record, sidecar_for=path if record else None)
-
-
-def is_workbook(data: bytes) -> bool:
-    """Whether these bytes are a zip container, as a workbook is."""
-    return data.startswith(b"PK\x03\x04")
-
-
-def is_parquet(data: bytes) -> bool:
-    """Whether these bytes are a Parquet file, and not a list that starts with the gene PAR1."""
-    return data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\x00" in data)
-
-
-def table_bytes(path: Path) -> bytes:
-    """A file's bytes. A format that holds no table or list is an error that says what to do."""
-    data = read_bytes(path)
-    for start, kind in _OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise CollexError("{path} is {kind}", path=path, kind=kind)
-    if is_workbook(data) and b"word/document.xml" in data:
+def _of_workbook(data: bytes, path: Path) -> Source:
+    if b"word/document.xml" in data:
         raise CollexError(
             "{path} is a Word document. Save its list or table as text, .csv or .xlsx.", path=path
         )
-    return data
+    visible, hidden = read_worksheets(data, path, exact_numbers=True)
+    settings = visible.pop(SETTINGS_SHEET, None) or hidden.get(SETTINGS_SHEET)
+    sheets = {
+        name: replace(grid, source=FileName(f"{path}, worksheet {name!r}" if len(visible) > 1 else path))
+        for name, grid in visible.items()
+    }
+    return Source(FileName(path), sheets, recorded_in(settings, path) if settings else {})
+
+
+def _own_rows(data: bytes, name: str, is_csv: bool, is_escaped: bool) -> Rows:
+    """The rows of a file that is byte for byte what `write_delimited` wrote, so nothing is in doubt."""
+    dialect: dict[str, Any] = {} if is_csv else {"separator": "\t", "quote_char": None}
+    frame = pl.read_csv(data, infer_schema=False, raise_if_empty=False, **dialect)
+    frame = unescaped(frame, quotes=not is_csv) if is_csv or is_escaped else frame
+    frame.columns = usual_names(frame.columns)
+    return Rows(name, frame, counting_from(2, frame), "line", headed=True)
+
+
+def _of_text(data: bytes, path: Path, encoding: str | None, language: Language) -> Source:
+    name, suffix, record = FileName(path), content_suffix(path), records.read_sidecar(path)
+    is_csv = suffix == ".csv"
+    if suffix in (".csv", ".tsv") and record and record.get("crc32") == records.checksum(data):
+        return Source(
+            name, _own_rows(data, name, is_csv, bool(record.get("escaped"))), record, untouched=True
+        )
+    text = with_unix_line_ends(decode(data, path, encoding if data else "utf-8", language))
+    if text.startswith("```") and text.rstrip().endswith("\n```"):  # a Markdown fence around it all
+        text = text[text.index("\n") : text.rindex("```")]
+    if "\0" in text:
+        raise CollexError(
+            "{path}, line {line}: this is not text.",
+            "If it is, give its {--encoding}.",
+            path=path,
+            line=text.count("\n", 0, text.index("\0")) + 1,
+        )
+    if _MARKUP.match(text):
+        return Source(name, {}, text=text)
+    if is_nsp(text):
+        return Source(name, read_nsp(text, name))
+    if suffix == ".ds" or text.startswith("##::"):
+        return Source(name, *read_ucs(text, name))
+    grid = grid_of_text(text, name, is_csv=is_csv)
+    return Source(name, {"": grid}, record, text, sidecar_for=path if record else None)
 
 
 def read_source(source: Any, encoding: str | None = None, language: Language = UNKNOWN) -> Source:
@@ -150,23 +213,22 @@ def read_source(source: Any, encoding: str | None = None, language: Language = U
             source = source.collect()
         frame = source if isinstance(source, pl.DataFrame) else _from_pandas(source)
         settings = settings_of(frame)
-        return _typed("the frame", frame, {"settings": settings}, untouched=bool(settings))
+        return _of_frame("the frame", frame, {"settings": settings}, untouched=bool(settings))
     if not is_path(source):
         raise CollexError(
             "Expected a path or a Polars or pandas frame, not {kind}.", kind=type(source).__name__
         )
     path = Path(source)
-    data = table_bytes(path)
-    if is_workbook(data):
-        rows, record = read_workbook(data, path)
-        # Without a record, it may be our CSV file that was opened and saved as a workbook.
-        return Source(rows if record else unescaped_if_ours(rows), record)
-    if is_parquet(data):
-        return _read_parquet(data, path)
-    return _read_text(data, path, encoding, language)
+    data = read_bytes(path)
+    if data.startswith(ZIP_START) or (data.startswith(OLD_OFFICE_START) and content_suffix(path) == ".xls"):
+        return _of_workbook(data, path)
+    for start, kind in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise CollexError("{path} is {kind}", path=path, kind=kind)
+    return _of_parquet(data, path) if is_parquet(data) else _of_text(data, path, encoding, language)
 
 
-def as_text(rows: Rows, name: str) -> pl.Series:
+def as_text(rows: Grid, name: str) -> pl.Series:
     """The column of this name as text."""
     try:
         return rows.frame[name].cast(pl.String)

@@ -9,9 +9,10 @@ import polars as pl
 from collex.core.columns import COUNTS, KNOWN, LABELS, is_text
 from collex.core.errors import CollexError
 from collex.core.messages import note, some
+from collex.files.sheets.grid import first_true
 from collex.languages import file_words
 from collex.tables.own_columns import score_columns
-from collex.tables.rows import Rows, first_true
+from collex.tables.rows import Rows
 from collex.tables.sources import as_text
 
 _UNKNOWN = ["", "?", "na", "n/a", "#n/a", "nan", "null"]
@@ -23,7 +24,8 @@ def label_meanings() -> dict[str, bool]:
     return dict.fromkeys(true, True) | dict.fromkeys(false, False)
 
 
-def _spelled(rows: Rows, name: str) -> pl.Series:
+def _label_texts(rows: Rows, name: str) -> pl.Series:
+    """A column in lower case, with 1.0 as 1, and null for a cell that says nothing."""
     cells = as_text(rows, name).str.normalize("NFKC").str.strip_chars().str.to_lowercase()
     cells = cells.str.replace(r"^([01])(?:[.,]0+)?(?:e\+?0+)?$", "$1").str.strip_suffix(".")
     return cells.set(cells.is_in(_UNKNOWN), None)
@@ -31,7 +33,7 @@ def _spelled(rows: Rows, name: str) -> pl.Series:
 
 def is_truth(rows: Rows, name: str) -> pl.Series:
     """For each cell whether it is a label. Null where it is empty."""
-    return _spelled(rows, name).is_in(list(label_meanings()))
+    return _label_texts(rows, name).is_in(list(label_meanings()))
 
 
 def resembles_a_label(text: str) -> bool:
@@ -44,7 +46,7 @@ def resembles_a_label(text: str) -> bool:
 
 def is_odd_one_out(rows: Rows, name: str, row: int) -> bool:
     """Whether this label is a word, and the others are several and all 1 or 0."""
-    cells = _spelled(rows, name)
+    cells = _label_texts(rows, name)
     others = cells[row + 1 :].drop_nulls()
     return cells[row].isalpha() and len(others) > 2 and bool(others.is_in(["0", "1"]).all())
 
@@ -53,7 +55,7 @@ def truth_values(rows: Rows, name: str) -> pl.Series:
     """A column's labels as true, false and null. Any other cell is an error."""
     if rows.frame[name].dtype == pl.Boolean:
         return rows.frame[name].alias("label")
-    cells = _spelled(rows, name)
+    cells = _label_texts(rows, name)
     if (row := first_true(~cells.is_in(list(label_meanings())))) is not None:
         raise CollexError(
             "{where}: {cell!r} is not a label. Write 1 or 0, true or false, yes or no, or leave the cell "
@@ -67,7 +69,7 @@ def truth_values(rows: Rows, name: str) -> pl.Series:
 def _holds_labels(rows: Rows, name: str, wanted: bool) -> bool:
     if rows.frame[name].dtype.is_nested():
         return False
-    cells = _spelled(rows, name).drop_nulls()
+    cells = _label_texts(rows, name).drop_nulls()
     known = cells.is_in(list(label_meanings()))
     if name in LABELS or (wanted and len(cells)):
         return known.sum() * 2 >= len(cells)
@@ -96,8 +98,8 @@ def named_label_column(rows: Rows) -> str | None:
     name = next((name for name in LABELS if name in rows.frame.columns), None)
     if name is None:
         return None
-    others = [each for each in truth_columns(rows) if each != name and _spelled(rows, each).count()]
-    if others and not _spelled(rows, name).count():
+    others = [each for each in truth_columns(rows) if each != name and _label_texts(rows, each).count()]
+    if others and not _label_texts(rows, name).count():
         raise CollexError(
             "{source}: the column {name} is empty, but there are labels in {others}. Move them, or delete "
             "the empty column and head the right one `label`.",
@@ -120,7 +122,7 @@ def label_column(rows: Rows) -> str:
     if name := named_label_column(rows):
         return name
     found = truth_columns(rows) or truth_columns(rows, wanted=True)
-    names = [name for name in found if _spelled(rows, name).count()]
+    names = [name for name in found if _label_texts(rows, name).count()]
     if not names:
         raise CollexError(
             "{source} has no column of labels. Add a column `label`, with yes or no in each row that you "

@@ -10,9 +10,10 @@ import polars as pl
 
 from collex.core.columns import word_columns
 from collex.files.outputs.seals import BLANK_SEAL
-from collex.tables.delimited import read_delimited, write_delimited
+from collex.files.sheets.delimited import read_delimited
+from collex.tables.delimited import write_delimited
 from collex.tables.records import Record, as_json, checked, from_json
-from collex.tables.rows import Rows
+from collex.tables.rows import Rows, grid_of_text, under_header
 
 _COMMENTS = re.compile(r"(?:#.*\n+)*+")
 
@@ -25,15 +26,17 @@ def read_ucs(text: str, source: str) -> tuple[Rows, Record]:
     body = "\n" * comments.count("\n") + text[len(comments) :]
     # UCS never quotes. A quoted header or another separator shows that a spreadsheet saved the file.
     header = re.match(r"\s*(.*)", body)
-    plain = header is not None and "\t" in header[1] and '"' not in header[1]
-    rows = read_delimited(body, source, csv=False, plain_tabs=plain)
+    if header and "\t" in header[1] and '"' not in header[1]:
+        rows = under_header(read_delimited(body, source, "\t", is_csv=False, quotes=False))
+    else:
+        rows = under_header(grid_of_text(body, source, is_csv=False))
     added = record.get("added_columns", [])
     kept = [column for column in rows.frame if column.name not in added]
     return replace(rows, frame=pl.DataFrame(kept)), record
 
 
 def write_ucs(frame: pl.DataFrame, record: Record, stream: IO[bytes]) -> None:
-    """UCS needs id, l1 and l2. As in the 2×2 table, l2 is the last word and l1 all before it."""
+    """Write a table with the columns that UCS needs: id, l2 for the last word, and l1 for all before it."""
     added = {"id": pl.int_range(1, pl.len() + 1)}
     words = word_columns(frame.columns)
     if words == ["w1", "w2"] and not {"l1", "l2"} & set(frame.columns):

@@ -15,6 +15,7 @@ from typing import IO, Any
 
 import polars as pl
 
+from collex.core.columns import is_for_people
 from collex.core.errors import CollexError
 from collex.core.keys import LIST_SEPARATOR
 from collex.core.paths import PathLike
@@ -25,10 +26,10 @@ from collex.files.outputs.authorship import DELIMITED_SUFFIXES
 from collex.files.outputs.seals import BLANK_SEAL, fill_seal
 from collex.tables import records
 from collex.tables.delimited import write_delimited
+from collex.tables.numbers import numbers_as_written
 from collex.tables.sources import PARQUET_KEY
-from collex.tables.spelling import as_written
 from collex.tables.ucs import write_ucs
-from collex.tables.workbook import misfit, write_workbook
+from collex.tables.workbook import reason_too_large, write_workbook
 
 Seal = Callable[[Path], None]
 
@@ -61,7 +62,7 @@ def table_destination(path: PathLike, overwrite: bool = False, inputs: Sequence[
     return Destination(path, overwrite, inputs)
 
 
-def _flat(table: pl.DataFrame) -> pl.DataFrame:
+def _with_plain_cells(table: pl.DataFrame) -> pl.DataFrame:
     """The table with only numbers, truth values and text in its cells."""
 
     def flat(column: pl.Series) -> pl.Series:
@@ -81,7 +82,7 @@ def _flat(table: pl.DataFrame) -> pl.DataFrame:
 
 def write_tsv(table: pl.DataFrame, stream: IO[bytes]) -> None:
     """Write a table to a stream as TSV, without its settings."""
-    write_delimited(_flat(table), stream, csv=False, numbers=as_written(table))
+    write_delimited(_with_plain_cells(table), stream, csv=False, numbers=numbers_as_written(table))
 
 
 class _Checksummed:
@@ -110,7 +111,7 @@ def _write_parquet(table: pl.DataFrame, record: records.Record, draft: Path) -> 
             raise OSError(str(error).partition("\n")[0]) from None
 
 
-def _rescue(table: pl.DataFrame, path: Path, reason: str) -> CollexError:
+def _save_as_tsv_instead(table: pl.DataFrame, path: Path, reason: str) -> CollexError:
     names = (path.with_name(f"{path.stem}{f'-{at}' if at > 1 else ''}.tsv") for at in count(1))
     rescued = next(name for name in names if not name.exists())
     write_table(table, rescued)
@@ -123,7 +124,7 @@ def _rescue(table: pl.DataFrame, path: Path, reason: str) -> CollexError:
 
 
 def _write_ucs(frame: pl.DataFrame, record: records.Record, draft: Path, path: Path, seal: Seal) -> None:
-    """The seal is of the text, so a compressed file is packed afterwards."""
+    """Write a UCS data set. Its seal is of the text, so a compressed file is packed afterwards."""
     with tempfile.TemporaryDirectory(dir=draft.parent, prefix=".collex-") as folder:
         text = Path(folder, "text") if is_compressed(path) else draft
         with text.open("wb") as stream:
@@ -146,22 +147,29 @@ def write_table(table: pl.DataFrame, path: PathLike | Destination, *, overwrite:
     suffix = _format_of(path.path if isinstance(path, Destination) else Path(path))
     destination = destination_for(path, overwrite, origin.inputs)
     path, record = destination.path, records.record_of(table)
-    frame = table if suffix == ".parquet" else _flat(table)
-    if suffix == ".xlsx" and (reason := misfit(frame)):
-        raise _rescue(table, path, reason)
+    frame = table if suffix == ".parquet" else _with_plain_cells(table)
+    if suffix == ".xlsx" and (reason := reason_too_large(frame)):
+        raise _save_as_tsv_instead(table, path, reason)
     # A person's table that is written back in its place still holds that person's work.
     stays_edited = destination.replaces_persons_work and origin.read_from == path.resolve()
     seal: Seal = (lambda draft: None) if stays_edited else fill_seal
+    is_escaped = suffix == ".csv" or is_for_people(frame.columns)
     with destination.draft() as draft:
         if suffix in DELIMITED_SUFFIXES:
             with _text_stream(draft, path) as stream:
-                write_delimited(frame, stream, csv=suffix == ".csv", numbers=as_written(table))
+                write_delimited(
+                    frame,
+                    stream,
+                    csv=suffix == ".csv",
+                    for_people=is_escaped,
+                    numbers=numbers_as_written(table),
+                )
         elif suffix == ".ds":
-            _write_ucs(frame.with_columns(as_written(table)), record, draft, path, seal)
+            _write_ucs(frame.with_columns(numbers_as_written(table)), record, draft, path, seal)
         else:
             (_write_parquet if suffix == ".parquet" else write_workbook)(frame, record, draft)
             seal(draft)
     if suffix in DELIMITED_SUFFIXES:
-        record |= {"crc32": stream.crc32, "rows": records.rows_signature(frame)}
+        record |= {"crc32": stream.crc32, "rows": records.rows_signature(frame), "escaped": is_escaped}
         record |= {"edited": True} if stays_edited else {}
         records.write_sidecar(path, record)

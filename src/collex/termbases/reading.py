@@ -12,13 +12,12 @@ import polars as pl
 
 from collex.core.errors import CollexError
 from collex.core.messages import note
-from collex.core.paths import is_path
 from collex.files.access import content_suffix
 from collex.files.outputs.authorship import OMEGAT_SUFFIXES
+from collex.files.sheets.grid import Cells, Grid
 from collex.languages import Language, language_named
-from collex.tables.lists import entries_of, list_rows
-from collex.tables.rows import Cells, Rows
-from collex.tables.sources import is_frame
+from collex.tables.lists import entries_of, list_rows, read_once
+from collex.tables.sources import Source
 from collex.termbases.concepts import (
     ANY_LANGUAGE,
     UNKNOWN_LANGUAGE,
@@ -29,7 +28,6 @@ from collex.termbases.concepts import (
     Termbase,
 )
 from collex.termbases.formats.glossaries import glossary_concepts, is_glossary
-from collex.termbases.formats.grids import Grids, read_grids
 from collex.termbases.formats.omegat import is_own_omegat, omegat_concepts
 from collex.termbases.formats.sheets import find_term_header, sheet_termbase
 from collex.termbases.formats.tbx import is_xml, read_tbx
@@ -37,58 +35,65 @@ from collex.termbases.formats.tbx import is_xml, read_tbx
 __all__ = ["Concept", "Status", "Term", "Termbase", "declared_termbase", "read_termbase"]
 
 
-def _has_second_text(rows: Rows) -> bool:
+def _has_several_texts(grid: Grid) -> bool:
     """Whether words stand beside the entries, and not just numbers."""
-    return sum(column.cast(pl.String).str.contains(r"\p{L}").any() for column in rows.frame) > 1
+    return sum(column.cast(pl.String).str.contains(r"\p{L}").any() for column in grid.frame) > 1
 
 
-def _tidied(rows: Rows) -> Rows:
-    texts = pl.all().str.normalize("NFC").str.strip_chars().str.strip_chars("\u200b\ufeff").replace("", None)
-    return replace(rows, frame=rows.frame.select(texts))
+def _tidied(grid: Grid) -> Grid:
+    """The cells as text in NFC, without spaces around them."""
+    texts = pl.col(name for name, dtype in grid.frame.schema.items() if not dtype.is_nested()).cast(pl.String)
+    texts = texts.str.normalize("NFC").str.strip_chars().str.strip_chars("\u200b\ufeff").replace("", None)
+    return replace(grid, frame=grid.frame.select(texts))
 
 
-def _of_omegat(grids: Grids, languages: Languages) -> Termbase:
-    text = grids.text or ""
+def _languages_of(source: Source, given: Languages) -> Languages:
+    return given.or_recorded(source.record.get("settings", {}))
+
+
+def _read_omegat(source: Source, languages: Languages) -> Termbase:
+    text = source.text or ""
     if is_own_omegat(text):
         lines: Iterable[Cells] = (line.split("\t") for line in text.split("\n"))
     else:  # a spreadsheet may have put quotes around the cells, and a title above them
-        rows = ([row.get(column) for column in "012"] for row in grids.sheets[0].frame.iter_rows(named=True))
-        lines = dropwhile(lambda row: not any(row[1:]), rows)
-    return Termbase(grids.source, omegat_concepts(lines, languages.or_recorded(grids.settings), grids.source))
+        lines = dropwhile(lambda cells: not any(cells[1:]), (cells for _, cells in source.sheets[0].rows()))
+    return Termbase(source.name, omegat_concepts(lines, _languages_of(source, languages), source.name))
 
 
-def _is_omegat(grids: Grids) -> bool:
+def _is_omegat(source: Source) -> bool:
     """Whether a file without a header has the name and the tabs of OmegaT's glossary."""
-    is_named_so = content_suffix(Path(grids.source)) in (*OMEGAT_SUFFIXES, ".tsv")
-    return is_named_so and "\t" in (grids.text or "") and _has_second_text(grids.sheets[0])
+    is_named_so = content_suffix(Path(source.name)) in (*OMEGAT_SUFFIXES, ".tsv")
+    return is_named_so and "\t" in (source.text or "") and any(map(_has_several_texts, source.sheets))
 
 
-def _in_own_format(grids: Grids, languages: Languages) -> Termbase | None:
-    """TBX, or a glossary that collex wrote."""
-    if grids.text is not None and is_xml(grids.text):
-        return read_tbx(grids.text, Path(grids.source), languages)
-    if grids.text is not None and is_own_omegat(grids.text):
-        return _of_omegat(grids, languages)
-    for rows in filter(is_glossary, grids.sheets):
-        return Termbase(grids.source, glossary_concepts(_tidied(rows), languages.or_recorded(grids.settings)))
+def _read_own_format(source: Source, languages: Languages) -> Termbase | None:
+    """The termbase in TBX, or in a glossary that collex wrote. None for any other file."""
+    if is_xml(source.text or ""):
+        return read_tbx(source.text or "", Path(source.name), languages)
+    if is_own_omegat(source.text or ""):
+        return _read_omegat(source, languages)
+    if any(is_glossary(cells) for sheet in source.sheets for cells in sheet.head().values()):
+        return Termbase(
+            source.name, glossary_concepts(_tidied(source.rows), _languages_of(source, languages))
+        )
     return None
 
 
-def _in_sheets(grids: Grids, languages: Languages) -> Termbase | None:
-    """The concepts of all sheets that have the header of a termbase."""
-    headers = [(rows, find_term_header(rows)) for rows in grids.sheets]
-    parts = [sheet_termbase(_tidied(rows), header, languages) for rows, header in headers if header]
+def _read_sheets(source: Source, languages: Languages) -> Termbase | None:
+    """The concepts of all sheets that have the header of a termbase. None if none has."""
+    headers = [(sheet, find_term_header(sheet)) for sheet in source.sheets]
+    parts = [sheet_termbase(_tidied(sheet), header, languages) for sheet, header in headers if header]
     if not parts:
         return None
-    for rows in (rows for rows, header in headers if header is None):
-        note("{source} is passed over, since no language heads a column there.", source=rows.source)
+    for sheet in (sheet for sheet, header in headers if header is None):
+        note("{source} is passed over, since no language heads a column there.", source=sheet.source)
     concepts = tuple(concept for part in parts for concept in part.concepts)
-    return Termbase(grids.source, concepts, tuple(name for part in parts for name in part.verdicts))
+    return Termbase(source.name, concepts, tuple(name for part in parts for name in part.verdicts))
 
 
-def _plain_list(source: Any, lang: str, encoding: str | None) -> Termbase:
-    rows = list_rows(source, encoding, language_named(lang))
-    if not rows.headed and _has_second_text(rows):
+def _read_plain_list(source: Any, lang: str) -> Termbase:
+    rows = list_rows(source)
+    if not rows.headed and _has_several_texts(rows):
         raise CollexError(
             "{source} has several columns, and no header says what they hold. Head each column of terms "
             "with the code or name of its language.",
@@ -111,29 +116,27 @@ def read_termbase(
         encoding: That of a text file, where it is not recognised.
     """
     languages = Languages(lang or ANY_LANGUAGE, target_lang or UNKNOWN_LANGUAGE)
-    if is_path(source) or is_frame(source):
-        grids = read_grids(source, encoding, language_named(lang))
-        if termbase := _in_own_format(grids, languages) or _in_sheets(grids, languages):
+    if isinstance(source := read_once(source, encoding, language_named(lang)), Source):
+        if termbase := _read_own_format(source, languages) or _read_sheets(source, languages):
             return termbase
-        if _is_omegat(grids):
-            return _of_omegat(grids, languages)
-    return _plain_list(source, languages.source, encoding)
+        if _is_omegat(source):
+            return _read_omegat(source, languages)
+    return _read_plain_list(source, languages.source)
 
 
-def declared_termbase(
-    source: Any, language: Language, target_lang: str | None = None, encoding: str | None = None
-) -> Termbase | None:
-    """The termbase in a file that names its languages or statuses. None for any other list.
+def declared_termbase(source: object, language: Language, target_lang: str | None = None) -> Termbase | None:
+    """The termbase in a `Source` that names its languages or statuses. None for any other list.
 
     For a memory, which has a `target_lang`, pairs of terms are taken to run in its direction.
     """
-    if not (is_path(source) or is_frame(source)):
+    if not isinstance(source, Source):
         return None
-    grids = read_grids(source, encoding, language)
     languages = Languages(language.code or ANY_LANGUAGE, target_lang or UNKNOWN_LANGUAGE)
-    if termbase := _in_own_format(grids, languages):
+    if termbase := _read_own_format(source, languages):
         return termbase
-    headers = list(filter(None, map(find_term_header, grids.sheets)))
-    if any(header.is_telling or (target_lang and header.has_translations) for header in headers):
-        return _in_sheets(grids, languages)
-    return _of_omegat(grids, languages) if target_lang and not headers and _is_omegat(grids) else None
+    headers = list(filter(None, map(find_term_header, source.sheets)))
+    if any(
+        header.names_language_or_status or (target_lang and header.has_translations) for header in headers
+    ):
+        return _read_sheets(source, languages)
+    return _read_omegat(source, languages) if target_lang and not headers and _is_omegat(source) else None

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
 from collex.core.errors import CollexError
 from collex.core.keys import LIST_SEPARATOR
-from collex.core.messages import counted, either, note
+from collex.core.messages import counted, either, note, some
 from collex.languages import Language
-from collex.tables.lists import list_rows
+from collex.tables.lists import list_rows, read_once
 from collex.tables.rows import Rows, numbered
 from collex.termbases.concepts import Concept, Termbase
 from collex.termbases.reading import declared_termbase
@@ -42,43 +42,42 @@ def _entries(concept: Concept, language: Language | str, with_forbidden: bool) -
     return [*(term.text for term in terms), *keys]
 
 
-def _column(termbase: Termbase, language: Language | str, with_forbidden: bool) -> pl.Series:
-    forbidden = [term for term in termbase.terms_in(language) if term.is_forbidden]
+def _terms_as_rows(termbase: Termbase, language: Language, with_forbidden: bool) -> Rows:
+    tags = termbase.languages
+    if not language and len(tags) > 1:
+        raise CollexError(
+            "{source} has terms in several languages ({tags}), and that of the candidates is not known.",
+            "Give it with {--lang}.",
+            source=termbase.source,
+            tags=some(tags, 30),
+        )
+    wanted = language or next(iter(tags), language)
+    forbidden = sum(term.is_forbidden for term in termbase.terms_in(wanted))
     if forbidden and not with_forbidden:
         note(
-            "{source}: left out {terms}.",
-            source=termbase.source,
-            terms=counted(len(forbidden), "forbidden term"),
+            "{source}: left out {terms}.", source=termbase.source, terms=counted(forbidden, "forbidden term")
         )
-    entries = [text for each in termbase.concepts for text in _entries(each, language, with_forbidden)]
-    return pl.Series("candidate", entries, pl.String)
-
-
-def _rows(termbase: Termbase, language: Language, with_forbidden: bool) -> Rows:
-    tags = termbase.languages
-    if language or len(tags) < 2:
-        entries = _column(termbase, language or next(iter(tags), language), with_forbidden)
-        return numbered(termbase.source, entries.to_frame(), headed=True)
-    # The table names no language, so the column that matches its candidates will be chosen.
-    columns = [_column(termbase, tag, with_forbidden) for tag in tags]
-    height = max(map(len, columns))
-    cells = {str(at): each.extend_constant(None, height - len(each)) for at, each in enumerate(columns)}
-    return replace(numbered(termbase.source, pl.DataFrame(cells)), headings=tuple(tags))
+    entries = [text for each in termbase.concepts for text in _entries(each, wanted, with_forbidden)]
+    return numbered(
+        termbase.source, pl.DataFrame({"candidate": entries}, {"candidate": pl.String}), headed=True
+    )
 
 
 def known_terms(source: Any, language: Language, target_lang: str | None = None) -> TermList:
     """The terms that someone has already, forbidden ones too. `target_lang` is that of a memory."""
+    source = read_once(source, None, language)
     termbase = declared_termbase(source, language, target_lang)
     if termbase is None:
-        return TermList(list_rows(source, None, language))
-    return TermList(_rows(termbase, language, with_forbidden=True), termbase)
+        return TermList(list_rows(source))
+    return TermList(_terms_as_rows(termbase, language, with_forbidden=True), termbase)
 
 
 def gold_terms(source: Any, language: Language, encoding: str | None) -> Rows:
     """The terms that count as true, which forbidden ones do not."""
-    termbase = declared_termbase(source, language, encoding=encoding)
+    source = read_once(source, encoding, language)
+    termbase = declared_termbase(source, language)
     if termbase is None:
-        return list_rows(source, encoding, language)
+        return list_rows(source)
     if termbase.verdicts:
         raise CollexError(
             "{source} says yes or no in the column {verdict!r}, and as a gold list all its terms would "
@@ -89,4 +88,4 @@ def gold_terms(source: Any, language: Language, encoding: str | None) -> Rows:
             source=termbase.source,
             verdict=termbase.verdicts[0],
         )
-    return _rows(termbase, language, with_forbidden=False)
+    return _terms_as_rows(termbase, language, with_forbidden=False)

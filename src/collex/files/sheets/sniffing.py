@@ -1,25 +1,19 @@
-"""First looks at text that may be a table, which the readers of corpora, documents and tables share."""
+"""Quick looks at a file's first lines, to tell a table from a corpus."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from collex.core.columns import folded
+from collex.files.sheets.delimited import SEPARATORS
 
-SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 # What stands before the first row in the count files of the Ngram Statistics Package. It gives their N.
 NSP_START = re.compile(r"(?:\s*+@count\..*+\n)*+\s*+(\d++)[ \t]*+\n\s*+(?=.*<>)")
 
-_EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?[\t;,]*+(?=[\r\n]|\Z)')
 _TITLE_LINES = 20
 # Names such as "term", "form" and "length" are left out, since they are a corpus's words too.
 _TELLING_NAMES = {"candidate", "w1", "l1", "word1", "f", "f1", "b.tp"}
-
-
-def declared_separator(text: str) -> tuple[str | None, str]:
-    """The separator that a first line such as `sep=;` names for Excel, and the text after that hint."""
-    hint = _EXCEL_HINT.match(text)
-    return (hint[1], text[hint.end() :]) if hint else (None, text)
 
 
 def rough_cells(line: str, separator: str) -> list[str]:
@@ -30,7 +24,7 @@ def rough_cells(line: str, separator: str) -> list[str]:
     return [cell.strip(' "') for cell in line.split(separator)]
 
 
-def names_column(cells: list[str], name: str) -> bool:
+def names_column(cells: Iterable[str], name: str) -> bool:
     """Whether one of a row's cells is this name, apart from letter case and spacing."""
     return folded(name) in map(folded, cells)
 

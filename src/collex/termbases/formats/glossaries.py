@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from collex.core.keys import LIST_SEPARATOR
-from collex.tables.rows import Rows
+from collex.files.sheets.grid import Cells, Grid
 from collex.termbases.concepts import Concept, Languages, Term
 from collex.termbases.statuses import StatusReader
 
 
-def is_glossary(rows: Rows) -> bool:
-    """Whether the first row has the headings that `collex export` writes."""
-    return len(rows.frame) > 0 and {"term", "forms", "candidate"} <= {*rows.frame.row(0)}
+def is_glossary(header: Cells) -> bool:
+    """Whether a row has the headings that `collex export` writes."""
+    return {"term", "forms", "candidate"} <= {cell.strip().lower() for cell in header}
 
 
 def glossary_concept(row: Mapping[str, Any], languages: Languages, statuses: StatusReader) -> Concept:
@@ -40,10 +40,10 @@ def glossary_concept(row: Mapping[str, Any], languages: Languages, statuses: Sta
     )
 
 
-def glossary_concepts(rows: Rows, languages: Languages) -> tuple[Concept, ...]:
-    """The concepts below the header in the first row."""
-    headings, statuses = rows.frame.row(0), StatusReader(rows.source)
-    named = (dict(zip(headings, cells, strict=True)) for cells in rows.frame[1:].iter_rows())
+def glossary_concepts(rows: Grid, languages: Languages) -> tuple[Concept, ...]:
+    """The concepts in rows of text whose columns are named by a glossary's header."""
+    statuses, names = StatusReader(rows.source), [name.lower() for name in rows.frame.columns]
+    named = (dict(zip(names, cells, strict=True)) for cells in rows.frame.iter_rows())
     concepts = [glossary_concept(row, languages, statuses) for row in named]
     statuses.warn_of_unknown()
     return tuple(concept for concept in concepts if concept.terms)

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from collex.core.keys import LIST_SEPARATOR
-from collex.tables.rows import Cells
+from collex.files.sheets.grid import Cells
 from collex.termbases.concepts import Concept, Languages, Term
 from collex.termbases.statuses import StatusReader
 
@@ -68,7 +68,7 @@ def omegat_concepts(lines: Iterable[Cells], languages: Languages, source: str) -
     concepts: list[Concept] = []
     for line in lines:
         text, translation, comment, *_ = [*map(_cell, line), "", ""]
-        if (line[0] or "").startswith("#") or not text:
+        if line[0].startswith("#") or not text:
             continue
         fields = _fields(comment)
         term = Term(text, lang, statuses.status(fields.get("Status")), None, fields.get("Word class"))

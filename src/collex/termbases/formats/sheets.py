@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-
-import polars as pl
+from functools import lru_cache
 
 from collex.core.messages import note, some
 from collex.documents.term_headings import heading_of
+from collex.files.sheets.grid import Cells, Grid, column_of, filled
+from collex.files.sheets.header import find_header
 from collex.languages import language_named
-from collex.tables.rows import Cells, Rows
 from collex.tables.truth import label_meanings
 from collex.termbases.concepts import UNKNOWN_LANGUAGE, Concept, Languages, Status, Term, Termbase
 from collex.termbases.formats.cells import terms_in_cell
 from collex.termbases.statuses import StatusReader
 
-_MOST_TITLE_ROWS = 10
 _STATUS_ROLES: dict[str, Status] = {
     "forbidden": "forbidden",
     "preferred": "preferred",
@@ -49,7 +48,7 @@ class Header:
     columns: list[Column]
 
     @property
-    def is_telling(self) -> bool:
+    def names_language_or_status(self) -> bool:
         """Whether it says more than a list's header does: a language, or which terms may be used."""
         return any(column.language or column.role in ("status", *_STATUS_ROLES) for column in self.columns)
 
@@ -59,78 +58,66 @@ class Header:
         return any(column.role == "translation" for column in self.columns)
 
 
-def _is_yes(cell: str | None) -> bool | None:
-    return (label_meanings() | {"x": True}).get((cell or "").strip().lower())
+@lru_cache(1024)
+def _is_yes(cell: str) -> bool | None:
+    return (label_meanings() | {"x": True}).get(cell.strip().lower())
 
 
-def _cells_below(rows: Rows, header: int, index: int) -> pl.Series:
-    cells = rows.frame.to_series(index)[header + 1 :].str.strip_chars()
-    return cells.filter(cells != "")
-
-
-def _columns(rows: Rows, header: int) -> Iterator[Column]:
-    for index, cell in enumerate(rows.frame.row(header)):
-        if not (heading := heading_of(cell or "")):
-            continue
-        cells = _cells_below(rows, header, index)
-        is_flag = heading.role in _STATUS_ROLES and all(_is_yes(cell) is not None for cell in cells)
-        column = Column(index, *heading, is_flag)
-        # ID, No and Nr are the codes of languages too.
-        is_numbering = len((cell or "").strip(" .")) == 2 and cells.str.contains(r"\d").sum() * 2 >= len(
-            cells
-        )
-        if not (column.has_terms and is_numbering):
-            yield column
-
-
-def _without_strays(columns: list[Column]) -> list[Column]:
-    """Beside other columns of terms, "Source" says where an entry comes from."""
+def _columns(header: Cells, below: Sequence[Cells]) -> list[Column]:
+    """The columns whose headings collex understands."""
+    columns = []
+    for index, cell in enumerate(header):
+        if heading := heading_of(cell):
+            cells = column_of(below, index)
+            is_flag = heading.role in _STATUS_ROLES and all(_is_yes(each) is not None for each in cells)
+            column = Column(index, *heading, is_flag)
+            # ID, No and Nr are the codes of languages too.
+            numbers = sum(any(map(str.isdigit, each)) for each in cells)
+            if not (column.has_terms and len(cell.strip(" .")) == 2 and 2 * numbers >= len(cells)):
+                columns.append(column)
+    # Beside other columns of terms, "Source" says where an entry comes from.
     main = [column for column in columns if column.role in _MAIN_ROLES]
-    unnamed = [column for column in main if not column.language]
-    if len(main) - len(unnamed) < 2:
-        unnamed = [column for column in unnamed if column.role == "term" and column != main[0]]
-    return [column for column in columns if column not in unnamed]
+    strays = [column for column in main if not column.language]
+    if len(main) - len(strays) < 2:
+        strays = [column for column in strays if column.role == "term" and column != main[0]]
+    return [column for column in columns if column not in strays]
 
 
-def find_term_header(rows: Rows) -> Header | None:
-    """The first row that heads a termbase of several columns, with nothing but a title above it."""
-    widest_above = 1
-    for row, cells in enumerate(rows.frame.head(_MOST_TITLE_ROWS).rows()):
-        if "candidate" in cells:  # a table of candidates, which is a plain list
-            return None
-        header, width = Header(row, _without_strays(list(_columns(rows, row)))), sum(map(bool, cells))
-        # One word may be an entry that happens to name a language, as "cat" does Catalan.
-        is_named = any(
-            column.language and not _may_be_entry(cells[column.index]) for column in header.columns
-        )
-        has_terms = any(
-            column.has_terms and (column.role == "term" or column.language) for column in header.columns
-        )
-        is_named = is_named and not any(cell.isdigit() for cell in cells if cell)
-        if width > widest_above and has_terms and (len(header.columns) > 1 or is_named):
-            return header
-        widest_above = max(widest_above, width)
-    return None
+def _termbase_headings(cells: Cells, below: Sequence[Cells]) -> int | None:
+    """The vocabulary for a termbase of several columns."""
+    if "candidate" in cells:  # a table of candidates, which is a plain list
+        return None
+    columns = _columns(cells, below) if len(filled(cells)) > 1 else []
+    has_terms = any(column.has_terms and (column.role == "term" or column.language) for column in columns)
+    # One word may be an entry that happens to name a language, as "cat" does Catalan.
+    names = (cells[column.index] for column in columns if column.language)
+    has_language = any(len(name) > 3 and not name.islower() for name in names)
+    return 2 * (has_terms and (len(columns) > 1 or (has_language and not any(map(str.isdigit, cells)))))
 
 
-def _may_be_entry(cell: str) -> bool:
-    return cell.islower() or len(cell) <= 3
+def find_term_header(sheet: Grid) -> Header | None:
+    """The row that heads a termbase of several columns, or None."""
+    at = find_header(head := sheet.head(), _termbase_headings)
+    if at is None:
+        return None
+    below = [cells for _, cells in sheet.body(at).rows()]  # a column's first term may be far down
+    return Header(at, _columns(head[sheet.places[at]], below))
 
 
 def _with_languages(columns: list[Column], lang: str, target_lang: str) -> list[Column]:
-    """A column of synonyms that names no language has that of the terms to its left."""
+    """The columns with a language for each that has terms. Synonyms have that of the terms to their left."""
     named = [each.language for each in columns if each.role == "term" and each.language]
     if lang and any(language_named(tag) == language_named(lang) for tag in named):
         lang = UNKNOWN_LANGUAGE  # beside the column of that language, one headed `term` is in another
-    filled, latest = [], lang
+    completed, latest = [], lang
     for column in columns:
         if column.has_terms:
             latest = column.language or {"term": lang, "translation": target_lang}.get(column.role, latest)
-        filled.append(replace(column, language=latest) if column.has_terms else column)
-    return filled
+        completed.append(replace(column, language=latest) if column.has_terms else column)
+    return completed
 
 
-def _described(column: Column, columns: list[Column]) -> list[Column]:
+def _columns_described_by(column: Column, columns: list[Column]) -> list[Column]:
     """The columns of terms that a status or word class is about.
 
     That is the nearest on its left. One that stands alone, before or after all languages, is about each.
@@ -151,7 +138,7 @@ class _RowReader:
 
     def __init__(self, columns: list[Column], statuses: StatusReader) -> None:
         self._columns, self._statuses = columns, statuses
-        self._about = {each: _described(each, columns) for each in columns if not each.has_terms}
+        self._about = {each: _columns_described_by(each, columns) for each in columns if not each.has_terms}
 
     def _status(self, column: Column, cells: Cells) -> Status | None:
         found = [_STATUS_ROLES.get(column.role)]
@@ -168,7 +155,7 @@ class _RowReader:
 
     def _terms(self, cells: Cells) -> Iterator[Term]:
         for column in (column for column in self._columns if column.has_terms):
-            for text, is_short in terms_in_cell(cells[column.index] or ""):
+            for text, is_short in terms_in_cell(cells[column.index]):
                 kind = "abbreviation" if is_short or column.role == "abbreviation" else None
                 word_class = self._text("word_class", cells, column)
                 yield Term(text, column.language or "", self._status(column, cells), kind, word_class)
@@ -179,7 +166,7 @@ class _RowReader:
 
 
 def _with_forbidden_pairs_joined(concepts: Sequence[Concept]) -> list[Concept]:
-    """A forbidden row that repeats a term of an allowed row adds its other terms to that concept."""
+    """The concepts, where a forbidden row that repeats a term of an allowed row has joined that row."""
     joined = list(concepts)
     allowed = {
         (term.language, term.text): at
@@ -197,26 +184,19 @@ def _with_forbidden_pairs_joined(concepts: Sequence[Concept]) -> list[Concept]:
     return [concept for concept in joined if concept.terms]
 
 
-def _verdicts(rows: Rows, header: Header) -> Iterator[str]:
-    understood = {column.index for column in header.columns if column.role == "forbidden"}
-    for index, heading in enumerate(rows.frame.row(header.row)):
-        answers = set(map(_is_yes, _cells_below(rows, header.row, index).unique()))
-        if answers == {True, False} and index not in understood:
-            yield heading or f"column {index + 1}"
-
-
-def sheet_termbase(rows: Rows, header: Header, languages: Languages) -> Termbase:
+def sheet_termbase(sheet: Grid, header: Header, languages: Languages) -> Termbase:
     """The concepts below a header. Columns headed `term` and `translation` have the given `languages`."""
     columns = _with_languages(header.columns, *languages)
-    headings = rows.frame.row(header.row)
-    used = {column.index for column in columns}
-    if unused := [repr(cell) for index, cell in enumerate(headings) if cell and index not in used]:
-        note("{source}: these columns are not read: {unused}.", source=rows.source, unused=some(unused, 12))
-    statuses = StatusReader(rows.source)
-    reader = _RowReader(columns, statuses)
-    body = (cells for cells in rows.after(header.row).frame.iter_rows() if cells != headings)
-    concepts = [reader.concept(cells) for cells in body]
+    headings, body = sheet.frame.row(header.row), [cells for _, cells in sheet.body(header.row).rows()]
+    roles = {column.index: column.role for column in columns}
+    if unused := [repr(cell) for index, cell in enumerate(headings) if cell and index not in roles]:
+        note("{source}: these columns are not read: {unused}.", source=sheet.source, unused=some(unused, 12))
+    statuses = StatusReader(sheet.source)
+    concepts = list(map(_RowReader(columns, statuses).concept, body))
     statuses.warn_of_unknown()
-    return Termbase(
-        rows.source, tuple(_with_forbidden_pairs_joined(concepts)), tuple(_verdicts(rows, header))
+    verdicts = (
+        heading or f"column {index + 1}"
+        for index, heading in enumerate(headings)
+        if roles.get(index) != "forbidden" and {*map(_is_yes, {*column_of(body, index)})} == {True, False}
     )
+    return Termbase(sheet.source, tuple(_with_forbidden_pairs_joined(concepts)), tuple(verdicts))
