@@ -17,9 +17,12 @@ let loadedFor = null;
 /** @type {Promise<Reply | null> | null} */
 let loading = null;
 
+// Changes with the corpus that can be searched. There is none while the index still holds a removed document.
+export const corpusStamp = () => `${project.has_corpus} ${project.index?.stamp}`;
+
 // Fetches the keys once for each corpus, and says whether this call did so.
 export async function loadKeys() {
-  const corpus = project.index?.stamp ?? "";
+  const corpus = corpusStamp();
   if (loadedFor === corpus) return false;
   const answer = await (loading ??= createAsker(element("div")).ask({ verb: "subcorpora" }));
   [loadedFor, loading] = [answer?.result ? corpus : null, null];

@@ -14,7 +14,7 @@ import { lines } from "./lines.js";
 import { ORIGIN, profile } from "./profile.js";
 import { isCqlOrWildcard } from "./queries.js";
 import { similar } from "./similar.js";
-import { chosenSubcorpus, loadKeys, showSubcorpusChoice, subcorpora } from "./subcorpora.js";
+import { chosenSubcorpus, corpusStamp, loadKeys, showSubcorpusChoice, subcorpora } from "./subcorpora.js";
 import { loadTicks } from "./ticks.js";
 
 // Each has its `verb`, the options that are `notInForm`, the kinds of file that it `saves`, and `show`.
@@ -137,12 +137,12 @@ export const wordsView = {
   enter() {
     showSection("words");
     keepPlace();
-    corpus = project.index?.stamp;
+    corpus = corpusStamp();
     if (project.has_corpus) call("prepare").catch(() => {});
     show();
   },
   // Not while another word is being typed.
-  refresh: () => corpus !== project.index?.stamp && form.q.value === (parameters().get("q") ?? "") && wordsView.enter(),
+  refresh: () => corpus !== corpusStamp() && form.q.value === (parameters().get("q") ?? "") && wordsView.enter(),
   leave() {
     keepPlace();
     stop();
