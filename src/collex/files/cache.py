@@ -69,14 +69,6 @@ def clear_cache() -> CacheSummary:
     return summary
 
 
-def remove_tagged(names: Iterable[str]) -> None:
-    """Remove the entries of tagged text that have these file names. It may raise an OSError."""
-    unwanted = set(names)
-    for entry in _entries(cache_folder(), TAGGED):
-        if entry.name in unwanted:
-            _remove(entry)
-
-
 def remove_expired() -> None:
     """Remove the entries that were last used more than DAYS_KEPT days ago, as far as that is permitted."""
     oldest = time.time() - DAYS_KEPT * 24 * 3600

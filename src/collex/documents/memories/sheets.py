@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -147,19 +147,6 @@ class DelimitedSheet(Memory):
                     separator=self.separator,
                 )
             yield from self.header.units(piece)
-
-
-Row = tuple[int, Cells]
-
-
-def delimited_rows(lines: Iterable[str], separator: str, path: Path, has_quotes: bool) -> Iterable[Row]:
-    """The first rows of CSV or TSV."""
-    return head_of_text("\n".join(lines), separator).items()
-
-
-def header_among(rows: Iterable[Row]) -> Header | None:
-    """As `Header.among`."""
-    return Header.among(dict(rows))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -90,9 +90,6 @@ class Destination:
                     "The result would replace {path}, which is a part of the corpus. Choose another name.",
                     path=self.path,
                 )
-
-    def protect_retyped_terms(self, terms: Iterable[str]) -> None:
-        """Nothing is left to do: a file without a checksum needs consent like any other."""
 
     def _check_sidecar(self, sidecar: Path) -> None:
         check_writable(sidecar)
