@@ -19,11 +19,13 @@ from collex.languages import Language
 
 # `surface` is null but for the words of a fused token: "zur" on *zu*, "" on *der*.
 # `features` are those of Universal Dependencies, where the source has them: "Case=Gen|Number=Plur".
+# `word_types` adds one of its own.
 TYPE_COLUMNS = ("form", "lemma", "upos", "tag", "role", "surface", "features")
 METADATA_SCHEMA = pl.Schema({"document": pl.UInt32, "key": pl.String, "value": pl.String})
 
 Value = TypeVar("Value")
 _FEW_TYPES = 0.02
+_MOST_KEPT_MASKS = 128  # of a batch. Patterns need fewer, but a query may have any number of conditions.
 
 FORM = pl.col("form")
 LEMMA = pl.col("lemma")
@@ -162,12 +164,18 @@ class Batch:
 
     def where(self, condition: pl.Expr) -> Mask:
         """The tokens whose type meets a condition."""
+        name = condition.meta.serialize(format="json")
+        if name in self._masks:
+            return self._masks[name].copy()
+        meets = self.of_types(condition.fill_null(False))
+        mask = np.full(len(self), meets.any()) if meets.any() == meets.all() else meets.take(self.tokens)
+        if len(self._masks) < _MOST_KEPT_MASKS:
+            self._masks[name] = mask.copy()
+        return mask
 
-        def mask() -> Mask:
-            meets = self.of_types(condition.fill_null(False))
-            return np.full(len(self), meets.any()) if meets.any() == meets.all() else meets.take(self.tokens)
-
-        return self.once(("where", condition.meta.serialize(format="json")), mask).copy()
+    @cached_property
+    def _masks(self) -> dict[str, Mask]:
+        return {}
 
     @cached_property
     def lexicon(self) -> Lexicon:

@@ -7,14 +7,29 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from collex.corpus.batch import FORM, LEMMA, TYPE_COLUMNS, has_class, has_role
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA, TYPE_COLUMNS, feature, has_class, has_role
 from collex.languages import Language
 from collex.languages.lemmas import INFLECTING, lemma_of
+from collex.languages.same_term import function_words, plural_nouns
 from collex.languages.tagsets import UNIVERSAL, Tagset
 
 _PART_MARK = re.compile("[_#]")
 _NO_LEMMA = ("", "_", "|")
 _SAME_AS_FORM = ("--", "<unknown>", "@card@", "@ord@")
+# Patterns take *%* or *§* for no noun, whatever its tag. This feature keeps the class for queries.
+_GIVEN_CLASS = "GivenClass"
+GIVEN_UPOS = pl.coalesce(feature(_GIVEN_CLASS), "upos")
+FUNCTION_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
+
+
+def is_function_word(language: Language) -> pl.Expr:
+    """Whether a type is an article, preposition or the like."""
+    return has_class(*FUNCTION_CLASSES) | FORM_KEY.is_in(list(function_words(language)))
+
+
+def is_plural_noun(language: Language) -> pl.Expr:
+    """Whether a type is a word of its own, whatever lemma a tagger gave it: *goods* is no form of *good*."""
+    return has_class("NOUN", "PROPN") & FORM_KEY.is_in(list(plural_nouns(language)))
 
 
 def _composed(text: pl.Expr) -> pl.Expr:
@@ -117,8 +132,13 @@ def annotated(
         .then(pl.lit("PUNCT"))
         .otherwise(pl.lit("SYM"))
     )
+    with_class = pl.concat_str(
+        "features", f"{_GIVEN_CLASS}=" + pl.col("upos"), separator="|", ignore_nulls=True
+    )
     types = types.with_columns(
-        upos=pl.when(letterless).then(true_class).otherwise("upos").fill_null("X"), lemma=_given_lemma()
+        upos=pl.when(letterless).then(true_class).otherwise("upos").fill_null("X"),
+        features=pl.when(letterless).then(with_class).otherwise("features"),
+        lemma=_given_lemma(),
     )
     types = _without_part_marks(types)
     if language:

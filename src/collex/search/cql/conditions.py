@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -12,6 +12,7 @@ import polars as pl
 
 from collex.core.arrays import Mask
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA, LEMMA_KEY, SURFACE_KEY, Batch, lowered
+from collex.corpus.word_types import GIVEN_UPOS
 from collex.languages import Language
 from collex.search.sieves import TokenTest
 
@@ -19,7 +20,7 @@ ATTRIBUTES = ("word", "lemma", "tag", "upos", "deprel")
 # A fused token such as *zur* is a word too, beside the *zu* and *der* that it is counted as.
 _SPELLINGS = {"word": (FORM, pl.col("surface").replace("", None)), "lemma": (LEMMA,)}
 _KEYS = {"word": (FORM_KEY, SURFACE_KEY), "lemma": (LEMMA_KEY,)}
-_PLAIN_WORDS = re.compile(r"[\w'-]+(?:\|[\w'-]+)*")
+PLAIN_WORDS = re.compile(r"[\w'-]+(?:\|[\w'-]+)*")  # an expression that only lists words
 
 
 class Condition(Protocol):
@@ -42,13 +43,16 @@ class Comparison:
     language: Language
 
     def _fits(self, text: pl.Expr) -> pl.Expr:
+        if not self.ignores_case and PLAIN_WORDS.fullmatch(self.expression):
+            return text.is_in(self.expression.split("|"))
         return text.str.contains(f"(?{'i' * self.ignores_case}s)^(?:{self.expression})$")
 
     def _test(self) -> TokenTest:
         if self.attribute not in _SPELLINGS:
-            return TokenTest(self._fits(pl.col(self.attribute).fill_null("")))
+            value = GIVEN_UPOS if self.attribute == "upos" else pl.col(self.attribute)
+            return TokenTest(self._fits(value.fill_null("")))
         fits = pl.any_horizontal(map(self._fits, _SPELLINGS[self.attribute]))
-        if not _PLAIN_WORDS.fullmatch(self.expression):
+        if not PLAIN_WORDS.fullmatch(self.expression):
             return TokenTest(fits)
         words = pl.lit(pl.Series(self.expression.split("|")))
         keys = pl.select(lowered(words, self.language)).to_series().to_list()
@@ -110,7 +114,10 @@ class AnyOf:
 
     def mask(self, batch: Batch) -> Mask:
         """The tokens that meet it."""
-        return np.asarray(np.logical_or.reduce([condition.mask(batch) for condition in self.conditions]))
+        mask = np.zeros(len(batch), dtype=bool)
+        for condition in self.conditions:
+            mask |= condition.mask(batch)
+        return mask
 
     def tests(self) -> list[TokenTest]:
         """One that joins a test of each condition, if each has one."""
@@ -121,3 +128,15 @@ class AnyOf:
         words = [word for test in tests for word in test.words or ()]
         has_words = all(test.words is not None for test in tests)
         return [TokenTest(pl.any_horizontal(test.condition for test in tests), words if has_words else None)]
+
+
+def with_word_lists(alternatives: Sequence[Condition]) -> list[Condition]:
+    """The same alternatives, with the plain words of each attribute in one comparison."""
+    others: list[Condition] = []
+    words: dict[Comparison, list[str]] = {}
+    for each in alternatives:
+        if isinstance(each, Comparison) and PLAIN_WORDS.fullmatch(each.expression):
+            words.setdefault(replace(each, expression=""), []).append(each.expression)
+        else:
+            others.append(each)
+    return [*(replace(each, expression="|".join(own)) for each, own in words.items()), *others]

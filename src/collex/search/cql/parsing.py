@@ -13,7 +13,16 @@ from collex.core.errors import CollexError
 from collex.core.messages import Message
 from collex.languages import Language
 from collex.patterns.automaton import Builder, Part
-from collex.search.cql.conditions import ATTRIBUTES, AllOf, AnyOf, Comparison, Condition, Not
+from collex.search.cql.conditions import (
+    ATTRIBUTES,
+    PLAIN_WORDS,
+    AllOf,
+    AnyOf,
+    Comparison,
+    Condition,
+    Not,
+    with_word_lists,
+)
 from collex.search.cql.query import Cql
 
 # Word processors and some keyboards make the straight quotes curly.
@@ -21,6 +30,7 @@ _STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[“„][^“”]*[“”]"""
 _TOKEN = re.compile(rf"""{_STRING}|\{{[^{{}}]*\}}|%\w*|!?==?|::|\w+|\S""")
 _COUNTS = re.compile(r"\{ *(\d{0,9}) *(,?) *(\d{0,9}) *\}")
 _REPETITIONS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
+_MOST_CONDITIONS = 1_000  # each takes a pass over the tokens
 _OTHER_NAMES = {"pos": "tag"}
 _UNSUPPORTED: dict[str, Message | str] = {
     "within": Message(
@@ -57,6 +67,7 @@ class _Parser:
         self._at = 0
         self._builder = Builder[Condition]()
         self._attributes: set[str] = set()
+        self._conditions = 0
 
     def query(self) -> Cql:
         if sum(token in ("(", "!") for _, token in self._tokens) > limits.MAX_PATTERN_WORDS:
@@ -162,13 +173,14 @@ class _Parser:
         conditions = [self._all_of()]
         while self._skip("|"):
             conditions.append(self._all_of())
+        conditions = with_word_lists(conditions)
         return AnyOf(conditions) if len(conditions) > 1 else conditions[0]
 
     def _all_of(self) -> Condition:
         conditions = [self._condition()]
         while self._skip("&"):
             conditions.append(self._condition())
-        return AllOf(conditions)
+        return AllOf(conditions) if len(conditions) > 1 else conditions[0]
 
     def _condition(self) -> Condition:
         if self._skip("!"):
@@ -198,6 +210,25 @@ class _Parser:
         flags = following[1:] if following.startswith("%") else ""
         if "l" in flags:
             expression = pl.escape_regex(re.sub(r"""\\(["'])""", r"\1", expression))
+        if not PLAIN_WORDS.fullmatch(expression):
+            self._check_expression(expression)
+        before = [token for _, token in self._tokens[max(self._at - 3, 0) : self._at]]
+        continues_list = before == ["|", attribute, "="] and PLAIN_WORDS.fullmatch(expression)
+        self._conditions += not continues_list
+        if self._conditions > _MOST_CONDITIONS:
+            raise CollexError(
+                "With its repetitions written out, the query has over {limit:,} conditions.",
+                'List alternatives in one value, as in [lemma="go|come"].',
+                limit=_MOST_CONDITIONS,
+            )
+        self._at += 1
+        if unknown := sorted(set(flags) - set("cl")):
+            raise self._error(f"the flag %{unknown[0]} is not supported. There are %c and %l")
+        self._at += bool(flags)
+        self._attributes.add(attribute)
+        return Comparison(attribute, expression, "c" in flags, self._language)
+
+    def _check_expression(self, expression: str) -> None:
         try:
             pl.select(
                 pl.lit("").str.contains(each).alias(each) for each in (expression, f"^(?:{expression})$")
@@ -207,12 +238,6 @@ class _Parser:
             raise self._error(
                 f"this is no regular expression ({cause}). %l after it takes it literally"
             ) from None
-        self._at += 1
-        if unknown := sorted(set(flags) - set("cl")):
-            raise self._error(f"the flag %{unknown[0]} is not supported. There are %c and %l")
-        self._at += bool(flags)
-        self._attributes.add(attribute)
-        return Comparison(attribute, expression, "c" in flags, self._language)
 
 
 def parse_cql(text: str, language: Language) -> Cql:

@@ -13,6 +13,8 @@ from collex.search.cql.conditions import Condition
 from collex.search.hits import outermost
 from collex.search.sieves import Sieve
 
+_MOST_SIEVE_TESTS = 8  # an index holds the positions of each in memory
+
 
 @dataclass(frozen=True)
 class Cql:
@@ -35,7 +37,7 @@ class Cql:
         required = (atom for number, atom in enumerate(self.atoms) if self.whole.required >> number & 1)
         tests = [test for atom in required for test in atom.tests()]
         # A regular expression is tried on the whole vocabulary, and a plain word is looked up.
-        return Sieve([[test for test in tests if test.words is not None] or tests[:1]])
+        return Sieve([[test for test in tests if test.words is not None][:_MOST_SIEVE_TESTS] or tests[:1]])
 
     def hits(self, batch: Batch) -> pl.DataFrame:
         """A row for each match, as `Search.hits` has them but without `tokens`."""
