@@ -119,6 +119,74 @@ def test_a_chart_has_a_bar_for_each_value_and_keeps_text_as_text(tmp_path, cli):
     assert "500,000" in cli("kwic", path, "a", "--by", "genre").out
 
 
+LOADERS = [
+    "The boot loader is small. A boot-loader is quick. Two bootloaders are here.",
+    "We like a boot-loader-free disk.",
+    "The green house has a greenhouse. We set up the setup. The colour map has color. We wear a boot.",
+    "The RAM is cheap. A ram is here. They sell goods. It is a good plan. It may be so. Maybe not.",
+]
+
+
+@pytest.fixture(scope="module", params=["texts", "index"])
+def spellings(request, tmp_path_factory):
+    path = saved(tmp_path_factory.mktemp("spellings"), "\n".join(LOADERS), "a.txt")
+    return collex.index(path, path.with_name("index"), lang="en") if request.param == "index" else path
+
+
+ALL_LOADERS = ["boot loader", "boot-loader", "bootloaders", "boot-loader-free"]
+
+
+@pytest.mark.parametrize(
+    ("query", "matches"),
+    [
+        *((each, ALL_LOADERS) for each in ("boot loaders", "bootloader", "Boot-Loaders")),
+        ("color maps", ["colour map"]),
+        ("colours", ["colour", "color"]),
+        ("green house", ["green house"]),
+        ("greenhouse", ["greenhouse"]),
+        ("setup", ["setup"]),
+        ("maybe", ["Maybe"]),
+        ("may be", ["may be"]),
+        ("RAM", ["RAM"]),
+        ("good", ["good"]),
+        ("goods", ["goods"]),
+    ],
+)
+def test_a_phrase_is_found_in_each_spelling_of_the_same_term(spellings, query, matches):
+    assert collex.kwic(spellings, query, lang="en")["match"].to_list() == matches
+    first = collex.kwic(spellings, query, lang="en", limit=1)
+    assert (first["match"].to_list(), first.settings["total"]) == (matches[:1], len(matches))
+
+
+def test_any_spelling_names_a_candidate(spellings):
+    table = collex.extract(spellings, lang="en", min_freq=1)
+    for option in ({"table": table}, {"pattern": "terms"}):
+        assert collex.kwic(spellings, "color maps", lang="en", **option)["match"].to_list() == ["colour map"]
+
+
+def test_a_query_sees_the_class_that_the_file_gives_a_sign(tmp_path):
+    path = saved(tmp_path, conllu(universal("5/NUM %/NOUN of/ADP it/PRON\n%/SYM")))
+    for corpus in (path, collex.index(path, tmp_path / "index")):
+        assert collex.kwic(corpus, '[word="%" & upos="NOUN"]')["right"].to_list() == ["of it"]
+        assert len(collex.kwic(corpus, '[upos="SYM"]')) == 1
+
+
+def test_a_long_list_of_words_is_one_condition(letters):
+    batch, language = letters
+    words = [*(f"w{number}" for number in range(3000)), "c"]
+    cql = parse_cql("[" + "|".join(f'lemma="{word}"' for word in words) + "]", language)
+    assert len(cql.hits(batch)) == "".join(SENTENCES).count("c")
+    with pytest.raises(collex.CollexError, match="over 1,000 conditions"):
+        parse_cql("[" + "&".join(f'lemma!="{word}"' for word in words) + "]", language)
+
+
+def test_many_conditions_do_not_keep_a_mask_each(letters):
+    batch, language = letters
+    cql = parse_cql("[" + "|".join(f'word="c.{{0,{number}}}"' for number in range(300)) + "]", language)
+    assert len(cql.hits(batch)) == "".join(SENTENCES).count("c")
+    assert len(batch._masks) < 200
+
+
 def test_a_contraction_is_found_as_one_token_and_as_two(tmp_path):
     (tmp_path / "c.txt").write_text(
         "I do n't know\nwe don't care\nDo n’t go\nI do not\nit 's fine\n", encoding="utf-8"

@@ -49,8 +49,8 @@ def extracted_table(
     evidence = frozenset({*plan.inputs, *query.pattern.described_by})
     [counts] = count(corpus, [Request(query, filters.min_freq, evidence)], runner)
     rows = with_reference(counts.rows, corpus, reference, query, runner) if reference else counts.rows
-    rows = plan.applied(query.pattern.describe(rows, query) if query.pattern.describe else rows)
-    _announce(counts, corpus, query, filters.min_freq)
+    rows = plan.add_scores(query.pattern.describe(rows, query) if query.pattern.describe else rows)
+    _report_counts(counts, corpus, query, filters.min_freq)
 
     unfiltered = rows
     rows = in_enough_documents(query.options.kept(rows), filters.min_docs, corpus.totals.documents)
@@ -58,7 +58,7 @@ def extracted_table(
         rows = without_stopped(rows, listed, query)
     rows = known_lists.marked_in(rows, query) if filters.mark_known else known_lists.dropped_from(rows, query)
     is_filtered = len(rows) < len(counts.rows)
-    rows = _best(ranked(rows, plan.ranking, scoring.seed), plan.ranking, filters.top)
+    rows = _top_rows(ranked(rows, plan.ranking, scoring.seed), plan.ranking, filters.top)
     if of_targets:
         rows = _with_translations(rows, unfiltered, corpus, query, of_targets, runner)
     if scoring.dispersion:
@@ -109,7 +109,7 @@ def _with_translations(
     return joined.select(*rows.columns[:place], *found.columns[1:], *rows.columns[place:])
 
 
-def _best(rows: pl.DataFrame, ranking: str, top: int | None) -> pl.DataFrame:
+def _top_rows(rows: pl.DataFrame, ranking: str, top: int | None) -> pl.DataFrame:
     if top is None:
         return rows
     if ranks_each_length(rows, ranking):
@@ -123,7 +123,7 @@ def _base_data(counts: Counts, corpus: Corpus) -> dict[str, int]:
     return sizes | counts.base | {"passed": len(counts.rows)}
 
 
-def _announce(counts: Counts, corpus: Corpus, query: Query, min_freq: int) -> None:
+def _report_counts(counts: Counts, corpus: Corpus, query: Query, min_freq: int) -> None:
     size = f"{counted(corpus.totals.tokens, 'token')} in {counted(corpus.totals.documents, 'document')}"
     types = counted(counts.base["types"], "candidate")
     note(

@@ -1,4 +1,4 @@
-"""The filters of `extract`. Each says what it removed."""
+"""The filters of `extract` that take a list or count documents. Each says what it removed."""
 
 from __future__ import annotations
 

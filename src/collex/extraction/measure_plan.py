@@ -28,8 +28,8 @@ class MeasurePlan:
     inputs: list[str]  # all that they read: counts, evidence and other measures
     query: Query
 
-    def applied(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """The counts, the measures, their parts, and then the rest. Evidence has done its work and goes."""
+    def add_scores(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """The rows with their counts, measures and parts first, and without the columns of evidence."""
         if {LISTED, ESTIMATED} & set(self.inputs):
             rows = with_zipf(rows, self.query.language)
         if COMBINED in (*self.names, *self.inputs):
@@ -63,11 +63,11 @@ def plan_measures(asked: str | Iterable[str] | None, query: Query, *, with_refer
     names = names or computable(available)
     for name in names:
         if name not in available and not inputs_of(name, available):
-            raise _unfit(name, query, available)
+            raise _unfit_measure_error(name, query, available)
     return MeasurePlan(names, given[0] if given else preferred(names), inputs(names, available), query)
 
 
-def _unfit(name: str, query: Query, available: list[str]) -> CollexError:
+def _unfit_measure_error(name: str, query: Query, available: list[str]) -> CollexError:
     if name not in MEASURES:
         return unknown_name("measure", name, MEASURES)
     if inputs_of(name, [*available, *REFERENCE_COLUMNS]):

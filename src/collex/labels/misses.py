@@ -22,7 +22,7 @@ from collex.labels.matching import shown_form, spellings_of
 from collex.patterns import PatternChoice
 from collex.running import Resources, running
 from collex.tables.matching import matches
-from collex.termbases.checks.survey import surveyed
+from collex.termbases.checks.survey import survey_of
 from collex.termbases.checks.term_list import TermList
 from collex.termbases.concepts import Concept, Term
 
@@ -61,11 +61,11 @@ def _reasons(
     if corpus is not None and "pattern" not in settings:
         raise CollexError("{--corpus} needs the table's settings. Use the file that collex extract wrote.")
     if corpus is not None and len(entries):
-        return _explained(entries, corpus, settings, besides)
+        return _reasons_from_corpus(entries, corpus, settings, besides)
     is_small = (settings.get("base") or {}).get("corpus_tokens", float("inf")) <= MOST_TOKENS_READ_UNASKED
     if len(entries) and is_small and (found := corpus_found_for(table)):
         try:
-            return _explained(entries, found, settings, besides)
+            return _reasons_from_corpus(entries, found, settings, besides)
         except CollexError as error:
             note("The corpus could not tell why entries match nothing. {error}", error=error)
     return entries.to_frame("entry").with_columns(
@@ -92,7 +92,7 @@ def _without_notes() -> Iterator[None]:
         log.setLevel(level)
 
 
-def _explained(
+def _reasons_from_corpus(
     entries: pl.Series, given: CorpusLike, settings: Settings, besides: Sequence[Path]
 ) -> pl.DataFrame:
     """Extract again with no cut-off and no filter, and search the text for what is still missing."""
@@ -109,7 +109,7 @@ def _explained(
         concepts = [Concept((Term(text),)) for text in found.filter(pl.col("f").is_null())["text"]]
         in_text = pl.Series([], dtype=pl.String)
         if concepts:
-            in_text = surveyed(corpus, TermList.of(concepts, corpus.language, None), runner).present["term"]
+            in_text = survey_of(corpus, TermList.of(concepts, corpus.language, None), runner).present["term"]
     reason = (
         pl.when(pl.col("f") >= settings.get("min_freq", 1))
         .then(pl.lit(FILTERED))

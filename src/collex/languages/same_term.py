@@ -8,7 +8,6 @@ are the exceptions.
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import islice, pairwise, product
 from typing import NamedTuple, overload
@@ -25,7 +24,7 @@ HYPHEN = "-"
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 LONGEST_ENDING = 3
 # What each difference adds to the `distance` of two spellings. Other capitals only decide between equals.
-OTHER_CAPITALS, OTHER_MARKS, INFLECTED, RESPELLED = 1, 2, 4, 16
+OTHER_CAPITALS, OTHER_MARKS, INFLECTED, RESPELLED = 1, 2, 4, 8
 
 _PLAIN_MARKS = {"’": "'", "‘": "'", "\u2010": "-", "\u2011": "-", "\u00ad": ""}
 _MARK_TABLE = str.maketrans(_PLAIN_MARKS)
@@ -38,9 +37,15 @@ _SHORT_ACRONYM = 3  # letters; it is one even in a list that has only capitals
 _UNLISTED_PLURAL = regex.compile(r"(.*\p{Lu}{2}|\p{L}{4,}[^s])s")  # *URLs*, *plugins*
 # A short ending with a vowel, before which a consonant may double: *logiciel-les*, *Debian-a*.
 _UNLISTED_INFLECTION = regex.compile(r"(.{3,}?(.))\2?[aeiouy][mns]?")
-_SHORTEST_STEM = 4
+_SHORTEST_STEM, _LONGEST_WORD = 4, 64
+_DECISIVE = regex.compile(r"\d+|^-|-$")  # whole numbers, and the hyphen of an affix
+_CONDITION = regex.compile(r"[$^]|\(\?<?[=!][^()]*\)")  # an anchor or a look-around
 _MOST_READINGS = 64  # of one term, which has one for each choice among its words' lemmas
-_TEXT = pl.col("text")
+_TEXT, _INDEX = pl.col("text"), pl.get_index_type()
+_ASKED = pl.Schema(
+    {"asked": _INDEX, "term": pl.String, "plain": pl.String, "written": pl.String, "distance": pl.Int64}
+)
+_PAIRS = pl.Schema({"asked": _INDEX, "listed": _INDEX, "distance": pl.Int64})
 
 
 class Spelling(NamedTuple):
@@ -83,6 +88,33 @@ def plain_spelling(text: str, language: Language) -> str:
     """The same text for a term's variants, but not for its inflections: *Colour-map* gives "colormap"."""
     pieces = pieces_of(language.casing.lower(text))
     return "".join(_respelled(piece, language) for piece in pieces if piece != HYPHEN)
+
+
+@cache
+def _interchangeable(language: Language) -> list[tuple[str, str]]:
+    """The letters that a regular respelling exchanges, in both directions and without their conditions."""
+    pairs = [("'", "’")]
+    for pattern, other in language.word_forms.spelling_variants.items():
+        pairs += [(letters, other) for letters in _CONDITION.sub("", pattern).split("|")]
+    return list({*pairs, *((new, old) for old, new in pairs)})
+
+
+def respellings(word: str, language: Language) -> set[str]:
+    """A word in lower case and all that have its `plain_spelling`, for a lookup: *color* and *colour*."""
+    if len(word) > _LONGEST_WORD:
+        return {word}
+    found, plain = [word], plain_spelling(word, language)
+    for known in found:  # which grows
+        for old, new in _interchangeable(language):
+            for at in range(len(known) + 1 if len(found) < _MOST_READINGS else 0):
+                other = known[:at] + new + known[at + len(old) :]
+                if (
+                    known.startswith(old, at)
+                    and other not in found
+                    and plain_spelling(other, language) == plain
+                ):
+                    found.append(other)
+    return set(found)
 
 
 @cache
@@ -147,7 +179,8 @@ def word_spellings(piece: str, language: Language, lemma: str = "", is_term: boo
 
 
 @cache
-def _function_words(language: Language) -> frozenset[str]:
+def function_words(language: Language) -> frozenset[str]:
+    """Articles, prepositions and the like, as far as they are known without a tagger."""
     grammar = language.noun_phrases
     return language.writing.function_words.union(
         (*grammar.linking_words, *grammar.articles) if grammar else ()
@@ -165,7 +198,7 @@ def may_inflect(pieces: list[str], at: int, language: Language) -> bool:
     grammar, following = language.noun_phrases, pieces[at + 1 : at + 2]
     if not following or grammar is None or grammar.adjectives_inflect or grammar.head == "first":
         return True
-    return following[0].lower() in (*_function_words(language), *language.word_forms.verb_particles)
+    return following[0].lower() in (*function_words(language), *language.word_forms.verb_particles)
 
 
 def term_spellings(term: str, language: Language) -> list[Spelling]:
@@ -201,7 +234,7 @@ def _is_adjective(word: str, language: Language) -> bool:
 
 def _closes_a_phrase(spaced: list[str], closed: list[str], language: Language) -> bool:
     """Whether one list of pieces has as one word what the other has as two that must stay apart."""
-    small_words = _function_words(language)
+    small_words = function_words(language)
     for first, second in pairwise(spaced):
         whole = next((piece for piece in closed if first + second[:2] in piece), None)
         if whole is None or whole in spaced:
@@ -222,10 +255,10 @@ def is_other_term(term: str, found: str, language: Language) -> bool:
     own, other = (pieces_of(language.casing.lower(text)) for text in (term, found))
     if len(own) == len(other) == 1:
         return False
-    if regex.findall(r"\d+", term) != regex.findall(r"\d+", found):
+    if _DECISIVE.findall(term) != _DECISIVE.findall(found):
         return True
     is_verb = own[-2:-1] == [HYPHEN] != other[-2:-1] and len(other) == 2
-    if is_verb and other[-1] in (*_function_words(language), *language.word_forms.verb_particles):
+    if is_verb and other[-1] in (*function_words(language), *language.word_forms.verb_particles):
         return True
     return _closes_a_phrase(own, other, language) or _closes_a_phrase(other, own, language)
 
@@ -255,46 +288,32 @@ def _plain_spellings(texts: pl.Series, language: Language) -> pl.Series:
     return words.list.eval(pl.element().replace(changed)).list.join("")
 
 
-def _spellings_frame(texts: Iterable[tuple[int, str]], language: Language, side: str) -> pl.DataFrame:
-    """For each numbered text its spellings, with `is_lemma` for all but the first."""
-
-    def rows() -> Iterator[tuple[int, str, str, bool]]:
-        for number, text in texts:
-            # Without its capitals a word may be a noun or not: "daten" is a verb, and a form of *Datum*.
-            is_doubtful = language.casing.capitalised_nouns and text.islower()
-            for cased in (text, text.title()) if is_doubtful else (text,):
-                spellings = term_spellings(cased, language)
-                # Stems are too rough a guess where not even the language is known.
-                for at, each in enumerate(spellings if language and language.folder else spellings[:1]):
-                    yield number, *each, at > 0
-
-    schema = {side: pl.get_index_type(), "plain": pl.String, "written": pl.String, "is_lemma": pl.Boolean}
-    return pl.DataFrame(list(rows()), schema, orient="row")
+def typed_spellings(term: str, language: Language) -> list[Spelling]:
+    """As `term_spellings`, for a term that may have lost its capitals or whose language may be unknown."""
+    if not (language and language.folder):  # stems would be too rough a guess
+        return term_spellings(term, language)[:1]
+    # Without its capital a word may be a noun or not: "daten" is a verb, and a form of *Datum*.
+    is_doubtful = language.casing.capitalised_nouns and term.islower()
+    as_nouns = term_spellings(term.title(), language) if is_doubtful else []
+    return list(dict.fromkeys([*term_spellings(term, language), *as_nouns]))
 
 
 def _loose_pairs(asked: pl.DataFrame, listed: pl.DataFrame, language: Language) -> pl.DataFrame:
     """The pairs whose spellings differ in inflection, in their spaces and hyphens, or in a respelling."""
-    own = _spellings_frame(asked.select("asked", "inflectable").iter_rows(), language, "asked")
-    # Only the few listed texts that could be an asked one with an ending are looked up in the dictionary.
-    stems = pl.concat([own["plain"], own["plain"].str.head(-1)]).unique().implode()
-    plain = _plain_spellings(listed["text"], language)
-    starts = (plain, *(plain.str.head(-size) for size in range(1, LONGEST_ENDING + 1)))
-    near = listed.filter(pl.any_horizontal(start.is_in(stems) for start in starts))
-    others = _spellings_frame(near.select("listed", "spelling").iter_rows(), language, "listed")
-    distance = (
-        INFLECTED * pl.col("is_lemma")
-        + 2 * INFLECTED * pl.col("is_lemma_right")
-        + RESPELLED * (pl.col("written") != pl.col("written_right"))
-    )
-    pairs = own.join(others, on="plain").group_by("asked", "listed").agg(distance=distance.min())
-    texts = pairs.join(asked, on="asked", maintain_order="left").join(
-        near, on="listed", maintain_order="left"
-    )
-    is_same = [
-        distance < RESPELLED or not is_other_term(term, found, language)
-        for distance, term, found in texts.select("distance", "text", "text_right").iter_rows()
+    rows = [
+        (number, text, *each, INFLECTED * (at > 0))
+        for number, text, cased in asked.select("asked", "text", "inflectable").iter_rows()
+        for at, each in enumerate(typed_spellings(cased, language))
     ]
-    return pairs.filter(pl.Series(is_same, dtype=pl.Boolean))
+    listed = listed.select("listed", found="text", plain=_plain_spellings(listed["text"], language))
+    pairs = pl.DataFrame(rows, _ASKED, orient="row").join(listed, on="plain")
+    kept = []
+    for row in pairs.iter_rows(named=True):
+        is_respelled = row["written"] != " ".join(pieces_of(row["found"]))
+        if not (is_respelled and is_other_term(row["term"], row["found"], language)):
+            kept.append((row["asked"], row["listed"], row["distance"] + RESPELLED * is_respelled))
+    closest = pl.DataFrame(kept, _PAIRS, orient="row").group_by("asked", "listed")
+    return closest.agg(pl.min("distance"))
 
 
 def pair_spellings(
@@ -308,8 +327,7 @@ def pair_spellings(
 
     Args:
         asked: Terms in any inflection and spelling.
-        listed: Up to millions of spellings. Only the last word's regular endings are undone here, so a
-            term should also be listed in its dictionary form.
+        listed: Up to millions of spellings. They are not lemmatised, so list each term's key too.
         language: Without one, nothing is taken for an inflection.
         listed_has_capitals: False if `listed` was put in lower case, so that "it" may be *IT*.
     """
@@ -323,7 +341,7 @@ def pair_spellings(
 
     def keep(pairs: pl.DataFrame) -> pl.DataFrame:
         """Note these pairs, and give the asked spellings that still have none."""
-        pairs = pairs.select("asked", "listed", pl.col("distance").cast(pl.Int64))
+        pairs = pairs.select(*_PAIRS).cast(_PAIRS)
         pairs = pairs.with_columns(
             term=asked.cast(pl.String).gather(pairs["asked"]),
             found=listed.cast(pl.String).gather(pairs["listed"]),

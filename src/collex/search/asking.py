@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.keys import as_key, listed_texts, normalised
+from collex.core.keys import as_key
 from collex.core.messages import counted, either, note
 from collex.core.table import Table, with_settings
 from collex.documents.document import metadata_key
@@ -20,7 +20,7 @@ from collex.patterns import PATTERNS, PatternChoice, Query
 from collex.patterns.choice import possible_queries
 from collex.running import Runner, running
 from collex.search.concordance import LineOptions
-from collex.search.concordancer import Concordancer, up_to
+from collex.search.concordancer import Concordancer, with_lengths_up_to
 from collex.search.cql import Cql, is_cql, parse_cql
 from collex.search.distribution import distribution
 from collex.search.hits import Search
@@ -54,7 +54,7 @@ class Asker(Concordancer):
 
     def find(self, asked: str, options: LineOptions) -> Table:
         """The lines of a candidate, named by its key or by any spelling; or those of a phrase or of CQL."""
-        search, lines, total = self._searched(
+        search, lines, total = self._first_meaning_found(
             asked, lambda search, runner: self._lines(self.corpus, search, runner, options)
         )
         note(
@@ -63,12 +63,16 @@ class Asker(Concordancer):
             lines=counted(total, "line"),
             described=_described(search),
         )
-        return self._table(lines.drop("candidate"), search, {"total": total, **options.given()})
+        return self._table(
+            lines.drop("candidate"),
+            search,
+            {"total": total, "matching": _how_matched(search), **options.given()},
+        )
 
     def distribution(self, asked: str, key: str) -> Table:
         """How often what `find` would find occurs with each value of a key of the metadata."""
         key = metadata_key(key)
-        search, rows, total = self._searched(
+        search, rows, total = self._first_meaning_found(
             asked, lambda search, runner: distribution(self.corpus, search, key, runner)
         )
         note(
@@ -83,7 +87,7 @@ class Asker(Concordancer):
         recorded = self.corpus.settings | (query.settings if query else {}) | {"candidate": _key_of(search)}
         return with_settings(rows, recorded | settings, self.corpus.inputs)
 
-    def _searched(
+    def _first_meaning_found(
         self, asked: str, run: Callable[[Wanted, Runner], tuple[pl.DataFrame, int]]
     ) -> tuple[_Meaning, pl.DataFrame, int]:
         """The first meaning of a query that occurs, with the rows and the total that `run` gives for it."""
@@ -109,8 +113,8 @@ class Asker(Concordancer):
         elif self._query:
             yield self._candidate(asked, runner)
         else:
-            yield phrase_in(self.corpus, text, runner)
-            if quoted := re.fullmatch(r'["“„](.*\w.*)["”“]', text):  # as for a search engine
+            yield phrase_in(self.corpus, asked, runner)
+            if quoted := re.fullmatch(r'["“„](.*\w.*)["”“]', asked):  # as for a search engine
                 yield phrase_in(self.corpus, quoted[1], runner)
             if not text.isalpha() and (candidate := self._any_candidate(text, runner)):
                 yield candidate
@@ -133,7 +137,7 @@ class Asker(Concordancer):
     def _candidate(self, text: str, runner: Runner) -> Search:
         query = self._query_for(len(text.replace("-", " ").split()))
         if key := self._key_in_table(text):
-            return Search(query, pl.Series([self._keys_now([key], runner).get(key, key)]))
+            return Search(query, pl.Series([self._current_keys([key], runner).get(key, key)]))
         meaning = identify(self.corpus, [query], text, runner)
         if meaning is None:
             raise CollexError(
@@ -149,23 +153,23 @@ class Asker(Concordancer):
         """A phrase that is not there word for word may be a headword, or be split into other tokens."""
         words = len(text.replace("-", " ").split())
         queries = [
-            up_to(query, words) for query in possible_queries(self.corpus, map(PatternChoice, PATTERNS))
+            with_lengths_up_to(query, words)
+            for query in possible_queries(self.corpus, map(PatternChoice, PATTERNS))
         ]
         meaning = identify(self.corpus, [each for each in queries if each.lengths[0] <= words], text, runner)
         return meaning and Search(meaning[0], pl.Series([meaning[1]]))
 
     def _key_in_table(self, text: str) -> str | None:
+        """The key of the table's row that is the same term, if there is one."""
         if self.table is None:
             return None
-        if "abbreviation" in self.table.columns and text in self.table["abbreviation"].cast(pl.String):
-            rows = self.table.filter(pl.col("abbreviation") == text, _spelled_as(self.table, [as_key(text)]))
-            if len(rows):  # not its homograph, which may have the key in lower case
-                return str(rows["candidate"][0])
-        for key in (text, as_key(text)):
-            if key in self.table["candidate"]:
-                return key
-        keys = self.table.filter(_spelled_as(self.table, [as_key(text)]))["candidate"]
-        return keys[0] if len(keys) else None
+        from collex.tables.matching import matches
+
+        if text in self.table["candidate"]:
+            return text
+        rows = matches(self.table, pl.Series([text]), self.corpus.language)["row"].sort()
+        keys: list[str] = self.table["candidate"].gather(rows).to_list()
+        return as_key(text) if as_key(text) in keys else next(iter(keys), None)
 
 
 def _advice(asked: str) -> str | None:
@@ -195,13 +199,16 @@ def _key_of(search: _Meaning) -> str:
     return search.text
 
 
-def _described(search: _Meaning) -> str:
-    if isinstance(search, Cql):
-        return search.text
+def _how_matched(search: _Meaning) -> str | None:
+    """Which occurrences a search finds, in words. None for CQL, which says so itself."""
     how = ["in all its forms and word classes"] if isinstance(search, Phrase) else []
     if query := _query_of(search):
         how.append(f"wherever the pattern {query.name} finds it" if how else f"pattern {query.name}")
-    return f"{_key_of(search)!r} ({', and '.join(how)})"
+    return ", and ".join(how) or None
+
+
+def _described(search: _Meaning) -> str:
+    return search.text if isinstance(search, Cql) else f"{_key_of(search)!r} ({_how_matched(search)})"
 
 
 def _share_shown(shown: int, total: int, options: LineOptions) -> str:
@@ -210,16 +217,3 @@ def _share_shown(shown: int, total: int, options: LineOptions) -> str:
     if options.offset:
         return f"Lines {options.offset + 1:,} to {options.offset + shown:,} of " if shown else "None of "
     return f"{'A random' if options.sample else 'The first'} {shown:,} of "
-
-
-def _spelled_as(rows: pl.DataFrame, texts: list[str]) -> pl.Expr:
-    """Whether a row's key or any of its spellings is among these normalised texts."""
-    matches = pl.col("candidate").is_in(texts)
-    for name in ("headword", "form"):
-        if rows.schema.get(name) == pl.String:
-            matches |= normalised(pl.col(name)).is_in(texts)
-    if rows.schema.get("variants") == pl.String:
-        matches |= (
-            listed_texts(normalised(pl.col("variants"))).list.eval(pl.element().is_in(texts)).list.any()
-        )
-    return matches.fill_null(False)

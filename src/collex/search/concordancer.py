@@ -16,11 +16,11 @@ from collex.core.errors import CollexError
 from collex.core.keys import as_key, listed_texts, row_keys
 from collex.core.messages import note, some, warn
 from collex.core.paths import last_name
-from collex.core.table import Table, has_lost_settings
+from collex.core.table import Table
 from collex.core.version import __version__
 from collex.corpus import Corpus, CorpusLike, Reading
 from collex.corpus.sources.index import Index
-from collex.patterns import PatternChoice, Query
+from collex.patterns import PATTERNS, PatternChoice, Query
 from collex.patterns.choice import patterns_with
 from collex.running import Resources, Runner, running
 from collex.search.concordance import LineOptions, concordance
@@ -31,9 +31,26 @@ from collex.search.lookup import identify, keys_of_spellings
 from collex.search.passages import Wanted
 from collex.search.phrases import Phrase
 from collex.search.quotations import quotations
-from collex.search.recovery import likeliest_query
 from collex.search.target_lines import with_target_sides
 from collex.tagging.protocol import Depth
+
+_OWN_COLUMNS = {"terms": "abbreviation", "pnv": "supplements"}  # which they have whatever the measures
+
+
+def _pattern_by_columns(table: pl.DataFrame) -> str:
+    """For a table without settings, the one pattern that gives its columns. Else raises `CollexError`."""
+    columns = set(table.columns)
+    fitting = [name for name, column in _OWN_COLUMNS.items() if column in columns and "w1" in columns]
+    # The parts of the measure `combined` are columns too, and some patterns have their own.
+    fitting = fitting or [name for name, each in PATTERNS.items() if each.ranking.weights.keys() <= columns]
+    if len(fitting) != 1:
+        raise CollexError(
+            "The table's settings are missing, as after a save as CSV, and its columns do not show what "
+            "kind of candidates it has.",
+            "Name that with {--pattern}, or use the file that collex wrote.",
+        )
+    note("The table's settings are missing. Its columns are those of the pattern {name}.", name=fitting[0])
+    return fitting[0]
 
 
 class Concordancer:
@@ -67,8 +84,13 @@ class Concordancer:
             self.table = load_table(table, needs_counts=False)
         lent = {} if self.table is None else self.table.settings
         choice = choice or PatternChoice()
-        self._choice = choice if choice.pattern else PatternChoice.of(lent | choice.given())
-        depth = self._choice.depth if self._choice.pattern or table is None else Depth.PARSE
+        choice = choice if choice.pattern else PatternChoice.of(lent | choice.given())
+        owners = (name for given in choice.own_options for name in patterns_with(given))
+        pattern = choice.pattern or next(owners, None)
+        if not pattern and self.table is not None:
+            pattern = _pattern_by_columns(self.table)
+        self._choice = replace(choice, pattern=pattern)
+        depth = self._choice.depth
         self.corpus = Corpus(
             corpus, Reading.of(lent | reading.given()), depth=Depth.PARSE if with_parse else depth
         )
@@ -85,31 +107,7 @@ class Concordancer:
     @cached_property
     def _query(self) -> Query | None:
         """The query that was asked for, or that made the table. None if there is neither."""
-        owners = [name for given in self._choice.own_options for name in patterns_with(given)]
-        if pattern := self._choice.pattern or next(iter(owners), None):
-            return replace(self._choice, pattern=pattern).query(self.corpus)
-        if self.table is None:
-            return None
-        with running(self._resources) as runner:
-            query, gives_the_counts = likeliest_query(self.table, self.corpus, runner)
-        if gives_the_counts:
-            note(
-                "The table's settings are missing. Its counts are those of the pattern {query}.",
-                query=query.title,
-            )
-        elif has_lost_settings(self.table):
-            raise CollexError(
-                "The table's settings are missing, as after a save as CSV, and no pattern gives its counts "
-                "in {corpus}.",
-                "Use the file that collex wrote, or give the {--lang} and {--pattern} that made it.",
-                corpus=self.corpus.name,
-            )
-        else:
-            warn(
-                "The table's settings are missing. The pattern {query} finds most of its candidates.",
-                query=query.title,
-            )
-        return query
+        return self._choice.query(self.corpus) if self._choice.pattern else None
 
     def warn_of_another_corpus(self) -> None:
         """Say so if the table records other files or folders than the corpus that was opened."""
@@ -129,9 +127,9 @@ class Concordancer:
             return (self._query or PatternChoice().query(self.corpus)).fitted(self.corpus, runner)
 
     def _query_for(self, words: int) -> Query:
-        return self._fitted if self._choice.length else up_to(self._fitted, words)
+        return self._fitted if self._choice.length else with_lengths_up_to(self._fitted, words)
 
-    def _keys_now(self, candidates: list[str], runner: Runner) -> dict[str, str]:
+    def _current_keys(self, candidates: list[str], runner: Runner) -> dict[str, str]:
         """For rows that other tags or an earlier release have keyed, the keys of their spellings now."""
         if self.table is None or "form" not in self.table.columns or not self._has_other_keys:
             return {}
@@ -167,7 +165,7 @@ class Concordancer:
         query = self._query_for(max((len(candidate.split()) for candidate in candidates), default=1))
         asked = pl.Series("asked", candidates, dtype=pl.String).unique(maintain_order=True)
         with running(self._resources) as runner:
-            keys = asked.replace(self._keys_in_table(asked) | self._keys_now(candidates, runner)).alias(
+            keys = asked.replace(self._keys_in_table(asked) | self._current_keys(candidates, runner)).alias(
                 "candidate"
             )
             left, parts = keys.unique(maintain_order=True), []
@@ -233,7 +231,7 @@ class Concordancer:
         if isinstance(search, Phrase):
             phrase = search.text
             words = PatternChoice("terms" if has_terms(self.corpus) else "ngrams").query(self.corpus)
-            meaning = identify(self.corpus, [up_to(words, len(phrase.split()))], phrase, runner)
+            meaning = identify(self.corpus, [with_lengths_up_to(words, len(phrase.split()))], phrase, runner)
             query, key = meaning or (words, phrase)
             rows = translations_of(
                 pl.DataFrame({"candidate": [key]}), self.corpus, query, self._target_query, runner
@@ -253,9 +251,10 @@ class Concordancer:
         return rows.select("candidate", text=pl.concat_list(best, others)).explode("text")
 
     def examples(self, candidates: list[str], most: int = 1) -> pl.DataFrame:
-        """Up to `most` example sentences for each candidate, in the columns `candidate` and `examples`."""
+        """Up to `most` example sentences for each `candidate` as `examples`, with the first's `document`."""
         return self._by_candidate(
-            candidates, lambda corpus, search, runner: examples(corpus, [search], runner, most)[0]
+            candidates,
+            lambda corpus, search, runner: examples(corpus, [search], runner, most, with_document=True)[0],
         )
 
     def quotations(self, terms: pl.DataFrame) -> pl.DataFrame:
@@ -266,8 +265,8 @@ class Concordancer:
         )
 
 
-def up_to(query: Query, words: int) -> Query:
-    """The query, for candidates that are typed as so many words."""
+def with_lengths_up_to(query: Query, words: int) -> Query:
+    """The query with all lengths that a candidate may have which is typed as so many words."""
     # A fused token is one word as typed but two as counted, and an abbreviation counts as its long form.
     longest = min(
         max(words + 1, max(query.lengths) if query.pattern.learn else 0), limits.MAX_CANDIDATE_WORDS

@@ -25,11 +25,11 @@ _BYTES_PER_TOKEN = 32
 
 
 def anchor_of(phrase: str) -> str:
-    """The word by which its sentences are found."""
+    """A phrase's last word, by which its sentences are found."""
     return phrase.rpartition(" ")[2]
 
 
-def _sifted(batch: Batch, sieve: Sieve) -> Batch:
+def _sentences_kept(batch: Batch, sieve: Sieve) -> Batch:
     return batch.with_sentences(sieve.mask(batch)).without_unused_types()
 
 
@@ -55,7 +55,7 @@ def excerpt(
     if (lookup := corpus.lookup(runner)) and (sentences := sieve.sentences_in(lookup)) is not None:
         return corpus.with_blocks(lookup.blocks(sentences, runner, with_metadata))
     narrowed = corpus.scan(
-        runner, "Searching", _sifted, sieve, with_parse=with_parse, with_metadata=with_metadata
+        runner, "Searching", _sentences_kept, sieve, with_parse=with_parse, with_metadata=with_metadata
     )
     blocks = []
     # A pattern takes milliseconds even on a few sentences, so those of many batches go together.
@@ -73,7 +73,7 @@ def first_sentences(corpus: Corpus, sieve: Sieve, count: int, runner: Runner) ->
     if (lookup := corpus.lookup(runner)) and (sentences := sieve.sentences_in(lookup)) is not None:
         return lookup.batch(sentences[:count], corpus.parsed)
     batches = []
-    for batch, _ in corpus.scan(runner, "Searching", _sifted, sieve, with_parse=corpus.parsed):
+    for batch, _ in corpus.scan(runner, "Searching", _sentences_kept, sieve, with_parse=corpus.parsed):
         batches.append(batch.with_sentences(np.arange(len(batch.sentence_starts)) < count))
         if (count := count - len(batch.sentence_starts)) <= 0:
             break
@@ -96,7 +96,7 @@ def hits_of_pairs(candidate: str, one: Ints, other: Ints) -> pl.DataFrame:
     return hits.with_columns(candidate=pl.lit(candidate), tokens=pl.concat_list("first", "last"))
 
 
-def _counted(found: Occurrences, rows: Ints) -> pl.Expr:
+def _token_lists(found: Occurrences, rows: Ints) -> pl.Expr:
     if found.tokens is None:
         return pl.int_ranges("first", pl.col("last") + 1)
     table = np.sort(np.stack([column.take(rows) for column in found.tokens], axis=1, dtype=np.int64), axis=1)
@@ -154,7 +154,9 @@ class Search:
                 pl.Int64
             )
             frames.append(
-                hits.select(pl.lit(keys).alias("candidate"), "first", "last", tokens=_counted(found, rows))
+                hits.select(
+                    pl.lit(keys).alias("candidate"), "first", "last", tokens=_token_lists(found, rows)
+                )
             )
         hits = pl.concat(frames).filter(pl.col("candidate").is_in(self.candidates.implode()))
         return hits.sort("first", "last", "candidate")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -11,62 +12,64 @@ import polars as pl
 from collex.core.keys import as_key, normalised
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
+from collex.languages.same_term import LONGEST_ENDING, pair_spellings, respellings
 from collex.patterns.declaration import Query
 from collex.patterns.occurrences import Spellings, key_texts
 from collex.running import Runner
 from collex.search.hits import anchor_of, excerpt
 
-Meaning = tuple[int, str]  # the number of a query, and a key
-_LONGEST_ENDING, _SHORTEST_STEM = 2, 4
+_SHORTEST_STEM = 3
+_LETTERS_COMPARED = 2  # of each word, to set aside the occurrences that may be the phrase
+_SPELLED = pl.Schema({"query": pl.Int32, "key": pl.String, "text": pl.String})
 
 
-def _meanings(batch: Batch, queries: Sequence[Query], text: str) -> Counter[Meaning]:
-    meanings = Counter[Meaning]()
+def _likely_spellings(batch: Batch, queries: Sequence[Query], phrase: str) -> pl.DataFrame:
+    """Each `text` that may be the phrase, with its `key`, its `query` and its count `n`."""
+    frames = [_SPELLED.to_frame()]
     for number, query in enumerate(queries):
         for found in query.find(batch):
             rows = np.arange(len(found.first)) if found.listed is None else np.flatnonzero(found.listed)
             keyed = Spellings.spaced(*(key.take(rows) for key in found.keys))
             ways = [keyed, found.spellings(rows), *([found.headwords(rows)] if found.headword else [])]
             words = batch.lexicon.words()
-            in_text = (
-                pl.select(pl.lit(text).str.contains(normalised(pl.lit(words)), literal=True))
-                .to_series()
-                .to_numpy()
-            )
-            fits = np.zeros(len(rows), dtype=bool)
+            start = normalised(pl.lit(words)).str.replace_all(r"\W", "").str.head(_LETTERS_COMPARED)
+            in_phrase = pl.select(pl.lit(phrase).str.contains(start, literal=True)).to_series().to_numpy()
             for way in ways:
-                possible = np.flatnonzero(
-                    np.logical_and.reduce([in_text.take(piece) for piece in way.pieces])
+                likely = np.flatnonzero(np.logical_and.reduce([in_phrase.take(each) for each in way.pieces]))
+                keys, texts = key_texts(keyed.at(likely).pieces, words), way.at(likely).texts(words)
+                frames.append(
+                    pl.DataFrame({"query": np.full(len(keys), number), "key": keys, "text": texts}, _SPELLED)
                 )
-                texts = way.at(possible).texts(words)
-                fits[possible] |= pl.select(normalised(pl.lit(texts)) == text).to_series().to_numpy()
-            meanings.update((number, key) for key in key_texts(keyed.at(np.flatnonzero(fits)).pieces, words))
-    return meanings
+    return pl.concat(frames).group_by(*_SPELLED).len("n")
 
 
 def identify(
     corpus: Corpus, queries: Sequence[Query], phrase: str, runner: Runner
 ) -> tuple[Query, str] | None:
-    """The first query with a candidate that has the phrase as its key, spelling or headword, and that key.
+    """The key whose spellings or headword come closest to a phrase, and the first query that has it.
 
     A query that has not learned from the corpus yet learns from the sentences with the phrase's last word.
     """
-    found, text = Counter[Meaning](), as_key(corpus.language.casing.lower(phrase))
-    with_parse = any(query.with_parse for query in queries)
-    last = anchor_of(text)
-    # The text may lack the ending that a headword has.
-    anchors = {last, last[: max(len(last) - _LONGEST_ENDING, _SHORTEST_STEM)]}
+    language, with_parse = corpus.language, any(query.with_parse for query in queries)
+    text = as_key(language.casing.lower(phrase))
+    # The corpus may have the last word with another ending, or in another spelling.
+    lasts = respellings(anchor_of(text), language)
+    stems = ((last[:-size], size) for last in lasts for size in range(1, LONGEST_ENDING + 1))
+    anchors = lasts | {stem for stem, size in stems if len(stem) >= max(_SHORTEST_STEM, size + 1)}
     anchors |= {word for query in queries if query.learned for word in query.learned.sources_of(text)}
     near = excerpt(corpus, anchors, runner, with_parse)
     queries = [query.fitted(near, runner) for query in queries]
-    for meanings, _ in near.scan(runner, "Searching", _meanings, queries, text, with_parse=with_parse):
-        found += meanings
-    if not found:
-        return None
-    number, key = min(
-        found, key=lambda each: (each[0], each[1] != phrase, each[1] != text, -found[each], each[1])
-    )
-    return queries[number], key
+    letters = re.sub(r"\W", "", text) + " " + " ".join(lasts)
+    scanned = near.scan(runner, "Searching", _likely_spellings, queries, letters, with_parse=with_parse)
+    spelled = pl.concat(each for each, _ in scanned)
+    closest = spelled[pair_spellings(pl.Series([phrase]), spelled["text"], language, False)["listed"]]
+    counts = closest.group_by("query", "key").agg(pl.sum("n"))
+    key = pl.col("key")
+    for number, best, _ in counts.sort(
+        "query", key != phrase, key != text, -pl.col("n").cast(pl.Int64), key
+    ).rows():
+        return queries[number], best
+    return None
 
 
 def _keys_by_spelling(batch: Batch, query: Query, forms: pl.Series) -> Counter[tuple[str, str]]:

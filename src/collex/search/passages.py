@@ -40,7 +40,7 @@ class Wanted(Protocol):
         """In the order of the text, the `candidate` and the `first` and `last` token of each occurrence."""
 
 
-def _moved(hits: pl.DataFrame, batch: Batch, starts: Ints) -> pl.DataFrame:
+def _at_corpus_positions(hits: pl.DataFrame, batch: Batch, starts: Ints) -> pl.DataFrame:
     """The hits of a batch, with positions in a text where its sentences start at `starts`."""
     shift = (starts - batch.sentence_starts).take(batch.sentences_at(hits["first"].to_numpy()))
     return hits.with_columns(pl.exclude("candidate") + pl.Series(shift, dtype=pl.Int64))
@@ -50,12 +50,14 @@ def hits_in(batch: Batch, wanted: Wanted) -> pl.DataFrame:
     """As `wanted.hits`, but quicker where they are few."""
     kept = wanted.sieve.mask(batch)
     part = batch.with_sentences(kept).without_unused_types()
-    return _moved(wanted.hits(part), part, batch.sentence_starts[kept]).select("candidate", "first", "last")
+    return _at_corpus_positions(wanted.hits(part), part, batch.sentence_starts[kept]).select(
+        "candidate", "first", "last"
+    )
 
 
 def _hits_in_block(block: SentenceBlock, wanted: Wanted) -> pl.DataFrame:
     batch = block.read(wanted.with_parse)
-    return _moved(wanted.hits(batch), batch, block.lookup.bounds(block.sentences)[0])
+    return _at_corpus_positions(wanted.hits(batch), batch, block.lookup.bounds(block.sentences)[0])
 
 
 def looked_up(
@@ -67,9 +69,9 @@ def looked_up(
     """
     if isinstance(wanted, Phrase):
         if wanted.apart is None:
-            return wanted.looked_up(lookup, None, most)
+            return wanted.hits_in_index(lookup, None, most)
         apart = looked_up(lookup, wanted.apart, runner)
-        return apart and wanted.looked_up(lookup, apart[0], most)
+        return apart and wanted.hits_in_index(lookup, apart[0], most)
     if (sentences := wanted.sieve.sentences_in(lookup)) is None:
         return None
     hits = pl.concat(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,14 +13,22 @@ import polars as pl
 from collex.core.arrays import Ints
 from collex.corpus.batch import Batch
 from collex.corpus.index.lookup import Lookup
+from collex.languages import Language
+from collex.languages.same_term import is_other_term
 from collex.patterns.stretches import sequence_starts
 from collex.search.hits import Search, outermost
 from collex.search.particle_verbs import ParticleVerb
 from collex.search.sieves import Sieve, TokenTest
 from collex.search.small_words import ReflexiveVerb, WithSmallWords
 
-Wording = Sequence[TokenTest | None]  # adjacent tokens, of which None is any
 Apart = Search | ParticleVerb | ReflexiveVerb | WithSmallWords
+
+
+class Wording(NamedTuple):
+    """One way to write a phrase: its `text`, and tests for its adjacent `tokens`, of which None is any."""
+
+    text: str
+    tokens: Sequence[TokenTest | None]
 
 
 @dataclass(frozen=True)
@@ -28,11 +37,13 @@ class Phrase:
 
     Attributes:
         text: As it was typed, in lower case.
-        wordings: The ways in which its words can follow each other.
+        language: That of the corpus.
+        wordings: The ways in which its words can follow each other, the typed one first.
         apart: Finds the occurrences whose words stand otherwise, as in *stellt sie zur Verfügung*.
     """
 
     text: str
+    language: Language
     wordings: Sequence[Wording]
     apart: Apart | None = None
 
@@ -44,16 +55,17 @@ class Phrase:
     @property
     def sieve(self) -> Sieve:
         """Keeps at least the sentences with a hit."""
-        own = Sieve(list(dict.fromkeys(tuple(filter(None, wording)) for wording in self.wordings)))
+        ways = dict.fromkeys(frozenset(filter(None, wording.tokens)) for wording in self.wordings)
+        own = Sieve([tuple(way) for way in ways if not any(other < way for other in ways)])
         return own | self.apart.sieve if self.apart else own
 
     def hits(self, batch: Batch) -> pl.DataFrame:
         """A row for each occurrence: the phrase as `candidate`, and its `first` and `last` token."""
         mask = cache(lambda test: batch.where(test.condition) if test else np.ones(len(batch), dtype=bool))
-        starts = [sequence_starts(batch, *map(mask, wording)) for wording in self.wordings]
-        return self._joined(starts, self.apart.hits(batch) if self.apart else None)
+        starts = [sequence_starts(batch, *map(mask, wording.tokens)) for wording in self.wordings]
+        return self._as_hits(starts, self.apart.hits(batch) if self.apart else None)
 
-    def looked_up(
+    def hits_in_index(
         self, lookup: Lookup, apart: pl.DataFrame | None, most: int | None
     ) -> tuple[pl.DataFrame, int]:
         """Its `hits` in an index, from the places of its words alone, and how many there are.
@@ -66,9 +78,6 @@ class Phrase:
         types = cache(lambda test: test.types_in(lookup))
         count = cache(lambda test: int(lookup.vocabulary.frequencies(types(test)).sum()))
         positions = cache(lambda test: lookup.positions(types(test)))
-        word, *others = (test for wording in self.wordings for test in wording)
-        if most and not others and lookup.included is None and (apart is None or apart.is_empty()):
-            return self._joined([lookup.first_positions(types(word), most)], None), count(word)
 
         def near(known: Ints, test: TokenTest | None) -> Ints:
             """At least the places of a word in the sentences of the `known` ones."""
@@ -76,7 +85,7 @@ class Phrase:
                 return lookup.positions_within(np.unique(lookup.sentences_at(known)), types(test))
             return positions(test)
 
-        def starts_of(wording: Wording) -> Ints:
+        def starts_of(wording: Sequence[TokenTest | None]) -> Ints:
             slots = sorted(
                 (slot for slot, test in enumerate(wording) if test), key=lambda at: count(wording[at])
             )
@@ -94,11 +103,26 @@ class Phrase:
                 lookup.sentences_at(starts) == lookup.sentences_at(starts + len(wording) - 1)
             )
 
-        hits = self._joined(list(map(starts_of, self.wordings)), apart)
+        (word, *more), others = (
+            self.wordings[0].tokens,
+            [starts_of(each.tokens) for each in self.wordings[1:]],
+        )
+        is_one_word = not more and self.wordings[0].text == self.text
+        if most and is_one_word and lookup.included is None and (apart is None or apart.is_empty()):
+            in_other_wordings = len(self._as_hits([np.empty(0, dtype=np.intp), *others], None))
+            first = lookup.first_positions(types(word), most)
+            return self._as_hits([first, *others], None).head(most), count(word) + in_other_wordings
+        hits = self._as_hits([starts_of([word, *more]), *others], apart)
         return hits, len(hits)
 
-    def _joined(self, starts: list[Ints], apart: pl.DataFrame | None) -> pl.DataFrame:
-        ends = [own + len(wording) - 1 for own, wording in zip(starts, self.wordings, strict=True)]
+    def _as_hits(self, starts: list[Ints], apart: pl.DataFrame | None) -> pl.DataFrame:
+        """The hits, from the starts of each wording and the hits of `self.apart`."""
+        # Only a wording that occurs is judged, since that may take the dictionary, which is slow to load.
+        starts = [
+            own[:0] if len(own) and is_other_term(self.text, wording.text, self.language) else own
+            for own, wording in zip(starts, self.wordings, strict=True)
+        ]
+        ends = [own + len(wording.tokens) - 1 for own, wording in zip(starts, self.wordings, strict=True)]
         hits = outermost(self.text, np.concatenate(starts), np.concatenate(ends))
         if apart is None or apart.is_empty():
             return hits

@@ -5,17 +5,20 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
-from itertools import chain, permutations, product
+from itertools import chain, islice, pairwise, permutations, product
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from collex.core import limits
 from collex.core.errors import CollexError
+from collex.core.keys import as_key
 from collex.corpus import Corpus
-from collex.corpus.batch import FORM_KEY, LEMMA_KEY, SURFACE_KEY, Batch
-from collex.languages import Language
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, SURFACE_KEY, Batch, has_class
+from collex.corpus.word_types import FUNCTION_CLASSES, is_function_word, is_plural_noun
+from collex.languages import Language, same_term
+from collex.languages.same_term import HYPHEN, LONGEST_ENDING
 from collex.patterns import PATTERNS, PatternChoice, Query
 from collex.patterns.choice import possible_queries
 from collex.patterns.occurrences import key_texts
@@ -28,13 +31,27 @@ from collex.search.small_words import ReflexiveVerb, WithSmallWords
 
 # The numbers of tokens that a gap between two words stands for.
 _GAPS = {"*": range(1, 2), "...": range(6), "…": range(6)}
-_MOST_WIDE_GAPS = _MOST_FUSED = 3
+_MOST_WIDE_GAPS = 3
+_MOST_FREE_JOINTS = 3  # in a longer phrase the hyphens stand as typed, everywhere or nowhere
+_MOST_WORDINGS = 512
+_LONGEST_COMPOUND = 40  # in letters
 _SENTENCES_TO_TELL_FROM = 200  # which relation a phrase is in
 _LONGEST_RELATION = 8  # in words, with articles and the like
 _LEAST_CLASS_SHARE = 0.01
 _REST_OF_FUSED = TokenTest(pl.col("surface") == "", [""])
+_HYPHEN_TOKEN = TokenTest(FORM == HYPHEN, [HYPHEN])
 _APOSTROPHE = re.compile("['’]")
-_TYPE_COLUMNS = ("form_key", "lemma_key", "upos", "role", "surface")
+_TYPE_COLUMNS = ("form", "form_key", "lemma_key", "upos", "role", "surface")
+
+_Tokens = Sequence[TokenTest | None]
+
+
+class _Word(NamedTuple):
+    """A word of a phrase, with the `forms` and lemmas that may stand for it. A gap has none."""
+
+    text: str
+    forms: frozenset[str]
+    is_half: bool = False  # of a word that was typed as one
 
 
 def _counted_types(batch: Batch, test: TokenTest) -> pl.DataFrame:
@@ -44,13 +61,11 @@ def _counted_types(batch: Batch, test: TokenTest) -> pl.DataFrame:
     )
 
 
-def _types_of(corpus: Corpus, words: Collection[str], runner: Runner) -> pl.DataFrame:
-    """The types that have one of these words as their form, lemma or fused token, each with its `f`."""
+def _types_of(corpus: Corpus, test: TokenTest, runner: Runner) -> pl.DataFrame:
+    """The types of a corpus that meet a test, each with its `f`."""
     if not (lookup := corpus.lookup(runner)):
-        return pl.concat(
-            each for each, _ in corpus.scan(runner, "Searching", _counted_types, TokenTest.for_words(words))
-        )
-    types = lookup.vocabulary.of_words(words)
+        return pl.concat(each for each, _ in corpus.scan(runner, "Searching", _counted_types, test))
+    types = test.types_in(lookup)
     return (
         lookup.vocabulary.rows(types).select(*_TYPE_COLUMNS, f=lookup.counts(types)).filter(pl.col("f") > 0)
     )
@@ -77,6 +92,177 @@ def _classes_of(word: str, types: pl.DataFrame) -> set[str]:
     return classes | {"VERB"} if "AUX" in classes or not classes else classes
 
 
+def _cuts(word: str) -> range:
+    """Where a word may be a compound of two: *e-mail*, *boot loader*, *CO 2*."""
+    return (
+        range(1, len(word) - word[-1:].isalpha())
+        if word.isalnum() and len(word) <= _LONGEST_COMPOUND
+        else range(0)
+    )
+
+
+class _Speller:
+    """The ways in which a corpus writes a phrase that `same_term` may take for the same.
+
+    Lemmas come from the corpus's own tags, and from the dictionary only for a word that it lacks. So an
+    index seldom waits for the dictionary to load.
+
+    Attributes:
+        types: Those of the corpus that are like the phrase's words or their halves, each with its `f`.
+    """
+
+    def __init__(self, corpus: Corpus, typed: str, words: Sequence[str], runner: Runner) -> None:
+        self._language = language = corpus.language
+        self._acronyms = {as_key(word): word for word in typed.split() if same_term.is_acronym(word)}
+        self._tests: dict[object, TokenTest] = {}
+        self._splits_hyphens = bool(language.noun_phrases and language.noun_phrases.open_compounds)
+        split = [word.split(HYPHEN) if all(word.split(HYPHEN)) else [word] for word in words]
+        self._parts = list(chain.from_iterable(split))
+        self._typed_hyphens = tuple(at > 0 for own in split for at in range(len(own)))[1:]
+        self._gaps = [part in _GAPS and 0 < at < len(self._parts) - 1 for at, part in enumerate(self._parts)]
+        halves = (half for part in self._parts for cut in _cuts(part) for half in (part[:cut], part[cut:]))
+        elided = (piece for part in self._parts for piece in _APOSTROPHE.split(part) if piece)  # *s'agir*
+        self._asked = {*words, *halves, *elided, HYPHEN, *self._respelled(self._parts)}
+        self.types = _types_of(corpus, TokenTest.for_words(self._asked, self._beside_hyphens()), runner)
+        known = pl.concat(self.types.select(word=key) for key in (FORM_KEY, LEMMA_KEY, SURFACE_KEY))
+        self._known = set(known["word"].drop_nulls())
+        self._hyphenated = "\n".join(word for word in self._known if HYPHEN in word)
+        self._surfaces = set(self.types.select(SURFACE_KEY).to_series())
+
+    def _respelled(self, words: Collection[str]) -> frozenset[str]:
+        return frozenset(each for word in words for each in same_term.respellings(word, self._language))
+
+    def _beside_hyphens(self) -> set[str]:
+        """Letters of which each token has some that holds the phrase's words with hyphens."""
+        texts = {f"{part[:cut]}-{part[cut : cut + 2]}" for part in self._parts for cut in _cuts(part)}
+        texts |= {f"{first}-{second[:1]}" for first, second in pairwise(self._parts)}
+        for word in self._respelled(set(self._parts) - same_term.function_words(self._language)):
+            stems = [word[: max(len(word) - size, LONGEST_ENDING)] for size in range(LONGEST_ENDING + 1)]
+            texts |= {HYPHEN + stems[-1], *(stem + HYPHEN for stem in stems)}
+        return texts
+
+    def _typed_word(self, at: int) -> _Word:
+        word, language = self._parts[at], self._language
+        if self._gaps[at]:
+            return _Word(word, frozenset())
+        forms = self._respelled([word])
+        is_modifier = not same_term.may_inflect(self._parts, at, language)
+        if word in same_term.plural_nouns(language):
+            lemmas = {same_term.plural_nouns(language)[word]}
+        elif self._is_acronym(word) or (is_modifier and "VERB" not in _classes_of(word, self.types)):
+            lemmas = set()
+        elif attested := forms & self._known:
+            lemmas = {_lemma_of(form, self.types) for form in attested}
+        else:
+            lemmas = {each.written for each in same_term.typed_spellings(word, language) if word.isalpha()}
+        return _Word(word, forms | self._respelled(lemmas - forms))
+
+    def _is_acronym(self, word: str) -> bool:
+        """Whether it was typed in capitals, and the corpus has it so."""
+        typed = self._acronyms.get(word, "")
+        return typed.isupper() and typed in self.types["form"]
+
+    def _is_function_word(self, word: str) -> bool:
+        counts = _tokens_of(word, self.types).select(
+            own=pl.col("f").filter(has_class(*FUNCTION_CLASSES)).sum(), all=pl.sum("f")
+        )
+        return word in same_term.function_words(self._language) or 2 * counts["own"][0] > counts["all"][0]
+
+    def _spacings(self) -> Iterator[tuple[list[_Word], tuple[bool, ...]]]:
+        """The words as typed, then with two as one or one as two; each time with the typed hyphens."""
+        words, hyphens = [self._typed_word(at) for at in range(len(self._parts))], self._typed_hyphens
+        yield words, hyphens
+        for at, (first, second) in enumerate(pairwise(words)):
+            is_phrase = not hyphens[at] and any(self._is_function_word(each.text) for each in (first, second))
+            if first.forms and second.forms and not is_phrase:
+                starts = self._respelled([first.text])
+                forms = frozenset(start + rest for start in starts for rest in second.forms)
+                whole = _Word(first.text + second.text, forms)
+                yield [*words[:at], whole, *words[at + 2 :]], hyphens[:at] + hyphens[at + 1 :]
+        for at, word in enumerate(words):
+            for cut in _cuts(word.text):
+                start, rest = word.text[:cut], word.text[cut:]
+                rests = frozenset(form[cut:] for form in word.forms if form.startswith(start) and form[cut:])
+                if start in self._known or start + HYPHEN in self._hyphenated:
+                    halves = _Word(start, self._respelled([start]), True), _Word(rest, rests, True)
+                    yield [*words[:at], *halves, *words[at + 1 :]], (*hyphens[:at], False, *hyphens[at:])
+
+    def _hyphenated_tokens(self, words: Sequence[_Word], is_first: bool, is_last: bool) -> frozenset[str]:
+        """The tokens that are these words with hyphens. At the phrase's edges a token may go on."""
+        inner = HYPHEN.join(f"(?:{'|'.join(map(re.escape, word.forms))})" for word in words)
+        is_open = self._splits_hyphens and not (
+            len(self._parts) == 1 and self._is_function_word(self._parts[0])
+        )
+        before, after = "(?:.+-)?" * (is_open and is_first), "(?:-.+)?" * (is_open and is_last)
+        return frozenset(re.findall(f"(?m)^{before}{inner}{after}$", self._hyphenated))
+
+    def _test(self, word: _Word, more: frozenset[str] = frozenset(), stands_alone: bool = False) -> TokenTest:
+        """Met by the word's tokens, and by those that have one of `more` as their form or lemma."""
+        if (name := (word, more, stands_alone)) not in self._tests:
+            forms, language, is_noun = list(word.forms | more), self._language, has_class("NOUN", "PROPN")
+            has_lemma = LEMMA_KEY.is_in(forms) & ~is_plural_noun(language)
+            # A tagger leaves a plural as it is where it takes it for a name.
+            plurals = self.types.filter(has_lemma, has_class("NOUN"))["form_key"].unique().to_list()
+            is_plural = is_noun & FORM_KEY.is_in(pl.lit(plurals, pl.List(pl.String)))
+            fits = FORM_KEY.is_in(forms) | SURFACE_KEY.is_in(forms) | has_lemma | is_plural
+            if self._is_acronym(word.text):
+                written = self.types.filter(fits)["form"].unique()
+                others = [
+                    each
+                    for each in written
+                    if same_term.is_homograph(self._acronyms[word.text], each, language)
+                ]
+                fits &= ~FORM.is_in(pl.lit(others, pl.List(pl.String)))
+            if word.is_half and stands_alone:
+                fits &= ~is_function_word(language)
+            self._tests[name] = TokenTest(fits, [*forms, *plurals])
+        return self._tests[name]
+
+    def _alone(self, word: _Word, is_first: bool, is_last: bool) -> Iterator[_Tokens]:
+        """The tokens that a word may be where no hyphen joins it to another."""
+        if not word.forms:
+            yield from ([None] * size for size in _GAPS[word.text])
+            return
+        more = self._hyphenated_tokens([word], is_first, is_last)
+        if word.is_half and not more and word.forms <= self._asked - self._known:
+            return
+        yield [test := self._test(word, more, stands_alone=True)]
+        if word.text in self._surfaces and not is_last:
+            yield [test, _REST_OF_FUSED]
+        if (at := max(map(word.text.rfind, "'’"))) >= 0:  # *do n't*, *it 's*, *l' eau*
+            for cut in range(max(at - 1, 1), min(at + 2, len(word.text))):
+                pieces = word.text[:cut], word.text[cut:]
+                yield [self._test(_Word(piece, self._respelled([piece]))) for piece in pieces]
+
+    def _with_hyphens(self, words: Sequence[_Word], is_first: bool, is_last: bool) -> Iterator[_Tokens]:
+        """The tokens that words with hyphens between them may be: *heat-pump* is one or three."""
+        if tokens := self._hyphenated_tokens(words, is_first, is_last):
+            yield [self._test(_Word("", tokens))]
+        if HYPHEN in self._known and not any(word.forms <= self._asked - self._known for word in words):
+            yield [test for word in words for test in (_HYPHEN_TOKEN, self._test(word))][1:]
+
+    def wordings(self) -> Iterator[Wording]:
+        """All that may occur, the typed one first."""
+        for words, typed in self._spacings():
+            is_short = len(typed) <= _MOST_FREE_JOINTS
+            others = (
+                product((False, True), repeat=len(typed))
+                if is_short
+                else [(False,) * len(typed), (True,) * len(typed)]
+            )
+            for hyphens in dict.fromkeys([typed, *others]):
+                starts = [0, *(at for at, is_hyphen in enumerate(hyphens, 1) if not is_hyphen), len(words)]
+                runs = [
+                    (words[start:stop], start == 0, stop == len(words)) for start, stop in pairwise(starts)
+                ]
+                choices = [
+                    list(self._with_hyphens(run, *edges) if len(run) > 1 else self._alone(run[0], *edges))
+                    for run, *edges in runs
+                ]
+                text = " ".join(HYPHEN.join(word.text for word in run) for run, *_ in runs)
+                yield from (Wording(text, list(chain.from_iterable(each))) for each in product(*choices))
+
+
 def _may_be(query: Query, classes: list[set[str]]) -> bool:
     """Whether words with these possible classes have one for each word of a relation."""
     needed = [group.word_class for group in query.profile_groups if group and group.word_class]
@@ -88,51 +274,6 @@ def _may_be(query: Query, classes: list[set[str]]) -> bool:
 
 def _has_gaps(words: Sequence[str]) -> bool:
     return any(word in _GAPS for word in words[1:-1])
-
-
-def _spellings(words: tuple[str, ...]) -> list[tuple[str, ...]]:
-    """*heat pump* is also *heat-pump*, which may be one token or three."""
-    parts = tuple(part for word in words for part in word.split("-"))
-    if _has_gaps(words) or not all(parts):
-        return [words]
-    with_hyphens = tuple(token for part in parts for token in ("-", part))[1:]
-    only_typed_hyphens = tuple(" ".join(words).replace("-", " - ").split())
-    return list(dict.fromkeys([words, parts, only_typed_hyphens, with_hyphens, ("-".join(parts),)]))
-
-
-def _contracted(word: str) -> Iterator[Wording]:
-    """The two tokens that a word with an apostrophe may be: *do n't*, *it 's*, *l' eau*."""
-    at = max(map(word.rfind, "'’"))
-    for cut in range(max(at - 1, 1), min(at + 2, len(word))):
-        spellings = ({_APOSTROPHE.sub(mark, piece) for mark in "'’"} for piece in (word[:cut], word[cut:]))
-        yield [TokenTest(FORM_KEY.is_in(own), own) for own in spellings]
-
-
-def _wordings(spellings: list[tuple[str, ...]], types: pl.DataFrame) -> Iterator[Wording]:
-    @cache
-    def test_for(word: str) -> TokenTest:
-        lemmas = [word, _lemma_of(word, types)]
-        return TokenTest(
-            FORM_KEY.eq(pl.lit(word)) | SURFACE_KEY.eq(pl.lit(word)) | LEMMA_KEY.is_in(lemmas), lemmas
-        )
-
-    surfaces = set(types.select(SURFACE_KEY).to_series())
-    for words in spellings:
-        fused = [word for word in words[:-1] if word in surfaces][:_MOST_FUSED]
-        choices: list[list[Wording]] = []
-        contractions = 0
-        for at, word in enumerate(words):
-            if word in _GAPS and 0 < at < len(words) - 1:
-                choices.append([[None] * size for size in _GAPS[word]])
-            elif word in fused:
-                fused.remove(word)
-                choices.append([[test_for(word)], [test_for(word), _REST_OF_FUSED]])
-            elif _APOSTROPHE.search(word) and contractions < _MOST_FUSED:
-                contractions += 1
-                choices.append([[test_for(word)], *_contracted(word)])
-            else:
-                choices.append([[test_for(word)]])
-        yield from (list(chain.from_iterable(chosen)) for chosen in product(*choices))
 
 
 def _key_words(
@@ -165,7 +306,9 @@ def _commonest_key(sample: Batch, query: Query, slots: list[set[str]]) -> str | 
     return min(fitting, key=lambda key: (-keys[key], key), default=None)
 
 
-def _apart(corpus: Corpus, words: tuple[str, ...], types: pl.DataFrame, runner: Runner) -> Apart | None:
+def _search_for_words_apart(
+    corpus: Corpus, words: tuple[str, ...], types: pl.DataFrame, runner: Runner
+) -> Apart | None:
     """What finds a phrase whose words stand apart: a verb with its particle or pronoun, or a relation."""
     if not corpus.tagged or _has_gaps(words):
         return None
@@ -199,11 +342,12 @@ def _apart(corpus: Corpus, words: tuple[str, ...], types: pl.DataFrame, runner: 
     return None
 
 
-def phrase_in(corpus: Corpus, text: str, runner: Runner) -> Phrase:
-    """What a text in lower case stands for. Between its words, * is any token, and ... is up to five."""
+def phrase_in(corpus: Corpus, typed: str, runner: Runner) -> Phrase:
+    """What a typed text stands for. Between its words, * is any token, and ... is up to five."""
+    text = as_key(corpus.language.casing.lower(typed))
     words = tuple(text.split())
     if (
-        len(words) > limits.MAX_PATTERN_WORDS
+        len(text.replace(HYPHEN, " ").split()) > limits.MAX_PATTERN_WORDS
         or sum(len(_GAPS.get(word, ())) > 1 for word in words) > _MOST_WIDE_GAPS
     ):
         raise CollexError(
@@ -211,7 +355,9 @@ def phrase_in(corpus: Corpus, text: str, runner: Runner) -> Phrase:
             limit=limits.MAX_PATTERN_WORDS,
             most_gaps=_MOST_WIDE_GAPS,
         )
-    spellings = _spellings(words)
-    after_apostrophe = _APOSTROPHE.split(words[0])[-1] or words[0]  # the verb of *s'agir*
-    types = _types_of(corpus, {*chain.from_iterable(spellings), after_apostrophe}, runner)
-    return Phrase(text, list(_wordings(spellings, types)), _apart(corpus, words, types, runner))
+    speller = _Speller(corpus, typed, words, runner)
+    wordings = list(islice(speller.wordings(), _MOST_WORDINGS))
+    wordings = wordings or [Wording(text, [TokenTest.for_words([text])])]
+    return Phrase(
+        text, corpus.language, wordings, _search_for_words_apart(corpus, words, speller.types, runner)
+    )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 
 import numpy as np
@@ -11,7 +10,7 @@ import polars as pl
 from collex.core.arrays import Ints, mask_at, tally
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY
 from collex.languages import Language
-from collex.languages.rules import rules_of
+from collex.languages.same_term import is_other_term, plain_spelling
 from collex.patterns.occurrences import NOTHING, SPACE
 from collex.patterns.terms.capitals import ACRONYM
 from collex.patterns.terms.usage import Usage, among, looked_up
@@ -29,17 +28,22 @@ def _opens_compounds(language: Language) -> bool:
 
 
 def respellings(words: Words, language: Language) -> dict[str, str]:
-    """For `Usage.respelled`: *colour* and *color*, *Datei-System* and *Dateisystem*."""
+    """For each rarer spelling of a word, the commonest: *color* for *colour*, *MP3* for *MP-3*."""
     types = words.counted_types().filter(NOMINAL | ADJECTIVE)
     counts = pl.concat([types.select("n", key=FORM_KEY), types.select(_N * 2, key=LEMMA_KEY)])
     keys = counts.group_by("key").agg(_N.sum()).sort("n", "key", descending=True)["key"]
     groups = defaultdict(list)
     for key in keys:
-        plain = rules_of(language).plain_spelling(key)
-        if "-" in key and not (_opens_compounds(language) and key.replace("-", "").isalpha()):
-            plain = re.sub(r"(?<=[^\d-])-(?=\w)|(?<=\d)-(?=[^\W\d])", "", plain)  # *IL-2*, but not *1-2*
-        groups[plain].append(key)
-    return {rarer: commonest for commonest, *others in groups.values() for rarer in others}
+        # Such a word will be split at its hyphens, and `spacings` then compares its parts.
+        is_split = "-" in key and _opens_compounds(language) and key.replace("-", "").isalpha()
+        parts = key.split("-") if is_split else [key]
+        groups["-".join(plain_spelling(part, language) for part in parts)].append(key)
+    return {
+        rarer: commonest
+        for commonest, *others in groups.values()
+        for rarer in others
+        if not is_other_term(commonest, rarer, language)
+    }
 
 
 def with_one_spelling(words: Words, language: Language, usage: Usage) -> Words:
@@ -67,25 +71,29 @@ def _pairs(words: Words, firsts: Ints, seconds: Ints) -> pl.DataFrame:
 
 
 def spacings(words: Words, language: Language) -> tuple[dict[str, str], dict[str, int]]:
-    """For `Usage.joined` and `Usage.parted`: *file system* and *filesystem*."""
+    """Where a corpus has both *file system* and *filesystem*, which is commoner.
+
+    Returns the pairs of words to join, each with its one word; and the words to part, each with the length
+    of its first half.
+    """
     starts = _pair_starts(words)
-    is_phrase = (words.where(ADJECTIVE) & (words.joints == SPACE)).take(starts)
-    columns = [words.tokens.take(starts), words.tokens.take(starts + 1), is_phrase.astype(np.uint8)]
-    (firsts, seconds, phrases), counts = tally(columns)
+    is_spaced = (words.joints == SPACE).take(starts)
+    columns = [words.tokens.take(starts), words.tokens.take(starts + 1), is_spaced.astype(np.uint8)]
+    (firsts, seconds, spaced), counts = tally(columns)
     pairs = (
         _pairs(words, firsts, seconds)
-        .with_columns(n=counts, is_phrase=phrases > 0)
+        .with_columns(n=counts, is_spaced=spaced > 0)
         .group_by("first", "second")
-        .agg(_N.sum(), pl.all("is_phrase"))
+        .agg(_N.sum(), pl.all("is_spaced"))
     )
     wholes = words.counted_types().filter(NOMINAL | ADJECTIVE).group_by(whole=LEMMA_KEY).agg(whole_n=_N.sum())
     both = pairs.with_columns(squeezed=pl.concat_str("first", "second")).join(
         wholes.with_columns(squeezed=pl.col("whole").str.replace_all("-", "")), on="squeezed"
     )
     joined, parted = {}, {}
-    for first, second, apart, is_plain, _, whole, together in both.sort("n", "first", "whole").iter_rows():
-        if is_plain and language.casing.as_noun(whole) in rules_of(language).dictionary:
-            continue  # a *green house* is no *greenhouse*
+    for first, second, apart, only_spaced, _, whole, together in both.sort("n", "first", "whole").iter_rows():
+        if only_spaced and is_other_term(whole, f"{first} {second}", language):
+            continue
         if together >= apart:
             joined[f"{first} {second}"] = whole
         elif whole in (first + second, f"{first}-{second}"):

@@ -10,8 +10,8 @@ import polars as pl
 from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
 from collex.languages import Language
 from collex.languages.rules import Rules, rules_of
+from collex.languages.same_term import HYPHEN
 from collex.termbases.checks.term_list import TermList
-from collex.termbases.checks.words import HYPHEN
 
 _SHORTEST_PART = 3
 _LONGEST_JOINT = 2  # or ending: the *es* of *Tageslicht*, the *en* of *Quellpaketen*

@@ -8,7 +8,7 @@ from collex.core.keys import LIST_SEPARATOR
 from collex.corpus import Corpus
 from collex.running import Runner
 from collex.termbases.checks.renderings import renderings, unit_texts
-from collex.termbases.checks.survey import Survey, surveyed
+from collex.termbases.checks.survey import Survey, survey_of
 from collex.termbases.checks.term_list import TermList
 
 FINDINGS = ("forbidden", "other translation", "variant", "unused")
@@ -40,7 +40,7 @@ def _shortened(text: pl.Expr) -> pl.Expr:
     )
 
 
-def _gathered(faults: pl.DataFrame, *more: pl.Expr) -> pl.DataFrame:
+def _merged_by_finding(faults: pl.DataFrame, *more: pl.Expr) -> pl.DataFrame:
     """A row for each finding, from one for each of its places. Too many places for a cell fill more rows."""
     finding = ("term", "finding", "opening")
     # The same words at a sentence's start are the same finding.
@@ -57,7 +57,8 @@ def _gathered(faults: pl.DataFrame, *more: pl.Expr) -> pl.DataFrame:
 
 
 def _faults(terms: TermList, survey: Survey) -> pl.DataFrame:
-    rows = _gathered(survey.faults, pl.col("example").drop_nulls().first())
+    best_example = pl.col("example").sort_by("rank", maintain_order=True).drop_nulls().first()
+    rows = _merged_by_finding(survey.faults, best_example)
     return _with_approved(rows, terms, terms)
 
 
@@ -69,7 +70,7 @@ def _unused(terms: TermList, survey: Survey) -> pl.DataFrame:
     return rows.with_columns(finding=pl.lit("unused"), f=0, lang=pl.lit(terms.language.code, pl.String))
 
 
-def _unapproved(terms: list[TermList], surveys: list[Survey]) -> pl.DataFrame:
+def _units_without_approved(terms: list[TermList], surveys: list[Survey]) -> pl.DataFrame:
     """Each source `term` and translated `document` whose target lacks all its approved translations."""
     (source, target), equivalents = surveys, _equivalents(*terms)
     asked = source.present.filter("counts").select("document", "term").unique()
@@ -101,7 +102,7 @@ def _is_only_in_kept_names() -> pl.Expr:
 def _other_translations(
     sides: list[Corpus], terms: list[TermList], surveys: list[Survey], runner: Runner
 ) -> pl.DataFrame:
-    pairs, both = _unapproved(terms, surveys), ["document", "term"]
+    pairs, both = _units_without_approved(terms, surveys), ["document", "term"]
     forbidden = _forbidden_translations(terms, surveys[1]).join(pairs, on=both, how="semi")
     guessed = renderings(sides[1], pairs.join(forbidden, on=both, how="anti"), runner)
     units = pairs.join(pl.concat([forbidden, guessed], how="diagonal"), on=both, how="left")
@@ -109,7 +110,7 @@ def _other_translations(
     originals = unit_texts(sides[0], pairs["document"], runner).select("document", original="text")
     units = units.join(originals, on="document").filter(~_is_only_in_kept_names())
     units = units.with_columns(_FOUND.fill_null(pl.col("text")), finding=pl.lit("other translation"), f=1)
-    rows = _gathered(units, pl.format("{} → {}", "original", "text").first().alias("example"))
+    rows = _merged_by_finding(units, pl.format("{} → {}", "original", "text").first().alias("example"))
     return _with_approved(rows, *terms)
 
 
@@ -121,7 +122,7 @@ def findings(sides: list[Corpus], terms: list[TermList], runner: Runner) -> pl.D
         terms: Those of each side's language.
         runner: Runs the scans.
     """
-    surveys = [surveyed(side, own, runner) for side, own in zip(sides, terms, strict=True)]
+    surveys = [survey_of(side, own, runner) for side, own in zip(sides, terms, strict=True)]
     parts = [*map(_faults, terms, surveys), _unused(terms[0], surveys[0])]
     if len(sides) > 1:
         parts.append(_other_translations(sides, terms, surveys, runner))

@@ -1,4 +1,4 @@
-"""Where a batch has the terms of a list, in any inflection and spelling.
+"""Where a batch has the terms of a list, in all spellings that `same_term` allows.
 
 A term's key is its pieces without spaces and hyphens. All matches grow by one piece at a time for as long as
 a key starts so, which takes a binary search for each token, however many terms there are.
@@ -13,21 +13,19 @@ import numpy as np
 import polars as pl
 
 from collex.core.arrays import joined_by_owner, ranges, shifted
-from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class
+from collex.corpus.batch import FORM, LEMMA_KEY, Batch
+from collex.corpus.word_types import is_function_word, is_plural_noun
 from collex.languages import Language
+from collex.languages.same_term import HYPHEN, is_homograph, is_other_term, pieces_of, word_spellings
 from collex.patterns.relations.syntax import Syntax
 from collex.termbases.checks.term_list import TermList, with_word_spaces
-from collex.termbases.checks.words import HYPHEN, pieces_of, spellings_of
 
 _PIECES = pl.Schema({"type": pl.Int64, "text": pl.String, "lemma": pl.String})
 _SPELLINGS = pl.Schema({"kind": pl.Int64, "plain": pl.String, "written": pl.String})
+_VERDICTS = pl.Schema(
+    {"term": pl.String, "found": pl.String, "is_listed": pl.Boolean, "is_variant": pl.Boolean}
+)
 _SPAN = ("start", "end")
-
-
-def function_word(language: Language) -> pl.Expr:
-    """Whether a type is an article, preposition or the like."""
-    by_class = has_class("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
-    return by_class | FORM_KEY.is_in(list(language.writing.function_words))
 
 
 def _with_whole_verbs(batch: Batch, language: Language) -> Batch:
@@ -42,9 +40,11 @@ def _with_whole_verbs(batch: Batch, language: Language) -> Batch:
     return replace(batch, types=pl.concat([batch.types, whole]), tokens=tokens)
 
 
-def _pieces_of_types(batch: Batch) -> Iterator[tuple[int, str, str]]:
+def _pieces_of_types(batch: Batch, language: Language) -> Iterator[tuple[int, str, str]]:
     """Each type's pieces. The last has the lemma: *loaders* of *boot-loaders* has *loader*."""
-    lemma = pl.when(pl.col("surface").is_null()).then(LEMMA_KEY).otherwise(pl.lit(""))
+    lemma = (
+        pl.when(pl.col("surface").is_null(), ~is_plural_noun(language)).then(LEMMA_KEY).otherwise(pl.lit(""))
+    )
     for number, (text, key) in enumerate(batch.types.select(pl.coalesce("surface", FORM), lemma).iter_rows()):
         pieces, of_lemma = pieces_of(text), pieces_of(key)
         has_lemma = (
@@ -57,11 +57,11 @@ def _pieces_of_types(batch: Batch) -> Iterator[tuple[int, str, str]]:
 
 def _pieces(batch: Batch, language: Language) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The batch's text as a row for each piece, and the spellings of each `kind` of piece."""
-    kinds = pl.DataFrame(list(_pieces_of_types(batch)), _PIECES, orient="row")
+    kinds = pl.DataFrame(list(_pieces_of_types(batch, language)), _PIECES, orient="row")
     spellings = [
         (kind, *spelling)
         for kind, (_, text, lemma) in enumerate(kinds.iter_rows())
-        for spelling in spellings_of(text, language, lemma)
+        for spelling in word_spellings(text, language, lemma)
     ]
     sizes = np.bincount(kinds["type"].to_numpy(), minlength=len(batch.types))
     tokens, own_kinds = ranges((np.cumsum(sizes) - sizes).take(batch.tokens), sizes.take(batch.tokens))
@@ -81,11 +81,11 @@ def _pieces(batch: Batch, language: Language) -> tuple[pl.DataFrame, pl.DataFram
 def _matches(pieces: pl.DataFrame, spellings: pl.DataFrame, terms: TermList) -> pl.DataFrame:
     """The pieces from `start` to `end` that spell a key as `plain`, with how they are `written`."""
 
-    def promising(rows: pl.DataFrame) -> pl.DataFrame:
+    def starting_a_key(rows: pl.DataFrame) -> pl.DataFrame:
         rows = rows.with_columns(key=terms.next_keys(rows["plain"]))
         return rows.filter(pl.col("key").str.starts_with(pl.col("plain")))
 
-    openers = promising(spellings.filter(pl.col("plain") != ""))
+    openers = starting_a_key(spellings.filter(pl.col("plain") != ""))
     growing = pieces.with_columns(start=pl.int_range(pl.len()), end=pl.int_range(pl.len()))
     growing, found = growing.join(openers, on="kind"), []
     while True:
@@ -102,7 +102,7 @@ def _matches(pieces: pl.DataFrame, spellings: pl.DataFrame, terms: TermList) -> 
             plain=pl.col("plain") + pl.col("plain_next"),
             written=pl.col("written") + " " + pl.col("written_next"),
         )
-        growing = promising(longer.unique())
+        growing = starting_a_key(longer.unique())
 
 
 def _texts(batch: Batch, pieces: pl.DataFrame, matches: pl.DataFrame) -> pl.Series:
@@ -117,22 +117,21 @@ def _texts(batch: Batch, pieces: pl.DataFrame, matches: pl.DataFrame) -> pl.Seri
     return joined_by_owner(texts, owners, len(matches), "").str.strip_chars(" ")
 
 
-def _judged(matches: pl.DataFrame, terms: TermList) -> pl.DataFrame:
-    """With `is_variant`, and without the matches that are other words."""
-    pairs = matches.select("term", "found").unique()
-    pairs = pairs.with_columns(
-        pl.Series(name, [test(*pair) for pair in pairs.iter_rows()], pl.Boolean)
-        for name, test in {"is_homograph": terms.is_homograph, "recased": terms.has_other_capitals}.items()
-    )
-    matches = matches.join(pairs, on=["term", "found"])
-    spaces = {name: pl.col(name).str.count_matches(" ") for name in ("term", "found")}
-    # *a part* is not *apart*, and *set up* is not *setup*.
-    is_chance = ~pl.col("is_listed") & pl.col("has_function_word") & (spaces["found"] > spaces["term"])
-    matches = matches.filter(~pl.col("is_homograph"), ~is_chance)
-    return matches.with_columns(is_variant=~pl.col("is_listed") | pl.col("recased"))
+def _without_other_words(matches: pl.DataFrame, terms: TermList) -> pl.DataFrame:
+    """The matches that are the same term, with `is_variant` for a spelling that the list lacks."""
+    language, rows = terms.language, []
+    for term, found, is_listed in matches.select("term", "found", "is_listed").unique().iter_rows():
+        is_other = not is_listed and is_other_term(term, found, language)
+        if not (is_other or is_homograph(term, found, language, terms.is_shouted)):
+            rows.append((term, found, is_listed, not is_listed or terms.has_other_capitals(term, found)))
+    matches = matches.join(pl.DataFrame(rows, _VERDICTS, orient="row"), on=["term", "found", "is_listed"])
+    # Tags show more function words than a language lists: *may be* is not *maybe*.
+    words = {name: pl.col(name).str.count_matches("[ -]") for name in ("term", "found")}
+    is_parted = pl.col("found").str.contains(" ") & (words["found"] > words["term"])
+    return matches.filter(pl.col("is_listed") | ~(pl.col("has_function_word") & is_parted))
 
 
-def occurrences(batch: Batch, terms: TermList) -> pl.DataFrame:
+def find_terms(batch: Batch, terms: TermList) -> pl.DataFrame:
     """A row for each occurrence of each `term`, in the order of the text.
 
     It has what was `found`, its first `token`, its `document`, `is_variant` and `is_forbidden`. `counts` is
@@ -144,14 +143,14 @@ def occurrences(batch: Batch, terms: TermList) -> pl.DataFrame:
         is_listed=(pl.col("written") == pl.col("written_of_term")).any()
     )
     first, last = (pieces["token"].gather(matches[name]).to_numpy() for name in _SPAN)
-    function_words = np.append(0, np.cumsum(batch.where(function_word(terms.language))))
+    function_words = np.append(0, np.cumsum(batch.where(is_function_word(terms.language))))
     matches = matches.with_columns(
         token=first,
         document=batch.documents_at(first),
         found=_texts(batch, pieces, matches),
         has_function_word=function_words.take(last + 1) > function_words.take(first),
     )
-    matches = _judged(matches, terms).join(terms.terms, on="term")
+    matches = _without_other_words(matches, terms).join(terms.terms, on="term")
     is_inflected = pl.col("found").str.to_lowercase() != pl.col("term").str.to_lowercase()
     # Of several terms that spell the same words, an approved one has the benefit of the doubt.
     distance = 4 * pl.col("is_variant") + 2 * is_inflected + pl.col("is_forbidden")

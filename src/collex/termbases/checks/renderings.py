@@ -12,11 +12,11 @@ from collex.core.keys import mix
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, LEMMA_KEY, Batch
 from collex.corpus.totals import Place
+from collex.corpus.word_types import is_function_word
 from collex.languages import Language
 from collex.patterns.stretches import sequence_starts
 from collex.running import Runner
 from collex.search.concordance import running_text
-from collex.termbases.checks.matching import function_word
 
 _MOST_WORDS, _MOST_CHARACTERS = 3, 6
 _UNITS_SAMPLED = 100  # for each term
@@ -55,7 +55,7 @@ def unit_texts(side: Corpus, units: pl.Series, runner: Runner) -> pl.DataFrame:
 def _phrases(batch: Batch, language: Language) -> pl.DataFrame:
     """Each `document` with each `phrase` in it, as a hash of its lemmas, and its `start` and `length`."""
     is_word = batch.where(FORM.str.contains(r"\p{L}"))
-    is_edge = is_word & ~batch.where(function_word(language))
+    is_edge = is_word & ~batch.where(is_function_word(language))
     lemmas, frames = batch.of_types(LEMMA_KEY.hash()).take(batch.tokens), []
     for length in range(1, (_MOST_WORDS if language.writing.spaces else _MOST_CHARACTERS) + 1):
         starts = sequence_starts(batch, *[is_word] * length)

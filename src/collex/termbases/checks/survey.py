@@ -11,8 +11,9 @@ from collex.corpus import Corpus
 from collex.corpus.batch import Batch
 from collex.running import Runner
 from collex.search.concordance import running_text, sentence_bounds
+from collex.search.examples import example_ranks
 from collex.termbases.checks.compounds import in_compounds
-from collex.termbases.checks.matching import occurrences
+from collex.termbases.checks.matching import find_terms
 from collex.termbases.checks.term_list import TermList
 
 
@@ -22,7 +23,7 @@ class Survey:
 
     Attributes:
         faults: The variants and forbidden terms in each `document`: `term`, `finding`, `found`, `f`, the
-            document's id as `place`, and for the first an `example`.
+            document's id as `place`, and for the best in a batch an `example` with its `rank`.
         present: Each `document` and `term` that it has, even inside a longer term or a compound. `counts` is
             true if the term also stands there by itself.
         filled: Each `document` that has any words.
@@ -34,15 +35,17 @@ class Survey:
 
 
 def _in_batch(batch: Batch, terms: TermList) -> tuple[pl.DataFrame, ...]:
-    found = occurrences(batch, terms)
+    found = find_terms(batch, terms)
     finding = pl.when("is_forbidden").then(pl.lit("forbidden")).when("is_variant").then(pl.lit("variant"))
     faults = found.filter("counts").with_columns(finding=finding).drop_nulls("finding")
+    tokens = faults["token"].to_numpy()
+    faults = faults.with_columns(rank=example_ranks(batch, terms.language, tokens, tokens))
     faults = faults.group_by("term", "finding", "found", "document", maintain_order=True).agg(
-        pl.col("token").first(), f=pl.len()
+        pl.col("token").get(pl.col("rank").arg_min()), pl.min("rank"), f=pl.len()
     )
-    firsts = faults.unique(["term", "found"], keep="first", maintain_order=True).select("token").unique()
-    examples = firsts.with_columns(
-        example=running_text(batch, *sentence_bounds(batch, firsts["token"].to_numpy()))
+    best = faults.sort("rank", "token").unique(["term", "found"], keep="first").select("token").unique()
+    examples = best.with_columns(
+        example=running_text(batch, *sentence_bounds(batch, best["token"].to_numpy()))
     )
     as_parts = in_compounds(batch, terms).with_columns(counts=False)
     present = pl.concat([found.select(as_parts.columns), as_parts], how="vertical_relaxed")
@@ -53,7 +56,7 @@ def _in_batch(batch: Batch, terms: TermList) -> tuple[pl.DataFrame, ...]:
     )
 
 
-def surveyed(side: Corpus, terms: TermList, runner: Runner) -> Survey:
+def survey_of(side: Corpus, terms: TermList, runner: Runner) -> Survey:
     """Read a corpus, or one side of a memory, and note where it has these terms."""
     results = []
     for (faults, *others), place in side.scan(runner, "Checking", _in_batch, terms):

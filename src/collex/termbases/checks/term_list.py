@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, product
 
 import polars as pl
-import regex
 
 from collex.languages import Language
-from collex.languages.rules import rules_of
-from collex.termbases.checks.words import UNSPACED, Spelling, pieces_of, spellings_of
+from collex.languages.same_term import UNSPACED, Spelling, is_ordinary_word, pieces_of, term_spellings
 from collex.termbases.reading import Concept
 
-_MOST_SPELLINGS = 64  # of one term, which has one for each choice among its words' lemmas
 _MOSTLY = 0.75
-_SHORT_ACRONYM = 3
 _NO_WORD = rf"[[^\p{{L}}\p{{M}}\p{{N}}]{UNSPACED}]"
-_INNER_CAPITAL = regex.compile(r"\p{L}\p{Lu}")
 
 
 def with_word_spaces(text: pl.Expr) -> pl.Expr:
@@ -27,21 +21,9 @@ def with_word_spaces(text: pl.Expr) -> pl.Expr:
     return text.str.replace_all(f" ?({_NO_WORD}) ?", "$1").str.strip_chars(" ")
 
 
-def _spellings(text: str, language: Language) -> Iterator[Spelling]:
-    choices = [
-        # An acronym or a brand is no form of another word: *DNS*, *AIDS*.
-        own[:1] if piece[-1].isupper() else own
-        for piece in pieces_of(text)
-        if (own := spellings_of(piece, language, is_term=True))
-    ]
-    # The last words change most often, and `product` varies them first.
-    for chosen in (*islice(product(*choices), _MOST_SPELLINGS), [each[-1] for each in choices]):
-        yield Spelling("".join(each.plain for each in chosen), " ".join(each.written for each in chosen))
-
-
 @dataclass(frozen=True)
 class TermList:
-    """Made by `of`.
+    """The terms of one language with all their spellings. `of` makes one from concepts.
 
     Attributes:
         language: That of the text.
@@ -68,7 +50,7 @@ class TermList:
         columns = pl.Schema({"concept": pl.Int64, "term": pl.String, "is_forbidden": pl.Boolean})
         uses = pl.DataFrame(rows, columns, orient="row").unique(maintain_order=True)
         terms = uses.group_by("term", maintain_order=True).agg(pl.col("is_forbidden").all())
-        spelled = {(term, *each) for term in terms["term"] for each in _spellings(term, language)}
+        spelled = {(term, *each) for term in terms["term"] for each in term_spellings(term, language)}
         spellings = pl.DataFrame(
             list(spelled), dict.fromkeys(("term", *Spelling._fields), pl.String), orient="row"
         ).with_columns(with_word_spaces(pl.col("written")))
@@ -96,24 +78,22 @@ class TermList:
         """Many termbases start their terms with a capital, or have only capitals. Those then mean nothing."""
         return float(self.terms["term"].str.contains(r"^\p{Ll}").to_numpy().mean())
 
-    def _is_ordinary(self, word: str) -> bool:
-        return rules_of(self.language).dictionary.entry(word.lower()).islower()
-
-    def is_homograph(self, term: str, found: str) -> bool:
-        """Whether the term is an acronym, and what was found is the ordinary word: *IT* and *it*."""
-        is_acronym = term.isupper() and (1 < len(term) <= _SHORT_ACRONYM or self._share_in_lower_case > 0)
-        return is_acronym and not _INNER_CAPITAL.search(found) and self._is_ordinary(found)
+    @property
+    def is_shouted(self) -> bool:
+        """Whether no term starts in lower case, so that capitals show no acronym."""
+        return not self._share_in_lower_case
 
     def has_other_capitals(self, term: str, found: str) -> bool:
-        """As *Wifi* for *WiFi*, or *debian* for *Debian*.
+        """Whether the text has a term in wrong capitals, as *Wifi* for *WiFi*, or *debian* for *Debian*.
 
         Capitals at a word's start or throughout are fine.
         """
         for own, piece in zip(pieces_of(term), pieces_of(found), strict=False):
             differ = [a != b and a.lower() == b.lower() for a, b in zip(own, piece, strict=False)]
             is_name = own[0].isupper() and self._share_in_lower_case >= _MOSTLY
-            if differ[0] and is_name and not self._is_ordinary(piece):
+            is_ordinary = any(differ) and is_ordinary_word(piece, self.language)
+            if differ[0] and is_name and not is_ordinary:
                 return True
-            if any(differ[1:]) and not piece.isupper() and not (own.isupper() and self._is_ordinary(piece)):
+            if any(differ[1:]) and not piece.isupper() and not (own.isupper() and is_ordinary):
                 return True
         return False
