@@ -225,8 +225,12 @@ def test_a_table_saved_as_csv_gives_the_same_lines(tmp_path, pattern, caplog):
     table.write_csv("saved.csv")
     [f] = table.filter(candidate="old house")["f"]
     assert f == {"chunks": 1, "adjn": 2, "terms": 3}[pattern]
-    assert len(collex.kwic(path, "old house", table="saved.csv", lang="en")) == f
-    assert "settings are missing" in caplog.text
+    named = {"pattern": pattern} if pattern == "chunks" else {}
+    if named:  # a pattern of one's own has the same columns
+        with pytest.raises(collex.CollexError, match="--pattern"):
+            collex.kwic(path, "old house", table="saved.csv", lang="en")
+    assert len(collex.kwic(path, "old house", table="saved.csv", lang="en", **named)) == f
+    assert named or "settings are missing" in caplog.text
 
 
 def test_a_saved_table_whose_pattern_cannot_be_found_again_stops():
