@@ -88,3 +88,17 @@ def test_the_sides_of_a_comparison_are_values_and_not_ranges(tmp_path):
     table = collex.profile(corpus, "rain", by="season", lang="en").table
     assert table.select("f_a", "f_b").rows() == [(2, 3)]
     assert (table.settings["where_a"], table.settings["where_b"]) == (["season==1990-1999"], ["season==1995"])
+
+
+@pytest.mark.parametrize("is_indexed", [False, True])
+def test_a_typed_form_stands_for_the_same_word_in_each_subcorpus(tmp_path, is_indexed):
+    texts = {"garden": "leaves/NOUN/leaf " * 3, "travel": "leaves/VERB/leave left/VERB/leave left/VERB/leave"}
+    parts = (
+        conllu(universal(text)).replace("d0\n", f"d0\n# meta::topic = {topic}\n")
+        for topic, text in texts.items()
+    )
+    corpus = saved(tmp_path, "".join(parts))
+    corpus = collex.index(corpus, tmp_path / "index", lang="en") if is_indexed else corpus
+    rows = collex.kwic(corpus, "leaves", by="topic", lang="en").select("topic", "f").rows()
+    assert rows == [("garden", 3), ("travel", 1)]
+    assert len(collex.kwic(corpus, "leaves", where="topic==travel", lang="en")) == 1

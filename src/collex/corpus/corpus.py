@@ -155,6 +155,16 @@ class Corpus:
         vars(part).pop("_lookup", None)
         return part
 
+    def widened(self, runner: Runner) -> Corpus:
+        """This corpus without its conditions."""
+        if not self.subcorpus.conditions:
+            return self
+        self._prepare_once(runner)
+        whole = copy(self)
+        whole.subcorpus, whole.totals = Subcorpus(), Totals()
+        vars(whole).pop("_lookup", None)
+        return whole
+
     def with_blocks(self, blocks: Sequence[Block]) -> Corpus:
         """A part of this corpus, which a scan or a lookup has made."""
         part = copy(self)

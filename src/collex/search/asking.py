@@ -113,9 +113,11 @@ class Asker(Concordancer):
         elif self._query:
             yield self._candidate(asked, runner)
         else:
-            yield phrase_in(self.corpus, asked, runner)
+            # A word means the same in each subcorpus, so that a row of `--by` has as many lines as it counts.
+            whole = self.corpus.widened(runner)
+            yield phrase_in(whole, asked, runner)
             if quoted := re.fullmatch(r'["“„](.*\w.*)["”“]', asked):  # as for a search engine
-                yield phrase_in(self.corpus, quoted[1], runner)
+                yield phrase_in(whole, quoted[1], runner)
             if not text.isalpha() and (candidate := self._any_candidate(text, runner)):
                 yield candidate
 
