@@ -165,6 +165,9 @@ KEYS = ["heat pump", "water tank", "pump", "tank", "noun"]
         "Our list\n\nWort\tAnzahl\nheat pump\t12\nwater tank\t3\n",
         "Fachgebiet;Benennung\nHeizung;heat pump\nSanitär;water tank\n",
         "heat pump, water tank\n",
+        "Our list\n# Of May\nheat pump\tSpecific_Term\nwater tank\tCommon_Term\n",
+        "Details,Values\nterm,count\nheat pump,12\nwater tank,3\n",
+        "term,count\nheat pump,12\nwater tank,3\nTotal,15\n",
     ],
 )
 def test_the_file_alone_says_which_cells_are_entries(saved, text):

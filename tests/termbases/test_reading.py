@@ -142,6 +142,7 @@ def test_every_worksheet_of_terms_is_read(tmp_path):
         "Verboten (DE);en;de\nKlappe;valve;Ventil\n",
         "en;Status;de;Status;de;Status\nvalve;preferred;Ventil;approved;Klappe;Do not use\n",
         "en;de;Status\nvalve;Klappe;deprecated\nvalve;Ventil;approved\n",
+        "en;de;Status\nvalve;Ventil;approved\nValve;Klappe;deprecated\n",
         "en;de;Forbidden\nvalve;Ventil;\nvalve;Klappe;x\n",
         "en;de;German status\nvalve;Ventil;\nvalve;Klappe;verboten\n",
     ],

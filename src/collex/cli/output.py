@@ -33,10 +33,10 @@ def emit(table: pl.DataFrame, output: Destination | None) -> None:
     elif sys.stdout.isatty():
         _show_top(table)
     else:
-        _pipe(table)
+        _write_to_pipe(table)
 
 
-def _pipe(table: pl.DataFrame) -> None:
+def _write_to_pipe(table: pl.DataFrame) -> None:
     from collex.tables import write_tsv
 
     try:
@@ -57,7 +57,7 @@ def _width(column: pl.Series) -> int:
     return max(len(column.name), 9 if column.dtype.is_float() else 0, *map(len, cells))
 
 
-def _fitting(top: pl.DataFrame, ranked_by: str, named: list[str], room: int) -> pl.DataFrame:
+def _columns_that_fit(top: pl.DataFrame, ranked_by: str, named: list[str], room: int) -> pl.DataFrame:
     """The words, the ranking, and as much of the rest as the width allows, in order of importance."""
     import polars as pl
 
@@ -113,7 +113,7 @@ def _show_top(table: pl.DataFrame) -> None:
         return
     ranked_by = parse_measure(settings.get("ranked_by") or "")[0]
     named = [parse_measure(name)[0] for name in settings.get("measures") or []]
-    shown = _fitting(top, ranked_by, named, min(shutil.get_terminal_size().columns, 120) - 2)
+    shown = _columns_that_fit(top, ranked_by, named, min(shutil.get_terminal_size().columns, 120) - 2)
     print_table(shown.columns, shown.rows())
     if len(top) < len(table):
         note(

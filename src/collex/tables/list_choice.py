@@ -16,10 +16,11 @@ from collex.core.errors import CollexError
 from collex.core.messages import note, some
 from collex.documents.term_headings import heading_of
 from collex.files.sheets.grid import Cells, Grid, column_of, filled
-from collex.files.sheets.header import find_header
+from collex.files.sheets.header import CERTAIN, count_title_rows, find_header
 from collex.languages import Language, file_words
 from collex.tables.lists import entries_of
 from collex.tables.matching import as_entries, matches
+from collex.tables.numbers import without_total
 from collex.tables.own_columns import own_columns
 from collex.tables.rows import Rows
 from collex.tables.sources import as_text, tidy
@@ -39,11 +40,14 @@ def _list_headings(cells: Cells, below: Sequence[Cells]) -> int | None:
     """The vocabulary for a header in other words than `term`: usual headings, or a name above numbers."""
     if len(filled(cells)) < 2:
         return 0
+    named = (column_of(below, at) for at, cell in enumerate(cells) if re.fullmatch(r"\D*[^\d\s]\D*", cell))
+    if below and any(len(column) == len(below) and all(map(str.isdigit, column)) for column in named):
+        return CERTAIN
     words = (set(re.findall(r"[^\s()_/-]+", cell.lower())) for cell in filled(cells))
     usual = sum(each <= file_words("glossary_headings") for each in words if each)
-    named = (column_of(below, at) for at, cell in enumerate(cells) if re.fullmatch(r"\D*[^\d\s]\D*", cell))
-    is_above_numbers = any(len(column) == len(below) and all(map(str.isdigit, column)) for column in named)
-    return 2 if below and (usual > 1 or is_above_numbers or any(map(_heads_terms, cells))) else None
+    if below and (usual > 1 or any(map(_heads_terms, cells))):
+        return 2
+    return None if any(map(str.isdigit, filled(cells))) else 0
 
 
 def _cells(rows: Grid, name: str) -> pl.Series:
@@ -63,15 +67,23 @@ def _quoted(texts: pl.Series) -> str:
     return some([repr(text[:40]) for text in texts.head(3)], 3)
 
 
-def _below_own_header(rows: Rows) -> tuple[Rows, Cells]:
-    """The rows below a header that does not say `term`, and that header. Without one, all rows."""
-    is_text = set(rows.frame.dtypes) == {pl.String}
-    at = find_header(head := rows.head(), _list_headings) if is_text and not rows.headed else None
-    if at is None:
+def _rows_of_entries(rows: Rows) -> tuple[Rows, Cells]:
+    """The rows without a title, a total or a header that does not say `term`, and that header."""
+    if set(rows.frame.dtypes) != {pl.String}:
         return rows, ()
-    note("{where} is read as the header.", where=rows.where(at))
-    *above, header = list(head.values())[: at + 1]
-    return replace(rows.after(at), title=tuple(cell for cells in above for cell in filled(cells))), header
+    first, *others = rows.frame.columns
+    rows = without_total(rows, [first, *others[1:]], others[:1])
+    if rows.headed:
+        return rows, ()
+    at = find_header(head := rows.head(), _list_headings)
+    above = list(head.values())[: count_title_rows(head) if at is None else at]
+    title = tuple(cell for cells in above for cell in filled(cells))
+    if at is not None:
+        note("{where} is read as the header.", where=rows.where(at))
+        return replace(rows.after(at), title=title), head[rows.places[at]]
+    if title:
+        note("{source}: {title!r} is read as the title.", source=rows.source, title=title[0][:60])
+    return replace(rows.after(len(above) - 1), title=title), ()
 
 
 def _columns_of_words(rows: Rows, header: Cells) -> dict[str, pl.Series]:
@@ -130,7 +142,7 @@ def _check_title_and_other_sheets(rows: Rows, entries: pl.Series, matching: Matc
     """They are left out, so they must hold nothing that would have counted."""
     if rows.title and len(lost := matching(pl.Series(rows.title))):
         raise CollexError(
-            "{source}: {lost} stands above the header, so it may be a title or an entry. Delete the title, "
+            "{source}: {lost} stands above the list, so it may be a title or an entry. Delete the title, "
             "or put a header `term` on the first line.",
             source=rows.source,
             lost=_quoted(lost),
@@ -150,7 +162,7 @@ def _check_title_and_other_sheets(rows: Rows, entries: pl.Series, matching: Matc
 
 def _term_entries(rows: Rows, matching: Matcher) -> pl.Series:
     """The entries of a list of terms, as written: those under `term`, else the first column of words."""
-    rows, header = _below_own_header(rows)
+    rows, header = _rows_of_entries(rows)
     entries = entries_of(rows).drop_nulls()
     if rows.headed:
         _check_other_columns(rows, entries, matching)
@@ -174,7 +186,7 @@ def _term_entries(rows: Rows, matching: Matcher) -> pl.Series:
 
 def stop_words(rows: Rows, matching: Matcher) -> pl.Series:
     """The entries of a stop list. They are single words, so people also put many on a line."""
-    rows, header = _below_own_header(rows)
+    rows, header = _rows_of_entries(rows)
     if rows.headed or rows.frame.width < 2:
         entries = entries_of(rows).drop_nulls()
     elif not header and _has_words_in_all_columns(rows):

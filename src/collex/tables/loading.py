@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -12,18 +11,16 @@ import polars as pl
 
 from collex.core.columns import COUNTS, is_text, word_columns
 from collex.core.errors import CollexError
-from collex.core.messages import counted, note, some, warn
+from collex.core.messages import counted, some, warn
 from collex.core.paths import is_path
 from collex.core.table import Origin, Table, origin_of, with_origin
 from collex.core.version import __version__
 from collex.files.sheets.grid import first_true
 from collex.measures import MEASURES, check_counts
 from collex.tables import records
-from collex.tables.numbers import whole_counts, with_numbers
+from collex.tables.numbers import whole_counts, with_numbers, without_total
 from collex.tables.rows import Rows
 from collex.tables.sources import Source, as_text, candidates_of, read_source, tidy
-
-_TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|ergebnis|totaal)?:?\s*")
 
 
 def _no_candidates(rows: Rows) -> CollexError:
@@ -42,23 +39,8 @@ def _no_candidates(rows: Rows) -> CollexError:
     )
 
 
-def _without_total(rows: Rows) -> Rows:
-    """Without a last row that only sums up the others, as a spreadsheet adds it."""
-    frame = rows.frame
-    if len(frame) < 3 or "f" not in frame.columns:
-        return rows
-    words = [str(frame[name][-1] or "") for name in frame.columns if is_text(name)]
-    if not _TOTAL.fullmatch("".join(words)):
-        return rows
-    counts = with_numbers(rows, [name for name in COUNTS if frame.schema.get(name) == pl.String]).frame
-    sums = (counts[name] for name in ("f", "f1", "f2") if name in frame.columns and frame[name][-1])
-    if not frame["f"][-1] or any(column[-1] != column[:-1].sum() for column in sums):
-        return rows
-    note("{where}: left out the row of totals.", where=rows.where(len(frame) - 1))
-    return replace(rows, frame=frame[:-1], places=rows.places[:-1])
-
-
 def _with_words(source: Source) -> Rows:
+    """The rows with tidy words and a column `candidate` that has no gaps."""
     rows = source.rows
     if rows.overflow is not None:  # its cells may be in the wrong columns
         raise CollexError(
@@ -68,7 +50,10 @@ def _with_words(source: Source) -> Rows:
             overflow=rows.overflow,
         )
     if not (source.untouched or source.typed):
-        rows = _without_total(rows)
+        names = rows.frame.columns
+        rows = without_total(
+            rows, list(filter(is_text, names)), [name for name in ("f", "f1", "f2") if name in names]
+        )
     rows = rows.with_columns(as_text(rows, name) for name in rows.frame.columns if is_text(name))
     if not source.untouched:
         rows = rows.with_columns(tidy(column) for column in rows.frame if is_text(column.name))
@@ -88,6 +73,7 @@ def _with_words(source: Source) -> Rows:
 
 
 def _with_types(rows: Rows, source: Source) -> Rows:
+    """The rows with numbers and truth values for text, as the cells or the record show them."""
     texts = [name for name, dtype in rows.frame.schema.items() if dtype == pl.String]
     if source.typed:
         return with_numbers(rows, [name for name in texts if name in COUNTS])
@@ -105,7 +91,7 @@ def _with_types(rows: Rows, source: Source) -> Rows:
 
 
 def _check_complete(rows: Rows) -> None:
-    """A row has f, and either all of f1, f2 and N or, like a single word, neither f1 nor f2."""
+    """Check that each row has f, and either all of f1, f2 and N or, like a single word, neither f1 nor f2."""
     frame = rows.frame
     present = [name for name in ("f", "f1", "f2", "N") if name in frame.columns]
     marginals = [frame[name].is_not_null() for name in present if name in ("f1", "f2")]
@@ -120,7 +106,7 @@ def _check_complete(rows: Rows) -> None:
 
 
 def _without_repeats(rows: Rows) -> Rows:
-    """A row that is there twice counts once. Two different rows for one candidate are a mistake."""
+    """The rows without exact repeats. Two different rows for one candidate are an error."""
     if rows.frame["candidate"].n_unique() == len(rows.frame):
         return rows
     plain = [column for column in rows.frame if not (column.dtype.is_nested() or column.dtype == pl.Object)]

@@ -19,7 +19,7 @@ def is_nsp(text: str) -> bool:
 
 
 def read_nsp(text: str, source: str) -> Rows:
-    """Line 1 is N. Each other is "a<>b<>" and the counts of every subset of the words, smallest first."""
+    """The rows of a count file, where "a<>b<>" precedes the counts of each subset of its words."""
     start = NSP_START.match(text)
     assert start is not None
     lines = pl.Series("line", [text[start.end() :]]).str.split("\n").explode().str.strip_chars()

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import polars as pl
 
 from collex.core.columns import COUNTS, is_text
 from collex.core.errors import CollexError
-from collex.core.messages import Message, warn
+from collex.core.messages import Message, note, warn
 from collex.core.table import origin_of
 from collex.files.sheets.grid import first_true
 from collex.measures import MEASURES
 from collex.tables.rows import Rows
 
 _MISSING = ["", "na", "n/a", "nan", "null", "none", "-", "–", "#n/a", "#nv", "#div/0!", "#num!", "#value!"]
+_TOTAL = re.compile(r"(?i)\s*(?:(?:grand )?totals?|sum|summe|gesamt|ergebnis|totaal)?:?\s*")
 _OTHER_MARK = {".": ",", ",": "."}
 _EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
@@ -138,6 +139,20 @@ def with_numbers(rows: Rows, names: Collection[str]) -> Rows:
             numbers.cast(pl.Float64) if numbers.null_count() == len(numbers) else numbers
         )
     return rows
+
+
+def without_total(rows: Rows, words: Sequence[str], counts: Sequence[str]) -> Rows:
+    """The rows of text without a last one that says "Total" or nothing, and has the sums of the `counts`."""
+    frame = rows.frame
+    if len(frame) < 3 or not counts or not frame[counts[0]][-1]:
+        return rows
+    if not _TOTAL.fullmatch("".join(frame[name][-1] or "" for name in words)):
+        return rows
+    for name in (name for name in counts if frame[name][-1]):
+        if not any(each[-1] == each[:-1].sum() for each in _numbers_by_mark(frame[name]).values()):
+            return rows
+    note("{where}: left out the row of totals.", where=rows.where(len(frame) - 1))
+    return rows.filter(rows.places < rows.places[-1])
 
 
 def whole_counts(rows: Rows) -> Rows:

@@ -58,7 +58,7 @@ def own_columns(
     taken = {*_NOT_OWN, *besides, *(_OF_A_GLOSSARY if "accepted_by" in frame.columns else ())}
     taken |= _OF_TERMS if "headword" in frame.columns else set()
     taken |= _OF_A_MEMORY if {*frame.columns} >= _OF_A_MEMORY or settings.get("target_lang") else set()
-    taken |= {KNOWN, KNOWN_TRANSLATION} if _is_marked(frame) else set()
+    taken |= {KNOWN, KNOWN_TRANSLATION} if _has_known_marks(frame) else set()
     if any(map(_OF_UCS.fullmatch, frame.columns)):
         taken.add("id")
     own: dict[str, str] = {}
@@ -73,7 +73,7 @@ def own_columns(
     return own
 
 
-def _is_marked(frame: pl.DataFrame) -> bool:
+def _has_known_marks(frame: pl.DataFrame) -> bool:
     """Whether the column `known` is the one of --mark-known: no word stands there but true and false."""
     if KNOWN not in frame.columns or not _has_texts(frame[KNOWN]):
         return False

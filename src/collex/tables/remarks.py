@@ -37,7 +37,7 @@ def _as_json(columns: list[pl.Series], height: int) -> pl.Series:
 
 
 def _retyped_candidates(rows: Rows, entries: pl.Series) -> pl.Series:
-    """collex makes the candidate of its words, so a cell that differs from them was corrected too."""
+    """The entries that differ from their words, and so were corrected by hand. The others are null."""
     words = word_columns(rows.frame.columns)
     if not words or "form" not in rows.frame.columns:
         return entries.clear(len(entries))
@@ -47,10 +47,7 @@ def _retyped_candidates(rows: Rows, entries: pl.Series) -> pl.Series:
 
 
 def _translations(rows: Rows, typed: pl.Series, judged: pl.Series) -> pl.Series:
-    """Beside a label, an empty cell says that there is none.
-
-    Without one, only an edited cell says anything.
-    """
+    """What each row says of its translation: "" for none beside a label, and without one only an edit."""
     offered = listed_texts(pl.lit(_cells(rows, "translations"))).list.first()
     edited = pl.when(pl.lit(typed).ne_missing(offered)).then(typed)
     return pl.select(translation=pl.when(judged).then(typed.fill_null("")).otherwise(edited)).to_series()

@@ -55,9 +55,12 @@ class Header:
 
     def units(self, grid: Grid) -> Iterator[Unit]:
         """One for each row below it. The other columns are its metadata."""
-        names = filled(self.names)
+        first = next(iter(self.tags))
         for number, row in grid.rows():
-            if number > self.row and filled(row) != names:
+            is_repeat = (
+                first < len(row) and row[first] == self.names[first] and filled(row) == filled(self.names)
+            )
+            if number > self.row and not is_repeat:
                 cells = dict(enumerate(row))
                 texts = {tag: cells.pop(at, "").lstrip(" ") for at, tag in self.tags.items()}
                 yield Unit(number, texts, [(name, cells.get(at)) for at, name in enumerate(self.names)])

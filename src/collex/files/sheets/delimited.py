@@ -161,27 +161,26 @@ def read_delimited(
     text += "" if text.endswith("\n") else "\n"
     patterns, broken_quote, cells = _Patterns(separator), None, None
     whole = pl.Series([text if '"' in text else ""])
-    if not whole.item():
+    is_standard = _matches_all(whole, patterns.standard_cells)  # only then can Polars' reader unquote it
+    if '"' not in text:
         quotes = False
     elif quotes is None and (separator in ",;" or (is_csv and separator == ONE_COLUMN)):
         quotes = True
-        if not _matches_all(whole, patterns.closed_cells):
+        if not (is_standard or _matches_all(whole, patterns.closed_cells)):
             closed = whole.str.extract_all(patterns.closed_cells).explode().fill_null("")
             broken_quote = first_line + closed.item().count("\n")
             patterns = _Patterns(separator, has_line_breaks=False)
     elif quotes is None:
         quotes = _has_quoted_cells(whole, separator, is_csv)
     data = b"\n" + text.encode()
-    if quotes:
-        rows = whole.str.extract_all(patterns.row).explode()
-        places = rows.str.count_matches("\n", literal=True).cum_sum().shift(1, fill_value=0).cast(pl.Int64)
-        places += first_line
-        if not _matches_all(whole, patterns.standard_cells):  # which alone Polars' reader takes
-            cells = rows.str.extract_all(patterns.cell + patterns.end)
-        rows = rows.str.replace_all(patterns.quoted, "")
-    else:
-        rows = _read_csv(data, ONE_COLUMN, 1, quoted=False).to_series().fill_null("")
-        places = counting_from(first_line, rows.to_frame())
+    rows = _read_csv(data, ONE_COLUMN, 1, quoted=False).to_series().fill_null("")
+    places = counting_from(first_line, rows.to_frame())
+    if quotes and (not is_standard or (rows.str.count_matches('"', literal=True) % 2).sum()):
+        rows = whole.str.extract_all(patterns.row).explode()  # a cell may have several lines
+        heights = rows.str.count_matches("\n", literal=True).cast(pl.Int64)
+        places = first_line + heights.cum_sum() - heights
+        cells = None if is_standard else rows.str.extract_all(patterns.cell + patterns.end)
+    rows = rows.str.replace_all(patterns.quoted, "") if quotes else rows
     widths = rows.str.count_matches(separator, literal=True) + 1 if cells is None else cells.list.len()
     widest = widths.arg_max() or 0
     width = widths[widest]

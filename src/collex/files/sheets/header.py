@@ -36,6 +36,14 @@ def find_header(head: Head, vocabulary: Vocabulary, depth: int = TITLE_ROWS) -> 
     return found
 
 
+def count_title_rows(head: Head) -> int:
+    """How many rows of a single phrase stand above rows that all have several cells, where no header is."""
+    rows = list(head.values())
+    count = next((index for index, cells in enumerate(rows) if len(filled(cells)) > 1), 0)
+    is_title = all(_TITLE.search(filled(cells)[0]) for cells in rows[:count])
+    return count if is_title and all(len(filled(cells)) > 1 for cells in rows[count:]) else 0
+
+
 def is_spaced(cells: Cells) -> bool:
     """Whether a space follows each separator of a row, as it follows a comma in a sentence."""
     return all(cell.startswith(" ") for cell in cells[1:])

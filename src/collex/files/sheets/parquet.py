@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import json
 import subprocess
 import sys
@@ -14,16 +13,16 @@ from collex.core import limits
 from collex.files.access import check_unpacked_size
 from collex.files.outputs.seals import seal_is_intact
 
-# Writes a line with the size of the texts and the metadata, and then the rows, unless they are too large.
+# Writes the rows, unless they are too large, and as its last line on stderr their size and the metadata.
 _UNPACK = """
 import json, sys, polars as pl
 data = sys.stdin.buffer.read()
 frame = pl.read_parquet(data)
 sizes = frame.select(pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String).str.len_bytes())
 size = sum(column.cast(pl.Int64).sum() for column in sizes)
-print(json.dumps([size, pl.read_parquet_metadata(data)]), flush=True)
 if size <= int(sys.argv[1]):
     frame.write_ipc_stream(sys.stdout.buffer)
+print(json.dumps([size, pl.read_parquet_metadata(data)]), file=sys.stderr)
 """
 
 
@@ -43,7 +42,6 @@ def read_parquet(data: bytes, path: Path) -> tuple[pl.DataFrame, dict[str, str]]
     child = subprocess.run(command, input=data, capture_output=True)
     if child.returncode:
         return None
-    output = io.BytesIO(child.stdout)
-    size, metadata = json.loads(output.readline())
+    size, metadata = json.loads(child.stderr.splitlines()[-1])
     check_unpacked_size(path, size, len(data))
-    return pl.read_ipc_stream(output.read()), metadata
+    return pl.read_ipc_stream(child.stdout), metadata

@@ -58,6 +58,7 @@ def omegat_lines(concept: Concept) -> Iterator[str]:
 
 
 def _fields(comment: str) -> dict[str, str]:
+    """The texts of a comment by their titles. One without a title is a note."""
     free, *titled = _FIELD_START.split(comment)
     return {"Note": free} | dict(zip(titled[::2], titled[1::2], strict=True))
 

@@ -174,8 +174,12 @@ def _with_forbidden_pairs_joined(concepts: Sequence[Concept]) -> list[Concept]:
         for term in concept.terms
         if not term.is_forbidden
     }
+    in_any_case = {(language, text.lower()): at for (language, text), at in allowed.items()}
     for at, concept in enumerate(concepts):
         homes = [allowed.get((term.language, term.text)) for term in concept.terms]
+        alike = [in_any_case.get((term.language, term.text.lower())) for term in concept.terms]
+        if set(homes) == {None} and None in alike:  # unless the row forbids nothing but a capital
+            homes = alike
         home = next((home for home in homes if home is not None), None)
         if home is not None and all(term.is_forbidden for term in concept.terms):
             others = (term for term, place in zip(concept.terms, homes, strict=True) if place != home)
