@@ -96,7 +96,7 @@ def _interchangeable(language: Language) -> list[tuple[str, str]]:
     pairs = [("'", "’")]
     for pattern, other in language.word_forms.spelling_variants.items():
         pairs += [(letters, other) for letters in _CONDITION.sub("", pattern).split("|")]
-    return list({*pairs, *((new, old) for old, new in pairs)})
+    return sorted({*pairs, *((new, old) for old, new in pairs)})
 
 
 def respellings(word: str, language: Language) -> set[str]:
@@ -280,12 +280,16 @@ def may_hide_letters(texts: pl.Series, language: Language) -> pl.Series:
 
 def _plain_spellings(texts: pl.Series, language: Language) -> pl.Series:
     """`plain_spelling` for many texts in lower case, with one call for each distinct word."""
+    closed = texts.str.replace_many([" ", "-"], [""])
     if not language.word_forms.spelling_variants:
-        return texts.str.replace_many([" ", "-"], [""])
+        return closed
     words = texts.str.replace_many(["-", "'"], [" ", " ' "]).str.split(" ")
     respell = rules_of(language).plain_spelling
     changed = {word: new for word in words.explode().drop_nulls().unique() if (new := respell(word)) != word}
-    return words.list.eval(pl.element().replace(changed)).list.join("")
+    if not changed:
+        return closed
+    rows = texts.str.contains_any(list(changed)).arg_true()
+    return closed.scatter(rows, words.gather(rows).list.eval(pl.element().replace(changed)).list.join(""))
 
 
 def typed_spellings(term: str, language: Language) -> list[Spelling]:
@@ -355,7 +359,7 @@ def pair_spellings(
         return left.join(pairs, on="asked", how="anti")
 
     left = keep(left.join(known, on="text").with_columns(distance=0))
-    if len(left):
+    if len(left) and any(each["text"].str.contains_any(list(_PLAIN_MARKS)).any() for each in (left, known)):
         left, known = (each.with_columns(_TEXT.str.replace_many(_PLAIN_MARKS)) for each in (left, known))
         left = keep(left.join(known, on="text").with_columns(distance=OTHER_MARKS))
     if len(in_capitals := left.filter(may_hide_letters(left["spelling"], language))):

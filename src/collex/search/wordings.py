@@ -157,6 +157,10 @@ class _Speller:
             lemmas = {each.written for each in same_term.typed_spellings(word, language) if word.isalpha()}
         return _Word(word, forms | self._respelled(lemmas - forms))
 
+    def _is_absent(self, forms: frozenset[str]) -> bool:
+        """Whether all were looked for in the corpus, and in vain."""
+        return forms <= self._asked - self._known
+
     def _is_acronym(self, word: str) -> bool:
         """Whether it was typed in capitals, and the corpus has it so."""
         typed = self._acronyms.get(word, "")
@@ -183,7 +187,8 @@ class _Speller:
             for cut in _cuts(word.text):
                 start, rest = word.text[:cut], word.text[cut:]
                 rests = frozenset(form[cut:] for form in word.forms if form.startswith(start) and form[cut:])
-                if start in self._known or start + HYPHEN in self._hyphenated:
+                has_halves = start in self._known and not self._is_absent(rests)
+                if has_halves or f"{start}-{rest[:2]}" in self._hyphenated:
                     halves = _Word(start, self._respelled([start]), True), _Word(rest, rests, True)
                     yield [*words[:at], *halves, *words[at + 1 :]], (*hyphens[:at], False, *hyphens[at:])
 
@@ -224,7 +229,7 @@ class _Speller:
             yield from ([None] * size for size in _GAPS[word.text])
             return
         more = self._hyphenated_tokens([word], is_first, is_last)
-        if word.is_half and not more and word.forms <= self._asked - self._known:
+        if word.is_half and not more and self._is_absent(word.forms):
             return
         yield [test := self._test(word, more, stands_alone=True)]
         if word.text in self._surfaces and not is_last:
@@ -238,7 +243,7 @@ class _Speller:
         """The tokens that words with hyphens between them may be: *heat-pump* is one or three."""
         if tokens := self._hyphenated_tokens(words, is_first, is_last):
             yield [self._test(_Word("", tokens))]
-        if HYPHEN in self._known and not any(word.forms <= self._asked - self._known for word in words):
+        if HYPHEN in self._known and not any(self._is_absent(word.forms) for word in words):
             yield [test for word in words for test in (_HYPHEN_TOKEN, self._test(word))][1:]
 
     def wordings(self) -> Iterator[Wording]:
