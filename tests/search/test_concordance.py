@@ -164,6 +164,11 @@ def test_any_spelling_names_a_candidate(spellings):
         assert collex.kwic(spellings, "color maps", lang="en", **option)["match"].to_list() == ["colour map"]
 
 
+def test_a_known_term_is_dropped_in_any_spelling(spellings):
+    rows = collex.extract(spellings, lang="en", min_freq=1, known=["bootloaders", "green houses"])
+    assert {"boot loader", "green house", "greenhouse"} & set(rows["candidate"]) == {"greenhouse"}
+
+
 def test_a_query_sees_the_class_that_the_file_gives_a_sign(tmp_path):
     path = saved(tmp_path, conllu(universal("5/NUM %/NOUN of/ADP it/PRON\n%/SYM")))
     for corpus in (path, collex.index(path, tmp_path / "index")):
