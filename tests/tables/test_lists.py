@@ -182,3 +182,15 @@ def test_a_table_never_chooses_its_own_gold_column(saved, keys):
     with pytest.raises(CollexError, match=rf"{columns}\. Head the one to use `term`"):
         true_rows(saved("heat pump\tpump\nwater tank\ttank\n", "gold.txt"), keys)
     assert true_rows(saved("long\tterm\nheat pump\tpump\nwater tank\ttank\n"), keys) == ["pump", "tank"]
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("1,25-diol\n", ["1,25-diol"]),
+        ("t(15;17)\n", ["t(15;17)"]),
+        ("p53\tgene\nil2\tgene\n", ["p53", "il2"]),
+    ],
+)
+def test_an_entry_may_look_like_several_or_like_a_code(saved, text, keys):
+    assert true_rows(saved(text, "gold.txt"), keys) == keys

@@ -60,7 +60,8 @@ def _all_cells(rows: Grid) -> pl.Series:
 
 
 def _split_at_commas(entries: pl.Series) -> pl.Series:
-    return tidy(entries.str.extract_all(r"[^,;]+").explode()).drop_nulls()
+    """The parts between commas and semicolons, but for those in "1,25-diol" and "t(15;17)"."""
+    return tidy(entries.str.extract_all(r"(?:\([^()]*\)|\d,\d|[^,;])+").explode()).drop_nulls()
 
 
 def _quoted(texts: pl.Series) -> str:
@@ -102,7 +103,8 @@ def _columns_of_words(rows: Rows, header: Cells) -> dict[str, pl.Series]:
         if 2 * each.str.contains(_NUMBER_OR_CODE).sum() < len(each)
     }
     varied = {name: each for name, each in words.items() if 2 * each.n_unique() > len(each)}
-    found = varied or words or columns
+    found = varied or {name: each for name, each in columns.items() if each.str.contains(r"\p{L}").any()}
+    found = found or columns
     return dict(sorted(found.items(), key=lambda column: not _heads_terms(column[0].strip("'"))))
 
 
@@ -166,8 +168,10 @@ def _term_entries(rows: Rows, matching: Matcher) -> pl.Series:
     entries = entries_of(rows).drop_nulls()
     if rows.headed:
         _check_other_columns(rows, entries, matching)
-    elif len(rows.frame) == 1 and not header and rows.unit == "line":  # all entries are on one line
+    elif len(rows.frame) == 1 and not header and (rows.unit == "line" or rows.frame.width > 1):
         entries = _split_at_commas(pl.concat(_columns_of_words(rows, header).values()))
+        if len(entries) > 1:
+            note("{source} is one line, so each of its parts is an entry.", source=rows.source)
     elif rows.frame.width > 1:
         entries = _first_column_of_words(rows, header, matching)
     if (
