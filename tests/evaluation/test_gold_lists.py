@@ -45,10 +45,8 @@ def test_each_entry_without_a_row_gets_its_reason(table, tmp_path):
 
 def test_an_entry_that_is_a_row_but_for_its_spelling_names_the_row(table):
     result = collex.evaluate(table, gold=["valve", "heatpump", "Oil."])
-    assert result.unmatched.select("reason", "spelling").rows() == [
-        ("spelt otherwise in the table", "heat pump"),
-        ("spelt otherwise in the table", "oil"),
-    ]
+    assert result.unmatched.select("reason", "spelling").rows() == [("spelt otherwise in the table", "oil")]
+    assert result.to_dict()["positives"] == 2  # *heatpump* is the same term as *heat pump*
 
 
 def test_a_corpus_elsewhere_is_asked_for_and_a_changed_one_is_not_trusted(table, tmp_path):
