@@ -167,7 +167,7 @@ def test_the_list_searches_sorts_filters_and_changes_decisions(serve, visit, tab
     page.keyboard.press("a")
     assert saved(page, table, "decision", "drawn")["term249"] == ["accepted", "list"]
     page.get_by_label("Search").fill("")
-    page.get_by_label("Decision").select_option("rejected")
+    page.locator("select[name=decision]").select_option("rejected")
     expect(terms).to_have_text(["term0"])
 
 
@@ -420,7 +420,7 @@ def test_an_estimate_stays_whatever_follows_and_its_last_card_can_be_undone(serv
     expect(figures).to_have_text(["0 to 176"])
 
     show_list(page)
-    page.get_by_label("Decision").select_option("rejected")
+    page.locator("select[name=decision]").select_option("rejected")
     expect(page.locator("#rows tbody tr")).to_have_count(3)
     page.keyboard.press("Escape")
     page.keyboard.press("a")
@@ -527,7 +527,7 @@ def test_notes_have_room_and_a_long_history_scrolls(serve, visit, pairs, judge, 
     for size in [(900, 600), (800, 600), (375, 667)]:
         page = visit(server, size)
         page.keyboard.press("2")
-        page.get_by_label("Decision").select_option("accepted")
+        page.locator("select[name=decision]").select_option("accepted")
         note = page.locator("#rows td.note")
         expect(note).to_have_text(["a rather long note, 39"])
         assert note.bounding_box()["width"] >= 200

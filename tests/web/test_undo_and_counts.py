@@ -29,10 +29,10 @@ def test_undo_and_counts_hold_after_the_table_was_made_anew(serve, visit, terms,
     page.keyboard.press("5")
     expect(page.locator("#exportable")).to_contain_text("The file will hold 4 terms")
     page.keyboard.press("2")
-    page.get_by_label("Decision").select_option("accepted")
+    page.locator("select[name=decision]").select_option("accepted")
     expect(page.locator("#rows td.term")).to_have_text(["hooves", "bit", "mane", "tail"])
 
-    page.get_by_label("Decision").select_option("")
+    page.locator("select[name=decision]").select_option("")
     expect(badges).to_have_count(5)
     page.keyboard.press("Escape")
     page.keyboard.press("u")
