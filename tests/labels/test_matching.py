@@ -46,6 +46,7 @@ def on_page(bench, decision=""):
         ("en", "high level", {"higher level": ["higher level"]}, None),
         ("de", "treffend wahl", {"getroffen wahl": ["getroffene Wahl"]}, None),
         ("de", "übermittelt datum", {"übermittelnd datum": ["übermittelnde Daten"]}, None),
+        ("de", "fall", {"falle": ["Falle", "Fallen"]}, None),
         ("de", "327a absatz", {"327b absatz": ["327b Absatz"]}, None),
     ],
 )

@@ -32,7 +32,7 @@ def normal_scores(values: pl.Series) -> NDArray[np.float64]:
     return np.asarray(ndtri(shares.to_numpy()))
 
 
-def _numbered(column: pl.Expr) -> pl.Expr:
+def _number_values(column: pl.Expr) -> pl.Expr:
     """Equal values get the same number, in order of appearance, and null stays null."""
     return pl.when(column.is_not_null()).then(pl.col("row").min().over(column))
 
@@ -50,12 +50,12 @@ def split_keys(table: pl.DataFrame) -> pl.DataFrame:
         .with_row_index("row")
         .with_columns(first_text=rest.str.extract(r"(\w+)"), inner_text=rest.str.extract(r"(\w+)\W*$"))
         .with_columns(
-            **{name: _numbered(pl.col(f"{name}_text")) for name in ("head", "rest", "first", "inner")}
+            **{name: _number_values(pl.col(f"{name}_text")) for name in ("head", "rest", "first", "inner")}
         )
     )
 
 
-def _standardised(frame: pl.DataFrame, columns: list[pl.Expr]) -> NDArray[np.float32]:
+def _z_scores(frame: pl.DataFrame, columns: list[pl.Expr]) -> NDArray[np.float32]:
     """The columns that vary, as z-scores. An empty cell counts as the mean."""
     scaled = []
     for column in columns:
@@ -94,17 +94,17 @@ def numbers(table: pl.DataFrame, words: pl.DataFrame, prior: NDArray[np.float64]
     columns += [pl.col(name).str.len_chars().log1p() for name in ("head_text", "inner_text")]
     columns += [pl.col("parts").list.len(), pl.col("rest").is_null(), pl.lit(pl.Series(prior))]
     columns += [pl.lit(pl.Series(normal_scores(column))) for column in _evidence(table)]
-    return _standardised(frame, columns)
+    return _z_scores(frame, columns)
 
 
-def _distinct(pairs: pl.DataFrame) -> pl.DataFrame:
+def _number_tokens(pairs: pl.DataFrame) -> pl.DataFrame:
     """The tokens of the second column as `text`, numbered as `unit`."""
     return pairs.to_series(1).drop_nulls().unique(maintain_order=True).to_frame("text").with_row_index("unit")
 
 
 def _matrix(pairs: pl.DataFrame, height: int, variance: float = 1) -> sparse.csr_array:
     """From (row number, token) pairs, rows whose squares sum to `variance`, with a column for each unit."""
-    units = _distinct(pairs)
+    units = _number_tokens(pairs)
     cells = pairs.select(row=pl.nth(0), text=pl.nth(1)).join(units, on="text", maintain_order="left")
     places = tuple(cells[name].cast(pl.Int32).to_numpy() for name in ("row", "unit"))
     matrix = sparse.csr_array((np.ones(len(cells), np.float32), places), shape=(height, len(units) + 1))
@@ -135,12 +135,12 @@ def bags(words: pl.DataFrame) -> list[Bag]:
 
     def by_partners(side: str, other: str, variance: float) -> Bag:
         pairs = words.select("row", side)
-        units = words.join(_distinct(pairs), left_on=side, right_on="text", maintain_order="left")
+        units = words.join(_number_tokens(pairs), left_on=side, right_on="text", maintain_order="left")
         best = units.filter(pl.int_range(pl.len()).over("unit") < _PARTNERS_PER_WORD)
         return bag(pairs, variance, best.select("unit", other))
 
     def by_letters(pairs: pl.DataFrame, variance: float) -> Bag:
-        return bag(pairs, variance, _letter_grams(_distinct(pairs)))
+        return bag(pairs, variance, _letter_grams(_number_tokens(pairs)))
 
     parts = words.select("row", "parts").explode("parts")
     frames = words.select("row", frame=pl.col("first").cast(pl.Int64) * height + pl.col("head"))

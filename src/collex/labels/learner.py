@@ -22,7 +22,7 @@ _SHORTLIST = 20_000
 _LABELS_GROWN_BY = 1.25
 
 
-def _start(
+def _starting_ranking(
     table: pl.DataFrame, measure: str | None, seed: int
 ) -> tuple[pl.DataFrame, RowNumbers, str | None]:
     """The table with its ranking's columns, its rows by `measure` or the default ranking, and that name.
@@ -48,7 +48,7 @@ class Learner:
     """
 
     def __init__(self, table: Any, seed: int = 0, *, measure: str | None = None) -> None:
-        table, order, self.measure = _start(load_table(table), measure, seed)
+        table, order, self.measure = _starting_ranking(load_table(table), measure, seed)
         self.table: pl.DataFrame = table[order].unique("candidate", keep="first", maintain_order=True)
         self._labels = np.full(len(self.table), -1, dtype=np.int8)
         self._order: RowNumbers | None = None
@@ -99,10 +99,10 @@ class Learner:
         if n < 0:
             raise CollexError("The number of candidates to judge cannot be negative, and {n} is.", n=n)
         if self._order is None or len(self._order) < min(n, len(self.table) - self.judged):
-            self._order = self._reordered(n)
+            self._order = self._rank_unjudged(n)
         return self.table["candidate"].gather(self._order[:n]).to_list()
 
-    def _reordered(self, n: int) -> RowNumbers:
+    def _rank_unjudged(self, n: int) -> RowNumbers:
         judged, rows = np.flatnonzero(self._labels >= 0), np.flatnonzero(self._labels < 0)
         if not len(judged) or not len(rows):
             return rows
@@ -122,7 +122,7 @@ def cross_validated(table: pl.DataFrame, labels: pl.Series, seed: int = 0) -> pl
     """Each row's probability of being true. A labelled row's comes from a model that never saw its label."""
     if table.is_empty():
         return pl.Series("learned", [], pl.Float64)
-    table, order, measure = _start(table, None, seed)
+    table, order, measure = _starting_ranking(table, None, seed)
     table, labels = table[order], labels.gather(order)
     model = Model(table, measure)
     known, truth = labels.is_not_null().to_numpy(), labels.fill_null(False).to_numpy()

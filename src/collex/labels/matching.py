@@ -7,7 +7,7 @@ decided by `collex.tables.matching.matches`. This module only chooses among the 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -61,22 +61,19 @@ def _unchanged_row(term: Term, rows: Mapping[str, list[str]]) -> str | None:
     return next((key for key in own if term.has_old_key or term.form in (key, *rows[key])), None)
 
 
-def _best_row(
-    term: Term, matched: Mapping[str, list[str]], by_form: Container[str], rows: Mapping[str, list[str]]
-) -> str | None:
+def _best_row(term: Term, matched: Mapping[str, list[str]], rows: Mapping[str, list[str]]) -> str | None:
     """Of the rows that a term's spellings or keys lead to, the one that fits best. None if two are level.
 
-    `matched` has the term's spellings that match each row, `by_form` the rows that its form leads to, and
-    `rows` each row's own spellings.
+    `matched` has the term's spellings that match each row, and `rows` each row's own spellings.
     """
     fits = {}
     for key in {*matched, *(key for key in term.keys if key in rows)}:
-        spellings = rows[key]
+        texts, spellings = matched.get(key, []), rows[key]
         is_shown_so = term.form == spellings[0] or (term.form.isupper() and term.form in spellings)
         key_age = term.keys.index(key) + 1 if key in term.keys else 0
         # A rare spelling in common proves nothing: *leaves* belongs to both `leaf` and `leave`.
-        usual = {as_key(key), as_key(spellings[0])}.intersection(map(as_key, matched.get(key, ())))
-        if any(fit := (is_shown_so, key_age, key in by_form, len(usual))):
+        usual = {as_key(key), as_key(spellings[0])}.intersection(map(as_key, texts))
+        if any(fit := (is_shown_so, key_age, term.form in texts, len(usual))):
             fits[key] = fit
     best = [key for key, fit in fits.items() if fit == max(fits.values())]
     return best[0] if len(best) == 1 else None
@@ -164,31 +161,11 @@ class Matcher:
         for entry, key in zip(pairs["entry"], keys, strict=True):
             term, text = entries[entry]
             matched[term][key].append(text)
-        by_form = self._rows_by_form(matched, rows)
-        found = {term: _best_row(term, matched[term], by_form[term], rows) for term in terms}
+        found = {term: _best_row(term, matched[term], rows) for term in terms}
         if old := [term for term in terms if term.has_old_key and not matched[term]]:
             old_keys = [as_key(term.keys[0]) for term in old]
             repaired = rows_of_old_keys(old_keys, self._all_spellings(), self.language, self._pattern)
             found |= zip(old, repaired, strict=True)
-        return found
-
-    def _rows_by_form(
-        self, matched: Mapping[Term, Mapping[str, list[str]]], rows: Mapping[str, list[str]]
-    ) -> dict[Term, set[str]]:
-        """The rows that each term's form leads to.
-
-        A form from a table is a headword. It must be a row's spelling, or the same term as its headword.
-        """
-        terms, keys = list(matched), list({key for by_row in matched.values() for key in by_row})
-        headwords = pl.DataFrame({"candidate": keys, "form": [rows[key][0] for key in keys]})
-        forms = pl.Series([term.form for term in terms])
-        same = matches(headwords, forms, self.language).select("entry", "row").rows() if keys else []
-        is_headword = {(terms[entry], keys[row]) for entry, row in same}
-        found = defaultdict(set)
-        for term, by_row in matched.items():
-            for key in (key for key, texts in by_row.items() if term.form in texts):
-                if not term.seen_in or (term, key) in is_headword or term.form in rows[key]:
-                    found[term].add(key)
         return found
 
     def _all_spellings(self) -> pl.DataFrame:

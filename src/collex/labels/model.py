@@ -86,10 +86,10 @@ class Model:
         # Scores interact, so an RBF kernel joins them (Nyström's method), most finely near the top.
         places = (np.linspace(0, 1, _LANDMARKS) ** 2 * (size - 1)).astype(np.intp)
         self._landmarks = self._numbers[np.unique(places)]
-        spread, axes = np.linalg.eigh(self._likeness(self._landmarks).astype(np.float64))
+        spread, axes = np.linalg.eigh(self._kernel(self._landmarks).astype(np.float64))
         self._whitening = axes[:, spread > 1e-3] * np.sqrt(_SMOOTH_VARIANCE / spread[spread > 1e-3])
 
-    def _likeness(self, points: NDArray[np.float32]) -> NDArray[np.float32]:
+    def _kernel(self, points: NDArray[np.float32]) -> NDArray[np.float32]:
         closeness: NDArray[np.float32] = points @ (2 * self._landmarks.T)
         closeness -= (points**2).sum(axis=1)[:, None]
         closeness -= (self._landmarks**2).sum(axis=1)
@@ -111,7 +111,7 @@ class Model:
             [
                 np.full((len(rows), 1), _INTERCEPT_SPREAD),
                 points * _LINEAR_VARIANCE**0.5,
-                self._likeness(points) @ self._whitening,
+                self._kernel(points) @ self._whitening,
             ]
         )
         dense[:, 1:] *= leeway.of_scores
@@ -148,7 +148,7 @@ class Model:
         with _THREADS.limit(limits=1, user_api="blas"):
             for start in range(0, len(rows), _ROWS_AT_ONCE):
                 points = self._numbers[rows[start : start + _ROWS_AT_ONCE]]
-                odds[start : start + _ROWS_AT_ONCE] += points @ linear + self._likeness(points) @ of_landmarks
+                odds[start : start + _ROWS_AT_ONCE] += points @ linear + self._kernel(points) @ of_landmarks
         for bag, of_members in zip(self._bags, weights.of_members, strict=True):
             odds += bag.members[rows] @ of_members
         return odds

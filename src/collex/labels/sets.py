@@ -70,7 +70,7 @@ def with_corrections(labels: pl.DataFrame, usual: pl.DataFrame) -> pl.DataFrame:
     return labels.with_columns(form=pl.when(unsure & known & ~same).then(shown).otherwise("form"))
 
 
-def named_apart(sets: Sequence[LabelSet]) -> list[LabelSet]:
+def with_distinct_names(sets: Sequence[LabelSet]) -> list[LabelSet]:
     """Each set is one annotator's, so a name that comes again gets a number."""
     apart: dict[str, LabelSet] = {}
     for each in sets:
@@ -89,7 +89,7 @@ def named_apart(sets: Sequence[LabelSet]) -> list[LabelSet]:
     return list(apart.values())
 
 
-def _of_sample(matcher: Matcher, sample: LabelSet) -> pl.Series:
+def _sample_labels_by_row(matcher: Matcher, sample: LabelSet) -> pl.Series:
     """A sample holds the very rows that were drawn, and *Land* is not *land* there."""
     rows = matcher.table.select("candidate")
     drawn = rows.join(sample.labels, on="candidate", how="left", maintain_order="left")["label"]
@@ -103,7 +103,9 @@ def labels_by_row(table: pl.DataFrame, sets: Sequence[LabelSet], lang: str | Non
     matcher, columns = Matcher(table, lang), []
     for each in sets:
         votes = votes_of(as_judgements(each), matcher)
-        columns.append(row_labels(matcher, votes) if each.design is None else _of_sample(matcher, each))
+        columns.append(
+            row_labels(matcher, votes) if each.design is None else _sample_labels_by_row(matcher, each)
+        )
         tell_matches(votes, matcher)
     return columns
 

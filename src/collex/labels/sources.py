@@ -12,7 +12,7 @@ from collex.core.errors import CollexError
 from collex.core.messages import Message, counted, warn
 from collex.core.paths import is_path
 from collex.labels.database import is_database
-from collex.labels.sets import label_sets_of, named_apart
+from collex.labels.sets import label_sets_of, with_distinct_names
 from collex.labels.store import Store
 from collex.tables import LabelSet, read_labels
 
@@ -47,7 +47,9 @@ def annotator_name(name: str | None) -> str:
 def label_sets(source: Any, *, encoding: str | None = None) -> list[LabelSet]:
     """One set for each annotator, from a store, label file, sheet, frame or dict, or from a list of those."""
     if isinstance(source, list | tuple):
-        return named_apart([found for each in source for found in label_sets(each, encoding=encoding)])
+        return with_distinct_names(
+            [found for each in source for found in label_sets(each, encoding=encoding)]
+        )
     if not is_store(source):
         return [source] if isinstance(source, LabelSet) else read_labels(source, encoding=encoding)
     with Store(source) as store:

@@ -20,6 +20,7 @@ from collex.labels.votes import tell_matches, votes_of
 from collex.measures import add_measures
 from collex.options import Options, option
 from collex.options.verbs import verb
+from collex.patterns import PatternChoice
 from collex.running import Resources
 from collex.search.concordancer import Concordancer
 from collex.tables import load_table, write_table
@@ -42,6 +43,9 @@ class Reviewing(Options):
         "The corpus or index that the table came from, for concordance lines.",
         typed_as=list[Path],
         metavar="CORPUS",
+    )
+    pattern: str | None = option(
+        None, Message("With {--corpus}: the pattern of a table that does not record it."), metavar="NAME|EXPR"
     )
     store: PathLike | None = option(
         None,
@@ -102,7 +106,9 @@ def review(
     with ExitStack() as cleanup:
         listener = cleanup.enter_context(listen(serving.port))
         evidence = (
-            None if options.corpus is None else Concordancer(options.corpus, loaded, reading, resources)
+            None
+            if options.corpus is None
+            else Concordancer(options.corpus, loaded, reading, resources, PatternChoice(options.pattern))
         )
         if evidence:
             evidence.warn_of_another_corpus()

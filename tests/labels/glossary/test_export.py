@@ -203,3 +203,9 @@ def test_a_term_that_stands_twice_is_named(made, judge, caplog):
     judge(made[1], "a", "heat pump", "accepted", form="T cell")
     assert collex.export(*made)["term"].to_list() == ["T cell", "T cell", "gone"]
     assert "the same term, and stay apart: T cell." in caplog.text
+
+
+def test_the_pattern_of_another_programs_table_can_be_given(small_corpus):
+    table = pl.DataFrame({"candidate": ["heat pump"], "f": [2]})
+    glossary = collex.export(table, corpus=small_corpus[0], pattern="terms", lang="en", format="wordtag")
+    assert glossary["example"].to_list() == ["We think that the heat pump is very quiet."]

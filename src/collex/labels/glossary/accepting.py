@@ -21,7 +21,7 @@ from collex.labels.importing import examples_in
 from collex.labels.language_checks import refuse_foreign_terms, target_language
 from collex.labels.matching import Matcher, with_rows
 from collex.labels.records import IS_TYPED, SAYS_ANYTHING, Example, as_label_frame, term_frame
-from collex.labels.sets import as_judgements, label_sets_of, named_apart, with_corrections
+from collex.labels.sets import as_judgements, label_sets_of, with_corrections, with_distinct_names
 from collex.labels.sources import is_store, label_sets
 from collex.labels.store import Store, now
 from collex.labels.votes import form_clashes, one_vote_each, tell_matches
@@ -58,7 +58,7 @@ def _votes(matcher: Matcher, sources: list[_Source], annotator: str | None) -> p
     chosen = [(each, saved) for each, saved in chosen if annotator in (None, each.annotator)]
     if not chosen:
         raise _nothing_to_export()
-    sets = named_apart([each for each, _ in chosen])
+    sets = with_distinct_names([each for each, _ in chosen])
     frames = (as_judgements(each, time=saved or "") for each, (_, saved) in zip(sets, chosen, strict=True))
     labels = with_rows(pl.concat(frames).filter(SAYS_ANYTHING), matcher)
     of_sheets = pl.col("id") == ""
@@ -72,7 +72,7 @@ def _nothing_to_export() -> CollexError:
     return CollexError("No candidate is accepted, so there is nothing to export. Accept some first.")
 
 
-def _tell_what_is_special(terms: pl.DataFrame, votes: pl.DataFrame) -> None:
+def _tell_merges_and_clashes(terms: pl.DataFrame, votes: pl.DataFrame) -> None:
     if absent := terms.filter(~pl.col("in_table"))["term"].to_list():
         note(
             "The table lacks {terms}, listed last and without a frequency.",
@@ -139,7 +139,7 @@ def accepted_terms(
     if terms.is_empty():
         raise _nothing_to_export()
     tell_matches(votes, matcher)
-    _tell_what_is_special(terms, votes)
+    _tell_merges_and_clashes(terms, votes)
     paths = (source.path if isinstance(source, Store) else source for source in sources)
     names = [os.fspath(path) for path in paths if is_path(path)]
     made = {"collex": __version__, "labels": names, "rule": rule, "annotator": annotator}

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from collex.core.errors import CollexError
-from collex.core.messages import Flag, counted, note, warn
+from collex.core.messages import Flag, Message, counted, note, warn
 from collex.core.paths import PathLike
 from collex.core.table import Table, settings_of, with_settings
 from collex.corpus import Reading
@@ -20,6 +20,7 @@ from collex.labels.glossary.entries import WORKING_COLUMNS
 from collex.labels.glossary.omegat import write_omegat
 from collex.labels.glossary.tbx import VERSIONS, language_tag, write_tbx
 from collex.options import Options, option
+from collex.patterns import PatternChoice
 from collex.running import Resources
 from collex.search.concordancer import Concordancer
 from collex.tables import write_table
@@ -36,6 +37,9 @@ class Exporting(Options):
         "The corpus or index, for definitions, for examples and for their sources.",
         typed_as=list[Path],
         metavar="CORPUS",
+    )
+    pattern: str | None = option(
+        None, Message("With {--corpus}: the pattern of a table that does not record it."), metavar="NAME|EXPR"
     )
     rule: str = option(
         "any",
@@ -108,7 +112,7 @@ def corpus_for_examples(
             lang=options.lang,
             target_lang=options.target_lang if settings_of(table).get("target_lang") else None,
         )
-        return Concordancer(options.corpus, table, reading, resources)
+        return Concordancer(options.corpus, table, reading, resources, PatternChoice(options.pattern))
     except (CollexError, OSError) as error:
         # Only the opened corpus tells whether the output is one of its files.
         folders = (each.resolve() for each in paths_among(options.corpus))
