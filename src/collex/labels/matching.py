@@ -70,10 +70,10 @@ def _best_row(term: Term, matched: Mapping[str, list[str]], rows: Mapping[str, l
     for key in {*matched, *(key for key in term.keys if key in rows)}:
         texts, spellings = matched.get(key, []), rows[key]
         is_shown_so = term.form == spellings[0] or (term.form.isupper() and term.form in spellings)
-        key_age = term.keys.index(key) + 1 if key in term.keys else 0
+        key_recency = term.keys.index(key) + 1 if key in term.keys else 0
         # A rare spelling in common proves nothing: *leaves* belongs to both `leaf` and `leave`.
         usual = {as_key(key), as_key(spellings[0])}.intersection(map(as_key, texts))
-        if any(fit := (is_shown_so, key_age, term.form in texts, len(usual))):
+        if any(fit := (is_shown_so, key_recency, as_key(term.form) in map(as_key, texts), len(usual))):
             fits[key] = fit
     best = [key for key, fit in fits.items() if fit == max(fits.values())]
     return best[0] if len(best) == 1 else None
@@ -153,7 +153,8 @@ class Matcher:
 
     def _search(self, terms: list[Term], rows: dict[str, list[str]]) -> dict[Term, str | None]:
         """The rows of terms whose key or form has changed. `rows` has the spellings under their keys."""
-        entries = [(term, text) for term in terms for text in term.spellings or term.keys]
+        as_noun = self.language.casing.as_noun  # a key has lost the capital that tells a noun from a verb
+        entries = [(term, text) for term in terms for text in term.spellings or [as_noun(term.form)]]
         pairs = matches(self.table, pl.Series([text for _, text in entries]), self.language)
         keys = self.keys.gather(pairs["row"]).to_list()
         rows = rows | self._spellings_by_key(keys)
