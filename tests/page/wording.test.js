@@ -20,7 +20,7 @@ test("a view speaks of its own results only, and names a change once", () => {
   const outdated = { index: removed, extract: removed, evaluate: removed };
   assert.deepEqual(describeOutdated(outdated, ["index", "extract"], false), {
     title: "Out of date: the index of the documents and the terms.",
-    text: "1 document was removed. No text is shown until the update.",
+    text: "1 document was removed. Whatever could quote removed text is hidden until the update.",
     isReport: false,
   });
   assert.equal(describeOutdated(outdated, ["check"], false).title, "");

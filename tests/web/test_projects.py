@@ -160,7 +160,7 @@ def test_what_was_skipped_stays_listed_and_a_removed_document_leaves_no_text(cli
     client.upload("a.txt", "The secret formula is in the blue drawer of the old desk.")
     client.upload("b.html", "<html><body><script>1</script></body></html>")
     skipped = client.finished()["results"]["index"]["skipped"]
-    assert len(skipped) == 1 and "b.html" in str(skipped)
+    assert skipped == [{"file": str(Path("documents/b.html")), "reason": "no text"}]
     client.upload("c.txt", "Another text is about the weather in the north of the country.")
     assert client.finished()["results"]["index"]["skipped"] == skipped
     client("remove_document", name="a.txt")

@@ -16,7 +16,7 @@ from collex.corpus.sources.tagged import TokenFile
 from collex.corpus.tagging import Tagging
 from collex.documents.memories.memory import SOURCE, TARGET, Overview
 from collex.documents.memories.sides import Combinations, chosen_sides, tags_in
-from collex.documents.notes import NO_TEXT
+from collex.documents.notes import NO_TEXT, skipped_file
 from collex.documents.unreadable import Unreadable
 from collex.files.access import content_suffix
 
@@ -38,23 +38,21 @@ def with_sides(
     only = reading.only or ("memories" if reading.target_lang else None)
     if documents and only == "documents":
         reason = Message("a translation memory among documents")
-        skipped += [_skipped(each.name, reason) for each in memories if each.in_folder]
+        skipped += [skipped_file(each.name, reason) for each in memories if each.in_folder]
         memories = [each for each in memories if not each.in_folder]
     overviews = _overviews(memories, skipped)
     if overviews and only == "memories":
         paths = {path.resolve() for path in named}
         unnamed = {each for each in documents if isinstance(each, FileSource) and each.file.path not in paths}
-        skipped += [_skipped(each.name, Message("a document among translation memories")) for each in unnamed]
+        skipped += [
+            skipped_file(each.name, Message("a document among translation memories")) for each in unnamed
+        ]
         sources = [each for each in sources if each not in unnamed]
     elif documents and (in_folders := [each for each in overviews if each.in_folder]):
         raise _documents_or_memories(documents, in_folders)
     with_side = _assign_sides(overviews, reading, skipped) if overviews else {}
     found = (with_side.get(each) if isinstance(each, MemoryFile) else each for each in sources)
     return list(filter(None, found))
-
-
-def _skipped(file: str, reason: Message | str) -> Message:
-    return Message("{file} ({reason})", file=file, reason=reason)
 
 
 def _documents_or_memories(documents: Sequence[Source], memories: Sequence[Source]) -> Question:
@@ -76,12 +74,12 @@ def _overviews(files: Sequence[MemoryFile], skipped: list[Message]) -> dict[Memo
         except Unreadable as error:
             if not file.in_folder:
                 raise error.renamed(file.name) from None
-            skipped.append(_skipped(file.name, error.reason))
+            skipped.append(skipped_file(file.name, error.reason))
             continue
         if overview.samples:
             overviews[file] = overview
         else:
-            skipped.append(_skipped(file.name, NO_TEXT))
+            skipped.append(skipped_file(file.name, NO_TEXT))
     return overviews
 
 
@@ -113,12 +111,14 @@ def _assign_sides(
         found = set(own.values())
         has_no_other = found <= set(source.tags)
         if has_no_other and target and content_suffix(file.file.path) == ".pot":
-            skipped.append(_skipped(file.name, Message("a template, whose texts the translations have too")))
+            skipped.append(
+                skipped_file(file.name, Message("a template, whose texts the translations have too"))
+            )
         elif has_no_other or (target and found & set(source.tags) and found & set(target.tags)):
             sided[file] = replace(file, tags=own, side=source, source=source)
         else:
             reason = Message("its languages are {tags}", tags=", ".join(own.values()))
-            skipped.append(_skipped(file.name, reason))
+            skipped.append(skipped_file(file.name, reason))
     if target and any(tags[file][key] in target.tags for file in sided for key in overviews[file].samples):
         tagging = Tagging(Reading(where=reading.where), [], of_translations=True)
         return {

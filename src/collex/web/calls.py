@@ -125,7 +125,7 @@ class Calls:
         if code is None:
             with self._project.changing() as record:
                 record.without_pipeline = True
-            self._job.start()
+            self._job.start("extract")
         elif code in (each["code"] for each in pipeline_offers(self._project)):
             self._job.start("language", code)
         return self.state()

@@ -1,10 +1,10 @@
 // Words for what the server says is out of date.
 
 const RESULTS = {
-  index: { subject: "the index of the documents", missing: "The documents are not read yet.", withheld: "No text is shown until the update." },
-  extract: { subject: "the terms", missing: "The terms are not found yet.", withheld: "" },
-  check: { subject: "the findings", missing: "The documents are not checked against the termbase yet.", withheld: "The findings are hidden until the update." },
-  evaluate: { subject: "the report", missing: "", withheld: "The report is hidden until the update." },
+  index: { subject: "the index of the documents", missing: "The documents are not read yet." },
+  extract: { subject: "the terms", missing: "The terms are not found yet." },
+  check: { subject: "the findings", missing: "The documents are not checked against the termbase yet." },
+  evaluate: { subject: "the report", missing: "" },
 };
 const listed = (names) => new Intl.ListFormat("en-GB").format(names.map((name) => RESULTS[name].subject));
 
@@ -19,6 +19,6 @@ export function describeOutdated(outdated, names, hasJob) {
   const missing = hasJob ? undefined : names.find((name) => outdated[name]?.is_missing);
   if (!old.length) return { title: missing ? RESULTS[missing].missing : "", text: "", isReport: false };
   const changes = new Set(old.flatMap((name) => outdated[name]?.changes ?? []));
-  const withheld = old.filter((name) => outdated[name]?.is_withheld).map((name) => RESULTS[name].withheld);
-  return { title: `Out of date: ${listed(old)}.`, text: [...changes, ...withheld].filter(Boolean).join(" "), isReport: old.includes("evaluate") };
+  if (old.some((name) => outdated[name]?.is_withheld)) changes.add("Whatever could quote removed text is hidden until the update.");
+  return { title: `Out of date: ${listed(old)}.`, text: [...changes].join(" "), isReport: old.includes("evaluate") };
 }

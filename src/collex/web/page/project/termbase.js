@@ -44,14 +44,14 @@ export function termbaseView() {
 
   function refresh() {
     const { termbase, results, is_lasting, has_corpus, job } = project;
-    const news = JSON.stringify([termbase, results.check, Boolean(job)]);
+    const news = JSON.stringify([termbase, results.check, has_corpus, Boolean(job)]);
     if (news === seen) return;
     seen = news;
     const marked = is_lasting && results.check && ["Its terms are marked among the candidates. ", link(hashOf("list", { kind: "not in the termbase" }), "List those that it lacks."), " "];
     $("termbase").classList.toggle("filled", Boolean(termbase));
     $("termbase-title").textContent = termbase ?? "Drop your client's termbase here";
     fill($("termbase-state"), termbase ? marked : "TBX, a workbook with a column for each language, or a list. collex marks the terms that it has, and checks the documents against it.");
-    if (!has_corpus) $("termbase-state").append(is_lasting ? " The check follows when there are documents." : " For that, start collex review with the corpus.");
+    if (!has_corpus) $("termbase-state").append(is_lasting ? " The check follows when the documents are read." : " For that, start collex review with the corpus.");
     $("drop-termbase").hidden = !termbase;
     results.check ? read() : fill($("findings"));
   }
