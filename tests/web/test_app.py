@@ -104,7 +104,7 @@ def test_from_dropped_files_to_a_glossary_and_on_to_more_documents_and_deleting(
     expect(page.locator("#findings tbody tr")).to_have_text([MARKUP])
     page.get_by_role("link", name="List those that it lacks").click()
     page.select_option("#filters [name=kind]", "in the termbase")
-    expect(page.locator("#rows td.term")).to_have_text(["wind turbine"])
+    expect(page.locator("#rows td.term")).to_have_text(["heat pump", "wind turbine"])
 
     page.fill("#filters [name=search]", "Heat Exchanger")
     page.get_by_role("button", name="Add “Heat Exchanger” as a term").click()

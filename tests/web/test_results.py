@@ -116,6 +116,27 @@ def test_a_removed_document_is_quoted_nowhere(filled):
     assert "was removed" in filled.post("output", step="check").json()["error"]
 
 
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_an_accepted_term_stays_without_the_example_from_a_removed_document(filled, by_hand):
+    filled("judge", id="1", candidate="wind turbine", decision="accepted", drawn="list")
+    assert "secret" in filled.exported()  # which also keeps the example in the store
+    if by_hand:
+        (filled.folder / "documents" / "turbines.conllu").unlink()
+    else:
+        filled("remove_document", name="turbines.conllu")
+    filled.finished()
+    assert "wind turbine" in (glossary := filled.exported()) and "secret" not in glossary
+    assert b"secret" not in (filled.folder / "terms.labels.db").read_bytes()
+
+
+def test_a_name_that_another_annotator_has_is_refused(filled):
+    filled("switch_annotator", name="ann")
+    filled("judge", id="1", candidate="heat pump", decision="accepted", drawn="list")
+    filled("switch_annotator", name="bob")
+    assert "ann is another annotator" in filled.post("rename_annotator", name="ann").json()["error"]
+    assert filled("state")["annotator"] == "bob"
+
+
 def test_an_index_that_no_job_finished_may_hold_any_document(filled):
     filled.upload("late.conllu", document("late", "gear box"))
     filled("job", action="resume")

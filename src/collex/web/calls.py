@@ -130,8 +130,19 @@ class Calls:
             self._job.start("language", code)
         return self.state()
 
+    def rename_annotator(self, name: str) -> Json:
+        """Give the present annotator this name, with all their decisions."""
+        self._require_lasting()
+        self._opened.rename_annotator(name)
+        return self.state()
+
+    def _require_lasting(self) -> None:
+        if not self._project.is_lasting:
+            raise ValueError("a review has the annotator that it was started with")
+
     def switch_annotator(self, name: str) -> Json:
         """Judge as this person from now on, who has decisions of their own."""
+        self._require_lasting()
         self._opened.switch_annotator(name)
         return self.state()
 

@@ -14,7 +14,7 @@ from collex.corpus import Reading
 from collex.files.cache import forget_text_of
 from collex.files.temporary import sweep_dead_runs
 from collex.labels.sources import annotator_name
-from collex.labels.store import Store
+from collex.labels.store import Store, rename_annotator
 from collex.running import Resources
 from collex.search.concordancer import Concordancer
 from collex.tables import load_table
@@ -116,6 +116,8 @@ class OpenProject:
         lines = None
         if self.has_corpus:
             lines = evidence_from(Concordancer(project.folder / INDEX, table, Reading(), Resources()))
+        elif self.results.has_removed_text("index"):  # perhaps by hand
+            self.results.forget_removed_examples()
         if "examples" in table.columns and self.results.has_removed_text("extract"):
             table.drop_in_place("examples")
         store = self._table_files.enter_context(Store(project.folder / project.store, write=True))
@@ -145,11 +147,21 @@ class OpenProject:
                 forget_text_of([project.folder / path], cache)
             remove_file(project, path)
             self.results.look_again()
+            self.results.forget_removed_examples()
             if not self.results.documents():
                 with project.changing() as record:
                     record.results = {}
                     project.remove(INDEX, TABLE, SHOWN)
         self.job.start()
+
+    def rename_annotator(self, name: str) -> None:
+        """Go on under another name, which the decisions and samples so far get too."""
+        name = annotator_name(name)
+        with self._lock, self.project.changing() as record:
+            self.close_table()
+            rename_annotator(self.project.stores, self.annotator, name)
+            record.other_annotators = [each for each in record.other_annotators if each != name]
+            record.annotator = name
 
     def switch_annotator(self, name: str) -> None:
         """Judge as another person from now on. The decisions so far keep their name."""

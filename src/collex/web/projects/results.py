@@ -20,6 +20,7 @@ from collex.core.errors import CollexError
 from collex.core.messages import counted
 from collex.corpus.index.manifest import read_manifest
 from collex.files.access import digest_of
+from collex.labels.store import keep_only_documents
 from collex.web.offered import offered
 from collex.web.projects.facts import index_facts
 from collex.web.projects.project import (
@@ -194,6 +195,12 @@ class Results:
         """Whether a result was made from a document that is gone. Its sentences may then not be shown."""
         made = self.project.record.results.get(name)
         return bool(made and _count_lacking(made["inputs"]["documents"], self.documents()))
+
+    def forget_removed_examples(self) -> None:
+        """Delete from the label stores each example that may come from a document that is gone."""
+        names = list(files_in(self.project, DOCUMENTS))
+        for store in self.project.stores:
+            keep_only_documents(store, names)
 
     def is_shown(self, name: str) -> bool:
         """Whether the page may show the findings or the report."""
