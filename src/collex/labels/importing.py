@@ -145,19 +145,40 @@ def import_labels(store: Store, labels: LabelSet, source: str) -> int:
                     continue
             store.record(new)
             added += 1
-    names = {"source": source, "name": labels.annotator}
-    _warn(changed, Message("{source} changes labels that were imported for {name} before", **names))
+    name = labels.annotator
     _warn(
-        forms_changed, Message("{source} replaces corrections that were imported for {name} before", **names)
+        changed,
+        Message("{source} changes labels that were imported for {name} before", source=source, name=name),
     )
-    _warn(kept, Message("{source} contradicts what {name} decided on the review page, which stays", **names))
+    _warn(
+        forms_changed,
+        Message(
+            "{source} replaces corrections that were imported for {name} before", source=source, name=name
+        ),
+    )
+    _warn(
+        kept,
+        Message(
+            "{source} contradicts what {name} decided on the review page, which stays",
+            source=source,
+            name=name,
+        ),
+    )
     _warn(
         forms_kept,
-        Message("{source} has another form than {name} saved on the review page, which stays", **names),
+        Message(
+            "{source} has another form than {name} saved on the review page, which stays",
+            source=source,
+            name=name,
+        ),
     )
     _warn(
         translations_kept,
-        Message("{source} has another translation than {name} saved on the page, which stays", **names),
+        Message(
+            "{source} has another translation than {name} saved on the page, which stays",
+            source=source,
+            name=name,
+        ),
     )
     return added
 

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -40,6 +40,18 @@ _SENT_TEXTS = {"id", "candidate", "decision", "drawn", "form", "note", "shown"}
 _SENT_OR_NULL = {"sample", "replaces", TRANSLATION}
 _OPEN, _ACCEPTED, _REJECTED, _SKIPPED = range(len(DECISIONS))
 _WITHOUT_ROW = "elsewhere"  # in the list's filter of decisions
+
+
+class _Filters(NamedTuple):
+    """What the list view asks for. A limit of 0 is none."""
+
+    search: str = ""
+    decision: str = ""
+    min_freq: int = 0
+    length: int = 0
+    sort: str = "rank"
+    descending: bool = False
+    kind: str = ""
 
 
 def _by_time(votes: dict[str, Judgement], descending: bool) -> list[str]:
@@ -279,7 +291,7 @@ class Workbench:
         """Give one decision to the open rows among these `keys`, or else among all that `filters` match."""
         if decision not in LABELS:
             raise ValueError("that is no decision")
-        rows = self._matching_rows(**filters) if keys is None else self._row_numbers(keys)
+        rows = self._matching_rows(_Filters(**filters)) if keys is None else self._row_numbers(keys)
         rows = np.unique(rows[self._decisions[rows] == _OPEN])
         if len(rows) > MAX_JUDGED_AT_ONCE:
             raise CollexError(
@@ -340,17 +352,9 @@ class Workbench:
             [sample] = (each for each in self._samples if each.id == id)
             sampling.write_as_sheet(sample, self._ledger, self.matcher, path)
 
-    def _matching_rows(
-        self,
-        search: str = "",
-        decision: str = "",
-        min_freq: int = 0,
-        length: int = 0,
-        sort: str = "rank",
-        descending: bool = False,
-        kind: str = "",
-    ) -> RowNumbers:
+    def _matching_rows(self, filters: _Filters) -> RowNumbers:
         """The table's rows that the list's filters match, in its order."""
+        search, decision, min_freq, length, sort, descending, kind = filters
         if decision == _WITHOUT_ROW:
             return self._row_numbers([])
         rows = self._listing.rows(
@@ -361,17 +365,9 @@ class Workbench:
             rows = by_time[np.isin(by_time, rows)]
         return rows[self._decisions[rows] == DECISIONS.index(decision)] if decision else rows
 
-    def _matching_without_row(
-        self,
-        search: str = "",
-        decision: str = "",
-        min_freq: int = 0,
-        length: int = 0,
-        sort: str = "rank",
-        descending: bool = False,
-        kind: str = "",
-    ) -> list[str]:
+    def _matching_without_row(self, filters: _Filters) -> list[str]:
         """The same for the keys of terms that the table lacks. They have no frequency and no kind."""
+        search, decision, min_freq, length, sort, descending, kind = filters
         votes = self._ledger.rowless
         votes = {key: vote for key, vote in votes.items() if decision in ("", _WITHOUT_ROW, vote.decision)}
         if not votes or (decision != _WITHOUT_ROW and (min_freq or kind)):
@@ -386,7 +382,8 @@ class Workbench:
 
     def rows(self, page: int = 0, **filters: Any) -> Json:
         """One page of the list, and how many that match are `open`. Terms without a row come last."""
-        rows, rowless = self._matching_rows(**filters), self._matching_without_row(**filters)
+        wanted = _Filters(**filters)
+        rows, rowless = self._matching_rows(wanted), self._matching_without_row(wanted)
         total = len(rows) + len(rowless)
         page = max(0, min(page, (total - 1) // ROWS_PER_PAGE))
         places = range(total)[page * ROWS_PER_PAGE :][:ROWS_PER_PAGE]
