@@ -3,7 +3,9 @@
 import json
 import os
 import shutil
+import socket
 import tarfile
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from memories import tmx
 
 import collex
 from collex.web.projects.migration import file_and_reason
+from collex.web.projects.project import Project
 
 PUMPS, TURBINES = document("quiet", "heat pump", "relief valve"), document("secret", "wind turbine")
 FRENCH = (
@@ -206,6 +209,22 @@ def test_deleting_a_project_clears_what_the_command_line_tagged_another_way(app,
     assert collex.cache_summary().tagged
     app("delete", name=app.project)
     assert not collex.cache_summary().tagged
+
+
+def test_a_half_upload_goes_when_the_killed_server_starts_again(serve, tmp_path):
+    folder = Project.created(tmp_path / "p", "ann").folder
+    server = serve(folder, verb="app")
+    head = f"PUT /{server.token}/upload?area=documents&name=a.txt HTTP/1.1\r\nContent-Length: 99999\r\n"
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
+        connection.sendall(f"{head}Host: 127.0.0.1:{server.port}\r\n\r\nthe first words".encode())
+        for _ in range(1200):
+            if list(folder.rglob("upload")):
+                break
+            time.sleep(0.05)
+        server.kill()
+    assert list(folder.rglob("upload"))
+    App(tmp_path, "p").close()
+    assert not list(folder.rglob("upload"))
 
 
 @pytest.fixture

@@ -199,6 +199,7 @@ class Calls:
     # Queries
 
     def _call(self, verb: str, query: str, options: Json, save: str | None) -> Call:
+        """The library call that answers a query."""
         project = self._project
         if (
             (save and save not in _DOWNLOADS[verb])

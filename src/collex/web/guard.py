@@ -31,14 +31,16 @@ REPORT_POLICY = (
 
 # For a tab of an earlier start. It holds no secret, and only its own script may run.
 _EXPIRED = (files("collex.web") / "page" / "expired.html").read_text("utf-8")
-_WAY_BACK = hashlib.sha256(_EXPIRED.partition("<script>")[2].partition("</script>")[0].encode()).digest()
+_EXPIRED_SCRIPT_HASH = hashlib.sha256(
+    _EXPIRED.partition("<script>")[2].partition("</script>")[0].encode()
+).digest()
 _EXPIRED_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; "
-    f"script-src 'sha256-{base64.b64encode(_WAY_BACK).decode()}'"
+    f"script-src 'sha256-{base64.b64encode(_EXPIRED_SCRIPT_HASH).decode()}'"
 )
 
 
-def _same(offered: str, secret: str) -> bool:
+def _is_secret(offered: str, secret: str) -> bool:
     return secrets.compare_digest(offered.encode(errors="replace"), secret.encode())
 
 
@@ -55,7 +57,8 @@ class Guard:
         """The page's address with this token."""
         return f"http://{LOOPBACK}:{self._port}/?token={token}"
 
-    def _interception(self, request: Request) -> Response | None:
+    def _answer_instead(self, request: Request) -> Response | None:
+        """A refusal or a redirection, or None if the request may pass."""
         host = request.headers.get("host", "").lower()
         if host not in (f"{LOOPBACK}:{self._port}", f"localhost:{self._port}"):
             return PlainTextResponse("collex answers only to 127.0.0.1 and localhost.", 403)
@@ -63,10 +66,10 @@ class Guard:
             return PlainTextResponse("collex does not answer other sites.", 403)
         in_path = request.scope["path"].removeprefix("/").partition("/")[0]
         offered = in_path or request.query_params.get("token", "")
-        if _same(offered, self.ticket):
+        if _is_secret(offered, self.ticket):
             self.ticket = secrets.token_urlsafe(24)
             return RedirectResponse(self.address(self.token), 303)
-        if not _same(offered, self.token):
+        if not _is_secret(offered, self.token):
             if not in_path:
                 return HTMLResponse(_EXPIRED, 403, {"Content-Security-Policy": _EXPIRED_POLICY})
             return PlainTextResponse("Open the address that collex printed when it last started.", 403)
@@ -86,6 +89,6 @@ class Guard:
                         MutableHeaders(scope=message).setdefault(name, value)
                 await send(message)
 
-            await (self._interception(Request(scope)) or app)(scope, receive, send_with_headers)
+            await (self._answer_instead(Request(scope)) or app)(scope, receive, send_with_headers)
 
         return guarded

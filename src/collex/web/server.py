@@ -57,7 +57,7 @@ class Serving(Options):
 
 
 def _refuse_another_workspace(query: Mapping[str, str], bench: Workbench) -> None:
-    """A page says what it has shown, so that it never decides or exports for other languages."""
+    """Raise `CollexError` if the page still shows another annotator's or language's decisions."""
     if query.get("workspace") not in (None, bench.about["workspace"]):
         raise CollexError("The project's languages or its annotator have changed. Reload this page.")
 

@@ -16,7 +16,7 @@ LEAST_TOKENS_FOR_A_CUT_OFF = 200_000
 
 
 def index_facts(project: Project) -> Json | None:
-    """Its languages and size. None unless the project has a finished index."""
+    """The index's languages and size. None unless the project has a finished index."""
     try:
         status = (project.folder / INDEX / NAME).stat()
     except OSError:

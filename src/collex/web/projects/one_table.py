@@ -12,7 +12,7 @@ from collex.web.projects.project import Project
 
 
 class OneTable(Project):
-    """Only the labels and the dictionary entries outlast it.
+    """A temporary project. Only the labels and the dictionary entries outlast it.
 
     Args:
         folder: For uploads and results.

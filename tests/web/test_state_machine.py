@@ -1,0 +1,338 @@
+"""Any order of a user's actions, against a plain model of what the application must then show.
+
+To add an action, write a rule that makes its calls and changes the model alike, and put it into `TOUR`.
+To add a view, check it in `check_every_view`.
+"""
+
+import csv
+import io
+import shutil
+import tempfile
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+import pytest
+from application import App, document, new_project
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+# By the word that each of its sentences has, and no other text, the terms of each document.
+DOCUMENTS = {
+    "zzalpha": ("heat pump", "valve"),
+    "zzbeta": ("valve", "turbine", "rotor"),
+    "zzgamma": ("heat pump", "gearbox"),
+}
+AT_FIRST = ("zzalpha", "zzbeta")
+TERMBASES = {"one.txt": "heatpump\nrotor", "two.txt": "gear box\nvalve"}
+DECISIONS = ("accepted", "rejected", "skipped")
+RESULTS = ("index", "extract", "check")
+choices = st.integers(0, 20)  # of one among however many there are at that step
+
+
+def pick(items, choice):
+    return sorted(items)[choice % len(items)]
+
+
+@dataclass
+class Annotator:
+    decisions: dict = field(default_factory=dict)  # by term
+    samples: list = field(default_factory=list)  # their ids
+    trail: list = field(default_factory=list)  # each action's id, with the decisions and samples before it
+
+
+@dataclass
+class Model:
+    documents: set = field(default_factory=lambda: set(AT_FIRST))
+    termbase: str | None = None
+    made_from: dict = field(default_factory=dict)  # by result, what `inputs` gave then
+    older_than_index: set = field(default_factory=set)  # results that may or may not be out of date for that
+    job: str | None = None
+    name: str = "ann"
+    annotators: dict = field(default_factory=lambda: {"ann": Annotator()})
+
+    @property
+    def me(self):
+        return self.annotators[self.name]
+
+    def inputs(self, result):
+        return frozenset(self.documents), None if result == "index" else self.termbase
+
+    @property
+    def wanted(self):
+        return [each for each in RESULTS if self.documents and (self.termbase or each != "check")]
+
+    @property
+    def outdated(self):
+        return {each for each in self.wanted if self.made_from.get(each) != self.inputs(each)}
+
+    @property
+    def candidates(self):
+        """Each term of the table's documents, and each of its words."""
+        terms = {term for name in self.made_from["extract"][0] for term in DOCUMENTS[name]}
+        return terms | {word for term in terms for word in term.split()}
+
+    def decided(self, decision, annotator=None):
+        return {term for term, own in (annotator or self.me).decisions.items() if own == decision}
+
+
+def with_table(machine):
+    return "extract" in machine.model.made_from
+
+
+class Application(RuleBasedStateMachine):
+    def __init__(self, template):
+        super().__init__()
+        self.folder = Path(tempfile.mkdtemp(dir=template.parent.parent))
+        shutil.copytree(template, self.folder / template.name)
+        self.app, self.model = App(self.folder, template.name), Model()
+        self.model.made_from = {each: self.model.inputs(each) for each in self.model.wanted}
+        self.ids = (f"id{number}" for number in count())
+
+    def teardown(self):
+        self.app.close()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    # Documents and jobs
+
+    def job_goes_on(self):
+        is_due = self.model.outdated or self.model.older_than_index & self.app("state")["outdated"].keys()
+        self.model.job = "running" if is_due else None
+
+    @precondition(lambda self: len(self.model.documents) < len(DOCUMENTS))
+    @rule(choice=choices, is_complete=st.booleans())
+    def add(self, choice, is_complete):
+        name = pick(DOCUMENTS.keys() - self.model.documents, choice)
+        self.app.upload(f"{name}.conllu", document(name, *DOCUMENTS[name]))
+        self.model.documents.add(name)
+        self.model.job = None
+        if is_complete:  # otherwise the user has cancelled the rest of the upload
+            self.resume()
+
+    @precondition(lambda self: self.model.documents)
+    @rule(choice=choices)
+    def remove(self, choice):
+        name = pick(self.model.documents, choice)
+        self.app("remove_document", name=f"{name}.conllu")
+        self.model.documents.remove(name)
+        if not self.model.documents:
+            self.model.made_from.clear()
+        self.job_goes_on()
+
+    @rule(name=st.sampled_from([None, *TERMBASES]))
+    def choose_termbase(self, name):
+        self.app("termbase", name=name)
+        self.model.termbase = name
+        self.job_goes_on()
+
+    @precondition(lambda self: self.model.job == "running")
+    @rule(steps=st.integers(1, 3))
+    def work(self, steps):
+        model = self.model
+        for _ in range(steps):
+            if model.job:
+                step = self.app("state")["job"]["step"]
+                assert step in model.outdated | model.older_than_index
+                assert model.outdated.isdisjoint(RESULTS[: RESULTS.index(step)])
+                self.app.step()
+                model.made_from[step] = model.inputs(step)
+                model.older_than_index = (
+                    {*RESULTS[1:]} if step == "index" else model.older_than_index - {step}
+                )
+                self.job_goes_on()
+
+    @precondition(lambda self: self.model.job == "running")
+    @rule()
+    def cancel(self):
+        self.app("job", action="cancel")
+        self.model.job = "cancelled"
+
+    @precondition(lambda self: self.model.job)
+    @rule()
+    def dismiss(self):
+        self.app("job", action="dismiss")
+        self.model.job = None
+
+    @precondition(lambda self: self.model.outdated and self.model.job != "running")
+    @rule()
+    def resume(self):
+        self.app("job", action="resume")
+        self.job_goes_on()
+
+    @rule()
+    def restart(self):
+        self.app.restart()
+
+    # Decisions
+
+    def act(self, call, decisions, **values):
+        """Make a call that can be undone, and that is to give these decisions."""
+        me, id = self.model.me, next(self.ids)
+        self.app(call, id=id, **values)
+        me.trail.append((id, dict(me.decisions), list(me.samples)))
+        me.decisions |= decisions
+        return id
+
+    def judge_card(self, card, decision):
+        origin = {"drawn": card["drawn"], "sample": card.get("sample")}
+        replaces = card["judgement"] and card["judgement"]["id"]
+        values = {"candidate": card["key"], "decision": decision, "replaces": replaces, **origin}
+        self.act("judge", {card["form"]: decision}, **values)
+
+    def cards(self, **filters):
+        return {card["form"]: card for card in self.app("rows", **filters)["cards"]}
+
+    @precondition(with_table)
+    @rule(choice=choices, decision=st.sampled_from([*DECISIONS, "open"]))
+    def judge(self, choice, decision):
+        cards = self.cards() | self.cards(decision="accepted")  # which has those without a row too
+        self.judge_card(cards[pick(cards, choice)], decision)
+
+    @precondition(with_table)
+    @rule(search=st.sampled_from(["", "e", "pump", "r"]), decision=st.sampled_from(DECISIONS[:2]))
+    def judge_in_bulk(self, search, decision):
+        decided = {term for term, own in self.model.me.decisions.items() if own != "open"}
+        rows = {term for term in self.model.candidates - decided if search in term}
+        self.act("judge_rows", dict.fromkeys(rows, decision), decision=decision, filters={"search": search})
+
+    @precondition(with_table)
+    @rule(answers=st.lists(st.sampled_from(DECISIONS[:2]), max_size=2))
+    def sample(self, answers):
+        self.model.me.samples.append(self.act("draw", {}, size=2, of_all=True))
+        for card, decision in zip(self.app("queue", random=True)["cards"], answers, strict=False):
+            self.judge_card(card, decision)
+
+    @precondition(lambda self: with_table(self) and self.model.me.trail)
+    @rule()
+    def undo(self):
+        me = self.model.me
+        id, me.decisions, me.samples = me.trail.pop()
+        self.app("undo", id=id)
+
+    @rule()
+    def rename(self):
+        model, name = self.model, f"name {next(self.ids)}"
+        self.app("rename_annotator", name=name)
+        model.annotators[name], model.name = model.annotators.pop(model.name), name
+
+    @rule(choice=choices)
+    def switch_annotator(self, choice):
+        model = self.model
+        model.name = pick({*model.annotators, "bob"}, choice)
+        model.annotators.setdefault(model.name, Annotator())
+        self.app("switch_annotator", name=model.name)
+
+    # What the views show
+
+    @invariant()
+    def check_every_view(self):
+        self.what_is_out_of_date_is_marked()
+        if with_table(self):
+            self.all_views_give_the_same_counts()
+            self.the_export_has_the_accepted_terms_and_no_view_has_removed_text()
+
+    def what_is_out_of_date_is_marked(self):
+        model, state = self.model, self.app("state")
+        assert model.outdated <= state["outdated"].keys() <= model.outdated | model.older_than_index
+        assert (state["job"] and state["job"]["state"]) == model.job
+        assert (state["annotator"], bool(state["table"])) == (model.name, with_table(self))
+        assert [name for name, _ in self.app("documents")["files"]] == [
+            f"{name}.conllu" for name in sorted(model.documents)
+        ]
+
+    def all_views_give_the_same_counts(self):
+        model, status = self.model, self.app("progress")["status"]
+        for decision in DECISIONS:
+            assert self.cards(decision=decision).keys() == model.decided(decision)
+            assert status["counts"][decision] == len(model.decided(decision))
+        unjudged = model.candidates.difference(*map(model.decided, DECISIONS))
+        assert self.cards(decision="open").keys() == unjudged and status["counts"]["open"] == len(unjudged)
+        assert [sample["id"] for sample in status["samples"]] == model.me.samples
+        listed = {each["annotator"]: each for each in self.app("annotators")["annotators"]}
+        assert listed.keys() <= model.annotators.keys()
+        for name, annotator in model.annotators.items():
+            counts = Counter(annotator.decisions.values())
+            assert [listed.get(name, {}).get(each, 0) for each in DECISIONS[:2]] == [
+                counts[each] for each in DECISIONS[:2]
+            ]
+
+    def the_export_has_the_accepted_terms_and_no_view_has_removed_text(self):
+        model = self.model
+        accepted = {term for each in model.annotators.values() for term in model.decided("accepted", each)}
+        assert self.app("glossary")["terms"] == len(accepted)
+        glossary = self.app.exported() if accepted else ""
+        assert sorted(row["term"] for row in csv.DictReader(io.StringIO(glossary))) == sorted(accepted)
+        if removed := DOCUMENTS.keys() - model.documents:
+            lines = self.app("lines", keys=sorted(model.candidates))
+            shown = str([glossary, lines, self.app("findings"), self.app.ask("kwic", '[upos="ADJ"]')])
+            assert [name for name in removed if name in shown] == []
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    """The folder of a project that is up to date. Each run works on a copy."""
+    with closing(new_project(tmp_path_factory.mktemp("runs") / "template")) as app:
+        app("switch_annotator", name="ann")
+        for name in AT_FIRST:
+            app.upload(f"{name}.conllu", document(name, *DOCUMENTS[name]))
+        for name, terms in TERMBASES.items():
+            app.upload(name, terms, "lists")
+        app("start", step="index", options={"lang": "en"})
+        app.finished()
+    return app.folder
+
+
+def test_the_views_agree_after_any_actions(template):
+    limits = settings(
+        max_examples=5,
+        stateful_step_count=15,
+        phases=[Phase.generate],  # shrinking would take many minutes, and a run is short enough to read
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(lambda: Application(template), settings=limits)
+
+
+# A few random runs may miss an action, so this one has them all: each rule's name, and its arguments.
+TOUR = [
+    ("judge_in_bulk", "r", "accepted"),
+    ("judge", 3, "rejected"),
+    ("sample", ["accepted"]),
+    ("choose_termbase", "one.txt"),
+    ("work", 2),
+    ("remove", 1),
+    ("cancel",),
+    ("dismiss",),
+    ("rename",),
+    ("restart",),
+    ("resume",),
+    ("work", 2),
+    ("undo",),
+    ("undo",),
+    ("switch_annotator", 0),
+    ("judge", 0, "accepted"),
+    ("add", 1, True),
+    ("restart",),
+    ("work", 3),
+    ("switch_annotator", 1),
+    ("undo",),
+    ("undo",),
+]
+
+
+def test_the_views_agree_on_a_tour_of_all_actions(template):
+    machine = Application(template)
+    try:
+        for action, *arguments in TOUR:
+            getattr(machine, action)(*arguments)
+            machine.check_every_view()
+    finally:
+        machine.teardown()
