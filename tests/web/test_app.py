@@ -130,7 +130,7 @@ def test_from_dropped_files_to_a_glossary_and_on_to_more_documents_and_deleting(
     server.kill()
     moved = shutil.move(folder, tmp_path / "elsewhere" / "moved")
     other = visit(serve(moved, verb="app"))
-    expect(other.locator(".stat.accepted b")).to_have_text("2")
+    expect(other.locator(".stat.accepted b")).to_have_text(str(len(terms)))
     expect(other.locator("#evidence li").first).to_be_visible()
     cached = collex.cache_summary().tagged
     collex.extract(moved / "documents")  # which puts the same texts into the command line's cache
