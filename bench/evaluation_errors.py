@@ -13,7 +13,7 @@ from pages import rewrite
 from ranking import markdown
 
 import collex
-from collex.evaluation import Ranking
+from collex.evaluation import RankedLabels
 from collex.evaluation.scope import Scope
 from collex.evaluation.verdict import REFERENCE, verdict_on
 from collex.tables.lists import entries_of, list_rows
@@ -77,7 +77,7 @@ def among_equals(size: int, positives: int, seed: int, names: list[str]) -> dict
     random = np.random.default_rng(seed)
     labels = np.arange(size) < positives
     shared = 2 * labels + random.normal(size=size)
-    rankings = {name: Ranking.by(shared + random.normal(size=size), labels) for name in names}
+    rankings = {name: RankedLabels.by(shared + random.normal(size=size), labels) for name in names}
     best_first = dict(sorted(rankings.items(), key=lambda item: -item[1].average_precision))
     verdict = verdict_on(best_first, rankings[REFERENCE], "own", seed)
     unplanned = (p for pair, p in verdict.p.items() if pair != {"own", REFERENCE})

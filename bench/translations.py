@@ -17,7 +17,7 @@ import polars as pl
 from pages import rewrite
 
 import collex
-from collex.bilingual.choice import SURE
+from collex.bilingual.choice import HIGH_CERTAINTY
 from collex.core.keys import listed_texts
 from collex.corpus import Corpus, Reading
 from collex.corpus.batch import Batch, has_class
@@ -96,7 +96,7 @@ def figures(data: Path, lang: str) -> list[float]:
     gold = gold.join(rows, on="source", how="left", maintain_order="left")
     ours = pl.Series(list(map(is_right, gold["translation"], gold["target"].to_list())))
     dice = pl.Series(list(map(is_right, by_dice(memory, gold["source"].to_list()), gold["target"].to_list())))
-    is_candidate, is_sure = gold["f"].is_not_null(), (gold["certainty"] >= SURE).fill_null(False)
+    is_candidate, is_sure = gold["f"].is_not_null(), (gold["certainty"] >= HIGH_CERTAINTY).fill_null(False)
     shares = (
         is_candidate,
         ours.filter(is_candidate),

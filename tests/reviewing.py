@@ -144,13 +144,13 @@ def judge():
     """Records a decision in a store file, after whatever it holds."""
     from collex.labels.records import Judgement
     from collex.labels.store import Store, new_id
-    from collex.labels.terms import Term
+    from collex.labels.terms import JudgedTerm
 
     def record(path, annotator, key, decision, drawn="list", **more):
         """A new term has only its key."""
         with Store(path, write=True) as store:
             term = next((each.id for each in store.terms().values() if key in each.keys), key)
-            store.add_terms([Term(term, (key,), (), has_old_key=True)])
+            store.add_terms([JudgedTerm(term, (key,), (), has_old_key=True)])
             own = [each.id for each in store.history() if (each.annotator, each.term) == (annotator, term)]
             replaces = own[-1] if own else None
             return store.record(

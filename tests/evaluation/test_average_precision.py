@@ -6,21 +6,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score
 
-from collex.evaluation import Ranking, average_precision, four_criteria
+from collex.evaluation import RankedLabels, average_precision, four_criteria
 
 SCORES = st.sampled_from([np.inf, 2.0, 1.0, -np.inf, np.nan])
 ROWS = st.lists(st.tuples(SCORES, st.booleans()), min_size=1, max_size=6)
 
 
 def test_the_worked_example_of_ties():
-    ranking = Ranking.by([3, 2, 2, 2, 1], [1, 0, 1, 0, 1])
+    ranking = RankedLabels.by([3, 2, 2, 2, 1], [1, 0, 1, 0, 1])
     assert ranking.precision(2) == pytest.approx(2 / 3)
     assert ranking.average_precision == pytest.approx(0.774074, abs=1e-6)
 
 
 @pytest.mark.parametrize("labels", [[1, 0], [0, 1]])
 def test_two_tied_rows_give_the_same_in_either_order(labels):
-    assert Ranking.by([0.3, 0.1 + 0.2], labels).precision(1) == 0.5
+    assert RankedLabels.by([0.3, 0.1 + 0.2], labels).precision(1) == 0.5
 
 
 @given(ROWS)
@@ -32,7 +32,7 @@ def test_figures_are_the_mean_over_all_orders_of_the_ties(rows):
     ]
     true = np.array([[label for _, label in order] for order in orders])
     n = np.arange(1, len(rows) + 1)
-    ranking = Ranking.by(scores, labels)
+    ranking = RankedLabels.by(scores, labels)
     assert ranking.hits(n) == pytest.approx(true.cumsum(axis=1).mean(axis=0))
     assert ranking.unscored == np.isnan(scores).sum()
     if labels.any():
@@ -46,7 +46,10 @@ def test_figures_are_the_mean_over_all_orders_of_the_ties(rows):
 def test_a_subset_ranks_as_if_it_stood_alone(rows, random):
     scores, labels = map(np.array, zip(*rows, strict=True))
     chosen = np.array([random.random() < 0.6 for _ in rows])
-    subset, alone = Ranking.by(scores, labels).among(chosen), Ranking.by(scores[chosen], labels[chosen])
+    subset, alone = (
+        RankedLabels.by(scores, labels).among(chosen),
+        RankedLabels.by(scores[chosen], labels[chosen]),
+    )
     assert subset.order.tolist() == alone.order.tolist()
     assert subset.average_precision == pytest.approx(alone.average_precision, nan_ok=True)
 
@@ -61,7 +64,7 @@ def test_without_ties_it_agrees_with_scikit_learn():
 
 
 def test_an_n_past_the_end_means_the_whole_list():
-    ranking = Ranking.by([4, 3, 2, 1], [1, 0, 0, 0])
+    ranking = RankedLabels.by([4, 3, 2, 1], [1, 0, 0, 0])
     assert (ranking.precision(500), ranking.recall(500)) == (0.25, 1)
 
 

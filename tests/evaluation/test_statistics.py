@@ -7,7 +7,7 @@ from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
 from collex import CollexError, evaluation
-from collex.evaluation import Ranking, average_precision, bootstrap, paired_bootstrap
+from collex.evaluation import RankedLabels, average_precision, bootstrap, paired_bootstrap
 from collex.evaluation.significance import TESTS, baseline_p, chi_squared_band, contrast
 
 
@@ -28,7 +28,7 @@ def test_exact_intervals():
 @given(st.integers(0, 10**6), st.integers(1, 45))
 def test_the_three_tests_agree_with_scipy_on_tables_counted_from_sets(seed, n):
     scores, labels = simulated(40, 0.4, {"a": 3, "b": 0}, seed)
-    a, b = (Ranking.by(column, labels) for column in scores.values())
+    a, b = (RankedLabels.by(column, labels) for column in scores.values())
     in_a, in_b, true = set(a.order[:n]), set(b.order[:n]), set(np.flatnonzero(labels))
     p = {name: test(contrast(a, b, [n]))[0] for name, test in TESTS.items()}
 
@@ -47,7 +47,7 @@ def test_the_three_tests_agree_with_scipy_on_tables_counted_from_sets(seed, n):
 
 def test_a_list_against_the_baseline():
     # All 3 true of 10 among the first 3: one of the 120 subsets, on either side.
-    assert baseline_p(Ranking.by(range(10), [0] * 7 + [1] * 3), [3, 99]) == pytest.approx([2 / 120, 1])
+    assert baseline_p(RankedLabels.by(range(10), [0] * 7 + [1] * 3), [3, 99]) == pytest.approx([2 / 120, 1])
 
 
 def test_the_band_ends_where_the_chi_squared_test_becomes_significant():
@@ -64,7 +64,7 @@ def test_leaving_one_out_matches_doing_so():
     scores, labels = simulated(60, 0.3, {"a": 1})
     column = scores["a"].round()
     without = [average_precision(np.delete(column, row), np.delete(labels, row)) for row in range(60)]
-    effects = bootstrap.leave_one_out(Ranking.by(column, labels))
+    effects = bootstrap.leave_one_out(RankedLabels.by(column, labels))
     assert effects == pytest.approx(average_precision(column, labels) - np.array(without))
 
 

@@ -11,7 +11,7 @@ from collex.labels import store as store_module
 from collex.labels.records import Judgement
 from collex.labels.sources import label_sets
 from collex.labels.store import Conflict, Store
-from collex.labels.terms import Term
+from collex.labels.terms import JudgedTerm
 
 
 def labels(path):
@@ -38,7 +38,7 @@ def test_format_1_opens_and_reading_changes_nothing(tmp_path):
 def test_a_retry_saves_once_and_a_stale_judgement_is_refused(tmp_path):
     first = Judgement("1", "a", "x", "accepted", "learner")
     with Store(tmp_path / "s.db", write=True) as store:
-        store.add_terms([Term("x", ("x",), ())])
+        store.add_terms([JudgedTerm("x", ("x",), ())])
         assert store.record(first) == store.record(first)
         with pytest.raises(Conflict) as conflict:
             store.record(Judgement("2", "a", "x", "rejected", "list"))
@@ -142,7 +142,7 @@ def test_evaluate_reads_a_store_and_learns_how_it_was_drawn(tmp_path, cli, pairs
     pairs.write_csv(tmp_path / "t.csv")
     with Store(tmp_path / "s.db", write=True) as store, store.transaction():
         for key, truth in pairs.head(100).select("candidate", "truth").rows():
-            store.add_terms([Term(key, (key,), (key,))])
+            store.add_terms([JudgedTerm(key, (key,), (key,))])
             store.record(Judgement(key, "a", key, "accepted" if truth else "rejected", drawn))
     options = ["--labels", tmp_path / "s.db", "--compare", "frequency,mi", "--json"]
     figures = json.loads(cli("evaluate", tmp_path / "t.csv", *options).out)

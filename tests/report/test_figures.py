@@ -11,8 +11,8 @@ import pytest
 import vl_convert
 
 import collex
-from collex.report.charts import sized
-from collex.report.exhibits import Column, Grid
+from collex.report.charts import fit_to_width
+from collex.report.exhibits import GridColumn, ReportTable
 from collex.report.figure_options import FigureOptions
 from collex.report.sections import layout
 from collex.report.styles import styles_of
@@ -39,7 +39,9 @@ def exhibits(table, look=None, **options):
 
 def drawn(chart, look=None):
     look = look or FigureOptions()
-    return ElementTree.fromstring(vl_convert.vegalite_to_svg(sized(chart.spec, look.width, look.font_size)))
+    return ElementTree.fromstring(
+        vl_convert.vegalite_to_svg(fit_to_width(chart.spec, look.width, look.font_size))
+    )
 
 
 def strokes(chart):
@@ -124,8 +126,10 @@ def test_data_sets_stand_side_by_side(cli, tmp_path):
 def test_every_table_compiles_and_fits_the_page(pdflatex, table, tmp_path, page):
     options = {"n": [10, 100, 500, 1000], "gold": [*table.filter("label")["candidate"], "x_y {z} " * 30]}
     found = exhibits(table, beside={"second set": collex.evaluate(table)}, **options)
-    long = Grid("long", "", "", [Column("a"), Column("b", style="number")], [["ß", n] for n in range(200)])
-    tables = [each.latex() for each in (*found.values(), long) if isinstance(each, Grid)]
+    long = ReportTable(
+        "long", "", "", [GridColumn("a"), GridColumn("b", style="number")], [["ß", n] for n in range(200)]
+    )
+    tables = [each.latex() for each in (*found.values(), long) if isinstance(each, ReportTable)]
     preamble = rf"\documentclass{page}{{article}}\usepackage{{booktabs}}\begin{{document}}"
     (tmp_path / "paper.tex").write_text("\n".join([preamble, *tables, r"\end{document}"]), encoding="utf-8")
     done = subprocess.run(

@@ -9,7 +9,7 @@ import pypdfium2
 import pytest
 
 import collex
-from collex.report.exhibits import Column, Grid
+from collex.report.exhibits import GridColumn, ReportTable
 
 MARKUP = "</script><b>"
 ODD_NAME = 'a.b[0] "x" \'y\' \\" </script><i>\\'
@@ -184,7 +184,7 @@ def test_figures_are_saved_in_every_format(cli, tmp_path):
 
 
 def test_latex_is_escaped():
-    grid = Grid("t", "a\nb", "", [Column("t_score")], [["[1] 50% & \\input{x} $^~#"]])
+    grid = ReportTable("t", "a\nb", "", [GridColumn("t_score")], [["[1] 50% & \\input{x} $^~#"]])
     assert r"t\_score \\" in grid.latex()
     assert (
         r"{[}1{]} 50\% \& \textbackslash{}input\{x\} \$\textasciicircum{}\textasciitilde{}\# \\"

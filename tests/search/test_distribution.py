@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import collex
-from collex.corpus.conditions import Condition, comparable, literal_condition
-from collex.documents.document import tidied
+from collex.corpus.conditions import MetadataCondition, comparable, literal_condition
+from collex.documents.document import normalise_metadata
 
 VALUES = [
     *("Law; policy", "a,b", "a, b", "a,", "a", "A", "b", "*", "=a", "a=b", "a\\", "a\\,b", '"a"'),
@@ -39,9 +39,12 @@ def test_each_row_has_as_many_lines_as_it_counts(tmp_path_factory, documents, ke
 
 
 @settings(max_examples=300)
-@given(st.text("aA1-,; \\=*/.", min_size=1).map(tidied).filter(bool), st.sampled_from(["folder", "topic"]))
+@given(
+    st.text("aA1-,; \\=*/.", min_size=1).map(normalise_metadata).filter(bool),
+    st.sampled_from(["folder", "topic"]),
+)
 def test_any_value_can_be_written(value, key):
-    assert Condition.of(literal_condition(key, value)).wanted == (comparable(value),)
+    assert MetadataCondition.of(literal_condition(key, value)).wanted == (comparable(value),)
 
 
 @pytest.mark.parametrize("is_indexed", [False, True])

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 import collex
-from collex.corpus.tagging import Tagging
+from collex.corpus.sources.tagging import Tagging
 from collex.files.cache import forget_text_of
 from collex.languages import language_named
 from collex.tagging import protocol
@@ -248,7 +248,9 @@ def test_a_files_text_is_forgotten_whatever_tagged_it(cache, texts, tagged, tmp_
     collex.extract(texts, "ngrams", lang="en", min_freq=1)
     collex.index(secret, tmp_path / "index", lang="en")
     with monkeypatch.context() as patch:  # a copy elsewhere, by another tagger
-        patch.setattr("collex.corpus.tagging.key_of", lambda tagger, texts: key_of(f"{tagger}2", texts))
+        patch.setattr(
+            "collex.corpus.sources.tagging.key_of", lambda tagger, texts: key_of(f"{tagger}2", texts)
+        )
         collex.extract(shutil.copy(secret, tmp_path), "ngrams", lang="en", min_freq=1)
     assert cached_text(cache).count(b",Zebulon,") >= 4
     forget_text_of([secret])

@@ -4,7 +4,7 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collex.web.judging.listing import Listing, Texts
+from collex.web.judging.listing import ListedTexts, Listing
 
 WORDS = st.text("abÄä", max_size=3)
 
@@ -13,7 +13,7 @@ WORDS = st.text("abÄä", max_size=3)
 def test_corrected_forms_sort_among_the_others(forms, corrections, descending):
     listing = Listing(pl.DataFrame({"candidate": forms, "form": forms}), None)
     corrections = {row: form for row, form in corrections.items() if row < len(forms)}
-    listing.show({row: Texts(form, "", "") for row, form in corrections.items()})
+    listing.show({row: ListedTexts(form, "", "") for row, form in corrections.items()})
     shown = [corrections.get(row, form).lower().replace("ä", "a") for row, form in enumerate(forms)]
     rows = range(len(forms))
     expected = sorted((row for row in rows if shown[row]), key=shown.__getitem__, reverse=descending)

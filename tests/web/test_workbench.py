@@ -12,7 +12,7 @@ from collex import CollexError
 from collex.corpus import Reading
 from collex.labels.store import new_id
 from collex.running import Resources
-from collex.search import glimpses
+from collex.search import sentence_samples
 from collex.search.concordancer import Concordancer
 from collex.web.judging.background import vary_lines
 from collex.web.judging.evidence import Evidence, evidence_from
@@ -185,14 +185,14 @@ def test_many_rows_are_judged_at_once_and_reopened_but_no_decision_is_touched(be
     assert saved() == {"a": ("rejected", "", None), "c": ("rejected", "", ""), **reopened}
 
 
-def test_a_glimpse_of_a_large_index_has_true_lines_for_every_candidate(tmp_path, monkeypatch):
+def test_a_sample_of_a_large_index_has_true_lines_for_every_candidate(tmp_path, monkeypatch):
     text = "alte/ADJA/alt Häuser/NN/Haus\n" * 9 + "Haus/NN und/KON alt/ADJD\n" * 20 + "neue/ADJA/neu Tür/NN"
     index = collex.index(saved_corpus(tmp_path, conllu(german(text))), tmp_path / "index", lang="de")
     table = collex.extract(index, "adjn", min_freq=1)
     whole = Concordancer(index, table, Reading(), Resources()).lines(["alt haus", "neu tür"]).rows()
-    monkeypatch.setattr(glimpses, "LEAST_TOKENS", 1)
+    monkeypatch.setattr(sentence_samples, "LEAST_TOKENS", 1)
     for most, expected in ((10, 3), (1, 1)):
-        monkeypatch.setattr(glimpses, "_SENTENCES_FOR_EACH", most)
+        monkeypatch.setattr(sentence_samples, "_SENTENCES_FOR_EACH", most)
         lines = evidence_from(Concordancer(index, table, Reading(), Resources())).lines(
             ["alt haus", "neu tür"], 50
         )

@@ -13,8 +13,8 @@ from collex.core.columns import LEARNED
 from collex.core.messages import warn
 from collex.core.paths import is_path, last_name
 from collex.corpus.tracing import corpus_named_in
-from collex.evaluation.conduct import measures_to_compare, run_study
 from collex.evaluation.options import Comparing, Truth
+from collex.evaluation.run import measures_to_compare, run_study
 from collex.files.outputs import paths_among
 from collex.labels.judgements import judgements
 from collex.labels.learned import learned_for_evaluation

@@ -12,7 +12,7 @@ from collex.core.paths import PathLike
 from collex.core.table import Table
 from collex.corpus import Reading
 from collex.corpus.tracing import corpus_named_in
-from collex.files.outputs import Writing
+from collex.files.outputs import OutputOptions
 from collex.labels.glossary.accepting import accepted_terms, unvetted_terms
 from collex.labels.glossary.exporting import (
     Exporting,
@@ -26,15 +26,15 @@ from collex.labels.sources import is_store, warn_of_unused_labels
 from collex.options.verbs import verb
 from collex.running import Resources
 from collex.tables import load_table
-from collex.tables.rows import numbered
-from collex.tables.truth import is_truth, truth_columns
+from collex.tables.rows import rows_of_frame
+from collex.tables.truth import marks_labels, truth_columns
 
 
 def _has_own_labels(table: Table) -> bool:
     """Whether someone has judged rows in the table itself, in whatever column."""
-    rows = numbered("The table", table, headed=True)
+    rows = rows_of_frame("The table", table, headed=True)
     named = [name for name in LABELS if name in table.columns]
-    return any(is_truth(rows, name).count() for name in (*named, *truth_columns(rows)))
+    return any(marks_labels(rows, name).count() for name in (*named, *truth_columns(rows)))
 
 
 @verb
@@ -44,7 +44,7 @@ def export(
     output: PathLike | None = None,
     *,
     options: Exporting,
-    writing: Writing,
+    writing: OutputOptions,
     reading: Reading,
     resources: Resources,
 ) -> Table:

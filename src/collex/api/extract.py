@@ -7,10 +7,10 @@ from pathlib import Path
 from collex.core.paths import PathLike
 from collex.core.table import Table
 from collex.corpus import Corpus, CorpusLike, Reading
-from collex.corpus.index.writing import build_index
+from collex.corpus.indexing.shards import build_index
 from collex.extraction.extractor import extracted_table
 from collex.extraction.options import Filters, Scoring
-from collex.files.outputs import Writing
+from collex.files.outputs import OutputOptions
 from collex.options.verbs import verb
 from collex.patterns import PatternChoice
 from collex.profiles.stored import store_profiles
@@ -41,7 +41,7 @@ def extract(
 
 @verb
 def index(
-    corpus: CorpusLike, output: PathLike, *, writing: Writing, reading: Reading, resources: Resources
+    corpus: CorpusLike, output: PathLike, *, writing: OutputOptions, reading: Reading, resources: Resources
 ) -> Path:
     """Read and tag a corpus once. The index then stands for it, and a rerun does only what has changed.
 

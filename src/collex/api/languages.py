@@ -89,7 +89,7 @@ def add_language(*languages: str, yes: bool = False, ask: Callable[[], bool] | N
             Without it or `ask`, either is an error, and nothing is fetched.
         ask: Called once all is shown, unless `yes` is given. Nothing is fetched if it returns False.
     """
-    additions = _lacking(_named(languages))
+    additions = _additions_needed(_languages_named(languages))
     for addition in additions:
         lines = "".join(f"\n  {label + ':':12}{text}" for label, text in addition.facts().items())
         note("{language}{lines}", language=addition.language.name, lines=lines)
@@ -102,7 +102,7 @@ def add_language(*languages: str, yes: bool = False, ask: Callable[[], bool] | N
         _add(addition)
 
 
-def _named(names: tuple[str, ...]) -> list[Language]:
+def _languages_named(names: tuple[str, ...]) -> list[Language]:
     if not names:
         raise CollexError("Name at least one language, by its code or its name.")
     return list(dict.fromkeys(map(_language, names)))
@@ -117,7 +117,7 @@ def _language(name: str) -> Language:
     )
 
 
-def _lacking(languages: list[Language]) -> list[Addition]:
+def _additions_needed(languages: list[Language]) -> list[Addition]:
     """What there is to add. It says why a language needs nothing, and stops if one cannot be added."""
     if without := [each.name for each in languages if not (each.tagger or release_of(each))]:
         raise CollexError(
@@ -181,7 +181,7 @@ def _add(addition: Addition) -> None:
 
 def remove_language(*languages: str) -> None:
     """Remove the pipelines that `add_language` fetched for these languages. Python packages stay."""
-    for language in _named(languages):
+    for language in _languages_named(languages):
         release = release_of(language)
         if release and folder_of(release).exists():
             remove_pipeline(release)

@@ -14,7 +14,7 @@ from collex.corpus import Corpus, Reading, is_corpus
 from collex.evaluation.sampling import Pool, estimate_population
 from collex.extraction.extractor import extracted_table
 from collex.extraction.options import Filters, Scoring
-from collex.files.outputs import Writing, paths_among
+from collex.files.outputs import OutputOptions, paths_among
 from collex.labels.sheets import Drawing, drawn_sample, sheet_counts
 from collex.options import Options, flag_of, option
 from collex.options.verbs import verb
@@ -30,7 +30,7 @@ def sample(
     output: PathLike | None = None,
     *,
     drawing: Drawing,
-    writing: Writing,
+    writing: OutputOptions,
     choice: PatternChoice,
     scoring: Scoring,
     filters: Filters,

@@ -16,7 +16,7 @@ from collex.languages import Language
 from collex.patterns.declaration import Query
 from collex.running import Runner
 
-SURE = 0.9
+HIGH_CERTAINTY = 0.9
 # Fitted on three memories, so that the exponentials of the scores are the odds of the rivals.
 _SCORE = (
     5.5 * pl.col("dice").log() + 4 * pl.col("nearness") + 4.3 * pl.col("rendered") + 1.1 * pl.col("explained")
@@ -148,7 +148,7 @@ def _is_rival() -> pl.Expr:
     """Whether a target is worth listing. Parts, longer phrases and other classes of a sure one are not."""
     best, pos = pl.col("best"), pl.col("target_pos")
     is_other_class = pos.ne_missing(pl.col("pos")) & pos.ne_missing(pos.first().over("source"))
-    is_settled = (pl.col("certainty") >= SURE) & (
+    is_settled = (pl.col("certainty") >= HIGH_CERTAINTY) & (
         _is_part(_TARGET, best) | _is_part(best, _TARGET) | is_other_class
     )
     return _MAY_BE_RIVAL & ~is_settled

@@ -15,7 +15,7 @@ from collex.core.arrays import Ints, Mask
 from collex.core.keys import mix
 from collex.core.messages import progress
 from collex.running import Runner
-from collex.running.scratch import Scratch, Stored, loaded
+from collex.running.scratch import Scratch, Stored, load_parts
 
 # A commoner item is looked at in a sample of about so many units, which keeps the work linear and small.
 MOST_UNITS = 100
@@ -30,7 +30,7 @@ _COLUMNS = ("source", "target", "units", "weight")
 _UNIT, _ITEM = pl.col("unit"), pl.col("item")
 
 
-class _Items(NamedTuple):
+class _ItemTotals(NamedTuple):
     """What the tasks need to know of all items."""
 
     source_keys: pl.Series
@@ -66,7 +66,7 @@ def _near_pairs(sources: pl.DataFrame, targets: pl.DataFrame) -> pl.DataFrame:
 
 
 def _count_meetings(
-    source: Stored, target: list[Stored], get_items: Callable[[], _Items], scratch: Scratch
+    source: Stored, target: list[Stored], get_items: Callable[[], _ItemTotals], scratch: Scratch
 ) -> tuple[list[tuple[Stored, Ints]], Ints]:
     """Tables of pairs sorted by source, each with its bucket sizes; and each source once for each unit."""
     items, sources, targets = get_items(), as_frame([source]), as_frame(target)
@@ -91,8 +91,8 @@ def _count_meetings(
     return tables, sources.select("unit", "item").unique()["item"].to_numpy()
 
 
-def _best_targets(parts: list[Stored], items: _Items, seen: Ints, of_words: bool) -> pl.DataFrame:
-    pairs = pl.DataFrame(dict(zip(_COLUMNS, loaded(parts), strict=True)))
+def _best_targets(parts: list[Stored], items: _ItemTotals, seen: Ints, of_words: bool) -> pl.DataFrame:
+    pairs = pl.DataFrame(dict(zip(_COLUMNS, load_parts(parts), strict=True)))
     pairs = pairs.filter(items.source_is_word.take(pairs["source"].to_numpy()) == of_words)
     pairs = pairs.group_by("source", "target").agg(pl.col("units", "weight").cast(pl.Int64).sum())
     sources = pairs["source"].to_numpy()
@@ -115,7 +115,7 @@ def _best_targets(parts: list[Stored], items: _Items, seen: Ints, of_words: bool
 
 def _apply_to_best_pairs(
     parts: list[Stored],
-    get_items: Callable[[], _Items],
+    get_items: Callable[[], _ItemTotals],
     get_seen: Callable[[], Ints],
     of_words: bool,
     function: Callable[..., pl.DataFrame],
@@ -130,7 +130,7 @@ class Meetings:
 
     tables: list[Stored]
     ranges: list[list[Stored]]
-    get_items: Callable[[], _Items]
+    get_items: Callable[[], _ItemTotals]
     get_seen: Callable[[], Ints]
 
     def map_best_pairs(
@@ -151,7 +151,7 @@ class Meetings:
 def meetings_of(source: Postings, target: Postings, runner: Runner) -> Meetings:
     """Count the pairs, and release the postings. Words meet only words."""
     is_word = (each.items.str.starts_with(WORD_MARK).to_numpy() for each in (source, target))
-    get_items = runner.shared(_Items(source.items, target.items, source.units, target.units, *is_word))
+    get_items = runner.shared(_ItemTotals(source.items, target.items, source.units, target.units, *is_word))
     tasks = [
         (part.rows, own, get_items, runner.scratch)
         for part in source.parts

@@ -16,7 +16,7 @@ from collex.corpus.lexicon import Lexicon
 from collex.patterns.declaration import Query
 from collex.patterns.occurrences import key_texts
 from collex.running import Runner
-from collex.running.scratch import Stored, loaded
+from collex.running.scratch import Stored, load_parts
 
 # `place` runs from 0 to WHOLE_UNIT; `size` is the unit's number of tokens.
 COLUMNS = ("unit", "item", "place", "size")
@@ -24,7 +24,7 @@ WHOLE_UNIT = 10_000
 WORD_MARK = "\t"  # before a single word's lemma, which so differs from any candidate's key
 
 
-class Part(NamedTuple):
+class PostingsPart(NamedTuple):
     """The postings of the units from `first` to `last`."""
 
     first: int
@@ -45,17 +45,17 @@ class Postings:
 
     items: pl.Series
     units: Ints
-    parts: list[Part]
+    parts: list[PostingsPart]
     filled: Ints
 
-    def overlapping(self, other: Part) -> list[Stored]:
+    def overlapping(self, other: PostingsPart) -> list[Stored]:
         """The parts that may have units of another's."""
         return [part.rows for part in self.parts if part.first <= other.last and other.first <= part.last]
 
 
 def as_frame(parts: Sequence[Stored]) -> pl.DataFrame:
     """Stored postings with their `COLUMNS`."""
-    return pl.DataFrame(dict(zip(COLUMNS, loaded(parts), strict=True)))
+    return pl.DataFrame(dict(zip(COLUMNS, load_parts(parts), strict=True)))
 
 
 def _postings_in_batch(
@@ -112,7 +112,7 @@ def postings_of(
         units = counts
         if len(rows):
             stored = runner.scratch.in_file(np.stack([column.to_numpy() for column in rows], dtype=np.uint32))
-            parts.append(Part(int(filled[-1][0]), int(filled[-1][-1]), stored))
+            parts.append(PostingsPart(int(filled[-1][0]), int(filled[-1][-1]), stored))
     items = lexicon.words()
     return Postings(
         items, np.pad(units, (0, len(items) - len(units))), parts, np.unique(np.concatenate(filled))

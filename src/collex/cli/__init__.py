@@ -48,7 +48,7 @@ class _Command(TyperCommand):
         return _without_metavar(super().get_help_option(ctx))
 
 
-class _Group(TyperGroup):
+class _CommandGroup(TyperGroup):
     def get_help_option(self, ctx: Any) -> Any:
         return _without_metavar(super().get_help_option(ctx))
 
@@ -82,7 +82,9 @@ def command_group(in_full: Collection[str] = COMMANDS) -> Any:
 
     Only those `in_full` get their verbs' options, which loads the library.
     """
-    app = typer.Typer(cls=_Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        cls=_CommandGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
     app.callback()(_collex)
     for name in COMMANDS:
         command = import_module(f"collex.cli.{name}").command

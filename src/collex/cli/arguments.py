@@ -7,7 +7,7 @@ from typing import Any
 
 from collex.core.errors import CollexError
 from collex.core.messages import some
-from collex.files.access import expanded
+from collex.files.access import expand_paths
 
 _WRITTEN = ("output", "figures", "store", "scratch")
 # These stand beside a corpus of any number of files, which would take in the rest of an expanded wildcard.
@@ -17,10 +17,10 @@ _ONE_FILE = ("--gold", "--table", "--tagset", "--store", "--output", "-o")
 
 def _worked_out(name: str, value: Any) -> Any:
     if isinstance(value, list) and all(isinstance(each, Path) for each in value):
-        return expanded(value)
+        return expand_paths(value)
     if not isinstance(value, Path) or name == "corpus":  # the library expands a corpus itself
         return value
-    first, *more = expanded([value])
+    first, *more = expand_paths([value])
     if more:
         raise CollexError(
             "{value} stands for several files ({names}). Name one.",

@@ -52,12 +52,12 @@ def declared_options(command: Callable[..., None]) -> list[Option]:
     """Those of the command's verb that a person can type, and `--overwrite` if the command has an output."""
     if command not in _VERBS:
         return []
-    from collex.files.outputs import Writing
+    from collex.files.outputs import OutputOptions
     from collex.options import NOT_TYPED
     from collex.options.verbs import options_of
 
     own = inspect.signature(command).parameters
-    options = {each.name: each for each in Writing.declared() if "output" in own}
+    options = {each.name: each for each in OutputOptions.declared() if "output" in own}
     options |= {each.name: each for each in options_of(getattr(collex, _VERBS[command]))}
     return [each for each in options.values() if each.typed_as is not NOT_TYPED]
 

@@ -17,7 +17,7 @@ _KNOWN = {name.lower(): name for name in (*COUNTS, *TEXTS, *LABELS, DESIGN, "ann
 ENTRY_NAMES = ("candidate", "term", "candidates", "terms")
 
 
-def folded(name: str | None) -> str:
+def heading_key(name: str | None) -> str:
     """A heading in lower case, with underscores for its spaces."""
     return "_".join((name or "").lower().split())
 
@@ -39,7 +39,7 @@ def is_for_people(names: Collection[str]) -> bool:
 
 def usual_name(name: str | None) -> str | None:
     """The known column that a header's cell names, if any."""
-    name = folded(name)
+    name = heading_key(name)
     if word := re.fullmatch(r"(?:w|word)_?([1-9]\d?)", name):
         return f"w{word[1]}"
     return "candidate" if name in ENTRY_NAMES else _KNOWN.get(name)

@@ -10,7 +10,7 @@ from itertools import combinations
 from typing import Any
 
 from collex.core.errors import CollexError
-from collex.documents.document import FOLDER, metadata_key, tidied
+from collex.documents.document import FOLDER, metadata_key, normalise_metadata
 
 Where = str | Iterable[str] | Mapping[str, Any]
 
@@ -34,7 +34,7 @@ def written_conditions(where: Where) -> tuple[str, ...]:
         else (str(where),)
     )
     for each in written:
-        Condition.of(each)
+        MetadataCondition.of(each)
     return written
 
 
@@ -55,7 +55,7 @@ def _written_values(values: Any) -> str:
 def comparable(value: str) -> str:
     """A value without what does not count: letter case, and the ".0" that pandas gives to years."""
     whole = _WHOLE_NUMBER.fullmatch(value)
-    return whole[1] if whole else tidied(value).lower()
+    return whole[1] if whole else normalise_metadata(value).lower()
 
 
 def literal_values_met(key: str, value: str) -> list[str]:
@@ -74,7 +74,7 @@ def literal_condition(key: str, value: str) -> str:
 
 
 @dataclass(frozen=True)
-class Condition:
+class MetadataCondition:
     """A document meets it if, for `key`, it has one of the `wanted` values or a number in such a range.
 
     With `is_literal` no value is a range or a date's year, and a folder is a path from the corpus down.
@@ -85,7 +85,7 @@ class Condition:
     is_literal: bool = False
 
     @classmethod
-    def of(cls, written: str) -> Condition:
+    def of(cls, written: str) -> MetadataCondition:
         """From `genre=news`, `genre=news,fiction`, `year=1990-1999`, or the literal `season==1998-1999`."""
         key, _, values = written.partition("=")
         key, is_literal = metadata_key(key), values.startswith("=")
@@ -93,7 +93,7 @@ class Condition:
             listed = [re.sub(r"\\([\\,])", r"\1", each) for each in _LITERAL_VALUE.findall("," + values[1:])]
         else:
             listed = [each.replace("\\,", ",") for each in _BETWEEN_VALUES.split(values)]
-        wanted = list(map(tidied, listed))
+        wanted = list(map(normalise_metadata, listed))
         if not key or not all(wanted):
             raise CollexError(
                 "{--where:{written!r}} needs a key and a value, as in genre=news, genre=news,fiction or "

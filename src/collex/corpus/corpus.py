@@ -16,16 +16,16 @@ from typing_extensions import override
 from collex.core.errors import CollexError
 from collex.core.messages import CorpusName, Message, counted, either, joined, log, note, progress, some, warn
 from collex.corpus.batch import Batch, concatenated
-from collex.corpus.conditions import Condition
+from collex.corpus.conditions import MetadataCondition
 from collex.corpus.index.lookup import Lookup
 from collex.corpus.opening import CorpusLike, FoundSources, find_sources
 from collex.corpus.options import Reading
 from collex.corpus.sources.base import Block, BlockPlan, Source
 from collex.corpus.sources.excerpt import Excerpt
 from collex.corpus.sources.raw import RawSource
-from collex.corpus.subcorpus import Subcorpus, Survey
+from collex.corpus.subcorpus import MetadataSurvey, Subcorpus
 from collex.corpus.tagsets import recorded_tagset
-from collex.corpus.totals import BatchOutline, Place, Totals, report_flaws
+from collex.corpus.totals import BatchOutline, BatchPosition, Totals, report_flaws
 from collex.files.outputs import paths_among
 from collex.files.privacy import without_folders
 from collex.languages import UNKNOWN, Language, language_named
@@ -44,7 +44,7 @@ def _on_batch(
     language: Language,
     function: Callable[..., Result],
     *arguments: Any,
-) -> tuple[Result, BatchOutline, Survey]:
+) -> tuple[Result, BatchOutline, MetadataSurvey]:
     batch, survey, kept = subcorpus.taken_from(block.read(with_parse))
     return function(batch.with_keys(language), *arguments), BatchOutline.of(batch, kept), survey
 
@@ -148,7 +148,7 @@ class Corpus:
             if not contents.tagged:
                 raise source.lacks_tags(purpose)
 
-    def narrowed(self, condition: Condition) -> Corpus:
+    def narrowed(self, condition: MetadataCondition) -> Corpus:
         """This corpus with one more condition."""
         part = copy(self)
         part.subcorpus, part.totals = Subcorpus((*self.subcorpus.conditions, condition)), Totals()
@@ -198,7 +198,7 @@ class Corpus:
         *arguments: Any,
         with_parse: bool = False,
         with_metadata: bool = False,
-    ) -> Iterator[tuple[Result, Place]]:
+    ) -> Iterator[tuple[Result, BatchPosition]]:
         """`function(batch, *arguments)` for each batch, in the order of the corpus, with the batch's place.
 
         Args:
@@ -212,7 +212,7 @@ class Corpus:
         is_first = not self.totals.tokens
         self._prepare_once(runner)
         plan = BlockPlan(runner.block_size, self.language, with_metadata or bool(self.subcorpus.conditions))
-        totals, whole, shares = Totals(), Survey(), []
+        totals, whole, shares = Totals(), MetadataSurvey(), []
 
         def tasks() -> Iterator[tuple[Any, ...]]:
             for block in blocks_of(self.sources, plan):
@@ -228,7 +228,7 @@ class Corpus:
             self._check(totals, whole)
             self.totals = totals
 
-    def _check(self, totals: Totals, whole: Survey) -> None:
+    def _check(self, totals: Totals, whole: MetadataSurvey) -> None:
         self.report_flaws(totals, whole.tokens)
         self.subcorpus.check(whole, totals.tokens, self._whole_name)
         self.require_words(totals)
@@ -351,7 +351,7 @@ class Translation(Corpus):
         pass
 
     @override
-    def _check(self, totals: Totals, whole: Survey) -> None:
+    def _check(self, totals: Totals, whole: MetadataSurvey) -> None:
         self.report_flaws(totals, whole.tokens)
         if (missing := whole.documents - totals.documents) and not self.subcorpus.conditions:
             note(

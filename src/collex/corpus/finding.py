@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +12,7 @@ from collex.core.errors import CollexError, remedy_for
 from collex.core.messages import Message, either, some
 from collex.core.paths import PathLike, readable
 from collex.corpus.aligned import with_aligned_files
+from collex.corpus.folders import ABOUT_THE_FOLDER, files_below, is_document
 from collex.corpus.formats import FORMATS
 from collex.corpus.index.manifest import is_index
 from collex.corpus.options import Reading
@@ -27,7 +26,6 @@ from collex.corpus.texts import is_text
 from collex.documents.document import file_metadata, title_of
 from collex.documents.memories.aligned import language_in_name
 from collex.documents.memories.memory import Memory
-from collex.documents.memories.recognition import MEMORY_SUFFIXES
 from collex.documents.notes import NO_TEXT, skipped_file
 from collex.documents.office import OFFICE_SUFFIXES, Office
 from collex.documents.unreadable import Unreadable
@@ -36,10 +34,9 @@ from collex.files.outputs.own_files import is_own_output
 from collex.files.sheets.sniffing import is_candidate_table
 
 if TYPE_CHECKING:
-    from collex.corpus.tagging import Tagging
+    from collex.corpus.sources.tagging import Tagging
 
 _UNKNOWN_KIND = Message("an unknown kind of file")
-_ABOUT_THE_FOLDER = re.compile(r"((?i:readme|licen[cs]e|copying)|.*[-_](README|LICEN[CS]E))(\.\w+)?")
 
 
 def is_corpus(path: PathLike) -> bool:
@@ -62,53 +59,6 @@ def is_corpus(path: PathLike) -> bool:
         return not is_candidate_table(lines)
     headed = any({"candidate", "term"} & set(line.lower().split("\t")) for line in lines[:1])
     return not headed and any(each.recognises(lines) for each in FORMATS.values())
-
-
-def files_below(folder: Path, skipped: list[Message], seen: set[Path]) -> Iterator[tuple[Path, Path]]:
-    """The files of a folder and its subfolders in the order of their names, without hidden ones.
-
-    Each comes with its resolved path, which is found here since that is slow to do for each of thousands.
-    """
-    real_folder = folder.resolve()
-    seen.add(real_folder)
-    try:
-        with os.scandir(folder) as listing:
-            entries = sorted(listing, key=lambda entry: entry.name)
-        if entries:
-            Path(entries[0]).lstat()  # a folder may let its names be listed, and nothing be opened
-    except OSError as error:
-        raise CollexError(
-            "{folder} cannot be read: {cause}.", remedy_for(error), folder=folder, cause=error.strerror
-        ) from None
-    for entry in entries:
-        if entry.name.startswith((".", "~$")):
-            continue
-        path, is_plain = folder / entry.name, entry.is_file(follow_symlinks=False)
-        real = real_folder / entry.name if is_plain else path.resolve()
-        if real in seen:
-            continue
-        if is_plain or path.is_file():
-            yield path, real
-        elif is_index(path):
-            skipped.append(skipped_file(path, Message("an index")))
-        elif path.is_dir():
-            yield from files_below(path, skipped, seen)
-        else:
-            skipped.append(skipped_file(path, Message("not a file")))
-
-
-def _is_document(path: Path) -> bool:
-    from collex.documents.reading import COLUMN_SUFFIXES, DOCUMENT_SUFFIXES
-
-    suffix = content_suffix(path)
-    return suffix in DOCUMENT_SUFFIXES | COLUMN_SUFFIXES or not suffix[1:].isalpha()
-
-
-def may_be_text(path: Path) -> bool:
-    """Whether a file's name lets it be a part of a folder's corpus."""
-    is_tagged = any(content_suffix(path) in each.suffixes for each in FORMATS.values())
-    is_memory = content_suffix(path) in MEMORY_SUFFIXES
-    return (is_tagged or is_memory or _is_document(path)) and not _ABOUT_THE_FOLDER.fullmatch(path.name)
 
 
 def _check_exists(path: Path) -> None:
@@ -174,7 +124,7 @@ class Finder:
                 own_output.append(readable(path))
             elif real in self._besides:
                 self.skipped.append(skipped_file(readable(path), Message("a list that an option names")))
-            elif _ABOUT_THE_FOLDER.fullmatch(path.name):
+            elif ABOUT_THE_FOLDER.fullmatch(path.name):
                 self.skipped.append(skipped_file(readable(path), Message("about the folder")))
             else:
                 files[path] = _corpus_file(path, real, folder)
@@ -201,7 +151,7 @@ class Finder:
             if found.is_empty:
                 self.skipped.append(skipped_file(file.name, NO_TEXT))
             return found
-        is_unknown = in_folder and not (self._reading.format or _is_document(Path(file.name)))
+        is_unknown = in_folder and not (self._reading.format or is_document(Path(file.name)))
         if is_unknown and not language_in_name(Path(file.name)):
             raise Unreadable(file.name, "{reason}", reason=_UNKNOWN_KIND)
         source = RawFile(file, self._tagging, in_folder)
@@ -226,7 +176,7 @@ class Finder:
 
     @cached_property
     def _tagging(self) -> Tagging:
-        from collex.corpus.tagging import Tagging
+        from collex.corpus.sources.tagging import Tagging
 
         return Tagging(self._reading, self.skipped)
 

@@ -13,7 +13,7 @@ from collex.corpus.options import Reading
 from collex.corpus.sources.base import FileSource, Source
 from collex.corpus.sources.memory import MemoryFile
 from collex.corpus.sources.tagged import TokenFile
-from collex.corpus.tagging import Tagging
+from collex.corpus.sources.tagging import Tagging
 from collex.documents.memories.memory import SOURCE, TARGET, Overview
 from collex.documents.memories.sides import Combinations, chosen_sides, tags_in
 from collex.documents.notes import NO_TEXT, skipped_file

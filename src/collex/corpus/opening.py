@@ -18,7 +18,7 @@ from collex.corpus.sources.base import Source
 from collex.corpus.sources.memory import MemoryFile
 from collex.corpus.sources.raw import TextsInMemory
 from collex.corpus.texts import Texts, texts_in
-from collex.files.access import expanded
+from collex.files.access import expand_paths
 from collex.files.outputs import paths_among
 
 CorpusLike = PathLike | Texts | Iterable[Any]  # paths, a list, frame or series of texts, or spaCy Docs
@@ -39,7 +39,7 @@ def find_sources(corpus: CorpusLike, reading: Reading, besides: Sequence[Path] =
     if isinstance(corpus, Iterator):  # it can be looked through only once
         corpus = list(corpus)
     if texts := texts_in(corpus, reading.text_column):
-        from collex.corpus.tagging import Tagging
+        from collex.corpus.sources.tagging import Tagging
 
         skipped: list[Message] = []
         return FoundSources([TextsInMemory(texts, Tagging(reading, skipped))], skipped)
@@ -52,7 +52,7 @@ def find_sources(corpus: CorpusLike, reading: Reading, besides: Sequence[Path] =
         raise CollexError(
             "A corpus is a path, a list of paths or texts, a frame or series of texts, or spaCy Docs."
         )
-    paths, finder = expanded(given), Finder(reading, paths_among(besides, reading.tagset))
+    paths, finder = expand_paths(given), Finder(reading, paths_among(besides, reading.tagset))
     sources = without_duplicates(finder.sources_at(paths), finder.skipped)
     if any(isinstance(source, MemoryFile) for source in sources):
         from collex.corpus.memories import with_sides

@@ -14,7 +14,7 @@ from collex.core.arrays import Mask, mask_at
 from collex.core.errors import CollexError
 from collex.core.messages import Flag, Message, counted, some, warn
 from collex.corpus.batch import Batch
-from collex.corpus.conditions import Condition, Where, written_conditions
+from collex.corpus.conditions import MetadataCondition, Where, written_conditions
 from collex.corpus.index.lookup import Lookup
 from collex.corpus.totals import Totals
 from collex.documents.document import Metadata
@@ -24,7 +24,7 @@ _MOST_COMPARED = 10_000  # in the search for a near miss, which is slow
 
 
 @dataclass
-class Survey:
+class MetadataSurvey:
     """What batches held before a subcorpus was taken from them."""
 
     tokens: int = 0
@@ -33,7 +33,7 @@ class Survey:
     # Every key, with its values if a condition names it.
     values: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
-    def add(self, other: Survey) -> None:
+    def add(self, other: MetadataSurvey) -> None:
         """Take in the survey of another batch."""
         self.tokens += other.tokens
         self.documents += other.documents
@@ -46,12 +46,12 @@ class Survey:
 class Subcorpus:
     """The documents that meet all conditions. Without any, it is the whole corpus."""
 
-    conditions: tuple[Condition, ...] = ()
+    conditions: tuple[MetadataCondition, ...] = ()
 
     @classmethod
     def of(cls, where: Where | None) -> Subcorpus:
         """From the option `where`."""
-        return cls(tuple(map(Condition.of, written_conditions(where or ()))))
+        return cls(tuple(map(MetadataCondition.of, written_conditions(where or ()))))
 
     def includes(self, metadata: Metadata) -> bool:
         """Whether one document belongs to it."""
@@ -69,9 +69,9 @@ class Subcorpus:
             mask &= mask_at(rows.filter(pl.col("value").is_in(fitting))["document"].to_numpy(), len(mask))
         return mask
 
-    def taken_from(self, batch: Batch) -> tuple[Batch, Survey, Mask | None]:
+    def taken_from(self, batch: Batch) -> tuple[Batch, MetadataSurvey, Mask | None]:
         """Its part of a batch, what `check` needs to know of the whole, and which sentences are kept."""
-        survey = Survey(len(batch), len(batch.document_starts), batch.flaws.stray_metadata)
+        survey = MetadataSurvey(len(batch), len(batch.document_starts), batch.flaws.stray_metadata)
         if not self.conditions:
             return batch, survey, None
         metadata, named = _metadata(batch), {condition.key for condition in self.conditions}
@@ -80,10 +80,10 @@ class Subcorpus:
         mask = self.mask(batch)
         return batch.with_documents(mask), survey, mask.take(batch.documents_at(batch.sentence_starts))
 
-    def looked_up(self, lookup: Lookup) -> tuple[Lookup, Survey, Totals]:
+    def looked_up(self, lookup: Lookup) -> tuple[Lookup, MetadataSurvey, Totals]:
         """Its part of an index, what `check` needs to know of the whole, and the totals of that part."""
         documents, whole = lookup.documents, lookup.totals
-        survey = Survey(whole.tokens, len(documents) - 1, whole.flaws.stray_metadata)
+        survey = MetadataSurvey(whole.tokens, len(documents) - 1, whole.flaws.stray_metadata)
         if not self.conditions:
             return lookup, survey, whole
         rows = {condition.key: documents.values(condition.key) for condition in self.conditions}
@@ -92,7 +92,7 @@ class Subcorpus:
         part = lookup.within(self._mask(rows.__getitem__, len(documents)))
         return part, survey, part.included_totals()
 
-    def check(self, survey: Survey, tokens: int, corpus: str) -> None:
+    def check(self, survey: MetadataSurvey, tokens: int, corpus: str) -> None:
         """After a scan, raise `CollexError` for an unknown key or value, or if no words were left.
 
         Args:
@@ -142,7 +142,7 @@ def in_natural_order(values: Collection[str]) -> list[str]:
     return sorted(values, key=lambda name: (not name.isdigit(), len(name) * name.isdigit(), name))
 
 
-def _check_known(condition: Condition, survey: Survey, corpus: str) -> None:
+def _check_known(condition: MetadataCondition, survey: MetadataSurvey, corpus: str) -> None:
     key = condition.key
     check_key(Flag("--where"), key, survey.values, corpus)
     met = {wanted for value in survey.values[key] for wanted in condition.met_by(value)}

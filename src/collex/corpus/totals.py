@@ -36,7 +36,7 @@ class BatchOutline:
 
 
 @dataclass(frozen=True)
-class Place:
+class BatchPosition:
     """Where a batch stands.
 
     Attributes:
@@ -63,10 +63,10 @@ class Totals:
     _open_name: str = ""
     _open_has_tokens: bool = False
 
-    def add(self, outline: BatchOutline) -> Place:
+    def add(self, outline: BatchOutline) -> BatchPosition:
         """Count the next batch, and say where it stands."""
         numbers = self._next_sentence + np.flatnonzero(outline.kept)
-        place = Place(self._open_number, [self._open_name, *outline.document_names], numbers)
+        place = BatchPosition(self._open_number, [self._open_name, *outline.document_names], numbers)
         self._next_sentence += len(outline.kept)
         filled = outline.document_sizes > 0
         self.documents += int(np.sum(filled)) - int(filled[0] and self._open_has_tokens)

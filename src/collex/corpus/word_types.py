@@ -32,7 +32,7 @@ def is_plural_noun(language: Language) -> pl.Expr:
     return has_class("NOUN", "PROPN") & FORM_KEY.is_in(list(plural_nouns(language)))
 
 
-def _composed(text: pl.Expr) -> pl.Expr:
+def _to_nfc(text: pl.Expr) -> pl.Expr:
     """In NFC, which is slow, and which changes nothing below U+0300."""
     return pl.when(text.str.contains(r"[^\x00-\u02ff]")).then(text).str.normalize("NFC").fill_null(text)
 
@@ -58,7 +58,7 @@ def _classes_and_roles(
     return classes["upos"].cast(pl.String), classes["role"].cast(pl.String)
 
 
-def _classified(types: pl.DataFrame, tagset: Tagset | None) -> pl.DataFrame:
+def _add_classes(types: pl.DataFrame, tagset: Tagset | None) -> pl.DataFrame:
     lower = types["form"].str.to_lowercase()
     upos = _classes_and_roles(UNIVERSAL, types["upos"], lower)[0]
     if tagset is None:
@@ -77,7 +77,7 @@ def _given_lemma() -> pl.Expr:
     return pl.when(LEMMA.is_in(_SAME_AS_FORM)).then(FORM).otherwise(given)
 
 
-def _unmarked(lemma: str, form: str) -> str:
+def _remove_part_marks(lemma: str, form: str) -> str:
     """The form's own start where that is sure, since a marked lemma may lack the joint: *overheid_beleid*."""
     *first, last = _PART_MARK.split(lemma)
     if " " in form:
@@ -94,7 +94,7 @@ def _without_part_marks(types: pl.DataFrame) -> pl.DataFrame:
     marked = types.with_row_index().filter(LEMMA.str.contains_any(marks) & ~FORM.str.contains_any(marks))
     if marked.is_empty():
         return types
-    lemmas = [_unmarked(*row) or row[1] for row in marked.select(LEMMA, FORM).iter_rows()]
+    lemmas = [_remove_part_marks(*row) or row[1] for row in marked.select(LEMMA, FORM).iter_rows()]
     return types.with_columns(types["lemma"].scatter(marked["index"], pl.Series(lemmas, dtype=pl.String)))
 
 
@@ -104,7 +104,7 @@ def _with_lemmas_supplied(types: pl.DataFrame, language: Language) -> pl.DataFra
     return types.with_columns(types["lemma"].scatter(lacking["index"], pl.Series(lemmas, dtype=pl.String)))
 
 
-def annotated(
+def annotate_types(
     types: pl.DataFrame, tagset: Tagset | None, language: Language
 ) -> tuple[pl.DataFrame, pl.Series]:
     """The columns of `Batch.types` from `form` and any of the other `TYPE_COLUMNS`.
@@ -114,14 +114,14 @@ def annotated(
     absent = [name for name in TYPE_COLUMNS if name not in types.columns]
     types = types.with_columns(pl.lit(None, pl.String).alias(name) for name in absent)
     types = types.with_columns(FORM.fill_null("")).with_columns(
-        _composed(pl.col(name)) for name in ("form", "lemma", "surface") if name not in absent
+        _to_nfc(pl.col(name)) for name in ("form", "lemma", "surface") if name not in absent
     )
     if "upos" in absent and "tag" in absent:
         lemma = FORM if "lemma" in absent else _given_lemma().fill_null(FORM)
         types = types.with_columns(upos=pl.lit("X"), role=pl.lit(""), lemma=lemma)
         return types.select(TYPE_COLUMNS), types["tag"]
     written_tag = types.select(pl.coalesce("upos", "tag")).to_series()
-    types = _classified(types, tagset)
+    types = _add_classes(types, tagset)
     unknown = types.select(pl.when(pl.col("upos").is_null()).then(written_tag)).to_series()
     letterless = has_class("ADJ", "NOUN", "PROPN") & ~FORM.str.contains(r"\p{L}")
     sign = pl.when(letterless).then(FORM)

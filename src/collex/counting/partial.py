@@ -28,7 +28,7 @@ from collex.counting.streams import (
     named_columns,
 )
 from collex.patterns.occurrences import Occurrences, Spellings
-from collex.running.scratch import Scratch, Stored, loaded
+from collex.running.scratch import Scratch, Stored, load_parts
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,7 @@ def scatter(
     """Put the corpus's ids in place of the batch's, and sort the rows into buckets."""
     result = {}
     for stream, stored in tables.items():
-        local = loaded([stored])
+        local = load_parts([stored])
         words = [word_ids.take(column) for column in named_columns(local, stream).word_columns]
         buckets = _buckets_of(words[: stream.length], bucket_bits)
         order = np.argsort(buckets, kind="stable")  # a radix sort, at this width

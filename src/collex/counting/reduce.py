@@ -26,7 +26,7 @@ from collex.counting.streams import (
     group_totals,
 )
 from collex.patterns.occurrences import Spellings, key_texts
-from collex.running.scratch import IntTable, Scratch, Stored, loaded
+from collex.running.scratch import IntTable, Scratch, Stored, load_parts
 
 MOST_VARIANTS = 20
 MOST_SUPPLEMENTS = 5
@@ -52,7 +52,7 @@ def reduce(
 ) -> Reduced:
     """Add up the partial counts of some buckets, and make a row of each candidate that passes the cut-off."""
     [stream] = (stream for stream in tables if stream.name == KEYS)
-    partial, words = KeyCounts.of(loaded(tables[stream]), stream), get_words()
+    partial, words = KeyCounts.of(load_parts(tables[stream]), stream), get_words()
     groups = Groups(partial.keys)
     keys: IntTable = np.stack([key.take(groups.firsts) for key in partial.keys], dtype=np.uint32)
     f = groups.sum(partial.f)
@@ -70,10 +70,10 @@ def reduce(
     )
     for other in (other for other in tables if other is not stream):
         if request.places and other.name == PLACES:
-            places = Places.of(loaded(tables[other]), other)
+            places = Places.of(load_parts(tables[other]), other)
             rows = _join_by_row(rows, places_by_row(places, own_keys, request.places.most))
             continue
-        details = _details_by_row(DetailCounts.of(loaded(tables[other]), other), own_keys)
+        details = _details_by_row(DetailCounts.of(load_parts(tables[other]), other), own_keys)
         rows = _with_details(rows, details, other.name, request, words)
     listed_f = f[is_listed]
     return Reduced(

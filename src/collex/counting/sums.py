@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from collex.core.arrays import Groups, Ints
 from collex.counting.streams import Frequencies
 from collex.patterns.rankings import FOR_C_VALUE, FOR_LPM
-from collex.running.scratch import IntTable, Stored, loaded
+from collex.running.scratch import IntTable, Stored, load_parts
 
 # Over the candidates that share words with a row: their slots, and whether to count them or sum their f.
 _BY_WORD = {
@@ -112,7 +112,7 @@ def partial_sums(
     parts: list[Stored], needed: list[Sum], get_targets: Callable[[], dict[int, IntTable]]
 ) -> dict[Sum, Ints]:
     """What some of the candidates of one length add to each sum."""
-    candidates, targets = Frequencies.of(loaded(parts)), get_targets()
+    candidates, targets = Frequencies.of(load_parts(parts)), get_targets()
     keys, f = candidates.keys, candidates.f
     sums = {}
     for each in needed:

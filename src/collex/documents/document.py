@@ -10,7 +10,7 @@ from numbers import Number
 from pathlib import Path
 from typing import Any
 
-from collex.core.columns import folded
+from collex.core.columns import heading_key
 from collex.core.paths import readable
 
 # The values by their key. Most keys have one, but a text may have several authors or keywords.
@@ -46,7 +46,7 @@ def segments_of(text: str) -> tuple[str, ...]:
     return tuple(text.split("\n\n"))
 
 
-def tidied(text: str) -> str:
+def normalise_metadata(text: str) -> str:
     """A key or value in NFC, with single spaces, and without what UTF-8 cannot store."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
@@ -55,7 +55,7 @@ def tidied(text: str) -> str:
 
 def metadata_key(name: object) -> str:
     """The key for a column or attribute: "text_type" for "Text Type"."""
-    return folded(tidied(str(name)))
+    return heading_key(normalise_metadata(str(name)))
 
 
 def metadata_from(fields: Iterable[tuple[object, Any]]) -> Metadata:
@@ -67,7 +67,9 @@ def metadata_from(fields: Iterable[tuple[object, Any]]) -> Metadata:
     """
     metadata: dict[str, tuple[str, ...]] = {}
     for name, given in fields:
-        values = [value for value in map(tidied, _as_strings(given)) if 0 < len(value) <= _LONGEST_VALUE]
+        values = [
+            value for value in map(normalise_metadata, _as_strings(given)) if 0 < len(value) <= _LONGEST_VALUE
+        ]
         if values and (key := metadata_key(name)):
             metadata[key] = tuple(dict.fromkeys([*metadata.get(key, ()), *values]))
     return metadata

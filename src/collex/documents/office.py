@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import io
 import zipfile
-import zlib
 from enum import Enum
 from pathlib import Path
 
 from collex.core import limits
 from collex.core.messages import either
 from collex.documents.unreadable import Unreadable
-from collex.files.access import content_suffix, is_compressed, open_binary
+from collex.files.access import DAMAGE, content_suffix, is_compressed, open_binary
 
 
 class Office(Enum):
@@ -40,17 +39,6 @@ class Office(Enum):
 
 ZIP, _COMPOUND, _RTF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"
 SIGNATURES = (ZIP, _COMPOUND, _RTF)
-# What the libraries raise for a file that is cut off or lacks a part. Broken XML is a SyntaxError.
-DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    SyntaxError,
-    LookupError,
-    ValueError,
-    RuntimeError,
-    EOFError,
-    OSError,
-)
 
 OLD_FORMATS = {".doc": Office.WORD, ".ppt": Office.POWERPOINT}
 _BY_SUFFIX = {suffix: kind for kind in Office for suffix in kind.suffixes}
@@ -75,7 +63,7 @@ def office_kind(data: bytes, path: Path) -> Office | None:
         return Office.RTF
     if data.startswith(_COMPOUND):
         if "EncryptedPackage".encode("utf-16-le") in data:
-            raise encrypted(path)
+            raise password_error(path)
         if suffix in Office.WORKBOOK.suffixes:
             return Office.WORKBOOK
         if kind := OLD_FORMATS.get(suffix) or _BY_SUFFIX.get(suffix):
@@ -101,7 +89,7 @@ def office_kind(data: bytes, path: Path) -> Office | None:
     return None
 
 
-def encrypted(path: Path) -> Unreadable:
+def password_error(path: Path) -> Unreadable:
     """The error for a file that has a password."""
     return Unreadable(path, "encrypted", "Save it without a password.")
 
@@ -130,7 +118,7 @@ def _kind_of_archive(data: bytes, path: Path) -> Office:
             xml_bytes = sum(each.file_size for each in archive.infolist() if each.filename.endswith(".xml"))
             if "META-INF/manifest.xml" in names and "mimetype" in names:
                 if b"encryption-data" in archive.read("META-INF/manifest.xml"):
-                    raise encrypted(path)
+                    raise password_error(path)
                 media_type = archive.read("mimetype").decode().strip()
                 kind = _BY_MEDIA_TYPE.get(media_type.rpartition(".")[2].removesuffix("-template"))
             elif "_rels/.rels" in names:

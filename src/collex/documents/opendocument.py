@@ -12,10 +12,11 @@ from odfdo.security import SecurityError
 
 from collex.core.messages import Message
 from collex.documents.characters import OMITTED
-from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, paragraphs_of, raised
+from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, mark_raised_text, paragraphs_of
 from collex.documents.notes import hidden_slides
-from collex.documents.office import DAMAGE, Office
+from collex.documents.office import Office
 from collex.documents.unreadable import Unreadable
+from collex.files.access import DAMAGE
 
 _CHARACTERS = {"text:s": " ", "text:tab": "\t", "text:placeholder": OMITTED, "text:page-number": " "}
 _PARAGRAPHS = {"text:p", "text:h"}
@@ -34,7 +35,7 @@ def opendocument_paragraphs(data: bytes, path: Path, kind: Office, left_out: lis
     Hidden slides are named in `left_out`. A row or cell that is marked as repeated is read once.
     """
     try:
-        view = _VisibleText(Document(io.BytesIO(data)), has_slides=kind is Office.OPEN_SLIDES)
+        view = _OpenDocumentText(Document(io.BytesIO(data)), has_slides=kind is Office.OPEN_SLIDES)
         text = "".join(view.document())
     except SecurityError:
         raise Unreadable(path, "too large once it is unpacked", "Split it, or remove its media.") from None
@@ -44,7 +45,7 @@ def opendocument_paragraphs(data: bytes, path: Path, kind: Office, left_out: lis
     return paragraphs_of(text)
 
 
-class _VisibleText:
+class _OpenDocumentText:
     """Walks through a document in reading order, and gives what is seen."""
 
     def __init__(self, document: Document, has_slides: bool) -> None:
@@ -125,4 +126,8 @@ def _as_shown(text: str, properties: dict[str, object]) -> str:
         return ""
     text = text.replace("\n", " ").replace("\t", " ")  # real ones are elements
     height = str(properties.get("style:text-position", "0")).split()[0]
-    return raised(text) if height == "super" or (height != "sub" and float(height.rstrip("%")) > 0) else text
+    return (
+        mark_raised_text(text)
+        if height == "super" or (height != "sub" and float(height.rstrip("%")) > 0)
+        else text
+    )

@@ -13,10 +13,11 @@ from pptx.exc import PythonPptxError
 
 from collex.core.messages import Message
 from collex.documents.characters import OMITTED
-from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, paragraphs_of, raised
+from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, mark_raised_text, paragraphs_of
 from collex.documents.notes import hidden_slides
-from collex.documents.office import DAMAGE, Office
+from collex.documents.office import Office
 from collex.documents.xml import Element, attribute, name_of
+from collex.files.access import DAMAGE
 
 _ON_EVERY_SLIDE = ("hdr", "ftr", "dt", "sldNum")  # kinds of placeholder
 _SHAPES = ("sp", "grpSp", "graphicFrame")
@@ -75,4 +76,4 @@ def _text_of_run(element: Element) -> str:
         return " "
     text: str = element.findtext("{*}t", "")
     heights = (each.get("baseline", "0") for each in element.iterfind("{*}rPr"))
-    return raised(text) if any(float(height.rstrip("%")) > 0 for height in heights) else text
+    return mark_raised_text(text) if any(float(height.rstrip("%")) > 0 for height in heights) else text

@@ -14,7 +14,8 @@ from pathlib import Path
 from collex.core.messages import Message
 from collex.documents.characters import OMITTED
 from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, RAISED_END, RAISED_START, paragraphs_of
-from collex.documents.office import DAMAGE, Office
+from collex.documents.office import Office
+from collex.files.access import DAMAGE
 
 _TOKEN = re.compile(
     rb"""\\(?P<word>[a-zA-Z]+)(?P<number>-?\d+)?\ ? | \\'(?P<hex>[\da-fA-F]{2}) | \\(?P<escaped>[\\{}])
@@ -60,7 +61,7 @@ def rtf_paragraphs(data: bytes, path: Path, left_out: list[Message]) -> list[str
 
 
 @dataclass
-class _Group:
+class _BraceGroup:
     """What holds between a pair of braces. A group starts as a copy of the one around it."""
 
     output: list[str]
@@ -78,7 +79,7 @@ class _RtfReader:
 
     def __init__(self) -> None:
         self._parts: list[list[str]] = [[]]
-        self._groups = [_Group(self._parts[0])]
+        self._groups = [_BraceGroup(self._parts[0])]
         self._encoding, self._default_font = "cp1252", 0
         self._font_encodings: dict[int | None, str] = {}
         self._undecoded = bytearray()  # a character may be spread over several tokens

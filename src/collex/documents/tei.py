@@ -56,7 +56,7 @@ def tei_documents(text: str, path: Path, title: str, language: Language, notes: 
     root = parsed_xml(text, path)
     if not _ROOT.fullmatch(name_of(root)):
         raise XML.refusal(path)
-    view = _VisibleText()
+    view = _TeiText()
     for owner, metadata in _with_metadata(root, {}):
         paragraphs = [_lines(each) for part in _parts(owner) for each in view.segments(part)]
         name = title if owner is root else attribute(owner, "id") or f"{title}:{owner.sourceline}"
@@ -100,7 +100,7 @@ def _parts(owner: Element) -> list[Element]:
     return [*abstracts, *owner.iterfind("{*}text")]
 
 
-class _VisibleText:
+class _TeiText:
     """Walks through a text in reading order, and gives what is seen."""
 
     def __init__(self) -> None:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from collex.core.columns import folded, known_names
+from collex.core.columns import heading_key, known_names
 from collex.core.errors import CollexError
 from collex.core.messages import FileName, Message, some
 from collex.documents.delimited import PROSE_WORDS, CellsByColumn, table_of_text
@@ -81,7 +81,7 @@ def _records(text: str, path: Path) -> Iterator[tuple[int, Any]]:
     """The items of one array, or else the value on each line."""
     if not text.lstrip().startswith("["):
         lines = enumerate(io.StringIO(text, newline=None), 1)
-        return ((number, _parsed(line)) for number, line in lines if line.strip())
+        return ((number, _parse_json(line)) for number, line in lines if line.strip())
     try:
         return enumerate(json.loads(text), 1)
     except (ValueError, RecursionError) as error:
@@ -91,7 +91,7 @@ def _records(text: str, path: Path) -> Iterator[tuple[int, Any]]:
         ) from None
 
 
-def _parsed(text: str) -> Any:
+def _parse_json(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
@@ -145,7 +145,7 @@ def texts_of(columns: CellsByColumn, path: Path | str, wanted: str | None, notes
 
 
 def _named_column(columns: CellsByColumn, path: Path | str, wanted: str) -> str:
-    alike = [name for name in columns if folded(name) == folded(wanted)]
+    alike = [name for name in columns if heading_key(name) == heading_key(wanted)]
     if not alike and known_names(list(columns)):
         raise Unreadable(
             path, "a table of candidates or labels", "It has no column {wanted!r}.", wanted=wanted
@@ -162,7 +162,7 @@ def _named_column(columns: CellsByColumn, path: Path | str, wanted: str) -> str:
 
 
 def _only_text_column(columns: CellsByColumn, path: Path | str) -> str:
-    found = [name for name in columns if folded(name) == "text"]
+    found = [name for name in columns if heading_key(name) == "text"]
     if not found and known_names(list(columns)):
         raise Unreadable(path, "a table of candidates or labels", "{advice}", advice=NAME_THE_COLUMN)
     if not any(is_prose(columns[name]) for name in found):  # "text" may hold no more than a text's name

@@ -15,8 +15,9 @@ from xml.etree.ElementTree import Element
 from collex.core.messages import Message
 from collex.documents.characters import OMITTED
 from collex.documents.layout import BREAK_IN_CELL, PARAGRAPH_END, is_mark, paragraphs_of
-from collex.documents.office import DAMAGE, Office
+from collex.documents.office import Office
 from collex.documents.unreadable import Unreadable
+from collex.files.access import DAMAGE
 
 _CHARACTERS = {
     **dict.fromkeys(("tab", "ptab"), "\t"),
@@ -42,7 +43,7 @@ def docx_paragraphs(data: bytes, path: Path, left_out: list[Message]) -> list[st
             parts = {kind: _parse_part(package, related[kind]) for kind in kinds if kind in related}
         if body.tag != "document":
             raise Unreadable(path, "an Office file that is no Word document", "Save its text as .docx.")
-        text = "".join(_VisibleText(parts).document(body))
+        text = "".join(_WordText(parts).document(body))
     except DAMAGE:
         raise Office.WORD.damaged(path) from None
     if body.find(".//altChunk") is not None:
@@ -87,7 +88,7 @@ def _value(element: Element | None, path: str) -> str | None:
     return None if found is None else found.get("val")
 
 
-class _VisibleText:
+class _WordText:
     """Walks through a document in reading order, and gives what is seen."""
 
     def __init__(self, parts: dict[str, Element]) -> None:

@@ -4,12 +4,12 @@ from collex.evaluation.annotators import agreement, cohen_kappa, combined_labels
 from collex.evaluation.bootstrap import Bootstrap, Estimate, holm, paired_bootstrap
 from collex.evaluation.criteria import four_criteria
 from collex.evaluation.intervals import exact_interval, upper_bound
-from collex.evaluation.ranking import Ranking, average_precision
+from collex.evaluation.ranking import RankedLabels, average_precision
 
 __all__ = [
     "Bootstrap",
     "Estimate",
-    "Ranking",
+    "RankedLabels",
     "agreement",
     "average_precision",
     "cohen_kappa",

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import expit, logit, stdtr, stdtrit
 
-from collex.evaluation.ranking import Counts, Floats, Ranking, blocks_average_precision, precision_sums
+from collex.evaluation.ranking import Counts, Floats, RankedLabels, blocks_average_precision, precision_sums
 
 REPLICATES = 1000
 # Past these sizes a row moves the result so little that its effect is linear, and needs no simulation.
@@ -79,10 +79,12 @@ class Bootstrap:
 
 def paired_bootstrap(scores: Mapping[str, ArrayLike], labels: ArrayLike, seed: int = 0) -> Bootstrap:
     """The `Bootstrap` of these scores, with the same resampled rows for each. It needs two true labels."""
-    return bootstrap_rankings({name: Ranking.by(column, labels) for name, column in scores.items()}, seed)
+    return bootstrap_rankings(
+        {name: RankedLabels.by(column, labels) for name, column in scores.items()}, seed
+    )
 
 
-def bootstrap_rankings(rankings: Mapping[str, Ranking], seed: int) -> Bootstrap:
+def bootstrap_rankings(rankings: Mapping[str, RankedLabels], seed: int) -> Bootstrap:
     """Resample the candidates, alike for all `rankings`, to find how far their APs vary together."""
     each = list(rankings.values())
     size, positives, labels = each[0].size, each[0].positives, each[0].labels
@@ -96,7 +98,7 @@ def bootstrap_rankings(rankings: Mapping[str, Ranking], seed: int) -> Bootstrap:
             resampled = resampled[:0]
         else:
             weight = np.where(labels, np.inf, np.einsum("mr,mr->r", effects, effects))
-            resampled = np.flatnonzero(Ranking.by(weight, labels).ranks < MOST_RESAMPLED)
+            resampled = np.flatnonzero(RankedLabels.by(weight, labels).ranks < MOST_RESAMPLED)
         effects[:, resampled] = 0
         covariance += effects @ effects.T
     if len(resampled):
@@ -108,12 +110,12 @@ def bootstrap_rankings(rankings: Mapping[str, Ranking], seed: int) -> Bootstrap:
     return Bootstrap(list(rankings), values, covariance, max(min(positives, size - positives) - 1, 1))
 
 
-def _block_of_rows(ranking: Ranking) -> Counts:
+def _block_of_rows(ranking: RankedLabels) -> Counts:
     sizes, _ = ranking.blocks
     return np.repeat(np.arange(len(sizes)), sizes)[ranking.ranks]
 
 
-def _replicates(ranking: Ranking, rows: Counts, weights: Counts) -> Floats:
+def _replicates(ranking: RankedLabels, rows: Counts, weights: Counts) -> Floats:
     """Average precision with each column of weights on these rows, and weight 1 on all others."""
     block = _block_of_rows(ranking)[rows]
 
@@ -126,7 +128,7 @@ def _replicates(ranking: Ranking, rows: Counts, weights: Counts) -> Floats:
     return blocks_average_precision(reweighted(sizes, np.ones_like(is_true)), reweighted(trues, is_true))
 
 
-def leave_one_out(ranking: Ranking) -> Floats:
+def leave_one_out(ranking: RankedLabels) -> Floats:
     """What each row adds to average precision: the value with it, less the value without."""
     sizes, trues = ranking.blocks
     above, true_above = np.cumsum(sizes) - sizes, np.cumsum(trues) - trues

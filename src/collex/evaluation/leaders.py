@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from collex.evaluation.ranking import Ranking
+from collex.evaluation.ranking import RankedLabels
 
 FIRST_SETTLED = 20  # before that, one candidate moves a precision by over five points
 MOST_LEADS = 3
@@ -22,7 +22,7 @@ class Lead(NamedTuple):
     last: int
 
 
-def leaders(rankings: Mapping[str, Ranking]) -> list[Lead]:
+def leaders(rankings: Mapping[str, RankedLabels]) -> list[Lead]:
     """The longest leads in the upper half of the list that do not overlap, from its top down.
 
     A lead counts if it spans a fiftieth of the list, and its measure is ahead of another somewhere in it.

@@ -16,7 +16,7 @@ Counts = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 
-class Ranking:
+class RankedLabels:
     """Labelled rows in the order of one measure, the unscored (NaN) last.
 
     `order` keeps tied rows as they came. All that rests on `blocks` does not depend on that order.
@@ -29,7 +29,7 @@ class Ranking:
         self._sorted_scores = sorted_scores
 
     @classmethod
-    def by(cls, scores: ArrayLike, labels: ArrayLike) -> Ranking:
+    def by(cls, scores: ArrayLike, labels: ArrayLike) -> RankedLabels:
         """Rank by `scores`, highest first. `labels` says which rows are true."""
         keys, flags = -tie_rounded(np.asarray(scores, dtype=np.float64)), np.asarray(labels, dtype=bool)
         if keys.shape != flags.shape:
@@ -39,16 +39,16 @@ class Ranking:
         packed = np.sort(level << 32 | np.arange(len(keys)))
         return cls(packed & 0xFFFFFFFF, -distinct[packed >> 32], flags)
 
-    def among(self, chosen: Flags) -> Ranking:
+    def among(self, chosen: Flags) -> RankedLabels:
         """The ranking of the chosen rows alone."""
         kept = np.flatnonzero(chosen[self.order])
-        return Ranking(
+        return RankedLabels(
             (np.cumsum(chosen) - 1)[self.order[kept]], self._sorted_scores[kept], self.labels[chosen]
         )
 
-    def with_labels(self, labels: Flags) -> Ranking:
+    def with_labels(self, labels: Flags) -> RankedLabels:
         """The same order, judged by other labels."""
-        return Ranking(self.order, self._sorted_scores, labels)
+        return RankedLabels(self.order, self._sorted_scores, labels)
 
     @cached_property
     def ranks(self) -> Counts:
@@ -118,4 +118,4 @@ def blocks_average_precision(sizes: Counts, trues: Counts) -> NDArray[Any]:
 
 def average_precision(scores: ArrayLike, labels: ArrayLike) -> float:
     """The mean of the precision at each true row, high scores first. NaN if no label is true."""
-    return Ranking.by(scores, labels).average_precision
+    return RankedLabels.by(scores, labels).average_precision

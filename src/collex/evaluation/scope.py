@@ -15,7 +15,7 @@ from collex.core.keys import tie_hash
 from collex.evaluation.bootstrap import holm
 from collex.evaluation.criteria import four_criteria
 from collex.evaluation.leaders import Lead, leaders
-from collex.evaluation.ranking import Flags, Floats, Ranking
+from collex.evaluation.ranking import Flags, Floats, RankedLabels
 from collex.evaluation.significance import baseline_p
 from collex.evaluation.strata import FrequencyRange, default_strata
 from collex.evaluation.verdict import (
@@ -67,8 +67,8 @@ class Scope:
 
     rows: pl.DataFrame
     labels: Flags
-    rankings: dict[str, Ranking]
-    frequency: Ranking | None
+    rankings: dict[str, RankedLabels]
+    frequency: RankedLabels | None
     plan: Plan
 
     @property
@@ -93,7 +93,7 @@ class Scope:
         return Scope(self.rows.filter(chosen), self.labels[chosen], rankings, frequency, self.plan)
 
     @cached_property
-    def standings(self) -> dict[str, Ranking]:
+    def standings(self) -> dict[str, RankedLabels]:
         """The measures that score any of these rows, by falling average precision. Frequency wins a draw."""
 
         def standing(name: str) -> tuple[float, bool]:
@@ -215,10 +215,10 @@ def scopes_of(
     order = labelled[np.argsort(tie_hash(table["candidate"].gather(labelled), plan.seed))]
     true = labels.gather(order).to_numpy()
 
-    def ranking(measure: str) -> Ranking:
+    def ranking(measure: str) -> RankedLabels:
         column, ascending = parse_measure(measure)
         scores = table[column].cast(pl.Float64).to_numpy()[order]
-        return Ranking.by(-scores if ascending else scores, true)
+        return RankedLabels.by(-scores if ascending else scores, true)
 
     rankings = {measure: ranking(measure) for measure in measures}
     counted = [name for name in (REFERENCE, "f") if name in table.columns and table[name].dtype.is_numeric()]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import bdtr, chdtrc, chdtri
 
-from collex.evaluation.ranking import Counts, Floats, Ranking
+from collex.evaluation.ranking import Counts, Floats, RankedLabels
 
 LEVEL = 0.05
 
@@ -25,7 +25,7 @@ class Contrast(NamedTuple):
     true_shared: Counts
 
 
-def contrast(a: Ranking, b: Ranking, n: ArrayLike) -> Contrast:
+def contrast(a: RankedLabels, b: RankedLabels, n: ArrayLike) -> Contrast:
     """What the `n` best of ranking `a` and of `b` share and have alone, for one n or many."""
     n = np.minimum(n, a.size).astype(np.int64)
     in_both_from = np.maximum(a.ranks, b.ranks) + 1
@@ -69,7 +69,7 @@ TESTS: dict[str, Callable[[Contrast], Floats]] = {
 }
 
 
-def stretches(a: Ranking, b: Ranking, n: Counts, test: str) -> list[tuple[int, int, bool]]:
+def stretches(a: RankedLabels, b: RankedLabels, n: Counts, test: str) -> list[tuple[int, int, bool]]:
     """The runs of these n at which the lists differ: the first n, the last, and whether A is ahead."""
     lists = contrast(a, b, n)
     side = np.sign(lists.true_a - lists.true_b) * (TESTS[test](lists) < LEVEL)
@@ -77,7 +77,7 @@ def stretches(a: Ranking, b: Ranking, n: Counts, test: str) -> list[tuple[int, i
     return [(int(n[at]), int(n[end - 1]), bool(side[at] > 0)) for at, end in pairwise(edges) if side[at]]
 
 
-def baseline_p(ranking: Ranking, n: ArrayLike) -> Floats:
+def baseline_p(ranking: RankedLabels, n: ArrayLike) -> Floats:
     """The p-value of the n-best list against n rows drawn at random."""
     n = np.minimum(n, ranking.size).astype(np.int64)
     return _hypergeometric(ranking.real_hits(n), ranking.size, ranking.positives, n)

@@ -19,7 +19,7 @@ from collex.evaluation.verdict import REFERENCE, Verdict
 
 
 @dataclass(frozen=True)
-class Judgements:
+class RowLabels:
     """A label or null for each row of a table.
 
     `about["bias"]` says why the labels support no test, if that is so. `design` is that of their sample, if

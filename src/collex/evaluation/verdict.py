@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from collex.evaluation.bootstrap import Bootstrap, bootstrap_rankings, holm
-from collex.evaluation.ranking import Ranking
+from collex.evaluation.ranking import RankedLabels
 from collex.evaluation.significance import LEVEL
 
 FEWEST_OF_EACH_LABEL = 10
@@ -102,7 +102,7 @@ class Verdict:
 
 
 def verdict_on(
-    rankings: Mapping[str, Ranking], frequency: Ranking | None, own: str | None, seed: int
+    rankings: Mapping[str, RankedLabels], frequency: RankedLabels | None, own: str | None, seed: int
 ) -> Verdict:
     """Test all pairs of `rankings`, which come by falling average precision, and each against `frequency`."""
     bootstrap = bootstrap_rankings({**rankings, **({REFERENCE: frequency} if frequency else {})}, seed)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from collex.bilingual.choice import SURE, translations_of
+from collex.bilingual.choice import HIGH_CERTAINTY, translations_of
 from collex.bilingual.targets import has_terms, target_query
 from collex.core.messages import Message, counted, note, warn
 from collex.core.table import Table, with_settings
@@ -102,7 +102,7 @@ def _with_translations(
         "Found a translation for {count:,} of {terms}, and {sure:,} are sure.",
         count=found["translation"].count(),
         terms=counted(len(rows), "term"),
-        sure=(found["certainty"] >= SURE).sum(),
+        sure=(found["certainty"] >= HIGH_CERTAINTY).sum(),
     )
     place = rows.get_column_index("headword" if "headword" in rows.columns else "form") + 1
     joined = rows.join(found, on="candidate", how="left", maintain_order="left")

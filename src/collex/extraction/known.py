@@ -80,7 +80,7 @@ def _is_among(places: pl.Series) -> pl.Expr:
 
 def _matches(rows: pl.DataFrame, listed: Rows, query: Query, did: str) -> pl.DataFrame:
     """Each `row` that an entry means, with the entry's `text`."""
-    from collex.tables.list_choice import matched_entries
+    from collex.tables.list_entries import matched_entries
 
     spelled, pairs = matched_entries(with_settings(rows, query.settings), listed, query.language)
     entries = spelled["text"]

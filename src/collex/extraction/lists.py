@@ -12,7 +12,7 @@ import polars as pl
 from collex.core.messages import Flag, Message, counted, note, some, warn
 from collex.core.paths import PathLike, last_name
 from collex.extraction.filters import edge_words, without_stop_words
-from collex.files.access import expanded
+from collex.files.access import expand_paths
 from collex.languages import Language
 from collex.patterns.declaration import Query
 
@@ -25,10 +25,10 @@ WordList = PathLike | Iterable[str] | Iterable[os.PathLike[str]]
 def list_files(given: WordList | None) -> list[Path]:
     """The files that an option names. Strings in a list are words, unless all are files with an extension."""
     if isinstance(given, str):
-        return expanded([given])
+        return expand_paths([given])
     named: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
 
-    return expanded(named) if all(map(_is_file, named)) else []
+    return expand_paths(named) if all(map(_is_file, named)) else []
 
 
 def _is_file(given: object) -> bool:
@@ -124,7 +124,7 @@ def in_enough_documents(rows: pl.DataFrame, min_docs: int, documents: int) -> pl
 
 def without_stopped(rows: pl.DataFrame, listed: Rows, query: Query) -> pl.DataFrame:
     """The rows that neither start nor end with a word of a stop list."""
-    from collex.tables.list_choice import stop_words
+    from collex.tables.list_entries import stop_words
     from collex.tables.lists import as_distinct_keys
     from collex.tables.matching import as_keys
 

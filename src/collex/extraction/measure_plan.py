@@ -10,7 +10,7 @@ import polars as pl
 from collex.core.errors import CollexError, unknown_name
 from collex.core.messages import either
 from collex.extraction.reference import REFERENCE_COLUMNS, SIZES
-from collex.measures import MEASURES, add_measures, computable, inputs_of, parse_measure, preferred
+from collex.measures import MEASURES, add_measures, computable, default_measure, inputs_of, parse_measure
 from collex.measures.combined import COMBINED, weighted_sum
 from collex.measures.general_language import ESTIMATED, LISTED, with_zipf, zipf_column
 from collex.patterns import PATTERNS
@@ -64,7 +64,7 @@ def plan_measures(asked: str | Iterable[str] | None, query: Query, *, with_refer
     for name in names:
         if name not in available and not inputs_of(name, available):
             raise _unfit_measure_error(name, query, available)
-    return MeasurePlan(names, given[0] if given else preferred(names), inputs(names, available), query)
+    return MeasurePlan(names, given[0] if given else default_measure(names), inputs(names, available), query)
 
 
 def _unfit_measure_error(name: str, query: Query, available: list[str]) -> CollexError:

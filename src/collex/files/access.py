@@ -22,6 +22,17 @@ from collex.core.errors import CollexError, remedy_for
 from collex.core.paths import PathLike
 from collex.files.temporary import temporary_folder
 
+# What the libraries raise for a file that is cut off or lacks a part. Broken XML is a SyntaxError.
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    SyntaxError,
+    LookupError,
+    ValueError,
+    RuntimeError,
+    EOFError,
+    OSError,
+)
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _PIECE_BYTES = 2**24
 
@@ -44,7 +55,7 @@ def sidecar_of(path: Path) -> Path:
     return path.with_name(f"{path.name}.settings.json")
 
 
-def expanded(paths: Iterable[PathLike]) -> list[Path]:
+def expand_paths(paths: Iterable[PathLike]) -> list[Path]:
     """Paths with `~` and wildcards worked out, as Windows' cmd does not.
 
     A name that exists stands for itself.

@@ -12,7 +12,7 @@ from collex.core.errors import CollexError
 from collex.core.messages import Flag, Message, counted, either, joined, note, some, warn
 from collex.core.table import has_lost_settings, settings_of
 from collex.languages import UNKNOWN, Language
-from collex.tables.list_choice import matched_entries
+from collex.tables.list_entries import matched_entries
 from collex.tables.lists import entries_of
 from collex.tables.matching import language_of
 from collex.tables.truth import truth_columns

@@ -11,7 +11,7 @@ from collex.core.errors import CollexError
 from collex.core.messages import counted
 from collex.evaluation import agreement, combined_labels
 from collex.evaluation.options import Truth
-from collex.evaluation.study import Judgements
+from collex.evaluation.study import RowLabels
 from collex.labels.gold import gold_labels
 from collex.labels.sets import check_any_match, labels_by_row
 from collex.labels.sources import label_sets
@@ -26,7 +26,7 @@ def common_design(sets: Sequence[LabelSet]) -> dict[str, Any] | None:
     return design if design and "pool" in design and all(each.design == design for each in sets) else None
 
 
-def judgements(table: pl.DataFrame, truth: Truth, encoding: str | None) -> Judgements:
+def judgements(table: pl.DataFrame, truth: Truth, encoding: str | None) -> RowLabels:
     """The label of each row of a table, from whichever source `truth` names."""
     gold, labels, column, lang = truth.gold, truth.labels, truth.label_column, truth.lang
     if sum(source is not None for source in (gold, labels, column)) > 1:
@@ -34,19 +34,17 @@ def judgements(table: pl.DataFrame, truth: Truth, encoding: str | None) -> Judge
     if gold is not None:
         match = gold_labels(table, gold, language=language_named(lang), encoding=encoding)
         about = {"kind": "gold", "entries": match.entries, "matched": match.matched, "bias": None}
-        return Judgements(match.labels, about | {"complete": truth.complete}, unmatched=match.unmatched)
+        return RowLabels(match.labels, about | {"complete": truth.complete}, unmatched=match.unmatched)
     if labels is not None:
         return _from_annotators(table, label_sets(labels, encoding=encoding), truth.rule, lang)
     name = label_column_of(table, column)
     own = column_labels(table, name)
     if not own.count():
         raise CollexError("The column {name} holds no labels.", "Fill in 1 or 0, or use {--gold}.", name=name)
-    return Judgements(own, {"kind": "column", "column": name, "bias": None})
+    return RowLabels(own, {"kind": "column", "column": name, "bias": None})
 
 
-def _from_annotators(
-    table: pl.DataFrame, sets: Sequence[LabelSet], rule: str, lang: str | None
-) -> Judgements:
+def _from_annotators(table: pl.DataFrame, sets: Sequence[LabelSet], rule: str, lang: str | None) -> RowLabels:
     if not any(len(each.labels) for each in sets):
         raise CollexError("No candidate has a label yet. Mark some as true (1) and some as false (0).")
     aligned = labels_by_row(table, sets, lang)
@@ -62,7 +60,7 @@ def _from_annotators(
     }
     if len(sets) > 1:
         about |= {"rule": rule, "agreement": agreement(aligned)}
-    return Judgements(labels, about, common_design(sets))
+    return RowLabels(labels, about, common_design(sets))
 
 
 def open_rows(sets: Sequence[LabelSet]) -> list[str]:

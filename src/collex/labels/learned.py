@@ -12,7 +12,7 @@ from collex.core.errors import CollexError
 from collex.core.messages import counted, note
 from collex.core.table import Table, settings_of, with_settings
 from collex.evaluation import combined_labels
-from collex.evaluation.study import Judgements
+from collex.evaluation.study import RowLabels
 from collex.labels.learner import cross_validated
 from collex.labels.sets import labels_by_row
 from collex.labels.sources import label_sets
@@ -37,8 +37,8 @@ def with_learned(table: Table, labels: Any, seed: int, encoding: str | None) -> 
 
 
 def learned_for_evaluation(
-    frame: pl.DataFrame, judged: Judgements, label_column: str | None, seed: int
-) -> tuple[pl.DataFrame, Judgements]:
+    frame: pl.DataFrame, judged: RowLabels, label_column: str | None, seed: int
+) -> tuple[pl.DataFrame, RowLabels]:
     """A table that lacks the column learns it from these labels.
 
     One that learned from biased ones is marked.

@@ -9,7 +9,7 @@ from collex.labels.matching import Matcher, with_rows
 from collex.labels.pinning import pin_forms
 from collex.labels.records import SAYS_ANYTHING, Judgement, judgements_in, label_frame
 from collex.labels.store import START, Conflict, Store
-from collex.labels.terms import Term, term_id
+from collex.labels.terms import JudgedTerm, term_id
 from collex.labels.votes import merged_fields, one_vote_each
 
 
@@ -34,7 +34,7 @@ class Ledger:
         self.by_row: dict[str, Judgement] = {}
         self.rowless: dict[str, Judgement] = {}
         self.blind: list[Judgement] = []
-        self.terms: dict[str, Term] = {}
+        self.terms: dict[str, JudgedTerm] = {}
         self._store, self._annotator, self._matcher = store, annotator, matcher
         self._position: tuple[int, ...] = START
         self._undone: set[str] = set()
@@ -54,7 +54,7 @@ class Ledger:
         """The key under which the page knows a term."""
         return self._key_of.get(term) or self._row_of[term] or self.terms[term].keys[-1]
 
-    def terms_under(self, key: str) -> list[Term]:
+    def terms_under(self, key: str) -> list[JudgedTerm]:
         """The terms that a key stands for, whoever has judged them. It may be a key of an earlier table."""
         ids = self._terms_in_row.get(key) or (
             id for id, term in self.terms.items() if key in (id, self._key_of.get(id), *term.keys)
@@ -107,7 +107,7 @@ class Ledger:
             self._count(rows)
         return {row for row in rows if row is not None}
 
-    def _place(self, terms: list[Term]) -> set[str | None]:
+    def _place(self, terms: list[JudgedTerm]) -> set[str | None]:
         """Find these terms' rows. Returns the rows that a judged term has left or entered."""
         changed = set()
         for term, row in zip(terms, self._matcher.find(terms), strict=True):
@@ -164,7 +164,7 @@ class Ledger:
                 )
 
     def _for_each_term(
-        self, key: str, change: Judgement, row: Term | None, members: Iterable[str]
+        self, key: str, change: Judgement, row: JudgedTerm | None, members: Iterable[str]
     ) -> list[Judgement]:
         """A change under a key as a judgement of each of its terms, which gain the row's spellings."""
         ids = self._terms_to_change(key, row is not None)
@@ -185,7 +185,7 @@ class Ledger:
         elif not ids:  # the user has added it
             lang, form = self._matcher.language.code or None, change.shown or key
             ids = [term_id(lang, key, form)]
-            self._store.add_terms([Term(ids[0], (key,), (form,), lang)])
+            self._store.add_terms([JudgedTerm(ids[0], (key,), (form,), lang)])
         latest = map(self._latest, ids)
         return [
             change._replace(term=id, replaces=before.id if before else None)

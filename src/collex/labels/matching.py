@@ -17,7 +17,7 @@ from collex.core.keys import LIST_SEPARATOR, as_key, fingerprint, listed_texts, 
 from collex.core.table import settings_of, with_settings
 from collex.labels.migration.old_keys import rows_of_old_keys
 from collex.labels.records import terms_in
-from collex.labels.terms import Term, term_id
+from collex.labels.terms import JudgedTerm, term_id
 from collex.languages import language_named
 from collex.tables.matching import language_of, matches
 
@@ -55,13 +55,15 @@ def _typed_form(entry: str, key: str | None, spellings: list[str] | None) -> str
     return next(chain(*attested), entry if is_written_out else None)
 
 
-def _unchanged_row(term: Term, rows: Mapping[str, list[str]]) -> str | None:
+def _unchanged_row(term: JudgedTerm, rows: Mapping[str, list[str]]) -> str | None:
     """The row that has both a key of this term and its form. Most terms need no search."""
     own = (key for key in reversed(term.keys) if key in rows)
     return next((key for key in own if term.has_old_key or term.form in (key, *rows[key])), None)
 
 
-def _best_row(term: Term, matched: Mapping[str, list[str]], rows: Mapping[str, list[str]]) -> str | None:
+def _best_row(
+    term: JudgedTerm, matched: Mapping[str, list[str]], rows: Mapping[str, list[str]]
+) -> str | None:
     """Of the rows that a term's spellings or keys lead to, the one that fits best. None if two are level.
 
     `matched` has the term's spellings that match each row, and `rows` each row's own spellings.
@@ -90,7 +92,7 @@ class Matcher:
         guesses = (pattern for column, pattern in _PATTERN_BY_COLUMN.items() if column in table.columns)
         self.target_lang: str | None = recorded.get("target_lang")
         self._pattern: str | None = recorded.get("pattern") or next(guesses, None)
-        self._found: dict[Term, str | None] = {}
+        self._found: dict[JudgedTerm, str | None] = {}
 
     @cached_property
     def distinct_keys(self) -> pl.Series:
@@ -121,12 +123,12 @@ class Matcher:
         spellings = rows.with_columns(candidate="written_key").select(spellings_of(rows))["spellings"]
         return dict(zip(rows["candidate"], spellings.to_list(), strict=True))
 
-    def terms_of(self, keys: Iterable[str]) -> dict[str, Term]:
+    def terms_of(self, keys: Iterable[str]) -> dict[str, JudgedTerm]:
         """For each of these keys that the table has, its row as a new term."""
         lang, terms = self.language.code or None, {}
         for key, spellings in self._spellings_by_key(keys).items():
             id = term_id(lang, key, spellings[0])
-            terms[key] = Term(id, (key,), tuple(spellings), lang, self._pattern, self.fingerprint)
+            terms[key] = JudgedTerm(id, (key,), tuple(spellings), lang, self._pattern, self.fingerprint)
             self._found[terms[key]] = key
         return terms
 
@@ -141,7 +143,7 @@ class Matcher:
         forms = (_typed_form(*row) for row in known.select("entry", "written_key", "spellings").iter_rows())
         return pl.Series("typed_form", forms, pl.String).set(labels["shown"] != "", None)
 
-    def find(self, terms: Sequence[Term]) -> list[str | None]:
+    def find(self, terms: Sequence[JudgedTerm]) -> list[str | None]:
         """The key of each term's row. None where there is none, or where it could be either of two."""
         new = [term for term in dict.fromkeys(terms) if term not in self._found]
         rows = self._spellings_by_key(key for term in new for key in term.keys)
@@ -151,14 +153,14 @@ class Matcher:
         self._found |= found
         return [self._found[term] for term in terms]
 
-    def _search(self, terms: list[Term], rows: dict[str, list[str]]) -> dict[Term, str | None]:
+    def _search(self, terms: list[JudgedTerm], rows: dict[str, list[str]]) -> dict[JudgedTerm, str | None]:
         """The rows of terms whose key or form has changed. `rows` has the spellings under their keys."""
         as_noun = self.language.casing.as_noun  # a key has lost the capital that tells a noun from a verb
         entries = [(term, text) for term in terms for text in term.spellings or [as_noun(term.form)]]
         pairs = matches(self.table, pl.Series([text for _, text in entries]), self.language)
         keys = self.keys.gather(pairs["row"]).to_list()
         rows = rows | self._spellings_by_key(keys)
-        matched: dict[Term, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        matched: dict[JudgedTerm, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for entry, key in zip(pairs["entry"], keys, strict=True):
             term, text = entries[entry]
             matched[term][key].append(text)
@@ -174,7 +176,7 @@ class Matcher:
         return texts.explode("text").with_columns(normalised(pl.col("text"))).unique()
 
 
-def _as_table(terms: Mapping[str, Term]) -> Matcher:
+def _as_table(terms: Mapping[str, JudgedTerm]) -> Matcher:
     """Terms by their keys, as the rows of a table that other terms can be looked for in."""
     rows = [
         (key, term.form, LIST_SEPARATOR.join(f"{text} (1)" for text in term.spellings))
@@ -196,11 +198,11 @@ def _shared_keys(labels: pl.DataFrame) -> list[str]:
     later ones, and last come the terms that were only typed.
     """
     terms = terms_in(labels)
-    origins: dict[tuple[int, str], list[Term]] = defaultdict(list)
+    origins: dict[tuple[int, str], list[JudgedTerm]] = defaultdict(list)
     for term, source in dict(zip(terms[::-1], labels["source"].reverse(), strict=True)).items():
         origins[(0, term.seen_in) if term.seen_in else (2, source) if source else (1, "")].append(term)
-    known: dict[str, Term] = {}
-    keys: dict[Term, str] = {}
+    known: dict[str, JudgedTerm] = {}
+    keys: dict[JudgedTerm, str] = {}
     for origin in sorted(origins, key=lambda origin: origin[0]):
         group = origins[origin]
         found = _as_table(known).find(group) if known else [None] * len(group)

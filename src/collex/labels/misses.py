@@ -23,7 +23,7 @@ from collex.patterns import PatternChoice
 from collex.running import Resources, running
 from collex.tables.matching import matches
 from collex.termbases.checks.survey import survey_of
-from collex.termbases.checks.term_list import TermList
+from collex.termbases.checks.term_list import TermsToFind
 from collex.termbases.concepts import Concept, Term
 
 MOST_TOKENS_READ_UNASKED = 2_000_000
@@ -109,7 +109,9 @@ def _reasons_from_corpus(
         concepts = [Concept((Term(text),)) for text in found.filter(pl.col("f").is_null())["text"]]
         in_text = pl.Series([], dtype=pl.String)
         if concepts:
-            in_text = survey_of(corpus, TermList.of(concepts, corpus.language, None), runner).present["term"]
+            in_text = survey_of(corpus, TermsToFind.of(concepts, corpus.language, None), runner).present[
+                "term"
+            ]
     reason = (
         pl.when(pl.col("f") >= settings.get("min_freq", 1))
         .then(pl.lit(FILTERED))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from collex.labels.terms import Term
+from collex.labels.terms import JudgedTerm
 
 DECISIONS = ("open", "accepted", "rejected", "skipped")
 LABELS = {"accepted": True, "rejected": False}
@@ -64,7 +64,7 @@ class Example(NamedTuple):
 
 
 _TEXTS = pl.List(pl.String)
-_OF_TERM = dict.fromkeys(Term._fields[1:], pl.String()) | {
+_OF_TERM = dict.fromkeys(JudgedTerm._fields[1:], pl.String()) | {
     "keys": _TEXTS,
     "spellings": _TEXTS,
     "has_old_key": pl.Boolean(),
@@ -91,7 +91,7 @@ def _frame(rows: list[tuple[Any, ...]], schema: Mapping[str, pl.DataType]) -> pl
     return frame.with_columns(pl.col(lists).str.json_decode(_TEXTS))
 
 
-def label_frame(judgements: Iterable[Judgement], terms: Mapping[str, Term]) -> pl.DataFrame:
+def label_frame(judgements: Iterable[Judgement], terms: Mapping[str, JudgedTerm]) -> pl.DataFrame:
     """A row for each judgement, oldest first, with its fields and those of its term.
 
     `candidate` is the term's first key, and `label` is true, false or null.
@@ -100,7 +100,7 @@ def label_frame(judgements: Iterable[Judgement], terms: Mapping[str, Term]) -> p
     return _frame(rows, _COLUMNS).sort("time", "id").with_columns(**_DERIVED)
 
 
-def term_frame(terms: Iterable[Term]) -> pl.DataFrame:
+def term_frame(terms: Iterable[JudgedTerm]) -> pl.DataFrame:
     """The columns that a `label_frame` has for these terms."""
     return _frame(list(terms), {"term": pl.String(), **_OF_TERM})
 
@@ -109,7 +109,9 @@ def as_label_frame(frame: pl.DataFrame) -> pl.DataFrame:
     """A `label_frame` from one that has `label`, `term`, `keys`, `spellings` and any of the others."""
     decision = pl.col("label").replace_strict({True: "accepted", False: "rejected"}, default="open")
     defaults = (
-        {"id": "", "annotator": "", "drawn": "import"} | Judgement._field_defaults | Term._field_defaults
+        {"id": "", "annotator": "", "drawn": "import"}
+        | Judgement._field_defaults
+        | JudgedTerm._field_defaults
     )
     values = {name: pl.lit(value) for name, value in defaults.items()} | {"decision": decision}
     values |= {name: pl.col(name) for name in frame.columns}
@@ -122,7 +124,7 @@ def judgements_in(labels: pl.DataFrame) -> list[Judgement]:
     return list(map(Judgement._make, labels.select(Judgement._fields).iter_rows()))
 
 
-def terms_in(labels: pl.DataFrame) -> list[Term]:
+def terms_in(labels: pl.DataFrame) -> list[JudgedTerm]:
     """The term in each row of a `label_frame`."""
     rows = labels.select("term", *_OF_TERM).iter_rows()
-    return [Term(id, tuple(keys), tuple(spellings), *rest) for id, keys, spellings, *rest in rows]
+    return [JudgedTerm(id, tuple(keys), tuple(spellings), *rest) for id, keys, spellings, *rest in rows]

@@ -14,7 +14,7 @@ from collex.core.messages import Message, counted, note, some, warn
 from collex.core.paths import is_path
 from collex.core.table import Table, has_lost_settings, settings_of, with_settings
 from collex.core.version import __version__
-from collex.evaluation.conduct import usual_measures
+from collex.evaluation.run import usual_measures
 from collex.evaluation.sampling import Pool
 from collex.evaluation.scope import compares_across
 from collex.labels.judgements import common_design

@@ -20,7 +20,7 @@ from collex.core.errors import CollexError
 from collex.core.paths import PathLike
 from collex.labels.database import connect
 from collex.labels.records import LABELS, Example, Judgement, Sample, label_frame
-from collex.labels.terms import Term
+from collex.labels.terms import JudgedTerm
 
 
 class Conflict(Exception):
@@ -33,7 +33,7 @@ class Conflict(Exception):
 class News(NamedTuple):
     """What reached a store after a position, and the position that this leads to."""
 
-    terms: list[Term]  # new ones, and those with new spellings
+    terms: list[JudgedTerm]  # new ones, and those with new spellings
     judgements: list[Judgement]  # oldest first, undone or not
     undone: list[str]  # the ids of actions
     position: tuple[int, ...]
@@ -41,12 +41,12 @@ class News(NamedTuple):
 
 START = (0, 0, 0)
 _FIELDS = ", ".join(Judgement._fields)
-_TERM_FIELDS = ", ".join(Term._fields)
+_TERM_FIELDS = ", ".join(JudgedTerm._fields)
 _STANDS = "action NOT IN (SELECT action FROM undone)"
 _INSERT = f"""INSERT INTO judgements ({_FIELDS}) VALUES ({", ".join("?" * len(Judgement._fields))})
 ON CONFLICT (id) DO NOTHING"""
 # Replacing a term gives it a new `seq`, which tells readers that it has changed.
-_REPLACE_TERM = f"REPLACE INTO terms ({_TERM_FIELDS}) VALUES ({', '.join('?' * len(Term._fields))})"
+_REPLACE_TERM = f"REPLACE INTO terms ({_TERM_FIELDS}) VALUES ({', '.join('?' * len(JudgedTerm._fields))})"
 _PIN = """UPDATE judgements SET shown = coalesce(nullif(shown, ''), ?), target_lang = coalesce(target_lang, ?)
 WHERE id = ?"""
 _INSERT_EXAMPLE = """INSERT INTO examples VALUES (?, ?, ?, ?) ON CONFLICT (term) DO UPDATE
@@ -142,18 +142,20 @@ class Store:
         query = f"SELECT {_FIELDS} FROM judgements WHERE {condition} ORDER BY time, id"
         return [Judgement(*row) for row in self._rows(query, *values)]
 
-    def _terms(self, condition: str, *values: object) -> list[Term]:
+    def _terms(self, condition: str, *values: object) -> list[JudgedTerm]:
         rows = self._rows(f"SELECT {_TERM_FIELDS} FROM terms WHERE {condition} ORDER BY seq", *values)
         return [
-            Term._make((id, tuple(json.loads(keys)), tuple(json.loads(spellings)), *about, bool(is_old)))
+            JudgedTerm._make(
+                (id, tuple(json.loads(keys)), tuple(json.loads(spellings)), *about, bool(is_old))
+            )
             for id, keys, spellings, *about, is_old in rows
         ]
 
-    def terms(self) -> dict[str, Term]:
+    def terms(self) -> dict[str, JudgedTerm]:
         """All terms, by id."""
         return {term.id: term for term in self._terms("1")}
 
-    def add_terms(self, terms: Iterable[Term]) -> None:
+    def add_terms(self, terms: Iterable[JudgedTerm]) -> None:
         """Save new terms. One whose id is known gains the keys and spellings that it lacks."""
         with self.transaction():
             for term in terms:

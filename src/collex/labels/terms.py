@@ -14,7 +14,7 @@ def term_id(*parts: str | None) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
 
 
-class Term(NamedTuple):
+class JudgedTerm(NamedTuple):
     """A term of a label store. Its keys and spellings only ever grow."""
 
     id: str
@@ -30,7 +30,7 @@ class Term(NamedTuple):
         """The text to show where no table has the term."""
         return (*self.spellings, *self.keys)[0]
 
-    def merged_with(self, other: Term) -> Term:
+    def merged_with(self, other: JudgedTerm) -> JudgedTerm:
         """This term, with the other's keys and spellings too. A row's spellings come before typed ones."""
         first, second = (other, self) if other.seen_in and not self.seen_in else (self, other)
         return first._replace(

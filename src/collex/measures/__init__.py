@@ -8,11 +8,11 @@ from collex.measures.scoring import (
     add_measures,
     check_counts,
     computable,
+    default_measure,
     default_measures,
     default_ranking,
     inputs_of,
     parse_measure,
-    preferred,
 )
 
 __all__ = [
@@ -21,11 +21,11 @@ __all__ = [
     "add_measures",
     "check_counts",
     "computable",
+    "default_measure",
     "default_measures",
     "default_ranking",
     "inputs_of",
     "parse_measure",
-    "preferred",
     "rank_order",
     "ranked",
     "ranks_each_length",

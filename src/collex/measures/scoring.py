@@ -52,10 +52,10 @@ def default_measures(frame: pl.DataFrame) -> list[str]:
 
 def default_ranking(frame: pl.DataFrame) -> str:
     """The measure that ranks this table where the user names none."""
-    return preferred(default_measures(frame))
+    return default_measure(default_measures(frame))
 
 
-def preferred(available: list[str]) -> str:
+def default_measure(available: list[str]) -> str:
     """The measure to rank by where the user names none."""
     for name in ("keyness", "combined", "lsm", "c_value", "log_likelihood", "frequency", *available):
         if name in available:

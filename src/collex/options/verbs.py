@@ -29,7 +29,7 @@ def options_of(function: Callable[..., Any]) -> list[Option]:
     return list(found.values())
 
 
-def _grouped(function: Callable[..., Any], arguments: dict[str, Any]) -> dict[str, Options]:
+def _group_options(function: Callable[..., Any], arguments: dict[str, Any]) -> dict[str, Options]:
     left, groups = dict(arguments), {}
     for name, group in _groups_of(function).items():
         groups[name] = group.of({each.name: left.pop(each.name, None) for each in group.declared()})
@@ -73,7 +73,7 @@ def verb(function: Callable[..., Result]) -> Callable[..., Result]:
         own = inspect.signature(function).parameters
         try:
             plain = {name: value for name, value in arguments.items() if name in own}
-            return function(**plain | _grouped(function, arguments))
+            return function(**plain | _group_options(function, arguments))
         except CollexError as error:
             add_python_note(error, {each.flag: each.name for each in options_of(function)})
             raise

@@ -17,7 +17,7 @@ Atom = TypeVar("Atom")
 
 
 @dataclass(frozen=True)
-class Part:
+class Subexpression:
     """A part of an expression: the atoms that can come first and last in it, and those that must come."""
 
     first: int
@@ -25,13 +25,15 @@ class Part:
     required: int
     optional: bool = False
 
-    def or_else(self, other: Part) -> Part:
+    def or_else(self, other: Subexpression) -> Subexpression:
         """This part or the other."""
-        return Part(self.first | other.first, self.last | other.last, 0, self.optional or other.optional)
+        return Subexpression(
+            self.first | other.first, self.last | other.last, 0, self.optional or other.optional
+        )
 
-    def or_nothing(self) -> Part:
+    def or_nothing(self) -> Subexpression:
         """This part, or no token at all."""
-        return Part(self.first, self.last, 0, optional=True)
+        return Subexpression(self.first, self.last, 0, optional=True)
 
 
 class Builder(Generic[Atom]):
@@ -41,21 +43,21 @@ class Builder(Generic[Atom]):
         self.atoms: list[Atom] = []
         self.follows: list[int] = []
 
-    def single(self, atom: Atom) -> Part:
+    def single(self, atom: Atom) -> Subexpression:
         """One token."""
         bit = 1 << len(self.atoms)
         self.atoms.append(atom)
         self.follows.append(0)
-        return Part(bit, bit, bit)
+        return Subexpression(bit, bit, bit)
 
-    def sequence(self, part: Part, other: Part) -> Part:
+    def sequence(self, part: Subexpression, other: Subexpression) -> Subexpression:
         """One part and then the other."""
         self._link(part.last, other.first)
         first = part.first | (other.first if part.optional else 0)
         last = other.last | (part.last if other.optional else 0)
-        return Part(first, last, part.required | other.required, part.optional and other.optional)
+        return Subexpression(first, last, part.required | other.required, part.optional and other.optional)
 
-    def repeated(self, part: Part) -> Part:
+    def repeated(self, part: Subexpression) -> Subexpression:
         """A part once or more often."""
         self._link(part.last, part.first)
         return part
@@ -65,7 +67,7 @@ class Builder(Generic[Atom]):
 
 
 def shortest_matches(
-    whole: Part, follows: list[int], fits: NDArray[np.uint64], opens_sentence: Mask
+    whole: Subexpression, follows: list[int], fits: NDArray[np.uint64], opens_sentence: Mask
 ) -> tuple[Ints, Ints]:
     """The first and last token of the shortest match from each token at which one starts, within a sentence.
 

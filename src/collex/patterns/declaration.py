@@ -59,7 +59,7 @@ class PatternOptions(Options):
         """Whether a pattern that can follow a parse is to do so."""
         return True
 
-    def described(self) -> str:
+    def title_suffix(self) -> str:
         """What a message adds to the pattern's name, if anything."""
         return ""
 
@@ -183,7 +183,7 @@ class Query:
     @property
     def title(self) -> str:
         """How messages name it: "pnv, clause pairing"."""
-        return ", ".join(filter(None, [self.name, self.options.described()]))
+        return ", ".join(filter(None, [self.name, self.options.title_suffix()]))
 
     @property
     def profile_groups(self) -> Groups:

@@ -21,7 +21,7 @@ from collex.core.errors import CollexError
 from collex.corpus.batch import LEMMA_KEY, Batch, has_class
 from collex.languages.tagsets import UPOS, known_tagsets
 from collex.patterns import rankings
-from collex.patterns.automaton import Builder, Part
+from collex.patterns.automaton import Builder, Subexpression
 from collex.patterns.context import InContext
 from collex.patterns.declaration import Pattern, Query
 from collex.patterns.occurrences import Occurrences
@@ -157,7 +157,7 @@ def _condition(kind: str, value: str) -> pl.Expr:
     return pl.col("tag").str.to_uppercase().str.contains(f"^{wildcards}$")
 
 
-class _Parser:
+class _PatternParser:
     def __init__(self, text: str, other_names: list[str]) -> None:
         self._text, self._other_names = text, other_names
         self._tokens = [(match.start(1), match[1]) for match in _TOKEN.finditer(text)] + [(len(text), "")]
@@ -193,20 +193,20 @@ class _Parser:
             advice=advice,
         )
 
-    def _alternatives(self) -> Part:
+    def _alternatives(self) -> Subexpression:
         part = self._sequence()
         while self._next == "|":
             self._at += 1
             part = part.or_else(self._sequence())
         return part
 
-    def _sequence(self) -> Part:
+    def _sequence(self) -> Subexpression:
         part = self._repeated()
         while self._next not in ("", "|", ")"):
             part = self._builder.sequence(part, self._repeated())
         return part
 
-    def _repeated(self) -> Part:
+    def _repeated(self) -> Subexpression:
         part = self._single()
         while self._next in ("?", "*", "+"):
             part = part if self._next == "?" else self._builder.repeated(part)
@@ -214,7 +214,7 @@ class _Parser:
             self._at += 1
         return part
 
-    def _single(self) -> Part:
+    def _single(self) -> Subexpression:
         if self._next == "(":
             self._at += 1
             part = self._alternatives()
@@ -255,7 +255,7 @@ class _Parser:
 
 def parse_expression(text: str, other_names: list[str]) -> Automaton:
     """Read a pattern such as "ADJ* NOUN". An error suggests the `other_names` that a user may have meant."""
-    return _Parser(text, other_names).automaton()
+    return _PatternParser(text, other_names).automaton()
 
 
 def own_pattern(name: str, automaton: Automaton) -> Pattern:

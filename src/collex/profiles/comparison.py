@@ -10,7 +10,7 @@ import polars as pl
 from collex.core.errors import CollexError
 from collex.core.messages import Flag, counted, note
 from collex.corpus.batch import Batch
-from collex.corpus.conditions import Condition, comparable, literal_condition, written_conditions
+from collex.corpus.conditions import MetadataCondition, comparable, literal_condition, written_conditions
 from collex.corpus.subcorpus import check_key, choices
 from collex.counting.streams import PLACES
 from collex.documents.document import metadata_key
@@ -35,7 +35,7 @@ _ROW = ("group", "pattern", "collocate")
 
 
 @dataclass(frozen=True)
-class _Side:
+class _ComparedWord:
     name: str
     source: Scan
     word: Word
@@ -77,7 +77,7 @@ def _rule_in_words(least_f: int, min_freq: int) -> str:
     )
 
 
-def _pair_rows(sides: dict[str, _Side], least_f: int, options: ProfileOptions) -> pl.DataFrame:
+def _pair_rows(sides: dict[str, _ComparedWord], least_f: int, options: ProfileOptions) -> pl.DataFrame:
     """The rows that both sides share or that one prefers. Rows below `least_f` were not counted."""
     columns = dict.fromkeys(
         ["candidate", "headword", "f", "log_dice", parse_measure(options.measure)[0], "rank", PLACES]
@@ -102,7 +102,7 @@ def _pair_rows(sides: dict[str, _Side], least_f: int, options: ProfileOptions) -
     return kept
 
 
-def _top_rows(rows: pl.DataFrame, side: _Side, top: int) -> pl.DataFrame:
+def _top_rows(rows: pl.DataFrame, side: _ComparedWord, top: int) -> pl.DataFrame:
     """In each group, half of `top` for each side and as many that are shared."""
     prefers = pl.col("prefers")
     rank = (
@@ -116,7 +116,12 @@ def _top_rows(rows: pl.DataFrame, side: _Side, top: int) -> pl.DataFrame:
 
 
 def _compare(
-    source: Scan, word: Word, title: str, sides: dict[str, _Side], least_f: int, options: ProfileOptions
+    source: Scan,
+    word: Word,
+    title: str,
+    sides: dict[str, _ComparedWord],
+    least_f: int,
+    options: ProfileOptions,
 ) -> RowsWithLines:
     warn_of_missing_grammar(source.corpus, source.relations)
     rows = _top_rows(_pair_rows(sides, least_f, options), sides[A], options.top)
@@ -184,7 +189,7 @@ def two_words(source: Scan, typed: str, other_typed: str, options: ProfileOption
     sides = {}
     for letter, name, word, rows in zip((A, B), names, words, found, strict=True):
         announce_word(word)
-        sides[letter] = _Side(name, source, word, rows, _written_where(source))
+        sides[letter] = _ComparedWord(name, source, word, rows, _written_where(source))
     return _compare(source, words[0], names[0], sides, least_f, options)
 
 
@@ -232,10 +237,14 @@ def two_subcorpora(source: Scan, typed: str, by: str, options: ProfileOptions) -
     conditions, word = _two_conditions(source, key), meanings_of(source, typed, options.pos)[0]
     # A side's condition takes the place of the one that names both.
     own_conditions = [condition for _, condition in conditions]
-    shared = [each for each in _written_where(source) if Condition.of(each).written_apart() != own_conditions]
+    shared = [
+        each
+        for each in _written_where(source)
+        if MetadataCondition.of(each).written_apart() != own_conditions
+    ]
     sides = {}
     for letter, (name, condition) in zip((A, B), conditions, strict=True):
-        part = Scan(source.corpus.narrowed(Condition.of(condition)), source.runner)
+        part = Scan(source.corpus.narrowed(MetadataCondition.of(condition)), source.runner)
         f = frequency(word, part)
         if not f:
             raise CollexError(
@@ -246,7 +255,7 @@ def two_subcorpora(source: Scan, typed: str, by: str, options: ProfileOptions) -
                 condition=condition,
             )
         own = replace(word, f=f)
-        sides[letter] = _Side(
+        sides[letter] = _ComparedWord(
             name, part, own, collocations(part, [own], 1, options.measure)[0], [*shared, condition]
         )
     announce_word(word)

@@ -12,7 +12,7 @@ from collex.core.errors import CollexError
 from collex.core.keys import as_key
 from collex.core.messages import Message, counted, either, joined, note
 from collex.languages import Language
-from collex.patterns.relations.wording import rewritten
+from collex.patterns.relations.wording import apply_first_matching_rule
 from collex.profiles.options import CLASS_NAMES
 from collex.profiles.relations import Slot, slots_of, slots_without_classes
 from collex.profiles.scanning import Scan
@@ -103,7 +103,7 @@ def _without_reflexive(key: str, language: Language) -> list[str]:
     verbs = [" ".join(piece for piece in pieces if piece not in pronouns)]
     # The pronoun may also be fused with the verb: *lavarse*, *lavarsi*.
     guesses = pl.Series("verb", sorted({key[:-cut] + end for cut in (2, 3) for end in ("", "e")}))
-    cited = rewritten(pl.col("verb"), language.quoting.reflexive)
+    cited = apply_first_matching_rule(pl.col("verb"), language.quoting.reflexive)
     verbs += guesses.to_frame().filter(cited == key)["verb"].to_list()
     return [verb for verb in verbs if verb and verb != key]
 

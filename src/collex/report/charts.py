@@ -67,7 +67,7 @@ def with_shared_config(spec: Spec) -> Spec:
     return {"$schema": schema, "config": _CONFIG, **spec, "params": parameters}
 
 
-def sized(spec: Spec, room: int, font: float) -> Spec:
+def fit_to_width(spec: Spec, room: int, font: float) -> Spec:
     """A finished chart that is `room` wide, with its axes and legend. The page's script does the same.
 
     Its `usermeta` gives its height as the `aspect` of the width, or as the `rowEms` of each row.

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from collex.evaluation.criteria import criteria_groups
-from collex.evaluation.ranking import Counts, Ranking
+from collex.evaluation.ranking import Counts, RankedLabels
 from collex.evaluation.scope import Scope
 from collex.evaluation.verdict import REFERENCE
 from collex.report import numbers
 from collex.report.charts import TRUE_AND_FALSE, with_shared_config
-from collex.report.exhibits import Chart, Column, Grid, Section, slug
+from collex.report.exhibits import Chart, GridColumn, ReportTable, Section, slug
 from collex.report.figure_options import FigureOptions
 from collex.report.grids import MEASURE, MOST_PANELS, forms
 from collex.report.numbers import count_column, percent_column, signed
@@ -25,7 +25,7 @@ _ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 
 
 def criteria_section(
-    scope: Scope, frequency: Ranking, styles: Styles, look: FigureOptions, points: int
+    scope: Scope, frequency: RankedLabels, styles: Styles, look: FigureOptions, points: int
 ) -> Section:
     """The tables of the criteria, and plots of at most so many `points` each."""
     words = wording_of(scope)
@@ -101,11 +101,11 @@ def criteria_shares(counts: dict[str, Any]) -> list[float | None]:
     ]
 
 
-def _overview(scope: Scope) -> Grid:
+def _overview(scope: Scope) -> ReportTable:
     columns = [
         MEASURE,
         *map(percent_column, _criteria_titles(scope).values()),
-        Column("net gain", numbers.signed, "number"),
+        GridColumn("net gain", numbers.signed, "number"),
     ]
     rows = [[name, *criteria_shares(counts), counts["net"]] for name, counts in scope.criteria.items()]
     caption = (
@@ -113,16 +113,16 @@ def _overview(scope: Scope) -> Grid:
         f"and 4, so read them with the net gain: how many more {wording_of(scope).true} candidates the upper "
         f"half holds than under {REFERENCE}."
     )
-    return Grid("criteria", "The four criteria and the net gain", caption, columns, rows)
+    return ReportTable("criteria", "The four criteria and the net gain", caption, columns, rows)
 
 
-def _sixths(scope: Scope) -> Grid:
+def _sixths(scope: Scope) -> ReportTable:
     """Where each criterion's candidates land, with the size of each group and the ranks of each sixth."""
-    columns = [Column("criterion"), MEASURE, count_column("size")]
+    columns = [GridColumn("criterion"), MEASURE, count_column("size")]
     for at, sixth in enumerate(_ORDINALS):
         first, last = at * scope.size // 6 + 1, (at + 1) * scope.size // 6
         columns.append(count_column(sixth, f"{sixth}\n{first:,}–{last:,}" if first <= last else sixth))
-        columns.append(Column(f"{sixth} share", numbers.percent, "number share", ""))
+        columns.append(GridColumn(f"{sixth} share", numbers.percent, "number share", ""))
     rows = []
     for key, criterion in _criteria_titles(scope).items():
         for name, counts in scope.criteria.items():
@@ -133,4 +133,4 @@ def _sixths(scope: Scope) -> Grid:
         "How many of each group fall into each sixth of a measure's list, and their share of the group. "
         "The headings give the ranks in each sixth."
     )
-    return Grid("criteria-sixths", "The four criteria in sixths", caption, columns, rows, grouped=True)
+    return ReportTable("criteria-sixths", "The four criteria in sixths", caption, columns, rows, grouped=True)

@@ -26,7 +26,7 @@ from collex.report.charts import (
     number,
     shown_only,
 )
-from collex.report.figure_options import FigureOptions, Span
+from collex.report.figure_options import AxisRange, FigureOptions
 from collex.report.styles import Styles
 
 
@@ -39,12 +39,12 @@ class ListAxis:
     prefers_shares: bool = True
 
     @cached_property
-    def span(self) -> Span:
+    def span(self) -> AxisRange:
         """The part that was asked for, as far as the list reaches, or else all of it."""
         asked = self.look.x_span
         if asked and (asked.in_shares or asked.start < self.size):
             return asked if asked.in_shares else asked._replace(end=min(asked.end, self.size))
-        return Span(0, 1, True) if self.prefers_shares else Span(0, self.size, False)
+        return AxisRange(0, 1, True) if self.prefers_shares else AxisRange(0, self.size, False)
 
     @property
     def unit(self) -> int:

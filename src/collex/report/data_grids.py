@@ -10,7 +10,7 @@ import polars as pl
 from collex.evaluation.study import Study
 from collex.labels.gold import REASONS
 from collex.report import numbers
-from collex.report.exhibits import Column, Grid
+from collex.report.exhibits import GridColumn, ReportTable
 from collex.report.numbers import count_column, percent_column
 from collex.report.wording import wording_of
 
@@ -33,7 +33,7 @@ def at_a_glance(study: Study) -> list[tuple[str, str]]:
     return [(figure, caption) for figure, caption in figures if isinstance(figure, str)]
 
 
-def base_data(study: Study) -> Grid:
+def base_data(study: Study) -> ReportTable:
     """The table of the corpus's size and its numbers of candidates."""
     base, whole = study.base, study.whole
     types = base.get("types")
@@ -59,16 +59,16 @@ def base_data(study: Study) -> Grid:
         if count is not None
     ]
     caption = "" if types else "The table does not record the candidates below its cut-off."
-    return Grid(
+    return ReportTable(
         "base-data",
         "The base data",
         caption,
-        [Column("what", label=""), count_column("count"), percent_column("share")],
+        [GridColumn("what", label=""), count_column("count"), percent_column("share")],
         rows,
     )
 
 
-def settings(study: Study) -> Grid:
+def settings(study: Study) -> ReportTable:
     """The table of the options that made the evaluation and its candidates."""
 
     def shown(value: Any) -> str:
@@ -85,25 +85,30 @@ def settings(study: Study) -> Grid:
         for name, value in chosen.items()
         if name != "base" and value not in (None, [], "") and value is not False and len(chosen) > 1
     ]
-    return Grid(
-        "settings", "Settings", "", [Column("of the"), Column("setting"), Column("value")], rows, grouped=True
+    return ReportTable(
+        "settings",
+        "Settings",
+        "",
+        [GridColumn("of the"), GridColumn("setting"), GridColumn("value")],
+        rows,
+        grouped=True,
     )
 
 
-def unmatched(study: Study) -> Grid:
+def unmatched_entries_table(study: Study) -> ReportTable:
     """The table of the gold list's entries that found no row, those nearest to the table first."""
     order = {reason: at for at, reason in enumerate(REASONS)}
     rows = study.unmatched.sort(
         pl.col("reason").replace_strict(order, default=len(order)), maintain_order=True
     )
-    columns = [Column("entry"), Column("reason"), count_column("f"), Column("spelling")]
+    columns = [GridColumn("entry"), GridColumn("reason"), count_column("f"), GridColumn("spelling")]
     columns = [column for column in columns if rows[column.name].count()]
     cut_off = study.settings["table_settings"].get("min_freq")
     caption = "They count neither for precision nor for recall." + (
         f" The cut-off is f ≥ {cut_off}. An entry outside the pattern is in the text, but is no candidate "
         "there: it has other word classes or another length."
     ) * bool(cut_off)
-    return Grid(
+    return ReportTable(
         "unmatched",
         "Entries that matched nothing",
         caption,

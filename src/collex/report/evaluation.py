@@ -17,9 +17,9 @@ from collex.core.paths import PathLike
 from collex.evaluation.study import Study
 from collex.evaluation.verdict import REFERENCE
 from collex.files.outputs import Destination, FigureFolder
-from collex.report.charts import sized
+from collex.report.charts import fit_to_width
 from collex.report.data_grids import at_a_glance
-from collex.report.exhibits import Chart, Grid, Section, vega_script
+from collex.report.exhibits import Chart, ReportTable, Section, vega_script
 from collex.report.explanations import explanations
 from collex.report.figure_options import FigureOptions
 from collex.report.findings import findings
@@ -73,7 +73,7 @@ class Evaluation:
         return self.study.unmatched
 
     @cached_property
-    def side_by_side(self) -> list[Grid]:
+    def side_by_side(self) -> list[ReportTable]:
         """The tables of this data set and those that `beside` names. Each has `csv()` and `latex()`."""
         own = self.to_dict() if self._others else {}
         return side_by_side([(self._name or name_of(own), own), *self._others]) if self._others else []
@@ -135,7 +135,7 @@ class Evaluation:
             for exhibit in exhibits:
                 if isinstance(exhibit, Chart):
                     exhibit = replace(
-                        exhibit, spec=sized(exhibit.spec, self._look.width, self._look.font_size)
+                        exhibit, spec=fit_to_width(exhibit.spec, self._look.width, self._look.font_size)
                     )
                 contents |= {f"{exhibit.name}.{kind}": data for kind, data in exhibit.files().items()}
                 advance(1)

@@ -26,7 +26,7 @@ def slug(at: int, name: str) -> str:
     return f"{at}-{re.sub('[^a-z0-9_]+', '-', name.lower())[:40]}".strip("-")
 
 
-class Column(NamedTuple):
+class GridColumn(NamedTuple):
     """`name` heads the CSV column, and `label`, where there is one, the column that people read."""
 
     name: str
@@ -45,14 +45,14 @@ def _missing(value: Any) -> bool:
 
 
 @dataclass
-class Grid:
+class ReportTable:
     """A table. `grouped` shows a repeated first cell only once."""
 
     KINDS: ClassVar = ("csv", "tex")
     name: str
     title: str
     caption: str
-    columns: Sequence[Column]
+    columns: Sequence[GridColumn]
     rows: Sequence[Sequence[Any]]
     grouped: bool = False
 
@@ -150,11 +150,11 @@ class Section:
 
     title: str
     introduction: str
-    parts: Sequence[Section | Grid | Chart | list[Chart] | list[Grid]]
+    parts: Sequence[Section | ReportTable | Chart | list[Chart] | list[ReportTable]]
     findings: list[Sentence] = field(default_factory=list)
     folded: bool = False
 
-    def exhibits(self) -> Iterator[Grid | Chart]:
+    def exhibits(self) -> Iterator[ReportTable | Chart]:
         """Its tables and charts, with those of the sections within it."""
         for part in self.parts:
             yield from (

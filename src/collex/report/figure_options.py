@@ -18,7 +18,7 @@ _WIDTHS, _FONT_SIZES = (4, 100), (4, 40)
 _LEAST_WIDTH_IN_EMS = 14  # of which the axis takes four
 
 
-class Span(NamedTuple):
+class AxisRange(NamedTuple):
     """A part of an axis, in shares or else in candidates."""
 
     start: float
@@ -77,12 +77,12 @@ class FigureOptions(Options):
         return int(self.figure_width * POINTS_PER_CM)
 
     @cached_property
-    def x_span(self) -> Span | None:
+    def x_span(self) -> AxisRange | None:
         """The part of the list to show."""
         return _span(self.x_range, Flag("--x-range"), may_count=True)
 
     @cached_property
-    def y_span(self) -> Span | None:
+    def y_span(self) -> AxisRange | None:
         """The precisions to show."""
         return _span(self.y_range, Flag("--y-range"), may_count=False)
 
@@ -114,7 +114,7 @@ class FigureOptions(Options):
             raise CollexError("{--rename} gives two measures the same name. Give each its own.")
 
 
-def _span(given: str | tuple[float, float] | None, flag: Flag, may_count: bool) -> Span | None:
+def _span(given: str | tuple[float, float] | None, flag: Flag, may_count: bool) -> AxisRange | None:
     if given is None:
         return None
     text = given if isinstance(given, str) else "-".join(map(str, given))
@@ -122,10 +122,10 @@ def _span(given: str | tuple[float, float] | None, flag: Flag, may_count: bool) 
     if len(ends) == 2 and all(ends):
         counts = [end.replace(",", "") for end in ends if re.fullmatch(r"\d{1,18}|\d{1,3}(,\d{3}){1,5}", end)]
         if may_count and len(counts) == 2 and int(counts[1]) > 1:
-            span = Span(int(counts[0]), int(counts[1]), in_shares=False)
+            span = AxisRange(int(counts[0]), int(counts[1]), in_shares=False)
         else:
             ends = [end.rstrip("%") + "%" * text.rstrip().endswith("%") for end in ends]
-            span = Span(parse_share(ends[0], flag), parse_share(ends[1], flag), in_shares=True)
+            span = AxisRange(parse_share(ends[0], flag), parse_share(ends[1], flag), in_shares=True)
         if span.start < span.end:
             return span
     raise CollexError(

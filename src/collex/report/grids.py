@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from collex.core.messages import counted
-from collex.evaluation.ranking import Ranking
+from collex.evaluation.ranking import RankedLabels
 from collex.evaluation.sampling import SampledCurves
 from collex.evaluation.scope import Scope
 from collex.evaluation.significance import LEVEL
@@ -18,11 +18,11 @@ from collex.evaluation.study import Study, comparisons
 from collex.evaluation.verdict import REFERENCE
 from collex.labels.matching import shown_form
 from collex.report import numbers
-from collex.report.exhibits import Column, Grid
+from collex.report.exhibits import GridColumn, ReportTable
 from collex.report.numbers import count_column, decimal_column, p_column, percent_column, share_column
-from collex.report.wording import Wording, wording_of
+from collex.report.wording import LabelWords, wording_of
 
-MEASURE = Column("measure")
+MEASURE = GridColumn("measure")
 TEST_NAMES = {
     "fisher": "Fisher's exact test on the members that only one list has",
     "chi_squared": "The χ² test on the whole lists",
@@ -50,43 +50,45 @@ def shown_sizes(scope: Scope) -> list[int]:
     return list(scope.plan.n[: bisect_left(scope.plan.n, scope.size) + 1])
 
 
-def _by_measure(scope: Scope, values: Mapping[Column, Mapping[str, Any]]) -> tuple[list[Column], list[Any]]:
+def _by_measure(
+    scope: Scope, values: Mapping[GridColumn, Mapping[str, Any]]
+) -> tuple[list[GridColumn], list[Any]]:
     """A row for each measure, with the columns that hold anything."""
     filled = {column: cells for column, cells in values.items() if cells}
     rows = [[name, *(cells.get(name) for cells in filled.values())] for name in scope.standings]
     return [MEASURE, *filled], rows
 
 
-def _at_sizes(scope: Scope, precision_at: Sequence[int], recall_at: Sequence[int]) -> dict[Column, Any]:
+def _at_sizes(scope: Scope, precision_at: Sequence[int], recall_at: Sequence[int]) -> dict[GridColumn, Any]:
     return {
         share_column(f"{letter}@{n}"): {
             name: float(figure(each, n)) for name, each in scope.standings.items()
         }
         for letter, figure, sizes in (
-            ("P", Ranking.precision, precision_at),
-            ("R", Ranking.recall, recall_at),
+            ("P", RankedLabels.precision, precision_at),
+            ("R", RankedLabels.recall, recall_at),
         )
         for n in sizes
     }
 
 
-def _average_precisions(scope: Scope) -> dict[Column, Any]:
+def _average_precisions(scope: Scope) -> dict[GridColumn, Any]:
     return {decimal_column("AP"): {name: each.average_precision for name, each in scope.standings.items()}}
 
 
-def _against_frequency(scope: Scope, gain_label: str, p_label: str) -> dict[Column, Any]:
+def _against_frequency(scope: Scope, gain_label: str, p_label: str) -> dict[GridColumn, Any]:
     if not (verdict := scope.verdict):
         return {}
     gains = {
         name: verdict.bootstrap.difference(name, REFERENCE).value for name in verdict.p_against_frequency
     }
     return {
-        Column("gain over frequency", numbers.signed_decimal, "number", gain_label): gains,
+        GridColumn("gain over frequency", numbers.signed_decimal, "number", gain_label): gains,
         p_column("p vs frequency", p_label): verdict.p_against_frequency,
     }
 
 
-def _unscored(scope: Scope) -> dict[Column, Any]:
+def _unscored(scope: Scope) -> dict[GridColumn, Any]:
     return {
         count_column("unscored"): {
             name: each.unscored for name, each in scope.standings.items() if each.unscored
@@ -94,7 +96,7 @@ def _unscored(scope: Scope) -> dict[Column, Any]:
     }
 
 
-def standings(scope: Scope) -> Grid:
+def standings(scope: Scope) -> ReportTable:
     """The table of the measures by their average precision."""
     values = _average_precisions(scope)
     caption = f"AP is the mean of the precision at each {wording_of(scope).true} candidate."
@@ -108,7 +110,7 @@ def standings(scope: Scope) -> Grid:
         values[decimal_column("to")] = {name: each.high for name, each in estimates.items()}
         values |= _against_frequency(scope, "vs frequency", "p vs frequency")
         values[p_column("p vs best", "p vs highest")] = verdict.p_against_best
-    return Grid(
+    return ReportTable(
         "measures",
         "The measures by average precision",
         caption,
@@ -116,26 +118,26 @@ def standings(scope: Scope) -> Grid:
     )
 
 
-def n_best(scope: Scope) -> Grid:
+def n_best(scope: Scope) -> ReportTable:
     """The table of each measure's precision and recall on short lists."""
     n = shown_sizes(scope)
     caption = (
         "P@n and R@n are the precision and recall of the n best."
         + " P@n is a lower bound." * scope.plan.partial
     )
-    return Grid("n-best", "The n-best lists", caption, *_by_measure(scope, _at_sizes(scope, n, n)))
+    return ReportTable("n-best", "The n-best lists", caption, *_by_measure(scope, _at_sizes(scope, n, n)))
 
 
-def summary(scope: Scope, title: str) -> Grid:
+def summary(scope: Scope, title: str) -> ReportTable:
     """The standings and the n-best lists in one, for a terminal."""
     n = shown_sizes(scope)
     values = _average_precisions(scope) | _at_sizes(scope, n, n[-1:] if len(n) < 4 else [])
     values |= _against_frequency(scope, "vs freq", "p")
     bound = ". P@n is a lower bound" * scope.plan.partial
-    return Grid("summary", f"{title}: {size_of(scope)}{bound}", "", *_by_measure(scope, values))
+    return ReportTable("summary", f"{title}: {size_of(scope)}{bound}", "", *_by_measure(scope, values))
 
 
-def lengths_overview(study: Study) -> Grid:
+def lengths_overview(study: Study) -> ReportTable:
     """The table of each measure's average precision for each length."""
     scopes = {counted(length, "word"): scope for length, scope in study.lengths.items() if scope.positives}
     names = dict.fromkeys(name for scope in (study.whole, *scopes.values()) for name in scope.standings)
@@ -150,26 +152,26 @@ def lengths_overview(study: Study) -> Grid:
         for name in names
     ]
     rows.append(["(baseline)", *(scope.baseline for scope in scopes.values())])
-    return Grid(
+    return ReportTable(
         "lengths", "Average precision at each length", "", [MEASURE, *map(decimal_column, scopes)], rows
     )
 
 
-def top_candidates(scope: Scope, measure: str, name: str) -> Grid:
+def top_candidates(scope: Scope, measure: str, name: str) -> ReportTable:
     """The table of a measure's best candidates. `name` is that of its files."""
     top = scope.rankings[measure].order[:TOP_SHOWN]
     columns = [
         count_column("rank", ""),
-        Column("true", lambda true: "✓" if true else wording_of(scope).false_mark, "mark", ""),
-        Column("candidate"),
+        GridColumn("true", lambda true: "✓" if true else wording_of(scope).false_mark, "mark", ""),
+        GridColumn("candidate"),
     ]
     rows = list(zip(range(1, TOP_SHOWN + 1), scope.labels[top].tolist(), forms(scope, top), strict=False))
-    return Grid(name, measure, "", columns, rows)
+    return ReportTable(name, measure, "", columns, rows)
 
 
-def list_tests(scope: Scope) -> Grid:
+def list_tests(scope: Scope) -> ReportTable:
     """The table of significance tests between the n-best lists of two measures."""
-    columns = [Column("A"), Column("B")]
+    columns = [GridColumn("A"), GridColumn("B")]
     for n in shown_sizes(scope):
         columns += [count_column(f"A@{n}"), count_column(f"B@{n}"), p_column(f"p@{n}")]
     rows: dict[tuple[str, str], list[Any]] = {pair: list(pair) for pair in scope.pairs}
@@ -178,10 +180,12 @@ def list_tests(scope: Scope) -> Grid:
             rows[each["a"], each["b"]] += [each["true_a"], each["true_b"], each["p"]]
     caption = f"A@n and B@n are the {wording_of(scope).true} candidates among the n best."
     caption += f" {TEST_NAMES[scope.plan.test]}, uncorrected."
-    return Grid("list-tests", "Pairs of n-best lists", caption, columns, list(rows.values()), grouped=True)
+    return ReportTable(
+        "list-tests", "Pairs of n-best lists", caption, columns, list(rows.values()), grouped=True
+    )
 
 
-def stratum_figures(scope: Scope) -> Grid:
+def stratum_figures(scope: Scope) -> ReportTable:
     """The table of the measures within one range of frequencies."""
     n = scope.top_tenth
     columns = [MEASURE, decimal_column("AP"), share_column(f"P@{n}")]
@@ -191,33 +195,33 @@ def stratum_figures(scope: Scope) -> Grid:
     caption = ""
     if scope.baseline_tests:
         caption = f"The top tenth (n = {n:,}) against the baseline: hypergeometric, Holm-corrected."
-        columns += [p_column("p"), Column("against the baseline")]
+        columns += [p_column("p"), GridColumn("against the baseline")]
         for row in rows:
             p, hits = scope.baseline_tests[row[0]], scope.rankings[row[0]].real_hits(np.array(n))
             row += [
                 p,
                 "could be chance" if p >= LEVEL else "better" if hits > n * scope.baseline else "worse",
             ]
-    return Grid("measures", "The measures and the baseline", caption, columns, rows)
+    return ReportTable("measures", "The measures and the baseline", caption, columns, rows)
 
 
-def strata_overview(scope: Scope) -> Grid:
+def strata_overview(scope: Scope) -> ReportTable:
     """The table of the ranges of frequencies, each with its highest average precision."""
     parts = {str(stratum): part for stratum, part in scope.strata.items()}
     columns = [
-        Column("stratum"),
+        GridColumn("stratum"),
         count_column("candidates"),
         count_column("true", wording_of(scope).is_true),
         percent_column("baseline"),
     ]
-    columns += [Column("highest AP"), decimal_column("AP")]
+    columns += [GridColumn("highest AP"), decimal_column("AP")]
     rows = []
     for name, part in parts.items():
         best, ranking = next(iter(part.standings.items())) if part.can_differ else (None, None)
         rows.append(
             [name, part.size, part.positives, part.baseline, best, ranking and ranking.average_precision]
         )
-    return Grid(
+    return ReportTable(
         "strata", "Frequency strata", "That a measure has the highest AP may be chance.", columns, rows
     )
 
@@ -229,18 +233,18 @@ def supplement_bins(supplements: dict[str, Any]) -> list[str]:
     return [*closed, f"{starts[-1]}+"]
 
 
-def supplement_counts(supplements: dict[str, Any], words: Wording) -> Grid:
+def supplement_counts(supplements: dict[str, Any], words: LabelWords) -> ReportTable:
     """The table of true and false triples by their number of distinct supplements."""
     columns = [
-        Column("distinct supplements"),
+        GridColumn("distinct supplements"),
         count_column("true triples", f"{words.true} triples"),
         count_column("false triples", f"{words.false} triples"),
     ]
     rows = list(zip(supplement_bins(supplements), supplements["true"], supplements["false"], strict=True))
-    return Grid("supplement-counts", "The same in numbers", "", columns, rows)
+    return ReportTable("supplement-counts", "The same in numbers", "", columns, rows)
 
 
-def estimates(sampled: SampledCurves, n: Sequence[int]) -> Grid:
+def estimates(sampled: SampledCurves, n: Sequence[int]) -> ReportTable:
     """The table of the precision that a sample estimates for the `n` best."""
     columns = [
         MEASURE,
@@ -256,4 +260,4 @@ def estimates(sampled: SampledCurves, n: Sequence[int]) -> Grid:
         "The share of true candidates among a list's sampled members, with its exact 95% interval. "
         "It is empty where a list has no sampled member or reaches outside the pool."
     )
-    return Grid("estimates", "Estimated precision of the n best", caption, columns, rows, grouped=True)
+    return ReportTable("estimates", "Estimated precision of the n best", caption, columns, rows, grouped=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collex.report.exhibits import Column
+from collex.report.exhibits import GridColumn
 
 
 def percent(share: float) -> str:
@@ -41,26 +41,26 @@ def signed_decimal(value: float) -> str:
     return f"{value:+.{4 if abs(value) < 0.001 else 3}f}".replace("-", "−")
 
 
-def count_column(name: str, label: str | None = None) -> Column:
+def count_column(name: str, label: str | None = None) -> GridColumn:
     """A column of whole numbers. `label` is its heading, if that is not its `name`."""
-    return Column(name, "{:,}".format, "number", label)
+    return GridColumn(name, "{:,}".format, "number", label)
 
 
-def decimal_column(name: str, label: str | None = None) -> Column:
+def decimal_column(name: str, label: str | None = None) -> GridColumn:
     """A column of decimals. `label` is its heading, if that is not its `name`."""
-    return Column(name, decimal, "number", label)
+    return GridColumn(name, decimal, "number", label)
 
 
-def share_column(name: str) -> Column:
+def share_column(name: str) -> GridColumn:
     """Precision or recall, with as many digits in every row."""
-    return Column(name, "{:.3f}".format, "number")
+    return GridColumn(name, "{:.3f}".format, "number")
 
 
-def percent_column(name: str) -> Column:
+def percent_column(name: str) -> GridColumn:
     """A column of shares, shown as percentages."""
-    return Column(name, percent, "number")
+    return GridColumn(name, percent, "number")
 
 
-def p_column(name: str, label: str | None = None) -> Column:
+def p_column(name: str, label: str | None = None) -> GridColumn:
     """A column of p-values. `label` is its heading, if that is not its `name`."""
-    return Column(name, p_value, "number", label)
+    return GridColumn(name, p_value, "number", label)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from collex.core.messages import Message, counted, joined
-from collex.evaluation.ranking import Ranking
+from collex.evaluation.ranking import RankedLabels
 from collex.evaluation.sampling import SampledCurves
 from collex.evaluation.scope import Scope
 from collex.evaluation.significance import chi_squared_band, stretches
@@ -20,7 +20,7 @@ from collex.report.advice import advice, reading_of_curves
 from collex.report.charts import with_shared_config
 from collex.report.criteria import criteria_section
 from collex.report.curves import Band, Baseline, ListAxis, curves, differences
-from collex.report.exhibits import Chart, Grid, Section, slug
+from collex.report.exhibits import Chart, ReportTable, Section, slug
 from collex.report.figure_options import FigureOptions
 from collex.report.findings import findings
 from collex.report.grids import MOST_PANELS
@@ -35,7 +35,7 @@ SCATTER_POINTS = 40_000  # in the whole report
 _NAMES_OF_MEASURES = ("measure", "A", "B", "highest AP")  # the columns that hold them
 
 
-def layout(study: Study, look: FigureOptions, side_by_side: Sequence[Grid]) -> Section:
+def layout(study: Study, look: FigureOptions, side_by_side: Sequence[ReportTable]) -> Section:
     """The whole report. Its exhibits have distinct names that are safe as file names."""
     scopes = [study.whole, *study.lengths.values()]
     plots = sum(min(len(scope.standings), MOST_PANELS) + 2 for scope in scopes)
@@ -49,7 +49,7 @@ def layout(study: Study, look: FigureOptions, side_by_side: Sequence[Grid]) -> S
     if study.sampled and study.sampled.standings(1):
         sections.insert(0, builder.estimates(study.sampled, study))
     if len(study.unmatched):
-        missed = data_grids.unmatched(study)
+        missed = data_grids.unmatched_entries_table(study)
         folded = Section(counted(len(missed.rows), "entry", "entries"), "", [missed], folded=True)
         sections.append(
             Section("Unmatched entries", "", [folded if len(missed.rows) > OPEN_ENTRIES else missed])
@@ -60,7 +60,7 @@ def layout(study: Study, look: FigureOptions, side_by_side: Sequence[Grid]) -> S
         Section("Data and settings", "", [data_grids.base_data(study), data_grids.settings(study)])
     )
     report = Section("How far can the ranking be trusted?", "", sections, findings(study, with_counts=False))
-    for grid in (each for each in report.exhibits() if isinstance(each, Grid)):
+    for grid in (each for each in report.exhibits() if isinstance(each, ReportTable)):
         grid.columns = [
             column._replace(show=look.name) if column.name in _NAMES_OF_MEASURES else column
             for column in grid.columns
@@ -69,7 +69,7 @@ def layout(study: Study, look: FigureOptions, side_by_side: Sequence[Grid]) -> S
 
 
 def _lengths(study: Study, builder: _SectionBuilder) -> Section:
-    parts: list[Section | Grid] = [grids.lengths_overview(study)] if study.whole.positives else []
+    parts: list[Section | ReportTable] = [grids.lengths_overview(study)] if study.whole.positives else []
     for length, scope in study.lengths.items():
         title = f"{counted(length, 'word')}: {grids.size_of(scope)}"
         section = Section(
@@ -86,7 +86,7 @@ def _prefix_names(prefix: str, section: Section) -> Section:
     return section
 
 
-def _measures_to_draw(scope: Scope) -> dict[str, Ranking]:
+def _measures_to_draw(scope: Scope) -> dict[str, RankedLabels]:
     """At most `MOST_LINES` rankings: those that a sentence or an option names, and then the best."""
     named = {REFERENCE, scope.focus, scope.plan.own, *(name for pair in scope.plan.compare for name in pair)}
     named |= {lead.measure for lead in scope.leaders}
@@ -106,7 +106,7 @@ class _SectionBuilder:
         if not scope.can_differ:
             return [Section("Precision and recall", "", [grids.n_best(scope)]), self._top_candidates(scope)]
         intervals = [self._intervals(scope, scope.verdict)] if scope.verdict else []
-        figures: list[Grid | Chart] = [self._precision(scope), *intervals, grids.standings(scope)]
+        figures: list[ReportTable | Chart] = [self._precision(scope), *intervals, grids.standings(scope)]
         figures += [self._recall(scope), grids.n_best(scope)]
         sections = [Section("Precision and recall", "", figures), self._top_candidates(scope)]
         if scope.plan.tested:
@@ -128,7 +128,7 @@ class _SectionBuilder:
             for at, name in enumerate(names, 1)
         }
         shown = sorted(names, key=lambda name: (name != scope.plan.own, name != REFERENCE))[:OPEN_LISTS]
-        parts: list[Section | list[Grid]] = [[lists[name] for name in shown]]
+        parts: list[Section | list[ReportTable]] = [[lists[name] for name in shown]]
         if rest := [name for name in names if name not in shown]:
             parts.append(Section(listed(rest), "", [[lists[name] for name in rest]], folded=True))
         marks = f"✓ is {words.is_true}, and {words.false_mark} is {words.is_false}"
@@ -192,7 +192,7 @@ class _SectionBuilder:
             "These tests look at one list size at a time. Two equally good rankings often differ at some n "
             "by chance, so the verdict rests on the bootstrap of average precision instead."
         )
-        parts: list[Chart | Grid] = []
+        parts: list[Chart | ReportTable] = []
         axis, rankings = ListAxis(scope.size, self.look), scope.rankings
         pairs = (
             scope.pairs
@@ -218,7 +218,7 @@ class _SectionBuilder:
         return Section("Tests on n-best lists", introduction, parts)
 
     def _strata(self, scope: Scope) -> Section:
-        parts: list[Section | Grid] = [grids.strata_overview(scope)]
+        parts: list[Section | ReportTable] = [grids.strata_overview(scope)]
         for stratum, part in scope.strata.items():
             if part.can_differ:
                 pair = [self._precision(part, brief=True), self._recall(part, brief=True)]
@@ -291,7 +291,7 @@ def _supplements(scope: Scope, supplements: dict[str, Any]) -> Section:
         "collocations allow few different ones. A frequent triple has had more chances to show many."
     )
     title = f"Distinct supplements of {words.true} and {words.false} triples"
-    parts: list[Chart | Grid] = [
+    parts: list[Chart | ReportTable] = [
         Chart("supplements", title, "", with_shared_config(spec)),
         grids.supplement_counts(supplements, words),
     ]

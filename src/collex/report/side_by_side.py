@@ -13,7 +13,7 @@ from collex.core.messages import Message
 from collex.core.paths import is_path
 from collex.files.access import read_bytes
 from collex.options import Options, option
-from collex.report.exhibits import Column, Grid
+from collex.report.exhibits import GridColumn, ReportTable
 from collex.report.numbers import percent
 
 Result = Mapping[str, Any]  # as `Evaluation.to_dict` gives it
@@ -72,7 +72,7 @@ def name_of(result: Result) -> str:
     return Path(result["settings"].get("table") or "data").name.partition(".")[0]
 
 
-def side_by_side(named: list[tuple[str, Result]]) -> list[Grid]:
+def side_by_side(named: list[tuple[str, Result]]) -> list[ReportTable]:
     """The base data of each data set, and its n-best lists under the first one's measures."""
     names = [name for name, _ in named]
     results = {
@@ -86,7 +86,7 @@ def _is_partial(result: Result) -> bool:
     return result["labels"]["kind"] == "gold" and not result["labels"].get("complete")
 
 
-def _base_data(results: Mapping[str, Result]) -> Grid:
+def _base_data(results: Mapping[str, Result]) -> ReportTable:
     true = "True or in the list" if any(map(_is_partial, results.values())) else "True"
     lines = {
         "Corpus tokens": [each["base"].get("corpus_tokens") for each in results.values()],
@@ -102,9 +102,12 @@ def _base_data(results: Mapping[str, Result]) -> Grid:
     def shown(value: float) -> str:
         return f"{value:,}" if isinstance(value, int) else percent(value)
 
-    columns = [Column("what is counted", label=""), *(Column(name, shown, "number") for name in results)]
+    columns = [
+        GridColumn("what is counted", label=""),
+        *(GridColumn(name, shown, "number") for name in results),
+    ]
     rows = [[what, *values] for what, values in lines.items() if any(each is not None for each in values)]
-    return Grid("data-sets", "The data sets", "", columns, rows)
+    return ReportTable("data-sets", "The data sets", "", columns, rows)
 
 
 def _precision_at(result: Result) -> dict[str, dict[str, float | None]]:
@@ -116,13 +119,13 @@ def _precision_at(result: Result) -> dict[str, dict[str, float | None]]:
     return {name: own["precision_at"] for name, own in result["measures"].items()}
 
 
-def _precisions(results: Mapping[str, Result]) -> Grid:
-    columns, cells = [Column("measure")], []
+def _precisions(results: Mapping[str, Result]) -> ReportTable:
+    columns, cells = [GridColumn("measure")], []
     for name, result in results.items():
         by_measure = _precision_at(result)
         for n in next(iter(by_measure.values()), {}):
             show = "≥ {:.3f}" if _is_partial(result) else "{:.3f}"
-            columns.append(Column(f"{name} P@{n}", show.format, "number", f"{name}\nP@{n}"))
+            columns.append(GridColumn(f"{name} P@{n}", show.format, "number", f"{name}\nP@{n}"))
             cells.append({measure: each[n] for measure, each in by_measure.items()})
     measures = next(iter(results.values()))["measures"]
     rows = [[measure, *(column.get(measure) for column in cells)] for measure in measures]
@@ -131,4 +134,4 @@ def _precisions(results: Mapping[str, Result]) -> Grid:
         "P@n is the precision of the n best."
         + f" For {', '.join(partial)} it is a lower bound." * bool(partial)
     )
-    return Grid("data-sets-n-best", "The n-best lists of each data set", caption, columns, rows)
+    return ReportTable("data-sets-n-best", "The n-best lists of each data set", caption, columns, rows)

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 from collex.core.messages import counted
 from collex.evaluation.study import Study
-from collex.report.data_grids import unmatched
-from collex.report.exhibits import Grid
+from collex.report.data_grids import unmatched_entries_table
+from collex.report.exhibits import ReportTable
 from collex.report.grids import estimates, lengths_overview, list_tests, size_of, stratum_figures, summary
 
 _MOST_UNMATCHED = 15
 
 
-def terminal_grids(study: Study, lengths_in_full: bool) -> Iterator[Grid]:
+def terminal_grids(study: Study, lengths_in_full: bool) -> Iterator[ReportTable]:
     """The main tables, narrow enough for a terminal. Strata and tests come where they were asked for."""
     if study.sampled:
         yield estimates(study.sampled, study.sampled_n)
@@ -33,7 +33,7 @@ def terminal_grids(study: Study, lengths_in_full: bool) -> Iterator[Grid]:
     if study.lengths and study.whole.positives and not lengths_in_full:
         yield lengths_overview(study)
     if len(study.unmatched):
-        missed = unmatched(study)
+        missed = unmatched_entries_table(study)
         more = f": {_MOST_UNMATCHED} of {len(missed.rows):,}. The report and --json have all"
         title = missed.title + more * (len(missed.rows) > _MOST_UNMATCHED)
         yield replace(missed, title=title, rows=missed.rows[:_MOST_UNMATCHED])

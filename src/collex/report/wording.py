@@ -13,7 +13,7 @@ from collex.evaluation.scope import Scope
 MOST_NAMED = 10
 
 
-class Wording(NamedTuple):
+class LabelWords(NamedTuple):
     """`true` and `false` stand before a noun, `is_true` and `is_false` after "is" or alone."""
 
     true: str
@@ -24,11 +24,11 @@ class Wording(NamedTuple):
     precision: str
 
 
-_CERTAIN = Wording("true", "false", "true", "false", "✗", "Precision")
-_PARTIAL = Wording("listed", "unlisted", "in the list", "not in the list", "·", "Precision (lower bound)")
+_CERTAIN = LabelWords("true", "false", "true", "false", "✗", "Precision")
+_PARTIAL = LabelWords("listed", "unlisted", "in the list", "not in the list", "·", "Precision (lower bound)")
 
 
-def wording_of(scope: Scope) -> Wording:
+def wording_of(scope: Scope) -> LabelWords:
     """The words that fit the labels of a scope."""
     return _PARTIAL if scope.plan.partial else _CERTAIN
 

@@ -58,7 +58,7 @@ def _run(path: Path, version: str) -> Any:
 
 
 @dataclass
-class _Task:
+class _ClusterTask:
     future: Any
     file: Path
     check_workers: Callable[[], object]
@@ -130,10 +130,12 @@ class ClusterRunner(Runner):
     def map(self, function: Callable[..., Result], tasks: Iterable[Arguments]) -> Iterator[Result]:
         """`function(*task)` for each task, in their order. A task whose worker dies is repeated."""
 
-        def submit(arguments: Arguments) -> _Task:
+        def submit(arguments: Arguments) -> _ClusterTask:
             # Arguments travel as files, which keeps blocks of text away from the scheduler.
             file = self.scratch.pickled((function, arguments))
-            return _Task(self._client.submit(_run, file, __version__, pure=False), file, self._worker_threads)
+            return _ClusterTask(
+                self._client.submit(_run, file, __version__, pure=False), file, self._worker_threads
+            )
 
         from distributed.client import ClosedClientError, FutureCancelledError
 

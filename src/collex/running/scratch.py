@@ -49,7 +49,7 @@ class Stored:
                     )
 
 
-def loaded(parts: Sequence[Stored]) -> IntTable:
+def load_parts(parts: Sequence[Stored]) -> IntTable:
     """The parts one below the other."""
     if len(parts) == 1 and not isinstance(held := parts[0].held, Path):
         return held[:, parts[0].start : parts[0].stop]

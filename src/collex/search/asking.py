@@ -61,7 +61,7 @@ class Asker(Concordancer):
             "{share_shown}{lines} for {described}.",
             share_shown=_share_shown(len(lines), total, options),
             lines=counted(total, "line"),
-            described=_described(search),
+            described=_describe_search(search),
         )
         return self._table(
             lines.drop("candidate"),
@@ -78,7 +78,7 @@ class Asker(Concordancer):
         note(
             "{occurrences} of {described}.",
             occurrences=counted(total, "occurrence"),
-            described=_described(search),
+            described=_describe_search(search),
         )
         return self._table(rows, search, {"total": total, "by": key})
 
@@ -209,7 +209,7 @@ def _how_matched(search: _Meaning) -> str | None:
     return ", and ".join(how) or None
 
 
-def _described(search: _Meaning) -> str:
+def _describe_search(search: _Meaning) -> str:
     return search.text if isinstance(search, Cql) else f"{_key_of(search)!r} ({_how_matched(search)})"
 
 

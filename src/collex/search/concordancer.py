@@ -25,12 +25,12 @@ from collex.patterns.choice import patterns_with
 from collex.running import Resources, Runner, running
 from collex.search.concordance import LineOptions, concordance
 from collex.search.examples import examples
-from collex.search.glimpses import glimpse, is_worth_a_glimpse
 from collex.search.hits import Search
 from collex.search.lookup import identify, keys_of_spellings
 from collex.search.passages import Wanted
 from collex.search.phrases import Phrase
 from collex.search.quotations import quotations
+from collex.search.sentence_samples import is_large_index, sample_sentences
 from collex.search.target_lines import with_target_sides
 from collex.tagging.protocol import Depth
 
@@ -65,7 +65,7 @@ class Concordancer:
         with_parse: Whether raw text is to be parsed even if the pattern does not need that.
 
     Attributes:
-        is_hurried: Whether `lines` and `examples` may come from a glimpse of a large index.
+        is_hurried: Whether `lines` and `examples` may come from a sample of a large index.
     """
 
     def __init__(
@@ -98,11 +98,11 @@ class Concordancer:
 
     @property
     def has_large_index(self) -> bool:
-        """Whether a glimpse of the corpus is much quicker than a search."""
+        """Whether a sample of the corpus is much quicker than a search."""
         if not all(isinstance(source, Index) for source in self.corpus.sources):
             return False
         with running(self._resources) as runner:
-            return is_worth_a_glimpse(self.corpus, runner)
+            return is_large_index(self.corpus, runner)
 
     @cached_property
     def _query(self) -> Query | None:
@@ -170,7 +170,7 @@ class Concordancer:
             )
             left, parts = keys.unique(maintain_order=True), []
             if self.is_hurried:
-                near = glimpse(self.corpus, self._spellings(left), runner)
+                near = sample_sentences(self.corpus, self._spellings(left), runner)
                 parts.append(find(near, Search(query, left), runner))
                 left = left.filter(~left.is_in(parts[0]["candidate"].implode()))
             if len(left) or not parts:

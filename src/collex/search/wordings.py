@@ -46,7 +46,7 @@ _TYPE_COLUMNS = ("form", "form_key", "lemma_key", "upos", "role", "surface")
 _Tokens = Sequence[TokenTest | None]
 
 
-class _Word(NamedTuple):
+class _PhraseWord(NamedTuple):
     """A word of a phrase, with the `forms` and lemmas that may stand for it. A gap has none."""
 
     text: str
@@ -141,10 +141,10 @@ class _Speller:
             texts |= {HYPHEN + stems[-1], *(stem + HYPHEN for stem in stems)}
         return texts
 
-    def _typed_word(self, at: int) -> _Word:
+    def _typed_word(self, at: int) -> _PhraseWord:
         word, language = self._parts[at], self._language
         if self._gaps[at]:
-            return _Word(word, frozenset())
+            return _PhraseWord(word, frozenset())
         forms = self._respelled([word])
         is_modifier = not same_term.may_inflect(self._parts, at, language)
         if word in same_term.plural_nouns(language):
@@ -155,7 +155,7 @@ class _Speller:
             lemmas = {_lemma_of(form, self.types) for form in attested}
         else:
             lemmas = {each.written for each in same_term.typed_spellings(word, language) if word.isalpha()}
-        return _Word(word, forms | self._respelled(lemmas - forms))
+        return _PhraseWord(word, forms | self._respelled(lemmas - forms))
 
     def _is_absent(self, forms: frozenset[str]) -> bool:
         """Whether all were looked for in the corpus, and in vain."""
@@ -172,7 +172,7 @@ class _Speller:
         )
         return word in same_term.function_words(self._language) or 2 * counts["own"][0] > counts["all"][0]
 
-    def _spacings(self) -> Iterator[tuple[list[_Word], tuple[bool, ...]]]:
+    def _spacings(self) -> Iterator[tuple[list[_PhraseWord], tuple[bool, ...]]]:
         """The words as typed, then with two as one or one as two; each time with the typed hyphens."""
         words, hyphens = [self._typed_word(at) for at in range(len(self._parts))], self._typed_hyphens
         yield words, hyphens
@@ -181,7 +181,7 @@ class _Speller:
             if first.forms and second.forms and not is_phrase:
                 starts = self._respelled([first.text])
                 forms = frozenset(start + rest for start in starts for rest in second.forms)
-                whole = _Word(first.text + second.text, forms)
+                whole = _PhraseWord(first.text + second.text, forms)
                 yield [*words[:at], whole, *words[at + 2 :]], hyphens[:at] + hyphens[at + 1 :]
         for at, word in enumerate(words):
             for cut in _cuts(word.text):
@@ -189,10 +189,15 @@ class _Speller:
                 rests = frozenset(form[cut:] for form in word.forms if form.startswith(start) and form[cut:])
                 has_halves = start in self._known and not self._is_absent(rests)
                 if has_halves or f"{start}-{rest[:2]}" in self._hyphenated:
-                    halves = _Word(start, self._respelled([start]), True), _Word(rest, rests, True)
+                    halves = (
+                        _PhraseWord(start, self._respelled([start]), True),
+                        _PhraseWord(rest, rests, True),
+                    )
                     yield [*words[:at], *halves, *words[at + 1 :]], (*hyphens[:at], False, *hyphens[at:])
 
-    def _hyphenated_tokens(self, words: Sequence[_Word], is_first: bool, is_last: bool) -> frozenset[str]:
+    def _hyphenated_tokens(
+        self, words: Sequence[_PhraseWord], is_first: bool, is_last: bool
+    ) -> frozenset[str]:
         """The tokens that are these words with hyphens. At the phrase's edges a token may go on."""
         inner = HYPHEN.join(f"(?:{'|'.join(map(re.escape, word.forms))})" for word in words)
         is_open = self._splits_hyphens and not (
@@ -201,7 +206,9 @@ class _Speller:
         before, after = "(?:.+-)?" * (is_open and is_first), "(?:-.+)?" * (is_open and is_last)
         return frozenset(re.findall(f"(?m)^{before}{inner}{after}$", self._hyphenated))
 
-    def _test(self, word: _Word, more: frozenset[str] = frozenset(), stands_alone: bool = False) -> TokenTest:
+    def _test(
+        self, word: _PhraseWord, more: frozenset[str] = frozenset(), stands_alone: bool = False
+    ) -> TokenTest:
         """Met by the word's tokens, and by those that have one of `more` as their form or lemma."""
         if (name := (word, more, stands_alone)) not in self._tests:
             forms, language, is_noun = list(word.forms | more), self._language, has_class("NOUN", "PROPN")
@@ -223,7 +230,7 @@ class _Speller:
             self._tests[name] = TokenTest(fits, [*forms, *plurals])
         return self._tests[name]
 
-    def _alone(self, word: _Word, is_first: bool, is_last: bool) -> Iterator[_Tokens]:
+    def _alone(self, word: _PhraseWord, is_first: bool, is_last: bool) -> Iterator[_Tokens]:
         """The tokens that a word may be where no hyphen joins it to another."""
         if not word.forms:
             yield from ([None] * size for size in _GAPS[word.text])
@@ -237,12 +244,12 @@ class _Speller:
         if (at := max(map(word.text.rfind, "'’"))) >= 0:  # *do n't*, *it 's*, *l' eau*
             for cut in range(max(at - 1, 1), min(at + 2, len(word.text))):
                 pieces = word.text[:cut], word.text[cut:]
-                yield [self._test(_Word(piece, self._respelled([piece]))) for piece in pieces]
+                yield [self._test(_PhraseWord(piece, self._respelled([piece]))) for piece in pieces]
 
-    def _with_hyphens(self, words: Sequence[_Word], is_first: bool, is_last: bool) -> Iterator[_Tokens]:
+    def _with_hyphens(self, words: Sequence[_PhraseWord], is_first: bool, is_last: bool) -> Iterator[_Tokens]:
         """The tokens that words with hyphens between them may be: *heat-pump* is one or three."""
         if tokens := self._hyphenated_tokens(words, is_first, is_last):
-            yield [self._test(_Word("", tokens))]
+            yield [self._test(_PhraseWord("", tokens))]
         if HYPHEN in self._known and not any(self._is_absent(word.forms) for word in words):
             yield [test for word in words for test in (_HYPHEN_TOKEN, self._test(word))][1:]
 

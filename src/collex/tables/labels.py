@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from collex.core.columns import DESIGN, folded
+from collex.core.columns import DESIGN, heading_key
 from collex.core.errors import CollexError, unknown_name
 from collex.core.keys import LIST_SEPARATOR, row_keys
 from collex.core.messages import counted, either, warn
@@ -21,13 +21,13 @@ from collex.tables.lists import entries_of, list_rows, read_once
 from collex.tables.matching import as_entries, as_keys
 from collex.tables.records import Record
 from collex.tables.remarks import remarks
-from collex.tables.rows import Rows, numbered
+from collex.tables.rows import Rows, rows_of_frame
 from collex.tables.sample_sheets import read_stamps
-from collex.tables.sources import Source, as_text, tidy
+from collex.tables.sources import TableContent, as_text, tidy
 from collex.tables.truth import (
     is_odd_one_out,
-    is_truth,
     label_column,
+    marks_labels,
     named_label_column,
     resembles_a_label,
     truth_values,
@@ -54,10 +54,10 @@ def _label_rows(source: Any) -> Rows:
         texts = {
             name: [None if each is None else str(each) for each in cells] for name, cells in columns.items()
         }
-        return numbered(
+        return rows_of_frame(
             "the labels", pl.DataFrame(texts, schema=dict.fromkeys(texts, pl.String)), headed=True
         )
-    if not isinstance(source, Source):
+    if not isinstance(source, TableContent):
         raise CollexError(
             "Labels are a path, a frame or a dict of candidates, not {kind}.", kind=type(source).__name__
         )
@@ -66,7 +66,7 @@ def _label_rows(source: Any) -> Rows:
 
 def _below_unknown_header(rows: Rows, name: str) -> tuple[Rows, dict[str, str]]:
     """The rows below a header in other words, such as "Begriff" and "Urteil", and each column's heading."""
-    known = is_truth(rows, name)
+    known = marks_labels(rows, name)
     first = first_true(known.is_not_null())
     if rows.headed or first is None or set(rows.frame.dtypes) != {pl.String}:
         return rows, {}
@@ -108,11 +108,13 @@ def _other_columns(rows: Rows, labels: str, headings: dict[str, str], record: Re
     if not rows.headed:
         for name in filter(str.isdigit, frame.columns):
             heading = headings.get(name, "")
-            heading = "form" if folded(heading) == "form" else heading
+            heading = "form" if heading_key(heading) == "form" else heading
             free = heading and heading not in frame.columns and not heading.startswith(("*", "^"))
             frame = frame.rename({name: heading if free else f"column_{int(name) + 1}"})
     others = replace(rows, frame=frame.with_columns(candidate=rows.places))
-    return remarks(others, entries_of(rows), is_truth(rows, labels).is_not_null(), record.get("settings", {}))
+    return remarks(
+        others, entries_of(rows), marks_labels(rows, labels).is_not_null(), record.get("settings", {})
+    )
 
 
 def _merge_repeats(frame: pl.DataFrame) -> pl.DataFrame:
@@ -190,7 +192,9 @@ def read_labels(source: Any, *, encoding: str | None = None) -> list[LabelSet]:
     rows, headings = _below_unknown_header(rows, column)
     _check_first_column(rows, column)
     design, candidates = None, entries_of(rows)
-    details = _other_columns(rows, column, headings, source.record if isinstance(source, Source) else {})
+    details = _other_columns(
+        rows, column, headings, source.record if isinstance(source, TableContent) else {}
+    )
     if DESIGN in rows.frame.columns:
         cells = candidates
         design, candidates = read_stamps(rows, cells)
@@ -223,7 +227,7 @@ def label_column_of(table: pl.DataFrame, name: str | None = None) -> str:
     """The column with a table's own labels: the one named in any letter case, else `label` or `b.TP`."""
     by_case = {column.lower(): column for column in table.columns}
     if name is None:
-        name = named_label_column(numbered("The table", table, headed=True))
+        name = named_label_column(rows_of_frame("The table", table, headed=True))
         if name is None:
             raise CollexError(
                 "The table has no column `label` or `b.TP`.",

@@ -14,23 +14,23 @@ from collex.files.sheets.grid import is_blank
 from collex.languages import UNKNOWN, Language
 from collex.languages.same_term import may_hide_letters
 from collex.tables.matching import as_keys
-from collex.tables.rows import Rows, numbered
-from collex.tables.sources import Source, as_text, candidates_of, is_frame, read_source, tidy
+from collex.tables.rows import Rows, rows_of_frame
+from collex.tables.sources import TableContent, as_text, candidates_of, is_frame, read_source, tidy
 
 
 def read_once(source: Any, encoding: str | None, language: Language) -> Any:
-    """A path or frame as a `Source`, for several readers to look at. Anything else stays as it is."""
+    """A path or frame as a `TableContent`, for several readers to look at. Anything else stays as it is."""
     return read_source(source, encoding, language) if is_path(source) or is_frame(source) else source
 
 
 def list_rows(source: Any, encoding: str | None = None, language: Language = UNKNOWN) -> Rows:
-    """The rows of a list that is given as a path, a frame, a `Source` or its entries."""
-    if isinstance(source := read_once(source, encoding, language), Source):
+    """The rows of a list that is given as a path, a frame, a `TableContent` or its entries."""
+    if isinstance(source := read_once(source, encoding, language), TableContent):
         return source.rows if candidates_of(source.rows) is not None else _join_indented(source.rows)
     if not isinstance(source, Iterable):
         raise CollexError("Expected a path or a list of words, not {kind}.", kind=type(source).__name__)
     entries = [_as_entry(entry) for entry in source]
-    return numbered("the list", pl.DataFrame({"0": entries}, schema={"0": pl.String}))
+    return rows_of_frame("the list", pl.DataFrame({"0": entries}, schema={"0": pl.String}))
 
 
 def _as_entry(entry: Any) -> str | None:

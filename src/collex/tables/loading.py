@@ -20,7 +20,7 @@ from collex.measures import MEASURES, check_counts
 from collex.tables import records
 from collex.tables.numbers import whole_counts, with_numbers, without_total
 from collex.tables.rows import Rows
-from collex.tables.sources import Source, as_text, candidates_of, read_source, tidy
+from collex.tables.sources import TableContent, as_text, candidates_of, read_source, tidy
 
 
 def _no_candidates(rows: Rows) -> CollexError:
@@ -39,7 +39,7 @@ def _no_candidates(rows: Rows) -> CollexError:
     )
 
 
-def _with_words(source: Source) -> Rows:
+def _with_words(source: TableContent) -> Rows:
     """The rows with tidy words and a column `candidate` that has no gaps."""
     rows = source.rows
     if rows.overflow is not None:  # its cells may be in the wrong columns
@@ -72,7 +72,7 @@ def _with_words(source: Source) -> Rows:
     return rows
 
 
-def _with_types(rows: Rows, source: Source) -> Rows:
+def _with_types(rows: Rows, source: TableContent) -> Rows:
     """The rows with numbers and truth values for text, as the cells or the record show them."""
     texts = [name for name, dtype in rows.frame.schema.items() if dtype == pl.String]
     if source.typed:
@@ -144,7 +144,7 @@ def load_table(source: Any, *, encoding: str | None = None, needs_counts: bool =
     cells = _with_words(found)
     rows = whole_counts(_with_types(cells, found))
     if found.sidecar_for and not records.describes(found.record, rows.frame, found.sidecar_for):
-        found = Source(found.name, found.rows)
+        found = TableContent(found.name, found.rows)
         rows = whole_counts(_with_types(cells, found))
     floats = (column for column in rows.frame if column.dtype.is_float() and column.is_nan().any())
     rows = rows.with_columns(column.fill_nan(None) for column in floats)

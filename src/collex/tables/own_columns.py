@@ -15,7 +15,7 @@ from collex.core.columns import (
     KNOWN_TRANSLATION,
     LABELS,
     TRANSLATIONS,
-    folded,
+    heading_key,
     is_text,
 )
 from collex.languages import file_words
@@ -68,7 +68,7 @@ def own_columns(
         if is_written_by_collex or _OF_UCS.fullmatch(name) or not _has_texts(column):
             continue
         if name not in scores or not _has_numbers(column):  # someone's `content` need not be the measure
-            usual = _USUAL.get(folded(name))
+            usual = _USUAL.get(heading_key(name))
             own[name] = usual if usual and usual not in (*own.values(), *{*frame.columns} - {name}) else name
     return own
 

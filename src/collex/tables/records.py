@@ -43,7 +43,7 @@ def as_json(value: Any, indent: int | None = None) -> str:
     return json.dumps(value, indent=indent, default=str)
 
 
-def _damaged(source: object) -> CollexError:
+def _damage_error(source: object) -> CollexError:
     return CollexError(
         "{source}: the recorded settings are damaged. Remove them, or write the file again.", source=source
     )
@@ -54,13 +54,13 @@ def from_json(text: str | bytes, source: object) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
-        raise _damaged(source) from None
+        raise _damage_error(source) from None
 
 
-def checked(record: Any, source: object) -> Record:
+def readable_record(record: Any, source: object) -> Record:
     """A stored record, once it is known that this version can read it."""
     if not isinstance(record, dict) or not isinstance(record.get("format_version"), int):
-        raise _damaged(source)
+        raise _damage_error(source)
     if record["format_version"] > FORMAT_VERSION:
         raise CollexError(
             "{source} has format version {format_version}, and this collex reads up to "
@@ -71,14 +71,14 @@ def checked(record: Any, source: object) -> Record:
         )
     lists = (value for key, value in record.items() if key.endswith("_columns"))
     if not isinstance(record.get("settings"), dict) or not all(isinstance(each, list) for each in lists):
-        raise _damaged(source)
+        raise _damage_error(source)
     return record
 
 
 def read_sidecar(path: Path) -> Record:
     """The record in the file beside a table, or an empty one if there is no such file."""
     sidecar = sidecar_of(path)
-    return checked(from_json(read_bytes(sidecar), sidecar), sidecar) if sidecar.is_file() else {}
+    return readable_record(from_json(read_bytes(sidecar), sidecar), sidecar) if sidecar.is_file() else {}
 
 
 def write_sidecar(path: Path, record: Record) -> None:

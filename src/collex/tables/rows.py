@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from collex.core.columns import ENTRY_NAMES, folded, known_names, usual_name
+from collex.core.columns import ENTRY_NAMES, heading_key, known_names, usual_name
 from collex.core.errors import CollexError
 from collex.core.messages import note
 from collex.files.sheets.delimited import find_separator, read_delimited
@@ -27,7 +27,7 @@ class Rows(Grid):
     other_sheets: tuple[Grid, ...] = ()  # a workbook's worksheets that were not chosen
 
 
-def numbered(source: str, frame: pl.DataFrame, *, headed: bool = False) -> Rows:
+def rows_of_frame(source: str, frame: pl.DataFrame, *, headed: bool = False) -> Rows:
     """A frame's rows, with places that count from 1. Messages call it `source`."""
     return Rows(source, frame, counting_from(1, frame), headed=headed)
 
@@ -49,7 +49,7 @@ def grid_of_text(text: str, source: str, *, is_csv: bool) -> Grid:
 
 def usual_names(written: Sequence[str]) -> list[str]:
     """A header with the known columns under their usual names. An exact spelling has first claim."""
-    lower = [folded(name) for name in written]
+    lower = [heading_key(name) for name in written]
     usual = [usual_name(name) for name in written]
     is_ucs = "w1" not in usual and {"l1", "l2"} <= set(lower)
     # Someone's own "MI" need not be our mi. It is taken so only where the whole header has capitals.

@@ -68,7 +68,7 @@ def write_sheet(
     write_table(with_settings(sheet, design), path)
 
 
-def _damaged(where: Message) -> CollexError:
+def _damage_error(where: Message) -> CollexError:
     return CollexError(
         "{where}: the cell in the column {design} is not as {collex sample} wrote it. Restore it from a "
         "copy of the sheet, or delete the row if it was added.",
@@ -82,10 +82,10 @@ def _read_design(packed: str, where: Message) -> records.Record:
     try:
         text = unpacker.decompress(_from_base32(packed), _LONGEST_DESIGN)
     except (ValueError, zlib.error):
-        raise _damaged(where) from None
+        raise _damage_error(where) from None
     if not unpacker.eof:
-        raise _damaged(where)
-    return records.checked(records.from_json(text, where), where)
+        raise _damage_error(where)
+    return records.readable_record(records.from_json(text, where), where)
 
 
 def read_stamps(rows: Rows, shown: pl.Series) -> tuple[dict[str, Any], pl.Series]:
@@ -95,13 +95,13 @@ def read_stamps(rows: Rows, shown: pl.Series) -> tuple[dict[str, Any], pl.Series
     for row, cell in enumerate(as_text(rows, DESIGN)):
         stamp = _STAMP.fullmatch((cell or "").strip().lower())
         if stamp is None:
-            raise _damaged(rows.where(row))
-        records.checked({"format_version": int(stamp[1]), "settings": {}}, rows.source)
+            raise _damage_error(rows.where(row))
+        records.readable_record({"format_version": int(stamp[1]), "settings": {}}, rows.source)
         designs.setdefault(stamp[2], row)
         try:
             drawn.append(_from_base32(stamp[3]).decode())
         except ValueError:
-            raise _damaged(rows.where(row)) from None
+            raise _damage_error(rows.where(row)) from None
     designs.pop("", None)
     found = [_read_design(packed, rows.where(row)) for packed, row in designs.items()]
     if len(found) > 1:

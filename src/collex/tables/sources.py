@@ -25,7 +25,7 @@ from collex.languages import UNKNOWN, Language
 from collex.tables import records
 from collex.tables.delimited import may_be_escaped, unescaped
 from collex.tables.nsp import is_nsp, read_nsp
-from collex.tables.rows import Rows, find_table_header, grid_of_text, numbered, under_header, usual_names
+from collex.tables.rows import Rows, find_table_header, grid_of_text, rows_of_frame, under_header, usual_names
 from collex.tables.ucs import read_ucs
 from collex.tables.workbook import TABLE_SHEET, recorded_in
 
@@ -47,7 +47,7 @@ _MARKUP = re.compile(
 
 
 @dataclass(frozen=True)
-class Source:
+class TableContent:
     """The content of a file or frame, with the settings that were recorded with it."""
 
     name: str
@@ -68,7 +68,7 @@ class Source:
                 "{path} is XML, HTML or JSON. Save its rows as .xlsx, .csv or plain text.", path=self.name
             )
         if not self.content:
-            return numbered(self.name, pl.DataFrame())
+            return rows_of_frame(self.name, pl.DataFrame())
         chosen = _chosen_sheet(self.content, self.name)
         others = tuple(grid for name, grid in self.content.items() if name != chosen)
         rows = replace(under_header(self.content[chosen]), other_sheets=others)
@@ -85,7 +85,7 @@ class Source:
         cells = {
             str(at): pl.Series([each.name]).append(each.cast(pl.String)) for at, each in enumerate(plain)
         }
-        return [numbered(self.name, pl.DataFrame(cells)).without_blank_rows()]
+        return [rows_of_frame(self.name, pl.DataFrame(cells)).without_blank_rows()]
 
     def _is_escaped(self, frame: pl.DataFrame) -> bool:
         """Whether it may have the apostrophes of `write_delimited`, which a spreadsheet keeps."""
@@ -141,22 +141,24 @@ def _from_pandas(frame: Any) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def _of_frame(name: str, frame: pl.DataFrame, record: records.Record, untouched: bool) -> Source:
+def _of_frame(name: str, frame: pl.DataFrame, record: records.Record, untouched: bool) -> TableContent:
     columns = zip(frame, usual_names(frame.columns), strict=True)
     frame = pl.DataFrame([column.alias(usual) for column, usual in columns])
-    return Source(name, numbered(name, frame, headed=True), record, typed=True, untouched=untouched)
+    return TableContent(
+        name, rows_of_frame(name, frame, headed=True), record, typed=True, untouched=untouched
+    )
 
 
-def _of_parquet(data: bytes, path: Path) -> Source:
+def _of_parquet(data: bytes, path: Path) -> TableContent:
     unpacked = read_parquet(data, path)
     if unpacked is None:
         raise CollexError("{path} is a damaged Parquet file. Write it again.", path=path)
     frame, recorded = unpacked[0], unpacked[1].get(PARQUET_KEY)
-    record = records.checked(records.from_json(recorded, path), path) if recorded else {}
+    record = records.readable_record(records.from_json(recorded, path), path) if recorded else {}
     return _of_frame(FileName(path), frame, record, untouched=bool(record))
 
 
-def _of_workbook(data: bytes, path: Path) -> Source:
+def _of_workbook(data: bytes, path: Path) -> TableContent:
     if b"word/document.xml" in data:
         raise CollexError(
             "{path} is a Word document. Save its list or table as text, .csv or .xlsx.", path=path
@@ -167,7 +169,7 @@ def _of_workbook(data: bytes, path: Path) -> Source:
         name: replace(grid, source=FileName(f"{path}, worksheet {name!r}" if len(visible) > 1 else path))
         for name, grid in visible.items()
     }
-    return Source(FileName(path), sheets, recorded_in(settings, path) if settings else {})
+    return TableContent(FileName(path), sheets, recorded_in(settings, path) if settings else {})
 
 
 def _own_rows(data: bytes, name: str, is_csv: bool, is_escaped: bool) -> Rows:
@@ -179,11 +181,11 @@ def _own_rows(data: bytes, name: str, is_csv: bool, is_escaped: bool) -> Rows:
     return Rows(name, frame, counting_from(2, frame), "line", headed=True)
 
 
-def _of_text(data: bytes, path: Path, encoding: str | None, language: Language) -> Source:
+def _of_text(data: bytes, path: Path, encoding: str | None, language: Language) -> TableContent:
     name, suffix, record = FileName(path), content_suffix(path), records.read_sidecar(path)
     is_csv = suffix == ".csv"
     if suffix in (".csv", ".tsv") and record and record.get("crc32") == records.checksum(data):
-        return Source(
+        return TableContent(
             name, _own_rows(data, name, is_csv, bool(record.get("escaped"))), record, untouched=True
         )
     text = with_unix_line_ends(decode(data, path, encoding if data else "utf-8", language))
@@ -197,16 +199,16 @@ def _of_text(data: bytes, path: Path, encoding: str | None, language: Language) 
             line=text.count("\n", 0, text.index("\0")) + 1,
         )
     if _MARKUP.match(text):
-        return Source(name, {}, text=text)
+        return TableContent(name, {}, text=text)
     if is_nsp(text):
-        return Source(name, read_nsp(text, name))
+        return TableContent(name, read_nsp(text, name))
     if suffix == ".ds" or text.startswith("##::"):
-        return Source(name, *read_ucs(text, name))
+        return TableContent(name, *read_ucs(text, name))
     grid = grid_of_text(text, name, is_csv=is_csv)
-    return Source(name, {"": grid}, record, text, sidecar_for=path if record else None)
+    return TableContent(name, {"": grid}, record, text, sidecar_for=path if record else None)
 
 
-def read_source(source: Any, encoding: str | None = None, language: Language = UNKNOWN) -> Source:
+def read_source(source: Any, encoding: str | None = None, language: Language = UNKNOWN) -> TableContent:
     """Read a file or frame of any format. `encoding`, or else `language`, helps to decode a text file."""
     if is_frame(source):
         if isinstance(source, pl.LazyFrame):

@@ -31,7 +31,7 @@ def _label_texts(rows: Rows, name: str) -> pl.Series:
     return cells.set(cells.is_in(_UNKNOWN), None)
 
 
-def is_truth(rows: Rows, name: str) -> pl.Series:
+def marks_labels(rows: Rows, name: str) -> pl.Series:
     """For each cell whether it is a label. Null where it is empty."""
     return _label_texts(rows, name).is_in(list(label_meanings()))
 

@@ -12,7 +12,7 @@ from collex.core.columns import word_columns
 from collex.files.outputs.seals import BLANK_SEAL
 from collex.files.sheets.delimited import read_delimited
 from collex.tables.delimited import write_delimited
-from collex.tables.records import Record, as_json, checked, from_json
+from collex.tables.records import Record, as_json, from_json, readable_record
 from collex.tables.rows import Rows, grid_of_text, under_header
 
 _COMMENTS = re.compile(r"(?:#.*\n+)*+")
@@ -22,7 +22,7 @@ def read_ucs(text: str, source: str) -> tuple[Rows, Record]:
     """The rows and recorded settings of a UCS data set. Messages call it `source`."""
     comments = match[0] if (match := _COMMENTS.match(text)) else ""
     recorded = re.search(r"(?m)^##:: collex = (\{.*\})", comments)
-    record = checked(from_json(recorded[1], source), source) if recorded else {}
+    record = readable_record(from_json(recorded[1], source), source) if recorded else {}
     body = "\n" * comments.count("\n") + text[len(comments) :]
     # UCS never quotes. A quoted header or another separator shows that a spreadsheet saved the file.
     header = re.match(r"\s*(.*)", body)

@@ -15,7 +15,7 @@ from collex.core.messages import progress
 from collex.files.outputs.seals import BLANK_SEAL
 from collex.files.sheets.grid import Grid
 from collex.files.sheets.workbooks import SETTINGS_SHEET
-from collex.tables.records import Record, as_json, checked, from_json
+from collex.tables.records import Record, as_json, from_json, readable_record
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767  # Excel's, less the header
 TABLE_SHEET = "candidates"
@@ -29,7 +29,7 @@ def recorded_in(sheet: Grid, path: Path) -> Record:
         if key:
             holder = record if key == "format_version" or key.endswith("_columns") else record["settings"]
             holder[key] = from_json("".join(pieces), path)
-    return checked(record, path)
+    return readable_record(record, path)
 
 
 def reason_too_large(frame: pl.DataFrame) -> str | None:

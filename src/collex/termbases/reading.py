@@ -17,7 +17,7 @@ from collex.files.outputs.authorship import OMEGAT_SUFFIXES
 from collex.files.sheets.grid import Cells, Grid
 from collex.languages import Language, language_named
 from collex.tables.lists import entries_of, list_rows, read_once
-from collex.tables.sources import Source
+from collex.tables.sources import TableContent
 from collex.termbases.concepts import (
     ANY_LANGUAGE,
     UNKNOWN_LANGUAGE,
@@ -40,18 +40,18 @@ def _has_several_texts(grid: Grid) -> bool:
     return sum(column.cast(pl.String).str.contains(r"\p{L}").any() for column in grid.frame) > 1
 
 
-def _tidied(grid: Grid) -> Grid:
+def _normalise_cells(grid: Grid) -> Grid:
     """The cells as text in NFC, without spaces around them."""
     texts = pl.col(name for name, dtype in grid.frame.schema.items() if not dtype.is_nested()).cast(pl.String)
     texts = texts.str.normalize("NFC").str.strip_chars().str.strip_chars("\u200b\ufeff").replace("", None)
     return replace(grid, frame=grid.frame.select(texts))
 
 
-def _languages_of(source: Source, given: Languages) -> Languages:
+def _languages_of(source: TableContent, given: Languages) -> Languages:
     return given.or_recorded(source.record.get("settings", {}))
 
 
-def _read_omegat(source: Source, languages: Languages) -> Termbase:
+def _read_omegat(source: TableContent, languages: Languages) -> Termbase:
     text = source.text or ""
     if is_own_omegat(text):
         lines: Iterable[Cells] = (line.split("\t") for line in text.split("\n"))
@@ -60,13 +60,13 @@ def _read_omegat(source: Source, languages: Languages) -> Termbase:
     return Termbase(source.name, omegat_concepts(lines, _languages_of(source, languages), source.name))
 
 
-def _is_omegat(source: Source) -> bool:
+def _is_omegat(source: TableContent) -> bool:
     """Whether a file without a header has the name and the tabs of OmegaT's glossary."""
     is_named_so = content_suffix(Path(source.name)) in (*OMEGAT_SUFFIXES, ".tsv")
     return is_named_so and "\t" in (source.text or "") and any(map(_has_several_texts, source.sheets))
 
 
-def _read_own_format(source: Source, languages: Languages) -> Termbase | None:
+def _read_own_format(source: TableContent, languages: Languages) -> Termbase | None:
     """The termbase in TBX, or in a glossary that collex wrote. None for any other file."""
     if is_xml(source.text or ""):
         return read_tbx(source.text or "", Path(source.name), languages)
@@ -74,15 +74,17 @@ def _read_own_format(source: Source, languages: Languages) -> Termbase | None:
         return _read_omegat(source, languages)
     if any(is_glossary(cells) for sheet in source.sheets for cells in sheet.head().values()):
         return Termbase(
-            source.name, glossary_concepts(_tidied(source.rows), _languages_of(source, languages))
+            source.name, glossary_concepts(_normalise_cells(source.rows), _languages_of(source, languages))
         )
     return None
 
 
-def _read_sheets(source: Source, languages: Languages) -> Termbase | None:
+def _read_sheets(source: TableContent, languages: Languages) -> Termbase | None:
     """The concepts of all sheets that have the header of a termbase. None if none has."""
     headers = [(sheet, find_term_header(sheet)) for sheet in source.sheets]
-    parts = [sheet_termbase(_tidied(sheet), header, languages) for sheet, header in headers if header]
+    parts = [
+        sheet_termbase(_normalise_cells(sheet), header, languages) for sheet, header in headers if header
+    ]
     if not parts:
         return None
     for sheet in (sheet for sheet, header in headers if header is None):
@@ -116,7 +118,7 @@ def read_termbase(
         encoding: That of a text file, where it is not recognised.
     """
     languages = Languages(lang or ANY_LANGUAGE, target_lang or UNKNOWN_LANGUAGE)
-    if isinstance(source := read_once(source, encoding, language_named(lang)), Source):
+    if isinstance(source := read_once(source, encoding, language_named(lang)), TableContent):
         if termbase := _read_own_format(source, languages) or _read_sheets(source, languages):
             return termbase
         if _is_omegat(source):
@@ -125,11 +127,11 @@ def read_termbase(
 
 
 def declared_termbase(source: object, language: Language, target_lang: str | None = None) -> Termbase | None:
-    """The termbase in a `Source` that names its languages or statuses. None for any other list.
+    """The termbase in a `TableContent` that names its languages or statuses. None for any other list.
 
     For a memory, which has a `target_lang`, pairs of terms are taken to run in its direction.
     """
-    if not isinstance(source, Source):
+    if not isinstance(source, TableContent):
         return None
     languages = Languages(language.code or ANY_LANGUAGE, target_lang or UNKNOWN_LANGUAGE)
     if termbase := _read_own_format(source, languages):

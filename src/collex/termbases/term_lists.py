@@ -12,7 +12,7 @@ from collex.core.keys import LIST_SEPARATOR
 from collex.core.messages import counted, either, note, some
 from collex.languages import Language
 from collex.tables.lists import list_rows, read_once
-from collex.tables.rows import Rows, numbered
+from collex.tables.rows import Rows, rows_of_frame
 from collex.termbases.concepts import Concept, Termbase
 from collex.termbases.reading import declared_termbase
 
@@ -58,7 +58,7 @@ def _terms_as_rows(termbase: Termbase, language: Language, with_forbidden: bool)
             "{source}: left out {terms}.", source=termbase.source, terms=counted(forbidden, "forbidden term")
         )
     entries = [text for each in termbase.concepts for text in _entries(each, wanted, with_forbidden)]
-    return numbered(
+    return rows_of_frame(
         termbase.source, pl.DataFrame({"candidate": entries}, {"candidate": pl.String}), headed=True
     )
 

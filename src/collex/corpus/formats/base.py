@@ -52,7 +52,7 @@ class Layout:
 
 
 @dataclass
-class Items:
+class BlockItems:
     """A block cut into items, which are its lines unless `line_ends` says otherwise."""
 
     types: pl.DataFrame  # form, and any of lemma, upos, tag and surface
@@ -76,7 +76,7 @@ class Format:
     recognises: Callable[[list[str]], bool]
     sample: Callable[[list[str]], FileSample]
     sentence_end: Callable[[Layout], bytes]  # a pattern for whole lines, after which a file may be cut
-    read: Callable[[bytes, Layout, bool], Items]
+    read: Callable[[bytes, Layout, bool], BlockItems]
     guesses: Callable[[Layout], list[str]] = lambda layout: []  # what of a layout is guessed, in words
     bulk: float = 1  # blocks in a task: more where a byte makes less work
     metadata_reader: Callable[[Layout], MetadataReader] = lambda layout: MetadataReader()  # for one file

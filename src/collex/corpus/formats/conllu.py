@@ -9,7 +9,7 @@ import polars as pl
 
 from collex.core.arrays import Ints, Mask, factorize, mask_at, ranges, shifted
 from collex.corpus.columns import declared_roles
-from collex.corpus.formats.base import FileSample, Format, ItemKind, Items, Layout
+from collex.corpus.formats.base import BlockItems, FileSample, Format, ItemKind, Layout
 from collex.corpus.formats.metadata import CommentReader
 from collex.corpus.formats.pieces import TabbedLines
 
@@ -39,7 +39,9 @@ def _sample(lines: list[str]) -> FileSample:
     return FileSample(rows, declared_roles(names), (str(len(names)),))
 
 
-def _fused_tokens(items: Items, at: Ints, spans: pl.Series, words: Ints, numbers: Ints, glued: Mask) -> None:
+def _fused_tokens(
+    items: BlockItems, at: Ints, spans: pl.Series, words: Ints, numbers: Ints, glued: Mask
+) -> None:
     """Give the words of the range lines `at` a `surface`. Those of a split token (*do n't*) are glued."""
     bounds = spans.str.split_exact("-", 1).struct.unnest().cast(pl.Int64).to_numpy()
     firsts = np.searchsorted(words, at)
@@ -92,7 +94,7 @@ def _glued(lines: TabbedLines, misc: int) -> Mask:
     return glued
 
 
-def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
+def _read(data: bytes, layout: Layout, with_parse: bool) -> BlockItems:
     width = int(*layout.traits)
     lines = TabbedLines(data, last=width)
     field = {role: at for at, role in enumerate(layout.columns.roles)}
@@ -107,7 +109,7 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     kinds[comments], kinds[documents] = ItemKind.IGNORED, ItemKind.DOCUMENT
     glued = _glued(lines, field["misc"]) if "misc" in field else np.zeros(len(lines), dtype=bool)
     expected = f"{width} fields separated by tabs, with IDs that count from 1 in each sentence"
-    items = Items(types, ids, kinds, expected, document_names=names.to_list(), glued=glued)
+    items = BlockItems(types, ids, kinds, expected, document_names=names.to_list(), glued=glued)
     if "id" in field:
         _follow_ids(items, lines, field["id"], glued)
     if with_parse:
@@ -117,7 +119,7 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
     return items
 
 
-def _follow_ids(items: Items, lines: TabbedLines, field: int, glued: Mask) -> None:
+def _follow_ids(items: BlockItems, lines: TabbedLines, field: int, glued: Mask) -> None:
     """Tell words from ranges and empty nodes, and find the words that are out of sequence."""
     kinds = items.kinds
     at = np.flatnonzero(kinds == ItemKind.WORD)

@@ -6,10 +6,10 @@ import polars as pl
 
 from collex.core.arrays import shifted
 from collex.corpus.formats.base import (
+    BlockItems,
     FileSample,
     Format,
     ItemKind,
-    Items,
     Layout,
     any_line_end,
     kinds_of,
@@ -17,11 +17,11 @@ from collex.corpus.formats.base import (
 from collex.corpus.formats.pieces import spaced_items
 
 
-def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
+def _read(data: bytes, layout: Layout, with_parse: bool) -> BlockItems:
     ids, types, line_ends = spaced_items(data)
     kinds = kinds_of(types, ids, (pl.col("item") == "", ItemKind.IGNORED))
     words = types.select(form="item")
-    return Items(words, ids, kinds, "words", line_ends=line_ends, opens_sentence=shifted(line_ends, -1))
+    return BlockItems(words, ids, kinds, "words", line_ends=line_ends, opens_sentence=shifted(line_ends, -1))
 
 
 TOKENS = Format(

@@ -8,7 +8,7 @@ import polars as pl
 
 from collex.core.arrays import shifted
 from collex.corpus.columns import IGNORED, TokenFields, declared_roles, tag_coverage, width_of
-from collex.corpus.formats.base import FileSample, Format, ItemKind, Items, Layout, kinds_of
+from collex.corpus.formats.base import BlockItems, FileSample, Format, ItemKind, Layout, kinds_of
 from collex.corpus.formats.metadata import AttributeReader
 from collex.corpus.formats.pieces import distinct_lines
 from collex.documents.characters import unescaped
@@ -167,7 +167,7 @@ def _document_elements(layout: Layout) -> tuple[str, ...]:
     return ("doc",) if _DOC in layout.traits else _DOCUMENTS
 
 
-def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
+def _read(data: bytes, layout: Layout, with_parse: bool) -> BlockItems:
     ids, types = distinct_lines(data)
     line, element, roles = pl.col("item"), pl.col("element"), layout.columns.roles
     types = types.with_columns(line.str.strip_chars_start(" ").str.strip_chars_end(), written=line)
@@ -191,7 +191,7 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
         (pl.any_horizontal(pl.col(needed).is_null(), pl.col("form") == ""), ItemKind.BROKEN),
     )
     names = types["item"].gather(ids[kinds == ItemKind.DOCUMENT]).str.extract(_NAME).str.slice(1)
-    items = Items(
+    items = BlockItems(
         types.select("^(form|lemma|upos|tag)$"),
         ids,
         kinds,

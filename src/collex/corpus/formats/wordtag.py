@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from collex.core.arrays import Ints, Mask, mask_at, shifted
-from collex.corpus.formats.base import FileSample, Format, ItemKind, Items, Layout, kinds_of
+from collex.corpus.formats.base import BlockItems, FileSample, Format, ItemKind, Layout, kinds_of
 from collex.corpus.formats.pieces import spaced_items
 
 # Traits: a token a line, whose sentences end at blank lines or else at punctuation; and word_TAG.
@@ -99,7 +99,7 @@ def _with_split_words_joined(
     return pl.concat([types, whole])
 
 
-def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
+def _read(data: bytes, layout: Layout, with_parse: bool) -> BlockItems:
     ids, types, line_ends = spaced_items(data)
     item = pl.col("item")
     types = types.with_columns(item.str.extract_groups(_pattern(layout.traits)).struct.unnest())
@@ -119,7 +119,7 @@ def _read(data: bytes, layout: Layout, with_parse: bool) -> Items:
         final = types["form"].is_in(_FINAL).fill_null(False)
         ends = np.append(ends, np.flatnonzero(final.to_numpy().take(ids)))
     words = types.select("form", pl.col("tag").alias(layout.columns.roles[-1]))
-    return Items(
+    return BlockItems(
         words, ids, kinds, "word/TAG for every word", line_ends, opens_sentence=mask_at(ends + 1, len(ids))
     )
 

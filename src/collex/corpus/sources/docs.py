@@ -10,7 +10,7 @@ from typing_extensions import override
 
 from collex.core.errors import CollexError
 from collex.corpus.sources.base import BlockPlan, Contents, Source
-from collex.corpus.tagging import Passage, TaggedBlock
+from collex.corpus.sources.tagging import Passage, TaggedBlock
 from collex.languages import Language
 from collex.tagging.pipelines import frame_from_docs, pipeline_tagset
 

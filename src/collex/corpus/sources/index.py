@@ -135,7 +135,7 @@ class Index(Source):
 
     @override
     def report(self) -> None:
-        from collex.corpus.index.changes import report_changes
+        from collex.corpus.sources.index_changes import report_changes
 
         report_changes(self.manifest)
 

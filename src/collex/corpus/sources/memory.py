@@ -19,7 +19,7 @@ from collex.documents.notes import Notes
 from collex.languages import Language
 
 if TYPE_CHECKING:
-    from collex.corpus.tagging import Tagging
+    from collex.corpus.sources.tagging import Tagging
 
 _MOST_WORDS_KEPT = 3  # a term or a name may stay as it is, but a longer copy is untranslated
 

@@ -22,7 +22,7 @@ from collex.running import Runner
 from collex.tagging.installed import how_to_add
 
 if TYPE_CHECKING:
-    from collex.corpus.tagging import Tagging
+    from collex.corpus.sources.tagging import Tagging
 
 
 class RawSource(Source):

@@ -11,9 +11,9 @@ from collex.core.arrays import grouped_to_size
 from collex.core.messages import joined
 from collex.corpus.formats import FORMATS
 from collex.corpus.formats.base import Layout
-from collex.corpus.reading import TextBlock
 from collex.corpus.sources.base import BlockPlan, Contents, FileSource
-from collex.corpus.spans import Span, TextFile, spans
+from collex.corpus.sources.span_reading import TextBlock
+from collex.corpus.sources.spans import Span, TextFile, spans
 from collex.files.decoding import Encoding
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from typing_extensions import override
 
-from collex.core.columns import folded
+from collex.core.columns import heading_key
 from collex.core.messages import FileName, Message
 from collex.documents.memories.memory import SOURCE, TARGET, Memory, Unit
 from collex.documents.memories.streams import text_lines
@@ -28,7 +28,7 @@ _WORDS_IN_A_SENTENCE = 4
 
 
 @dataclass(frozen=True)
-class Header:
+class MemoryHeader:
     """The row that names a table's columns.
 
     Attributes:
@@ -44,7 +44,7 @@ class Header:
     has_sentences: bool
 
     @classmethod
-    def among(cls, head: Head) -> Header | None:
+    def among(cls, head: Head) -> MemoryHeader | None:
         """The row that names several languages, or a source and a target, if there is one."""
         at = find_header(head, lambda cells, below: min(len(_language_columns(cells, below)), 2))
         if at is None:
@@ -68,7 +68,7 @@ class Header:
 
 def _language_columns(names: Cells, below: Sequence[Cells]) -> dict[int, str]:
     """The tag of each column that holds a side of a memory, the source first. Empty unless there are two."""
-    if len(filled(names)) < 2 or "text" in map(folded, names):
+    if len(filled(names)) < 2 or "text" in map(heading_key, names):
         return {}
     found: dict[str, int] = {}
     for at in sorted(range(len(names)), key=lambda at: _words(names[at]).isdisjoint(file_words("source"))):
@@ -102,7 +102,7 @@ def _tag_of(name: str) -> str | None:
 def _holds_texts(name: str, cells: list[str]) -> bool:
     """Whether a column holds texts. "id" and "no" are the codes of languages, too."""
     texts = {cell for cell in cells if any(map(str.isalpha, cell))}
-    if folded(name) in file_words("counter"):
+    if heading_key(name) in file_words("counter"):
         return 2 * sum(" " in text.strip() for text in texts) > len(cells)
     return 2 * sum(cell in texts for cell in cells) >= len(cells)
 
@@ -117,14 +117,14 @@ class DelimitedSheet(Memory):
 
     format = "columns of languages"
     separator: str
-    header: Header
+    header: MemoryHeader
 
     @classmethod
     def at(cls, path: Path, lines: list[str], separators: str, encoding: str | None) -> DelimitedSheet | None:
         """The file with these first `lines`, if one of the `separators` gives it columns of languages."""
         text = "\n".join(lines)
         for separator in (each for each in separators if each in text):
-            if header := Header.among(head_of_text(text, separator)):
+            if header := MemoryHeader.among(head_of_text(text, separator)):
                 return cls(path, encoding, separator, header)
         return None
 
@@ -157,12 +157,12 @@ class Workbook(Memory):
     """A memory in a workbook, with the `headers` of the visible worksheets that have columns of languages."""
 
     format = "columns of languages"
-    headers: dict[str, Header]
+    headers: dict[str, MemoryHeader]
 
     @classmethod
     def at(cls, path: Path) -> Workbook | None:
         """The workbook, if it has such a worksheet."""
-        found = {name: Header.among(grid.head()) for name, grid in _worksheets(path).items()}
+        found = {name: MemoryHeader.among(grid.head()) for name, grid in _worksheets(path).items()}
         headers = {name: header for name, header in found.items() if header}
         # A glossary's terms must not count as uses of them.
         headers = {name: each for name, each in headers.items() if each.has_sentences} or headers

@@ -46,7 +46,7 @@ def language_of(tag: str) -> Language:
 
 
 @cache
-def _spelled(tag: str) -> str:
+def _normalise_tag(tag: str) -> str:
     """One spelling for "EN-us", "en_US" and "en-US"."""
     first, *rest = tag.strip().replace("_", "-").split("-")
     return "-".join([first.lower(), *(part.title() if len(part) == 4 else part.upper() for part in rest)])
@@ -55,35 +55,35 @@ def _spelled(tag: str) -> str:
 def tags_in(overview: Overview, lang: str | None, target_lang: str | None) -> dict[str, str]:
     """The tag that each key of a memory's texts stands for. A language that it does not name is detected."""
     keys = dict.fromkeys(key for combination in overview.combinations for key in combination)
-    tags = {key: _spelled(key) for key in keys if key not in (SOURCE, TARGET)}
+    tags = {key: _normalise_tag(key) for key in keys if key not in (SOURCE, TARGET)}
     for key, names in ((SOURCE, (lang, target_lang)), (TARGET, (target_lang, lang))):
         if key in keys:
-            found = _detected(overview.samples.get(key, ""), names, tags.values())
+            found = _detect_language(overview.samples.get(key, ""), names, tags.values())
             tags[key] = key if found is None or (key == TARGET and found in tags.values()) else found
     return tags
 
 
-def _detected(sample: str, names: Sequence[str | None], taken: Collection[str]) -> str | None:
+def _detect_language(sample: str, names: Sequence[str | None], taken: Collection[str]) -> str | None:
     """The first of the languages that the user named which fits the text, or else the one it seems to be."""
     found = leading_language(sample)
-    free = [name for name in names if name and not _matching(name, taken, exactly=True)]
+    free = [name for name in names if name and not _tags_matching(name, taken, exactly=True)]
     for name in free:
         language = language_named(name)
         if found is language or (name == names[0] and not rules_out(found, language)):
-            return _spelled(name) if _has_region(name) else language.code
+            return _normalise_tag(name) if _has_region(name) else language.code
     if not found and free and len(free) < len(list(filter(None, names))):
         return language_named(free[0]).code  # the file's other side has the other name
     return found.code
 
 
 def _has_region(name: str) -> bool:
-    return "-" in _spelled(name) and langcodes.tag_is_valid(name)
+    return "-" in _normalise_tag(name) and langcodes.tag_is_valid(name)
 
 
-def _matching(name: str, tags: Collection[str], exactly: bool = False) -> list[str]:
+def _tags_matching(name: str, tags: Collection[str], exactly: bool = False) -> list[str]:
     """A name such as "de-CH" stands for that tag if it is there, and "de" all tags of German."""
-    if _has_region(name) and (_spelled(name) in tags or (exactly and any(map(_has_region, tags)))):
-        return [tag for tag in tags if tag == _spelled(name)]
+    if _has_region(name) and (_normalise_tag(name) in tags or (exactly and any(map(_has_region, tags)))):
+        return [tag for tag in tags if tag == _normalise_tag(name)]
     return [tag for tag in tags if language_of(tag) is language_named(name)]
 
 
@@ -103,13 +103,13 @@ def chosen_sides(
     by_rank = list(dict.fromkeys([*originals, *units]))
 
     def named(option: Flag, value: str, among: Collection[str]) -> list[str]:
-        if not (found := _matching(value, among)):
+        if not (found := _tags_matching(value, among)):
             raise CollexError(
                 "{option} {value} does not fit {name}. Its languages are {units}.",
                 option=option,
                 value=value,
                 name=name,
-                units=_listed(units),
+                units=_list_languages(units),
             )
         return found
 
@@ -120,15 +120,17 @@ def chosen_sides(
         first = next((tag for tag in by_rank if tag not in targets), by_rank[0])
         is_apart = targets and language_of(targets[0]) is language_of(first)
         sources = (
-            [first] if is_apart or not language_of(first) else _matching(str(language_of(first)), by_rank)
+            [first]
+            if is_apart or not language_of(first)
+            else _tags_matching(str(language_of(first)), by_rank)
         )
     if _share_a_unit(sources, combinations):
-        sources = [_spelled(lang)] if lang and _spelled(lang) in sources else sources[:1]
+        sources = [_normalise_tag(lang)] if lang and _normalise_tag(lang) in sources else sources[:1]
     with_source = {tags: count for tags, count in combinations.items() if not set(tags).isdisjoint(sources)}
     others = {tag: count for tag, count in _units_by_tag(with_source).items() if tag not in sources}
     targets = named(Flag("--target-lang"), target_lang, others) if target_lang else list(others)
-    if target_lang and _spelled(target_lang) in targets and _share_a_unit(targets, combinations):
-        targets = [_spelled(target_lang)]
+    if target_lang and _normalise_tag(target_lang) in targets and _share_a_unit(targets, combinations):
+        targets = [_normalise_tag(target_lang)]
     if _share_a_unit(targets, combinations) or not (target_lang or _are_one(targets)):
         labels = [language_of(tag).name for tag in targets]
         labels = labels if len(set(labels)) == len(targets) else targets  # regions of one language
@@ -139,7 +141,7 @@ def chosen_sides(
             ),
             name=name,
             source=sources[0],
-            targets=_listed({tag: others[tag] for tag in targets}),
+            targets=_list_languages({tag: others[tag] for tag in targets}),
         ).offering({label: {"target_lang": tag} for label, tag in zip(labels, targets, strict=True)})
     return Side(tuple(sources)), Side(tuple(targets)) if targets else None
 
@@ -161,5 +163,5 @@ def _are_one(tags: Sequence[str]) -> bool:
     return len({langcodes.get(tag).maximize() if langcodes.tag_is_valid(tag) else tag for tag in tags}) <= 1
 
 
-def _listed(units: Mapping[str, int]) -> str:
+def _list_languages(units: Mapping[str, int]) -> str:
     return ", ".join(f"{tag} ({counted(count, 'unit')})" for tag, count in units.items())

@@ -24,7 +24,7 @@ _NEEDS_CONSENT = {
 
 
 @dataclass(frozen=True)
-class Writing(Options):
+class OutputOptions(Options):
     """The option of every verb that writes a file."""
 
     overwrite: bool = option(

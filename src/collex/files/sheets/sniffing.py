@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from collex.core.columns import folded
+from collex.core.columns import heading_key
 from collex.files.sheets.delimited import SEPARATORS
 
 # What stands before the first row in the count files of the Ngram Statistics Package. It gives their N.
@@ -26,7 +26,7 @@ def rough_cells(line: str, separator: str) -> list[str]:
 
 def names_column(cells: Iterable[str], name: str) -> bool:
     """Whether one of a row's cells is this name, apart from letter case and spacing."""
-    return folded(name) in map(folded, cells)
+    return heading_key(name) in map(heading_key, cells)
 
 
 def is_candidate_table(lines: list[str]) -> bool:

@@ -8,7 +8,6 @@ import re
 import subprocess
 import sys
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,21 +17,12 @@ import polars as pl
 from collex.core import limits
 from collex.core.errors import CollexError
 from collex.core.messages import Message
+from collex.files.access import DAMAGE
 from collex.files.sheets.grid import Grid, counting_from
 
 ZIP_START, OLD_OFFICE_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SETTINGS_SHEET = "collex settings"  # in the workbooks that collex writes
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    SyntaxError,
-    LookupError,
-    ValueError,
-    RuntimeError,
-    EOFError,
-    OSError,
-)
 
 
 class BadWorkbook(CollexError):
@@ -58,7 +48,7 @@ def read_worksheets(data: bytes, path: Path, *, exact_numbers: bool = False) -> 
         try:
             _check_size(data, path)
             return _read(data, exact_numbers)
-        except (*_DAMAGE, fastexcel.FastExcelError):
+        except (*DAMAGE, fastexcel.FastExcelError):
             pass
     else:  # the library aborts the process on some damaged .xls files
         child = subprocess.run([sys.executable, "-P", "-m", __name__], input=data, capture_output=True)

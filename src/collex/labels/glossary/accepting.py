@@ -29,7 +29,7 @@ from collex.tables import LabelSet
 
 
 @dataclass(frozen=True)
-class _Source:
+class _LabelSource:
     """The labels of one store, file, frame or dict."""
 
     sets: list[LabelSet]
@@ -37,9 +37,9 @@ class _Source:
     saved: str | None = None  # for a sheet, when it was saved. A store has a time for each judgement
 
 
-def _read(source: Any, encoding: str | None) -> _Source:
+def _read(source: Any, encoding: str | None) -> _LabelSource:
     if isinstance(source, Store):
-        return _Source(label_sets_of(source), source.examples())
+        return _LabelSource(label_sets_of(source), source.examples())
     if is_store(source):
         with Store(source) as store:
             return _read(store, encoding)
@@ -47,10 +47,10 @@ def _read(source: Any, encoding: str | None) -> _Source:
     saved = (
         datetime.fromtimestamp(Path(source).stat().st_mtime, UTC).isoformat() if is_path(source) else now()
     )
-    return _Source(sets, {key: text for each in sets for key, text in examples_in(each).items()}, saved)
+    return _LabelSource(sets, {key: text for each in sets for key, text in examples_in(each).items()}, saved)
 
 
-def _votes(matcher: Matcher, sources: list[_Source], annotator: str | None) -> pl.DataFrame:
+def _votes(matcher: Matcher, sources: list[_LabelSource], annotator: str | None) -> pl.DataFrame:
     chosen = [(each, source.saved) for source in sources for each in source.sets]
     names = sorted({each.annotator for each, _ in chosen})
     if annotator is not None and annotator not in names:

@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 
 from collex.labels.migration.old_keys import spelling_in
-from collex.labels.terms import Term, term_id
+from collex.labels.terms import JudgedTerm, term_id
 
 APPLICATION_ID = int.from_bytes(b"clex")
 
@@ -71,23 +71,25 @@ def _old_term_id(key: str) -> str:
     return term_id(key)
 
 
-def _old_terms(connection: sqlite3.Connection) -> Iterator[Term]:
+def _old_terms(connection: sqlite3.Connection) -> Iterator[JudgedTerm]:
     """All that a store of format 2 says of its terms, the latest first. One key may come many times."""
     query = "SELECT candidate, table_row, entry, shown FROM judgements ORDER BY time DESC, id DESC"
     for key, table_row, entry, shown in connection.execute(query):
         if table_row:
             row = json.loads(table_row)
             keys, about = (key, row["key"]), (row.get(name) for name in ("lang", "pattern", "table"))
-            yield Term(_old_term_id(key), keys, tuple(row["spellings"]), *about)
+            yield JudgedTerm(_old_term_id(key), keys, tuple(row["spellings"]), *about)
         else:
-            yield Term(_old_term_id(key), (key,), tuple(filter(None, (entry, shown))), has_old_key=True)
+            yield JudgedTerm(_old_term_id(key), (key,), tuple(filter(None, (entry, shown))), has_old_key=True)
     for (members,) in connection.execute("SELECT members FROM samples"):
-        yield from (Term(_old_term_id(key), (key,), (), has_old_key=True) for key in json.loads(members))
+        yield from (
+            JudgedTerm(_old_term_id(key), (key,), (), has_old_key=True) for key in json.loads(members)
+        )
 
 
 def _add_terms(connection: sqlite3.Connection) -> None:
     """Make a term of each key, and let the samples list those."""
-    terms: dict[str, Term] = {}
+    terms: dict[str, JudgedTerm] = {}
     for term in _old_terms(connection):
         terms[term.id] = terms.get(term.id, term).merged_with(term)
     lines = dict(connection.execute("SELECT candidate, example FROM examples"))

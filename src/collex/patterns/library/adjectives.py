@@ -13,7 +13,7 @@ from collex.corpus.lexicon import EMPTY, WordIds
 from collex.patterns import rankings
 from collex.patterns.declaration import Group, Groups, Query, Ranking, WordEvidence
 from collex.patterns.occurrences import Occurrences
-from collex.patterns.relations.declaring import related, relation
+from collex.patterns.relations.declaring import relation, relation_occurrences
 from collex.patterns.relations.habits import OF_ADJECTIVES
 from collex.patterns.relations.headwords import GENDER_VOTES, adjectives_with_nouns, gender_votes
 from collex.patterns.relations.modifiers import ADJECTIVE, adverbs_of, attributes, predicatives, prepositions
@@ -22,8 +22,8 @@ from collex.patterns.relations.syntax import Syntax
 from collex.patterns.relations.wording import (
     PLURAL,
     adjective_key,
+    form_for_quoting,
     predicates,
-    quoted,
     subject_phrases,
     uninflected,
 )
@@ -52,7 +52,7 @@ def _attributes(batch: Batch, query: Query) -> Iterator[Occurrences]:
         adjectives, nouns = pairs.dependents, pairs.heads
         keys = [batch.words_at(adjectives, adjective_key(query)), batch.words_at(nouns, LEMMA_KEY)]
         in_order = np.minimum(adjectives, nouns), np.maximum(adjectives, nouns)
-        found = related(
+        found = relation_occurrences(
             keys[::-1] if _noun_comes_first(query) else keys,
             [adjectives, nouns],
             lambda rows: [batch.words_at(at.take(rows), FORM) for at in in_order],
@@ -76,11 +76,11 @@ def _predicatives(batch: Batch, query: Query) -> Iterator[Occurrences]:
         finite, rest = (
             np.where(own >= 0, words, np.uint32(EMPTY)) for words in predicates(syntax, own, nouns)
         )
-        ending = [batch.words_at(pairs.dependents.take(rows), quoted(query.language)), rest]
+        ending = [batch.words_at(pairs.dependents.take(rows), form_for_quoting(query.language)), rest]
         return [subject_phrases(syntax, nouns), finite, *(ending if syntax.order.verb_last else ending[::-1])]
 
     keys = [batch.words_at(pairs.heads, LEMMA_KEY), batch.words_at(pairs.dependents, adjective_key(query))]
-    yield related(keys, [pairs.heads, pairs.dependents], wording)
+    yield relation_occurrences(keys, [pairs.heads, pairs.dependents], wording)
 
 
 def _adverbs(batch: Batch, query: Query) -> Iterator[Occurrences]:
@@ -93,14 +93,14 @@ def _adverbs(batch: Batch, query: Query) -> Iterator[Occurrences]:
         return [np.where(own.dependents < own.heads, one, other) for one, other in (words, words[::-1])]
 
     keys = [batch.words_at(pairs.dependents, LEMMA_KEY), batch.words_at(pairs.heads, adjective_key(query))]
-    yield related(keys, [pairs.dependents, pairs.heads], wording)
+    yield relation_occurrences(keys, [pairs.dependents, pairs.heads], wording)
 
 
 def _prepositions(batch: Batch, query: Query) -> Iterator[Occurrences]:
     pairs = prepositions(Syntax.of(batch, query))
     pairs = pairs[batch.where(ADJECTIVE).take(pairs.heads)]
     keys = [batch.words_at(pairs.heads, adjective_key(query)), batch.words_at(pairs.dependents, LEMMA_KEY)]
-    yield related(
+    yield relation_occurrences(
         keys,
         [pairs.heads, pairs.dependents],
         lambda rows: [batch.words_at(pairs.heads.take(rows), uninflected(query)), keys[1].take(rows)],

@@ -15,15 +15,15 @@ from collex.corpus.lexicon import WordIds
 from collex.patterns.declaration import Group, Query
 from collex.patterns.occurrences import Occurrences
 from collex.patterns.relations.coordination import conjuncts
-from collex.patterns.relations.declaring import related, relation
+from collex.patterns.relations.declaring import relation, relation_occurrences
 from collex.patterns.relations.modifiers import ADJECTIVE
 from collex.patterns.relations.syntax import Syntax
-from collex.patterns.relations.wording import adjective_key, as_head, quoted, uninflected
+from collex.patterns.relations.wording import adjective_key, as_head, form_for_quoting, uninflected
 
 _MOST_TOKENS_APART = 3  # further apart, two verbs join two clauses
 
 
-def _joined(batch: Batch, query: Query, word_class: str) -> Iterator[Occurrences]:
+def _coordinated_pairs(batch: Batch, query: Query, word_class: str) -> Iterator[Occurrences]:
     """A pair's key is in alphabetical order. It also counts in the other, so that f1 and f2 are alike."""
     syntax = Syntax.of(batch, query)
     found = conjuncts(syntax, batch.where(ADJECTIVE if word_class == "ADJ" else has_class(word_class)))
@@ -31,7 +31,10 @@ def _joined(batch: Batch, query: Query, word_class: str) -> Iterator[Occurrences
     left, conjunctions, right = (np.repeat(each[is_near], 2) for each in found)
     # Where cases abound, the commonest form is seldom the nominative.
     grammar = query.language.noun_phrases
-    key, cited = LEMMA_KEY, as_head(query) if grammar and grammar.only_genitives else quoted(query.language)
+    key, cited = (
+        LEMMA_KEY,
+        as_head(query) if grammar and grammar.only_genitives else form_for_quoting(query.language),
+    )
     if word_class == "ADJ":
         key, cited = adjective_key(query), uninflected(query)
 
@@ -48,14 +51,16 @@ def _joined(batch: Batch, query: Query, word_class: str) -> Iterator[Occurrences
     is_turned = np.arange(len(left)) % 2 == 1
     keys = [words(np.where(is_turned, one, other), key) for one, other in ((right, left), (left, right))]
     first, second = (batch.lexicon.words().gather(each) for each in keys)
-    yield replace(related(keys, [left, conjunctions, right], wording), listed=(first < second).to_numpy())
+    yield replace(
+        relation_occurrences(keys, [left, conjunctions, right], wording), listed=(first < second).to_numpy()
+    )
 
 
 for _place, (_name, _class) in enumerate({"noun": "NOUN", "adjective": "ADJ", "verb": "VERB"}.items(), 110):
     relation(
         f"{_name}_and_{_name}",
         f"two {_name}s that are joined by a conjunction",
-        partial(_joined, word_class=_class),
+        partial(_coordinated_pairs, word_class=_class),
         _place,
         (Group("And/or", _class),) * 2,
         needs_grammar=None,

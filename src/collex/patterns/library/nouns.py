@@ -10,10 +10,10 @@ from collex.corpus.lexicon import WordIds
 from collex.patterns import rankings
 from collex.patterns.declaration import Group, Query
 from collex.patterns.occurrences import Occurrences
-from collex.patterns.relations.declaring import related, relation
+from collex.patterns.relations.declaring import relation, relation_occurrences
 from collex.patterns.relations.modifiers import prepositions
 from collex.patterns.relations.syntax import Syntax
-from collex.patterns.relations.wording import as_head, noun_phrases, prepositional_phrases, quoted
+from collex.patterns.relations.wording import as_head, form_for_quoting, noun_phrases, prepositional_phrases
 from collex.patterns.stretches import sequence_starts, stretches
 
 
@@ -22,7 +22,7 @@ def _prepositions(batch: Batch, query: Query) -> Iterator[Occurrences]:
     pairs = prepositions(syntax)[syntax.is_noun.take(prepositions(syntax).heads)]
     pairs = pairs[pairs.heads < pairs.dependents]
     keys = [batch.words_at(at, LEMMA_KEY) for at in (pairs.heads, pairs.dependents)]
-    yield related(
+    yield relation_occurrences(
         keys,
         [pairs.heads, pairs.dependents],
         lambda rows: [batch.words_at(pairs.heads.take(rows), as_head(query)), keys[1].take(rows)],
@@ -47,7 +47,7 @@ def _with_phrases(batch: Batch, query: Query) -> Iterator[Occurrences]:
         ]
 
     tokens = [heads, phrases.prepositions, phrases.nouns]
-    yield related([batch.words_at(at, LEMMA_KEY) for at in tokens], tokens, wording)
+    yield relation_occurrences([batch.words_at(at, LEMMA_KEY) for at in tokens], tokens, wording)
 
 
 def _with_nouns(batch: Batch, query: Query) -> Iterator[Occurrences]:
@@ -60,7 +60,7 @@ def _with_nouns(batch: Batch, query: Query) -> Iterator[Occurrences]:
         if syntax.parse:
             found &= syntax.parse.heads.take(nouns) == firsts
         firsts, nouns = firsts[found], nouns[found]
-        yield related(
+        yield relation_occurrences(
             [batch.words_at(at, LEMMA_KEY) for at in (firsts, nouns)],
             [firsts, nouns],
             lambda rows: [
@@ -81,11 +81,11 @@ def _with_nouns(batch: Batch, query: Query) -> Iterator[Occurrences]:
         yield found_pairs
         return
     words = (
-        (as_head(query), quoted(query.language))
+        (as_head(query), form_for_quoting(query.language))
         if grammar and grammar.head == "first"
-        else (quoted(query.language), as_head(query))
+        else (form_for_quoting(query.language), as_head(query))
     )
-    yield related(
+    yield relation_occurrences(
         found_pairs.keys,
         [firsts, firsts + 1],
         lambda rows: [batch.words_at(firsts.take(rows) + slot, word) for slot, word in enumerate(words)],

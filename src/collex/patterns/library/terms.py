@@ -95,7 +95,7 @@ def _terms(batch: Batch, query: Query) -> Iterator[Occurrences]:
     return candidates.occurrences(query.lengths, [name.upper() for name in query.options.classes])
 
 
-def _described(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
+def _add_term_columns(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
     return add_term_columns(rows, query.language, query.learned)
 
 
@@ -116,7 +116,7 @@ register_pattern(
         options=TermOptions,
         needs_grammar="noun_phrases",
         learn=_learn,
-        describe=_described,
+        describe=_add_term_columns,
         described_by=FLAGS,
         place=10,
     )

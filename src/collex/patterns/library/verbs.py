@@ -16,7 +16,7 @@ from collex.patterns import rankings
 from collex.patterns.declaration import Finder, Group, Groups, Query, Ranking
 from collex.patterns.occurrences import Occurrences
 from collex.patterns.relations.arguments import arguments
-from collex.patterns.relations.declaring import related, relation
+from collex.patterns.relations.declaring import relation, relation_occurrences
 from collex.patterns.relations.habits import OF_VERBS
 from collex.patterns.relations.headwords import with_headwords, with_reflexives
 from collex.patterns.relations.modifiers import adverbs_of, prepositions
@@ -41,7 +41,7 @@ def _with_verb(
     """The pairs as occurrences, whose tokens include the verb's particle and reflexive pronoun."""
     pronouns = reflexives(syntax).take(pairs.heads)
     tokens = [pairs.heads, pairs.dependents, syntax.particle_of.take(pairs.heads), pronouns]
-    return related(keys, tokens, wording, {"reflexive_f": lambda: pronouns >= 0, **evidence})
+    return relation_occurrences(keys, tokens, wording, {"reflexive_f": lambda: pronouns >= 0, **evidence})
 
 
 def _objects(batch: Batch, query: Query, kind: str) -> Iterator[Occurrences]:
@@ -124,7 +124,7 @@ def _particles(batch: Batch, query: Query) -> Iterator[Occurrences]:
     syntax = Syntax.of(batch, query)
     verbs, particles = syntax.particles
     keys = [batch.words_at(verbs, LEMMA_KEY), batch.words_at(particles, FORM_KEY)]
-    yield related(keys, [verbs, particles], lambda rows: [syntax.verb_keys(verbs.take(rows))])
+    yield relation_occurrences(keys, [verbs, particles], lambda rows: [syntax.verb_keys(verbs.take(rows))])
 
 
 def _object_groups(of_verb: str, of_noun: str, query: Query) -> Groups:

@@ -18,7 +18,7 @@ from collex.patterns.occurrences import Occurrences, Spellings
 from collex.patterns.relations.headwords import with_forms_as_headwords
 
 
-def related(
+def relation_occurrences(
     keys: list[WordIds],
     tokens: list[Ints],
     wording: Callable[[Ints], Sequence[WordIds]],

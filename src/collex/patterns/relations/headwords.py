@@ -23,7 +23,7 @@ from collex.patterns.headwords import (
 )
 from collex.patterns.occurrences import Occurrences
 from collex.patterns.relations.syntax import Syntax
-from collex.patterns.relations.wording import determiners, rewritten
+from collex.patterns.relations.wording import apply_first_matching_rule, determiners
 
 GENDER_VOTES = {"Masc": "masculine_votes", "Fem": "feminine_votes", "Neut": "neuter_votes"}
 _FORM, _F = pl.col("form"), pl.col("f")
@@ -54,7 +54,7 @@ def with_reflexives(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
     text = pl.col("headword") if "headword" in rows.columns else _FORM
     is_verb_last = bool(query.language.clauses and query.language.clauses.verb_last)
     plain = text if is_verb_last else pl.col(query.column_of("VERB"))
-    reflexive = rewritten(plain, query.language.quoting.reflexive)
+    reflexive = apply_first_matching_rule(plain, query.language.quoting.reflexive)
     before, after = reflexive.str.strip_suffix(plain), reflexive.str.strip_prefix(plain)
     own = (
         pl.when(2 * pl.col("reflexive_f") > _F)

@@ -51,6 +51,6 @@ class PairingOptions(PatternOptions):
         """Only the pairing by dependency does."""
         return self.pairing == "dependency"
 
-    def described(self) -> str:
+    def title_suffix(self) -> str:
         """The pairing."""
         return f"{self.pairing} pairing"

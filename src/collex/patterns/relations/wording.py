@@ -19,13 +19,13 @@ from collex.patterns.relations.syntax import PrepositionalPhrases, Syntax, has_v
 PLURAL = has_role("plural") | feature("Number").eq_missing("Plur")
 
 
-def rewritten(text: pl.Expr, rules: Mapping[str, str]) -> pl.Expr:
+def apply_first_matching_rule(text: pl.Expr, rules: Mapping[str, str]) -> pl.Expr:
     """A text after the first of these regular expressions that matches it has been replaced."""
     changed = (pl.when(text.str.contains(old)).then(text.str.replace(old, new)) for old, new in rules.items())
     return pl.coalesce(*changed, text)
 
 
-def quoted(language: Language) -> pl.Expr:
+def form_for_quoting(language: Language) -> pl.Expr:
     """A word as it was written, but without the capital that opens a sentence."""
     keeps_capital = (LEMMA != LEMMA_KEY) | (has_class("NOUN") & language.casing.capitalised_nouns)
     return pl.when(keeps_capital).then(FORM).otherwise(FORM_KEY)
@@ -42,7 +42,7 @@ def uninflected(query: Query) -> pl.Expr:
     """An adjective as it stands alone, but still in its degree: *better*, *größer* for *größeren*."""
     grammar, ending = query.language.noun_phrases, query.language.headwords.adjective_inflection
     if not (grammar and grammar.adjectives_inflect):
-        return quoted(query.language)
+        return form_for_quoting(query.language)
     word = adjective_key(query)
     if query.language.quoting.bare_adjectives:
         stem = FORM_KEY.str.replace(f"(?:{ending})$", "")
@@ -53,7 +53,7 @@ def uninflected(query: Query) -> pl.Expr:
 def as_head(query: Query) -> pl.Expr:
     """A noun that is quoted without its article. Where it has cases, that is its lemma."""
     if not query.language.headwords.declension:
-        return quoted(query.language)
+        return form_for_quoting(query.language)
     has_capital = query.language.casing.capitalised_nouns
     return LEMMA.str.head(1).str.to_uppercase() + LEMMA.str.slice(1) if has_capital else LEMMA
 
@@ -94,13 +94,15 @@ def determiners(syntax: Syntax) -> Ints:
 
 
 def _determiner_words(syntax: Syntax, nouns: Ints) -> WordIds:
-    cited = rewritten(FORM_KEY, syntax.language.quoting.determiners)
+    cited = apply_first_matching_rule(FORM_KEY, syntax.language.quoting.determiners)
     return optional_words(syntax.batch, determiners(syntax).take(nouns), cited)
 
 
 def _joined(syntax: Syntax, articles: WordIds, nouns: WordIds) -> WordIds:
     def join(article: pl.Series, noun: pl.Series) -> pl.Expr:
-        return rewritten(pl.lit(article + " " + noun), syntax.language.quoting.joins).str.strip_prefix(" ")
+        return apply_first_matching_rule(
+            pl.lit(article + " " + noun), syntax.language.quoting.joins
+        ).str.strip_prefix(" ")
 
     return made_from(syntax.batch, join, articles, nouns)
 
@@ -108,7 +110,9 @@ def _joined(syntax: Syntax, articles: WordIds, nouns: WordIds) -> WordIds:
 def noun_phrases(syntax: Syntax, nouns: Ints) -> WordIds:
     """Each noun with its determiner, and without all that stands between them."""
     return _joined(
-        syntax, _determiner_words(syntax, nouns), syntax.batch.words_at(nouns, quoted(syntax.language))
+        syntax,
+        _determiner_words(syntax, nouns),
+        syntax.batch.words_at(nouns, form_for_quoting(syntax.language)),
     )
 
 
@@ -117,10 +121,10 @@ def subject_phrases(syntax: Syntax, nouns: Ints) -> WordIds:
     cited = (
         pl.when(has_role("possessive") | has_class("PRON"))
         .then(FORM_KEY)
-        .otherwise(rewritten(FORM_KEY, syntax.language.quoting.determiners))
+        .otherwise(apply_first_matching_rule(FORM_KEY, syntax.language.quoting.determiners))
     )
     articles = optional_words(syntax.batch, determiners(syntax).take(nouns), cited)
-    return _joined(syntax, articles, syntax.batch.words_at(nouns, quoted(syntax.language)))
+    return _joined(syntax, articles, syntax.batch.words_at(nouns, form_for_quoting(syntax.language)))
 
 
 def cited_verbs(syntax: Syntax, verbs: Ints) -> WordIds:
@@ -157,7 +161,7 @@ def object_phrases(syntax: Syntax, nouns: Ints, in_other_case: Ints) -> WordIds:
 
         lemmas = batch.words_at(nouns.take(in_other_case), LEMMA_KEY)
         articles[in_other_case] = made_from(batch, as_objects, articles.take(in_other_case), lemmas)
-    return _joined(syntax, articles, batch.words_at(nouns, quoted(syntax.language)))
+    return _joined(syntax, articles, batch.words_at(nouns, form_for_quoting(syntax.language)))
 
 
 def prepositional_phrases(syntax: Syntax, phrases: PrepositionalPhrases) -> list[WordIds]:
@@ -167,7 +171,7 @@ def prepositional_phrases(syntax: Syntax, phrases: PrepositionalPhrases) -> list
     written = pl.when(surface != "").then(surface.str.to_lowercase()).otherwise(FORM_KEY)
     is_inside = ~is_fused & (determiners(syntax).take(phrases.nouns) > phrases.prepositions)
     articles = np.where(is_inside, _determiner_words(syntax, phrases.nouns), np.uint32(EMPTY))
-    nouns = batch.words_at(phrases.nouns, quoted(syntax.language))
+    nouns = batch.words_at(phrases.nouns, form_for_quoting(syntax.language))
     return [batch.words_at(phrases.prepositions, written), _joined(syntax, articles, nouns)]
 
 
@@ -177,7 +181,7 @@ def predicates(syntax: Syntax, verbs: Ints, subjects: Ints) -> tuple[WordIds, Wo
     particles = optional_words(batch, syntax.particle_of.take(verbs))
     if quoting.present_singular:
         singular, plural = (
-            batch.words_at(verbs, rewritten(LEMMA_KEY, each))
+            batch.words_at(verbs, apply_first_matching_rule(LEMMA_KEY, each))
             for each in (quoting.present_singular, quoting.present_plural)
         )
         return np.where(batch.where(PLURAL).take(subjects), plural, singular), particles

@@ -23,7 +23,7 @@ _KEYS = {"word": (FORM_KEY, SURFACE_KEY), "lemma": (LEMMA_KEY,)}
 PLAIN_WORDS = re.compile(r"[\w'-]+(?:\|[\w'-]+)*")  # an expression that only lists words
 
 
-class Condition(Protocol):
+class TokenCondition(Protocol):
     """A condition on a token."""
 
     def mask(self, batch: Batch) -> Mask:
@@ -34,7 +34,7 @@ class Condition(Protocol):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class AttributeMatch:
     """An attribute whose whole value fits a regular expression."""
 
     attribute: str
@@ -77,7 +77,7 @@ class Comparison:
 class Not:
     """The opposite of a condition."""
 
-    condition: Condition
+    condition: TokenCondition
 
     def mask(self, batch: Batch) -> Mask:
         """The tokens that meet it."""
@@ -92,7 +92,7 @@ class Not:
 class AllOf:
     """Conditions that must all be met. Any token meets none at all."""
 
-    conditions: Sequence[Condition]
+    conditions: Sequence[TokenCondition]
 
     def mask(self, batch: Batch) -> Mask:
         """The tokens that meet it."""
@@ -110,7 +110,7 @@ class AllOf:
 class AnyOf:
     """Conditions of which one must be met."""
 
-    conditions: Sequence[Condition]
+    conditions: Sequence[TokenCondition]
 
     def mask(self, batch: Batch) -> Mask:
         """The tokens that meet it."""
@@ -130,12 +130,12 @@ class AnyOf:
         return [TokenTest(pl.any_horizontal(test.condition for test in tests), words if has_words else None)]
 
 
-def with_word_lists(alternatives: Sequence[Condition]) -> list[Condition]:
+def with_word_lists(alternatives: Sequence[TokenCondition]) -> list[TokenCondition]:
     """The same alternatives, with the plain words of each attribute in one comparison."""
-    others: list[Condition] = []
-    words: dict[Comparison, list[str]] = {}
+    others: list[TokenCondition] = []
+    words: dict[AttributeMatch, list[str]] = {}
     for each in alternatives:
-        if isinstance(each, Comparison) and PLAIN_WORDS.fullmatch(each.expression):
+        if isinstance(each, AttributeMatch) and PLAIN_WORDS.fullmatch(each.expression):
             words.setdefault(replace(each, expression=""), []).append(each.expression)
         else:
             others.append(each)

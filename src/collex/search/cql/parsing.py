@@ -12,15 +12,15 @@ from collex.core import limits
 from collex.core.errors import CollexError
 from collex.core.messages import Message
 from collex.languages import Language
-from collex.patterns.automaton import Builder, Part
+from collex.patterns.automaton import Builder, Subexpression
 from collex.search.cql.conditions import (
     ATTRIBUTES,
     PLAIN_WORDS,
     AllOf,
     AnyOf,
-    Comparison,
-    Condition,
+    AttributeMatch,
     Not,
+    TokenCondition,
     with_word_lists,
 )
 from collex.search.cql.query import Cql
@@ -60,12 +60,12 @@ def is_cql(text: str) -> bool:
     )
 
 
-class _Parser:
+class _QueryParser:
     def __init__(self, text: str, language: Language) -> None:
         self._text, self._language = text, language
         self._tokens = [(match.start(), match[0]) for match in _TOKEN.finditer(text)] + [(len(text), "")]
         self._at = 0
-        self._builder = Builder[Condition]()
+        self._builder = Builder[TokenCondition]()
         self._attributes: set[str] = set()
         self._conditions = 0
 
@@ -106,19 +106,19 @@ class _Parser:
             "In the query, {fault}.\n  {text}\n  {pointer}", fault=fault, text=self._text, pointer=pointer
         )
 
-    def _alternatives(self) -> Part:
+    def _alternatives(self) -> Subexpression:
         part = self._sequence()
         while self._skip("|"):
             part = part.or_else(self._sequence())
         return part
 
-    def _sequence(self) -> Part:
+    def _sequence(self) -> Subexpression:
         part = self._repeated()
         while self._next not in ("", "|", ")", ";"):
             part = self._builder.sequence(part, self._repeated())
         return part
 
-    def _repeated(self) -> Part:
+    def _repeated(self) -> Subexpression:
         start = self._at
         copies = [self._single()]
         least, most = self._repetition()
@@ -149,7 +149,7 @@ class _Parser:
         self._at += 1
         return least, most
 
-    def _single(self) -> Part:
+    def _single(self) -> Subexpression:
         if self._skip("("):
             part = self._alternatives()
             self._expect(")")
@@ -169,20 +169,20 @@ class _Parser:
             condition = self._comparison("word", 'a token such as [lemma="go"] or "went"')
         return self._builder.single(condition)
 
-    def _any_of(self) -> Condition:
+    def _any_of(self) -> TokenCondition:
         conditions = [self._all_of()]
         while self._skip("|"):
             conditions.append(self._all_of())
         conditions = with_word_lists(conditions)
         return AnyOf(conditions) if len(conditions) > 1 else conditions[0]
 
-    def _all_of(self) -> Condition:
+    def _all_of(self) -> TokenCondition:
         conditions = [self._condition()]
         while self._skip("&"):
             conditions.append(self._condition())
         return AllOf(conditions) if len(conditions) > 1 else conditions[0]
 
-    def _condition(self) -> Condition:
+    def _condition(self) -> TokenCondition:
         if self._skip("!"):
             return Not(self._condition())
         if self._skip("("):
@@ -203,7 +203,7 @@ class _Parser:
         comparison = self._comparison(attribute, 'a value in "quotes"')
         return Not(comparison) if is_negated else comparison
 
-    def _comparison(self, attribute: str, expected: str) -> Comparison:
+    def _comparison(self, attribute: str, expected: str) -> AttributeMatch:
         if not re.fullmatch(_STRING, self._next):
             raise self._error(f"{expected} should stand here")
         expression, following = self._next[1:-1], self._tokens[self._at + 1][1]
@@ -226,7 +226,7 @@ class _Parser:
             raise self._error(f"the flag %{unknown[0]} is not supported. There are %c and %l")
         self._at += bool(flags)
         self._attributes.add(attribute)
-        return Comparison(attribute, expression, "c" in flags, self._language)
+        return AttributeMatch(attribute, expression, "c" in flags, self._language)
 
     def _check_expression(self, expression: str) -> None:
         try:
@@ -242,4 +242,4 @@ class _Parser:
 
 def parse_cql(text: str, language: Language) -> Cql:
     """Read a query. Raises `CollexError`, which points at what is wrong or not supported."""
-    return _Parser(unicodedata.normalize("NFC", text.strip()), language).query()
+    return _QueryParser(unicodedata.normalize("NFC", text.strip()), language).query()

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from collex.corpus.batch import Batch
-from collex.patterns.automaton import Part, shortest_matches
-from collex.search.cql.conditions import Condition
+from collex.patterns.automaton import Subexpression, shortest_matches
+from collex.search.cql.conditions import TokenCondition
 from collex.search.hits import outermost
 from collex.search.sieves import Sieve
 
@@ -21,9 +21,9 @@ class Cql:
     """A query as an automaton whose `atoms` are conditions. `attributes` are those that they read."""
 
     text: str
-    atoms: list[Condition]
+    atoms: list[TokenCondition]
     follows: list[int]
-    whole: Part
+    whole: Subexpression
     attributes: frozenset[str]
 
     @property

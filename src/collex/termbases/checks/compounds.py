@@ -11,7 +11,7 @@ from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch
 from collex.languages import Language
 from collex.languages.rules import Rules, rules_of
 from collex.languages.same_term import HYPHEN
-from collex.termbases.checks.term_list import TermList
+from collex.termbases.checks.term_list import TermsToFind
 
 _SHORTEST_PART = 3
 _LONGEST_JOINT = 2  # or ending: the *es* of *Tageslicht*, the *en* of *Quellpaketen*
@@ -53,7 +53,7 @@ def _words_in(form: str, rules: Rules) -> list[str]:
     return [*parts, "".join(parts)]
 
 
-def in_compounds(batch: Batch, terms: TermList) -> pl.DataFrame:
+def in_compounds(batch: Batch, terms: TermsToFind) -> pl.DataFrame:
     """Each `document` with each `term` that is a part of one of its words."""
     rows, rules, keys = [], rules_of(terms.language), terms.key_set
     if _has_closed_compounds(terms.language):

@@ -8,8 +8,8 @@ from collex.core.keys import LIST_SEPARATOR
 from collex.corpus import Corpus
 from collex.running import Runner
 from collex.termbases.checks.renderings import renderings, unit_texts
-from collex.termbases.checks.survey import Survey, survey_of
-from collex.termbases.checks.term_list import TermList
+from collex.termbases.checks.survey import TermSurvey, survey_of
+from collex.termbases.checks.term_list import TermsToFind
 
 FINDINGS = ("forbidden", "other translation", "variant", "unused")
 COLUMNS = ("term", "finding", "found", "f", "approved", "lang", "places", "example")
@@ -18,7 +18,7 @@ _LONGEST_PLACES, _LONGEST_TEXT = 30_000, 2_000
 _TERM, _FOUND, _PLACE = pl.col("term"), pl.col("found"), pl.col("place")
 
 
-def _equivalents(terms: TermList, others: TermList) -> pl.DataFrame:
+def _equivalents(terms: TermsToFind, others: TermsToFind) -> pl.DataFrame:
     """Each `term` of one list with each term that the other has `approved` for any of its concepts."""
     pairs = terms.uses.join(
         others.approved.rename({"term": "approved"}), on="concept", maintain_order="left_right"
@@ -26,7 +26,7 @@ def _equivalents(terms: TermList, others: TermList) -> pl.DataFrame:
     return pairs.select("term", "approved").unique(maintain_order=True)
 
 
-def _with_approved(rows: pl.DataFrame, terms: TermList, others: TermList) -> pl.DataFrame:
+def _with_approved(rows: pl.DataFrame, terms: TermsToFind, others: TermsToFind) -> pl.DataFrame:
     listed = _equivalents(terms, others).group_by("term").agg(pl.col("approved").str.join(LIST_SEPARATOR))
     rows = rows.join(listed, on="term", how="left", maintain_order="left")
     return rows.with_columns(lang=pl.lit(others.language.code, pl.String))
@@ -56,13 +56,13 @@ def _merged_by_finding(faults: pl.DataFrame, *more: pl.Expr) -> pl.DataFrame:
     return rows.drop("opening", "part")
 
 
-def _faults(terms: TermList, survey: Survey) -> pl.DataFrame:
+def _faults(terms: TermsToFind, survey: TermSurvey) -> pl.DataFrame:
     best_example = pl.col("example").sort_by("rank", maintain_order=True).drop_nulls().first()
     rows = _merged_by_finding(survey.faults, best_example)
     return _with_approved(rows, terms, terms)
 
 
-def _unused(terms: TermList, survey: Survey) -> pl.DataFrame:
+def _unused_concepts(terms: TermsToFind, survey: TermSurvey) -> pl.DataFrame:
     """The concepts of which the text has no approved term, each under its first."""
     used = terms.approved.join(survey.present, on="term", how="semi")
     rows = terms.approved.join(used, on="concept", how="anti", maintain_order="left")
@@ -70,7 +70,7 @@ def _unused(terms: TermList, survey: Survey) -> pl.DataFrame:
     return rows.with_columns(finding=pl.lit("unused"), f=0, lang=pl.lit(terms.language.code, pl.String))
 
 
-def _units_without_approved(terms: list[TermList], surveys: list[Survey]) -> pl.DataFrame:
+def _units_without_approved(terms: list[TermsToFind], surveys: list[TermSurvey]) -> pl.DataFrame:
     """Each source `term` and translated `document` whose target lacks all its approved translations."""
     (source, target), equivalents = surveys, _equivalents(*terms)
     asked = source.present.filter("counts").select("document", "term").unique()
@@ -80,7 +80,7 @@ def _units_without_approved(terms: list[TermList], surveys: list[Survey]) -> pl.
     return asked.select("document", "term").unique().join(met, on=["document", "term"], how="anti")
 
 
-def _forbidden_translations(terms: list[TermList], target: Survey) -> pl.DataFrame:
+def _forbidden_translations(terms: list[TermsToFind], target: TermSurvey) -> pl.DataFrame:
     """Each source `term` with each `document` in which a forbidden term of its concept was `found`."""
     pairs = terms[0].uses.join(terms[1].uses.filter("is_forbidden"), on="concept", suffix="_of_target")
     found = target.faults.filter(finding="forbidden").join(pairs, left_on="term", right_on="term_of_target")
@@ -100,7 +100,7 @@ def _is_only_in_kept_names() -> pl.Expr:
 
 
 def _other_translations(
-    sides: list[Corpus], terms: list[TermList], surveys: list[Survey], runner: Runner
+    sides: list[Corpus], terms: list[TermsToFind], surveys: list[TermSurvey], runner: Runner
 ) -> pl.DataFrame:
     pairs, both = _units_without_approved(terms, surveys), ["document", "term"]
     forbidden = _forbidden_translations(terms, surveys[1]).join(pairs, on=both, how="semi")
@@ -114,7 +114,7 @@ def _other_translations(
     return _with_approved(rows, *terms)
 
 
-def findings(sides: list[Corpus], terms: list[TermList], runner: Runner) -> pl.DataFrame:
+def findings(sides: list[Corpus], terms: list[TermsToFind], runner: Runner) -> pl.DataFrame:
     """The table of `collex check`.
 
     Args:
@@ -123,7 +123,7 @@ def findings(sides: list[Corpus], terms: list[TermList], runner: Runner) -> pl.D
         runner: Runs the scans.
     """
     surveys = [survey_of(side, own, runner) for side, own in zip(sides, terms, strict=True)]
-    parts = [*map(_faults, terms, surveys), _unused(terms[0], surveys[0])]
+    parts = [*map(_faults, terms, surveys), _unused_concepts(terms[0], surveys[0])]
     if len(sides) > 1:
         parts.append(_other_translations(sides, terms, surveys, runner))
     rows = pl.concat(parts, how="diagonal_relaxed").select(COLUMNS)

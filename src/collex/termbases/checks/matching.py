@@ -18,7 +18,7 @@ from collex.corpus.word_types import is_function_word, is_plural_noun
 from collex.languages import Language
 from collex.languages.same_term import HYPHEN, is_homograph, is_other_term, pieces_of, word_spellings
 from collex.patterns.relations.syntax import Syntax
-from collex.termbases.checks.term_list import TermList, with_word_spaces
+from collex.termbases.checks.term_list import TermsToFind, with_word_spaces
 
 _PIECES = pl.Schema({"type": pl.Int64, "text": pl.String, "lemma": pl.String})
 _SPELLINGS = pl.Schema({"kind": pl.Int64, "plain": pl.String, "written": pl.String})
@@ -78,7 +78,7 @@ def _pieces(batch: Batch, language: Language) -> tuple[pl.DataFrame, pl.DataFram
     return pl.DataFrame(pieces), pl.DataFrame(spellings, _SPELLINGS, orient="row")
 
 
-def _matches(pieces: pl.DataFrame, spellings: pl.DataFrame, terms: TermList) -> pl.DataFrame:
+def _matches(pieces: pl.DataFrame, spellings: pl.DataFrame, terms: TermsToFind) -> pl.DataFrame:
     """The pieces from `start` to `end` that spell a key as `plain`, with how they are `written`."""
 
     def starting_a_key(rows: pl.DataFrame) -> pl.DataFrame:
@@ -117,7 +117,7 @@ def _texts(batch: Batch, pieces: pl.DataFrame, matches: pl.DataFrame) -> pl.Seri
     return joined_by_owner(texts, owners, len(matches), "").str.strip_chars(" ")
 
 
-def _without_other_words(matches: pl.DataFrame, terms: TermList) -> pl.DataFrame:
+def _without_other_words(matches: pl.DataFrame, terms: TermsToFind) -> pl.DataFrame:
     """The matches that are the same term, with `is_variant` for a spelling that the list lacks."""
     language, rows = terms.language, []
     for term, found, is_listed in matches.select("term", "found", "is_listed").unique().iter_rows():
@@ -131,7 +131,7 @@ def _without_other_words(matches: pl.DataFrame, terms: TermList) -> pl.DataFrame
     return matches.filter(pl.col("is_listed") | ~(pl.col("has_function_word") & is_parted))
 
 
-def find_terms(batch: Batch, terms: TermList) -> pl.DataFrame:
+def find_terms(batch: Batch, terms: TermsToFind) -> pl.DataFrame:
     """A row for each occurrence of each `term`, in the order of the text.
 
     It has what was `found`, its first `token`, its `document`, `is_variant` and `is_forbidden`. `counts` is

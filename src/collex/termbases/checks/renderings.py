@@ -11,7 +11,7 @@ from collex.core.arrays import next_mark
 from collex.core.keys import mix
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, LEMMA_KEY, Batch
-from collex.corpus.totals import Place
+from collex.corpus.totals import BatchPosition
 from collex.corpus.word_types import is_function_word
 from collex.languages import Language
 from collex.patterns.stretches import sequence_starts
@@ -30,7 +30,7 @@ def _whole(batch: Batch) -> Batch:
     return batch
 
 
-def _excerpts(side: Corpus, units: pl.Series, runner: Runner) -> Iterator[tuple[Batch, Place]]:
+def _excerpts(side: Corpus, units: pl.Series, runner: Runner) -> Iterator[tuple[Batch, BatchPosition]]:
     """The batches with only these units. A task does not know its units' numbers, so they are chosen here."""
     wanted = units.unique().sort().to_numpy()
     for batch, place in side.scan(runner, "Checking", _whole):
@@ -38,7 +38,7 @@ def _excerpts(side: Corpus, units: pl.Series, runner: Runner) -> Iterator[tuple[
         yield batch.with_documents(next_mark(wanted, numbers, -1) == numbers), place
 
 
-def _texts(batch: Batch, place: Place) -> pl.DataFrame:
+def _texts(batch: Batch, place: BatchPosition) -> pl.DataFrame:
     own = np.flatnonzero(batch.document_sizes)
     stops = np.cumsum(batch.document_sizes).take(own)
     texts = running_text(batch, stops - batch.document_sizes.take(own), stops)

@@ -14,11 +14,11 @@ from collex.search.concordance import running_text, sentence_bounds
 from collex.search.examples import example_ranks
 from collex.termbases.checks.compounds import in_compounds
 from collex.termbases.checks.matching import find_terms
-from collex.termbases.checks.term_list import TermList
+from collex.termbases.checks.term_list import TermsToFind
 
 
 @dataclass(frozen=True)
-class Survey:
+class TermSurvey:
     """What a text has of a list of terms. A `document` is its number in the corpus.
 
     Attributes:
@@ -34,7 +34,7 @@ class Survey:
     filled: pl.DataFrame
 
 
-def _in_batch(batch: Batch, terms: TermList) -> tuple[pl.DataFrame, ...]:
+def _in_batch(batch: Batch, terms: TermsToFind) -> tuple[pl.DataFrame, ...]:
     found = find_terms(batch, terms)
     finding = pl.when("is_forbidden").then(pl.lit("forbidden")).when("is_variant").then(pl.lit("variant"))
     faults = found.filter("counts").with_columns(finding=finding).drop_nulls("finding")
@@ -56,11 +56,11 @@ def _in_batch(batch: Batch, terms: TermList) -> tuple[pl.DataFrame, ...]:
     )
 
 
-def survey_of(side: Corpus, terms: TermList, runner: Runner) -> Survey:
+def survey_of(side: Corpus, terms: TermsToFind, runner: Runner) -> TermSurvey:
     """Read a corpus, or one side of a memory, and note where it has these terms."""
     results = []
     for (faults, *others), place in side.scan(runner, "Checking", _in_batch, terms):
         faults = faults.with_columns(place=pl.Series(place.document_names).gather(faults["document"]))
         number = pl.col("document").cast(pl.Int64) + place.first_document
         results.append([frame.with_columns(number) for frame in (faults, *others)])
-    return Survey(*(pl.concat(frames) for frames in zip(*results, strict=True)))
+    return TermSurvey(*(pl.concat(frames) for frames in zip(*results, strict=True)))

@@ -22,7 +22,7 @@ def with_word_spaces(text: pl.Expr) -> pl.Expr:
 
 
 @dataclass(frozen=True)
-class TermList:
+class TermsToFind:
     """The terms of one language with all their spellings. `of` makes one from concepts.
 
     Attributes:
@@ -40,7 +40,7 @@ class TermList:
     keys: pl.Series
 
     @classmethod
-    def of(cls, concepts: Sequence[Concept], language: Language, tag: str | None) -> TermList:
+    def of(cls, concepts: Sequence[Concept], language: Language, tag: str | None) -> TermsToFind:
         """The concepts' terms in the language with this tag, such as de-AT."""
         rows = [
             (number, " ".join(term.text.split()), term.is_forbidden)

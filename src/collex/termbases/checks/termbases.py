@@ -8,13 +8,13 @@ from collex.core.errors import CollexError
 from collex.core.messages import counted, note, some, warn
 from collex.corpus import Corpus
 from collex.languages import language_named
-from collex.termbases.checks.term_list import TermList
+from collex.termbases.checks.term_list import TermsToFind
 from collex.termbases.reading import Termbase, read_termbase
 
 
-def _terms_of(side: Corpus, tag: str | None, termbase: Termbase) -> TermList:
+def _terms_of(side: Corpus, tag: str | None, termbase: Termbase) -> TermsToFind:
     if side.language or not termbase.languages:
-        return TermList.of(termbase.concepts, side.language, tag)
+        return TermsToFind.of(termbase.concepts, side.language, tag)
     if len(termbase.languages) > 1:
         raise CollexError(
             "The language of {side} is not known, and {source} has terms in {languages}.",
@@ -28,10 +28,10 @@ def _terms_of(side: Corpus, tag: str | None, termbase: Termbase) -> TermList:
         side=side.name,
         language=termbase.languages[0],
     )
-    return TermList.of(termbase.concepts, language_named(termbase.languages[0]), None)
+    return TermsToFind.of(termbase.concepts, language_named(termbase.languages[0]), None)
 
 
-def sides_with_terms(corpus: Corpus, source: Any, lang: str | None) -> tuple[list[Corpus], list[TermList]]:
+def sides_with_terms(corpus: Corpus, source: Any, lang: str | None) -> tuple[list[Corpus], list[TermsToFind]]:
     """Those sides of a corpus whose language the termbase at `source` has, and the terms of each."""
     settings = corpus.settings
     tags = [settings.get(f"{side}lang_tag") or settings.get(f"{side}lang") for side in ("", "target_")]

@@ -26,7 +26,7 @@ _TERM_ROLES = (*_MAIN_ROLES, "synonym", "abbreviation", *_STATUS_ROLES)
 
 
 @dataclass(frozen=True)
-class Column:
+class TermbaseColumn:
     """A column of a termbase that collex understands."""
 
     index: int
@@ -41,11 +41,11 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Header:
+class TermbaseHeader:
     """The row that heads a termbase, and its columns."""
 
     row: int
-    columns: list[Column]
+    columns: list[TermbaseColumn]
 
     @property
     def names_language_or_status(self) -> bool:
@@ -63,14 +63,14 @@ def _is_yes(cell: str) -> bool | None:
     return (label_meanings() | {"x": True}).get(cell.strip().lower())
 
 
-def _columns(header: Cells, below: Sequence[Cells]) -> list[Column]:
+def _columns(header: Cells, below: Sequence[Cells]) -> list[TermbaseColumn]:
     """The columns whose headings collex understands."""
     columns = []
     for index, cell in enumerate(header):
         if heading := heading_of(cell):
             cells = column_of(below, index)
             is_flag = heading.role in _STATUS_ROLES and all(_is_yes(each) is not None for each in cells)
-            column = Column(index, *heading, is_flag)
+            column = TermbaseColumn(index, *heading, is_flag)
             # ID, No and Nr are the codes of languages too.
             numbers = sum(any(map(str.isdigit, each)) for each in cells)
             if not (column.has_terms and len(cell.strip(" .")) == 2 and 2 * numbers >= len(cells)):
@@ -95,16 +95,16 @@ def _termbase_headings(cells: Cells, below: Sequence[Cells]) -> int | None:
     return 2 * (has_terms and (len(columns) > 1 or (has_language and not any(map(str.isdigit, cells)))))
 
 
-def find_term_header(sheet: Grid) -> Header | None:
+def find_term_header(sheet: Grid) -> TermbaseHeader | None:
     """The row that heads a termbase of several columns, or None."""
     at = find_header(head := sheet.head(), _termbase_headings)
     if at is None:
         return None
     below = [cells for _, cells in sheet.body(at).rows()]  # a column's first term may be far down
-    return Header(at, _columns(head[sheet.places[at]], below))
+    return TermbaseHeader(at, _columns(head[sheet.places[at]], below))
 
 
-def _with_languages(columns: list[Column], lang: str, target_lang: str) -> list[Column]:
+def _with_languages(columns: list[TermbaseColumn], lang: str, target_lang: str) -> list[TermbaseColumn]:
     """The columns with a language for each that has terms. Synonyms have that of the terms to their left."""
     named = [each.language for each in columns if each.role == "term" and each.language]
     if lang and any(language_named(tag) == language_named(lang) for tag in named):
@@ -117,7 +117,7 @@ def _with_languages(columns: list[Column], lang: str, target_lang: str) -> list[
     return completed
 
 
-def _columns_described_by(column: Column, columns: list[Column]) -> list[Column]:
+def _columns_described_by(column: TermbaseColumn, columns: list[TermbaseColumn]) -> list[TermbaseColumn]:
     """The columns of terms that a status or word class is about.
 
     That is the nearest on its left. One that stands alone, before or after all languages, is about each.
@@ -136,11 +136,11 @@ def _columns_described_by(column: Column, columns: list[Column]) -> list[Column]
 class _RowReader:
     """Makes a concept of each row under one header."""
 
-    def __init__(self, columns: list[Column], statuses: StatusReader) -> None:
+    def __init__(self, columns: list[TermbaseColumn], statuses: StatusReader) -> None:
         self._columns, self._statuses = columns, statuses
         self._about = {each: _columns_described_by(each, columns) for each in columns if not each.has_terms}
 
-    def _status(self, column: Column, cells: Cells) -> Status | None:
+    def _status(self, column: TermbaseColumn, cells: Cells) -> Status | None:
         found = [_STATUS_ROLES.get(column.role)]
         for other, described in self._about.items():
             if column in described and other.role == "status":
@@ -149,7 +149,7 @@ class _RowReader:
                 found.append(_STATUS_ROLES[other.role])
         return "forbidden" if "forbidden" in found else next(filter(None, found), None)
 
-    def _text(self, role: str, cells: Cells, about: Column | None = None) -> str | None:
+    def _text(self, role: str, cells: Cells, about: TermbaseColumn | None = None) -> str | None:
         columns = (each for each, described in self._about.items() if about is None or about in described)
         return next(filter(None, (cells[each.index] for each in columns if each.role == role)), None)
 
@@ -188,7 +188,7 @@ def _with_forbidden_pairs_joined(concepts: Sequence[Concept]) -> list[Concept]:
     return [concept for concept in joined if concept.terms]
 
 
-def sheet_termbase(sheet: Grid, header: Header, languages: Languages) -> Termbase:
+def sheet_termbase(sheet: Grid, header: TermbaseHeader, languages: Languages) -> Termbase:
     """The concepts below a header. Columns headed `term` and `translation` have the given `languages`."""
     columns = _with_languages(header.columns, *languages)
     headings, body = sheet.frame.row(header.row), [cells for _, cells in sheet.body(header.row).rows()]

@@ -7,7 +7,7 @@ import math
 from typing import Any
 
 from collex.labels.records import LABELS, TRANSLATION, Judgement
-from collex.web.judging.listing import Texts
+from collex.web.judging.listing import ListedTexts
 
 Json = dict[str, Any]
 
@@ -23,13 +23,13 @@ def for_page(judgement: Judgement) -> Json:
     return judgement._asdict() | {"fields": fields, TRANSLATION: translation}
 
 
-def texts_in_list(judgement: Judgement | None, in_table: Texts) -> Texts:
+def texts_in_list(judgement: Judgement | None, in_table: ListedTexts) -> ListedTexts:
     """What the list shows. A form or translation that was decided on stays, whatever the table has."""
     if judgement is None:
         return in_table
     form = judgement.form or (judgement.decision in LABELS and judgement.shown) or in_table.candidate
     translation = judgement.translation
-    return Texts(form, in_table.translation if translation is None else translation, judgement.note)
+    return ListedTexts(form, in_table.translation if translation is None else translation, judgement.note)
 
 
 def facts_in(cells: Json) -> Json:

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from collex.bilingual.choice import SURE
+from collex.bilingual.choice import HIGH_CERTAINTY
 from collex.core.columns import KNOWN
 from collex.core.errors import unknown_name
 from collex.core.keys import normalised, without_accents
@@ -27,8 +27,8 @@ _KINDS = {
     "verbs": pl.col("pos") == "VERB",
     "not in the termbase": ~pl.col(KNOWN),
     "in the termbase": pl.col(KNOWN),
-    "sure translations": pl.col("certainty") >= SURE,
-    "other translations": pl.col("certainty").fill_null(0) < SURE,
+    "sure translations": pl.col("certainty") >= HIGH_CERTAINTY,
+    "other translations": pl.col("certainty").fill_null(0) < HIGH_CERTAINTY,
 }
 
 
@@ -42,7 +42,7 @@ def _kinds_in(table: pl.DataFrame) -> dict[str, NDArray[np.bool_]]:
     return {name: rows for name, rows in found.items() if rows.any() and not rows.all()}
 
 
-class Texts(NamedTuple):
+class ListedTexts(NamedTuple):
     """What the list shows of a row, under the names by which it is sorted."""
 
     candidate: str  # its form
@@ -90,15 +90,15 @@ class Listing:
         )
         self._kinds = _kinds_in(table)
         self.kinds = list(self._kinds)
-        self._changed: dict[int, Texts] = {}
+        self._changed: dict[int, ListedTexts] = {}
         # The page asks again after each decision.
         self.rows = lru_cache(maxsize=4)(self._rows)
 
-    def in_table(self, row: int) -> Texts:
+    def in_table(self, row: int) -> ListedTexts:
         """A row's texts before anyone has changed them."""
-        return Texts(*self._in_table.row(row))
+        return ListedTexts(*self._in_table.row(row))
 
-    def show(self, texts: Mapping[int, Texts]) -> None:
+    def show(self, texts: Mapping[int, ListedTexts]) -> None:
         """From now on these rows have these texts."""
         for row, own in texts.items():
             if own != self._changed.get(row, self.in_table(row)):
@@ -122,12 +122,12 @@ class Listing:
         _ = self._alphabets, self._keys
 
     def _changes(self) -> tuple[list[int], pl.DataFrame]:
-        rows, schema = sorted(self._changed), dict.fromkeys(Texts._fields, pl.String)
+        rows, schema = sorted(self._changed), dict.fromkeys(ListedTexts._fields, pl.String)
         changed = pl.DataFrame([self._changed[row] for row in rows], schema, orient="row")
         return rows, changed.select(_plain(pl.all()))
 
     def _texts(self) -> pl.DataFrame:
-        """As `_plain` has them: each row's key, the table's form, and the `Texts` that are shown."""
+        """As `_plain` has them: each row's key, the table's form, and the `ListedTexts` that are shown."""
         shown, (rows, changed) = [column.clone() for column in self._unchanged], self._changes()
         if rows:
             for column, texts in zip(shown, changed, strict=True):
@@ -137,11 +137,11 @@ class Listing:
     def _rows(
         self, search: str, min_freq: int, length: int, kind: str, sort: str, descending: bool
     ) -> RowNumbers:
-        """The indices of the rows that match, sorted by a column, by one of `Texts` or by "rank"."""
+        """The indices of the rows that match, sorted by a column, by one of `ListedTexts` or by "rank"."""
         rows = np.flatnonzero(self._matches(search, min_freq, length) & self._kinds.get(kind, True))
         if sort == "rank":
             return rows[::-1] if descending else rows
-        if sort in Texts._fields:
+        if sort in ListedTexts._fields:
             changed, texts = self._changes()
             column = self._alphabets[sort].places(changed, texts[sort]).alias(sort)
         elif sort in self.columns:

@@ -27,7 +27,7 @@ from collex.labels.store import Store, new_id, now
 from collex.web.judging.background import Concordances, Trainer
 from collex.web.judging.cards import Json, facts_in, for_page, numbers_in, texts_in_list
 from collex.web.judging.evidence import Evidence
-from collex.web.judging.listing import Listing, RowNumbers, Texts
+from collex.web.judging.listing import ListedTexts, Listing, RowNumbers
 from collex.web.judging.overviews import disputes, glossary_preview, unvetted_preview
 
 CALLS = (
@@ -42,7 +42,7 @@ _OPEN, _ACCEPTED, _REJECTED, _SKIPPED = range(len(DECISIONS))
 _WITHOUT_ROW = "elsewhere"  # in the list's filter of decisions
 
 
-class _Filters(NamedTuple):
+class _ListFilters(NamedTuple):
     """What the list view asks for. A limit of 0 is none."""
 
     search: str = ""
@@ -291,7 +291,7 @@ class Workbench:
         """Give one decision to the open rows among these `keys`, or else among all that `filters` match."""
         if decision not in LABELS:
             raise ValueError("that is no decision")
-        rows = self._matching_rows(_Filters(**filters)) if keys is None else self._row_numbers(keys)
+        rows = self._matching_rows(_ListFilters(**filters)) if keys is None else self._row_numbers(keys)
         rows = np.unique(rows[self._decisions[rows] == _OPEN])
         if len(rows) > MAX_JUDGED_AT_ONCE:
             raise CollexError(
@@ -352,7 +352,7 @@ class Workbench:
             [sample] = (each for each in self._samples if each.id == id)
             sampling.write_as_sheet(sample, self._ledger, self.matcher, path)
 
-    def _matching_rows(self, filters: _Filters) -> RowNumbers:
+    def _matching_rows(self, filters: _ListFilters) -> RowNumbers:
         """The table's rows that the list's filters match, in its order."""
         search, decision, min_freq, length, sort, descending, kind = filters
         if decision == _WITHOUT_ROW:
@@ -365,7 +365,7 @@ class Workbench:
             rows = by_time[np.isin(by_time, rows)]
         return rows[self._decisions[rows] == DECISIONS.index(decision)] if decision else rows
 
-    def _matching_without_row(self, filters: _Filters) -> list[str]:
+    def _matching_without_row(self, filters: _ListFilters) -> list[str]:
         """The same for the keys of terms that the table lacks. They have no frequency and no kind."""
         search, decision, min_freq, length, sort, descending, kind = filters
         votes = self._ledger.rowless
@@ -377,12 +377,14 @@ class Workbench:
             pl.DataFrame({"candidate": keys, "form": list(map(self._form_without_row, keys))}), None
         )
         listing.show({row: texts_in_list(votes[key], listing.in_table(row)) for row, key in enumerate(keys)})
-        rows = listing.rows(search, 0, length, "", sort if sort in Texts._fields else "rank", descending)
+        rows = listing.rows(
+            search, 0, length, "", sort if sort in ListedTexts._fields else "rank", descending
+        )
         return [keys[row] for row in rows]
 
     def rows(self, page: int = 0, **filters: Any) -> Json:
         """One page of the list, and how many that match are `open`. Terms without a row come last."""
-        wanted = _Filters(**filters)
+        wanted = _ListFilters(**filters)
         rows, rowless = self._matching_rows(wanted), self._matching_without_row(wanted)
         total = len(rows) + len(rowless)
         page = max(0, min(page, (total - 1) // ROWS_PER_PAGE))

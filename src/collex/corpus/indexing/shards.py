@@ -18,8 +18,6 @@ from collex.core.errors import CollexError
 from collex.core.messages import counted, either, note, progress, some, warn
 from collex.core.version import __version__
 from collex.corpus.corpus import Corpus, blocks_of
-from collex.corpus.index.changes import dropped_files, is_same_corpus
-from collex.corpus.index.lookup.writing import write_lookup
 from collex.corpus.index.manifest import (
     FORMAT_VERSION,
     LOOKUP,
@@ -34,8 +32,10 @@ from collex.corpus.index.manifest import (
     write_manifest,
 )
 from collex.corpus.index.shards import read_shard, write_shard
+from collex.corpus.indexing.lookup import write_lookup
 from collex.corpus.sources.base import Block, BlockPlan, FileSource
 from collex.corpus.sources.index import FILE_NUMBER, Index
+from collex.corpus.sources.index_changes import dropped_files, is_same_corpus
 from collex.corpus.totals import BatchOutline, Totals
 from collex.files.access import digest_of
 from collex.running import Runner

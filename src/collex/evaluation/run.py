@@ -13,7 +13,7 @@ from collex.core.version import __version__
 from collex.evaluation.options import Comparing
 from collex.evaluation.sampling import SampledCurves, sampled_curves
 from collex.evaluation.scope import Plan, compares_across, scopes_of, usual_sizes
-from collex.evaluation.study import Judgements, Study, base_data
+from collex.evaluation.study import RowLabels, Study, base_data
 from collex.files.privacy import without_folders
 from collex.measures import add_measures
 from collex.measures.scoring import default_measures, default_ranking
@@ -59,7 +59,7 @@ def measures_to_compare(frame: pl.DataFrame, comparing: Comparing, label_column:
 
 
 def run_study(
-    frame: pl.DataFrame, judged: Judgements, names: list[str], comparing: Comparing, settings: Settings
+    frame: pl.DataFrame, judged: RowLabels, names: list[str], comparing: Comparing, settings: Settings
 ) -> Study:
     """Evaluate the measures `names` on a table. `settings` are those of the inputs, and gain the plan's."""
     recorded, sizes = settings_of(frame), comparing.sizes
@@ -114,7 +114,7 @@ def _frequent_baseline(
     return int(labels.sum()) / len(labels), {"baseline_column": column}
 
 
-def _curves_of_sample(frame: pl.DataFrame, judged: Judgements, names: list[str]) -> SampledCurves | None:
+def _curves_of_sample(frame: pl.DataFrame, judged: RowLabels, names: list[str]) -> SampledCurves | None:
     design = judged.design
     if design is None:
         return None

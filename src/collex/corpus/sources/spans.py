@@ -121,7 +121,7 @@ def _to_sentence_end(
 
 def spans(file: TextFile, sentence_end: bytes, size: int) -> Iterator[Span]:
     """A file in spans of at least `size` bytes, but for the last. Each ends where the pattern matches."""
-    split = _streamed if is_compressed(file.path) or file.encoding else _in_place
+    split = _stream_spans if is_compressed(file.path) or file.encoding else _in_place
     return split(file, re.compile(sentence_end), size)
 
 
@@ -137,7 +137,7 @@ def _in_place(file: TextFile, end: re.Pattern[bytes], size: int) -> Iterator[Spa
         yield Span(file, start, total - start, share=total - start)
 
 
-def _streamed(file: TextFile, end: re.Pattern[bytes], size: int) -> Iterator[Span]:
+def _stream_spans(file: TextFile, end: re.Pattern[bytes], size: int) -> Iterator[Span]:
     offset, left_over = 0, io.BytesIO()
     # How far a compressed file unpacks is unknown, so each span stands for a part of what is left.
     unread = float(file.path.stat().st_size)

@@ -16,9 +16,9 @@ from collex.core.errors import CollexError
 from collex.core.messages import Message
 from collex.corpus.batch import Batch, Flaws, metadata_frame, parse_from
 from collex.corpus.formats import FORMATS
-from collex.corpus.formats.base import ItemKind, Items, Layout
-from collex.corpus.spans import Span
-from collex.corpus.word_types import annotated
+from collex.corpus.formats.base import BlockItems, ItemKind, Layout
+from collex.corpus.sources.spans import Span
+from collex.corpus.word_types import annotate_types
 from collex.languages import Language
 
 # Files that were joined have byte order marks in the middle. Before a tab or a slash, one is a token.
@@ -72,7 +72,7 @@ class TextBlock:
         line = span.file.line_at(span.offset) + line - first_lines[which]
         return CollexError("{file}, line {line}: {message}", file=span.file.name, line=line, message=message)
 
-    def _items(self, data: bytes, with_parse: bool) -> tuple[Items, list[int]]:
+    def _items(self, data: bytes, with_parse: bool) -> tuple[BlockItems, list[int]]:
         """The items, and the lines that are not text."""
         read = FORMATS[self.layout.format].read
         if b"\0" not in data:
@@ -90,7 +90,7 @@ class TextBlock:
             lines[number] = b"?"
         return read(b"\n".join(lines), self.layout, with_parse), undecodable
 
-    def _faults(self, items: Items, undecodable: list[int]) -> dict[int, Message]:
+    def _faults(self, items: BlockItems, undecodable: list[int]) -> dict[int, Message]:
         faults = dict.fromkeys(
             np.flatnonzero(items.kinds == ItemKind.BROKEN).tolist(),
             Message("expected {expected}", expected=items.expected),
@@ -109,7 +109,7 @@ class TextBlock:
         )
         return faults | dict.fromkeys(_first_items(items, np.array(undecodable, dtype=int)).tolist(), message)
 
-    def _batch(self, items: Items, first_lines: Ints) -> Batch:
+    def _batch(self, items: BlockItems, first_lines: Ints) -> Batch:
         # Few items are not words, so their places among the words come from counting those few.
         is_word = items.kinds == ItemKind.WORD
         others = np.flatnonzero(~is_word)
@@ -129,7 +129,7 @@ class TextBlock:
         glued = None if items.glued is None else items.glued[is_word]
         if (kinds == ItemKind.GLUE).any():
             glued = mask_at(places[(kinds == ItemKind.GLUE) & (places > 0)] - 1, size)
-        types, unknown = annotated(items.types, self.layout.columns.tagset, self.language)
+        types, unknown = annotate_types(items.types, self.layout.columns.tagset, self.language)
         batch = Batch(
             types,
             items.ids[is_word] if len(others) else items.ids,
@@ -157,7 +157,7 @@ class TextBlock:
         flaws = Flaws(_counted_tags(batch, unknown), unparsed_tokens=unparsed, stray_metadata=stray)
         return replace(batch, flaws=batch.flaws + flaws)
 
-    def _openings(self, items: Items, marks: Ints, first_lines: Ints) -> list[_Opening]:
+    def _openings(self, items: BlockItems, marks: Ints, first_lines: Ints) -> list[_Opening]:
         """The documents that open here, in order: one with each file, and one at each of the `marks`."""
         firsts = enumerate(zip(_first_items(items, first_lines).tolist(), self.spans, strict=True))
         openings = [
@@ -184,14 +184,14 @@ def _span_of(line: int, first_lines: Ints) -> int:
     return int(np.searchsorted(first_lines, line, side="right")) - 1
 
 
-def _first_items(items: Items, lines: Ints) -> Ints:
+def _first_items(items: BlockItems, lines: Ints) -> Ints:
     """The first item of each of these lines."""
     if items.line_ends is None or not lines.any():
         return lines
     return np.append(0, np.flatnonzero(items.line_ends) + 1)[lines]
 
 
-def _without_broken(batch: Batch, items: Items, broken: Ints, documents: list[int]) -> Batch:
+def _without_broken(batch: Batch, items: BlockItems, broken: Ints, documents: list[int]) -> Batch:
     """Leave out each sentence with a broken line: closing the gap would make false neighbours."""
     opens = (items.kinds >= ItemKind.SENTENCE_END) | (
         False if items.opens_sentence is None else items.opens_sentence

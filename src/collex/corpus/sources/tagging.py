@@ -23,7 +23,7 @@ from collex.corpus.options import Reading
 from collex.corpus.sources.base import BlockPlan
 from collex.corpus.sources.raw import RawSource
 from collex.corpus.subcorpus import Subcorpus
-from collex.corpus.word_types import annotated
+from collex.corpus.word_types import annotate_types
 from collex.documents.document import Document, Metadata
 from collex.documents.notes import Notes, report_guesses, skipped_file
 from collex.files.cache import record_origins, remove_expired
@@ -71,7 +71,9 @@ class TaggedBlock:
         ids, types = factorize(frame.select("form", "lemma", "upos", "features", tag="xpos"))
         # Without a tagger, only the characters show what is punctuation.
         guess = pl.when(FORM.str.contains(r"^\p{P}+$")).then(pl.lit("PUNCT")).otherwise(pl.lit("X"))
-        types = annotated(types.with_columns(pl.col("upos").fill_null(guess)), self.tagset, self.language)[0]
+        types = annotate_types(
+            types.with_columns(pl.col("upos").fill_null(guess)), self.tagset, self.language
+        )[0]
         texts = frame["doc"].to_numpy()
         sentence_starts = np.flatnonzero(changes(frame["sentence"].to_numpy()) | changes(texts))
         first_texts = accumulate((len(each.segments) for each in self.passages), initial=0)
@@ -128,7 +130,7 @@ class _Text(NamedTuple):
     text: str
 
 
-class _Part(NamedTuple):
+class _CachedChunk(NamedTuple):
     chunk: _Chunk
     rows: bytes
     share: float  # of its source's size, to show progress
@@ -265,11 +267,11 @@ class Tagging:
                 self._entries.write(chunk.key, rows)
             yield chunk, rows
 
-    def _parts(self, sources: Sequence[RawSource]) -> Iterator[_Part]:
+    def _parts(self, sources: Sequence[RawSource]) -> Iterator[_CachedChunk]:
         for source in sources:
             share = source.size / max(sum(chunk.characters for chunk in self._chunks[source]), 1)
             for chunk, rows in self._rows_of(source):
-                yield _Part(chunk, rows, share * chunk.characters)
+                yield _CachedChunk(chunk, rows, share * chunk.characters)
 
     def blocks(self, sources: Sequence[RawSource], plan: BlockPlan) -> Iterator[TaggedBlock]:
         """The tokens of sources that were prepared. Documents outside the subcorpus may have none."""

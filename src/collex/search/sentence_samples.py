@@ -16,12 +16,12 @@ LEAST_TOKENS = 5_000_000
 _SENTENCES_FOR_EACH = 250
 
 
-def is_worth_a_glimpse(corpus: Corpus, runner: Runner) -> bool:
+def is_large_index(corpus: Corpus, runner: Runner) -> bool:
     """Whether the corpus is an index of at least `LEAST_TOKENS`."""
     return bool((lookup := corpus.lookup(runner)) and lookup.totals.tokens >= LEAST_TOKENS)
 
 
-def glimpse(corpus: Corpus, spellings: Iterable[Iterable[str]], runner: Runner) -> Corpus:
+def sample_sentences(corpus: Corpus, spellings: Iterable[Iterable[str]], runner: Runner) -> Corpus:
     """For each candidate, sentences from all over an index that have the words of one of its `spellings`.
 
     They hold occurrences of nearly every candidate, but not all occurrences.

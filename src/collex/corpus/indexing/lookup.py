@@ -39,7 +39,7 @@ from collex.corpus.sources.base import Block
 from collex.corpus.totals import BatchOutline, Totals
 from collex.languages import Language
 from collex.running import Runner
-from collex.running.scratch import Scratch, Stored, loaded
+from collex.running.scratch import Scratch, Stored, load_parts
 
 _MOST_TOKENS = 2**32 - 1
 _BYTES_PER_SLOT = 16  # of the text that `Runner.block_size` measures
@@ -106,7 +106,7 @@ def _count(block: Block, parsed: bool, scratch: Scratch) -> _BlockCounts:
 
 
 def _load_and_release(stored: Stored, scratch: Scratch) -> Any:
-    table = loaded([stored])
+    table = load_parts([stored])
     scratch.release(stored)
     return table
 
@@ -124,7 +124,7 @@ def _encode(
         bounds: The slots at which each task of the third round starts and stops to read.
         scratch: Keeps the slots.
     """
-    (codes, *own_links), (starts, segments) = loaded([block.tokens]), loaded([block.sentences])
+    (codes, *own_links), (starts, segments) = load_parts([block.tokens]), load_parts([block.sentences])
     tokens, starts = types.take(codes >> 1), starts.astype(np.intp)
     sizes, width = np.diff(starts, append=len(tokens)), 1 + len(own_links)
     firsts = starts * width + np.arange(len(starts))
@@ -141,7 +141,7 @@ def _encode(
 
 def _fill(parts: list[Stored], start: int, stop: int, list_starts: Ints) -> Encoded:
     """The slots from `start` to `stop`, as distances from the position before. `parts` have that one too."""
-    slots, positions = loaded(parts)
+    slots, positions = load_parts(parts)
     in_order = np.zeros(stop - start + 1, dtype=np.uint32)
     in_order[slots.astype(np.intp) - (start - 1)] = positions
     gaps = np.diff(in_order)
@@ -189,7 +189,7 @@ class _Writer:
                 documents.add(
                     start + np.cumsum(outline.document_sizes)[:-1], outline.document_names, found.metadata
                 )
-                starts.add(start + loaded([found.sentences])[0].astype(np.int64))
+                starts.add(start + load_parts([found.sentences])[0].astype(np.int64))
                 types = _table(self._vocabulary.add(found.types, found.type_counts), found.type_counts)
                 links = _table(self._links.add(found.links, found.link_counts))
                 waiting.append(

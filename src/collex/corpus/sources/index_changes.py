@@ -9,7 +9,7 @@ from pathlib import Path
 from collex.core.advice import INDEX_AGAIN
 from collex.core.errors import CollexError
 from collex.core.messages import some, warn
-from collex.corpus.finding import files_below, may_be_text
+from collex.corpus.folders import files_below, may_be_text
 from collex.corpus.index.manifest import IndexedFile, Manifest
 from collex.files.outputs.own_files import is_own_output
 
