@@ -85,6 +85,22 @@ def test_an_acronym_is_not_its_homograph():
     assert pl.select(is_acronym(pl.lit(pl.Series(words)))).to_series().to_list() == expected
 
 
+def test_a_german_noun_is_not_the_acronym_with_its_letters():
+    pairs = pair_spellings(pl.Series(["GAU", "USB"]), pl.Series(["Gau", "Usb"]), language_named("de"))
+    assert pairs.select("asked", "listed").rows() == [(1, 1)]
+
+
+def test_an_abbreviation_finds_its_row_where_the_text_has_only_its_plural():
+    table = pl.DataFrame(
+        {
+            "candidate": ["service area", "heat pump"],
+            "abbreviation": ["SA", "HP"],  # the second has a row of its own elsewhere
+            "variants": ["service areas (2) | SAs (3)", "heat pump (4)"],
+        }
+    )
+    assert matches(table, pl.Series(["SA", "HP"]), language_named("en")).rows() == [(0, 0)]
+
+
 def test_a_rows_headword_says_whether_it_is_an_acronym():
     table = pl.DataFrame(
         {

@@ -164,6 +164,7 @@ KEYS = ["heat pump", "water tank", "pump", "tank", "noun"]
         "heat pump\tIt moves heat.\nwater tank\tIt holds water.\n",
         "Our list\n\nWort\tAnzahl\nheat pump\t12\nwater tank\t3\n",
         "Fachgebiet;Benennung\nHeizung;heat pump\nSanitär;water tank\n",
+        "Domain,Entry\nheating,heat pump\nheating,water tank\n",
         "heat pump, water tank\n",
         "Our list\n# Of May\nheat pump\tSpecific_Term\nwater tank\tCommon_Term\n",
         "Details,Values\nterm,count\nheat pump,12\nwater tank,3\n",

@@ -106,7 +106,6 @@ def test_from_dropped_files_to_a_glossary_and_on_to_more_documents_and_deleting(
     page.select_option("#filters [name=kind]", "in the termbase")
     expect(page.locator("#rows td.term")).to_have_text(["heat pump", "wind turbine"])
 
-    page.select_option("#filters [name=kind]", "")
     page.fill("#filters [name=search]", "Heat Exchanger")
     page.get_by_role("button", name="Add “Heat Exchanger” as a term").click()
     expect(page.locator("#term")).to_have_text("Heat Exchanger")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from collex.core.messages import either
 from collex.documents.unreadable import Unreadable
 
 
@@ -19,6 +20,12 @@ class Markup:
 
     def refusal(self, path: object) -> Unreadable:
         """The error for a file of this kind."""
+        if self is _TBX:
+            reason = either(
+                terminal="a termbase (TBX), which collex does not read",
+                page="a termbase (TBX). Drop it under Termbase",
+            )
+            return Unreadable(path, "{reason}", "{advice}", reason=reason, advice=self.advice)
         return Unreadable(
             path, "{title}, which collex does not read", "{advice}", title=self.title, advice=self.advice
         )
@@ -26,6 +33,7 @@ class Markup:
 
 _EXPORT = "Export the text of one language as .txt or .csv."
 _CONVERT = "Convert it to .docx, .html or .txt first, as Pandoc does."
+_AS_TERMBASE = "Give it as a termbase, and not among the documents."
 _SAVE = "Save its running text as .txt."
 # What may stand before the root element: a declaration, comments and a document type.
 _PROLOG = r"(?:\s++|<\?.*?\?>|<!--.*?-->|<!(?i:doctype)[^>\[]*+(?:\[.*?\]\s*+)?>)*+"
@@ -47,10 +55,11 @@ XLIFF = Markup(
     "a translation file (XLIFF)", _EXPORT, ".xlf .xliff .sdlxliff .mqxliff .mxliff", _ROOT.format("xliff")
 )
 PO = Markup("a translation file (PO)", _EXPORT, ".po .pot", r'(?:\s*+#[^\n]*+)*+\s*+msg(?:id|ctxt) "')
+_TBX = Markup("a termbase (TBX)", _AS_TERMBASE, ".tbx", _ROOT.format("martif|tbx"))
 _KINDS = (
     TMX,
     XLIFF,
-    Markup("a termbase (TBX)", _EXPORT, ".tbx", _ROOT.format("martif|tbx")),
+    _TBX,
     TEI,
     XML,
     PO,

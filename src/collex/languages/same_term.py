@@ -219,8 +219,10 @@ def term_spellings(term: str, language: Language) -> list[Spelling]:
 
 
 def is_ordinary_word(word: str, language: Language) -> bool:
-    """Whether the dictionary has it as a word that is no name and no acronym."""
-    return rules_of(language).dictionary.entry(word.lower()).islower()
+    """Whether the dictionary has it as a word that is no acronym, and no name where capitals show that."""
+    dictionary, lower = rules_of(language).dictionary, word.lower()
+    is_noun = language.casing.capitalised_nouns and dictionary.entry(lower.capitalize()).istitle()
+    return is_noun or dictionary.entry(lower).islower()
 
 
 def _is_adjective(word: str, language: Language) -> bool:

@@ -205,7 +205,11 @@ def _how_matched(search: _Meaning) -> str | None:
     """Which occurrences a search finds, in words. None for CQL, which says so itself."""
     how = ["in all its forms and word classes"] if isinstance(search, Phrase) else []
     if query := _query_of(search):
-        how.append(f"wherever the pattern {query.name} finds it" if how else f"pattern {query.name}")
+        how.append(
+            f"where its words stand apart, as the pattern {query.name} finds them"
+            if how
+            else f"pattern {query.name}"
+        )
     return ", and ".join(how) or None
 
 

@@ -118,7 +118,7 @@ def _first_column_of_words(rows: Rows, header: Cells, matching: Matcher) -> pl.S
         if any(_CLEAR_LEAD * count > counts[chosen] for name, count in counts.items() if name != chosen):
             raise CollexError(
                 "{source} has several columns that may hold the entries: {columns}. "
-                "Head the one to use `term`.",
+                "Head the one to use `term`. If all of them do, put one entry on each line.",
                 source=rows.source,
                 columns=some([f"{name} ({_quoted(each.head(2))})" for name, each in columns.items()]),
             )

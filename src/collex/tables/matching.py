@@ -28,11 +28,14 @@ def as_entries(texts: pl.Series, language: Language = UNKNOWN) -> pl.Series:
 
 
 def _spellings(table: pl.DataFrame) -> pl.DataFrame:
-    """Each `row` with the `text` of its headword, form, key and variants."""
+    """Each `row` with the `text` of its headword, form, key, variants and merged abbreviation."""
     names = [name for name in ("headword", "form", "candidate") if name in table.columns]
     texts = [pl.col(name).cast(pl.String) for name in names]
     if {"supplements", "w1", "w2", "w3"} <= {*table.columns}:  # a triple's key, with the verb first
         texts.append(pl.concat_str("w3", "w1", "w2", separator=" "))
+    if {"abbreviation", "variants"} <= {*table.columns}:  # a text may have only its plural
+        short, listed = (pl.col(name).cast(pl.String) for name in ("abbreviation", "variants"))
+        texts.append(pl.when(listed.str.contains(short + "s (", literal=True)).then(short))
     spellings = [
         table.select(text=pl.when(*(text.ne_missing(other) for other in texts[:at]), True).then(text))
         for at, text in enumerate(texts)

@@ -9,7 +9,7 @@ import polars as pl
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, has_class, lowered
 from collex.languages import Language
 from collex.languages.rules import rules_of
-from collex.languages.same_term import plural_nouns
+from collex.languages.same_term import is_ordinary_word, plural_nouns
 from collex.patterns.headwords import copy_capitals, strip_adjective_ending
 from collex.patterns.terms import capitals
 from collex.patterns.terms.capitals import ACRONYM, PRINTED
@@ -68,8 +68,7 @@ def homographs(words: Words, language: Language) -> frozenset[str]:
     """The acronyms that the corpus has as a dictionary word too: *RAM* beside *ram*, but not *USB*, *usb*."""
     types = words.counted_types().filter(NOMINAL | ADJECTIVE)
     both = set(types.filter(ACRONYM)["lemma_key"]) & set(types.filter(~ACRONYM)["lemma_key"])
-    dictionary = rules_of(language).dictionary
-    return frozenset(word for word in both if not language or language.casing.as_noun(word) in dictionary)
+    return frozenset(word for word in both if not language or is_ordinary_word(word, language))
 
 
 def with_homographs_apart(words: Words, usage: Usage) -> Words:

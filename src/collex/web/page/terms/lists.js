@@ -112,6 +112,8 @@ export function listView(inspect) {
     const key = form.toLowerCase();
     const add = showingFailure(async () => {
       const { judgement, revision } = await call("history", { key });
+      // A term that the table lacks has no kind or frequency, so these filters would hide it.
+      for (const name of ["kind", "min_freq", "length"]) filters[name].value = "";
       inspect({ key, form, numbers: {}, judgement, revision, drawn: "list" });
     });
     return ["No candidate matches. ", form && !filters.decision.value && button(add, `Add “${form}” as a term`)];
