@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from collex.labels.matching import Matcher, with_rows
-from collex.labels.pinning import pin_forms
+from collex.labels.pinning import pin_forms, pin_word_classes
 from collex.labels.records import SAYS_ANYTHING, Judgement, judgements_in, label_frame
 from collex.labels.store import START, Conflict, Store
 from collex.labels.terms import JudgedTerm, term_id
@@ -91,6 +91,7 @@ class Ledger:
         )
         if lacks_forms and pin_forms(self._store, self._matcher):
             news = self._store.since(self._position)
+        pin_word_classes(self._store, self._matcher, news.terms)
         rows = self._place(news.terms)
         own = [each for each in news.judgements if each.annotator == self._annotator]
         for each in own:

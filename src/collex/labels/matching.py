@@ -22,6 +22,7 @@ from collex.languages import language_named
 from collex.tables.matching import language_of, matches
 
 _PATTERN_BY_COLUMN = {"supplements": "pnv", "abbreviation": "terms"}  # for a table without settings
+_WORD_CLASSES = {"NOUN": "noun", "PROPN": "noun", "ADJ": "adjective", "VERB": "verb", "ADV": "adverb"}
 
 
 def shown_form(table: pl.DataFrame) -> pl.Expr:
@@ -42,6 +43,12 @@ def spellings_of(table: pl.DataFrame) -> pl.Expr:
         .list.unique(maintain_order=True)
         .alias("spellings")
     )
+
+
+def word_class_of(table: pl.DataFrame) -> pl.Expr:
+    """A row's word class as TBX names it, or null."""
+    tag = pl.col("pos") if {"pos", "headword"} <= {*table.columns} else pl.lit(None)
+    return tag.cast(pl.String).replace_strict(_WORD_CLASSES, default=None, return_dtype=pl.String)
 
 
 def _typed_form(entry: str, key: str | None, spellings: list[str] | None) -> str | None:
@@ -123,12 +130,23 @@ class Matcher:
         spellings = rows.with_columns(candidate="written_key").select(spellings_of(rows))["spellings"]
         return dict(zip(rows["candidate"], spellings.to_list(), strict=True))
 
+    def word_classes(self, keys: Iterable[str]) -> dict[str, str]:
+        """By key, for those of these rows that have one."""
+        if not (wanted := list(keys)) or "pos" not in self.table.columns:
+            return {}
+        rows = self.rows_with(pl.Series(wanted, dtype=pl.String))
+        return dict(rows.select("candidate", word_class=word_class_of(rows)).drop_nulls().iter_rows())
+
     def terms_of(self, keys: Iterable[str]) -> dict[str, JudgedTerm]:
         """For each of these keys that the table has, its row as a new term."""
         lang, terms = self.language.code or None, {}
-        for key, spellings in self._spellings_by_key(keys).items():
+        rows = self._spellings_by_key(keys)
+        classes = self.word_classes(rows)
+        for key, spellings in rows.items():
             id = term_id(lang, key, spellings[0])
-            terms[key] = JudgedTerm(id, (key,), tuple(spellings), lang, self._pattern, self.fingerprint)
+            terms[key] = JudgedTerm(
+                id, (key,), tuple(spellings), lang, self._pattern, self.fingerprint, classes.get(key)
+            )
             self._found[terms[key]] = key
         return terms
 

@@ -13,6 +13,7 @@ from collex.labels.database import format_of
 from collex.labels.matching import Matcher
 from collex.labels.migration.formats import FORMAT_VERSION
 from collex.labels.store import Store
+from collex.labels.terms import JudgedTerm
 from collex.labels.votes import votes_of
 
 
@@ -39,6 +40,15 @@ def pin_forms(store: Store, matcher: Matcher) -> int:
         forms = labels.select("id", "key", matcher.typed_forms(labels)).iter_rows()
         store.pin((typed or rows[key].form, matcher.target_lang, id) for id, key, typed in forms)
     return len(labels)
+
+
+def pin_word_classes(store: Store, matcher: Matcher, terms: list[JudgedTerm]) -> None:
+    """Give those of these terms that lack a word class, as an older store's do, that of their rows."""
+    lacking = [term for term in terms if not term.word_class]
+    keys = matcher.find(lacking)
+    classes = matcher.word_classes(filter(None, keys))
+    if found := [(term, classes[key]) for term, key in zip(lacking, keys, strict=True) if key in classes]:
+        store.add_terms(term._replace(word_class=name) for term, name in found)
 
 
 def tell_pins(count: int) -> None:

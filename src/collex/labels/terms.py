@@ -23,6 +23,7 @@ class JudgedTerm(NamedTuple):
     lang: str | None = None
     pattern: str | None = None
     seen_in: str | None = None  # the same for the rows of one table. None if it was only ever typed
+    word_class: str | None = None  # as in TBX, such as "noun"
     has_old_key: bool = False  # it was migrated with little but a key, and has found no row since
 
     @property
@@ -37,4 +38,5 @@ class JudgedTerm(NamedTuple):
             id=self.id,
             keys=tuple(dict.fromkeys(self.keys + other.keys)),
             spellings=tuple(dict.fromkeys(first.spellings + second.spellings)),
+            word_class=first.word_class or second.word_class,
         )

@@ -13,7 +13,7 @@ from collex.core.messages import note, some
 from collex.core.table import settings_of
 from collex.evaluation import combined_labels
 from collex.labels.glossary.spellings import other_spellings
-from collex.labels.matching import Matcher
+from collex.labels.matching import Matcher, word_class_of
 from collex.labels.records import TRANSLATION, Example
 from collex.labels.votes import form_of_vote, label_columns, standing
 from collex.tables.own_columns import own_columns, own_texts
@@ -27,14 +27,6 @@ STANDARD_COLUMNS = (
     *("term", TRANSLATION, "forms", *_IF_PRESENT, "f", "docs", "example", "note"),
     *(*_ABOUT_TERM, "lang", "target_lang", *_LAST_COLUMNS),
 )
-# As in TBX.
-_WORD_CLASSES = {
-    "NOUN": "noun",
-    "PROPN": "noun",
-    "ADJ": "adjective",
-    "VERB": "verb",
-    "ADV": "adverb",
-}
 # Not for the file: the key, whether the table has it, and a stored concordance line for want of an example.
 WORKING_COLUMNS = ("key", "in_table", "line")
 
@@ -59,6 +51,7 @@ def _forms_by_key(votes: pl.DataFrame, matcher: Matcher) -> pl.DataFrame:
             of_this_table=pl.col("of_this_table").any(),
             written=pl.col("written").first(),
             spellings=pl.col("spellings").drop_nulls().first(),
+            stored_class=pl.col("word_class").drop_nulls().first(),
             accepted_by=pl.col("annotator").sort().str.join(", "),
             terms=pl.col("terms").sort_by(pl.col("source").is_null(), maintain_order=True).list.explode(),
             last_key=pl.col("keys").list.last().first(),
@@ -89,9 +82,7 @@ def _table_rows(
             for name, kind in _FROM_TABLE.items()
         ),
         *(name for name in (*_IF_PRESENT, "docs") if name in rows.columns),
-        word_class=(pl.col("pos") if {"pos", "headword"} <= {*rows.columns} else pl.lit(None))
-        .cast(pl.String)
-        .replace_strict(_WORD_CLASSES, default=None, return_dtype=pl.String),
+        word_class=word_class_of(rows),
     )
     return known.with_row_index("row"), own
 
@@ -244,7 +235,7 @@ def glossary(
     ]
     terms = terms.with_columns(
         other_spellings=pl.Series(spelled, dtype=pl.String),
-        word_class=rows["word_class"],
+        word_class=rows["word_class"].fill_null(rows["stored_class"]),
         status=_statuses(remarks, len(rows)),
         definition=remarks.pop("definition"),
         definition_source=pl.lit(None, pl.String),

@@ -98,7 +98,7 @@ def _add_terms(connection: sqlite3.Connection) -> None:
         in_line = spelling_in(lines.get(term.keys[0], ""), term.keys[0])
         texts = (json.dumps(each, ensure_ascii=False) for each in (term.keys, term.spellings or in_line))
         connection.execute(
-            "INSERT INTO terms VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (term.id, *texts, *term[3:])
+            "INSERT INTO terms VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", (term.id, *texts, *term[3:])
         )
     for id, members in connection.execute("SELECT id, members FROM samples").fetchall():
         ids = json.dumps([_old_term_id(key) for key in json.loads(members)])
@@ -114,6 +114,7 @@ _FORMAT_3 = (
     lang TEXT,
     pattern TEXT,
     seen_in TEXT,
+    word_class TEXT,
     has_old_key INTEGER NOT NULL
 )""",
     _add_terms,
