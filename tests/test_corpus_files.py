@@ -130,7 +130,7 @@ def test_a_language_that_contradicts_the_corpus_is_an_error(caplog):
     with pytest.raises(collex.CollexError, match=r"de\.conllu is de, not en"):
         counts("de.conllu", "adjn", lang="en")
     assert counts(["de.conllu", "en.conllu"], "adjn", lang="en") == {"new yard": 1}
-    assert "de.conllu (its language is de, not en)" in caplog.text
+    assert "de.conllu (its language is German, not English)" in caplog.text
 
 
 def test_every_treebank_takes_its_own_language_and_refuses_another(data):

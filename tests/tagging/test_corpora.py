@@ -50,7 +50,7 @@ def test_a_folder_mixes_encodings_and_names_what_it_skips(folder, cli):
     saved(folder, GERMAN, "german.txt")
     saved(folder, "PK\x03\x04 and no more", "cut.docx")
     result = cli("extract", folder, "--pattern", "adjn", "--lang", "en")
-    assert "german.txt (its language is de, not en)" in result.err
+    assert "german.txt (its language is German, not English)" in result.err
     assert "cut.docx (a damaged" in result.err
     assert counts(folder, "adjn", lang="en") == COUNTS | {"naïve rider": 6}
 

@@ -50,7 +50,9 @@ def drop_other_languages(sources: Sequence[Source], reading: Reading, skipped: l
             named=named,
         )
     skipped += [
-        skipped_file(name, Message("its language is {other}, not {named}", other=other, named=named))
+        skipped_file(
+            name, Message("its language is {other}, not {named}", other=other.name, named=named.name)
+        )
         for name, other in foreign.items()
     ]
     return kept

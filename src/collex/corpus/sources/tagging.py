@@ -187,7 +187,7 @@ class Tagging:
             self._skipped.append(
                 skipped_file(
                     some(names),
-                    Message("its language is {other}, not {language}", other=other, language=language),
+                    Message("its language is {other}, not {own}", other=other.name, own=language.name),
                 )
             )
 
