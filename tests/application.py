@@ -2,7 +2,9 @@
 
 import threading
 import time
+import zipfile
 
+import polars as pl
 import pytest
 from corpora import conllu, universal
 from starlette.testclient import TestClient
@@ -22,6 +24,21 @@ def document(name, *terms):
         for term in terms
     )
     return conllu(universal("\n".join(sentences)))
+
+
+def files_with(text, folder):
+    """The names of the files that hold a text, be it packed."""
+
+    def content(path):
+        if path.suffix == ".parquet":
+            return str(pl.read_parquet(path).rows()).encode()
+        if path.suffix == ".xlsx":
+            with zipfile.ZipFile(path) as archive:
+                return b"".join(map(archive.read, archive.namelist()))
+        return path.read_bytes()
+
+    files = (path for path in folder.rglob("*") if path.is_file() and path.stat().st_size)  # and no lock
+    return {path.name for path in files if text.encode() in content(path)}
 
 
 class WorkerInThisProcess:

@@ -185,7 +185,8 @@ interface Sample {
 
 interface Status {
   counts: Record<Decision, number>;
-  with_row: number;
+  candidates: number;
+  seen: number;
   without_row: number;
   unjudged: number;
   revision: number;
@@ -212,6 +213,7 @@ interface Answers extends Record<ProjectCall, Project>, Record<"progress" | "dra
   projects: { projects: { name: string; time: number; index?: IndexFacts | null; terms?: number | null; job?: Job["state"] | null; is_outdated?: boolean; error?: string }[] };
   create: { name: string };
   delete: { left: string[] };
+  remove_document: { set_aside: string[] };
   documents: { total: number; found: number; files: [name: string, bytes: number][] };
   findings: { counts: Record<string, number>; rows: Record<string, string | number | null>[] };
   ask: Reply;
@@ -220,7 +222,7 @@ interface Answers extends Record<ProjectCall, Project>, Record<"progress" | "dra
   entries: { items: (Required<EntryItem> & Record<"f" | "log_dice", number | null>)[] };
   about: About;
   queue: { cards: Card[]; status: Status };
-  rows: { cards: Card[]; total: number; open: number; page: number; size: number; status: Status };
+  rows: { cards: Card[]; total: number; without_row: number; open: number; page: number; size: number; status: Status };
   lines: { lines: Record<string, ConcordanceRow[]>; error: string | null };
   judge: { judgement: Judgement | null; revision: number; status: Status };
   judge_rows: { rows: number; status: Status };
@@ -239,7 +241,7 @@ interface Answers extends Record<ProjectCall, Project>, Record<"progress" | "dra
 }
 
 /** The calls that answer with the project's state. */
-type ProjectCall = "state" | "start" | "job" | "pipeline" | "rename_annotator" | "switch_annotator" | "termbase" | "evaluate" | "remove_document";
+type ProjectCall = "state" | "start" | "job" | "pipeline" | "rename_annotator" | "switch_annotator" | "termbase" | "evaluate";
 
 // The page's own shapes
 

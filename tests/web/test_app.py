@@ -108,8 +108,6 @@ def test_from_dropped_files_to_a_glossary_and_on_to_more_documents_and_deleting(
 
     page.fill("#filters [name=search]", "Heat Exchanger")
     page.get_by_role("button", name="Add “Heat Exchanger” as a term").click()
-    expect(page.locator("#term")).to_have_text("Heat Exchanger")
-    page.keyboard.press("a")
     expect(page.locator("#rows .badge.accepted")).to_have_count(1)
     expect(page.locator("#saved")).to_contain_text("All saved")
 

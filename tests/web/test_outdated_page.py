@@ -76,10 +76,12 @@ def test_the_page_asks_before_a_project_changes_its_language(serve, visit, tmp_p
 
 def test_renaming_keeps_the_decisions_and_another_annotator_starts_anew(serve, visit, folder):
     page = visit(serve(folder, verb="app"))
+    page.keyboard.press("a")
+    expect(page.locator(".stat.accepted b")).to_have_text("2")
     for field, name, accepted in [
-        ("#own-name", "Anna", "1"),
+        ("#own-name", "Anna", "2"),
         ("#other-name", "Bob", "0"),
-        ("#other-name", "Anna", "1"),
+        ("#other-name", "Anna", "2"),
     ]:
         go(page, "Documents")
         page.get_by_text("The project", exact=True).click()
@@ -88,3 +90,24 @@ def test_renaming_keeps_the_decisions_and_another_annotator_starts_anew(serve, v
         expect(page.locator("#title")).to_contain_text(name)
         go(page, "Terms")
         expect(page.locator(".stat.accepted b")).to_have_text(accepted)
+    page.keyboard.press("u")
+    expect(page.locator(".stat.accepted b")).to_have_text("1")
+
+
+def test_an_added_term_is_accepted_and_decisions_outlast_the_last_document(serve, visit, folder):
+    page = visit(serve(folder, verb="app"), (390, 800))
+    go(page, "List")
+    page.fill("#filters [name=search]", "Heat Exchanger")
+    page.get_by_role("button", name="as a term").click()
+    expect(page.locator("#rows .badge.accepted")).to_have_count(1)
+    page.fill("#filters [name=search]", "")
+    expect(page.locator("#range")).to_have_text("1–10 of 10: 9 candidates and 1 not in this table")
+    go(page, "Documents")
+    for name in ("turbines", "pumps"):
+        page.get_by_role("button", name=f"Remove {name}.conllu").click()
+        page.click("#agree")
+        expect(page.get_by_role("button", name=f"Remove {name}.conllu")).to_be_hidden()
+    go(page, "Terms")
+    expect(page.locator("#empty")).to_contain_text("There are no candidates")
+    go(page, "Export")
+    expect(page.locator("#exportable")).to_contain_text("hold 2 terms")

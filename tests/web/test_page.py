@@ -264,8 +264,8 @@ def test_the_form_that_was_shown_or_typed_is_what_later_pages_show(serve, visit,
     page = visit(serve(tmp_path / "later.tsv", "--store", table.with_suffix(".labels.db")))
     show_list(page, "hind hoof")
     page.keyboard.press("1")
-    expect(page.locator("#progress")).to_contain_text("1 label matched this table. 1 did not.")
-    page.get_by_role("link", name="1 did not.").click()
+    expect(page.locator("#progress")).to_contain_text("1 of 2 candidates seen")
+    page.get_by_role("link", name="1 term not in this table").click()
     expect(page.locator("#rows td.term")).to_have_text(["höchste Strafe"])
 
 

@@ -1,5 +1,6 @@
 """What is out of date in a project, what the page asks, and what leaves with a document."""
 
+import csv
 import json
 import os
 import shutil
@@ -10,12 +11,15 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from application import App, document, new_project
+from application import App, document, files_with, new_project
 from memories import tmx
 
 import collex
+from collex.labels.store import Store
+from collex.profiles.stored import NAME as STORED_PROFILES
 from collex.web.projects.migration import file_and_reason
 from collex.web.projects.project import Project
+from collex.web.projects.results import NAMES
 
 PUMPS, TURBINES = document("quiet", "heat pump", "relief valve"), document("secret", "wind turbine")
 FRENCH = (
@@ -119,6 +123,64 @@ def test_a_removed_document_is_quoted_nowhere(filled):
     assert "was removed" in filled.post("output", step="check").json()["error"]
 
 
+def test_a_removed_document_leaves_the_disk_at_once_and_the_results_can_be_made_again(filled):
+    table = collex.extract(filled.folder / "index", min_freq=1, examples=1)
+    collex.write_table(table, filled.folder / "terms.parquet")
+    (filled.folder / "index" / STORED_PROFILES).write_text("secret", "utf-8")  # only a large index has them
+    filled("draw", id="s", size=len(table), of_all=True)
+    for card in filled("queue", random=True)["cards"]:
+        decision = "accepted" if " " in card["key"] else "rejected"
+        filled("judge", id=card["key"], candidate=card["key"], decision=decision, drawn="random", sample="s")
+    filled("evaluate", options={}, sample="s")
+    filled.finished()
+    assert files_with("secret", filled.folder) > {"terms.parquet", "findings.xlsx", "findings.json"}
+    assert files_with("wind turbine", filled.folder) > {"report.html", "sample.tsv"}
+
+    assert filled("remove_document", name="turbines.conllu") == {"set_aside": []}
+    assert give_up(filled) == {name: ["1 document was removed."] for name in NAMES}
+    assert not any(each["is_missing"] for each in filled("state")["outdated"].values())
+    assert files_with("secret", filled.folder) == set()
+    assert files_with("wind turbine", filled.folder) == {"terms.parquet", "terms.labels.db"}
+    assert list((filled.folder / "index" / "lookup").iterdir()) == []
+
+    filled("start", step="evaluate")
+    assert steps_of_update(filled) == list(NAMES)
+    assert files_with("wind turbine", filled.folder) == {"terms.labels.db"}
+    assert "heat pump" in (filled.folder / "sample.tsv").read_text("utf-8")
+    assert "turbines" not in str(filled("state")["results"]["index"]["notes"])
+
+
+def test_a_removal_sets_an_edited_result_aside(filled):
+    (filled.folder / "findings.xlsx").write_bytes(b"my remarks")
+    assert filled("remove_document", name="turbines.conllu") == {"set_aside": ["findings (2).xlsx"]}
+    assert (filled.folder / "findings (2).xlsx").read_bytes() == b"my remarks"
+
+
+def test_after_a_removal_the_language_is_known_and_the_other_text_is_still_tagged(app, monkeypatch):
+    monkeypatch.setenv("COLLEX_CACHE", str(app.folder / ".collex" / "cache"))  # as a worker has it
+    app.upload("a.txt", FRENCH * 5)
+    app.upload("b.txt", f"{FRENCH * 4} Voilà.")
+    app("start", step="extract", options={"pattern": "ngrams"})
+    app.finished()
+    app("remove_document", name="a.txt")
+    [tagged] = app.folder.rglob("*.tokens")
+    written = tagged.stat().st_ino
+    app.finished()
+    assert [path.stat().st_ino for path in app.folder.rglob("*.tokens")] == [written]
+    app.upload("en.txt", ENGLISH * 5)
+    app("remove_document", name="b.txt")
+    assert "This project is in French" in app.finished()["job"]["error"]
+
+
+def test_an_accepted_term_is_exported_with_its_word_class_after_the_last_document(filled):
+    filled("judge", id="1", candidate="wind turbine", decision="accepted", drawn="list")
+    for name in ("turbines.conllu", "pumps.conllu"):
+        filled("remove_document", name=name)
+    [row] = csv.DictReader(filled.exported().splitlines())
+    assert (row["term"], row["word_class"]) == ("wind turbine", "noun")
+    assert files_with("relief", filled.folder) == set() and filled("queue")["cards"] == []
+
+
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_an_accepted_term_stays_without_the_example_from_a_removed_document(filled, by_hand):
     filled("judge", id="1", candidate="wind turbine", decision="accepted", drawn="list")
@@ -157,7 +219,6 @@ def test_a_table_that_was_made_by_hand_is_kept_but_not_explained(filled):
     assert "secret" in filled.post("rows").text
     filled("remove_document", name="turbines.conllu")
     assert "secret" not in filled.post("rows").text
-    assert "was removed" in filled.ask("export", save="csv")["error"]
 
 
 def test_documents_in_another_language_raise_a_question(app):
@@ -247,6 +308,8 @@ def test_a_project_of_format_1_opens_whole_and_current(old_project):
         assert app("findings")["counts"] == {"variant": 1, "unused": 1}
         assert [item["collocation"] for item in app("entries")["items"]] == ["heat pump"]
         assert "heat pump" in app.exported() and app("progress")["status"]["counts"]["rejected"] == 1
+        with Store(old_project / "terms.labels.db") as store:
+            assert {term.word_class for term in store.terms().values()} == {"noun"}
         assert json.loads(record.read_text("utf-8"))["format_version"] == 1  # looking is no change
         app("switch_annotator", name="bob")
         app.restart()

@@ -15,7 +15,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from application import App, document, new_project
+from application import App, document, files_with, new_project
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -85,8 +85,8 @@ class Model:
         return {term for term, own in (annotator or self.me).decisions.items() if own == decision}
 
 
-def with_table(machine):
-    return "extract" in machine.model.made_from
+def with_candidates(machine):
+    return bool(machine.model.candidates)
 
 
 class Application(RuleBasedStateMachine):
@@ -124,8 +124,14 @@ class Application(RuleBasedStateMachine):
         name = pick(self.model.documents, choice)
         self.app("remove_document", name=f"{name}.conllu")
         self.model.documents.remove(name)
+        made_from = self.model.made_from
+        for result in ("index", "check"):  # they are deleted, so bringing the document back is not enough
+            if name in made_from.get(result, [()])[0] or (result == "check" and not self.model.termbase):
+                made_from.pop(result, None)
+        if "index" not in made_from:
+            self.model.older_than_index = {*RESULTS[1:]}
         if not self.model.documents:
-            self.model.made_from.clear()
+            self.model.made_from = {"extract": (frozenset(), None)}  # a table without rows
         self.job_goes_on()
 
     @rule(name=st.sampled_from([None, *TERMBASES]))
@@ -191,27 +197,27 @@ class Application(RuleBasedStateMachine):
     def cards(self, **filters):
         return {card["form"]: card for card in self.app("rows", **filters)["cards"]}
 
-    @precondition(with_table)
+    @precondition(with_candidates)
     @rule(choice=choices, decision=st.sampled_from([*DECISIONS, "open"]))
     def judge(self, choice, decision):
         cards = self.cards() | self.cards(decision="accepted")  # which has those without a row too
         self.judge_card(cards[pick(cards, choice)], decision)
 
-    @precondition(with_table)
+    @precondition(with_candidates)
     @rule(search=st.sampled_from(["", "e", "pump", "r"]), decision=st.sampled_from(DECISIONS[:2]))
     def judge_in_bulk(self, search, decision):
         decided = {term for term, own in self.model.me.decisions.items() if own != "open"}
         rows = {term for term in self.model.candidates - decided if search in term}
         self.act("judge_rows", dict.fromkeys(rows, decision), decision=decision, filters={"search": search})
 
-    @precondition(with_table)
+    @precondition(with_candidates)
     @rule(answers=st.lists(st.sampled_from(DECISIONS[:2]), max_size=2))
     def sample(self, answers):
         self.model.me.samples.append(self.act("draw", {}, size=2, of_all=True))
         for card, decision in zip(self.app("queue", random=True)["cards"], answers, strict=False):
             self.judge_card(card, decision)
 
-    @precondition(lambda self: with_table(self) and self.model.me.trail)
+    @precondition(lambda self: self.model.me.trail)
     @rule()
     def undo(self):
         me = self.model.me
@@ -236,15 +242,16 @@ class Application(RuleBasedStateMachine):
     @invariant()
     def check_every_view(self):
         self.what_is_out_of_date_is_marked()
-        if with_table(self):
-            self.all_views_give_the_same_counts()
-            self.the_export_has_the_accepted_terms_and_no_view_has_removed_text()
+        self.all_views_give_the_same_counts()
+        self.the_export_has_the_accepted_terms_and_no_view_has_removed_text()
+        for name in DOCUMENTS.keys() - self.model.documents:  # a file's name may stay in the record
+            assert files_with(name, self.app.folder) <= {"collex-project.json"}
 
     def what_is_out_of_date_is_marked(self):
         model, state = self.model, self.app("state")
         assert model.outdated <= state["outdated"].keys() <= model.outdated | model.older_than_index
         assert (state["job"] and state["job"]["state"]) == model.job
-        assert (state["annotator"], bool(state["table"])) == (model.name, with_table(self))
+        assert state["annotator"] == model.name
         assert [name for name, _ in self.app("documents")["files"]] == [
             f"{name}.conllu" for name in sorted(model.documents)
         ]
@@ -256,6 +263,11 @@ class Application(RuleBasedStateMachine):
             assert status["counts"][decision] == len(model.decided(decision))
         unjudged = model.candidates.difference(*map(model.decided, DECISIONS))
         assert self.cards(decision="open").keys() == unjudged and status["counts"]["open"] == len(unjudged)
+        assert (status["candidates"], status["seen"]) == (
+            len(model.candidates),
+            len(model.candidates - unjudged),
+        )
+        assert sum(status["counts"][each] for each in DECISIONS) == status["seen"] + status["without_row"]
         assert [sample["id"] for sample in status["samples"]] == model.me.samples
         listed = {each["annotator"]: each for each in self.app("annotators")["annotators"]}
         assert listed.keys() <= model.annotators.keys()
@@ -323,6 +335,8 @@ TOUR = [
     ("restart",),
     ("work", 3),
     ("switch_annotator", 1),
+    ("remove", 0),
+    ("remove", 0),
     ("undo",),
     ("undo",),
 ]

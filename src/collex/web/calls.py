@@ -81,10 +81,10 @@ class Calls:
         return {"total": len(files), "found": len(found), "files": list(sizes.items())}
 
     def remove_document(self, name: str) -> Json:
-        """Delete a document with all that quotes it. The decisions stay."""
+        """Delete a document with all that quotes it. Names the edited results that were `set_aside`."""
         self._project.require_own_corpus()
-        self._opened.remove_document(file_named(self._project, DOCUMENTS, name))
-        return self.state()
+        set_aside = self._opened.remove_document(file_named(self._project, DOCUMENTS, name))
+        return {"set_aside": [path.name for path in set_aside]}
 
     def start(self, step: str, options: Json | None = None) -> Json:
         """Make the index, the terms or the report anew, with these options or else with the present ones."""
@@ -188,6 +188,8 @@ class Calls:
         if sample is not None:
             with self._opened.workbench() as bench:
                 bench.write_sample(sample, self._project.folder / SAMPLE)
+            with self._project.changing() as record:
+                record.sample = sample
         return self.start("evaluate", options)
 
     def output(self, step: str) -> bytes:

@@ -21,8 +21,9 @@ from collex.tables import load_table
 from collex.web.judging.evidence import evidence_from
 from collex.web.judging.workbench import Workbench
 from collex.web.projects import entries
+from collex.web.projects.erasing import erase_removed_text
 from collex.web.projects.migration import upgrade
-from collex.web.projects.project import CACHE, HIDDEN, INDEX, SHOWN, TABLE, Project
+from collex.web.projects.project import CACHE, HIDDEN, INDEX, Project
 from collex.web.projects.results import Results
 from collex.web.projects.uploads import remove_file
 from collex.web.work.job import Job
@@ -111,8 +112,6 @@ class OpenProject:
     def _open_table(self) -> Workbench:
         project = self.project
         table = load_table(project.folder / project.table)
-        if table.is_empty():
-            raise CollexError("The table has no candidates.", "Lower {--min-freq}, or add documents.")
         lines = None
         if self.has_corpus:
             lines = evidence_from(Concordancer(project.folder / INDEX, table, Reading(), Resources()))
@@ -133,8 +132,11 @@ class OpenProject:
             self._current = None
             self._table_files.close()
 
-    def remove_document(self, path: Path) -> None:
-        """Delete a document with all that quotes it, and begin to make the results anew. Decisions stay."""
+    def remove_document(self, path: Path) -> list[Path]:
+        """Delete a document with all that quotes it, and begin to make the results anew. Decisions stay.
+
+        Gives the results that a person has edited, which are set aside.
+        """
         project = self.project
         self.job.dismiss()
         self.supervisor.end_queries(project)
@@ -147,12 +149,10 @@ class OpenProject:
                 forget_text_of([project.folder / path], cache)
             remove_file(project, path)
             self.results.look_again()
-            self.results.forget_removed_examples()
-            if not self.results.documents():
-                with project.changing() as record:
-                    record.results = {}
-                    project.remove(INDEX, TABLE, SHOWN)
+            with project.changing():
+                set_aside = erase_removed_text(self.results)
         self.job.start()
+        return set_aside
 
     def rename_annotator(self, name: str) -> None:
         """Go on under another name, which the decisions and samples so far get too."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 import hashlib
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
@@ -165,9 +165,12 @@ def build_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool = F
     dropped = _write_index(corpus, index, runner, overwrite)
     if dropped:
         warn(
-            "Dropped {files} that the corpus no longer has: {names}.",
-            files=counted(len(dropped), "file"),
-            names=some([file.title for file in dropped]),
+            either(
+                terminal="Dropped {files} that the corpus no longer has: {names}.",
+                page="Removed from the index, as no longer among the documents: {names}.",
+                files=counted(len(dropped), "file"),
+                names=some([file.title for file in dropped]),
+            )
         )
 
 
@@ -231,12 +234,26 @@ def _write_index(corpus: Corpus, index: Path, runner: Runner, overwrite: bool) -
     return dropped
 
 
+def keep_only_files(index: Path, titles: Container[str]) -> None:
+    """Delete from an index, if it exists, the shards and lookup files that may hold any other file's text.
+
+    An index that loses a file is unfinished until it is built again. It keeps its language and other shards.
+    """
+    for side in filter(is_index, (index, index / TRANSLATION)):
+        manifest = read_manifest(side)
+        kept = [group for group in manifest.groups if all(file.title in titles for file in group.files)]
+        if len(kept) < len(manifest.groups):
+            manifest = replace(manifest, complete=False, groups=kept)
+            write_manifest(side, manifest)
+        _remove_outdated(Index(side, manifest))
+
+
 def _remove_outdated(index: Index) -> None:
     """Remove the shards and lookup files that the manifest no longer names."""
-    for outdated in set((index.path / LOOKUP).iterdir()) - {index.lookup_folder}:
+    for outdated in set((index.path / LOOKUP).glob("*")) - {index.lookup_folder}:
         if _OWN_FOLDER.fullmatch(outdated.name):
             shutil.rmtree(outdated, ignore_errors=True)  # Windows keeps what another program has open
     current = {name for group in index.manifest.groups for name in group.shards}
-    for path in (index.path / SHARDS).iterdir():
+    for path in (index.path / SHARDS).glob("*"):
         if path.name not in current and _OWN_FILE.fullmatch(path.name):
             path.unlink()

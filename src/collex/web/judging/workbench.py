@@ -204,7 +204,10 @@ class Workbench:
         return bool(sample.design["table"] == self.matcher.fingerprint or sample.design["collex"] == "0.1.0")
 
     def status(self) -> Json:
-        """The counts and the samples, which most answers carry. `counts` has the terms without a row too."""
+        """The counts and the samples, which most answers carry.
+
+        The decisions in `counts` add up to the candidates that were `seen` and the terms `without_row`.
+        """
         in_table = dict(
             zip(DECISIONS, np.bincount(self._decisions, minlength=len(DECISIONS)).tolist(), strict=True)
         )
@@ -217,8 +220,9 @@ class Workbench:
         recent = sorted((each.time, LABELS[each.decision]) for each in served if each.decision in LABELS)
         return {
             "counts": {decision: count + rowless[decision] for decision, count in in_table.items()},
-            "with_row": in_table["accepted"] + in_table["rejected"],
-            "without_row": rowless["accepted"] + rowless["rejected"],
+            "candidates": len(self._keys),
+            "seen": len(self._keys) - in_table["open"],
+            "without_row": rowless.total() - rowless["open"],
             "unjudged": in_table["open"] + in_table["skipped"],
             "revision": self._ledger.revision,
             "recent": [label for _, label in recent[-50:]],
@@ -393,6 +397,7 @@ class Workbench:
         return {
             "cards": [self._card(key) | {"drawn": "list"} for key in keys],
             "total": total,
+            "without_row": len(rowless),
             "open": int((self._decisions[rows] == _OPEN).sum()),
             "page": page,
             "size": ROWS_PER_PAGE,

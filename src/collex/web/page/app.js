@@ -2,8 +2,8 @@
 
 import { go, viewName } from "./address.js";
 import { call, on, pageOf, projectName, server, site } from "./api.js";
-import { $, button, counted, element, fill, find, findAll, hint, link, notice, showAlert, showSection, targetOf } from "./dom.js";
-import { documentsView } from "./project/documents.js";
+import { $, button, element, fill, find, findAll, hint, link, notice, number, showAlert, showSection, targetOf } from "./dom.js";
+import { documentsView, shortName } from "./project/documents.js";
 import { homeView } from "./project/home.js";
 import { showJob } from "./project/job.js";
 import { showOutdated } from "./project/outdated.js";
@@ -94,9 +94,9 @@ function route() {
 
 /** @param {Project} before */
 function showNews(before) {
-  const [earlier, skipped] = [before, project].map(({ results }) => (results.index?.skipped ?? []).map(({ file, reason }) => `${file} ${reason}`));
-  const fresh = skipped.filter((note) => !earlier.includes(note)).length;
-  if (fresh) showAlert("skipped", `Something was left out of the documents (${counted(fresh, "note")}). `, link("#documents", "See what, and why."));
+  const [earlier, skipped] = [before, project].map(({ results }) => (results.index?.skipped ?? []).map(({ file, reason }) => `${shortName(file)} (${reason})`));
+  const [first, ...others] = skipped.filter((note) => !earlier.includes(note));
+  if (first) showAlert("skipped", `Left out: ${first}${others.length ? `, and ${number(others.length)} more` : ""}. `, link("#documents", "See what, and why."));
   // Whoever has waited for the first terms wants to judge them.
   if (!before.table && project.table && viewName() === "documents") go("#judge");
 }

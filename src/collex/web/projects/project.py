@@ -47,6 +47,7 @@ class Record:
         owns_corpus: False if the index was made on the command line, of files that may lie anywhere.
         options: By verb, those that the user chose.
         termbase: The name of that list.
+        sample: The id of the sample that the report was last asked for.
         without_pipeline: Whether the user goes on without one that was offered.
         pipelines: The codes of the languages whose pipelines were fetched from its page.
         stores: By file name, the language and the target language of each label store. The last is in use.
@@ -60,6 +61,7 @@ class Record:
     owns_corpus: bool = True
     options: dict[str, Json] = field(default_factory=dict)
     termbase: str | None = None
+    sample: str | None = None
     without_pipeline: bool = False
     pipelines: list[str] = field(default_factory=list)
     stores: dict[str, list[str | None]] = field(default_factory=dict)

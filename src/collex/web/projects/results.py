@@ -143,7 +143,9 @@ class Results:
             inputs["extract_options"] = self.options_input("extract", record.options.get("extract", {}))
         if name == "evaluate":
             values = record.options.get("evaluate", {})
-            sample = None if "gold" in values else self.digest(SAMPLE)
+            then = record.results.get(name, {}).get("inputs", {}).get("evaluate_options", {})
+            # A sheet that went with a document is no change of the user's.
+            sample = None if "gold" in values else self.digest(SAMPLE) or then.get("sample")
             inputs["evaluate_options"] = self.options_input("evaluate", values) | {"sample": sample}
             inputs["extract"] = self.identity("extract")
         return inputs
@@ -153,7 +155,7 @@ class Results:
     def _is_wanted(self, name: str) -> bool:
         project = self.project
         if name == "evaluate":  # only ever made on request
-            return name in project.record.results and self.identity(name) is not None
+            return name in project.record.results and bool(self.identity(name) or self.has_removed_text(name))
         if name == "index":
             return bool(self.documents())
         if not project.is_lasting:
@@ -185,9 +187,9 @@ class Results:
         for name in filter(self._is_wanted, NAMES):
             made = self.project.record.results.get(name)
             changes = self._changes(made["inputs"], self.inputs(name)) if made else []
-            is_missing = not (made and self.identity(name))
+            is_withheld = self.has_removed_text(name)  # such a result may have been deleted for that
+            is_missing = not (made and (self.identity(name) or is_withheld))
             if is_missing or changes:
-                is_withheld = self.has_removed_text(name)
                 outdated[name] = {"is_missing": is_missing, "changes": changes, "is_withheld": is_withheld}
         return outdated
 

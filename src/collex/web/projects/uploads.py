@@ -15,7 +15,8 @@ from pathlib import Path
 from collex.core.errors import CollexError
 from collex.core.paths import readable
 from collex.corpus.index import manifest
-from collex.files.access import content_suffix, is_compressed
+from collex.files.access import content_suffix, is_compressed, sidecar_of
+from collex.files.outputs.authorship import Authorship, authorship_of
 from collex.web.projects.project import Project
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]')
@@ -45,6 +46,18 @@ def numbered_names(name: str) -> Iterator[str]:
     stem, extension = _stem_and_extension(name)
     yield name
     yield from (f"{stem} ({number}){extension}" for number in count(2))
+
+
+def set_aside_if_edited(path: Path) -> Path | None:
+    """Rename a result that the user has edited, since the page cannot ask for a name. Gives its new path."""
+    if not path.is_file() or authorship_of(path) in (Authorship.NOBODY, Authorship.COLLEX):
+        return None
+    kept = path.rename(
+        next(new for new in map(path.with_name, numbered_names(path.name)) if not new.exists())
+    )
+    with suppress(FileNotFoundError):
+        sidecar_of(path).rename(sidecar_of(kept))
+    return kept
 
 
 def require_room(project: Project, size: int) -> None:

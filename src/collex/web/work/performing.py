@@ -19,13 +19,12 @@ from collex.core.questions import Question
 from collex.core.table import Table
 from collex.corpus import Corpus, Reading
 from collex.corpus.batch import Batch
-from collex.files.outputs import Destination
 from collex.languages import Language, language_named
 from collex.profiles.stored import StoredTables, source_for
 from collex.report.profile import CONTEXT_ON_PAGE, marked_pieces
 from collex.running import Resources, Runner, running
 from collex.web.projects.project import SHOWN, SHOWN_FINDINGS, SHOWN_REPORT, Json
-from collex.web.projects.uploads import numbered_names
+from collex.web.projects.uploads import set_aside_if_edited
 from collex.web.wording import PageWording
 from collex.web.work.call import Call
 
@@ -92,16 +91,6 @@ def _save_findings_for_page(findings: Table) -> None:
     SHOWN_FINDINGS.write_text(json.dumps(shown), encoding="utf-8")
 
 
-def _set_aside_if_edited(path: Path) -> None:
-    """Rename a result that the user has edited, since the page has no way to choose another name."""
-    try:
-        Destination(path)
-    except CollexError:
-        if path.is_file():
-            kept = path.rename(next(name for name in numbered_names(path.name) if not Path(name).exists()))
-            warn("You had edited {path}, so it is now called {kept}.", path=path, kept=kept)
-
-
 def _require_language(call: Call, expected: Language) -> None:
     """Ask before the documents that were added or removed give the project another language."""
     found = Corpus(call.arguments[0], Reading.of(call.options)).language
@@ -153,8 +142,8 @@ def perform(call: Call) -> Json:
             return _run_and_save(call, path := Path(folder, call.output)) | {"content": path.read_bytes()}
     if call.output:
         SHOWN.mkdir(parents=True, exist_ok=True)
-        if call.verb in ("check", "evaluate"):
-            _set_aside_if_edited(call.output)
+        if call.verb in ("check", "evaluate") and (kept := set_aside_if_edited(call.output)):
+            warn("You had edited {path}, so it is now called {kept}.", path=call.output, kept=kept)
         return _run_and_save(call, call.output)
     result = getattr(collex, call.verb)(*call.arguments, **call.options)
     if isinstance(result, collex.Profile):

@@ -4,6 +4,11 @@ from __future__ import annotations
 
 from collex.core.errors import CollexError
 from collex.corpus.index.manifest import is_index, read_manifest
+from collex.labels.ledger import Ledger
+from collex.labels.matching import Matcher
+from collex.labels.sampling import write_as_sheet
+from collex.labels.store import Store
+from collex.tables import load_table
 from collex.web.forms import arguments_from_form
 from collex.web.projects.facts import automatic_options, index_facts, pipeline_offers
 from collex.web.projects.project import DOCUMENTS, FINDINGS, INDEX, LISTS, REPORT, SAMPLE, Json, Project
@@ -48,6 +53,19 @@ def call_for(step: str, project: Project) -> Call:
     known = {"known": termbase, "mark_known": True} if termbase else {}
     options = _default_extract_options(project, chosen) | known | chosen
     return Call("extract", (project.corpus,), options, project.table)
+
+
+def restore_sample(project: Project) -> None:
+    """Write the report's sample again, for the present table, if its sheet went with a document."""
+    if "gold" in project.record.options.get("evaluate", {}) or (project.folder / SAMPLE).exists():
+        return
+    with Store(project.folder / project.store, write=True) as store:
+        if not (sample := next((each for each in store.samples() if each.id == project.record.sample), None)):
+            raise CollexError("Choose a gold list, or a sample that you have judged.")
+        matcher = Matcher(load_table(project.folder / project.table))
+        ledger = Ledger(store, sample.annotator, matcher)
+        ledger.catch_up()
+        write_as_sheet(sample, ledger, matcher, project.folder / SAMPLE)
 
 
 def _default_extract_options(project: Project, chosen: Json) -> Json:

@@ -2,18 +2,20 @@
 
 import { parameters } from "../address.js";
 import { call, latestReader, pageOf } from "../api.js";
-import { $, askToConfirm, counted, element, fileSize, fill, find, hint, number, showSection, showingFailure, table } from "../dom.js";
+import { $, askToConfirm, counted, element, fileSize, fill, find, hint, number, showAlert, showSection, showingFailure, table } from "../dom.js";
 import { valuesOf } from "../form-values.js";
 import { fieldsOf, showFields } from "../forms.js";
 import { provenance } from "../made.js";
 import { languagesOf } from "./home.js";
 import { neededOffer, offerOf } from "./job.js";
-import { changeProject, project } from "./state.js";
+import { changeProject, project, watchProject } from "./state.js";
 import { acceptFiles, addDocuments, uploadList } from "./uploads.js";
 
 const STEPS = /** @type {const} */ (["index", "extract"]);
 const FORMS = { index: fieldsOf("index"), extract: fieldsOf("extract", ["known", "mark_known"]) };
 const MOST_SKIPPED_SHOWN = 500;
+
+export const shortName = (file) => file.replace(/^documents[\\/]/, "");
 
 function showFacts() {
   const { index, results, automatic, options } = project;
@@ -41,16 +43,18 @@ function showFacts() {
 function showSkipped() {
   const notes = project.job?.skipped ?? project.results.index?.skipped ?? [];
   const rows = notes.slice(0, MOST_SKIPPED_SHOWN);
-  const columns = [["file", "name", ({ file }) => file.replace(/^documents[\\/]/, "")], ["why", "name", ({ reason }) => reason]];
+  const columns = [["file", "name", ({ file }) => shortName(file)], ["why", "name", ({ reason }) => reason]];
   $("skipped").hidden = !notes.length;
   fill($("skipped"), element("h2", {}, "Left out"), element("div", { class: "scrolling", tabindex: 0 }, table(columns, rows)), notes.length > rows.length && hint(`And ${number(notes.length - rows.length)} more.`));
 }
 
-async function remove(name) {
-  if (!(await askToConfirm(`Remove ${name}?`, "The project's copy is deleted, with the examples that were taken from it. The terms are found anew, and your decisions stay.", "Remove it"))) return;
-  await changeProject("remove_document", { name });
+const remove = showingFailure(async (name) => {
+  if (!(await askToConfirm(`Remove ${name}?`, "The project's copy is deleted, with the examples, findings and report that were taken from it. The terms are found anew, and your decisions stay.", "Remove it"))) return;
+  const { set_aside } = await call("remove_document", { name }, 900);
+  if (set_aside.length) showAlert("news", `What you had edited is kept, and may still quote ${name}: ${set_aside.join(", ")}.`);
+  await watchProject();
   listFiles();
-}
+});
 
 const readFiles = latestReader("documents", ({ total, found, files }) => {
   const remover = ([name]) => element("button", { class: "plain", "aria-label": `Remove ${name}`, click: () => remove(name) }, "Remove");
@@ -81,12 +85,26 @@ async function deleteProject() {
   location.replace(pageOf());
 }
 
+// What the browser stores for a review, such as the trail for undoing, is named after its annotator.
+const storagePrefix = () => call("about", {}, 900).then(({ workspace }) => `collex:${workspace}:`, () => null); // null without terms
+
+function moveStored(before, after) {
+  for (const storage of [localStorage, sessionStorage]) {
+    for (const [key, value] of Object.entries(storage).filter(([key]) => key.startsWith(before))) {
+      storage.removeItem(key);
+      storage.setItem(after + key.slice(before.length), value);
+    }
+  }
+}
+
 // The review keeps one annotator's state, so the page is loaded anew.
 /** @param {ProjectCall} name @param {HTMLInputElement} input */
 const changeAnnotator = (name, input) =>
   showingFailure(async (/** @type {Event} */ event) => {
     event.preventDefault();
+    const before = name === "rename_annotator" && (await storagePrefix());
     await call(name, { name: input.value });
+    if (before) moveStored(before, (await storagePrefix()) ?? before);
     sessionStorage.setItem("collex:news", name === "rename_annotator" ? "You have a new name, and your decisions have moved with it." : "You judge as another person now. The earlier decisions stay with their annotator, and an export counts everyone's unless you choose.");
     location.reload();
   });

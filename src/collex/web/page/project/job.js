@@ -42,7 +42,7 @@ function stoppedJobContent({ state, title, step, error, answers }) {
   const stage = (...content) => element("span", { class: "stage" }, content);
   const settings = project.is_lasting && ["index", "extract"].includes(step) && [" ", link("#documents?settings", "Open the settings.")];
   if (offer && step !== "language") return offerOf(offer, true);
-  if (answers) return [stage(error), Object.entries(answers).map((answer) => answerButton(step, answer)), jobButton("dismiss", "Not now")];
+  if (answers) return [stage(error, settings), Object.entries(answers).map((answer) => answerButton(step, answer)), jobButton("dismiss", "Not now")];
   if (state === "cancelled") return [stage(`${title} was cancelled. What was done so far is kept.`), jobButton("resume", "Resume", primaryButton), jobButton("dismiss", "Dismiss")];
   return [
     stage(element("b", {}, `${title} did not work. `), error, settings),

@@ -30,22 +30,20 @@ function pressOnCard(key, card, afterDecision) {
 }
 
 function showProgress(random) {
-  const { counts, recent, sample, with_row, without_row } = server.status;
+  const { counts, recent, sample, candidates, seen, without_row } = server.status;
   const stat = (value, name) => element("p", { class: `stat ${name}` }, element("b", {}, number(value)), " ", name);
-  const total = Object.values(counts).reduce((sum, count) => sum + count);
-  const [done, all] = random && sample ? [sample.judged, sample.size] : [total - counts.open, total];
+  const [done, all] = random && sample ? [sample.judged, sample.size] : [seen, candidates];
   const hits = `${recent.filter(Boolean).length} of the last ${recent.length} accepted`;
   const ticks = recent.map((label) => element("i", { class: label ? "accepted" : "rejected" }));
-  const matched = `${counted(with_row, "label")} matched this table. `;
   fill(
     $("progress"),
     element("h3", { class: "eyebrow" }, random ? "Random sample" : "Your progress"),
-    !random && element("div", { class: "stats" }, stat(counts.accepted, "accepted"), stat(counts.rejected, "rejected")),
+    !random && element("div", { class: "stats" }, stat(counts.accepted, "accepted"), stat(counts.rejected, "rejected"), counts.skipped > 0 && stat(counts.skipped, "skipped")),
     element("progress", { max: all, value: done, "aria-label": "Candidates seen" }),
-    element("p", {}, `${number(done)} of ${number(all)} ${random ? "judged" : "seen"}`),
+    element("p", {}, `${number(done)} of ${number(all)} ${random ? "judged" : "candidates seen"}`),
+    !random && without_row > 0 && element("p", {}, "and ", element("a", { href: "#list?decision=elsewhere" }, `${counted(without_row, "term")} not in this table`)),
     random && element("p", {}, "The estimate comes when all are judged. ", element("a", { href: "#redraw" }, "Start over")),
     !random && recent.length > 0 && [element("div", { class: "ticks", "aria-hidden": true }, ticks), element("p", {}, hits)],
-    !random && without_row > 0 && element("p", { class: "rowless" }, matched, element("a", { href: "#list?decision=elsewhere" }, `${number(without_row)} did not.`)),
   );
 }
 
@@ -88,15 +86,16 @@ export function queueView(random, inspect) {
   }
 
   function showEnd() {
-    const { counts: { skipped }, sample } = server.status;
+    const { counts: { skipped }, sample, candidates } = server.status;
     if (random || !exhausted) return fill($("empty"), element("p", { class: "hint" }, "Waiting for the next candidates…"));
+    const next = element("a", { href: "#export" }, "Export the accepted terms.");
+    if (!candidates) return fill($("empty"), element("h2", {}, "There are no candidates."), element("p", {}, "Your decisions are kept. ", next));
     if (sample && !sample.estimate) {
       const left = `${number(sample.size - sample.judged)} of its ${counted(sample.size, "candidate")} still to judge. `;
       const link = element("a", { href: "#sample" }, "Go on with the sample.");
       return fill($("empty"), element("h2", {}, "Only the random sample is left."), element("p", {}, "You have ", left, link));
     }
     const hint = skipped ? `The list can show the ${counted(skipped, "skipped candidate")}. ` : "";
-    const next = element("a", { href: "#export" }, "Export the accepted terms.");
     fill($("empty"), element("h2", {}, "You have seen every candidate."), element("p", {}, hint, next));
   }
 

@@ -56,11 +56,11 @@ function preview({ annotators = [], terms, first }) {
   const columns = [
     ["term", "term", "term"],
     first.some((term) => term.translation) && ["translation", "translation", "term translation"],
-    annotators.length > 1 && ["accepted by", "accepted_by"],
+    annotators.length > 1 && ["accepted by", "accepted_by", "decision"],
     ["note", "note", "note"],
   ].filter((column) => column !== false);
   const row = (term) => element("tr", {}, columns.map(([, name, kind]) => element("td", { class: kind }, element("bdi", {}, term[name]))));
-  const heads = element("tr", {}, columns.map(([title]) => element("th", { scope: "col" }, title)));
+  const heads = element("tr", {}, columns.map(([title, , kind]) => element("th", { class: kind, scope: "col" }, title)));
   return [
     element("table", {}, element("thead", {}, heads), element("tbody", {}, first.map(row))),
     terms > first.length && element("p", { class: "hint" }, `And ${number(terms - first.length)} more.`),

@@ -106,7 +106,7 @@ export function listView(inspect) {
   /** @type {{ keys: string[], filters: object | null } | null} */
   let shown = null; // the open rows in view, and the filters that found them
 
-  // A term that collex has missed can be judged like any other. It then counts as one that the table lacks.
+  // A term that collex has missed is accepted when it is added. It then counts as one that the table lacks.
   function noMatch() {
     const form = chosen().search.trim().replace(/\s+/g, " ").normalize();
     const key = form.toLowerCase();
@@ -114,7 +114,8 @@ export function listView(inspect) {
       const { judgement, revision } = await call("history", { key });
       // A term that the table lacks has no kind or frequency, so these filters would hide it.
       for (const name of ["kind", "min_freq", "length"]) filters[name].value = "";
-      inspect({ key, form, numbers: {}, judgement, revision, drawn: "list" });
+      decide({ key, form, numbers: {}, judgement, revision, drawn: "list" }, "accepted");
+      showUndone(`“${form}” is added and accepted. Undo takes that back.`);
     });
     return ["No candidate matches. ", form && !filters.decision.value && button(add, `Add “${form}” as a term`)];
   }
@@ -137,7 +138,7 @@ export function listView(inspect) {
       [sorter("rank"), "number", (card) => number(card.rank)],
       [sorter("candidate"), "term", termOf],
       ...(about.translated ? [[sorter("translation"), "term translation", translatedAs]] : []),
-      ["decision", null, (card) => badge(judgementOf(card).decision)],
+      ["decision", "decision", (card) => badge(judgementOf(card).decision)],
       ...figures
         .filter((name) => about.columns.includes(name))
         .map((name) => [sorter(name), ["f", filters.sort.value].includes(name) ? "number" : "number extra", (card) => number(card.numbers[name])]),
@@ -147,7 +148,8 @@ export function listView(inspect) {
     showBulk(answer);
     const first = page * answer.size;
     const range = `${number(first + 1)}–${number(first + answer.cards.length)} of ${number(answer.total)}`;
-    $("range").textContent = answer.total ? range : "none";
+    const parts = answer.without_row ? `: ${counted(answer.total - answer.without_row, "candidate")} and ${number(answer.without_row)} not in this table` : "";
+    $("range").textContent = answer.total ? range + parts : "none";
   });
 
   function chosen() {
@@ -275,7 +277,7 @@ export function annotatorsView(inspect) {
     table.show(cards, [
       ["in dispute", "term", termOf],
       ...(about.translated ? [["translation", "term translation", translatedAs]] : []),
-      ["yours", null, (card) => badge(judgementOf(card).decision)],
+      ["yours", "decision", (card) => badge(judgementOf(card).decision)],
       ["others", "note", others],
     ]);
   });
