@@ -67,7 +67,10 @@ def test_an_index_keeps_its_tags_and_its_language(tmp_path, cli):
 
 def test_a_table_without_forms_serves_a_concordance(tmp_path):
     table = pl.DataFrame({"candidate": ["young horse"], "score": [1.0]})
-    assert len(collex.kwic(saved(tmp_path, TEXT, "a.txt"), "young horses", table=table, lang="en")) == 2
+    path = saved(tmp_path, TEXT, "a.txt")
+    with pytest.raises(collex.CollexError, match="Name that with --pattern"):
+        collex.kwic(path, "young horses", table=table, lang="en")
+    assert len(collex.kwic(path, "young horses", table=table, lang="en", pattern="terms")) == 2
 
 
 def test_dutch_auxiliaries_are_no_main_verbs(tmp_path):

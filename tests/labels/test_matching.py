@@ -90,6 +90,14 @@ def test_a_typed_term_may_be_inflected_and_a_triple_may_be_typed_as_its_form(ter
     assert labelled_rows(triples, {"zur Verfügung stellen": True}) == {"zu verfügung stellen": True}
 
 
+def test_the_key_of_a_triple_is_not_taken_for_another_triple(terms):
+    triples = terms(
+        {"in frage kommen": ["in Frage kommen"], "in kraft treten": ["in Kraft treten"]}, "de", "pnv"
+    )
+    labels = {"in fragen kommen": False, "in kraft treten": True}
+    assert labelled_rows(triples, labels) == {"in kraft treten": True}
+
+
 @pytest.mark.parametrize("other_spelling", ["hind legs", "Hind-Legs"])
 def test_agreement_is_the_same_everywhere(terms, bench_of, change, tmp_path, other_spelling):
     table = terms({"hind leg": ["hind legs"], "rein": ["rein"], "year": ["year"], "idea": ["idea"]})

@@ -18,6 +18,7 @@ from collex.languages.tagsets import known_tagsets
 SOURCE = Path(collex.__file__).parent
 # Codes that are also something else, such as an element of Word's XML or a word of a report.
 HOMONYMS = {
+    *(("rtf.py", codec) for codec in ("mac_arabic", "mac_greek", "mac_turkish")),  # Python's names
     ("latex.py", "pt"),
     ("advice.py", "it"),
     ("word.py", "tr"),

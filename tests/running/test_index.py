@@ -7,7 +7,7 @@ import pytest
 from corpora import conllu, counts, german, saved
 
 import collex
-from collex.corpus.index import writing as indexing
+from collex.corpus.indexing import shards as indexing
 from collex.tagging.taggers import HantaTagger
 
 OLD, NEW = conllu(german("alte/ADJA/alt Tür/NN")), conllu(german("neue/ADJA/neu Tür/NN"))

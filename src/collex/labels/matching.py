@@ -166,10 +166,15 @@ class Matcher:
         new = [term for term in dict.fromkeys(terms) if term not in self._found]
         rows = self._spellings_by_key(key for term in new for key in term.keys)
         found = {term: _unchanged_row(term, rows) for term in new}
-        if moved := [term for term in new if found[term] is None]:
+        if moved := [term for term in new if found[term] is None and not self._is_key_of_triple(term)]:
             found |= self._search(moved, rows)
         self._found |= found
         return [self._found[term] for term in terms]
+
+    def _is_key_of_triple(self, term: JudgedTerm) -> bool:
+        """Such an entry means only its own row: *in Fragen kommen* is not the idiom *in Frage kommen*."""
+        is_typed = not (term.seen_in or term.has_old_key)
+        return self._pattern == "pnv" and is_typed and term.form.islower()
 
     def _search(self, terms: list[JudgedTerm], rows: dict[str, list[str]]) -> dict[JudgedTerm, str | None]:
         """The rows of terms whose key or form has changed. `rows` has the spellings under their keys."""
