@@ -76,6 +76,8 @@ def has_acronym(text: pl.Expr) -> pl.Expr:
 
 def pieces_of(text: str) -> list[str]:
     """A word or phrase, split at its spaces, hyphens and apostrophes. The last two are pieces too."""
+    if text.isascii() and text.isalnum():  # as most words are, and extraction asks about all
+        return [text]
     return list(_PIECE.findall(text.translate(_MARK_TABLE)))
 
 

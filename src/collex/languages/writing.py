@@ -29,7 +29,8 @@ class Casing:
 
     def lower(self, text: str) -> str:
         """Text in the language's lower case."""
-        return text.translate(str.maketrans(self.own_lower_case)).lower()
+        own = self.own_lower_case
+        return (text.translate(str.maketrans(own)) if own else text).lower()
 
     def as_noun(self, word: str) -> str:
         """A word in lower case as a dictionary lists it, if it is a noun."""
