@@ -15,6 +15,8 @@ TRANSLATIONS = ("translation", "translations", KNOWN_TRANSLATION)
 
 _KNOWN = {name.lower(): name for name in (*COUNTS, *TEXTS, *LABELS, DESIGN, "annotator", "l1", "l2")}
 ENTRY_NAMES = ("candidate", "term", "candidates", "terms")
+# For a table without settings: the columns that only one pattern gives, whatever the measures.
+PATTERN_BY_COLUMN = {"supplements": "pnv", "abbreviation": "terms"}
 
 
 def heading_key(name: str | None) -> str:

@@ -13,6 +13,7 @@ from itertools import chain
 
 import polars as pl
 
+from collex.core.columns import PATTERN_BY_COLUMN
 from collex.core.keys import LIST_SEPARATOR, as_key, fingerprint, listed_texts, normalised, row_keys
 from collex.core.table import settings_of, with_settings
 from collex.labels.migration.old_keys import rows_of_old_keys
@@ -21,7 +22,6 @@ from collex.labels.terms import JudgedTerm, term_id
 from collex.languages import language_named
 from collex.tables.matching import language_of, matches
 
-_PATTERN_BY_COLUMN = {"supplements": "pnv", "abbreviation": "terms"}  # for a table without settings
 _WORD_CLASSES = {"NOUN": "noun", "PROPN": "noun", "ADJ": "adjective", "VERB": "verb", "ADV": "adverb"}
 
 
@@ -96,7 +96,7 @@ class Matcher:
         self.keys = row_keys(table["candidate"].cast(pl.String))
         self.language = language_of(table) or language_named(lang)
         recorded = settings_of(table)
-        guesses = (pattern for column, pattern in _PATTERN_BY_COLUMN.items() if column in table.columns)
+        guesses = (pattern for column, pattern in PATTERN_BY_COLUMN.items() if column in table.columns)
         self.target_lang: str | None = recorded.get("target_lang")
         self._pattern: str | None = recorded.get("pattern") or next(guesses, None)
         self._found: dict[JudgedTerm, str | None] = {}

@@ -12,6 +12,7 @@ import polars as pl
 from collex.bilingual.choice import translations_of
 from collex.bilingual.targets import has_terms, target_query
 from collex.core import limits
+from collex.core.columns import PATTERN_BY_COLUMN
 from collex.core.errors import CollexError
 from collex.core.keys import as_key, listed_texts, row_keys
 from collex.core.messages import note, some, warn
@@ -34,13 +35,11 @@ from collex.search.sentence_samples import is_large_index, sample_sentences
 from collex.search.target_lines import with_target_sides
 from collex.tagging.protocol import Depth
 
-_OWN_COLUMNS = {"terms": "abbreviation", "pnv": "supplements"}  # which they have whatever the measures
-
 
 def _pattern_by_columns(table: pl.DataFrame) -> str:
     """For a table without settings, the one pattern that gives its columns. Else raises `CollexError`."""
     columns = set(table.columns)
-    fitting = [name for name, column in _OWN_COLUMNS.items() if column in columns and "w1" in columns]
+    fitting = [name for column, name in PATTERN_BY_COLUMN.items() if column in columns and "w1" in columns]
     # The parts of the measure `combined` are columns too, and some patterns have their own.
     fitting = fitting or [name for name, each in PATTERNS.items() if each.ranking.weights.keys() <= columns]
     if len(fitting) != 1:
