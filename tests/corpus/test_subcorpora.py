@@ -18,7 +18,7 @@ from polars.testing import assert_frame_equal
 import collex
 from collex.corpus import Corpus, Reading
 from collex.running import Resources, running
-from collex.tagging.taggers import HantaTagger
+from collex.tagging.parser.tagger import ParserTagger
 
 
 @pytest.fixture(autouse=True)
@@ -366,8 +366,8 @@ def test_indexing_refuses_a_condition(cli):
 
 def test_files_outside_the_subcorpus_are_not_tagged(folders, monkeypatch):
     monkeypatch.setenv("COLLEX_CACHE", "cache")
-    tagged, tag = [], HantaTagger.tag
-    monkeypatch.setattr(HantaTagger, "tag", lambda self, texts: tagged.extend(texts) or tag(self, texts))
+    tagged, tag = [], ParserTagger.tag
+    monkeypatch.setattr(ParserTagger, "tag", lambda self, texts: tagged.extend(texts) or tag(self, texts))
     assert (set(counts(folders, "terms", where="folder=newspapers", lang="en")), tagged) == ({"dog"}, ["dog"])
     assert (len(counts(folders, "terms", lang="en")), tagged) == (4, ["dog", "ant", "cat"])
 

@@ -8,7 +8,7 @@ from corpora import conllu, counts, german, saved
 
 import collex
 from collex.corpus.indexing import shards as indexing
-from collex.tagging.taggers import HantaTagger
+from collex.tagging.parser.tagger import ParserTagger
 
 OLD, NEW = conllu(german("alte/ADJA/alt Tür/NN")), conllu(german("neue/ADJA/neu Tür/NN"))
 
@@ -180,8 +180,8 @@ def test_an_index_of_format_1_knows_its_originals(tmp_path, cli):
 
 def test_raw_text_is_tagged_once_and_never_stale(tmp_path, folder, monkeypatch):
     monkeypatch.setenv("COLLEX_CACHE", str(tmp_path / "cache"))
-    tagged, tag = [], HantaTagger.tag
-    monkeypatch.setattr(HantaTagger, "tag", lambda self, texts: tagged.extend(texts) or tag(self, texts))
+    tagged, tag = [], ParserTagger.tag
+    monkeypatch.setattr(ParserTagger, "tag", lambda self, texts: tagged.extend(texts) or tag(self, texts))
     saved(folder, "The young horse is here.", "a.txt")
     saved(folder, "We like young horses.", "b.txt")
     assert counts(folder, "adjn", ["f", "docs"], lang="en") == {"young horse": (2, 2)}

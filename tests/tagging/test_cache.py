@@ -20,7 +20,8 @@ from collex.languages import language_named
 from collex.tagging import protocol
 from collex.tagging.entries import frame_of, key_of, tagged_rows
 from collex.tagging.foreign import without_foreign_sentences
-from collex.tagging.taggers import HantaTagger, tagger_for
+from collex.tagging.parser.tagger import ParserTagger
+from collex.tagging.taggers import tagger_for
 
 RIGHT = {"young horse": (2, 2), "small horse": (1, 1)}
 OF_FIRST_RELEASE = f"{'0123456789' * 4}.parquet"
@@ -45,8 +46,8 @@ def texts(tmp_path):
 @pytest.fixture
 def tagged(monkeypatch):
     """The texts of each call of the tagger."""
-    calls, tag = [], HantaTagger.tag
-    monkeypatch.setattr(HantaTagger, "tag", lambda self, texts: calls.append(texts) or tag(self, texts))
+    calls, tag = [], ParserTagger.tag
+    monkeypatch.setattr(ParserTagger, "tag", lambda self, texts: calls.append(texts) or tag(self, texts))
     return calls
 
 
@@ -173,8 +174,8 @@ def test_a_run_outlives_the_clearing_of_its_entries(cache, texts, monkeypatch, t
 
 
 def test_a_run_outlives_the_removal_of_the_folder_as_it_tags(cache, texts, monkeypatch):
-    tag = HantaTagger.tag
-    monkeypatch.setattr(HantaTagger, "tag", lambda *arguments: shutil.rmtree(cache) or tag(*arguments))
+    tag = ParserTagger.tag
+    monkeypatch.setattr(ParserTagger, "tag", lambda *arguments: shutil.rmtree(cache) or tag(*arguments))
     assert pairs(texts) == RIGHT
 
 

@@ -6,11 +6,11 @@ import subprocess
 import sys
 
 import pytest
+from collex.tagging.hanta import Hanta
 from corpora import saved
 
 import collex
 from collex.languages import language_named
-from collex.tagging.hanta import Hanta
 from collex.tagging.taggers import tagger_for
 
 

@@ -4,14 +4,14 @@ from importlib.resources import files
 
 import polars as pl
 import pytest
+from collex.tagging.hanta import Hanta
+from collex.tagging.model import HantaModel
 from HanTa.HanoverTagger import HanoverTagger
 from hypothesis import given
 from hypothesis import strategies as st
 
 from collex.core.errors import CollexError
 from collex.languages import language_named
-from collex.tagging.hanta import Hanta
-from collex.tagging.model import HantaModel
 from collex.tagging.pipelines import frame_from_docs
 from collex.tagging.taggers import tagger_for
 

@@ -54,7 +54,7 @@ def list_languages() -> pl.DataFrame:
 
 
 def _tagger_columns(language: Language) -> dict[str, object]:
-    if language.tagger:
+    if language.has_parser:
         return {"tagger": "built in"}
     if source := installed_pipeline(language):
         described = pipeline_description(source)
@@ -119,7 +119,7 @@ def _language(name: str) -> Language:
 
 def _additions_needed(languages: list[Language]) -> list[Addition]:
     """What there is to add. It says why a language needs nothing, and stops if one cannot be added."""
-    if without := [each.name for each in languages if not (each.tagger or release_of(each))]:
+    if without := [each.name for each in languages if not (each.has_parser or release_of(each))]:
         raise CollexError(
             "collex knows no pipeline for {without}, so nothing was fetched. The patterns ngrams and window "
             "need none.",
@@ -133,7 +133,7 @@ def _additions_needed(languages: list[Language]) -> list[Addition]:
     for language in languages:
         if addition := addition_for(language):
             additions.append(addition)
-        elif language.tagger:
+        elif language.has_parser:
             note("{language} needs no download: its tagger is built in.", language=language.name)
         else:
             note(

@@ -5,18 +5,19 @@ from __future__ import annotations
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from collex.core.errors import CollexError
 from collex.languages.grammar import Clauses, Dependencies, Headwords, NounPhrases, Quoting, WordForms
-from collex.languages.tags import TaggerModel, Tagsets
+from collex.languages.tags import Tagsets
 from collex.languages.writing import Casing, Definitions, FileWords, Writing
 
 DEFINITION = "language.toml"
 UNDETERMINED = "und"  # ISO 639's code, and the folder for a corpus whose language is not known
 HOME = Path(__file__).parent
+NETWORK_FILE, VECTORS_FILE = "parser.onnx", "parser.npz"  # a parser's model
 
 _TABLES = {
     "casing": Casing,
@@ -30,7 +31,6 @@ _TABLES = {
     "dependencies": Dependencies,
     "quoting": Quoting,
     "tagsets": Tagsets,
-    "tagger": TaggerModel,
 }
 
 
@@ -67,7 +67,11 @@ class Language:
     dependencies: Dependencies = field(default_factory=Dependencies)
     quoting: Quoting = field(default_factory=Quoting)
     tagsets: Tagsets = field(default_factory=Tagsets)
-    tagger: TaggerModel | None = None
+
+    @cached_property
+    def has_parser(self) -> bool:
+        """Whether its folder holds a model for collex's parser."""
+        return self.folder is not None and (self.folder / NETWORK_FILE).is_file()
 
     def __bool__(self) -> bool:
         """The unknown language is false, as in `named or detected`."""

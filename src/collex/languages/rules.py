@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 from importlib.util import module_from_spec, spec_from_file_location
-from typing import NamedTuple
 
 import regex
 
@@ -14,16 +13,6 @@ from collex.core.errors import CollexError
 from collex.languages.definition import Language
 from collex.languages.dictionary import Dictionary
 
-
-class Token(NamedTuple):
-    """A word with its UPOS class, and its tag in the tagset of the language's tagger."""
-
-    form: str
-    upos: str
-    tag: str
-
-
-SENTENCE_EDGE = Token("", "PUNCT", "")
 _SHORTEST_LAST_PART = 4  # of a compound, or its end may be a word by chance
 PLURAL = "Plur"  # in place of a gender
 # For a lemma in lower case, how often a corpus shows it to have each gender.
@@ -161,19 +150,6 @@ class Rules:
             stem = form
         options = _replaced_ends(stem, endings) or [stem]
         return next((option for option in options if option in self.dictionary), options[0])
-
-    def may_be_verb(self, word: str) -> bool:
-        """Whether the built-in tagger may take a word that its model lacks for a verb."""
-        return True
-
-    def corrected_tag(self, sentence: Sequence[Token], at: int) -> str | None:
-        """A better tag than the built-in tagger gave, if the neighbours call for one.
-
-        Args:
-            sentence: The tokens. Those before `at` are corrected already.
-            at: The place of the token in question.
-        """
-        return None
 
 
 @cache

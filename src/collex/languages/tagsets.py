@@ -120,6 +120,12 @@ def tagset_of(language: Language, name: str) -> Tagset:
     return _read(language.folder / f"{name}.tsv", language.tagsets.titles[name], language)
 
 
+def pipeline_tagset(language: Language) -> Tagset | None:
+    """The tagset of spaCy's pipelines and collex's parser for this language, if collex has its map."""
+    name = language.tagsets.of_pipelines
+    return tagset_of(language, name) if name else None
+
+
 def known_tagsets() -> dict[str, Tagset]:
     """The shared ones and those of every language, by name.
 

@@ -49,7 +49,7 @@ class Addition:
 
 def addition_for(language: Language) -> Addition | None:
     """What adding a language would do. None if it has all that collex can fetch. This uses no network."""
-    if language.tagger or not (release := release_of(language)):
+    if language.has_parser or not (release := release_of(language)):
         return None
     needs_download = not (is_fetched(release) or package_folder(release.name))
     packages = missing_packages(release.requirements)

@@ -93,7 +93,7 @@ class Entries:
         """Store an entry, which others see only once it is whole."""
         draft = self._path(f".collex-{secrets.token_hex(6)}")
         try:
-            draft.write_bytes(zlib.compress(rows))
+            draft.write_bytes(zlib.compress(rows, 1))
             draft.replace(self._path(key))
         except FileNotFoundError:  # the cache was cleared just now, and this entry with it
             self.create_folder()

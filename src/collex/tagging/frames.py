@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
+
+from collex.tagging.sentences import Sentence
 
 SCHEMA = pl.Schema(
     {
@@ -42,3 +45,20 @@ class TokenFrame:
     def frame(self) -> pl.DataFrame:
         """All sentences so far."""
         return pl.DataFrame(self._columns, schema=SCHEMA)
+
+
+def frame_of_sentences(texts: Iterable[Iterable[Sentence]]) -> pl.DataFrame:
+    """The frame of texts that are only split into sentences and tokens."""
+    forms: list[str] = []
+    spaces: list[bool] = []
+    docs, sizes = [], []
+    for doc, sentences in enumerate(texts):
+        for sentence in sentences:
+            forms += sentence.forms
+            spaces += sentence.space_after
+            docs.append(doc)
+            sizes.append(len(sentence.forms))
+    numbers = np.repeat(np.arange(len(sizes)), np.array(sizes, dtype=np.intp))
+    known = {"doc": np.take(docs, numbers), "sentence": numbers, "form": forms, "space_after": spaces}
+    frame = pl.DataFrame(known, {name: SCHEMA[name] for name in known})
+    return frame.match_to_schema(SCHEMA, missing_columns="insert")

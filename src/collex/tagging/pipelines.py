@@ -21,7 +21,7 @@ from collex.core.messages import Flag, Message
 from collex.documents.characters import clean_characters
 from collex.documents.punctuation import STOPS
 from collex.languages import UNKNOWN, Language, language_named
-from collex.languages.tagsets import Tagset, tagset_of
+from collex.languages.tagsets import pipeline_tagset
 from collex.tagging.frames import TokenFrame
 from collex.tagging.installed import how_to_add, installed_pipeline, pipeline_name
 from collex.tagging.protocol import Tagger, fingerprint_of
@@ -78,12 +78,6 @@ def pipeline_tagger(named: Language, model: str) -> PipelineTagger:
         tagset=pipeline_tagset(own or named),
         source=source,
     )
-
-
-def pipeline_tagset(language: Language) -> Tagset | None:
-    """The tagset of spaCy's pipelines for this language, if collex has its map."""
-    name = language.tagsets.of_pipelines
-    return tagset_of(language, name) if name else None
 
 
 def _language(code: str) -> Language:

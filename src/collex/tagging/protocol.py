@@ -15,7 +15,7 @@ from collex.languages.tagsets import Tagset
 
 # A part of the cache's key. Raise it with any change to this package or to a language's folder that could
 # give other tokens, tags or lemmas, and with any change to the form of an entry.
-TAGGING_VERSION = 8
+TAGGING_VERSION = 9
 
 
 class Depth(IntEnum):
@@ -35,6 +35,7 @@ class Tagger(ABC):
     language: Language
     fingerprint: str  # changes whenever the output could
     memory: int  # bytes that one process needs
+    task_characters: int = 30_000  # so much text takes it about a second
     tagged: bool = False  # whether its tokens have word classes
     parses: bool = False
     tagset: Tagset | None = None  # of its `xpos`

@@ -5,8 +5,9 @@ Every decision looks only at the sentence so far and the next word, so text can 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -51,9 +52,11 @@ class Sentence(NamedTuple):
 
 def sentences(text: str, language: Language) -> Iterator[Sentence]:
     """The sentences of a clean text, in which a blank line ends one."""
+    tokens_of = _piece_splitter(language)
     for paragraph in PARAGRAPH_END.split(text):
-        forms, spaces = _tokens(paragraph, language)
-        yield from _split(forms, spaces, language)
+        if tokens := list(chain.from_iterable(map(tokens_of, paragraph.split()))):
+            forms, spaces, is_mark = zip(*tokens, strict=True)
+            yield from _split(forms, spaces, (*is_mark, True), language)
 
 
 def chunks(text: str, size: int) -> Iterator[str]:
@@ -97,22 +100,29 @@ def _token_pattern(inner_marks: str) -> regex.Pattern[str]:
     return regex.compile(_TOKEN.replace("INNER", inner_marks or "(?!)"), regex.VERBOSE)
 
 
-def _tokens(paragraph: str, language: Language) -> tuple[list[str], list[bool]]:
-    forms: list[str] = []
-    spaces: list[bool] = []
-    token = _token_pattern(language.writing.inner_marks)
-    for piece in paragraph.split():
-        if piece.isalpha() or piece in language.writing.elided:
-            forms.append(piece)
+@cache
+def _piece_splitter(language: Language) -> Callable[[str], tuple[tuple[str, bool, bool], ...]]:
+    """A function from the text between two spaces to its tokens, which remembers its answers.
+
+    Each token has its form, whether a space follows, and whether it is a mark, at which a sentence may end.
+    """
+    token, writing = _token_pattern(language.writing.inner_marks), language.writing
+
+    @lru_cache(maxsize=2**18)
+    def tokens_of(piece: str) -> tuple[tuple[str, bool, bool], ...]:
+        if piece.isalpha() or piece in writing.elided:
+            parts = [piece]
         else:
             parts = token.findall(piece)
-            if "'" in piece or language.writing.enclitics:
+            if "'" in piece or writing.enclitics:
                 parts = [word for part in parts for word in _without_clitics(part, language)]
-            forms += parts
-            spaces += [False] * (len(parts) - 1)
-        spaces.append(True)
-    check_token(max(forms, key=len, default=""))
-    return forms, spaces
+        check_token(max(parts, key=len, default=""))
+        return tuple(
+            (part, at == len(parts), part[0] in STOPS or part[-1] == "." or part in BULLETS or part == ")")
+            for at, part in enumerate(parts, 1)
+        )
+
+    return tokens_of
 
 
 def _without_clitics(word: str, language: Language) -> tuple[str, ...]:
@@ -128,12 +138,21 @@ def _without_clitics(word: str, language: Language) -> tuple[str, ...]:
     return (word,)
 
 
-def _split(forms: list[str], spaces: list[bool], language: Language) -> Iterator[Sentence]:
+def _split(
+    forms: Sequence[str], spaces: Sequence[bool], is_mark: Sequence[bool], language: Language
+) -> Iterator[Sentence]:
     """Gives full stops back to abbreviations and ordinals, and ends sentences at the other ones."""
     words: list[str] = []
     gaps: list[bool] = []
-    ending = False
-    for index, (form, space) in enumerate(zip(forms, spaces, strict=True)):
+    ending, index = False, -1
+    while (index := index + 1) < len(forms):
+        if not ending:  # nothing is to be decided before the next mark, or the last token
+            mark = min(is_mark.index(True, index), len(forms) - 1)
+            words += forms[index:mark]
+            gaps += spaces[index:mark]
+            _check_sentence(words)
+            index = mark
+        form, space = forms[index], spaces[index]
         following = forms[index + 1] if index + 1 < len(forms) else ""
         if form in BULLETS and words:
             yield Sentence(words, gaps)
@@ -160,15 +179,19 @@ def _split(forms: list[str], spaces: list[bool], language: Language) -> Iterator
         if ending and (space or last in "。！？") and following not in (",", ";", ")"):
             yield Sentence(words, gaps)
             words, gaps, ending = [], [], False
-        elif len(words) > limits.MAX_SENTENCE_TOKENS:
-            raise CollexError(
-                "The sentence that starts {words!r} is longer than the limit of {limit:,} tokens.",
-                "For a sentence a line, use {--format:tokens}.",
-                words=" ".join(words[:6]),
-                limit=limits.MAX_SENTENCE_TOKENS,
-            )
+        _check_sentence(words)
     if words:
         yield Sentence(words, gaps)
+
+
+def _check_sentence(words: list[str]) -> None:
+    if len(words) > limits.MAX_SENTENCE_TOKENS:
+        raise CollexError(
+            "The sentence that starts {words!r} is longer than the limit of {limit:,} tokens.",
+            "For a sentence a line, use {--format:tokens}.",
+            words=" ".join(words[:6]),
+            limit=limits.MAX_SENTENCE_TOKENS,
+        )
 
 
 def _keeps_stop(words: list[str], following: str, language: Language) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from importlib.metadata import version
 from itertools import chain
 
 import polars as pl
@@ -12,14 +11,13 @@ from typing_extensions import override
 
 from collex.core.errors import MissingPipeline
 from collex.languages import Language
-from collex.languages.tagsets import tagset_of
-from collex.tagging.frames import TokenFrame
+from collex.tagging.frames import frame_of_sentences
 from collex.tagging.guided import guided_tagger
-from collex.tagging.hanta import hanta
 from collex.tagging.installed import how_to_add, installed_pipeline
+from collex.tagging.parser.tagger import parser_for
 from collex.tagging.pipelines import pipeline_tagger
 from collex.tagging.protocol import Depth, Tagger, fingerprint_of
-from collex.tagging.sentences import sentences
+from collex.tagging.sentences import Sentence, sentences
 
 _MB = 2**20
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
@@ -31,11 +29,7 @@ class Tokeniser(Tagger):
 
     @override
     def tag(self, texts: list[str]) -> pl.DataFrame:
-        tokens = TokenFrame()
-        for doc, text in enumerate(texts):
-            for forms, spaces in sentences(text, self.language):
-                tokens.add(doc, form=forms, space_after=spaces)
-        return tokens.frame()
+        return frame_of_sentences(sentences(text, self.language) for text in texts)
 
 
 class CharacterTokeniser(Tagger):
@@ -43,26 +37,15 @@ class CharacterTokeniser(Tagger):
 
     @override
     def tag(self, texts: list[str]) -> pl.DataFrame:
-        tokens = TokenFrame()
-        for doc, text in enumerate(texts):
-            for forms, spaces in sentences(text, self.language):
-                parts = [_CHARACTER_OR_WORD.findall(form) for form in forms]
-                gaps = [[False] * (len(own) - 1) + [space] for own, space in zip(parts, spaces, strict=True)]
-                tokens.add(doc, form=list(chain(*parts)), space_after=list(chain(*gaps)))
-        return tokens.frame()
+        return frame_of_sentences(map(_in_characters, sentences(text, self.language)) for text in texts)
 
 
-class HantaTagger(Tagger):
-    """Gives tags and lemmas too, for a language whose folder names one of HanTa's models."""
-
-    @override
-    def tag(self, texts: list[str]) -> pl.DataFrame:
-        tokens = TokenFrame()
-        for doc, text in enumerate(texts):
-            for forms, spaces in sentences(text, self.language):
-                lemma, upos, xpos = zip(*hanta(self.language).tag(forms), strict=True)
-                tokens.add(doc, form=forms, space_after=spaces, lemma=lemma, upos=upos, xpos=xpos)
-        return tokens.frame()
+def _in_characters(sentence: Sentence) -> Sentence:
+    parts = [_CHARACTER_OR_WORD.findall(form) for form in sentence.forms]
+    gaps = (
+        [False] * (len(own) - 1) + [space] for own, space in zip(parts, sentence.space_after, strict=True)
+    )
+    return Sentence(list(chain(*parts)), list(chain(*gaps)))
 
 
 def tokeniser_for(language: Language) -> Tagger:
@@ -77,16 +60,8 @@ def tagger_for(language: Language, model: str | None, depth: Depth = Depth.PARSE
         return pipeline_tagger(language, str(model))
     if depth == Depth.WORDS and language.writing.spaces:
         return tokeniser_for(language)
-    if built_in := language.tagger:
-        return HantaTagger(
-            name="HanTa",
-            version=version("HanTa"),
-            language=language,
-            fingerprint=fingerprint_of(f"{language}{language.revision}", "HanTa", "simplemma", "wordfreq"),
-            memory=built_in.memory_mb * _MB,
-            tagged=True,
-            tagset=tagset_of(language, built_in.tagset),
-        )
+    if language.has_parser:
+        return parser_for(language)
     if pipeline := installed_pipeline(language):
         return guided_tagger(language, pipeline, parses=depth == Depth.PARSE)
     if not language.writing.spaces:

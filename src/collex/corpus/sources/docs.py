@@ -12,7 +12,8 @@ from collex.core.errors import CollexError
 from collex.corpus.sources.base import BlockPlan, Contents, Source
 from collex.corpus.sources.tagging import Passage, TaggedBlock
 from collex.languages import Language
-from collex.tagging.pipelines import frame_from_docs, pipeline_tagset
+from collex.languages.tagsets import pipeline_tagset
+from collex.tagging.pipelines import frame_from_docs
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,7 +41,7 @@ _PASSAGE_BYTES = 200
 _CHARACTERS_TO_TELL_A_LANGUAGE = 180  # a shorter document is never left out
 _SOURCES_TO_DETECT_A_LANGUAGE, _ROWS_TO_DETECT_A_LANGUAGE = 40, 5_000
 # Below this, starting processes that each load the model takes longer than it saves.
-_CHARACTERS_WORTH_A_PROCESS = 100_000
+_TASKS_WORTH_A_PROCESS = 3
 
 
 class Passage(NamedTuple):
@@ -224,7 +224,7 @@ class Tagging:
         waiting = [
             ([chunk for chunk, _ in task], runner.scratch.pickled([texts for _, texts in task]))
             for task in grouped_to_size(
-                self._uncached_chunks(sources), lambda each: each[0].characters, _CHUNK_CHARACTERS
+                self._uncached_chunks(sources), lambda each: each[0].characters, self.tagger.task_characters
             )
         ]
         record_origins((source.files, self._keys_of(source)) for source in sources)
@@ -241,7 +241,7 @@ class Tagging:
             folder=self._entries.folder,
         )
         tasks = ((self.tagger, texts) for _, texts in waiting)
-        most = 1 + total // _CHARACTERS_WORTH_A_PROCESS
+        most = 1 + total // (_TASKS_WORTH_A_PROCESS * self.tagger.task_characters)
         with progress("Tagging", total) as advance:
             results = runner.map_in_processes(_tag, tasks, self.tagger.memory, most)
             for entries, (task, _) in zip(results, waiting, strict=True):

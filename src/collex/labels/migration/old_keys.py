@@ -43,7 +43,7 @@ def _keys_have_lemmas_inside(language: Language, pattern: str | None) -> bool:
 def _is_mangled(word: str, language: Language) -> bool:
     """Whether this is no word of the language, and so can only be what a lemmatiser has made of one."""
     return (
-        bool(language.tagger) and word.isalpha() and language.casing.as_noun(word) not in Dictionary(language)
+        language.has_parser and word.isalpha() and language.casing.as_noun(word) not in Dictionary(language)
     )
 
 

@@ -1,11 +1,10 @@
-"""English lemmas, and corrections to the tagger's C5 tags."""
+"""English lemmas."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
-from collex.languages.rules import SENTENCE_EDGE, Rules, Token
+from collex.languages.rules import Rules
 
 _NO_PLURAL = ("ss", "us", "is", "'s", "lens")
 _ONLY_PLURAL = ("jeans", "means", "news", "species", "thanks")
@@ -29,7 +28,6 @@ _VERBS = {
     "thought": "think",
     "won": "win",
 }
-_NOMINAL = ("NOUN", "PROPN", "ADJ")
 
 
 class English(Rules):
@@ -91,28 +89,6 @@ class English(Rules):
             words.append(stem[:-1])
         return max(filter(self.dictionary.is_headword, words), key=self.dictionary.frequency, default="")
 
-    def corrected_tag(self, sentence: Sequence[Token], at: int) -> str | None:
-        """A better tag for a letter or a participle before a noun, and for *have* and *do* as main verbs."""
-        form, upos, tag = sentence[at]
-        if upos not in ("X", "VERB", "AUX"):
-            return None
-        before = sentence[at - 1] if at else SENTENCE_EDGE
-        ahead = sentence[at + 1 : at + 7] or [SENTENCE_EDGE]
-        if upos == "X":  # the letter of *C major*, but no unit: *5 m height*
-            is_unit = before.upos in ("NUM", "X", "SYM") or before.form == "/"
-            is_modifier = len(form) == 1 and form.isalpha() and ahead[0].upos == "NOUN" and not is_unit
-            return "AJ0" if is_modifier else None
-        if tag in ("VVG", "VVN", "VVD"):  # *the printed page*
-            return "AJ0" if before.tag in ("AT0", "DPS") and ahead[0].upos in _NOMINAL else None
-        # *Have* and *do* get the tag of a main verb where they are one.
-        return "VV" + tag[2:] if tag[:2] in ("VH", "VD") and not _is_auxiliary(tag, ahead) else None
-
 
 def _without_s(word: str) -> str:
     return _REGULAR_PLURAL.sub("", re.sub("ies$", "y", word))
-
-
-def _is_auxiliary(tag: str, ahead: Sequence[Token]) -> bool:
-    """Whether *have* or *do* is negated, or a verb follows past any adverbs and pronouns."""
-    word = next((word for word in ahead if word.upos != "ADV" and word.tag != "PNP"), ahead[0])
-    return word.tag == "XX0" or (word.upos in ("VERB", "AUX") and tag not in ("VDN", "VDG", "VHN"))

@@ -41,10 +41,6 @@ class Dutch(Rules):
             return word if role == "infinitive" and word.endswith("n") else self._verb(word)
         return word if upos == "PROPN" else self.dictionary.entry(word)
 
-    def may_be_verb(self, word: str) -> bool:
-        """Not if the dictionary has it as a plural in -en."""
-        return not (word.endswith("en") and self.dictionary.entry(word) in _stems(word[:-2]))
-
     def _noun(self, word: str, role: str) -> str:
         if role == "infinitive" or (role == "singular" and self.dictionary.frequency(word)):
             return word

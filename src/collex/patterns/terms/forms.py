@@ -83,14 +83,14 @@ class _NounLemmas:
 
     def _is_listed(self, lemma: str) -> bool:
         # Without the language's own rules, the dictionary is no surer than the tagger.
-        has_rules = self._language.tagger is not None
+        has_rules = self._language.has_parser
         return has_rules and rules_of(self._language).dictionary.is_headword(
             self._language.casing.as_noun(lemma)
         )
 
     def _attested(self, lemma: str, base_of: dict[str, str]) -> str:
         """In place of a lemma that never stands as a base form, the form that does."""
-        if lemma in self._bases or self._language.tagger:  # whose own rules have checked it
+        if lemma in self._bases or self._language.has_parser:  # whose own rules have checked it
             return lemma
         if lemma in base_of and lemma.startswith(base_of[lemma]):
             return base_of[lemma]
