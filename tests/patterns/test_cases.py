@@ -124,7 +124,11 @@ def test_lsm(tmp_path):
         for supplement, count in supplements.items()
     )
     rows = counts(
-        saved(tmp_path, text, "c.pos"), "pnv", ["lsm", "form", "n_supplements", "supplements"], measures="lsm"
+        saved(tmp_path, text, "c.pos"),
+        "pnv",
+        ["lsm", "form", "n_supplements", "supplements"],
+        measures="lsm",
+        pairing="clause",
     )
     lsm = pytest.approx(0.0016431, abs=1e-7)
     assert rows["in griff bekommen"] == (
@@ -140,7 +144,7 @@ def test_a_fused_article_is_a_supplement_however_it_is_tokenised(tmp_path):
     rest = "Verfügung/NN stellen/VVINF"
     text = conllu(german(f"zur/APPRART/zur {rest}\nzu/APPR der/ART {rest}\nzu/APPR der/ART {rest}"))
     text = text.replace("\n1\tzu\t", "\n1-2\tZur" + "\t_" * 8 + "\n1\tzu\t", 1)
-    rows = counts(saved(tmp_path, text), "pnv", ["form", "supplements"])
+    rows = counts(saved(tmp_path, text), "pnv", ["form", "supplements"], pairing="clause")
     assert rows == {"zu verfügung stellen": ("zur Verfügung stellen", "zur (2) | der (1)")}
 
 
@@ -148,14 +152,16 @@ def test_pairings_and_separated_particles(tagged):
     corpus = german(
         "Er/PPER nimmt/VVFIN/nehmen in/APPR Ruhe/NN an/PTKVZ ,/$, dass/KOUS es/PPER geht/VVFIN/gehen"
     )
-    assert tagged(corpus, "pnv") == {"in ruhe annehmen": 1}
+    assert tagged(corpus, "pnv", pairing="clause") == {"in ruhe annehmen": 1}
     assert tagged(corpus, "pnv", pairing="sentence") == {"in ruhe annehmen": 1, "in ruhe gehen": 1}
     assert tagged(corpus, "verb_particle") == {"nehmen an": 1}
 
 
 def test_an_english_phrase_ends_in_the_last_noun_of_a_run(tagged):
     corpus = universal("put/VERB into/ADP the/DET test/NOUN tubes/NOUN/tube")
-    assert tagged(corpus, "pnv", ["supplements"], lang="en") == {"into tube put": "the test (1)"}
+    assert tagged(corpus, "pnv", ["supplements"], lang="en", pairing="clause") == {
+        "into tube put": "the test (1)"
+    }
 
 
 def test_a_token_without_a_letter_is_no_adjective_or_noun(tagged):
@@ -238,7 +244,6 @@ def test_keyness(tmp_path):
         ({"pattern": "adjn", "length": 3}, "always has 2"),
         ({"pattern": "window"}, "--node"),
         ({"pairing": "clause"}, "belongs to --pattern adjn or pnv"),
-        ({"pattern": "pnv", "pairing": "dependency"}, "no parse"),
         ({"memory": "lots"}, "not a size"),
         ({"top": 0}, "at least 1"),
     ],
@@ -246,6 +251,11 @@ def test_keyness(tmp_path):
 def test_mistakes_in_options(tmp_path, options, message):
     with pytest.raises(collex.CollexError, match=message):
         collex.extract(saved(tmp_path, conllu(german("alte/ADJA Tür/NN"))), **options)
+
+
+def test_pairing_by_dependency_needs_a_parse_or_a_parser(tagged):
+    with pytest.raises(collex.CollexError, match="no parse"):
+        tagged(universal("guerre/NOUN civile/ADJ"), "adjn", pairing="dependency", lang="fr")
 
 
 def test_a_sentence_with_too_many_pairs_is_refused(tagged):

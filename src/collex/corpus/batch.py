@@ -25,6 +25,7 @@ METADATA_SCHEMA = pl.Schema({"document": pl.UInt32, "key": pl.String, "value": p
 
 Value = TypeVar("Value")
 _FEW_TYPES = 0.02
+_NO_LABEL = ("", "_", "-", "--")
 _MOST_KEPT_MASKS = 128  # of a batch. Patterns need fewer, but a query may have any number of conditions.
 
 FORM = pl.col("form")
@@ -68,6 +69,18 @@ class Parse:
     heads: Ints  # the position of each token's head; a root is its own
     relations: Ints  # rows of `labels`
     labels: pl.Series
+
+    @classmethod
+    def blank(cls, size: int) -> Parse:
+        """For so many tokens that have no parse."""
+        return cls(np.arange(size), np.zeros(size, dtype=np.intp), pl.Series([None], dtype=pl.String))
+
+    def is_blank(self) -> Mask:
+        """The tokens that have neither a head nor a label."""
+        is_no_label = self.labels.fill_null("").is_in(_NO_LABEL).to_numpy()
+        if not is_no_label.any():
+            return np.zeros(len(self.heads), dtype=bool)
+        return np.asarray(is_no_label.take(self.relations) & (self.heads == np.arange(len(self.heads))))
 
     def has(self, *labels: str, subtypes: bool = True) -> Mask:
         """The tokens that depend on their head by one of these relations: "obl" takes in "obl:arg"."""
@@ -305,9 +318,9 @@ def concatenated(batches: Sequence[Batch]) -> Batch:
         return np.concatenate([array + offset for array, offset in zip(arrays, offsets, strict=True)])
 
     sizes = [len(batch) for batch in batches]
-    parses = [batch.parse for batch in batches if batch.parse]
     parse = None
-    if len(parses) == len(batches):
+    if any(batch.parse for batch in batches):
+        parses = [batch.parse or Parse.blank(len(batch)) for batch in batches]
         parse = Parse(
             stacked([each.heads for each in parses], sizes),
             stacked([each.relations for each in parses], [len(each.labels) for each in parses]),

@@ -20,6 +20,7 @@ from collex.corpus.conditions import MetadataCondition
 from collex.corpus.index.lookup import Lookup
 from collex.corpus.opening import CorpusLike, FoundSources, find_sources
 from collex.corpus.options import Reading
+from collex.corpus.parsing import SentenceTest, with_missing_parses
 from collex.corpus.sources.base import Block, BlockPlan, Source
 from collex.corpus.sources.excerpt import Excerpt
 from collex.corpus.sources.raw import RawSource
@@ -35,18 +36,23 @@ from collex.tagging.protocol import Depth
 Result = TypeVar("Result")
 
 _MOST_SKIPPED_NAMED = 50
+_LARGEST_BLOCK_TO_PARSE = 2**21  # a few seconds' work, so that all workers have some and progress shows
 
 
 def _on_batch(
     block: Block,
     with_parse: bool,
+    parse_only: SentenceTest | None,
     subcorpus: Subcorpus,
     language: Language,
     function: Callable[..., Result],
     *arguments: Any,
 ) -> tuple[Result, BatchOutline, MetadataSurvey]:
     batch, survey, kept = subcorpus.taken_from(block.read(with_parse))
-    return function(batch.with_keys(language), *arguments), BatchOutline.of(batch, kept), survey
+    batch = batch.with_keys(language)
+    if with_parse:
+        batch = with_missing_parses(batch, language, parse_only)
+    return function(batch, *arguments), BatchOutline.of(batch, kept), survey
 
 
 class Corpus:
@@ -63,7 +69,7 @@ class Corpus:
         paths: The files and folders that were named.
         language: The one that was named or found, or else the unknown one.
         tagged: Whether all sources have word classes.
-        parsed: Whether all have a parse.
+        parsed: Whether all have a parse, or get one from the language's parser when a scan asks for it.
         totals: Its tokens, sentences and documents, known after the first scan or lookup.
         translation: The target side of a translation memory, or None. Its documents have the same numbers and
             ids as this side's, and that of an untranslated unit is empty.
@@ -95,7 +101,9 @@ class Corpus:
         self._contents = {source: contents for source in self.sources if (contents := source.contents)}
         self.language = self.reading.language or self._only_language()
         self.tagged = all(each.tagged for each in self._contents.values())
-        self.parsed = bool(self._contents) and all(each.parsed for each in self._contents.values())
+        lacks_parse = not all(each.parsed for each in self._contents.values())
+        self._needs_parser = lacks_parse and self.tagged and self.language.has_parser
+        self.parsed = self._needs_parser or (bool(self._contents) and not lacks_parse)
         self.has_raw_text = any(each.is_raw for each in self._contents.values())
         self.totals = Totals()
 
@@ -198,6 +206,7 @@ class Corpus:
         *arguments: Any,
         with_parse: bool = False,
         with_metadata: bool = False,
+        parse_only: SentenceTest | None = None,
     ) -> Iterator[tuple[Result, BatchPosition]]:
         """`function(batch, *arguments)` for each batch, in the order of the corpus, with the batch's place.
 
@@ -208,16 +217,18 @@ class Corpus:
             *arguments: The same for each batch.
             with_parse: Whether the function needs `Batch.parse`.
             with_metadata: Whether it needs `Batch.metadata`.
+            parse_only: Marks the sentences whose parse it reads, so that no others have to be parsed.
         """
         is_first = not self.totals.tokens
         self._prepare_once(runner)
-        plan = BlockPlan(runner.block_size, self.language, with_metadata or bool(self.subcorpus.conditions))
+        size = self.block_size_to_parse(runner) if with_parse and not parse_only else runner.block_size
+        plan = BlockPlan(size, self.language, with_metadata or bool(self.subcorpus.conditions))
         totals, whole, shares = Totals(), MetadataSurvey(), []
 
         def tasks() -> Iterator[tuple[Any, ...]]:
             for block in blocks_of(self.sources, plan):
                 shares.append(block.share)
-                yield block, with_parse, self.subcorpus, self.language, function, *arguments
+                yield block, with_parse, parse_only, self.subcorpus, self.language, function, *arguments
 
         with progress(label, self.size) as advance:
             for number, (result, outline, survey) in enumerate(runner.map(_on_batch, tasks())):
@@ -228,6 +239,10 @@ class Corpus:
             self._check(totals, whole)
             self.totals = totals
 
+    def block_size_to_parse(self, runner: Runner) -> int:
+        """The size of blocks that are read with their parse."""
+        return min(runner.block_size, _LARGEST_BLOCK_TO_PARSE) if self._needs_parser else runner.block_size
+
     def _check(self, totals: Totals, whole: MetadataSurvey) -> None:
         self.report_flaws(totals, whole.tokens)
         self.subcorpus.check(whole, totals.tokens, self._whole_name)
@@ -237,17 +252,18 @@ class Corpus:
         """Say what a reading of so many tokens left out, or raise `CollexError` if that is too much."""
         report_flaws(totals.flaws, tokens, self._whole_name)
 
-    def beginning(self, runner: Runner, tokens: int) -> Batch:
+    def beginning(self, runner: Runner, tokens: int, with_parse: bool = False) -> Batch:
         """The corpus's first sentences as one batch, until they have so many tokens."""
         self._prepare_once(runner)
         plan = BlockPlan(runner.block_size, self.language, bool(self.subcorpus.conditions))
         batches = []
         for block in blocks_of(self.sources, plan):
-            batch = self.subcorpus.taken_from(block.read(False))[0]
+            batch = self.subcorpus.taken_from(block.read(with_parse))[0]
             batches.append(batch.with_sentences(batch.sentence_starts < tokens).without_unused_types())
             if (tokens := tokens - len(batch)) <= 0:
                 break
-        return concatenated(batches or [Batch.empty()]).with_keys(self.language)
+        batch = concatenated(batches or [Batch.empty()]).with_keys(self.language)
+        return with_missing_parses(batch, self.language) if with_parse else batch
 
     def _prepare_once(self, runner: Runner) -> None:
         if not self._is_prepared:
@@ -310,6 +326,8 @@ class Corpus:
             warn("{--model} is not used: it tags raw text, and {name} has none.", name=name)
         for source in self.sources:
             source.report()
+        if self._needs_parser and self.depth == Depth.PARSE:
+            note("Where a parse is needed and {name} has none, collex's parser makes it.", name=name)
         if not self.parsed and any(each.parsed for each in contents):
             warn("Only some files of {name} have a parse, so collex goes by the tags alone.", name=name)
 

@@ -23,7 +23,7 @@ def reference_corpus(reference: CorpusLike, source: Corpus, choice: PatternChoic
     """The whole second corpus, read as the first is so that the keys agree, and a query that suits both."""
     reading = replace(source.reading, where=None, target_lang=None)
     other = Corpus(reference, reading, depth=source.depth)
-    if other.has_raw_text and not other.language:
+    if not other.language and source.language:
         other = Corpus(reference, replace(reading, lang=source.language.code), depth=source.depth)
     if other.language and source.language and other.language != source.language:
         raise CollexError(

@@ -44,7 +44,7 @@ def _stamp(scan: Scan, index: Index) -> str:
     """A hash of all that the tables are made from: the release, the sentences and the rules."""
     rules = [(slot.name, slot.group, str(slot.query.pattern.ranking)) for slot in _stored_slots(scan)]
     return hashlib.sha256(
-        repr((__version__, scan.corpus.language, index.manifest.stamp, rules)).encode()
+        repr((__version__, scan.corpus.language, scan.corpus.parsed, index.manifest.stamp, rules)).encode()
     ).hexdigest()
 
 

@@ -12,7 +12,7 @@ from collex.corpus.batch import Batch
 from collex.corpus.conditions import comparable, literal_values_met
 from collex.corpus.subcorpus import check_key, in_natural_order
 from collex.running import Runner
-from collex.search.passages import Wanted, hits_in, looked_up
+from collex.search.passages import Wanted, hits_in, looked_up, sentences_to_parse
 
 
 def _sums(values: pl.DataFrame, key: str, sizes: Ints, documents_of_hits: Ints) -> pl.DataFrame:
@@ -55,7 +55,14 @@ def distribution(corpus: Corpus, wanted: Wanted, key: str, runner: Runner) -> tu
         keys = set(documents.keys())
     else:
         scan = corpus.scan(
-            runner, "Counting", _in_batch, wanted, key, with_parse=wanted.with_parse, with_metadata=True
+            runner,
+            "Counting",
+            _in_batch,
+            wanted,
+            key,
+            with_parse=wanted.with_parse,
+            with_metadata=True,
+            parse_only=sentences_to_parse(wanted),
         )
         frames, totals, own_keys = zip(*(each for each, _ in scan), strict=True)
         sums = _summed_by_row(pl.concat(frames))

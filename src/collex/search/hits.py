@@ -55,7 +55,13 @@ def excerpt(
     if (lookup := corpus.lookup(runner)) and (sentences := sieve.sentences_in(lookup)) is not None:
         return corpus.with_blocks(lookup.blocks(sentences, runner, with_metadata))
     narrowed = corpus.scan(
-        runner, "Searching", _sentences_kept, sieve, with_parse=with_parse, with_metadata=with_metadata
+        runner,
+        "Searching",
+        _sentences_kept,
+        sieve,
+        with_parse=with_parse,
+        with_metadata=with_metadata,
+        parse_only=sieve.mask,
     )
     blocks = []
     # A pattern takes milliseconds even on a few sentences, so those of many batches go together.
@@ -73,7 +79,9 @@ def first_sentences(corpus: Corpus, sieve: Sieve, count: int, runner: Runner) ->
     if (lookup := corpus.lookup(runner)) and (sentences := sieve.sentences_in(lookup)) is not None:
         return lookup.batch(sentences[:count], corpus.parsed)
     batches = []
-    for batch, _ in corpus.scan(runner, "Searching", _sentences_kept, sieve, with_parse=corpus.parsed):
+    for batch, _ in corpus.scan(
+        runner, "Searching", _sentences_kept, sieve, with_parse=corpus.parsed, parse_only=sieve.mask
+    ):
         batches.append(batch.with_sentences(np.arange(len(batch.sentence_starts)) < count))
         if (count := count - len(batch.sentence_starts)) <= 0:
             break

@@ -16,6 +16,7 @@ from collex.corpus import Corpus
 from collex.corpus.batch import Batch, concatenated
 from collex.corpus.index.lookup import Lookup
 from collex.corpus.index.lookup.reading import SentenceBlock
+from collex.corpus.parsing import SentenceTest
 from collex.running import Runner
 from collex.running.scratch import Scratch
 from collex.search.phrases import Phrase
@@ -38,6 +39,11 @@ class Wanted(Protocol):
 
     def hits(self, batch: Batch) -> pl.DataFrame:
         """In the order of the text, the `candidate` and the `first` and `last` token of each occurrence."""
+
+
+def sentences_to_parse(wanted: Wanted) -> SentenceTest:
+    """Marks at least the sentences whose parse a search reads. Words side by side need none."""
+    return (wanted.apart if isinstance(wanted, Phrase) and wanted.apart else wanted).sieve.mask
 
 
 def _at_corpus_positions(hits: pl.DataFrame, batch: Batch, starts: Ints) -> pl.DataFrame:
@@ -161,7 +167,14 @@ class _Scanned:
         self._reach, self._blocks = reach, []
         frames, start = [], 0
         for (hits, size, file), place in corpus.scan(
-            runner, "Searching", _scanned_block, wanted, reach, runner.scratch, with_parse=wanted.with_parse
+            runner,
+            "Searching",
+            _scanned_block,
+            wanted,
+            reach,
+            runner.scratch,
+            with_parse=wanted.with_parse,
+            parse_only=sentences_to_parse(wanted),
         ):
             frames.append(hits.with_columns(pl.col("first", "last") + start))
             self._blocks.append(

@@ -74,7 +74,7 @@ def write_shard(batch: Batch, path: Path) -> None:
 
 
 def read_shard(path: Path, with_parse: bool, with_metadata: bool = False) -> Batch:
-    """A stored batch. Ask only for what it was stored with. Raises `CollexError` for a damaged file."""
+    """A stored batch. Ask for metadata only if it has that. Raises `CollexError` for a damaged file."""
     try:
         data = path.read_bytes()
         # Damaged bytes could give wrong counts, or make Polars abort the process.
@@ -82,6 +82,7 @@ def read_shard(path: Path, with_parse: bool, with_metadata: bool = False) -> Bat
         if data[place] != checksum:
             raise ValueError
         facts = json.loads(pl.read_parquet_metadata(data)["collex"])
+        with_parse = with_parse and "head" in pl.read_parquet_schema(data)
         stored = [name for name in TYPE_COLUMNS if name != "features" or facts.get("features")]
         types = pl.read_parquet(data, columns=stored, n_rows=facts["types"]).rechunk()
         types = types.with_columns(

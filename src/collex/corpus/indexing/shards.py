@@ -33,11 +33,13 @@ from collex.corpus.index.manifest import (
 )
 from collex.corpus.index.shards import read_shard, write_shard
 from collex.corpus.indexing.lookup import write_lookup
+from collex.corpus.parsing import with_missing_parses
 from collex.corpus.sources.base import Block, BlockPlan, FileSource
 from collex.corpus.sources.index import FILE_NUMBER, Index
 from collex.corpus.sources.index_changes import dropped_files, is_same_corpus
 from collex.corpus.totals import BatchOutline, Totals
 from collex.files.access import digest_of
+from collex.languages import Language
 from collex.running import Runner
 
 _OWN_FILE = re.compile(r"([0-9a-f]{24}-\d+-\d+|\.collex-[0-9a-f]+)\.parquet")
@@ -105,10 +107,12 @@ def _with_file_number(source: FileSource, number: int) -> FileSource:
     return replace(source, file=replace(source.file, metadata=metadata))
 
 
-def _make_shard(block: Block, with_parse: bool, path: Path) -> BatchOutline:
+def _make_shard(block: Block, with_parse: bool, language: Language, path: Path) -> BatchOutline:
     if path.exists():
         return BatchOutline.of(read_shard(path, with_parse=False))
     batch = block.read(with_parse)
+    if with_parse:
+        batch = with_missing_parses(batch, language)
     write_shard(batch, path)
     return BatchOutline.of(batch)
 
@@ -121,16 +125,16 @@ def _write_shards(
         [_with_file_number(sources[file.stamp], at) for at, file in enumerate(each.files)] for each in groups
     ]
     corpus.prepare(chain.from_iterable(members), runner)
-    plan = BlockPlan(runner.block_size, corpus.language, with_metadata=True)
+    plan = BlockPlan(corpus.block_size_to_parse(runner), corpus.language, with_metadata=True)
     shares, totals = [], Totals()
 
-    def tasks() -> Iterator[tuple[Block, bool, Path]]:
+    def tasks() -> Iterator[tuple[Block, bool, Language, Path]]:
         for group, own in zip(groups, members, strict=True):
             stamp = _stamp(*(file.stamp for file in group.files))
             for number, block in enumerate(blocks_of(own, plan)):
                 group.shards.append(f"{stamp}-{plan.size}-{number}.parquet")
                 shares.append(block.share)
-                yield block, corpus.parsed, folder / group.shards[-1]
+                yield block, corpus.parsed, corpus.language, folder / group.shards[-1]
 
     with progress("Indexing", sum(file.size for group in groups for file in group.files)) as advance:
         for number, outline in enumerate(runner.map(_make_shard, tasks())):

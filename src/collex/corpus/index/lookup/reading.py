@@ -16,6 +16,7 @@ from collex.corpus.index.lookup.documents import Documents
 from collex.corpus.index.lookup.numbers import Numbers
 from collex.corpus.index.lookup.records import Lines, Lists
 from collex.corpus.index.lookup.vocabulary import Vocabulary
+from collex.corpus.parsing import with_missing_parses
 from collex.corpus.totals import Totals
 from collex.languages import Language
 from collex.running import Runner
@@ -51,6 +52,7 @@ class Lookup:
         self.totals = Totals(facts["tokens"], facts["sentences"], facts["documents"], Flaws(**facts["flaws"]))
         self.vocabulary, self.documents = Vocabulary(folder, language), Documents(folder)
         self.included: Mask | None = None
+        self._language = language
         self._places, self._links = Lists(folder / "places"), Lines(folder / "links")
         self._sentences, self._starts = Lists(folder / "sentences"), Numbers(folder / "sentence-positions")
 
@@ -132,7 +134,7 @@ class Lookup:
 
         Args:
             sentences: Their numbers.
-            with_parse: Whether to give `Batch.parse`, if the index has one.
+            with_parse: Whether to give `Batch.parse`, if the index has one or its language a parser.
             with_metadata: Whether to give `Batch.metadata`.
             open_document: The document that the batch continues. Any other opens with its first sentence
                 here.
@@ -147,7 +149,7 @@ class Lookup:
         has_parse = with_parse and self._parsed
         documents = self.documents.at(self._starts.take(sentences))
         opens = np.diff(documents, prepend=open_document) != 0
-        return Batch(
+        batch = Batch(
             self.vocabulary.rows(types),
             tokens,
             starts,
@@ -160,6 +162,7 @@ class Lookup:
             else None,
             sentence_segments=numbers.take(firsts) if self._has_segments else None,
         )
+        return with_missing_parses(batch, self._language) if with_parse else batch
 
     def _parse(self, links: Ints) -> Parse:
         distinct, places = _distinct(links, len(self._links))
