@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from statistics import mean
 
+from collex.tagging.hanta import Hanta
 from HanTa.HanoverTagger import HanoverTagger
 
 from collex.documents.reading import read_documents
@@ -17,7 +18,6 @@ from collex.files.access import read_bytes
 from collex.languages import language_named
 from collex.languages.lemmas import lemma_of
 from collex.tagging.guided import guided_tagger
-from collex.tagging.hanta import Hanta
 from collex.tagging.sentences import sentences
 from collex.tagging.taggers import tokeniser_for
 
