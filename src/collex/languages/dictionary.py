@@ -5,21 +5,40 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Mapping
 from functools import cache
+from typing import TYPE_CHECKING
 
 from collex.languages.definition import Language
 from collex.languages.frequencies import zipf_frequencies
 
+if TYPE_CHECKING:
+    from simplemma import Lemmatizer
+    from simplemma.strategies import DictionaryFactory
+
 _LONGEST_PART = 30
-_loading = threading.Lock()  # or each thread would spend a second on it
+_loading = threading.Lock()  # or each thread would spend seconds on the same trie
+
+
+@cache
+def _dictionaries() -> DictionaryFactory:
+    """Tries, which simplemma builds once in its own cache. They open at once, and a dict takes a second."""
+    from simplemma.strategies import TrieDictionaryFactory
+
+    return TrieDictionaryFactory()
+
+
+@cache
+def _lemmatizer() -> Lemmatizer:
+    from simplemma import Lemmatizer
+    from simplemma.strategies import DefaultStrategy
+
+    return Lemmatizer(lemmatization_strategy=DefaultStrategy(dictionary_factory=_dictionaries()))
 
 
 @cache
 def _entries(language: Language) -> Mapping[str, str] | None:
-    from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
-
     try:
         with _loading:
-            return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language.simplemma_code or str(language))
+            return _dictionaries().get_dictionary(language.simplemma_code or str(language))
     except ValueError:  # a language that simplemma lacks
         return None
 
@@ -55,9 +74,7 @@ class Dictionary:
         """simplemma's lemma: it also tries other capitals, known parts and rules. Else the word itself."""
         if not word or _entries(self._language) is None:
             return word
-        from simplemma import lemmatize
-
-        return lemmatize(word, self._language.simplemma_code or str(self._language))
+        return _lemmatizer().lemmatize(word, self._language.simplemma_code or str(self._language))
 
     def split(self, word: str, spelled: Callable[[str], str] = str) -> tuple[str, str]:
         """A compound's start, and its longest last part that is listed when so `spelled`. Else "" and all."""
