@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -9,6 +11,32 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 _NEGLIGIBLE_SHARE = 1e-15
+# ln n! − (n ln n − n). From here on, Stirling's series has it to 13 places.
+_SMALL_REMAINDERS = np.array([math.lgamma(n + 1) - n * math.log(n or 1) + n for n in range(100)])
+
+
+def _stirling_remainder(n: Floats) -> Floats:
+    is_small, large = n < len(_SMALL_REMAINDERS), np.maximum(n, 1)
+    series = np.log(2 * np.pi * large) / 2 + (1 - 1 / (30 * large**2)) / (12 * large)
+    return np.where(is_small, _SMALL_REMAINDERS.take((n * is_small).astype(np.intp), mode="clip"), series)
+
+
+def _log_probability(f: Floats, f1: Floats, f2: Floats, N: Floats) -> Floats:
+    """ln P(X = f), with the factorials' large parts summed as Σ O ln(O/E), so that no digits cancel.
+
+    SciPy's hypergeom takes as long to import as a page of text takes to rank.
+    """
+    margins, excess = (f1, N - f1, f2, N - f2), (f * N - f1 * f2) / N
+    log_p = np.sum([_stirling_remainder(each) for each in margins], axis=0) - _stirling_remainder(N)
+    for observed, deviation, expected in (
+        (f, excess, f1 * f2 / N),
+        (f1 - f, -excess, f1 * (N - f2) / N),
+        (f2 - f, -excess, (N - f1) * f2 / N),
+        (N - f1 - f2 + f, excess, (N - f1) * (N - f2) / N),
+    ):
+        share = np.divide(deviation, expected, out=np.zeros(len(f)), where=observed > 0)
+        log_p -= observed * np.log1p(share) + _stirling_remainder(observed)
+    return np.asarray(log_p)
 
 
 def _log_tail(f: Floats, f1: Floats, f2: Floats, N: Floats) -> Floats:
@@ -16,8 +44,6 @@ def _log_tail(f: Floats, f1: Floats, f2: Floats, N: Floats) -> Floats:
 
     SciPy's sf underflows, and takes a millisecond a row once N is in the millions.
     """
-    from scipy.stats import hypergeom
-
     total = np.ones(len(f))
     rows, term, k = np.arange(len(f)), np.ones(len(f)), f
     while len(rows):
@@ -26,7 +52,7 @@ def _log_tail(f: Floats, f1: Floats, f2: Floats, N: Floats) -> Floats:
         total[rows] += term
         counts = term > _NEGLIGIBLE_SHARE
         rows, term, k = rows[counts], term[counts], k[counts] + 1
-    return np.asarray(hypergeom.logpmf(f, N, f1, f2) + np.log(total))
+    return np.asarray(_log_probability(f, f1, f2, N) + np.log(total))
 
 
 def _scores(f: Floats, f1: Floats, f2: Floats, N: Floats) -> Floats:
