@@ -95,6 +95,7 @@ def indexed_sets(data: Path, folder: Path) -> dict[str, Path]:
 def ranked_terms(sets: dict[str, Path], patches=()) -> dict[str, pl.DataFrame]:
     options = {"min_freq": 1, "classes": "noun,adj,verb", "measures": "combined", "workers": 1}
     with ExitStack() as stack:
+        stack.enter_context(mock.patch("collex.corpus.keeping.LEAST_SIZE", np.inf))  # it knows of no patches
         for patch in patches:
             stack.enter_context(patch)
         plural_nouns.cache_clear()

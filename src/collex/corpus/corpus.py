@@ -21,7 +21,7 @@ from collex.corpus.index.lookup import Lookup
 from collex.corpus.opening import CorpusLike, FoundSources, find_sources
 from collex.corpus.options import Reading
 from collex.corpus.parsing import SentenceTest, with_missing_parses
-from collex.corpus.sources.base import Block, BlockPlan, Source
+from collex.corpus.sources.base import Block, BlockPlan, Source, StoredTokens
 from collex.corpus.sources.excerpt import Excerpt
 from collex.corpus.sources.raw import RawSource
 from collex.corpus.subcorpus import MetadataSurvey, Subcorpus
@@ -31,6 +31,7 @@ from collex.files.outputs import paths_among
 from collex.files.privacy import without_folders
 from collex.languages import UNKNOWN, Language, language_named
 from collex.running import Runner
+from collex.tagging.parser.tagger import parser_for
 from collex.tagging.protocol import Depth
 
 Result = TypeVar("Result")
@@ -264,6 +265,16 @@ class Corpus:
                 break
         batch = concatenated(batches or [Batch.empty()]).with_keys(self.language)
         return with_missing_parses(batch, self.language) if with_parse else batch
+
+    def stored_tokens(self, runner: Runner) -> StoredTokens | None:
+        """Where its tokens are kept, or None unless that is one index or the cache."""
+        self._prepare_once(runner)
+        stored = [each for source in self.sources if (each := source.stored_tokens)]
+        if len(stored) < len(self.sources) or len({each.folder for each in stored}) != 1:
+            return None
+        parser = self._needs_parser and parser_for(self.language).fingerprint
+        facts = [each.stamp for each in stored], self.subcorpus, self.language, self.parsed, parser
+        return StoredTokens(stored[0].folder, repr(facts))
 
     def _prepare_once(self, runner: Runner) -> None:
         if not self._is_prepared:

@@ -29,9 +29,10 @@ from collex.files.user_folders import cache_folder
 
 DAYS_KEPT = 30
 TAGGED, _ORIGINS, _REPLACED = "tagged", "origins", "replaced"
+LEARNED_SUFFIX = ".learned"  # of what a pattern has learned from tagged text. It has no recorded origin.
 _NAMES = {
     # 0.1.0 wrote Parquet, and a killed run may leave a draft.
-    TAGGED: re.compile(r"([0-9a-f]{40}|\.collex-[0-9a-f]{12})\.(tokens|parquet)"),
+    TAGGED: re.compile(r"([0-9a-f]{40}|\.collex-[0-9a-f]{12})\.(tokens|learned|parquet)"),
     _ORIGINS: re.compile(r"[0-9a-f]{40}\.json"),
     _REPLACED: re.compile(r"collex-[0-9a-f]{12}"),  # folders in which 0.2.0 kept copies of results
 }
@@ -152,11 +153,12 @@ def _entries(cache: Path, kind: str) -> Iterator[os.DirEntry[str]]:
 
 
 def _summary() -> CacheSummary:
-    sizes = []
+    tagged = size = 0
     for entry in _entries(cache_folder(), TAGGED):
         with suppress(FileNotFoundError):  # another run has just removed it
-            sizes.append(entry.stat().st_size)
-    return CacheSummary(cache_folder(), len(sizes), sum(sizes))
+            size += entry.stat().st_size
+            tagged += not entry.name.endswith(LEARNED_SUFFIX)
+    return CacheSummary(cache_folder(), tagged, size)
 
 
 def _remove(entry: os.DirEntry[str]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
 import polars as pl
@@ -12,6 +13,7 @@ from collex.core.errors import CollexError
 from collex.core.messages import Message
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
+from collex.corpus.keeping import learned_once
 from collex.languages import Language
 from collex.options import Options
 from collex.patterns.occurrences import Occurrences
@@ -109,6 +111,8 @@ class Pattern:
         follows_parse: Whether it reads the parse where there is one.
         needs_grammar: The trait of the language that it asks for where it follows no parse.
         learn: Looks at the corpus before the counting. Its finder gets the result as `Query.learned`.
+        learned_class: The dataclass that `learn` returns, if that is to be kept for later runs. It may then
+            depend only on the corpus, the query and collex's own code.
         describe: Adds columns to the counted rows, from the evidence that `described_by` names.
         stop_slots: The words at which a stop word rules a candidate out. −1 is the last.
         supplement_piece: The piece of its spellings that is a supplement, if it has one.
@@ -132,6 +136,7 @@ class Pattern:
     follows_parse: bool = False
     needs_grammar: Literal["noun_phrases", "clauses"] | None = None
     learn: Callable[[Corpus, Query, Runner], Learned] | None = None
+    learned_class: type[Learned] | None = None
     describe: Callable[[pl.DataFrame, Query], pl.DataFrame] | None = None
     described_by: tuple[str, ...] = ()
     stop_slots: tuple[int, ...] = (0, -1)
@@ -167,7 +172,9 @@ class Query:
         """The query with what its pattern learns from a corpus. Call this before `find`."""
         if self.pattern.learn is None or self.learned is not None:
             return self
-        learned = self.pattern.learn(corpus, self, runner)
+        learn, kind = partial(self.pattern.learn, corpus, self, runner), self.pattern.learned_class
+        question = self.settings, self.language, self.with_parse
+        learned = learned_once(corpus, runner, kind, learn, question) if kind else learn()
         runner.make_room()
         return replace(self, learned=learned)
 

@@ -75,6 +75,14 @@ class StoredFile:
     entry: IndexedFile | None = None
 
 
+@dataclass(frozen=True)
+class StoredTokens:
+    """The folder in which collex keeps some tokens, and a stamp that changes whenever they do."""
+
+    folder: Path
+    stamp: str
+
+
 class Source(ABC):
     """A tagged file, a raw one, a memory, texts in memory, spaCy Docs or an index.
 
@@ -120,6 +128,11 @@ class Source(ABC):
 
     def lookup(self, language: Language) -> Lookup | None:
         """The way to its words and sentences without a scan, if it has one for a corpus in this language."""
+        return None
+
+    @property
+    def stored_tokens(self) -> StoredTokens | None:
+        """Where its tokens are once it is prepared, if collex keeps them between runs."""
         return None
 
     @property

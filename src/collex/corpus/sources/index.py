@@ -21,7 +21,7 @@ from collex.corpus.batch import Batch, concatenated, metadata_frame
 from collex.corpus.index.lookup import Lookup
 from collex.corpus.index.manifest import LOOKUP, SHARDS, TRANSLATION, FileGroup, Manifest, read_manifest
 from collex.corpus.index.shards import read_shard
-from collex.corpus.sources.base import BlockPlan, Contents, Source, StoredFile, no_tags_error
+from collex.corpus.sources.base import BlockPlan, Contents, Source, StoredFile, StoredTokens, no_tags_error
 from collex.documents.document import file_metadata
 from collex.languages import UNKNOWN, Language, language_named
 
@@ -156,6 +156,13 @@ class Index(Source):
             )
             return None
         return Lookup(self.lookup_folder, language)
+
+    @property
+    @override
+    def stored_tokens(self) -> StoredTokens | None:
+        # The lookup folder is removed as soon as the index loses a file.
+        is_whole = not self.left_out and self.lookup_folder.is_dir()
+        return StoredTokens(self.lookup_folder, self.manifest.stamp) if is_whole else None
 
     @property
     @override

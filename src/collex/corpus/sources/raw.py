@@ -12,7 +12,7 @@ from typing_extensions import override
 
 from collex.core.errors import CollexError
 from collex.core.messages import Message, either
-from collex.corpus.sources.base import Block, BlockPlan, Contents, FileSource, Source
+from collex.corpus.sources.base import Block, BlockPlan, Contents, FileSource, Source, StoredTokens
 from collex.corpus.texts import Texts
 from collex.documents.document import Document, segments_of
 from collex.documents.notes import Notes
@@ -61,6 +61,11 @@ class RawSource(Source):
     @override
     def blocks(cls, alike: Sequence[Self], plan: BlockPlan) -> Iterator[Block]:
         return alike[0].tagging.blocks(alike, plan)
+
+    @property
+    @override
+    def stored_tokens(self) -> StoredTokens:
+        return self.tagging.stored_tokens(self)
 
     @override
     def lacks_tags(self, purpose: str) -> CollexError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import pickle
 import zlib
 from array import array
@@ -20,7 +21,7 @@ from collex.core.errors import CollexError
 from collex.core.messages import Message, counted, note, progress, some
 from collex.corpus.batch import FORM, Batch, Flaws, metadata_frame, parse_from
 from collex.corpus.options import Reading
-from collex.corpus.sources.base import BlockPlan
+from collex.corpus.sources.base import BlockPlan, StoredTokens
 from collex.corpus.sources.raw import RawSource
 from collex.corpus.subcorpus import Subcorpus
 from collex.corpus.word_types import annotate_types
@@ -217,6 +218,11 @@ class Tagging:
 
     def _keys_of(self, source: RawSource) -> list[str]:
         return sorted({key for chunk in self._chunks[source] for key in (chunk.key, chunk.parsed_key)})
+
+    def stored_tokens(self, source: RawSource) -> StoredTokens:
+        """The cache, with a stamp of a prepared source's text, tagger, documents and metadata."""
+        chunks = b"".join(chunk.key.encode() + chunk.packed_passages for chunk in self._chunks[source])
+        return StoredTokens(self._entries.folder, hashlib.sha256(chunks).hexdigest())
 
     def prepare(self, sources: Sequence[RawSource], runner: Runner) -> None:
         """Tag whatever of these sources is not cached yet. Small ones share a task."""

@@ -116,6 +116,7 @@ register_pattern(
         options=TermOptions,
         needs_grammar="noun_phrases",
         learn=_learn,
+        learned_class=Usage,
         describe=_add_term_columns,
         described_by=FLAGS,
         place=10,
