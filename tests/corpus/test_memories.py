@@ -63,7 +63,7 @@ def test_settings_have_codes_and_tags(tmp_path):
     corpus = Corpus(path, Reading())
     names = ("lang", "lang_tag", "target_lang", "target_lang_tag")
     assert [corpus.settings[name] for name in names] == ["en", "en-US", "de", "de-DE"]
-    assert corpus.settings["target_tagger"].startswith("HanTa")
+    assert corpus.settings["target_tagger"].startswith("collex's parser")
     assert is_corpus(path)
 
 

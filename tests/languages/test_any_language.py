@@ -34,7 +34,7 @@ def test_the_language_is_detected_said_and_recorded(caplog):
     with caplog.at_level(logging.INFO, "collex"):
         found, settings = headwords(GERMAN)
     assert "hydraulischer Antrieb" in found
-    assert (settings["lang"], settings["tagger"].split()[0]) == ("de", "HanTa")
+    assert (settings["lang"], settings["tagger"].split()[0]) == ("de", "collex's")
     assert "language de (detected)" in caplog.text
 
 

@@ -91,7 +91,7 @@ def test_a_tagged_file_gets_its_lemmas_without_the_taggers_model(tmp_path):
     path = saved(tmp_path, "de/LID(bep) nationale/ADJ(prenom) lidstaten/N(soort,mv,basis)\n", "a.pos")
     program = (
         "import sys, collex; table = collex.extract(sys.argv[1], 'adjn', min_freq=1); "
-        "print(table['candidate'][0], 'HanTa' in sys.modules)"
+        "print(table['candidate'][0], 'onnxruntime' in sys.modules)"
     )
     found = subprocess.check_output([sys.executable, "-c", program, path], text=True)
     assert found.strip() == "nationaal lidstaat False"

@@ -141,7 +141,7 @@ def test_the_key_has_the_declared_version_and_the_libraries(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(protocol, "TAGGING_VERSION", protocol.TAGGING_VERSION + 1)
         found.append(fingerprint())
-        for library in ("HanTa", "simplemma", "wordfreq", "regex"):
+        for library in ("onnxruntime", "simplemma", "wordfreq", "regex"):
             patch.setattr(protocol, "version", lambda name, new=library: str(int(name == new)))
             found.append(fingerprint())
     assert fingerprint() == found[0]

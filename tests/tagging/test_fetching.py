@@ -153,7 +153,7 @@ def test_a_fetched_pipeline_tags_and_goes_by_its_name(cli, publish, tmp_path):
 
 
 def test_every_pipeline_that_a_language_names_is_known():
-    assert {each.pipeline for each in all_languages() if not each.tagger} - {None} <= set(releases())
+    assert {each.pipeline for each in all_languages() if not each.has_parser} - {None} <= set(releases())
     assert all(re.fullmatch("[0-9a-f]{64}", each.sha256) for each in releases().values())
     assert {name[:2] for name, each in releases().items() if each.non_commercial} == {"el", "it"}
     assert {name[:2] for name, each in releases().items() if not each.copyleft} == {"nb", "ru", "uk", "zh"}

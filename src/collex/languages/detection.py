@@ -27,7 +27,7 @@ _LEAST_LEAD, _UNLISTED_ZIPF = 1.0, 2.0
 _LEAST_MAIN_SHARE = 0.6
 _CLEAR_LEAD = 5  # times the chance of the next language
 _LANGUAGES_ASKED_FOR = 8
-_SAMPLE_CHARACTERS, _SENTENCE_CHARACTERS = 500, 100
+_SAMPLE_CHARACTERS, _SENTENCE_CHARACTERS, _MIDDLE_CHARACTERS = 500, 100, 60
 _SAMPLES_FOR_A_GLANCE, _SAMPLES_FOR_PROOF = 8, 40
 
 
@@ -123,6 +123,8 @@ def foreign_language(sentence: str, expected: Language) -> Language:
     The model is unsure of a short sentence and may be sure of nonsense, so the words must bear it out.
     """
     sample = sentence[:_SAMPLE_CHARACTERS].encode(errors="ignore").decode()
+    if _is_own_at_a_glance(sample, expected):
+        return UNKNOWN
     words = _WORD.findall(sample.lower())
     if len(words) < 2 or len("".join(set(words)).encode()) < _LEAST_BYTES / 2:
         return UNKNOWN
@@ -137,6 +139,13 @@ def foreign_language(sentence: str, expected: Language) -> Language:
         return best if is_strange and chances[best] >= _LEAST_CONFIDENCE_IF_SHORT else UNKNOWN
     lead = _mean_zipf(words, best) - _mean_zipf(words, expected)
     return best if lead > (0 if is_likely else _LEAST_LEAD) else UNKNOWN
+
+
+def _is_own_at_a_glance(sentence: str, expected: Language) -> bool:
+    """Whether its middle is in this language. That settles most sentences, in a third of the time."""
+    start = max(len(sentence) - _MIDDLE_CHARACTERS, 0) // 2
+    best = _detector().detect(sentence[start : start + _MIDDLE_CHARACTERS], k=1)[0]
+    return best["score"] > 0.5 and language_named(best["lang"]) is expected
 
 
 def _mean_zipf(words: list[str], language: Language) -> float:

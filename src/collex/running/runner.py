@@ -34,6 +34,10 @@ _LARGEST_BLOCK = 16 * MB
 _SMALLEST_BLOCK = 64 * 2**10
 # A task needs about this many times its block of text.
 _WORKING_SET = 32
+# Each core has a process, so the libraries in one must not start a thread for each core.
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "POLARS_MAX_THREADS"), "1"
+)
 
 
 @dataclass(frozen=True)
@@ -169,7 +173,9 @@ class Runner:
         from loky import ProcessPoolExecutor
 
         self._cleanup.enter_context(_no_imports_from_current_folder())
-        pool = ProcessPoolExecutor(processes, initializer=_start_worker_process, initargs=(os.getpid(),))
+        pool = ProcessPoolExecutor(
+            processes, initializer=_start_worker_process, initargs=(os.getpid(),), env=_ONE_THREAD
+        )
         self._cleanup.callback(pool.shutdown, kill_workers=True)
         try:
             yield from in_order(lambda task: pool.submit(function, *task), tasks, 4 * processes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -10,7 +11,7 @@ from collex.languages import Language
 from collex.languages.detection import foreign_language
 
 # Rough, since a part of a sentence tells its language as well as the whole.
-_SENTENCE_END = regex.compile(r"(\n\s*+|(?<=[\p{Ll})⟩][\p{Ll})⟩][.!?])\s++(?=\p{Lu})|(?<=[。！？])\s*+)")
+_SENTENCE_END = regex.compile(r"[\n.!?。！？](?:(?<=[\n。！？])\s*+|(?<=[\p{Ll})⟩]{2}.)\s++(?=\p{Lu}))")
 
 
 class SiftedText(NamedTuple):
@@ -24,9 +25,9 @@ def without_foreign_sentences(text: str, language: Language) -> SiftedText:
     """A text without the sentences that are clearly not in this language."""
     if not language:
         return SiftedText(text, [])
-    pieces, left_out = _SENTENCE_END.split(text), []  # sentences, with what parts them in between
-    for at in range(0, len(pieces), 2):
-        if other := foreign_language(pieces[at], language):
-            pieces[at] = "\n\n"
+    pieces, left_out = [], []
+    for start, end in pairwise([0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]):
+        if other := foreign_language(text[start:end].rstrip(), language):
             left_out.append(other)
+        pieces.append("\n\n" if other else text[start:end])
     return SiftedText("".join(pieces), left_out)

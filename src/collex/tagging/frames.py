@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
@@ -25,26 +24,6 @@ SCHEMA = pl.Schema(
         "left_out": pl.String,  # not a token: a sentence in the language with this code stood here
     }
 )
-
-
-class TokenFrame:
-    """Collects sentences. A column that a sentence lacks is null."""
-
-    def __init__(self) -> None:
-        self._columns: dict[str, list[Any]] = {name: [] for name in SCHEMA}
-        self._sentences = 0
-
-    def add(self, doc: int, **columns: Sequence[Any]) -> None:
-        """Add a sentence of text number `doc`. The columns are named as in `SCHEMA`."""
-        size = len(columns["form"])
-        columns |= {"doc": [doc] * size, "sentence": [self._sentences] * size}
-        for name, values in self._columns.items():
-            values += columns.get(name) or [None] * size
-        self._sentences += 1
-
-    def frame(self) -> pl.DataFrame:
-        """All sentences so far."""
-        return pl.DataFrame(self._columns, schema=SCHEMA)
 
 
 def frame_of_sentences(texts: Iterable[Iterable[Sentence]]) -> pl.DataFrame:

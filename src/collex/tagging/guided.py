@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 import polars as pl
 from typing_extensions import override
 
-from collex.core.arrays import grouped_to_size
+from collex.core.arrays import factorize, grouped_to_size
 from collex.languages import Language
 from collex.languages.rules import rules_of
-from collex.tagging.frames import TokenFrame
-from collex.tagging.pipelines import PipelineTagger, add_doc, load_pipeline, pipeline_tagger
+from collex.tagging.docs import frame_of_docs
+from collex.tagging.pipelines import PipelineTagger, load_pipeline, pipeline_tagger
 from collex.tagging.protocol import fingerprint_of
 from collex.tagging.sentences import PARAGRAPH_END, Sentence, sentences
 
@@ -45,16 +45,15 @@ class GuidedTagger(PipelineTagger):
         unused = (_PARSER,) * (not self.parses) + ("lemmatizer",) * (
             not self.language.word_forms.pipeline_lemmas
         )
-        nlp, tokens = load_pipeline(self.source, self.fingerprint, unused), TokenFrame()
+        nlp = load_pipeline(self.source, self.fingerprint, unused)
         pieces = [(doc, index) for index, text in enumerate(texts) for doc in self._docs(nlp, text)]
         docs = nlp.pipe((doc for doc, _ in pieces), batch_size=_DOCS_IN_BATCH, disable=[_PARSER])
         if self.parses:
             docs = nlp.get_pipe(_PARSER).pipe(docs, batch_size=_DOCS_IN_BATCH)  # type: ignore[attr-defined]
-        for doc, (_, index) in zip(docs, pieces, strict=True):
-            for word in doc:
-                word.lemma_ = _checked_lemma(word.text, word.pos_, word.lemma_, self.language)
-            add_doc(tokens, index, doc)
-        return tokens.frame()
+        frame = frame_of_docs(zip(docs, (index for _, index in pieces), strict=True))
+        kinds, distinct = factorize(frame.select(pl.col("form", "upos", "lemma").fill_null("")))
+        lemmas = [_checked_lemma(*row, self.language) or None for row in distinct.iter_rows()]
+        return frame.with_columns(lemma=pl.Series(lemmas, dtype=pl.String).gather(kinds))
 
     def _docs(self, nlp: Pipeline, text: str) -> Iterator[Doc]:
         from spacy.tokens import Doc

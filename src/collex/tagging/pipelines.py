@@ -1,4 +1,4 @@
-"""spaCy pipelines and their Docs."""
+"""spaCy pipelines as taggers."""
 
 from __future__ import annotations
 
@@ -18,18 +18,16 @@ from typing_extensions import override
 
 from collex.core.errors import CollexError, missing_extra
 from collex.core.messages import Flag, Message
-from collex.documents.characters import clean_characters
-from collex.documents.punctuation import STOPS
 from collex.languages import UNKNOWN, Language, language_named
 from collex.languages.tagsets import pipeline_tagset
-from collex.tagging.frames import TokenFrame
+from collex.tagging.docs import frame_of_docs
 from collex.tagging.installed import how_to_add, installed_pipeline, pipeline_name
 from collex.tagging.protocol import Tagger, fingerprint_of
 from collex.tagging.sentences import PARAGRAPH_END, check_token, chunks
 
 if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
-    from spacy.tokens import Doc, Token
+    from spacy.tokens import Doc
 
 # A parser needs about 1 GB for 100,000 characters at once.
 _PIECE = 4_000
@@ -47,11 +45,9 @@ class PipelineTagger(Tagger):
 
     @override
     def tag(self, texts: list[str]) -> pl.DataFrame:
-        nlp, tokens = load_pipeline(self.source, self.fingerprint), TokenFrame()
+        nlp = load_pipeline(self.source, self.fingerprint)
         pieces = ((piece, index) for index, text in enumerate(texts) for piece in _pieces(text))
-        for doc, index in nlp.pipe(pieces, as_tuples=True, batch_size=32):
-            add_doc(tokens, index, doc)
-        return tokens.frame()
+        return frame_of_docs(nlp.pipe(pieces, as_tuples=True, batch_size=32))
 
 
 def pipeline_tagger(named: Language, model: str) -> PipelineTagger:
@@ -148,17 +144,25 @@ def _read_description(folder: Path) -> tuple[Language, set[str], str, str]:
 def load_pipeline(model: str, fingerprint: str, without: tuple[str, ...] = ()) -> Pipeline:
     """A pipeline less some components. It is loaded once in each process, and anew if its files change."""
     import spacy
+    from thinc.api import use_ops
 
     try:
-        with warnings.catch_warnings():
+        # NumPy multiplies matrices twice as fast as spaCy's own BLIS.
+        with use_ops("numpy", use_blis=False), warnings.catch_warnings():
             warnings.filterwarnings("ignore", r"\[W095\]")  # made for an earlier spaCy, as some always are
-            return spacy.load(model, exclude=[*_UNUSED, *without])
+            nlp = spacy.load(model, exclude=[*_UNUSED, *without])
     except (OSError, ValueError, ImportError) as error:
         raise CollexError(
             "The spaCy pipeline {pipeline!r} does not load: {error}",
             pipeline=pipeline_name(model),
             error=error,
         ) from None
+    for _, component in nlp.pipeline:
+        if isinstance(component, spacy.pipeline.Lemmatizer):
+            # The known lemmas are lists, which would be searched from the start for each new word.
+            index = component.lookups.get_table("lemma_index", {})
+            index.update({word_class: frozenset(lemmas) for word_class, lemmas in index.items()})
+    return nlp
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -173,62 +177,18 @@ def _pieces(text: str) -> Iterator[str]:
 
 def frame_from_docs(docs: Iterable[Doc]) -> tuple[pl.DataFrame, Language]:
     """The tokens of spaCy Docs, and their language."""
-    tokens, codes = TokenFrame(), set()
-    for index, doc in enumerate(docs):
-        codes.add(doc.lang_)
-        add_doc(tokens, index, doc)
+    codes = set()
+
+    def numbered() -> Iterator[tuple[Doc, int]]:
+        for index, doc in enumerate(docs):
+            codes.add(doc.lang_)
+            yield doc, index
+
+    frame = frame_of_docs(numbered())
     languages = set(map(_language, codes)) - {UNKNOWN}
     if len(languages) > 1:
         raise CollexError(
             "The Docs are in several languages ({languages}). Pass one at a time.",
             languages=", ".join(sorted(map(str, languages))),
         )
-    return tokens.frame(), next(iter(languages), UNKNOWN)
-
-
-def add_doc(tokens: TokenFrame, index: int, doc: Doc) -> None:
-    """Add the sentences of a Doc, which is a part of text number `index`."""
-    parsed = doc.has_annotation("DEP")
-    for words in _sentences(doc):
-        number = {word.i: position for position, word in enumerate(words, 1)}
-        heads = [_head(word, number) for word in words] if parsed else []
-        tokens.add(
-            index,
-            form=[_cleaned(word.text) for word in words],
-            lemma=[_cleaned(word.lemma_) or None for word in words],
-            upos=[word.pos_ or None for word in words],
-            xpos=[word.tag_ or None for word in words],
-            space_after=[
-                bool(word.whitespace_) or word.i + 1 == len(doc) or doc[word.i + 1].is_space for word in words
-            ],
-            features=[str(word.morph) or None for word in words],
-            head=heads,
-            deprel=[word.dep_ or None for word in words] if parsed else [],
-        )
-
-
-def _cleaned(text: str) -> str:
-    return text if text.isascii() else clean_characters(text).strip() or text
-
-
-def _sentences(doc: Doc) -> Iterator[list[Token]]:
-    """Sentences without white space. A blank line ends one, and so does a stop if none are marked."""
-    marked = doc.has_annotation("SENT_START")
-    words: list[Token] = []
-    for token in doc:
-        if marked:
-            starts = bool(token.is_sent_start)
-        else:
-            starts = bool(words) and words[-1].text in STOPS and not token.is_punct
-        if words and (starts or (token.is_space and token.text.count("\n") > 1)):
-            yield words
-            words = []
-        if not token.is_space:
-            words.append(token)
-    if words:
-        yield words
-
-
-def _head(word: Token, number: dict[int, int]) -> int:
-    """The position of the nearest ancestor that is no white space, or 0 if it is not in the sentence."""
-    return next((number.get(above.i, 0) for above in word.ancestors if not above.is_space), 0)
+    return frame, next(iter(languages), UNKNOWN)

@@ -41,6 +41,7 @@ _SURE_END = regex.compile(
     rf"{PARAGRAPH_END.pattern}|(?<=\s(\p{{L}}{{2,40}}))[.!?]\s++(?=\p{{Lu}})"
     r"|(?<=\s(\p{L}[\p{L}\p{M}]{4,40}))[.!?]\s++(?=\p{L})|(?:।\s++|。\s*+)(?=\p{Lo})"
 )
+_compiled = cache(regex.compile)  # the module's own cache is slow to ask
 
 
 class Sentence(NamedTuple):
@@ -130,10 +131,10 @@ def _without_clitics(word: str, language: Language) -> tuple[str, ...]:
         if len(word) > size and word[-size:].lower() in language.writing.clitics:
             return word[:-size], word[-size:]
     elision = language.writing.elision
-    if elision and (match := regex.fullmatch(rf"(?i)({elision})(\p{{L}}.*)", word)):
+    if elision and (match := _compiled(rf"(?i)({elision})(\p{{L}}.*)").fullmatch(word)):
         return match[1], *_without_clitics(match[2], language)
     enclitics = language.writing.enclitics
-    if enclitics and (match := regex.fullmatch(rf"(.*?\p{{L}})((?:{enclitics}){{1,3}})", word)):
+    if enclitics and (match := _compiled(rf"(.*?\p{{L}})((?:{enclitics}){{1,3}})").fullmatch(word)):
         return match[1], match[2]
     return (word,)
 

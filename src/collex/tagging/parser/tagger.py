@@ -92,7 +92,7 @@ def parser_for(language: Language) -> ParserTagger:
         name="collex's parser",
         version=__version__,
         language=language,
-        fingerprint=fingerprint_of(model, "simplemma", "wordfreq"),
+        fingerprint=fingerprint_of(model, "onnxruntime", "simplemma", "wordfreq"),
         memory=_MEMORY,
         task_characters=400_000,
         tagged=True,
