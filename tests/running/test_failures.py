@@ -178,7 +178,7 @@ def test_a_full_disk_is_named_and_leaves_nothing_behind(tmp_path, cli, monkeypat
 
 
 def test_a_script_needs_no_main_guard_and_no_utf8_locale(tmp_path):
-    saved(tmp_path, english(4000) + " A naïve rider. A naïve rider.", "raw.txt")
+    saved(tmp_path, english(36_000) + " A naïve rider. A naïve rider.", "raw.txt")
     script = (
         'import collex\nprint("started")\ntable = collex.extract("raw.txt", "adjn", lang="en", workers=2)\n'
     )
