@@ -1,37 +1,38 @@
 """Accuracy and speed of the raw-text steps. Usage: python bench/raw_text.py DATA
 
-SoMaJo and syntok are compared, and spaCy's pipelines timed, if they are installed.
+SoMaJo, syntok and spaCy's pipelines are compared if they are installed.
 """
 
+import gc
+import os
 import sys
 import time
-from importlib.resources import files
 from importlib.util import find_spec
+from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
-from collex.tagging.hanta import Hanta
-from HanTa.HanoverTagger import HanoverTagger
+os.environ |= {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # speeds are those of one core
 
+from relations import TREEBANKS
+
+from collex.core.arrays import grouped_to_size
 from collex.documents.reading import read_documents
 from collex.files.access import read_bytes
 from collex.languages import language_named
 from collex.languages.lemmas import lemma_of
 from collex.tagging.guided import guided_tagger
 from collex.tagging.sentences import sentences
-from collex.tagging.taggers import tokeniser_for
+from collex.tagging.taggers import tagger_for, tokeniser_for
 
-TREEBANKS = {
-    "de": "samples/de_gsd-ud-test.conllu",
-    "en": "samples/en_ewt-ud-test.conllu",
-    "nl": "treebanks/nl_alpino.conllu.xz",
-}
-TEXTS = {"de": "gesetze-raw/stgb.txt", "en": "acter/equi-en/*", "nl": "acter/equi-nl/*"}
+TEXTS = {"en": "acter/*-en/*", "de": "gesetze-raw/*", "nl": "acter/*-nl/*"}
+SMALL_PIPELINES = {"en": "en_core_web_sm", "de": "de_core_news_sm", "nl": "nl_core_news_sm"}
 PIPELINES = {
-    "en_core_web_sm": TREEBANKS["en"],
     "fr_core_news_md": "treebanks/fr_pud.conllu.xz",
-    "zh_core_web_md": "treebanks/zh_pud.conllu.xz",
+    "pl_core_news_md": "treebanks/pl_pud.conllu.xz",
+    "zh_core_web_sm": "treebanks/zh_pud.conllu.xz",
 }
+SHARE_FOR_SPACY = 12  # it gets every twelfth paragraph
 
 
 def treebank(path, lang):
@@ -75,16 +76,19 @@ def splitters(lang):
         )
 
 
+def spans_of(text, words):
+    """Where each word starts and ends in the text without its white space."""
+    at = 0
+    for word in words:
+        word = "".join(word.split())
+        at = max(at, text.find(word, at, at + len(word) + 10))  # a splitter may drop hyphens
+        yield at, (at := at + len(word))
+
+
 def places(text, split):
-    """The spans of the tokens and the ends of the sentences, in the text without its white space."""
-    spans, ends, at = set(), set(), 0
-    for sentence in split:
-        for word in sentence:
-            word = "".join(word.split())
-            at = max(at, text.find(word, at, at + len(word) + 10))  # a splitter may drop hyphens
-            spans.add((at, at := at + len(word)))
-        ends.add(at)
-    return spans, ends
+    """The spans of the tokens, and the ends of the sentences."""
+    spans = list(spans_of(text, (word for sentence in split for word in sentence)))
+    return set(spans), {spans[count - 1][1] for count in accumulate(map(len, split))}
 
 
 def timed(function, *arguments):
@@ -101,11 +105,14 @@ def accuracy(data, lang):
         tokens, ends = (2 * len(one & other) / (len(one) + len(other)) for one, other in pairs)
         print(f"{lang} {name}: token F1 {tokens:.3f}, sentence F1 {ends:.3f}, {seconds:.2f} s")
     language = language_named(lang)
-    tagger, right = Hanta(language), [word for sentence in gold for word in sentence]
-    pairs = list(zip((word for sentence in forms for word in tagger.tag(sentence)), right, strict=True))
-    print(f"{lang} UPOS accuracy {mean(found.upos == upos for found, (_, upos, _) in pairs):.3f}")
-    content = [(found, *word) for found, word in pairs if word[1] in ("NOUN", "PROPN", "ADJ", "VERB")]
-    raw = mean(is_same(found.lemma, lemma) for found, _, _, lemma in content)
+    tokens = tagger_for(language, None).tag([text]).select("form", "upos", "lemma").rows()
+    found = dict(zip(spans_of(bare, (form for form, *_ in tokens)), tokens, strict=True))
+    right = [word for sentence in gold for word in sentence]
+    spans = spans_of(bare, (form for form, *_ in right))
+    pairs = [(found[span], word) for span, word in zip(spans, right, strict=True) if span in found]
+    print(f"{lang} UPOS accuracy {mean(own[1] == word[1] for own, word in pairs):.3f}")
+    content = [(own[2], *word) for own, word in pairs if word[1] in ("NOUN", "PROPN", "ADJ", "VERB")]
+    raw = mean(is_same(own, lemma) for own, _, _, lemma in content)
     tagged = mean(is_same(lemma_of(form, upos, "", language), lemma) for _, form, upos, lemma in content)
     print(f"{lang} lemma accuracy of content words: {raw:.3f} from raw text, {tagged:.3f} given UPOS")
 
@@ -116,22 +123,30 @@ def is_same(found, lemma):
 
 
 def speed(data, lang):
-    """Both taggers start with their model loaded and no word remembered, and give tags and lemmas."""
-    language = language_named(lang)
+    """From text to tags, lemmas and a parse. The models are loaded, and no lemma is remembered."""
+    language, pipeline = language_named(lang), SMALL_PIPELINES[lang]
     paths = sorted((data / "corpora").glob(TEXTS[lang]))
-    text = "\n\n".join(
-        document.text for path in paths for document in read_documents(path, language=language)
-    )
-    split = [sentence.forms for sentence in sentences(text, language)]
-    size = sum(map(len, split))
-    tagger, plain = Hanta(language), HanoverTagger(str(files("HanTa") / language.tagger.file))
+    documents = (document for path in paths for document in read_documents(path, language=language))
+    paragraphs = [segment for document in documents for segment in document.segments]
+    tagger, nlp = tagger_for(language, None), None
+    tagger.tag(paragraphs[:20])
     lemma_of.cache_clear()
-    ours = theirs = 0
-    for start in range(0, len(split), 50):  # in turns, so that a busy machine slows both alike
-        part = split[start : start + 50]
-        ours += timed(list, map(tagger.tag, part))[1]
-        theirs += timed(list, map(plain.tag_sent, part))[1]
-    print(f"{lang} tagging: {size / ours:,.0f} tokens a second, {theirs / ours:.2f} times tag_sent's speed")
+    if find_spec(pipeline):
+        import spacy
+
+        nlp = spacy.load(pipeline, exclude=["ner"])
+    ours = theirs = own_tokens = their_tokens = 0
+    for part in grouped_to_size(paragraphs, len, tagger.task_characters):
+        # In turns, so that a busy machine slows both alike.
+        tokens, seconds = timed(tagger.tag, part)
+        own_tokens, ours = own_tokens + len(tokens), ours + seconds
+        if nlp:
+            docs, seconds = timed(list, nlp.pipe(part[::SHARE_FOR_SPACY]))
+            their_tokens, theirs = their_tokens + sum(map(len, docs)), theirs + seconds
+    print(f"{lang} parser: {own_tokens / ours:,.0f} tokens a second, of {own_tokens:,}")
+    if nlp:
+        ratio = own_tokens / ours / (their_tokens / theirs)
+        print(f"{lang} {pipeline}: {their_tokens / theirs:,.0f}. The parser is {ratio:.1f} times as fast")
 
 
 def taggers_of(pipeline):
@@ -149,12 +164,13 @@ def other_speeds(data, pipeline):
     texts = [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
     paragraphs = [" ".join(texts[start : start + 5]) for start in range(0, len(texts), 5)]
     for name, tagger in taggers_of(pipeline):
-        tagger.tag(paragraphs[::4])
-        tokens, seconds = timed(tagger.tag, paragraphs)
+        tagger.tag(paragraphs[:20])
+        tokens, seconds = timed(tagger.tag, paragraphs[20:])
         print(f"{tagger.language} {name}: {len(tokens) / seconds:,.0f} tokens a second, of {len(tokens):,}")
 
 
 if __name__ == "__main__":
+    gc.set_threshold(200_000)  # as the command line has it
     for code in TREEBANKS:
         accuracy(Path(sys.argv[1]), code)
     for code in TEXTS:

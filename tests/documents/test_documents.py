@@ -347,3 +347,12 @@ def test_damaged_parquet_never_ends_the_process(read):
             assert len(read("a.parquet", bytes(data))) <= len(ROWS)
         except CollexError as error:
             assert "a.parquet" in str(error)
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\r\n\r\n", "\n"])
+def test_a_huge_text_is_cleaned_in_parts_and_stays_one_document(tmp_path, monkeypatch, gap):
+    monkeypatch.setattr("collex.documents.reading._PART_CHARACTERS", 1_000)
+    paragraphs = tuple(f"Pump {number} runs." + " It is loud." * (number % 30) for number in range(60))
+    (path := tmp_path / "corpus.txt").write_bytes(gap.join(paragraphs).encode())
+    [document] = read_documents(path)
+    assert document.segments == paragraphs

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import regex
 
@@ -62,7 +62,10 @@ def text_from_lines(paragraphs: list[list[str]], language: Language) -> str:
     """
     counts: Counter[str] = Counter()
     if any(line.endswith("-") or "- " in line for lines in paragraphs for line in lines):
-        counts.update(word for lines in paragraphs for line in lines for word in _WORD.findall(line.lower()))
+        pieces = Counter(chain.from_iterable(line.lower().split() for lines in paragraphs for line in lines))
+        for piece, times in pieces.items():
+            for word in _WORD.findall(piece):
+                counts[word] += times
 
     def rejoined(match: regex.Match[str]) -> str:
         """A word whose lines another program joined is mended if the text has it whole elsewhere."""

@@ -31,6 +31,8 @@ DOCUMENT_SUFFIXES = frozenset({".txt", ".text", ".pdf", ".xml", ".tei", *_MARKUP
 COLUMN_SUFFIXES = frozenset({".csv", ".tsv", ".jsonl", ".ndjson", ".parquet"})
 
 _HTML_TAG = re.compile(r"(?i)</(?:p|div|span|a|b|i|em|strong|li|td|h[1-6])>|<br ?/?>")
+_PART_CHARACTERS = 8_000_000
+_BLANK_LINE, _LINE_END = re.compile(r"\n\r?\n"), re.compile(r"\n")
 
 
 def read_documents(
@@ -92,7 +94,9 @@ class _Reader:
             return self._whole(plain_text(text, self.language))
         if suffix == ".parquet":
             return self._rows(text_columns.parquet_texts(data, path, self.text_column, notes))
-        return self._of_text(_decode(data, path, self.language, self.encoding, notes), suffix)
+        text = _decode(data, path, self.language, self.encoding, notes)
+        del data  # a whole corpus may be one file
+        return self._of_text(text, suffix)
 
     def _of_text(self, text: str, suffix: str) -> Iterable[Document]:
         path, column, notes = self.path, self.text_column, self.notes
@@ -108,9 +112,9 @@ class _Reader:
         if suffix in (*COLUMN_SUFFIXES, ".json"):  # a folder's .json files are seldom text, and not listed
             return self._rows(text_columns.json_texts(text, path, column, notes))
         paragraphs = _MARKUP.get(suffix) or (markup.html_paragraphs if is_html(text) else None)
-        return self._whole(
-            plain_text("\n\n".join(paragraphs(text, path)) if paragraphs else text, self.language)
-        )
+        text = "\n\n".join(paragraphs(text, path)) if paragraphs else text
+        cleaned = (plain_text(part, self.language) for part in _parts_of(text))
+        return [Document(self.title, {}, tuple(each for part in cleaned for each in segments_of(part)))]
 
     def _whole(self, clean_text: str) -> list[Document]:
         return [Document(self.title, {}, segments_of(clean_text))]
@@ -130,6 +134,15 @@ class _Reader:
             has_tags = _HTML_TAG.search(cell)
             text = "\n\n".join(markup.html_paragraphs(cell, self.path)) if has_tags else unescaped(cell)
             yield Document(f"{self.title}:{number}", metadata, segments_of(plain_text(text, self.language)))
+
+
+def _parts_of(text: str) -> Iterator[str]:
+    """A huge text in parts, since cleaning makes several copies. Each ends at a blank line if it can."""
+    start = 0
+    while start < len(text):
+        least = start + _PART_CHARACTERS
+        cut = _BLANK_LINE.search(text, least, least + _PART_CHARACTERS) or _LINE_END.search(text, least)
+        yield text[start : (start := cut.end() if cut else len(text))]
 
 
 def _office_paragraphs(kind: Office, data: bytes, path: Path, left_out: list[Message]) -> list[str]:

@@ -41,6 +41,7 @@ _CHUNK_CHARACTERS = 30_000
 _PASSAGE_BYTES = 200
 _CHARACTERS_TO_TELL_A_LANGUAGE = 180  # a shorter document is never left out
 _SOURCES_TO_DETECT_A_LANGUAGE, _ROWS_TO_DETECT_A_LANGUAGE = 40, 5_000
+_SEGMENTS_IN_SAMPLE = 50_000
 # Below this, starting processes that each load the model takes longer than it saves.
 _TASKS_WORTH_A_PROCESS = 3
 
@@ -176,8 +177,8 @@ class Tagging:
         language, notes = self.tagger.language, Notes()
         foreign: dict[Language, list[str]] = {}  # so that many rows of a table make one note
         for document in source.documents(notes):
-            is_checked = source.language is None and len(document.text) >= _CHARACTERS_TO_TELL_A_LANGUAGE
-            if is_checked and (other := other_language(document.text, language)):
+            sample = _sample_of(document) if source.language is None else ""
+            if len(sample) >= _CHARACTERS_TO_TELL_A_LANGUAGE and (other := other_language(sample, language)):
                 foreign.setdefault(other, []).append(document.id)
             else:
                 yield document
@@ -292,7 +293,12 @@ class Tagging:
 def _samples_of(sources: Sequence[RawSource]) -> Iterator[str]:
     """The text of some sources from all over the corpus. Of a table, only the first rows are read."""
     for source in sources[:: -(-len(sources) // _SOURCES_TO_DETECT_A_LANGUAGE)]:
-        yield "\n".join(each.text for each in islice(source.documents(Notes()), _ROWS_TO_DETECT_A_LANGUAGE))
+        yield "\n".join(map(_sample_of, islice(source.documents(Notes()), _ROWS_TO_DETECT_A_LANGUAGE)))
+
+
+def _sample_of(document: Document) -> str:
+    """Its text, or segments from all over a huge one."""
+    return "\n\n".join(document.segments[:: 1 + len(document.segments) // _SEGMENTS_IN_SAMPLE])
 
 
 def _texts_of(document: Document) -> Iterator[_Text]:
