@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from collex.core.arrays import Ints, Mask, changes
 from collex.documents.characters import clean_characters
@@ -50,7 +51,8 @@ def frame_of_docs(docs: Iterable[tuple[Doc, int]]) -> pl.DataFrame:
 
 def _read(docs: Iterable[tuple[Doc, int]]) -> pl.DataFrame:
     """A row for each token, with what its Doc has annotated, and whether it `opens` that Doc."""
-    arrays, facts = [], []
+    arrays: list[NDArray[Any]] = []
+    facts = []
     strings: dict[int, str | None] = {}
     for doc, number in docs:
         if len(doc):
@@ -85,8 +87,8 @@ def _opens_sentence() -> pl.Expr:
     """A blank line ends a sentence, and so does a stop in a Doc that has none marked."""
     form, is_space = pl.col("form"), pl.col("IS_SPACE") == 1
     follows_stop = pl.when(~is_space).then(form.is_in(list(STOPS))).forward_fill().shift(1).fill_null(False)
-    starts = pl.when("has_sentences").then(pl.col("SENT_START") == 1)
-    starts = starts.otherwise(follows_stop & (pl.col("IS_PUNCT") == 0))
+    as_marked = pl.when("has_sentences").then(pl.col("SENT_START") == 1)
+    starts = as_marked.otherwise(follows_stop & (pl.col("IS_PUNCT") == 0))
     return pl.col("opens") | starts | (is_space & (form.str.count_matches("\n") > 1))
 
 
