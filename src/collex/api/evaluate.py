@@ -17,7 +17,6 @@ from collex.evaluation.options import Comparing, Truth
 from collex.evaluation.run import measures_to_compare, run_study
 from collex.files.outputs import paths_among
 from collex.labels.judgements import judgements
-from collex.labels.learned import learned_for_evaluation
 from collex.labels.misses import unmatched_entries
 from collex.measures import parse_measure
 from collex.options.verbs import verb
@@ -56,6 +55,8 @@ def evaluate(
             judged, explain_misses=partial(unmatched_entries, frame, entries, truth.corpus, lists)
         )
     if LEARNED in (parse_measure(name)[0] for name in names):
+        from collex.labels.learned import learned_for_evaluation  # SciPy's optimiser is slow to load
+
         frame, judged = learned_for_evaluation(frame, judged, truth.label_column, comparing.seed)
     inputs = {
         "table": last_name(table) if is_path(table) else None,

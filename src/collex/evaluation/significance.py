@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import bdtr, chdtrc, chdtri
 
 from collex.evaluation.ranking import Counts, Floats, RankedLabels
+from collex.measures.fisher import fisher_scores
 
 LEVEL = 0.05
 
@@ -36,13 +37,12 @@ def contrast(a: RankedLabels, b: RankedLabels, n: ArrayLike) -> Contrast:
 
 def _hypergeometric(hits: Counts, size: Counts | int, positives: Counts | int, drawn: Counts) -> Floats:
     """The two-sided p of so many hits among those drawn: twice the smaller tail."""
-    from scipy.stats import hypergeom  # takes most of a second to load
-
-    # Too many true rows are too few false ones, so one call gives either tail.
+    # Too few true rows are too many false ones, so the upper tail gives either.
     few = hits * size <= drawn * positives
-    found, among = np.where(few, hits, drawn - hits), np.where(few, positives, size - positives)
-    tail = hypergeom.cdf(found, np.maximum(size, 1), among, drawn)
-    return np.asarray(np.minimum(2 * tail, 1.0))
+    found, among = np.where(few, drawn - hits, hits), np.where(few, size - positives, positives)
+    counts = np.broadcast_arrays(found, among, drawn, size)
+    tail = 10 ** -fisher_scores(*(np.ravel(each).astype(np.float64) for each in counts))
+    return np.asarray(np.minimum(2 * tail, 1.0)).reshape(found.shape)
 
 
 def _fisher(lists: Contrast) -> Floats:

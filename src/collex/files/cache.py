@@ -16,7 +16,8 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Collection, Iterable, Iterator
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -28,12 +29,13 @@ from collex.files.temporary import sweep_dead_runs
 from collex.files.user_folders import cache_folder
 
 DAYS_KEPT = 30
-TAGGED, _ORIGINS, _REPLACED = "tagged", "origins", "replaced"
+TAGGED, _ORIGINS, _SCRIPTS, _REPLACED = "tagged", "origins", "scripts", "replaced"
 LEARNED_SUFFIX = ".learned"  # of what a pattern has learned from tagged text. It has no recorded origin.
 _NAMES = {
     # 0.1.0 wrote Parquet, and a killed run may leave a draft.
     TAGGED: re.compile(r"([0-9a-f]{40}|\.collex-[0-9a-f]{12})\.(tokens|learned|parquet)"),
     _ORIGINS: re.compile(r"[0-9a-f]{40}\.json"),
+    _SCRIPTS: re.compile(r"[0-9a-f]{40}\.js\.z"),
     _REPLACED: re.compile(r"collex-[0-9a-f]{12}"),  # folders in which 0.2.0 kept copies of results
 }
 _MARK_LENGTH = 16  # of the hashes in a record, which stand for a file's bytes or for a path
@@ -79,6 +81,18 @@ def remove_expired() -> None:
                 with suppress(OSError):
                     if entry.stat().st_mtime < oldest:
                         _remove(entry)
+
+
+def cached_script(name: str, make: Callable[[], str]) -> str:
+    """What `make` returns, or has returned before under this name. It must hold nothing of the user's."""
+    path = cache_folder() / _SCRIPTS / f"{hashlib.sha256(name.encode()).hexdigest()[:40]}.js.z"
+    with suppress(OSError, zlib.error):  # zlib's checksum shows a file that is damaged or half-written
+        return zlib.decompress(path.read_bytes()).decode()
+    script = make()
+    with suppress(OSError):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.write_bytes(zlib.compress(script.encode(), 1))
+    return script
 
 
 def record_origins(origins: Iterable[tuple[Collection[Path], Collection[str]]]) -> None:

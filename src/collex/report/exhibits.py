@@ -7,12 +7,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from importlib.metadata import version
 from math import isnan
 from typing import Any, ClassVar, NamedTuple
 
 import polars as pl
 
 from collex.core.messages import Message
+from collex.files.cache import cached_script
 from collex.report.latex import TexColumn, latex_table
 from collex.tables.delimited import write_delimited
 
@@ -139,9 +141,13 @@ class Chart:
 @cache
 def vega_script() -> str:
     """The JavaScript that draws charts on a page. It comes with vl-convert, not from the network."""
-    import vl_convert
 
-    return vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub lacks the default
+    def bundle() -> str:  # which takes two seconds
+        import vl_convert
+
+        return vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub lacks the default
+
+    return cached_script(f"vl-convert {version('vl-convert-python')}", bundle)
 
 
 @dataclass
