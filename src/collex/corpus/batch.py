@@ -267,6 +267,11 @@ class Batch:
         used = mask_at(self.tokens, len(self.types))
         return replace(self, types=self.types.filter(used), tokens=(np.cumsum(used) - 1).take(self.tokens))
 
+    def with_distinct_types(self) -> Batch:
+        """With each row of `types` once. Batches that were concatenated repeat many."""
+        rows, types = factorize(self.types)
+        return replace(self, types=types, tokens=rows.take(self.tokens))
+
     def with_sentences(self, keep: Mask) -> Batch:
         """Only the sentences that the mask marks."""
         starts = self.sentence_starts[keep]

@@ -263,7 +263,7 @@ class Corpus:
             batches.append(batch.with_sentences(batch.sentence_starts < tokens).without_unused_types())
             if (tokens := tokens - len(batch)) <= 0:
                 break
-        batch = concatenated(batches or [Batch.empty()]).with_keys(self.language)
+        batch = concatenated(batches or [Batch.empty()]).with_distinct_types().with_keys(self.language)
         return with_missing_parses(batch, self.language) if with_parse else batch
 
     def stored_tokens(self, runner: Runner) -> StoredTokens | None:

@@ -166,13 +166,18 @@ class Words:
             for name, inner in _TEXTS.items()
         )
         counts = np.bincount(parts["type"].to_numpy(), minlength=len(self.types))
-        own = counts.take(self.tokens)
-        rows, part = ranges((np.cumsum(counts) - counts).take(self.tokens), np.maximum(own, 1))
+        cut = np.flatnonzero((counts > 0).take(self.tokens))
+        sizes, types = np.ones(len(self), dtype=np.intp), self.tokens.take(cut)
+        sizes[cut] = counts.take(types)
+        rows = np.repeat(np.arange(len(self)), sizes)
         words, goes_on = self.at(rows), rows == shifted(rows, 1, -1)
+        tokens = words.tokens.astype(np.intp, copy=False)
+        _, places = ranges(np.searchsorted(rows, cut), sizes[cut])
+        tokens[places] = len(self.types) + ranges((np.cumsum(counts) - counts).take(types), sizes[cut])[1]
         return replace(
             words,
             types=self._with_types(new),
-            tokens=np.where(own.take(rows), len(self.types) + part, words.tokens),
+            tokens=tokens,
             opens=words.opens & ~shifted(goes_on, -1),
             joints=np.where(goes_on, np.uint8(joint), words.joints),
             bound=words.bound | goes_on,
