@@ -77,7 +77,7 @@ def _encoding(head: bytes, name: Path | str, reading: Reading) -> Encoding:
 
 def _lines(head: bytes, encoding: str) -> list[str]:
     text = codecs.getincrementaldecoder(encoding)("replace").decode(head).removeprefix("\ufeff")
-    lines = re.split(r"\r*\n|\r", text)
+    lines = re.split(r"\r*\n|\r", text) if "\r" in text else text.split("\n")
     if len(head) == _HEAD_BYTES and len(lines) > 1:
         lines.pop()
     return lines[:_SAMPLE_LINES]

@@ -14,6 +14,7 @@ from collex.languages.frequencies import is_common
 
 _WORD = regex.compile(r"\w++(?:-\w++)*+")
 _LOOSE_HYPHEN = regex.compile(r"\b(\p{L}{2,}+)- (?=(\p{L}++))")
+_HYPHEN_AFTER_WORD = regex.compile(r"-(?<=\w-)(?: |$)")
 _PUNCTUATED = regex.compile(rf"""[{STOPS}:;]["')\]»«]*$""")
 _SENTENCE_MARK = regex.compile(rf"[{STOPS}](?!\w)")
 _GAP = regex.compile(r"(?<=\S) {2,}+(?=\S)")
@@ -61,7 +62,7 @@ def text_from_lines(paragraphs: list[list[str]], language: Language) -> str:
     Each cell of a line with tabs becomes a paragraph.
     """
     counts: Counter[str] = Counter()
-    if any(line.endswith("-") or "- " in line for lines in paragraphs for line in lines):
+    if any(_may_break_a_word(line) for lines in paragraphs for line in lines):
         pieces = Counter(chain.from_iterable(line.lower().split() for lines in paragraphs for line in lines))
         for piece, times in pieces.items():
             for word in _WORD.findall(piece):
@@ -79,8 +80,12 @@ def text_from_lines(paragraphs: list[list[str]], language: Language) -> str:
             _join_line_end(line, after, counts, language) for line, after in pairwise([*lines, ""])
         )
         for cell in (" ".join(cell.split()) for cell in text.split(CELL_END)):
-            texts.append(_LOOSE_HYPHEN.sub(rejoined, cell) if "- " in cell else cell)
+            texts.append(_LOOSE_HYPHEN.sub(rejoined, cell) if _may_break_a_word(cell) else cell)
     return "\n\n".join(filter(None, texts))
+
+
+def _may_break_a_word(line: str) -> bool:
+    return (line.endswith("-") or "- " in line) and bool(_HYPHEN_AFTER_WORD.search(line))
 
 
 def _join_line_end(line: str, following: str, counts: Counter[str], language: Language) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -28,7 +28,7 @@ _LEAST_MAIN_SHARE = 0.6
 _CLEAR_LEAD = 5  # times the chance of the next language
 _LANGUAGES_ASKED_FOR = 8
 _SAMPLE_CHARACTERS, _SENTENCE_CHARACTERS, _MIDDLE_CHARACTERS = 500, 100, 60
-_SAMPLES_FOR_A_GLANCE, _SAMPLES_FOR_PROOF = 8, 40
+_SAMPLES_FOR_A_GLANCE, _SAMPLES_FOR_PROOF, _SAMPLES_OF_A_CORPUS = 8, 40, 200
 
 
 @cache
@@ -97,12 +97,12 @@ def leading_language(text: str) -> Language:
     return best if is_clear else UNKNOWN
 
 
-def main_language(texts: Iterable[str]) -> tuple[Language, str]:
+def main_language(texts: Sequence[str]) -> tuple[Language, str]:
     """The language of most of these texts. Where there is none, the unknown one, and a sentence on why."""
     sizes: dict[Language, float] = defaultdict(float)
-    everything = []
+    everything, whole = [], sum(map(len, texts)) or 1
     for text in texts:
-        samples = _samples(text, _SAMPLES_FOR_PROOF)
+        samples = _samples(text, min(1 + _SAMPLES_OF_A_CORPUS * len(text) // whole, _SAMPLES_FOR_PROOF))
         everything += samples
         for sample in samples:
             sizes[detect_language(sample)] += len(text) / len(samples)
@@ -166,7 +166,13 @@ def rules_out(found: Language, expected: Language) -> bool:
 
 def other_language(text: str, expected: Language) -> Language:
     """The language that a text is in, if hardly any of it is in the expected one. Else the unknown one."""
-    if not (expected and rules_out(found := detect_language(text), expected)):
+    # Most documents are in the expected language, and a few lines from all over them show that.
+    if (
+        not expected
+        or detect_language(" ".join(_samples(text, _SAMPLES_FOR_A_GLANCE, _SENTENCE_CHARACTERS))) is expected
+    ):
+        return UNKNOWN
+    if not rules_out(found := detect_language(text), expected):
         return UNKNOWN
     size = min(max(len(text) // 4, _SENTENCE_CHARACTERS), _SAMPLE_CHARACTERS)
     parts = Counter(map(detect_language, _samples(text, _SAMPLES_FOR_PROOF, size)))

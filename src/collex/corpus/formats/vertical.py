@@ -46,12 +46,13 @@ _HEADER_ROW = "header:"  # followed by that row
 
 
 def _elements(lines: list[str]) -> set[str]:
-    found = (re.match(_ELEMENT, line.strip()) for line in lines if re.match(_MARKUP, line.strip()))
+    found = (re.match(_ELEMENT, line) for line in filter(re.compile(_MARKUP).match, map(str.strip, lines)))
     return {match[1].lower() for match in found if match}
 
 
 def _token_lines(lines: list[str]) -> list[str]:
-    return [line for line in map(str.strip, lines) if line and not re.match(_MARKUP, line)]
+    is_markup = re.compile(_MARKUP).match
+    return [line for line in map(str.strip, lines) if line and not is_markup(line)]
 
 
 def _are_numbered(tokens: list[str]) -> bool:

@@ -32,7 +32,8 @@ def _has_underscores(items: list[str]) -> bool:
 
 
 def _recognises(lines: list[str]) -> bool:
-    if not any("/" in line or "_" in line for line in lines):  # as in most prose
+    text = "\n".join(lines)
+    if text.count("/") + text.count("_") + text.count("===") < 0.7 * len(text.split()):  # as in prose
         return False
     items = _items(lines)
     tagged = sum(bool(re.search(r"./[^/]{1,40}$", item[-50:])) and "://" not in item for item in items)

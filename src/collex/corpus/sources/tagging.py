@@ -169,7 +169,7 @@ class Tagging:
             self.tagger = any_tagger_for(language, depth)
             return
         if not (language or self.reading.model):
-            language, self.doubt = main_language(_samples_of(sources))
+            language, self.doubt = main_language(list(_samples_of(sources)))
         self.tagger = tagger_for(language, self.reading.model, depth)
 
     def _documents(self, source: RawSource) -> Iterator[Document]:
