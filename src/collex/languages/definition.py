@@ -38,13 +38,13 @@ _TABLES = {
 class Language:
     """What collex knows of a language. Shared code asks for a trait, and never for the code.
 
-    The fields from `name` on are the keys and tables of `language.toml`.
+    `name`, and the fields from `code_page` on, are the keys and tables of `language.toml`.
     """
 
     code: str | None  # None where the language is not known
     folder: Path | None
     revision: str  # of a folder that a user registered, which may change at any time
-    name: str
+    given_name: str | None  # None where it has no folder
     # The encoding in which Windows saves it when it does not use Unicode.
     code_page: str | None = None
     # Its codes in wordfreq and in simplemma, where they are not its own.
@@ -67,6 +67,13 @@ class Language:
     dependencies: Dependencies = field(default_factory=Dependencies)
     quoting: Quoting = field(default_factory=Quoting)
     tagsets: Tagsets = field(default_factory=Tagsets)
+
+    @cached_property
+    def name(self) -> str:
+        """Its name in English. The list of all languages' names takes a while to load."""
+        import langcodes
+
+        return self.given_name or langcodes.get(self.code or UNDETERMINED).display_name()
 
     @cached_property
     def has_parser(self) -> bool:
@@ -93,9 +100,7 @@ def built_in(code: str | None) -> Language:
     """The language with exactly this code, as collex ships it. One without a folder has no traits."""
     if (folder := HOME / (code or UNDETERMINED)).is_dir():
         return from_folder(folder, "")
-    import langcodes
-
-    return Language(code, None, "", langcodes.get(str(code)).display_name())
+    return Language(code, None, "", None)
 
 
 @cache
@@ -105,7 +110,9 @@ def from_folder(folder: Path, revision: str) -> Language:
         values = tomllib.loads((folder / DEFINITION).read_text("utf-8-sig"))
         tables = {name: _traits(kind, values[name]) for name, kind in _TABLES.items() if name in values}
         code = None if folder.name == UNDETERMINED else folder.name
-        return Language(code, folder, revision, **values | tables)
+        if not (name := values.pop("name", None)):
+            raise ValueError("it has no name")
+        return Language(code, folder, revision, name, **values | tables)
     except (OSError, ValueError, TypeError, AttributeError) as error:
         raise CollexError(
             "{path} does not define a language: {error}.", path=folder / DEFINITION, error=error
