@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -79,19 +80,35 @@ def _page_ranges(numbers: list[int]) -> str:
     return f"{'pages' if len(numbers) > 1 else 'page'} {some(ranges, 20)}"
 
 
+def rough_pdf_text(data: bytes, path: Path) -> str:
+    """All characters as they come, with no regard to their places."""
+    texts = []
+    with _open_pdf(data, path) as document:
+        for page in document:
+            texts.append(page.get_textpage().get_text_range())
+            page.close()
+    return "\n".join(texts)
+
+
 def _pages(data: bytes, path: Path) -> tuple[list[list[Line]], set[int]]:
     """The lines of each page, and the numbers of the pages that are a picture with hardly any text."""
+    pages, scans = [], set()
+    with _open_pdf(data, path) as document:
+        for number, page in enumerate(document, 1):
+            pages.append(list(_lines(page.get_textpage())))
+            if _count_letters(pages[-1]) < _STAMP_LETTERS and _is_picture(page):
+                scans.add(number)
+            page.close()
+    return pages, scans
+
+
+@contextmanager
+def _open_pdf(data: bytes, path: Path) -> Iterator[Any]:
     import pypdfium2
 
     try:
         with pypdfium2.PdfDocument(data) as document:
-            pages, scans = [], set()
-            for number, page in enumerate(document, 1):
-                pages.append(list(_lines(page.get_textpage())))
-                if _count_letters(pages[-1]) < _STAMP_LETTERS and _is_picture(page):
-                    scans.add(number)
-                page.close()
-            return pages, scans
+            yield document
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
             raise Unreadable(path, "an encrypted PDF", "Save a copy without a password.") from None

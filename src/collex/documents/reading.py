@@ -15,7 +15,7 @@ from collex.documents.document import Document, metadata_from, segments_of
 from collex.documents.kinds import TEI, is_html, markup_of
 from collex.documents.notes import NO_TEXT, Notes
 from collex.documents.office import OFFICE_SUFFIXES, Office, check_archive, office_kind
-from collex.documents.pdf import pdf_paragraphs
+from collex.documents.pdf import pdf_paragraphs, rough_pdf_text
 from collex.documents.plain import plain_text, text_from_lines
 from collex.documents.unreadable import not_text
 from collex.files.access import content_suffix, read_bytes
@@ -31,6 +31,7 @@ DOCUMENT_SUFFIXES = frozenset({".txt", ".text", ".pdf", ".xml", ".tei", *_MARKUP
 COLUMN_SUFFIXES = frozenset({".csv", ".tsv", ".jsonl", ".ndjson", ".parquet"})
 
 _HTML_TAG = re.compile(r"(?i)</(?:p|div|span|a|b|i|em|strong|li|td|h[1-6])>|<br ?/?>")
+_LONG_TEXT = 10_000  # characters, of which a few odd ones do not hide the language
 _PART_CHARACTERS = 8_000_000
 _BLANK_LINE, _LINE_END = re.compile(r"\n\r?\n"), re.compile(r"\n")
 
@@ -43,6 +44,7 @@ def read_documents(
     encoding: str | None = None,
     text_column: str | None = None,
     notes: Notes | None = None,
+    roughly: bool = False,
 ) -> Iterator[Document]:
     """The file as one document, or one for each row of a table or text of a TEI corpus.
 
@@ -55,10 +57,12 @@ def read_documents(
         encoding: The one that the user named.
         text_column: The column of a table that holds the texts, if the user named it.
         notes: Gains what was guessed, and what gave no text.
+        roughly: Whether a long text may stay uncleaned, which is much quicker and shows its language as well.
     """
     path, notes = Path(path), notes or Notes()
     has_text = False
-    for document in _Reader(path, title or path.name, language, encoding, text_column, notes).documents():
+    reader = _Reader(path, title or path.name, language, encoding, text_column, notes, roughly)
+    for document in reader.documents():
         if any(character.isalnum() for segment in document.segments for character in segment):
             has_text = True
             yield document
@@ -76,6 +80,7 @@ class _Reader:
     encoding: str | None
     text_column: str | None
     notes: Notes
+    roughly: bool
 
     def documents(self) -> Iterable[Document]:
         path, notes = self.path, self.notes
@@ -84,6 +89,8 @@ class _Reader:
         if not data:
             return []
         if suffix == ".pdf" or data.startswith(b"%PDF-"):
+            if self.roughly and len(text := rough_pdf_text(data, path)) >= _LONG_TEXT:
+                return self._whole(text)
             paragraphs = pdf_paragraphs(data, path, self.language, notes.left_out)
             return self._whole(text_from_lines(paragraphs, self.language))
         kind = office_kind(data, path)
@@ -113,6 +120,8 @@ class _Reader:
             return self._rows(text_columns.json_texts(text, path, column, notes))
         paragraphs = _MARKUP.get(suffix) or (markup.html_paragraphs if is_html(text) else None)
         text = "\n\n".join(paragraphs(text, path)) if paragraphs else text
+        if self.roughly and len(text) >= _LONG_TEXT:
+            return self._whole(text)
         cleaned = (plain_text(part, self.language) for part in _parts_of(text))
         return [Document(self.title, {}, tuple(each for part in cleaned for each in segments_of(part)))]
 

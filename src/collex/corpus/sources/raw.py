@@ -34,6 +34,10 @@ class RawSource(Source):
     def documents(self, notes: Notes) -> Iterator[Document]:
         """Its documents with all their metadata. `notes` gains what was guessed or left out."""
 
+    def rough_documents(self) -> Iterator[Document]:
+        """Its documents, just well enough to tell their language."""
+        return self.documents(Notes())
+
     @property
     def files(self) -> Sequence[Path]:
         """The files that its text is read from."""
@@ -111,6 +115,13 @@ class RawFile(RawSource, FileSource):
 
     @override
     def documents(self, notes: Notes) -> Iterator[Document]:
+        return self._read(notes, roughly=False)
+
+    @override
+    def rough_documents(self) -> Iterator[Document]:
+        return self._read(Notes(), roughly=True)
+
+    def _read(self, notes: Notes, roughly: bool) -> Iterator[Document]:
         from collex.documents.reading import read_documents
 
         file, reading = self.file, self.tagging.reading
@@ -122,6 +133,7 @@ class RawFile(RawSource, FileSource):
                 encoding=reading.encoding,
                 text_column=reading.text_column,
                 notes=notes,
+                roughly=roughly,
             ):
                 yield replace(document, metadata={**file.metadata, **document.metadata})
         except Unreadable as error:

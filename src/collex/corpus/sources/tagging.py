@@ -293,7 +293,7 @@ class Tagging:
 def _samples_of(sources: Sequence[RawSource]) -> Iterator[str]:
     """The text of some sources from all over the corpus. Of a table, only the first rows are read."""
     for source in sources[:: -(-len(sources) // _SOURCES_TO_DETECT_A_LANGUAGE)]:
-        yield "\n".join(map(_sample_of, islice(source.documents(Notes()), _ROWS_TO_DETECT_A_LANGUAGE)))
+        yield "\n".join(map(_sample_of, islice(source.rough_documents(), _ROWS_TO_DETECT_A_LANGUAGE)))
 
 
 def _sample_of(document: Document) -> str:
