@@ -87,14 +87,3 @@ def test_a_table_has_only_the_columns_that_its_pattern_can_fill(tmp_path):
     path = saved(tmp_path, TEXT, "a.txt")
     assert "w3" not in collex.extract(path, "ADJ? NOUN", lang="en").columns
     assert "wildcard_log_ratio" not in collex.extract(path, node="horse", lang="en").columns
-
-
-def test_a_file_that_is_parsed_only_in_part_gives_no_short_list(tmp_path):
-    sentence = (
-        "1\tin\tin\tADP\t_\t_\t{}\n2\tKraft\tKraft\tNOUN\t_\t_\t{}\n3\ttreten\ttreten\tVERB\t_\t_\t{}\n\n"
-    )
-    parsed = sentence.format("2\tcase\t_\t_", "3\tobl\t_\t_", "0\troot\t_\t_")
-    path = saved(tmp_path, parsed * 5 + sentence.format(*["_\t_\t_\t_"] * 3) * 5)
-    with pytest.raises(collex.CollexError, match="15 tokens have no head"):
-        counts(path, "pnv")
-    assert counts(path, "pnv", pairing="clause") == {"in kraft treten": 10}

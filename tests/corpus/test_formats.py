@@ -345,14 +345,6 @@ def test_files_with_their_tags_in_one_place_may_differ_elsewhere(tmp_path, large
     assert counts(tmp_path, "adjn") == {key: 3 * f for key, f in PAIRS.items()}
 
 
-def test_a_file_without_a_parse_is_not_lost_among_parsed_ones(tmp_path):
-    for name, head, repeats in [("a", "0\troot", 2), ("b", "_\t_", 1)]:
-        text = lines("{n}\t{0}\t{1}\t{2}\t{3}\t_\t" + head + "\t_\t_", after="\n")
-        saved(tmp_path, text * repeats, f"{name}.conllu")
-    with pytest.raises(collex.CollexError, match="no parse"):
-        counts(tmp_path, "pnv", pairing="dependency")
-
-
 def test_languages_that_share_a_tagset_are_told_apart(tmp_path):
     saved(tmp_path, "dieses/DET Haus/NOUN ist/AUX doch/ADV nicht/PART ein/DET Boot/NOUN\n" * 50, "a.txt")
     saved(tmp_path, "their/DET house/NOUN is/AUX really/ADV not/PART this/DET boat/NOUN\n" * 40, "b.txt")
@@ -477,5 +469,6 @@ def test_cells_and_utterances_end_a_sentence(tmp_path, element):
 
 def test_a_few_tokens_without_a_head_are_counted_in_a_warning(tmp_path, cli):
     row = "{n}\t{0}\t{1}\t{2}\t{3}\t_\t%s\t_\t_"
-    text = lines(row % "0\troot", after="\n") * 30 + lines(row % "_\t_", after="\n")
-    assert "No head for 13 tokens" in cli("extract", saved(tmp_path, text), "--pattern", "pnv").err
+    text = lines(row % "0\troot", after="\n") * 30
+    text += lines(row % "0\troot", after="\n").replace("0\troot", "_\t_", 2)
+    assert "No head for 2 tokens" in cli("extract", saved(tmp_path, text), "--pattern", "pnv").err

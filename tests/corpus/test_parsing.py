@@ -64,6 +64,15 @@ def test_a_language_without_a_parser_refuses_a_file_that_is_half_parsed(tmp_path
         counts(saved(tmp_path, "\n\n".join(halves)), "verb_object", lang="fr")
 
 
+def test_without_a_parser_files_have_a_parse_only_if_all_do(tmp_path):
+    text = "guerre/guerre/NOUN/_/0/root civile/civil/ADJ/_/1/amod"
+    for with_parse in (True, False):
+        parsed(tmp_path, text, with_parse).rename(tmp_path / f"{with_parse}.conllu")
+    assert counts(tmp_path, "adjn", lang="fr") == {"guerre civil": 2}
+    with pytest.raises(collex.CollexError, match="no parse"):
+        counts(tmp_path, "adjn", lang="fr", pairing="dependency")
+
+
 def test_docs_without_a_parse_get_one():
     spacy = pytest.importorskip("spacy")
     words, lemmas, classes, tags = map(list, zip(*INVERTED[0][0], strict=True))

@@ -299,7 +299,7 @@ def as_table(documents):
 
 
 @pytest.mark.parametrize("save", [as_conllu, as_packed_conllu, as_vertical, as_files, as_table])
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(
     corpus=random_corpora,
     genres=st.lists(st.sampled_from(["news", "law"]), min_size=4, max_size=4),

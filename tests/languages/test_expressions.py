@@ -21,6 +21,7 @@ def for_polars(language):
     yield from (phrases.adjective_ending, phrases.genitive_adjective) if phrases else ()
     yield from (*words.gender_markers.values(), *words.gender_in_tags.values())
     yield from (*quoting.determiners, *quoting.joins, *quoting.reflexive)
+    yield from (*quoting.feminine_joins, *quoting.preposition_joins, *quoting.participles)
     yield from (*quoting.present_singular, *quoting.present_plural)
     if quoting.bare_adjectives:
         yield words.adjective_inflection

@@ -253,11 +253,6 @@ def test_mistakes_in_options(tmp_path, options, message):
         collex.extract(saved(tmp_path, conllu(german("alte/ADJA Tür/NN"))), **options)
 
 
-def test_pairing_by_dependency_needs_a_parse_or_a_parser(tagged):
-    with pytest.raises(collex.CollexError, match="no parse"):
-        tagged(universal("guerre/NOUN civile/ADJ"), "adjn", pairing="dependency", lang="fr")
-
-
 def test_a_sentence_with_too_many_pairs_is_refused(tagged):
     with pytest.raises(collex.CollexError, match="past the limit of 100,000"):
         tagged(german("in/APPR Ruhe/NN gehen/VVINF " * 400), "pnv", pairing="sentence")

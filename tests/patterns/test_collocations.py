@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from corpora import conllu, counts, german, parsed, saved
+from corpora import conllu, counts, parsed, saved, universal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -82,37 +82,28 @@ def test_relations_from_a_pipelines_parse(docs_of, model, text, pattern, expecte
 
 
 @pytest.mark.parametrize(
-    ("text", "pattern", "expected"),
+    ("lang", "text", "pattern", "expected"),
     [
-        ("We/PRP have/VBP a/DT look/NN", "verb_object", {"have look": "have a look"}),
-        ("They/PRP do/VBP research/NN ./.", "verb_object", {"do research": "do research"}),
-        ("Do/VBP people/NNS know/VB ?/.", "verb_object", {}),
-        ("He/PRP gave/VBD up/RP hope/NN", "verb_object", {"give up hope": "give up hope"}),
-        ("The/DT decision/NN was/VBD made/VBN", "verb_object", {"make decision": "make the decision"}),
+        ("fr", "Il/PRON a/AUX/avoir une/DET idée/NOUN", "verb_object", {"avoir idée": "avoir une idée"}),
         (
-            "the/DT decision/NN that/WDT we/PRP made/VBD",
+            "fr",
+            "la/DET loi/NOUN que/PRON nous/PRON votons/VERB/voter",
             "verb_object",
-            {"make decision": "make the decision"},
+            {"voter loi": "voter la loi"},
         ),
-        ("We/PRP gave/VBD the/DT child/NN a/DT book/NN", "verb_object", {"give book": "give a book"}),
+        ("fr", "La/DET neige/NOUN tombe/VERB/tomber", "subject_verb", {"neige tomber": "la neige tombe"}),
+        ("fr", "Il/PRON est/AUX/être très/ADV grand/ADJ", "adverb_adjective", {"très grand": "très grand"}),
         (
-            "We/PRP gave/VBD the/DT child/NN a/DT book/NN",
-            "verb_dative",
-            {"give child": "give the child something"},
+            "sv",
+            "stor/ADJ ,/PUNCT tung/ADJ sten/NOUN",
+            "adjn",
+            {"stor sten": "stor sten", "tung sten": "tung sten"},
         ),
-        ("a/DT difficult/JJ policy/NN decision/NN", "adjn", {"difficult decision": "difficult decision"}),
-        ("Heavy/JJ ,/, cold/JJ rain/NN", "adjn", {"heavy rain": "heavy rain", "cold rain": "cold rain"}),
-        ("He/PRP is/VBZ strong/JJ enough/RB", "adverb_adjective", {"enough strong": "strong enough"}),
+        ("ja", "猫/NOUN が/ADP 魚/NOUN を/ADP 食べる/VERB", "verb_object", {"魚 食べる": "魚 食べる"}),
     ],
 )
-def test_english_relations_from_word_order(tmp_path, text, pattern, expected):
-    assert headwords(saved(tmp_path, text, "c.txt"), pattern, lang="en") == expected
-
-
-def test_a_german_passive_from_word_order(tmp_path):
-    path = saved(tmp_path, conllu(german("Der/ART/der Antrag/NN wird/VAFIN/werden gestellt/VVPP/stellen")))
-    assert headwords(path, "verb_object", lang="de") == {"antrag stellen": "den Antrag stellen"}
-    assert headwords(path, "subject_verb", lang="de") == {}
+def test_relations_from_word_order(tmp_path, lang, text, pattern, expected):
+    assert headwords(saved(tmp_path, conllu(universal(text))), pattern, lang=lang) == expected
 
 
 @pytest.mark.parametrize("with_parse", [True, False])
@@ -131,7 +122,12 @@ def test_the_noun_of_a_support_verb_is_its_object(tmp_path):
 def test_a_gold_list_has_triples_in_the_order_of_the_language(tmp_path):
     text = "fell/VBD in/IN love/NN ./.\ncame/VBD to/TO an/DT end/NN ./.\nsat/VBD on/IN chairs/NNS"
     table = collex.extract(
-        saved(tmp_path, text, "c.txt"), "pnv", lang="en", min_freq=1, known=["fall in love", "come to end"]
+        saved(tmp_path, text, "c.txt"),
+        "pnv",
+        lang="en",
+        pairing="clause",
+        min_freq=1,
+        known=["fall in love", "come to end"],
     )
     assert table["headword"].to_list() == ["sit on chairs"]
 
@@ -144,7 +140,7 @@ def test_a_pair_with_and_counts_in_either_order(tmp_path):
 
 def test_an_adjective_that_is_graded_elsewhere_ranks_higher(tmp_path):
     text = "heavy/JJ rain/NN ./.\nannual/JJ rain/NN ./.\nvery/RB heavy/JJ ./.\nheavier/JJR ./.\n"
-    table = collex.extract(saved(tmp_path, text, "c.txt"), "adjn", lang="en", min_freq=1)
+    table = collex.extract(saved(tmp_path, text, "c.txt"), "adjn", lang="en", pairing="phrase", min_freq=1)
     assert table["candidate"].to_list() == ["heavy rain", "annual rain"]
     assert table["gradability"].to_list() == pytest.approx([math.log(1.2 / 23), math.log(0.2 / 21)])
 
@@ -171,13 +167,13 @@ def test_dispersion_is_gries_dp(tmp_path_factory, documents, block_size):
     assert found == pytest.approx(expected, abs=1e-8)
 
 
-RELATIONS = [name for name, each in PATTERNS.items() if each.follows_parse]
+RELATIONS = [name for name, each in PATTERNS.items() if each.follows_parse and each.profile_groups]
 WORDS = {
     "en": "the/the/DET/DT a/a/DET/DT that/that/PRON/WDT we/we/PRON/PRP itself/itself/PRON/PRP"
     " risk/risk/NOUN/NN "
     "plans/plan/NOUN/NNS take/take/VERB/VB taken/take/VERB/VBN is/be/AUX/VBZ have/have/AUX/VBP up/up/ADP/RP "
     "on/on/ADP/IN high/high/ADJ/JJ very/very/ADV/RB badly/badly/ADV/RB and/and/CCONJ/CC 's/'s/PART/POS "
-    ",/,/PUNCT/,",
+    ",/,/PUNCT/, -/-/PUNCT/HYPH said/say/VERB/VBD",
     "de": "der/der/DET/ART dem/der/DET/ART den/der/PRON/PRELS sich/sich/PRON/PRF Plan/Plan/NOUN/NN"
     " Tür/Tür/NOUN/NN "
     "gibt/geben/VERB/VVFIN gegeben/geben/VERB/VVPP wird/werden/AUX/VAFIN hat/haben/AUX/VAFIN "
@@ -185,7 +181,7 @@ WORDS = {
     "und/und/CCONJ/KON ,/,/PUNCT/$,",
 }
 LABELS = {
-    "en": "nsubj nsubjpass dobj dative amod acomp advmod prt prep pobj det relcl conj case obl cop",
+    "en": "nsubj nsubjpass dobj dative amod acomp advmod prt prep pobj det relcl conj case obl cop compound",
     "de": "sb oa da nk pd mo svp op oc rc cj cd",
 }
 
@@ -219,5 +215,5 @@ def test_a_relation_depends_on_its_sentence_alone(tmp_path, lang, with_parse):
         whole.with_sentences(kept) for kept in (numbers < 0, *(numbers % 3 == rest for rest in range(3)))
     ]
     for name in RELATIONS:
-        query = PatternChoice(name).query(corpus)
+        query = PatternChoice(name).query(corpus, with_parse=with_parse)
         assert occurrences(whole, query) == sum((occurrences(part, query) for part in parts), Counter()), name

@@ -1,4 +1,4 @@
-"""Patterns that read a parse, in the three label schemes, and their stand-ins without one."""
+"""Patterns that read a parse, in the three label schemes, and from the parser."""
 
 import pytest
 from corpora import conllu, counts, german, parsed, saved
@@ -46,8 +46,9 @@ def test_relations_from_a_parse_and_from_its_index(tmp_path, sentence, expected)
 
 
 @pytest.mark.parametrize("pattern", ["verb_object", "subject_verb", "adverb_adjective"])
-def test_relations_from_word_order(tmp_path, pattern):
-    assert set(counts(parsed(tmp_path, UD, with_parse=False), pattern)) == ENGLISH[pattern]
+def test_relations_from_the_parser(tmp_path, pattern):
+    path = saved(tmp_path, "The banks are taking very high risks.", "text.txt")
+    assert set(counts(path, pattern, lang="en")) == ENGLISH[pattern]
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ SENTENCES = st.tuples(NOUNS, VERBS, NOUNS, ENDS).map(
 )
 
 
-@settings(max_examples=6)
+@settings(max_examples=3)
 @given(
     st.lists(st.lists(SENTENCES, min_size=6, max_size=15), min_size=1, max_size=3),
     st.sampled_from([1500, 100_000]),

@@ -77,12 +77,14 @@ def _given_lemma() -> pl.Expr:
     return pl.when(LEMMA.is_in(_SAME_AS_FORM)).then(FORM).otherwise(given)
 
 
-def _remove_part_marks(lemma: str, form: str) -> str:
+def _remove_part_marks(lemma: str, form: str, upos: str) -> str:
     """The form's own start where that is sure, since a marked lemma may lack the joint: *overheid_beleid*."""
     *first, last = _PART_MARK.split(lemma)
     if " " in form:
         return " ".join([*first, last])
     start, at = "".join(first), form.lower().rfind(last[:3].lower())
+    if upos == "VERB":  # what follows its particle is no joint: *op_wekken*, *opgewekt*
+        return start + last
     return (
         form[:at] if 0 <= at - len(start) <= 2 and form[:2].lower() == start[:2].lower() else start
     ) + last
@@ -94,12 +96,13 @@ def _without_part_marks(types: pl.DataFrame) -> pl.DataFrame:
     marked = types.with_row_index().filter(LEMMA.str.contains_any(marks) & ~FORM.str.contains_any(marks))
     if marked.is_empty():
         return types
-    lemmas = [_remove_part_marks(*row) or row[1] for row in marked.select(LEMMA, FORM).iter_rows()]
+    lemmas = [_remove_part_marks(*row) or row[1] for row in marked.select(LEMMA, FORM, "upos").iter_rows()]
     return types.with_columns(types["lemma"].scatter(marked["index"], pl.Series(lemmas, dtype=pl.String)))
 
 
 def _with_lemmas_supplied(types: pl.DataFrame, language: Language) -> pl.DataFrame:
-    lacking = types.with_row_index().filter(LEMMA.is_null() & has_class(*INFLECTING) & (FORM != "_"))
+    inflects = has_class(*INFLECTING) | has_role("predicative")
+    lacking = types.with_row_index().filter(LEMMA.is_null() & inflects & (FORM != "_"))
     lemmas = [lemma_of(*row, language) for row in lacking.select("form", "upos", "role").iter_rows()]
     return types.with_columns(types["lemma"].scatter(lacking["index"], pl.Series(lemmas, dtype=pl.String)))
 
@@ -151,4 +154,7 @@ def annotate_types(
             lemma=pl.when(is_fused).then(lower.replace(fused)).otherwise(LEMMA),
             role=pl.when(is_fused).then(pl.lit("fused")).otherwise("role"),
         )
+    if elided := language.noun_phrases and language.noun_phrases.link_keys:  # *d'* is *de*
+        whole = FORM.str.to_lowercase().replace_strict(dict(elided), default=LEMMA)
+        types = types.with_columns(lemma=pl.when(has_class("ADP")).then(whole).otherwise(LEMMA))
     return types.with_columns(LEMMA.fill_null(FORM)).select(TYPE_COLUMNS), unknown

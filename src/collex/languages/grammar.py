@@ -129,24 +129,23 @@ class Clauses:
     passives: Mapping[str, str] = field(default_factory=dict)
     # The lemmas of verbs that join a subject to an adjective. Empty where the two need no verb.
     copulas: Words = ()
+    # Those of them that say nothing of a subject, though a treebank may call them verbs: *there is a risk*.
+    empty_verbs: Words = ()
     # The lemmas of auxiliaries that are main verbs too: *have a look*.
     auxiliaries_with_objects: Words = ()
+    # The forms of verbs that stand before their subject after a quotation.
+    reporting_verbs: Words = ()
     relative_pronouns: Words = ()
     # A relative clause may lack its pronoun: *the decision we made*. After these nouns it then has no object.
     bare_relatives: bool = False
     adverbial_nouns: Words = ()
     # Pronouns that are reflexive whatever their tags say.
     reflexives: Words = ()
-    # A dative shows by standing before the object, or else by one of these articles.
-    double_objects: bool = False
-    dative_articles: Words = ()
     # Adverbs that only point or join: *then*, *also*. Of those, the degree adverbs still go with adjectives.
     pointing_adverbs: Words = ()
     degree_adverbs: Words = ()
     # Those that make a comparative or superlative.
     comparing_adverbs: Words = ()
-    # Adverbs that follow their adjective.
-    following_adverbs: Words = ()
 
 
 @dataclass(frozen=True)
@@ -160,11 +159,19 @@ class Quoting:
     determiners: Mapping[str, str] = field(default_factory=dict)
     # For a determiner, a space and its noun, once all between them has gone: *an effect*.
     joins: Mapping[str, str] = field(default_factory=dict)
+    # The same for a noun that is known to be feminine, and tried first: *sa joie* from *son immense joie*.
+    feminine_joins: Mapping[str, str] = field(default_factory=dict)
+    # For a preposition, a space and its phrase: *à l'arbre* from *au grand arbre*.
+    preposition_joins: Mapping[str, str] = field(default_factory=dict)
+    # For a participle that serves as an adjective, which gives its key: *gemengd* for *gemengde*.
+    participles: Mapping[str, str] = field(default_factory=dict)
     # For a reflexive verb. Where the verb comes last, for its whole phrase.
     reflexive: Mapping[str, str] = field(default_factory=dict)
     # For a verb's lemma after its subject. Without these, the verb is quoted as it stands.
     present_singular: Mapping[str, str] = field(default_factory=dict)
     present_plural: Mapping[str, str] = field(default_factory=dict)
+    # Nouns that take a plural verb without looking like a plural: *people*.
+    plural_subjects: Words = ()
     # The articles of a masculine subject, each with that of an object.
     masculine_objects: Mapping[str, str] = field(default_factory=dict)
     # No space follows an apostrophe: *à l'intérieur*.
@@ -186,6 +193,9 @@ class Dependencies:
     subject: Words = ("nsubj",)
     object: Words = ("obj", "dobj")  # the second is that of version 1
     passive_subject: Words = ("nsubj:pass", "nsubjpass")
+    # A subject of a whole clause, and not of its verb: *the reason is that it rains*.
+    outer_subject: Words = ("nsubj:outer",)
+    # It must have no preposition.
     dative: Words = ("iobj",)
     complement_clause: Words = ("ccomp", "xcomp")
     # What else completes a verb, so that it lacks no object.
@@ -206,6 +216,8 @@ class Dependencies:
     noun_of_preposition: Words = ()
     # A preposition on which its noun hangs, where that has a label of its own.
     preposition: Words = ()
+    # An article that makes a noun of a word which is tagged as a verb.
+    article_of_verb: Words = ()
     # A main verb that hangs on its auxiliary.
     verb_of_auxiliary: Words = ()
     # A phrase with one of these has no governor of its own.

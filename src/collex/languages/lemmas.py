@@ -16,6 +16,8 @@ _PLURAL_ACRONYM = re.compile(r"(.*[A-Z0-9]{2})'?s")
 @lru_cache(maxsize=2**18)
 def lemma_of(form: str, upos: str, role: str, language: Language) -> str:
     """A token's lemma by its class and role, which come from a tagset."""
+    if (upos, role) == ("ADV", "predicative"):  # some treebanks call every adjective without an ending so
+        upos = "ADJ"
     if upos not in INFLECTING:
         return form
     if upos in ("NOUN", "PROPN") and (acronym := _PLURAL_ACRONYM.fullmatch(form)):

@@ -18,7 +18,7 @@ from collex.measures.ranking import rank_order
 from collex.patterns import PATTERNS
 from collex.profiles.examples import marked_texts
 from collex.profiles.options import ProfileOptions, WordOptions
-from collex.profiles.relations import COUNTS, Slot, group_order, warn_of_missing_grammar
+from collex.profiles.relations import COUNTS, Slot, group_order, is_by_word_order, warn_of_missing_grammar
 from collex.profiles.scanning import Scan
 from collex.profiles.words import NoProfile, Word, announce_word, meanings_of, other_meanings, slots_for
 
@@ -110,6 +110,7 @@ def with_word_settings(
         "word_f": word.f,
         "other_classes": others,
         "corpus_tokens": source.corpus.totals.tokens,
+        "by_word_order": is_by_word_order(source.corpus),
     }
     settings = source.corpus.settings | {"word": word.key} | options.recorded() | own | more
     return with_settings(rows, settings, source.corpus.inputs)

@@ -77,8 +77,18 @@ def relations_in(corpus: Corpus) -> list[Query]:
     return possible_queries(corpus, (PatternChoice(name) for name in _relation_names()))
 
 
+def is_by_word_order(corpus: Corpus) -> bool:
+    """Whether a corpus's relations come from its tags alone."""
+    return corpus.tagged and not corpus.parsed
+
+
 def warn_of_missing_grammar(corpus: Corpus, relations: list[Query]) -> None:
-    """Warn of the patterns that a tagged corpus would give, had collex a grammar of its language."""
+    """Warn if the relations come from word order, and of those for which its language has no grammar."""
+    if is_by_word_order(corpus):
+        warn(
+            "{corpus} has no parse, so relations are guessed from word order, and many are missed or wrong.",
+            corpus=corpus.name,
+        )
     found = [query.name for query in relations]
     if corpus.tagged and (missing := [name for name in _relation_names() if name not in found]):
         warn(

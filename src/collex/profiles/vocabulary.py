@@ -9,6 +9,7 @@ from collex.core.arrays import Ints
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM_KEY, LEMMA, LEMMA_KEY, Batch, has_class, has_role
 from collex.patterns import Query
+from collex.patterns.relations.compounds import with_whole_words
 from collex.patterns.relations.modifiers import ADJECTIVE
 from collex.patterns.relations.syntax import Syntax
 from collex.patterns.relations.wording import adjective_key
@@ -40,6 +41,7 @@ def _words_in(batch: Batch, relation: Query | None) -> pl.DataFrame:
         return _entries_of_types(batch.types, LEMMA_KEY, pl.lit(""), frequencies(batch.tokens))
 
     # For these three kinds of token, the sentence decides the word or its class.
+    batch = with_whole_words(batch, relation)
     syntax = Syntax.of(batch, relation)
     phrasal, particles = syntax.particles
     auxiliaries = np.flatnonzero(syntax.is_full_verb & syntax.is_auxiliary)
@@ -64,7 +66,7 @@ def _words_in(batch: Batch, relation: Query | None) -> pl.DataFrame:
             frequencies(batch.tokens) - frequencies(np.concatenate(special)),
         ),
     ]
-    return pl.concat(frames)
+    return pl.concat(frames).filter(pl.col("form") != "")
 
 
 def vocabulary_of(corpus: Corpus, relations: list[Query], runner: Runner) -> pl.DataFrame:

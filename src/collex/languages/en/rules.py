@@ -24,6 +24,7 @@ _VERBS = {
     "felt": "feel",
     "gone": "go",
     "left": "leave",
+    "rose": "rise",
     "shot": "shoot",
     "thought": "think",
     "won": "win",

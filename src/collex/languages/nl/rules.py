@@ -19,11 +19,25 @@ _SHORT_VOWEL = re.compile(r"(?<![aeiou])[aeiou]([bdfgklmnprst])$")
 _PARTICIPLE = re.compile(r"(aan|af|bij|door|in|mee|na|om|op|over|terug|toe|uit|vast|voor|weg|)(ge...+)")
 # Forms of everyday verbs, which the dictionary takes for other words.
 _IRREGULAR = {
+    "boden": "bieden",
+    "dronken": "drinken",
     "gaven": "geven",
+    "geboden": "bieden",
+    "geleden": "lijden",
+    "geloof": "geloven",
+    "genoot": "genieten",
+    "geschreven": "schrijven",
+    "gevoeld": "voelen",
+    "las": "lezen",
+    "namen": "nemen",
+    "reden": "rijden",
     "reed": "rijden",
     "rijden": "rijden",
+    "sloten": "sluiten",
     "staat": "staan",
+    "stegen": "stijgen",
     "stonden": "staan",
+    "vroeg": "vragen",
     "werden": "worden",
 }
 

@@ -13,6 +13,7 @@ from collex.corpus.lexicon import EMPTY, WordIds
 from collex.patterns import rankings
 from collex.patterns.declaration import Group, Groups, Query, Ranking, WordEvidence
 from collex.patterns.occurrences import Occurrences
+from collex.patterns.relations.compounds import OfWholeWords
 from collex.patterns.relations.declaring import relation, relation_occurrences
 from collex.patterns.relations.habits import OF_ADJECTIVES
 from collex.patterns.relations.headwords import GENDER_VOTES, adjectives_with_nouns, gender_votes
@@ -128,7 +129,7 @@ relation(
     evidence=(rankings.FOR_LPM, *rankings.FOR_NOUN_PHRASES, *OF_ADJECTIVES.names, *_FOR_HEADWORDS),
     word_evidence=(
         OF_ADJECTIVES,
-        WordEvidence("NOUN", gender_votes, tuple(GENDER_VOTES.values())),
+        WordEvidence("NOUN", OfWholeWords(gender_votes), tuple(GENDER_VOTES.values())),
     ),
     is_typical=None,
     describe=adjectives_with_nouns,

@@ -17,6 +17,7 @@ from collex.corpus.lexicon import EMPTY, WordIds
 from collex.patterns import rankings
 from collex.patterns.declaration import Group, Pattern, Query, Ranking, register_pattern
 from collex.patterns.occurrences import Occurrences, Spellings
+from collex.patterns.relations.compounds import OfWholeWords
 from collex.patterns.relations.headwords import with_reflexives
 from collex.patterns.relations.pairing import PairingOptions
 from collex.patterns.relations.supplements import opening_and_supplement
@@ -138,7 +139,7 @@ register_pattern(
     Pattern(
         "pnv",
         "a preposition and its noun, with a main verb",
-        _triples,
+        OfWholeWords(_triples),
         (3,),
         Ranking(
             "triples",

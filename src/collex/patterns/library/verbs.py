@@ -123,7 +123,7 @@ def _prepositions(batch: Batch, query: Query) -> Iterator[Occurrences]:
 def _particles(batch: Batch, query: Query) -> Iterator[Occurrences]:
     syntax = Syntax.of(batch, query)
     verbs, particles = syntax.particles
-    keys = [batch.words_at(verbs, LEMMA_KEY), batch.words_at(particles, FORM_KEY)]
+    keys = [batch.lexicon.ids(words) for words in syntax.without_particles()]
     yield relation_occurrences(keys, [verbs, particles], lambda rows: [syntax.verb_keys(verbs.take(rows))])
 
 

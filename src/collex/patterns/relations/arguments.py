@@ -40,22 +40,46 @@ def _passive(syntax: Syntax, verbs: Ints, auxiliaries: Ints) -> Mask:
     return found & (verbs >= 0) & (auxiliaries >= 0)
 
 
+def _states(syntax: Syntax) -> Ints:
+    """For each copula the participle that hangs on it, or −1: *die Tür ist geschlossen* is a passive."""
+    is_participle = syntax.is_verb & syntax.batch.where(has_verb_form("participle"))
+    states = syntax.dependent_among(is_participle & syntax.depends_as(*syntax.labels.predicative))
+    return np.where(syntax.is_auxiliary, states, -1)
+
+
+def _follows_quotation(syntax: Syntax) -> Mask:
+    """The verbs in *…, say researchers* for which a parser has found no subject, since it stands last."""
+    batch, labels = syntax.batch, syntax.labels
+    found = batch.where(FORM_KEY.is_in(syntax.order.reporting_verbs))
+    found &= syntax.stand_after(batch.where(has_class("PUNCT")))
+    return np.asarray(found & ~syntax.governs(*labels.subject) & ~syntax.depends_as(*labels.conjunct))
+
+
 def _from_parse(syntax: Syntax) -> Arguments:
     assert syntax.parse is not None
     labels, heads, is_relative = syntax.labels, syntax.parse.heads, _is_relative(syntax)
     nouns: Ints = np.flatnonzero(syntax.is_noun | is_relative)
     firsts = first_conjuncts(syntax, nouns)
-    verbs = syntax.verbs_below(heads.take(firsts), syntax.is_full_verb)
+    verbs, states = syntax.verbs_below(heads.take(firsts), syntax.is_full_verb), _states(syntax)
+    verbs = np.where(
+        (verbs < 0) & syntax.depends_as(*labels.subject).take(firsts), states.take(heads.take(firsts)), verbs
+    )
     nouns, firsts, verbs = (each[verbs >= 0] for each in (nouns, firsts, verbs))
 
     def have(*names: str) -> Mask:
         return syntax.depends_as(*names).take(firsts)
 
     below_auxiliary = syntax.depends_as(*labels.verb_of_auxiliary).take(verbs)
-    is_subject, is_dative = have(*labels.subject), have(*labels.dative)
+    has_preposition = syntax.governs(*labels.case_marker).take(firsts)
+    is_subject = have(*labels.subject) & ~have(*labels.outer_subject)
+    is_dative = have(*labels.dative) & ~has_preposition
     is_passive = have(*labels.passive_subject) | (
         is_subject & below_auxiliary & _passive(syntax, verbs, heads.take(verbs))
     )
+    is_passive |= is_subject & (states.take(heads.take(firsts)) == verbs)
+    is_speaker = have(*labels.object) & _follows_quotation(syntax).take(verbs) & (verbs < nouns)
+    is_subject |= is_speaker
+    is_subject &= ~syntax.batch.where(LEMMA_KEY.is_in(syntax.order.empty_verbs)).take(verbs)
 
     # A relative pronoun stands for the noun that its clause hangs on.
     clauses = syntax.highest_verbs(verbs)
@@ -65,7 +89,9 @@ def _from_parse(syntax: Syntax) -> Arguments:
         np.where(is_relative.take(nouns), np.where(has_noun, heads.take(clauses), -1), nouns), verbs
     )
     in_other_case = mask_at(pairs[is_passive | is_relative.take(nouns)].found().dependents, len(heads))
-    objects = Pairs.joined(pairs[is_passive | (have(*labels.object) & ~is_dative)], _without_pronoun(syntax))
+    objects = Pairs.joined(
+        pairs[is_passive | (have(*labels.object) & ~is_dative & ~is_speaker)], _without_pronoun(syntax)
+    )
     return Arguments(
         pairs[is_subject & ~is_passive].found(), objects.found(), pairs[is_dative].found(), in_other_case
     )
@@ -80,18 +106,13 @@ def _without_pronoun(syntax: Syntax) -> Pairs:
     verbs = np.flatnonzero(syntax.is_full_verb & syntax.depends_as(*labels.noun_clause))
     nouns = heads.take(verbs)
 
-    def governs(dependents: Mask) -> Mask:
-        return mask_at(heads[dependents], len(batch)).take(verbs)
-
-    is_complete = governs(
-        syntax.depends_as(
-            *labels.object, *labels.passive_subject, *labels.complement_clause, *labels.other_complement
-        )
-    )
+    is_complete = syntax.governs(
+        *labels.object, *labels.passive_subject, *labels.complement_clause, *labels.other_complement
+    ).take(verbs)
     is_stranded = syntax.stand_before(batch.where(has_class("ADP")) & ~syntax.depends_as(*labels.particle))
     is_stranded &= syntax.stand_before(syntax.stand_before(batch.where(has_class("PUNCT", "AUX", "VERB"))))
     opens_otherwise = _is_relative(syntax) | batch.where(has_class("ADP", "SCONJ", "ADV", "PUNCT", "PART"))
-    lacks_object = governs(syntax.depends_as(*labels.subject)) & ~is_stranded.take(verbs)
+    lacks_object = syntax.governs(*labels.subject).take(verbs) & ~is_stranded.take(verbs)
     lacks_object &= ~syntax.stand_before(opens_otherwise).take(nouns)
     lacks_object &= ~batch.where(LEMMA_KEY.is_in(syntax.order.adverbial_nouns)).take(nouns)
     is_participle = batch.where(has_verb_form("participle")).take(verbs) & (verbs == nouns + 1)
@@ -108,12 +129,6 @@ def _with_verb_first(syntax: Syntax) -> Arguments:
     batch, verbs = syntax.batch, np.flatnonzero(syntax.is_full_verb)
     ends = np.where(syntax.particle_of.take(verbs) == verbs + 1, verbs + 1, verbs)
     after = syntax.noun_after(ends)
-    # Of two phrases after a verb, the first is a dative: *give the child a book*.
-    is_second = syntax.stand_before(batch.where(has_class("DET") & ~has_role("relative"))).take(after) & (
-        after >= 0
-    )
-    second = np.where(is_second & syntax.order.double_objects, syntax.noun_after(after), -1)
-
     before = syntax.word_before(verbs, has_class("AUX", "ADV", "PART"))
     is_relative = _is_relative(syntax)
     stands_for_noun = is_relative.take(before) & syntax.together(before - 1, before, batch.sentences)
@@ -135,47 +150,23 @@ def _with_verb_first(syntax: Syntax) -> Arguments:
     has_gap &= (after < 0) & ~syntax.stand_before(
         batch.where(has_class("PRON", "PROPN", "SCONJ", "PART"))
     ).take(verbs)
-    objects = np.select([is_passive, has_gap, second >= 0], [nouns, before - 2, second], after)
+    objects = np.select([is_passive, has_gap], [nouns, before - 2], after)
     return Arguments(
         Pairs(nouns, verbs)[is_active].found(),
         Pairs(objects, verbs).found(),
-        Pairs(after, verbs)[second >= 0],
+        Pairs.none(),
         mask_at(nouns[is_passive & (nouns >= 0)], len(batch)),
     )
 
 
 def _with_verb_last(syntax: Syntax) -> Arguments:
-    batch, verbs = syntax.batch, np.flatnonzero(syntax.is_full_verb)
-    # Neither in a prepositional phrase nor attached to the noun before.
-    nouns = np.flatnonzero(syntax.is_noun)
-    is_marked = batch.where(has_class("DET") & FORM_KEY.is_in(syntax.order.dative_articles))
-    bound = np.concatenate(
-        [syntax.flat_phrases.nouns, syntax.noun_after(nouns[~syntax.stand_before(is_marked).take(nouns)])]
-    )
-    is_bare = syntax.is_noun & ~mask_at(bound[bound >= 0], len(batch))
-    datives = syntax.noun_after(np.flatnonzero(is_marked))
-    datives = datives[(datives >= 0) & is_bare.take(datives)]
-    is_bare[datives] = False
-
-    # The subject is the first bare noun of a clause, unless a pronoun comes before it.
-    nominals = np.flatnonzero(is_bare | batch.where(has_class("PRON")))
+    """The first noun of a clause is its subject, and another one just before the verb is its object."""
+    verbs = np.flatnonzero(syntax.is_full_verb)
+    nominals = np.flatnonzero(syntax.is_noun | syntax.batch.where(has_class("PRON")))
     firsts = nominals[changes(syntax.clauses.take(nominals))]
     firsts = firsts[syntax.is_noun.take(firsts)]
     own_verbs = next_mark(verbs, firsts, -1)
     subjects = Pairs(firsts, own_verbs)[syntax.together(firsts, own_verbs, syntax.clauses)]
-    is_passive = _passive(
-        syntax, subjects.heads, syntax.nearest_in_clause(subjects.heads, syntax.is_auxiliary)
-    )
-
-    # A verb at the end of its clause follows its object.
-    objects, before = syntax.noun_after(verbs), syntax.word_before(verbs, has_class("AUX", "ADV", "PART"))
-    objects[np.isin(objects, datives)] = -1
-    is_last = ~batch.where(has_role("finite")).take(verbs)
-    objects = np.where((objects < 0) & is_last & is_bare.take(before), before, objects)
-    objects[np.isin(verbs, subjects.heads[is_passive])] = -1
-    return Arguments(
-        subjects[~is_passive],
-        Pairs.joined(Pairs(objects, verbs), subjects[is_passive]).found(),
-        Pairs(datives, syntax.nearest_in_clause(datives, syntax.is_full_verb)).found(),
-        mask_at(subjects.dependents[is_passive], len(batch)),
-    )
+    before = syntax.word_before(verbs, has_class("AUX", "ADV", "PART", "ADP"))
+    objects = Pairs(before, verbs)[syntax.is_noun.take(before) & ~np.isin(before, firsts)].found()
+    return Arguments(subjects, objects, Pairs.none(), np.zeros(len(syntax.batch), dtype=bool))

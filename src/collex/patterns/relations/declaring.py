@@ -15,6 +15,7 @@ from collex.patterns import rankings
 from collex.patterns.context import InContext
 from collex.patterns.declaration import Finder, Pattern, register_pattern
 from collex.patterns.occurrences import Occurrences, Spellings
+from collex.patterns.relations.compounds import OfWholeWords
 from collex.patterns.relations.headwords import with_forms_as_headwords
 
 
@@ -44,7 +45,7 @@ def relation(name: str, summary: str, find: Finder, place: int, groups: Any, **o
     usual = Pattern(
         name,
         summary,
-        InContext(find),
+        InContext(OfWholeWords(find)),
         (2,),
         rankings.RELATIONS,
         rankings.FOR_RELATIONS,

@@ -11,6 +11,7 @@ from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, feature, has_class, 
 from collex.patterns.declaration import Query, WordEvidence
 from collex.patterns.occurrences import Occurrences
 from collex.patterns.relations.arguments import arguments
+from collex.patterns.relations.compounds import OfWholeWords
 from collex.patterns.relations.modifiers import ADJECTIVE, attributes
 from collex.patterns.relations.syntax import Pairs, Syntax
 from collex.patterns.relations.wording import PLURAL, adjective_key, determiners, uninflected
@@ -60,8 +61,7 @@ def _verbs(batch: Batch, query: Query) -> Iterator[Occurrences]:
     def with_clause() -> Mask:
         if syntax.parse is None:
             return np.asarray(syntax.stand_before(batch.where(has_class("SCONJ", "VERB"))).take(own))
-        clauses = syntax.depends_as(*syntax.labels.complement_clause, *syntax.labels.verb_of_auxiliary)
-        return mask_at(syntax.parse.heads[clauses], len(batch)).take(own)
+        return syntax.governs(*syntax.labels.complement_clause, *syntax.labels.verb_of_auxiliary).take(own)
 
     evidence = {
         "verb_uses": lambda: np.ones(len(own), dtype=bool),
@@ -75,12 +75,12 @@ def _verbs(batch: Batch, query: Query) -> Iterator[Occurrences]:
 
 OF_ADJECTIVES = WordEvidence(
     "ADJ",
-    _adjectives,
+    OfWholeWords(_adjectives),
     ("adjective_uses", "intensified_uses", "compared_uses", "uses_with_noun", "indefinite_uses"),
 )
 OF_VERBS = WordEvidence(
     "VERB",
-    _verbs,
+    OfWholeWords(_verbs),
     (
         "verb_uses",
         "uses_with_clause",

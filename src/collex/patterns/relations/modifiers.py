@@ -29,9 +29,10 @@ def attributes(syntax: Syntax) -> Pairs:
         adjectives = np.flatnonzero(batch.where(has_class("ADJ")) | is_participle)
         firsts = first_conjuncts(syntax, adjectives)
         nouns = syntax.parse.heads.take(firsts)
-        return Pairs(adjectives, nouns)[
-            syntax.depends_as(*syntax.labels.adjective).take(firsts) & syntax.is_noun.take(nouns)
-        ]
+        found = syntax.depends_as(*syntax.labels.adjective).take(firsts) & syntax.is_noun.take(nouns)
+        # What stands before the article only counts or points: *tous les regards*.
+        found &= ~(syntax.stand_before(batch.where(has_class("DET"))).take(adjectives) & (adjectives < nouns))
+        return Pairs(adjectives, nouns)[found]
     is_adjective = batch.where(has_class("ADJ") & ~has_role("predicative"))
     adjectives, grammar = np.flatnonzero(is_adjective), _grammar(syntax)
     in_list = (
@@ -68,8 +69,6 @@ def predicatives(syntax: Syntax) -> tuple[Pairs, Ints]:
             attributes(syntax).dependents, len(batch)
         ).take(adjectives)
         found &= ~mask_at(syntax.flat_phrases.nouns, len(batch)).take(subjects)
-        if syntax.order.verb_last:  # or else it is an adverb
-            found &= syntax.nearest_in_clause(adjectives, syntax.is_verb) < 0
         return Pairs(adjectives, subjects)[found], verbs[found]
     # The adjective hangs on the verb, or else both the verb and the subject hang on the adjective.
     firsts, heads = first_conjuncts(syntax, adjectives), syntax.parse.heads
@@ -103,9 +102,6 @@ def adverbs_of(syntax: Syntax, is_head: Mask, *, of_verbs: bool) -> Pairs:
     if of_verbs:  # *rains heavily*, but not *seems very*
         follows = syntax.stand_after(is_head) & ~syntax.stand_before(batch.where(has_class("ADJ", "ADV")))
         heads = np.where((heads < 0) & follows.take(adverbs), adverbs - 1, heads)
-    else:
-        follows = batch.where(FORM_KEY.is_in(syntax.order.following_adverbs)) & syntax.stand_after(is_head)
-        heads = np.where(follows.take(adverbs), adverbs - 1, heads)
     return Pairs(adverbs, heads).found()
 
 
@@ -116,21 +112,14 @@ def prepositions(syntax: Syntax) -> Pairs:
     own = np.flatnonzero(batch.where(PREPOSITION))
     if syntax.parse is None:
         between = (has_class("ADV") & ~ADJECTIVE) | has_role("particle") | reflexive_pronoun(syntax)
-        heads = syntax.word_before(own, between)
-        if syntax.order.verb_last:  # *an den Tag erinnern*
-            ends = syntax.noun_after(own)
-            verbs = next_mark(np.flatnonzero(~batch.where(has_class("PART"))), ends + 1, -1)
-            is_before_verb = (
-                (ends >= 0) & syntax.together(own, verbs, syntax.clauses) & syntax.is_verb.take(verbs)
-            )
-            is_before_verb &= (heads < 0) | ~(batch.where(ADJECTIVE) | syntax.is_full_verb).take(heads)
-            return Pairs.joined(Pairs(own, heads).found(), Pairs(own, verbs)[is_before_verb])
-        return Pairs(own, heads).found()
+        return Pairs(own, syntax.word_before(own, between)).found()
     heads = syntax.parse.heads
     tops = np.where(syntax.depends_as(*labels.case_marker, "mark").take(own), heads.take(own), own)
     found = syntax.depends_as(*labels.prepositional_phrase).take(tops) & ~syntax.depends_as(
         *labels.agent
     ).take(tops)
+    is_marker = batch.where(FORM_KEY.is_in(syntax.language.quoting.infinitive_markers))
+    found &= ~(is_marker & syntax.depends_as("mark")).take(own)  # *de vraag te stellen*
     governors = heads.take(tops)
     verbs = syntax.verbs_below(governors, syntax.is_full_verb)
     # In some schemes *auf* in *ist stolz auf* hangs on the verb.

@@ -21,7 +21,7 @@ class PairingOptions(PatternOptions):
     pairing: str | None = option(
         None,
         "Which words go together. For pnv: sentence, clause or dependency. For adjn: adjacent, phrase or "
-        "dependency. Default: dependency with a parse, else the second.",
+        "dependency. Default: dependency with a parse or a parser, else the second.",
         metavar="P",
         choices=("sentence", "clause", "adjacent", "phrase", "dependency"),
         label="Pairing",

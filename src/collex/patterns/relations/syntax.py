@@ -114,13 +114,12 @@ class Syntax:
     @property
     @once
     def is_verb(self) -> Mask:
-        """Which tokens are main verbs. Not so one that serves as a preposition: *according to*."""
+        """Which tokens are main verbs. Not those that serve as a preposition or a noun: *het nemen van*."""
         found = self.batch.where(has_class("VERB"))
-        return (
-            found & ~self.depends_as(*self.labels.case_marker, *self.labels.preposition)
-            if self.parse
-            else found
-        )
+        if self.parse:
+            found &= ~self.depends_as(*self.labels.case_marker, *self.labels.preposition)
+            found &= ~self.governs(*self.labels.article_of_verb)
+        return found
 
     @property
     @once
@@ -137,11 +136,9 @@ class Syntax:
             self.is_auxiliary & batch.where(LEMMA_KEY.is_in(self.order.auxiliaries_with_objects))
         )
         if self.parse:
-            has_object = mask_at(self.parse.heads[self.depends_as(*self.labels.object)], len(batch)).take(own)
+            has_object = self.governs(*self.labels.object).take(own)
             found[own] = has_object & (self._below_auxiliaries().take(own) == own)
-        elif self.order.verb_last:
-            found[own] = self.nearest_in_clause(own, self.is_verb) < 0
-        else:  # not *do people know*, nor *have the police found*
+        elif not self.order.verb_last:  # not *do people know*, nor *have the police found*
             nouns, may_ask = (
                 self.noun_after(own),
                 ~batch.where(has_class("NOUN", "PROPN", "PRON", "PART", "AUX")),
@@ -201,6 +198,11 @@ class Syntax:
         parse = self.parse
         assert parse is not None
         return self.batch.once(("labels", labels), lambda: parse.has(*labels))
+
+    def governs(self, *labels: str) -> Mask:
+        """Which tokens have a dependent with one of these labels."""
+        assert self.parse is not None
+        return mask_at(self.parse.heads[self.depends_as(*labels)], len(self.batch))
 
     def dependent_among(self, fits: Mask) -> Ints:
         """For each token, the last of its dependents that fits, or −1."""
@@ -294,7 +296,10 @@ class Syntax:
         """The verbs that have a particle, and their particles."""
         batch = self.batch
         if self.parse is not None:
-            particles = np.flatnonzero(self.parse.has(*self.labels.particle))
+            # Some treebanks give the label to a whole phrase too: *ter beschikking stellen*.
+            heads_phrase = self.governs(*self.labels.case_marker, *self.labels.noun_of_preposition)
+            is_word = ~heads_phrase & ~batch.where(has_role("fused"))
+            particles = np.flatnonzero(self.parse.has(*self.labels.particle) & is_word)
             verbs = self.parse.heads.take(particles)
             attached = self.is_verb.take(verbs) & (verbs != particles)
         else:
@@ -318,27 +323,29 @@ class Syntax:
         found[self.particles[0]] = self.particles[1]
         return found
 
+    def without_particles(self) -> pl.DataFrame:
+        """The `lemma` and the `particle` of each verb in `particles`. Some corpora have both in the lemma."""
+        batch, (verbs, particles) = self.batch, self.particles
+        particle = pl.lit(batch.types["form_key"].gather(batch.tokens.take(particles)))
+        has_it = LEMMA_KEY.str.starts_with(particle) & ~FORM_KEY.str.starts_with(particle)
+        lemma = pl.when(has_it & self.order.separable_particles).then(LEMMA_KEY.str.strip_prefix(particle))
+        return batch.types[batch.tokens.take(verbs)].select(
+            lemma=lemma.otherwise(LEMMA_KEY), particle=particle
+        )
+
     @property
     @once
     def _verb_keys(self) -> WordIds:
         batch, full = self.batch, np.flatnonzero(self.is_full_verb)
         keys = np.zeros(len(batch), dtype=np.uint32)
         keys[full] = batch.words_at(full, LEMMA_KEY)
-        verbs, particles = self.particles
-        pairs = batch.types[batch.tokens.take(verbs)].select(
-            verb=FORM_KEY,
-            lemma=LEMMA_KEY,
-            particle=pl.lit(batch.types["form_key"].gather(batch.tokens.take(particles))),
-        )
         lemma, particle = pl.col("lemma"), pl.col("particle")
-        has_it = lemma.str.starts_with(particle) & ~pl.col("verb").str.starts_with(particle)
-        rejoined = pl.when(has_it).then(lemma).otherwise(particle + lemma)
         whole = (
-            rejoined
+            particle + lemma
             if self.order.separable_particles
             else lemma + " " * self.language.writing.spaces + particle
         )
-        keys[verbs] = batch.lexicon.ids(pairs.select(whole).to_series())
+        keys[self.particles[0]] = batch.lexicon.ids(self.without_particles().select(whole).to_series())
         return keys
 
     def verb_keys(self, positions: Ints) -> WordIds:

@@ -33,8 +33,11 @@ def form_for_quoting(language: Language) -> pl.Expr:
 
 def adjective_key(query: Query) -> pl.Expr:
     """An adjective's lemma, less any ending that a tagger has left. A participle is a word of its own."""
+    participle = apply_first_matching_rule(FORM_KEY, query.language.quoting.participles)
     return (
-        pl.when(has_class("VERB")).then(FORM_KEY).otherwise(strip_adjective_ending(LEMMA_KEY, query.language))
+        pl.when(has_class("VERB"))
+        .then(participle)
+        .otherwise(strip_adjective_ending(LEMMA_KEY, query.language))
     )
 
 
@@ -98,22 +101,27 @@ def _determiner_words(syntax: Syntax, nouns: Ints) -> WordIds:
     return optional_words(syntax.batch, determiners(syntax).take(nouns), cited)
 
 
-def _joined(syntax: Syntax, articles: WordIds, nouns: WordIds) -> WordIds:
-    def join(article: pl.Series, noun: pl.Series) -> pl.Expr:
-        return apply_first_matching_rule(
-            pl.lit(article + " " + noun), syntax.language.quoting.joins
-        ).str.strip_prefix(" ")
+def _joined(syntax: Syntax, articles: WordIds, nouns: Ints) -> WordIds:
+    """These articles with the nouns at these positions."""
+    batch, quoting = syntax.batch, syntax.language.quoting
+    words = batch.words_at(nouns, form_for_quoting(syntax.language))
 
-    return made_from(syntax.batch, join, articles, nouns)
+    def joined_by(rules: Mapping[str, str]) -> WordIds:
+        def join(article: pl.Series, noun: pl.Series) -> pl.Expr:
+            return apply_first_matching_rule(pl.lit(article + " " + noun), rules).str.strip_prefix(" ")
+
+        return made_from(batch, join, articles, words)
+
+    if not quoting.feminine_joins:
+        return joined_by(quoting.joins)
+    others = {old: new for old, new in quoting.joins.items() if old not in quoting.feminine_joins}
+    is_feminine = batch.where(feature("Gender").eq_missing("Fem")).take(nouns)
+    return np.where(is_feminine, joined_by({**quoting.feminine_joins, **others}), joined_by(quoting.joins))
 
 
 def noun_phrases(syntax: Syntax, nouns: Ints) -> WordIds:
     """Each noun with its determiner, and without all that stands between them."""
-    return _joined(
-        syntax,
-        _determiner_words(syntax, nouns),
-        syntax.batch.words_at(nouns, form_for_quoting(syntax.language)),
-    )
+    return _joined(syntax, _determiner_words(syntax, nouns), nouns)
 
 
 def subject_phrases(syntax: Syntax, nouns: Ints) -> WordIds:
@@ -124,7 +132,7 @@ def subject_phrases(syntax: Syntax, nouns: Ints) -> WordIds:
         .otherwise(apply_first_matching_rule(FORM_KEY, syntax.language.quoting.determiners))
     )
     articles = optional_words(syntax.batch, determiners(syntax).take(nouns), cited)
-    return _joined(syntax, articles, syntax.batch.words_at(nouns, form_for_quoting(syntax.language)))
+    return _joined(syntax, articles, nouns)
 
 
 def cited_verbs(syntax: Syntax, verbs: Ints) -> WordIds:
@@ -161,7 +169,7 @@ def object_phrases(syntax: Syntax, nouns: Ints, in_other_case: Ints) -> WordIds:
 
         lemmas = batch.words_at(nouns.take(in_other_case), LEMMA_KEY)
         articles[in_other_case] = made_from(batch, as_objects, articles.take(in_other_case), lemmas)
-    return _joined(syntax, articles, batch.words_at(nouns, form_for_quoting(syntax.language)))
+    return _joined(syntax, articles, nouns)
 
 
 def prepositional_phrases(syntax: Syntax, phrases: PrepositionalPhrases) -> list[WordIds]:
@@ -171,8 +179,14 @@ def prepositional_phrases(syntax: Syntax, phrases: PrepositionalPhrases) -> list
     written = pl.when(surface != "").then(surface.str.to_lowercase()).otherwise(FORM_KEY)
     is_inside = ~is_fused & (determiners(syntax).take(phrases.nouns) > phrases.prepositions)
     articles = np.where(is_inside, _determiner_words(syntax, phrases.nouns), np.uint32(EMPTY))
-    nouns = batch.words_at(phrases.nouns, form_for_quoting(syntax.language))
-    return [batch.words_at(phrases.prepositions, written), _joined(syntax, articles, nouns)]
+    pieces = [batch.words_at(phrases.prepositions, written), _joined(syntax, articles, phrases.nouns)]
+    if not (joins := syntax.language.quoting.preposition_joins):
+        return pieces
+    return [
+        made_from(
+            batch, lambda one, rest: apply_first_matching_rule(pl.lit(one + " " + rest), joins), *pieces
+        )
+    ]
 
 
 def predicates(syntax: Syntax, verbs: Ints, subjects: Ints) -> tuple[WordIds, WordIds]:
@@ -184,7 +198,9 @@ def predicates(syntax: Syntax, verbs: Ints, subjects: Ints) -> tuple[WordIds, Wo
             batch.words_at(verbs, apply_first_matching_rule(LEMMA_KEY, each))
             for each in (quoting.present_singular, quoting.present_plural)
         )
-        return np.where(batch.where(PLURAL).take(subjects), plural, singular), particles
+        # A corpus may have no tag for the number, but then a plural differs from its lemma.
+        is_plural = PLURAL | (FORM_KEY != LEMMA_KEY) | FORM_KEY.is_in(quoting.plural_subjects)
+        return np.where(batch.where(is_plural).take(subjects), plural, singular), particles
 
     def closed(particle: pl.Series, marker: pl.Series, verb: pl.Series) -> pl.Expr:
         return pl.lit(marker + " " + verb + " " + particle).str.strip_chars(" ")
@@ -235,7 +251,7 @@ def reflexives(syntax: Syntax) -> Ints:
         own = own[syntax.depends_as(*syntax.labels.object, *syntax.labels.dative, "expl", "obl").take(own)]
         verbs = syntax.verbs_below(syntax.parse.heads.take(own), syntax.is_full_verb)
     elif syntax.order.verb_last:
-        verbs = syntax.nearest_in_clause(own, syntax.is_full_verb)
+        verbs = syntax.nearest_in_clause(own, syntax.is_verb)
     else:
         others = np.flatnonzero(~batch.where(has_class("AUX", "PRON", "PART")))
         verbs = np.where(

@@ -65,7 +65,7 @@ class ParserTagger(Tagger):
             lemma=forms.gather(distinct["form"]),
             agreement=self.model.agreements.gather(distinct["agreement"]),
         )
-        rows = words["upos"].is_in(INFLECTING).arg_true()
+        rows = (words["upos"].is_in(INFLECTING) | (words["role"] == "predicative")).arg_true()
         lemmas = [lemma_of(*row, self.language) for row in words[rows, ["lemma", "upos", "role"]].iter_rows()]
         features = (
             pl.concat_str("agreement", "features", separator="|").str.strip_chars("|").replace("", None)

@@ -11,8 +11,10 @@ export const className = (pos) => site.class_names[pos] ?? "";
 export const sourceOf = (document) => String(document ?? "").replace(/^documents\//, "");
 export const logDice = (value) => (value === null ? numberWithBar("", 0) : numberWithBar(value.toFixed(1), value / HIGHEST_LOG_DICE));
 
+const BY_WORD_ORDER = "The corpus has no parse, so relations are guessed from word order, and many are missed or wrong.";
+
 export function heading(title, settings, ...facts) {
-  return element("div", { class: "word-heading" }, element("h2", {}, title, " ", element("small", {}, className(settings.pos))), element("p", { class: "aside" }, facts));
+  return element("div", { class: "word-heading" }, element("h2", {}, title, " ", element("small", {}, className(settings.pos))), element("p", { class: "aside" }, facts), settings.by_word_order && element("p", { class: "aside" }, BY_WORD_ORDER));
 }
 
 // The parameters with which an address of lines names the collocation that led there.
