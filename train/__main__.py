@@ -59,8 +59,9 @@ def train(given, work):
     torch.set_flush_denormal(True)
     torch.set_num_threads(1)  # the batches are too small for more
     folder.mkdir(parents=True, exist_ok=True)
-    encoder, decoders = fit(all_lessons, [1, GOLD_REPEATS], known, given.epochs)
-    write_model(encoder, decoders[-1], all_lessons[-1].scheme, known, folder)
+    # Each epoch writes the model, so that a run which is cut short leaves one.
+    for encoder, decoder in fit(all_lessons, [1, GOLD_REPEATS], known, given.epochs):
+        write_model(encoder, decoder, all_lessons[-1].scheme, known, folder)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def batches(lessons, random):
 
 
 def fit(all_lessons, repeats, known, epochs, seed=0):
-    """An encoder, and a decoder for each of the lessons. An epoch has each of them so many `repeats`."""
+    """The encoder and the last decoder after each epoch, which has each of the lessons so many `repeats`."""
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
     encoder, decoders = Encoder(len(known)), [Decoder(each.scheme) for each in all_lessons]
@@ -67,4 +67,4 @@ def fit(all_lessons, repeats, known, epochs, seed=0):
         print(
             f"Epoch {epoch + 1} of {epochs}: loss {total / seen:.3f}, {seconds:.0f} CPU seconds", flush=True
         )
-    return encoder, decoders
+        yield encoder, decoders[-1]
