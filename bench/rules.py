@@ -53,6 +53,10 @@ def emptied(table, trait):
 
 RULES = {
     "Loanwords and acronyms without a class are nouns": skipped("classes._retag_unclassed"),
+    "A term ends with the parse's phrase": replaced(
+        "phrases.phrase_edges", lambda words, *_: words.first < 0
+    ),
+    "The parse shows which verb forms modify a noun": skipped("classes.retag_by_parse"),
     "Participles modify nouns": skipped("classes._retag_modifiers"),
     "A noun stands where only a noun can": skipped("classes._retag_missed_nouns"),
     "A string has the tags that it mostly has": replaced("classes._may_be_misread", lambda w: w.first < 0),

@@ -18,8 +18,9 @@ from collex.tagging.taggers import tagger_for
 LEMMAS = {
     "de NOUN": "Beschluß/Beschluss Beschlüsse/Beschluss Gesamtfreiheitsstrafen/Gesamtfreiheitsstrafe "
     "Zwecken/Zweck Quellen/Quelle Versicherten/Versicherte Beamter/Beamte Alter/Alter Tochter/Tochter "
-    "Klammer/Klammer Angelegenheiten/Angelegenheit Maße/Maß Masse/Masse US/US",
-    "de PROPN": "Deutschlands/Deutschland Paris/Paris",
+    "Klammer/Klammer Angelegenheiten/Angelegenheit Maße/Maß Masse/Masse US/US "
+    "Maschinenteilen/Maschinenteil",
+    "de PROPN": "Deutschlands/Deutschland Paris/Paris Bankkaufmanns/Bankkaufmann",
     "de ADJ": "gestellten/gestellt hohen/hoch dunkle/dunkel größere/groß sonstigen/sonstig sauber/sauber "
     "Londoner/londoner leisen/leise wasserlöslicher/wasserlöslich",
     "de VERB": "stand/stehen verwahrt/verwahren vernommen/vernehmen ausgesehen/aussehen wußte/wissen "
@@ -33,7 +34,8 @@ LEMMAS = {
     "en ADJ": "binding/binding",
     "en VERB": "developed/develop secreted/secrete encoding/encode setting/set bound/bind growing/grow "
     "underlying/underlie",
-    "nl NOUN plural": "lidstaten/lidstaat bedrijven/bedrijf criteria/criterium mogelijkheden/mogelijkheid",
+    "nl NOUN plural": "lidstaten/lidstaat bedrijven/bedrijf criteria/criterium mogelijkheden/mogelijkheid "
+    "vissen/vis schapen/schaap varken/varken",
     "nl NOUN singular": "les/les bekken/bekken",
     "nl ADJ": "sociale/sociaal actuele/actueel Europese/europees hogere/hoog eerste/eerste linker/linker "
     "gevorderde/gevorderd veranderde/veranderd derde/derde",
@@ -84,7 +86,7 @@ def test_the_same_tokens_and_tags_give_the_same_tables_as_raw_text_and_as_a_tagg
 def test_old_and_new_spelling_and_an_unlisted_compound_share_their_keys(tmp_path):
     tagged = saved(tmp_path, "Der/ART Beschluß/NN der/ART Gesamtfreiheitsstrafen/NN ./$.\n", "a.pos")
     raw = saved(tmp_path, "Der Beschluss der Gesamtfreiheitsstrafe.", "b.txt")
-    assert counts([tagged, raw], "terms", lang="de") == {"beschluss": 2, "gesamtfreiheitsstrafe": 2}
+    assert counts([tagged, raw], "terms", lang="de", length=1) == {"beschluss": 2, "gesamtfreiheitsstrafe": 2}
 
 
 def test_a_tagged_file_gets_its_lemmas_without_the_taggers_model(tmp_path):

@@ -31,6 +31,16 @@ def zipf_frequencies(language: Language) -> dict[str, float]:
     return {word: cB_to_zipf(-band) for band, words in enumerate(bands) for word in words}
 
 
+def rare_frequencies(words: set[str], language: Language) -> dict[str, float]:
+    """The Zipf frequencies of those of a few words that the longest list has."""
+    if not (words and (name := word_list_of(language))):
+        return {}
+    from wordfreq import cB_to_zipf, get_frequency_list
+
+    bands = enumerate(get_frequency_list(name))
+    return {word: cB_to_zipf(-band) for band, listed in bands for word in words.intersection(listed)}
+
+
 @cache
 def _converter(conversion: str) -> Callable[[str], str]:
     from opencc import OpenCC

@@ -67,6 +67,8 @@ class NounPhrases:
     # A regular expression for the end of an adjective that opens a genitive without an article:
     # *Verarbeitung personenbezogener Daten*. Any other adjective after a noun then opens a new phrase.
     genitive_adjective: str = ""
+    # An adjective before its noun may have a prepositional phrase before it: *zur Prüfung befähigte Person*.
+    extended_attributes: bool = False
     # A noun beside the head is a part of its phrase only as a genitive or a name: *zakres komórek*.
     only_genitives: bool = False
     # These join a noun to the next: *driver's licence*.
@@ -75,6 +77,8 @@ class NounPhrases:
     longest_term: int = 4
     # Words that are tagged as adjectives or nouns, but only point or count: *other*, *following*.
     function_words: Words = ()
+    # The lemmas of the first ordinals. They are no part of a term with a noun that takes many: *paragraph*.
+    ordinals: Words = ()
     # Set phrases whose last word is no noun of its own, with underscores for spaces: *à_partir*,
     # *for_example*.
     set_phrases: Words = ()

@@ -21,6 +21,8 @@ class Casing:
     capitalised_words: WordSet = frozenset()
     # Letters that lowering a capital does not bring back, with their capitals: ß and SS, or ı and I.
     capitals: Mapping[str, str] = field(default_factory=dict)
+    # Capitals are often typed without their accents: *SECURITE*.
+    capitals_drop_accents: bool = False
 
     @cached_property
     def own_lower_case(self) -> dict[str, str]:

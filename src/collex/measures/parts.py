@@ -102,31 +102,87 @@ def common_noun(name_f: Expr, f: Expr) -> Expr:
 
 
 @measure(
-    "− the share of its occurrences with a name, an acronym or a capital that a common noun would lack; "
-    "tripled for a single word",
+    "− the share of its occurrences with a name, acronym or capital that is tagged as a proper noun; "
+    "doubled for a single word",
     "Such words are rare in general language without being a concept of the field.",
     part=True,
 )
 def lower_case(with_name_f: Expr, f: Expr, length: Expr) -> Expr:
-    return -with_name_f / f * pl.when(length == 1).then(3).otherwise(1)
+    return -with_name_f / f * pl.when(length == 1).then(2).otherwise(1)
 
 
 @measure(
-    "the share of its occurrences that are nouns; an adjective counts half",
-    "Most terms are nouns, and few verbs are terms.",
+    "1 − the share of its occurrences that open or end with a verb or participle; "
+    "one that opens with an adjective counts half",
+    "Most terms are made of nouns. An adjective or participle often only describes.",
     part=True,
 )
-def nouniness(adjective_f: Expr, verb_f: Expr, f: Expr) -> Expr:
-    return 1 - (adjective_f / 2 + verb_f) / f
+def nouniness(adjectival_f: Expr, verbal_f: Expr, f: Expr) -> Expr:
+    return 1 - (adjectival_f / 2 + verbal_f) / f
 
 
 @measure(
-    "ln of how many times commoner its least topical word is in the corpus than in general language",
+    "ln((occurrences in which the parse joins its words + ½) / (f + ½)); 0 without a parse",
+    "The words of a fragment each belong to a word outside it.",
+    part=True,
+)
+def connectedness(disjoint_f: Expr, f: Expr) -> Expr:
+    return ((f - disjoint_f + 0.5) / (f + 0.5)).log()
+
+
+@measure(
+    "ln of how many times commoner its least topical word is in the corpus than in general language; "
+    "tripled for a single word",
     "Each word of a term belongs to the subject, and a rare compound shows that by its parts.",
     part=True,
 )
-def topicality(least_topic_ratio: Expr) -> Expr:
-    return least_topic_ratio.log()
+def topicality(least_topic_ratio: Expr, length: Expr) -> Expr:
+    return least_topic_ratio.log() * pl.when(length == 1).then(3).otherwise(1)
+
+
+@measure(
+    "the mean, over its words, of how far their Zipf frequency is below 3; at most 1.5",
+    "It tells apart the rare words, which are all alike to specificity.",
+    part=True,
+)
+def obscurity(mean_rare_zipf: Expr) -> Expr:
+    return 3 - mean_rare_zipf
+
+
+@measure(
+    "the share of its words' uses that follow another within 100 words",
+    "A text stays with a concept for a while. General words are scattered.",
+    part=True,
+)
+def burstiness(repeated: Expr) -> Expr:
+    return repeated
+
+
+@measure(
+    "the share of its words' uses in which they modify a noun, directly or after a link such as of",
+    "The words of a field name kinds of other things.",
+    part=True,
+)
+def classifying(modifying: Expr) -> Expr:
+    return modifying
+
+
+@measure(
+    "the share of its words' uses beside a conjunction such as and",
+    "Concepts are listed with their like.",
+    part=True,
+)
+def coordination(coordinated: Expr) -> Expr:
+    return coordinated
+
+
+@measure(
+    "− the share of its words' uses before a link such as of",
+    "Words such as kind, lack or result say nothing without their complement.",
+    part=True,
+)
+def sufficiency(complemented: Expr) -> Expr:
+    return -complemented
 
 
 @measure("ln √(f · docs)", "A collocation recurs, and not in one document alone.", part=True)

@@ -85,8 +85,9 @@ class PatternChoice(Options):
             and not getattr(corpus.language, pattern.needs_grammar)
         ):
             raise _no_grammar(pattern, corpus)
+        lengths = _lengths(self.length, pattern, corpus.language)
         return Query(
-            pattern, _lengths(self.length, pattern, corpus.language), corpus.language, follows_parse, options
+            pattern, lengths, corpus.language, follows_parse or (pattern.takes_parse and parsed), options
         )
 
     @property
@@ -134,7 +135,8 @@ def possible_queries(corpus: Corpus, choices: Iterable[PatternChoice]) -> list[Q
 
 def say_if_language_is_unknown(query: Query, corpus: Corpus) -> None:
     """Warn where a pattern that asks for a grammar has had to do without the language's own."""
-    if not corpus.language and query.pattern.needs_grammar and not query.with_parse:
+    follows_parse = query.with_parse and query.pattern.follows_parse
+    if not corpus.language and query.pattern.needs_grammar and not follows_parse:
         warn(
             "The language is unknown, so {query} takes modifiers to stand before their noun and an object "
             "after its verb.",

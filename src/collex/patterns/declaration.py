@@ -109,6 +109,8 @@ class Pattern:
         needs_tags: Whether it reads word classes.
         reads_lemmas: Whether it does so where there are any. If it reads neither, raw text is not tagged.
         follows_parse: Whether it reads the parse where there is one.
+        takes_parse: Whether it is helped by a parse that the corpus has, but is not worth a pipeline's time
+            to make one. It needs its grammar all the same.
         needs_grammar: The trait of the language that it asks for where it follows no parse.
         learn: Looks at the corpus before the counting. Its finder gets the result as `Query.learned`.
         learned_class: The dataclass that `learn` returns, if that is to be kept for later runs. It may then
@@ -134,6 +136,7 @@ class Pattern:
     needs_tags: bool = True
     reads_lemmas: bool = True
     follows_parse: bool = False
+    takes_parse: bool = False
     needs_grammar: Literal["noun_phrases", "clauses"] | None = None
     learn: Callable[[Corpus, Query, Runner], Learned] | None = None
     learned_class: type[Learned] | None = None

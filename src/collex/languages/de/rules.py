@@ -24,6 +24,7 @@ _PARTICLE = re.compile(
 _INSEPARABLE = re.compile(r"be|ent|er|miss|über|unter|ver|zer")
 _WEAK_ENDING = re.compile(r"(?<=...)(e?te(st|n|t)?|e?s?t|e)$")
 _SHORTEST_SURE_HEAD = 4  # a *Datei* is no *Ei*, and a *Faktor* no *Tor*
+_LONGEST_CHANCE_HEAD = 6  # of a name, which is seldom a compound
 _WEAK_MASCULINE = {"Masc": "ant|ent|ist|oge|graf|graph|nom|at|et|eur|or"}
 # The dictionary takes these forms for other words.
 _NOUNS = {
@@ -55,7 +56,9 @@ class German(Rules):
     def lemma(self, word: str, upos: str, role: str) -> str:
         """By the rules for its class. Function words go by the dictionary alone."""
         if upos == "PROPN":
-            return word[:-1] if word.endswith("s") and self._listed_noun(word) == word[:-1] else word
+            head = self._parts(word)[1]
+            is_genitive = head.endswith("s") and self._listed_noun(head) == head[:-1]
+            return word[:-1] if is_genitive and (head == word or len(head) > _LONGEST_CHANCE_HEAD) else word
         word = _OLD_SHARP_S.sub(r"\1ss", word)
         own = {"NOUN": self._noun, "ADJ": self._adjective, "VERB": self._verb}
         lemma = own[upos](word, role) if upos in own else self.dictionary.entry(word).lower()
@@ -113,8 +116,18 @@ class German(Rules):
         entry = _NOUNS.get(word) or self.dictionary.entry(word.capitalize())
         return entry.lower() if entry[:1].isupper() else ""
 
-    def _noun(self, word: str, role: str) -> str:
+    def _parts(self, word: str) -> tuple[str, str]:
+        """A compound's start and last noun. That is no rare infinitive, as in *Anlag-enteilen*."""
         start, head = self.dictionary.split(word, str.capitalize)
+        if start and not self.dictionary.frequency(head) and self._conjugates(head):
+            tails = (head[cut:] for cut in range(1, len(head) - _SHORTEST_SURE_HEAD))
+            for tail in filter(self._listed_noun, tails):
+                if self._may_open_compound(word.removesuffix(tail)):
+                    return word.removesuffix(tail), tail
+        return start, head
+
+    def _noun(self, word: str, role: str) -> str:
+        start, head = self._parts(word)
         entry, declined = self._listed_noun(head), _ENDING.sub("e", head)
         if word.endswith("ieren") and self._conjugates(word):  # *das Partitionieren*
             return word

@@ -71,6 +71,11 @@ class Dutch(Rules):
             return word
         irregular = re.sub("heden$", "heid", re.sub("^leden$", "lid", head))
         stems = [stem for stem in (irregular, *_stems(head[:-2]), head[:-1]) if stem != head]
+        if role == "plural" and (common := max(stems, key=self.dictionary.frequency)) != entry:
+            if self.dictionary.frequency(common) and not self.dictionary.frequency(entry):
+                return start + common  # the dictionary has the obsolete *visse* for *vissen*
+            if not self.dictionary.frequency(common) and self.dictionary.entry(head + "s") == head:
+                return word  # *varken*, whatever its tag says
         if entry and (entry in stems or not entry.endswith("n")):
             return start + entry
         if role != "plural":

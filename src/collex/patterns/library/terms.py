@@ -21,7 +21,7 @@ from collex.patterns.context import InContext
 from collex.patterns.declaration import Pattern, PatternOptions, Query, Ranking, register_pattern
 from collex.patterns.occurrences import Occurrences
 from collex.patterns.terms.candidates import FLAGS
-from collex.patterns.terms.columns import TOPIC_RATIO, add_term_columns
+from collex.patterns.terms.columns import OF_WORDS, add_term_columns
 from collex.patterns.terms.learning import candidates_in, learned_usage
 from collex.patterns.terms.usage import Usage
 from collex.running import Runner
@@ -30,16 +30,22 @@ _CLASSES = {"noun": "noun", "adj": "adj", "verb": "verb", "adjective": "adj"}
 _RANKING = Ranking(
     "terms",
     {
-        "variety": 1.4,
-        "wholeness": 0.4,
-        "closure": 1.15,
-        "specificity": 0.7,
-        "topicality": 0.25,
-        "recurrence": 0.9,
+        "variety": 1.1,
+        "wholeness": 0.6,
+        "connectedness": 0.5,
+        "closure": 0.9,
+        "specificity": 0.45,
+        "obscurity": 0.45,
+        "topicality": 0.1,
+        "recurrence": 0.8,
+        "burstiness": 1.0,
+        "classifying": 1.2,
+        "coordination": 1.3,
+        "sufficiency": 1.1,
         "abbreviated": 1.0,
         "common_noun": 0.5,
-        "lower_case": 0.5,
-        "nouniness": 1.4,
+        "lower_case": 0.8,
+        "nouniness": 1.1,
     },
 )
 
@@ -91,7 +97,8 @@ def _learn(corpus: Corpus, query: Query, runner: Runner) -> Usage:
 
 
 def _terms(batch: Batch, query: Query) -> Iterator[Occurrences]:
-    candidates = candidates_in(batch, query.language, query.learned or Usage())
+    parse = batch.parse if query.with_parse else None
+    candidates = candidates_in(batch, query.language, query.learned or Usage(), parse)
     return candidates.occurrences(query.lengths, [name.upper() for name in query.options.classes])
 
 
@@ -111,9 +118,10 @@ register_pattern(
         InContext(_terms),
         _lengths,
         _RANKING,
-        (rankings.FOR_LPM, rankings.FOR_C_VALUE, *rankings.FOR_NOUN_PHRASES, *FLAGS, TOPIC_RATIO),
+        (rankings.FOR_LPM, rankings.FOR_C_VALUE, *rankings.FOR_NOUN_PHRASES, *FLAGS, *OF_WORDS),
         any_length=True,
         options=TermOptions,
+        takes_parse=True,
         needs_grammar="noun_phrases",
         learn=_learn,
         learned_class=Usage,

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from collex.core.arrays import Ints, Mask, next_mark
-from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, Parse, feature, has_class
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.languages import Language
 from collex.patterns.occurrences import Occurrences, Spellings, in_text_order
@@ -19,11 +19,21 @@ from collex.patterns.terms.capitals import ACRONYM, PRINTED
 from collex.patterns.terms.headwords import INFLECTED, PRINTED_LEMMA, TermHeadwords
 from collex.patterns.terms.names import NamedStretches
 from collex.patterns.terms.phrases import CLITIC, Phrases, phrases_in, single_words
+from collex.patterns.terms.trees import are_disjoint
 from collex.patterns.terms.usage import Usage, looked_up
 from collex.patterns.terms.words import ADJECTIVE, Words
 
 # Flags for each occurrence, which a row gets the sums of.
-FLAGS = ("name_f", "with_name_f", "plural_f", "adjective_f", "verb_f")
+FLAGS = (
+    "name_f",
+    "with_name_f",
+    "plural_f",
+    "adjective_f",
+    "verb_f",
+    "adjectival_f",
+    "verbal_f",
+    "disjoint_f",
+)
 Notes = tuple[Ints, WordIds]
 
 
@@ -46,11 +56,12 @@ class Candidates:
     words: Words
     language: Language
     usage: Usage
+    parse: Parse | None = None
 
     @cached_property
     def phrases(self) -> Phrases:
         """The noun phrases."""
-        return phrases_in(self.words, self.language, self.usage)
+        return phrases_in(self.words, self.language, self.usage, self.parse)
 
     @cached_property
     def definitions(self) -> DefinedAbbreviations:
@@ -79,6 +90,21 @@ class Candidates:
     def _forms(self) -> tuple[WordIds, WordIds]:
         return self.phrases.words.ids(FORM + CLITIC), self.phrases.words.ids(FORM)
 
+    @cached_property
+    def _adjectives(self) -> Mask:
+        return self.phrases.words.where(ADJECTIVE)
+
+    @cached_property
+    def _proper_nouns_before(self) -> Ints:
+        return np.append(0, np.cumsum(self.batch.where(has_class("PROPN")), dtype=np.int32))
+
+    def _have_proper_nouns(self, first: Ints, last: Ints) -> Mask:
+        return np.asarray(self._proper_nouns_before.take(last + 1) > self._proper_nouns_before.take(first))
+
+    def _are_verbal(self, first: Ints, last: Ints) -> Mask:
+        verbal = self.batch.where(has_class("VERB") | (feature("VerbForm") == "Part"))
+        return np.asarray(verbal.take(first) | verbal.take(last))
+
     def of_stretches(self, starts: Ints, length: int) -> Occurrences:
         """The occurrences that start at these rows of the phrases."""
         words, heads = self.phrases.words, self.phrases.heads(starts, length)
@@ -91,10 +117,11 @@ class Candidates:
             np.where(heads == starts + slot, lemmas.take(heads), key)
             for slot, key in enumerate(slots(inside, at_end, starts))
         ]
+        first, last = words.first.take(starts), words.last.take(starts + length - 1)
         return Occurrences(
             keys,
-            words.first.take(starts),
-            words.last.take(starts + length - 1),
+            first,
+            last,
             spell=lambda rows: Spellings(
                 slots(*self._forms, starts.take(rows)), _joints(words, starts.take(rows), length)
             ),
@@ -104,8 +131,13 @@ class Candidates:
             evidence=_flags(
                 len(starts),
                 name_f=lambda: self._names.are_names(starts, length),
-                with_name_f=lambda: self._names.have_names(starts, length),
+                with_name_f=lambda: (
+                    self._names.have_names(starts, length) & self._have_proper_nouns(first, last)
+                ),
                 plural_f=lambda: words.where(INFLECTED).take(heads),
+                adjectival_f=lambda: self._adjectives.take(starts) & ~self._are_verbal(first, last),
+                verbal_f=lambda: self._are_verbal(first, last),
+                disjoint_f=lambda: are_disjoint(first, last, self.parse if length > 1 else None),
             ),
             notes=self._notes(starts, length),
         )
@@ -160,8 +192,9 @@ class Candidates:
             headword=as_one_piece(ids([each.headword for each in long_forms])),
             evidence=_flags(
                 len(rows),
-                with_name_f=lambda: np.array(
-                    [not each.headword.islower() for each in long_forms], dtype=bool
+                with_name_f=lambda: (
+                    np.array([not each.headword.islower() for each in long_forms], dtype=bool)
+                    & self._have_proper_nouns(words.first.take(rows), words.last.take(rows))
                 ),
             ),
             notes={"abbreviation": lambda: (np.arange(len(rows)), words.ids(PRINTED_LEMMA).take(rows))},
@@ -170,6 +203,7 @@ class Candidates:
     def _of_single_words(self, starts: Ints, length: int) -> Occurrences:
         """Adjectives or verbs, which have more than one part where a hyphen counts as a space."""
         words = self.words
+        adjectives = words.where(ADJECTIVE).take(starts)
 
         def spelled(inside: pl.Expr, at_end: pl.Expr) -> Callable[[Ints], Spellings]:
             def spell(rows: Ints) -> Spellings:
@@ -190,8 +224,10 @@ class Candidates:
             headword=spelled(PRINTED, PRINTED_LEMMA),
             evidence=_flags(
                 len(starts),
-                adjective_f=lambda: words.where(ADJECTIVE).take(starts),
-                verb_f=lambda: words.where(has_class("VERB")).take(starts),
+                adjective_f=lambda: adjectives,
+                adjectival_f=lambda: adjectives,
+                verb_f=lambda: ~adjectives,
+                verbal_f=lambda: ~adjectives,
             ),
         )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import IntEnum
 
 import numpy as np
@@ -9,7 +10,7 @@ import polars as pl
 
 from collex.core.arrays import Ints, Mask
 from collex.core.keys import mix, tie_hash
-from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, feature, has_class, has_role
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Parse, feature, has_class, has_role
 from collex.languages import Language
 from collex.languages.grammar import NounPhrases
 from collex.languages.rules import rules_of
@@ -30,9 +31,15 @@ class CoarseClass(IntEnum):
 
 _VERB = has_class("VERB") & FORM.str.contains(r"\p{L}")
 _PARTICIPLE = _VERB & (has_role("participle") | (feature("VerbForm") == "Part"))
+_PLURAL = feature("Number") == "Plur"
 _AS_NOUN = {"upos": pl.lit("NOUN"), "role": pl.lit(""), "lemma_key": FORM_KEY}
 _AS_ADJECTIVE = {"upos": pl.lit("ADJ"), "role": pl.lit("")}
 _LEAST_AGREEING = 2
+# The symbols of units, which are the same in most languages, but not those that are words: *as*, *min*.
+_UNIT = FORM.str.contains(
+    r"^(?:[kcdmµμn]?[mglL][²³23]?|mcg|[mµμnp](?:mol|M)|[kMGT]?(?:Wh?|Hz|Pa)|[km]?V|mA|[kMGT]B|kJ|k?N|kcal|dB|ppm|°[CF])"
+    r"(?:/[\p{L}²³\d]{1,4})*$"
+)
 
 
 def with_places(words: Words, language: Language) -> Words:
@@ -51,10 +58,23 @@ def with_places(words: Words, language: Language) -> Words:
     return words
 
 
-def retag_by_neighbours(words: Words, grammar: NounPhrases) -> Words:
+def retag_by_neighbours(words: Words, language: Language) -> Words:
     """The words with the classes that their own sentence corrects."""
+    grammar = language.noun_phrases
+    assert grammar is not None
     words = _retag_modifiers(_retag_unclassed(words), grammar)
-    return _retag_missed_nouns(words, grammar) if grammar.adjectives == "after" else words
+    if grammar.adjectives != "after":
+        return words
+    return _retag_missed_adjectives(_retag_missed_nouns(words, language, grammar), language)
+
+
+def retag_by_parse(words: Words, language: Language, parse: Parse) -> Words:
+    """A verb form becomes an adjective where it modifies the noun after it: *use floating platforms*."""
+    modifies = parse.has("amod", "compound", *language.dependencies.adjective) & (
+        parse.heads > np.arange(len(parse.heads))
+    )
+    before_noun = words.where(_VERB) & words.before(words.where(NOMINAL | ADJECTIVE))
+    return words.changed(before_noun & modifies.take(words.last), **_AS_ADJECTIVE)
 
 
 def _retag_unclassed(words: Words) -> Words:
@@ -68,13 +88,39 @@ def _retag_modifiers(words: Words, grammar: NounPhrases) -> Words:
     return words.changed(_modifiers(words, grammar), **_AS_ADJECTIVE)
 
 
-def _retag_missed_nouns(words: Words, grammar: NounPhrases) -> Words:
+def _forms_with(words: Words, which: Mask, test: Callable[[str], object]) -> Mask:
+    """Those of some words whose form in lower case passes a test."""
+    forms = words.types["form_key"].gather(np.unique(words.tokens[which])).unique()
+    return np.asarray(which & words.where(among(FORM_KEY, frozenset(filter(test, forms)))))
+
+
+def _retag_missed_adjectives(words: Words, language: Language) -> Words:
+    """A noun becomes an adjective where it is inflected to agree with the noun before: *maladies rares*."""
+    rules, nouns = rules_of(language), words.where(has_class("NOUN"))
+    plural = words.where(_PLURAL)
+
+    def is_inflected(form: str) -> bool:
+        lemma = rules.dictionary.entry(form)
+        return lemma not in ("", form) and lemma[:3] == form[:3] and not rules.is_infinitive(lemma)
+
+    may_agree = nouns & words.after(nouns) & (~plural | words.after(plural))
+    may_agree &= ~words.where(CAPITALISED | feature("Case").str.contains("Gen"))
+    return words.changed(_forms_with(words, may_agree, is_inflected), **_AS_ADJECTIVE)
+
+
+def _retag_missed_nouns(words: Words, language: Language, grammar: NounPhrases) -> Words:
     """A word becomes a noun where only a noun can stand."""
-    # No finite verb follows a preposition: *mot de passe*.
+    # No finite verb follows a preposition or an article: *mot de passe*, *les savons*.
     finite = _VERB & (has_role("finite") | (feature("VerbForm") == "Fin")) & (FORM_KEY != LEMMA_KEY)
-    is_link = words.where(has_class("ADP") & among(FORM_KEY, grammar.linking_words))
-    follows_link = words.after(is_link & words.after(words.where(NOMINAL)))
-    words = words.changed(words.where(finite) & follows_link, **_AS_NOUN)
+    opener = (has_class("ADP") & among(FORM_KEY, grammar.linking_words)) | has_class("DET")
+    missed, frequency = (
+        words.where(finite) & words.after(words.where(opener)),
+        rules_of(language).dictionary.frequency,
+    )
+    plurals = _forms_with(
+        words, missed & words.where(_PLURAL), lambda form: form[-1] == "s" and frequency(form[:-1])
+    )
+    words = words.changed(missed, **_AS_NOUN).changed(plurals, lemma_key=FORM_KEY.str.head(-1))
     # Of the adjectives after an article, one must be the noun: *le portable*.
     adjectives = words.where(ADJECTIVE & ~among(LEMMA_KEY, grammar.function_words))
     nominal = words.where(NOMINAL)
@@ -184,10 +230,15 @@ def stray_verbs(words: Words, language: Language) -> frozenset[str]:
 
 
 def retag_by_majority(words: Words, language: Language, usage: Usage) -> Words:
-    """The words with the classes that they mostly have in the corpus beside the same neighbours."""
+    """The words with the classes that they mostly have in the corpus beside the same neighbours.
+
+    The column `outvoted` marks those whose own tag was another.
+    """
     assert language.noun_phrases is not None
     is_stray = among(FORM_KEY, usage.stray_verbs) & (NOMINAL | ADJECTIVE)
-    words = words.with_columns(upos=pl.when(is_stray).then(pl.lit("VERB")).otherwise("upos"))
+    words = words.with_columns(
+        upos=pl.when(is_stray).then(pl.lit("VERB")).otherwise("upos"), outvoted=pl.lit(False)
+    )
     if usage.contexts.is_empty():
         return words
     found = _contexts(words, language.noun_phrases, _may_be_misread(words)).join(usage.contexts, on="context")
@@ -198,8 +249,8 @@ def retag_by_majority(words: Words, language: Language, usage: Usage) -> Words:
     is_undecided = own == CoarseClass.UNDECIDED
     is_word = ~is_undecided & (own != CoarseClass.ACRONYM) & (usual != own)
     return (
-        words.changed(is_word & (usual == CoarseClass.NOUN), **_AS_NOUN)
-        .changed(is_word & (usual == CoarseClass.ADJECTIVE), **_AS_ADJECTIVE)
+        words.changed(is_word & (usual == CoarseClass.NOUN), **_AS_NOUN, outvoted=pl.lit(True))
+        .changed(is_word & (usual == CoarseClass.ADJECTIVE), **_AS_ADJECTIVE, outvoted=pl.lit(True))
         .changed(is_undecided & (usual == CoarseClass.ACRONYM), place=pl.lit(CapitalContext.TELLING, pl.Int8))
         .changed(
             is_undecided & (usual < CoarseClass.ACRONYM), place=pl.lit(CapitalContext.SHOUTED_WORD, pl.Int8)
@@ -210,7 +261,7 @@ def retag_by_majority(words: Words, language: Language, usage: Usage) -> Words:
 def without_function_words(words: Words, grammar: NounPhrases) -> Words:
     """The words, with those that only point, count or end a set phrase no longer nouns or adjectives."""
     listed = among(FORM_KEY, grammar.function_words) | among(LEMMA_KEY, grammar.function_words)
-    listed |= FORM.str.contains(r"^\p{L}{1,4}\.$|^[(-]\w")  # *p. ej.*, *(a)*, *-ausgang*
+    listed |= FORM.str.contains(r"^\p{L}+\.$|^[(-]\w|^[ivx]{2,4}$")  # *Fig.*, *(a)*, *-ausgang*, *iii*
     is_member = (NOMINAL | ADJECTIVE) & ~pl.col("is_acronym")
     words = words.with_columns(upos=pl.when(is_member & listed).then(pl.lit("DET")).otherwise("upos"))
     in_phrase = np.zeros(len(words), dtype=bool)
@@ -220,4 +271,12 @@ def without_function_words(words: Words, grammar: NounPhrases) -> Words:
             before = words.types["form_key"].gather(words.tokens.take(np.maximum(rows - distance, 0)))
             rows = rows[(before.str.replace("’", "'") == word).to_numpy()]
         in_phrase[rows] = True
-    return words.changed(in_phrase, upos=pl.lit("ADV"))
+    return words.changed(in_phrase | _units_and_markers(words), upos=pl.lit("ADV"))
+
+
+def _units_and_markers(words: Words) -> Mask:
+    """The *mg* of *20 mg tablets*, and the *aa* of *aa)*. *MW* is a word where no number precedes it."""
+    is_counted = words.after(words.where(FORM.str.contains(r"^[\d.,/–-]*\d$")))
+    units = words.where(_UNIT) & (is_counted | words.where(FORM.str.contains(r"^\p{Ll}[\p{Ll}/²³]+$")))
+    markers = words.opens & words.where(FORM.str.len_chars() < 4) & words.before(words.where(FORM == ")"))
+    return np.asarray(units | markers)

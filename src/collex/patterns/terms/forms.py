@@ -11,7 +11,7 @@ from collex.languages import Language
 from collex.languages.lemmas import lemma_of
 from collex.languages.rules import rules_of
 from collex.patterns.terms.capitals import LIKE_ACRONYM, PLACE, CapitalContext
-from collex.patterns.terms.usage import FORM_SCHEMA, looked_up
+from collex.patterns.terms.usage import FORM_SCHEMA, among, looked_up
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 
 _N = pl.col("n")
@@ -144,14 +144,18 @@ def learned_forms(words: Words, language: Language) -> pl.DataFrame:
 
 
 def _with_hidden_letters(forms: pl.DataFrame, language: Language) -> pl.DataFrame:
-    """A form that occurs only in capitals is like the one whose letters those hide: *FUSS* and *Fuß*."""
-    hidden = {
-        letter: capital.lower() for letter, capital in language.casing.capitals.items() if len(capital) > 1
-    }
-    if not hidden:
+    """A form that occurs only in capitals is the one whose letters those hide: *FUSS*, *SECURITE*."""
+    casing = language.casing
+    hidden = {letter: capital.lower() for letter, capital in casing.capitals.items() if len(capital) > 1}
+    if not (hidden or casing.capitals_drop_accents):
         return forms
-    twins = forms.filter("has_lower_case", FORM_KEY.str.contains_any(list(hidden))).with_columns(
-        FORM_KEY.str.replace_many(hidden)
-    )
+    typed = FORM_KEY.str.replace_many(hidden) if hidden else FORM_KEY
+    if casing.capitals_drop_accents:
+        typed = typed.str.normalize("NFD").str.replace_all(r"\p{M}", "")
+    twins = forms.filter("has_lower_case", FORM_KEY.str.contains("[^ -~]"), typed != FORM_KEY)
+    twins = twins.with_columns(pl.col("usual").fill_null(FORM_KEY), form_key=typed)
     twins = twins.join(forms.filter(~pl.col("has_lower_case")), on="form_key", how="semi").sort(pl.all())
+    # *SUR* is no *sûr*.
+    words = frozenset(filter(rules_of(language).dictionary.__contains__, twins["form_key"]))
+    twins = twins.filter(~among(FORM_KEY, words))
     return pl.concat([twins, forms]).unique("form_key", keep="first", maintain_order=True)

@@ -54,6 +54,8 @@ def _printed_lemmas(types: pl.DataFrame) -> pl.Series:
 def with_keys(words: Words, language: Language, usage: Usage) -> Words:
     """The words with their usual lemmas, and the columns `is_acronym`, `printed` and `printed_lemma`."""
     types = words.types.join(usage.forms, on="form_key", how="left", maintain_order="left")
+    # The usual spelling has the letters that capitals hide.
+    types = types.with_columns(form_key=lowered(pl.col("usual"), language).fill_null(FORM_KEY))
     types = types.with_columns(is_acronym=capitals.is_acronym_in_context(types, language))
     types = types.with_columns(
         printed=capitals.printed(types, language),

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from collex.corpus.batch import LEMMA_KEY, Batch
+from collex.corpus.batch import LEMMA_KEY, Batch, Parse
 from collex.languages import Language
 from collex.languages.rules import rules_of
 from collex.patterns.terms import classes, headwords, keys, names, variants
@@ -16,9 +16,10 @@ from collex.patterns.terms.candidates import Candidates
 from collex.patterns.terms.capitals import ACRONYM
 from collex.patterns.terms.forms import learned_forms
 from collex.patterns.terms.joining import whole_words
-from collex.patterns.terms.phrases import counters
+from collex.patterns.terms.phrases import counters, lettered_nouns
 from collex.patterns.terms.topic import topic_ratios
 from collex.patterns.terms.usage import LongForm, Usage
+from collex.patterns.terms.uses import word_uses
 from collex.patterns.terms.words import Words
 
 # One text that defines CASE says nothing about thousands of *cases*.
@@ -26,10 +27,10 @@ _LEAST_DEFINED_SHARE = 1 / 200
 _LEAST_AGREEING_DEFINITIONS = 0.75
 
 
-def _retagged_words(batch: Batch, language: Language) -> Words:
-    assert language.noun_phrases is not None
+def _retagged_words(batch: Batch, language: Language, parse: Parse | None = None) -> Words:
     words = classes.with_places(whole_words(batch, language), language)
-    return classes.retag_by_neighbours(words, language.noun_phrases)
+    words = classes.retag_by_neighbours(words, language)
+    return classes.retag_by_parse(words, language, parse) if parse else words
 
 
 def _with_lemmas(words: Words, language: Language, usage: Usage) -> Words:
@@ -43,15 +44,18 @@ def _with_names_and_spellings(words: Words, language: Language, usage: Usage) ->
     return variants.with_one_spelling(words, language, usage)
 
 
-def candidates_in(batch: Batch, language: Language, usage: Usage) -> Candidates:
+def candidates_in(batch: Batch, language: Language, usage: Usage, parse: Parse | None = None) -> Candidates:
     """The candidates of a batch, whose words are corrected by what the corpus has shown."""
-    words = classes.retag_by_majority(_retagged_words(batch, language), language, usage)
+    words = classes.retag_by_majority(_retagged_words(batch, language, parse), language, usage)
     words = _with_names_and_spellings(_with_lemmas(words, language, usage), language, usage)
-    return Candidates(batch, variants.with_one_spacing(words, usage), language, usage)
+    return Candidates(batch, variants.with_one_spacing(words, usage), language, usage, parse)
 
 
 def learned_usage(batch: Batch, language: Language) -> Usage:
-    """What these sentences show. Each step learns from the words as the steps before have left them."""
+    """What these sentences show. Each step learns from the words as the steps before have left them.
+
+    It reads no parse, which a tagged corpus would then have to be given twice.
+    """
     assert language.noun_phrases is not None
     words = _retagged_words(batch, language)
     usage = Usage(classes.usual_readings(words, language.noun_phrases), classes.stray_verbs(words, language))
@@ -70,10 +74,12 @@ def learned_usage(batch: Batch, language: Language) -> Usage:
     words = variants.with_one_spacing(words, usage)
     usage = replace(
         usage,
-        counters=counters(words),
+        counters=counters(words, language.noun_phrases),
+        lettered=lettered_nouns(words),
         genders=headwords.gender_votes(words, language),
         singulars=headwords.singulars(words),
         topic=topic_ratios(words, language),
+        uses=word_uses(words, batch, language),
     )
     return replace(usage, long_forms=_long_forms(Candidates(batch, words, language, usage)))
 

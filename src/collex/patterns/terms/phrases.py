@@ -9,15 +9,17 @@ import numpy as np
 import polars as pl
 
 from collex.core.arrays import Ints, Mask, shifted
-from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, feature, has_class
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Parse, feature, has_class
 from collex.languages import Language
 from collex.languages.grammar import NounPhrases
 from collex.patterns.terms.capitals import ACRONYM, CODE, IS_NAME, PLACE, CapitalContext
+from collex.patterns.terms.trees import phrase_edges
 from collex.patterns.terms.usage import Usage, among
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 
 CLITIC = pl.col("clitic")  # the 's of a possessive, which shows only inside a term
 _LETTER = FORM.str.contains(r"^[\p{Latin}\p{Greek}\p{Cyrillic}]$")
+_SMALL_LETTER = FORM.str.contains(r"^[a-z]$")
 _DIGITS = FORM.str.contains(r"^[1-9]\d?\p{Ll}?$")
 _ROMAN = FORM.str.contains(r"^[IVX]{2,4}$")
 _BASE_FORM = FORM_KEY == LEMMA_KEY
@@ -45,6 +47,7 @@ class Phrases:
         attached: Whether what follows it only attaches to the head, as *of sale* does.
         owners: For an adjective the row of its noun, and else its own.
         numerals: Whether it is the number of *type 2*.
+        attribute_ends: For the *zur* of *zur Prüfung befähigte Person* the row of that noun, and else −1.
     """
 
     words: Words
@@ -56,6 +59,7 @@ class Phrases:
     attached: Mask
     owners: Ints
     numerals: Mask
+    attribute_ends: Ints
 
     @cached_property
     def _bounds(self) -> tuple[Ints, Ints]:
@@ -84,19 +88,36 @@ class Phrases:
             # What follows *of* is taken whole: *loss of heat* is no part of *loss of heat pumps*.
             goes_on = (self.numbers == shifted(self.numbers, 1, -1)) & ~self.attached
             fits &= ~(goes_on.take(ends) & (self._bounds[1].take(starts) < ends))
-        return starts[fits]
+        extended = np.flatnonzero(self.attribute_ends == np.arange(len(self.numbers)) + length - 1)
+        return np.sort(np.concatenate([starts[fits], extended]), kind="stable")
 
 
-def counters(words: Words) -> frozenset[str]:
-    """The lemmas of nouns that many different numbers follow, as they follow *page*."""
-    rows = np.flatnonzero(words.where(NOMINAL) & words.before(words.where(has_class("NUM"))))
-    pairs = pl.DataFrame(
-        [
-            words.types[name].gather(words.tokens.take(at))
-            for name, at in (("lemma_key", rows), ("form", rows + 1))
-        ]
+def _nouns_beside(words: Words, marks: Mask, side: int) -> pl.DataFrame:
+    """The `lemma_key` of each noun that has a marked word on one side, and the `form_key` of that word."""
+    rows = np.flatnonzero(words.where(NOMINAL) & (words.before if side > 0 else words.after)(marks))
+    columns = (("lemma_key", rows), ("form_key", rows + side))
+    return pl.DataFrame([words.types[name].gather(words.tokens.take(at)) for name, at in columns])
+
+
+def _ordinals(words: Words, grammar: NounPhrases) -> Mask:
+    return words.where(
+        ADJECTIVE & (among(LEMMA_KEY, grammar.ordinals) | FORM.str.contains(r"^\d+\p{Ll}*\.?$"))
     )
-    return frozenset(pairs.filter(FORM.n_unique().over("lemma_key") > _MOST_NUMBERS)["lemma_key"])
+
+
+def counters(words: Words, grammar: NounPhrases) -> frozenset[str]:
+    """The lemmas of nouns that take many different numbers: *page 7*, *point c*, *seventh paragraph*."""
+    numbered = _nouns_beside(words, words.where(has_class("NUM") | _SMALL_LETTER & NOMINAL), 1)
+    pairs = pl.concat([numbered, _nouns_beside(words, _ordinals(words, grammar), -1)])
+    return frozenset(pairs.filter(FORM_KEY.n_unique().over("lemma_key") > _MOST_NUMBERS)["lemma_key"])
+
+
+def lettered_nouns(words: Words) -> frozenset[str]:
+    """The lemmas of nouns that often have the same small letter after them. After others it is a variable."""
+    pairs = _nouns_beside(words, words.where(_SMALL_LETTER), 1).group_by("lemma_key", "form_key").len()
+    counts = words.counted_types().group_by("lemma_key").agg(pl.sum("n"))
+    often = pairs.join(counts, on="lemma_key").filter(pl.col("len") > 1, 3 * pl.col("len") > pl.col("n"))
+    return frozenset(often["lemma_key"])
 
 
 def _with_possessives(words: Words, grammar: NounPhrases) -> Words:
@@ -185,16 +206,39 @@ def _genitive_breaks(words: Words, grammar: NounPhrases, nouns: Mask, owners: In
     return np.asarray(is_first_of_own & alone.take(whole) & ~shifted(links | words.bound, -1))
 
 
-def phrases_in(words: Words, language: Language, usage: Usage) -> Phrases:
+def _extended_attributes(words: Words, nouns: Mask, adjectives: Mask, parse: Parse | None) -> Ints:
+    """The prepositions of *zur Prüfung befähigte Person*, whose phrase completes the adjective after it."""
+    fits = words.where(has_class("ADP")) & words.before(nouns & words.before(adjectives))
+    rows = np.flatnonzero(fits)
+    # An article has no other reason to stand before a preposition.
+    is_sure = words.after(words.where(has_class("DET"))).take(rows)
+    if parse:  # on the adjective hangs the preposition or its noun, as the treebank has it
+        for dependent in (rows, rows + 1):
+            is_sure |= parse.heads.take(words.last.take(dependent)) == words.last.take(rows + 2)
+    return rows[is_sure]
+
+
+def _numbered(words: Words, opens: Mask, parse: Parse | None) -> Ints:
+    """The number of each word's phrase. Where there is a parse, a run of words ends with its phrase."""
+    runs = np.cumsum(opens, dtype=np.intp)
+    if parse is None:
+        return runs
+    misread = words.where(pl.col("outvoted"))  # and so misparsed
+    edges = phrase_edges(words, runs, parse) & ~misread & ~shifted(misread | words.bound, -1)
+    return np.cumsum(opens | edges, dtype=np.intp)
+
+
+def phrases_in(words: Words, language: Language, usage: Usage, parse: Parse | None = None) -> Phrases:
     """The longest runs of adjectives and nouns, with the words that link and label them."""
     grammar = language.noun_phrases
     assert grammar is not None
     words = _with_possessives(words, grammar)
-    code = words.where(CODE)
+    code, is_counter = words.where(CODE), words.where(among(LEMMA_KEY, usage.counters))
     nominal, adjectives = words.where(NOMINAL) & ~code, words.where(ADJECTIVE) & ~code
     nouns = nominal & ~words.bound & ~words.where(_LETTER | _ROMAN)
     letters, numerals = _labels(words, nouns, grammar, usage)
-    adjectives &= ~letters & ~numerals
+    adjectives &= ~letters & ~numerals & ~(_ordinals(words, grammar) & words.before(is_counter))
+    nominal &= ~(words.where(_LETTER | _ROMAN) & words.after(is_counter) & ~words.bound)
     links = _links(
         words,
         grammar,
@@ -212,17 +256,28 @@ def phrases_in(words: Words, language: Language, usage: Usage) -> Phrases:
         opens |= _genitive_breaks(words, grammar, nouns, owners, links)
     can_start = (nominal | adjectives | code) & ~leans_left & ~letters & ~shifted(words.bound, -1)
     can_end = (nominal | leans_left | letters | numerals | code) & ~words.bound
-    rows = np.flatnonzero(member)
+    is_variable = words.where(_SMALL_LETTER) & ~words.after(words.where(among(LEMMA_KEY, usage.lettered)))
+    can_end &= ~is_variable | shifted(words.bound, -1)
+    attribute_ends = np.full(len(words), -1)
+    if grammar.extended_attributes:
+        prepositions = _extended_attributes(words, nouns, adjectives & (owners >= 0), parse)
+        attribute_ends[prepositions] = owners.take(prepositions + 2)
+        opens[prepositions] = opens[prepositions + 1] = member[prepositions] = True
+        links[prepositions] = genitives[prepositions + 2] = False
+        opens[prepositions + 2] = True
+    rows, new_rows = np.flatnonzero(member), np.append(np.cumsum(member) - 1, -1)
+    words = words.at(rows).without_unused_types()
     return Phrases(
-        words.at(rows).without_unused_types(),
+        words,
         grammar,
-        np.cumsum(opens.take(rows)),
+        _numbered(words, opens.take(rows), parse),
         can_start=can_start.take(rows),
         can_end=can_end.take(rows),
         nouns=(nouns | code).take(rows),
         attached=shifted(links | genitives, 1).take(rows),
-        owners=(np.cumsum(member) - 1).take(owners.take(rows)),
+        owners=new_rows.take(owners.take(rows)),
         numerals=numerals.take(rows),
+        attribute_ends=new_rows.take(attribute_ends.take(rows)),
     )
 
 

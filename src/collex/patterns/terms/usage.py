@@ -10,6 +10,8 @@ import polars as pl
 
 CONTEXT_SCHEMA = pl.Schema({"context": pl.UInt64, "reading": pl.Int8})
 _TOPIC_SCHEMA = pl.Schema({"stretch": pl.String, "ratio": pl.Float64})
+USES = ("complemented", "modifying", "coordinated", "repeated")
+_USES_SCHEMA = pl.Schema({"word": pl.String} | dict.fromkeys(USES, pl.Float64))
 FORM_SCHEMA = pl.Schema(
     {
         "form_key": pl.String,
@@ -42,9 +44,11 @@ class Usage:
         parted: For a word that is commoner as two, the length of the first.
         names: The lemmas of names and code.
         counters: Nouns that take any number, as *page* does.
+        lettered: Nouns that a small letter labels, as in *cytochrome c*.
         genders: For a lemma, how often each gender shows.
         singulars: The lemmas that occur several times in the singular.
         topic: For each `stretch` of letters, the `ratio` of its rates here and in general language.
+        uses: For each `word`, the share of its occurrences in each of the `USES`.
         long_forms: By abbreviation.
     """
 
@@ -57,9 +61,11 @@ class Usage:
     parted: Mapping[str, int] = field(default_factory=dict)
     names: frozenset[str] = frozenset()
     counters: frozenset[str] = frozenset()
+    lettered: frozenset[str] = frozenset()
     genders: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
     singulars: frozenset[str] = frozenset()
     topic: pl.DataFrame = field(default_factory=_TOPIC_SCHEMA.to_frame)
+    uses: pl.DataFrame = field(default_factory=_USES_SCHEMA.to_frame)
     long_forms: Mapping[str, LongForm] = field(default_factory=dict)
 
     def sources_of(self, key: str) -> set[str]:
@@ -68,8 +74,8 @@ class Usage:
         words = {last, *(short for short, long in self.long_forms.items() if " ".join(long.key) == key)}
         words |= {pair.rpartition(" ")[2] for pair, whole in self.joined.items() if whole in words}
         words |= {rarer for rarer, commoner in self.respelled.items() if commoner.endswith(tuple(words))}
-        lemmas = pl.col("noun_lemma", "adjective_lemma")
-        words |= set(self.forms.filter(pl.any_horizontal(lemmas.str.contains_any(list(words))))["form_key"])
+        keys = pl.col("noun_lemma", "adjective_lemma", "usual")
+        words |= set(self.forms.filter(pl.any_horizontal(keys.str.contains_any(list(words))))["form_key"])
         return {word.lower() for word in words}
 
 

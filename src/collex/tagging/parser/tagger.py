@@ -57,10 +57,14 @@ class ParserTagger(Tagger):
     def _analyses(self, forms: pl.Series, distinct: pl.DataFrame) -> pl.DataFrame:
         """The lemma, tags and features for rows that number a form, a tag and an agreement."""
         tags, tagset = self.model.tags, self.tagset
-        rules = (tagset and tagset.rule_for(tag) for tag in tags["xpos"])
-        words = tags.with_columns(role=pl.Series([rule.role if rule else "" for rule in rules]))[
-            distinct["tag"]
-        ]
+        rules = [tagset and tagset.rule_for(tag) for tag in tags["xpos"]]
+        of_tag = pl.lit(pl.Series([rule.upos if rule else "" for rule in rules]))
+        # A treebank may call a participle or infinitive a verb, where its tag shows an adjective or noun.
+        is_converted = (pl.col("upos") == "VERB") & of_tag.is_in(["ADJ", "NOUN"])
+        words = tags.with_columns(
+            upos=pl.when(is_converted).then(of_tag).otherwise("upos"),
+            role=pl.Series([rule.role if rule else "" for rule in rules]),
+        )[distinct["tag"]]
         words = words.with_columns(
             lemma=forms.gather(distinct["form"]),
             agreement=self.model.agreements.gather(distinct["agreement"]),
