@@ -148,7 +148,7 @@ def test_a_failure_names_its_control_and_a_crashed_worker_is_replaced(tmp_path, 
     worker.kill()
     assert (
         client.finished()["results"]["extract"]["command"]
-        == "collex extract index --min-freq 1 -o terms.parquet"
+        == "collex extract index -o terms.parquet"
     )
     client("start", step="extract", options={"min_freq": -1})
     assert client.finished()["job"]["error"] == "“Least frequency” must be at least 0, not -1."

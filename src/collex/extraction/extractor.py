@@ -16,7 +16,7 @@ from collex.extraction.dispersion import with_dispersion
 from collex.extraction.known import KnownTerms
 from collex.extraction.lists import WordLists, in_enough_documents, without_stopped
 from collex.extraction.measure_plan import plan_measures
-from collex.extraction.options import Filters, Scoring
+from collex.extraction.options import SHORT_TEXT_TOKENS, Filters, Scoring
 from collex.extraction.reference import reference_corpus, with_reference
 from collex.files.outputs import paths_among
 from collex.measures import ranked, ranks_each_length
@@ -46,11 +46,14 @@ def extracted_table(
     # Learning takes much memory, so it comes before any table is there.
     of_targets = corpus.translation and query.pattern.any_length and target_query(corpus.translation, runner)
 
+    min_freq = _default_min_freq(query) if filters.min_freq is None else filters.min_freq
     evidence = frozenset({*plan.inputs, *query.pattern.described_by})
-    [counts] = count(corpus, [Request(query, filters.min_freq, evidence)], runner)
+    [counts] = count(corpus, [Request(query, min_freq, evidence)], runner)
     rows = with_reference(counts.rows, corpus, reference, query, runner) if reference else counts.rows
     rows = plan.add_scores(query.pattern.describe(rows, query) if query.pattern.describe else rows)
-    _report_counts(counts, corpus, query, filters.min_freq)
+    _report_counts(counts, corpus, query, min_freq)
+    if filters.min_freq is None and min_freq == 1 and counts.base["hapaxes"]:
+        note("The text is short, so terms that occur once are kept.", "{--min-freq:2} leaves them out.")
 
     unfiltered = rows
     rows = in_enough_documents(query.options.kept(rows), filters.min_docs, corpus.totals.documents)
@@ -69,6 +72,7 @@ def extracted_table(
 
     settings = corpus.settings | query.settings | scoring.recorded() | filters.recorded()
     settings |= {
+        "min_freq": min_freq,
         "reference": reference and reference.settings["corpus"],
         "stoplist": stop_lists.recorded,
         "known": known_lists.recorded,
@@ -79,6 +83,11 @@ def extracted_table(
     }
     lists = paths_among(stop_lists.paths, known_lists.paths)
     return with_settings(rows, settings, [*corpus.inputs, *(reference.inputs if reference else ()), *lists])
+
+
+def _default_min_freq(query: Query) -> int:
+    """One occurrence can show a term, but never a collocation. Of the patterns, `terms` has `learned`."""
+    return 1 if query.learned and query.learned.tokens < SHORT_TEXT_TOKENS else 2
 
 
 def _with_translations(

@@ -13,6 +13,9 @@ from collex.corpus import CorpusLike
 from collex.extraction.lists import WordList, list_files
 from collex.options import Options, option
 
+# In fewer tokens, about half of a text's terms occur only once.
+SHORT_TEXT_TOKENS = 200_000
+
 
 @dataclass(frozen=True)
 class Scoring(Options):
@@ -50,8 +53,13 @@ class Filters(Options):
     """Which rows stay. All sums are taken before."""
 
     title = "Filters, which change no score"
-    min_freq: int = option(
-        2, "Keep candidates that occur at least so often.", at_least=0, label="Least frequency"
+    min_freq: int | None = option(
+        None,
+        "Keep candidates that occur at least so often. "
+        f"Default: 2, but 1 for the terms of a text under {SHORT_TEXT_TOKENS:,} tokens.",
+        typed_as=int,
+        at_least=0,
+        label="Least frequency",
     )
     min_docs: int = option(
         1, "Keep candidates that occur in at least so many documents.", at_least=0, label="Least documents"

@@ -77,6 +77,10 @@ class PatternOptions(Options):
 class Learned(Protocol):
     """What a pattern has learned of a corpus before it counts."""
 
+    @property
+    def tokens(self) -> int:
+        """How many it has learned from."""
+
     def sources_of(self, key: str) -> set[str]:
         """Words of which each occurrence of a candidate has one, in a form or lemma or as a part of it."""
 

@@ -9,11 +9,11 @@ import polars as pl
 
 from collex.core.arrays import Ints
 from collex.corpus.batch import Batch
+from collex.corpus.running_text import running_text
 from collex.counting.places import ExampleRule
 from collex.counting.streams import Places
 from collex.languages import Language
 from collex.patterns.occurrences import Occurrences
-from collex.search.concordance import running_text
 from collex.search.examples import HASH_BITS, UNFIT, WIDEST_OCCURRENCE, example_ranks
 
 MOST_EXAMPLES = 5

@@ -18,11 +18,12 @@ from collex.core.arrays import Ints, mask_at
 from collex.core.keys import LIST_SEPARATOR, tie_hash
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class
+from collex.corpus.running_text import running_text, sentence_bounds
 from collex.documents.characters import OMITTED
 from collex.languages import Language
 from collex.languages.frequencies import zipf_frequencies
 from collex.running import Runner
-from collex.search.concordance import first_of_each, running_text, sentence_bounds
+from collex.search.concordance import first_of_each
 from collex.search.hits import Search, excerpt
 
 # In tokens.

@@ -7,9 +7,9 @@ import polars as pl
 
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
+from collex.corpus.running_text import running_text, sentence_bounds
 from collex.languages import Language
 from collex.running import Runner
-from collex.search.concordance import running_text, sentence_bounds
 from collex.search.definitions import definition_rank
 from collex.search.examples import best_examples, ranked_hits, with_document_names, with_sentences
 from collex.search.hits import Search, excerpt

@@ -9,9 +9,10 @@ from collex.core.arrays import mask_at
 from collex.core.keys import normalised
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
+from collex.corpus.running_text import running_text
 from collex.patterns.declaration import Query
 from collex.running import Runner
-from collex.search.concordance import CONTEXT_TOKENS, running_text
+from collex.search.concordance import CONTEXT_TOKENS
 
 TARGET_COLUMNS = ("target_left", "target_match", "target_right")
 _LINE = ["candidate", "document"]

@@ -78,6 +78,7 @@ def learned_usage(batch: Batch, language: Language) -> Usage:
         lettered=lettered_nouns(words),
         genders=headwords.gender_votes(words, language),
         singulars=headwords.singulars(words),
+        tokens=len(batch),
         topic=topic_ratios(words, language),
         uses=word_uses(words, batch, language),
     )

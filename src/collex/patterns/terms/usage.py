@@ -50,6 +50,7 @@ class Usage:
         topic: For each `stretch` of letters, the `ratio` of its rates here and in general language.
         uses: For each `word`, the share of its occurrences in each of the `USES`.
         long_forms: By abbreviation.
+        tokens: How many all this was learned from.
     """
 
     contexts: pl.DataFrame = field(default_factory=CONTEXT_SCHEMA.to_frame)
@@ -67,6 +68,7 @@ class Usage:
     topic: pl.DataFrame = field(default_factory=_TOPIC_SCHEMA.to_frame)
     uses: pl.DataFrame = field(default_factory=_USES_SCHEMA.to_frame)
     long_forms: Mapping[str, LongForm] = field(default_factory=dict)
+    tokens: int = 0
 
     def sources_of(self, key: str) -> set[str]:
         """Words of which each occurrence of a candidate has one, in a form or lemma or as a part of it."""

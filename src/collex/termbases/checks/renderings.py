@@ -11,12 +11,12 @@ from collex.core.arrays import next_mark
 from collex.core.keys import mix
 from collex.corpus import Corpus
 from collex.corpus.batch import FORM, LEMMA_KEY, Batch
+from collex.corpus.running_text import running_text
 from collex.corpus.totals import BatchPosition
 from collex.corpus.word_types import is_function_word
 from collex.languages import Language
 from collex.patterns.stretches import sequence_starts
 from collex.running import Runner
-from collex.search.concordance import running_text
 
 _MOST_WORDS, _MOST_CHARACTERS = 3, 6
 _UNITS_SAMPLED = 100  # for each term

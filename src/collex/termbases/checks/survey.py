@@ -9,8 +9,8 @@ import polars as pl
 
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
+from collex.corpus.running_text import running_text, sentence_bounds
 from collex.running import Runner
-from collex.search.concordance import running_text, sentence_bounds
 from collex.search.examples import example_ranks
 from collex.termbases.checks.compounds import in_compounds
 from collex.termbases.checks.matching import find_terms

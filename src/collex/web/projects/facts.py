@@ -11,9 +11,6 @@ from collex.languages import language_named
 from collex.tagging.additions import addition_for
 from collex.web.projects.project import INDEX, Json, Project
 
-# In fewer tokens, about half of a text's terms occur only once.
-LEAST_TOKENS_FOR_A_CUT_OFF = 200_000
-
 
 def index_facts(project: Project) -> Json | None:
     """The index's languages and size. None unless the project has a finished index."""
@@ -64,9 +61,4 @@ def pipeline_offers(project: Project) -> list[Json]:
 
 def automatic_options(facts: Json | None) -> Json:
     """The options of `extract` that suit a corpus, where the user has chosen none."""
-    if facts is None:
-        return {}
-    is_small = facts["tokens"] is not None and facts["tokens"] < LEAST_TOKENS_FOR_A_CUT_OFF
-    if facts["tagged"]:
-        return {"min_freq": 1} if is_small else {}
-    return {"pattern": "ngrams", "length": "1-3"}
+    return {} if facts is None or facts["tagged"] else {"pattern": "ngrams", "length": "1-3"}

@@ -18,9 +18,8 @@ const MOST_SKIPPED_SHOWN = 500;
 export const shortName = (file) => file.replace(/^documents[\\/]/, "");
 
 function showFacts() {
-  const { index, results, automatic, options } = project;
+  const { index, results, options } = project;
   const fact = (value, name) => element("p", { class: "stat" }, element("b", {}, value), " ", name);
-  const keepsAll = (options.extract?.min_freq ?? automatic.min_freq) === 1;
   fill(
     $("facts"),
     index && [
@@ -29,7 +28,7 @@ function showFacts() {
         { class: "stats" },
         fact(languagesOf(index), options.index?.lang || !index.language ? "language" : "language, detected"),
         index.tokens && [fact(number(index.documents), (index.is_memory ? "unit" : "document") + (index.documents === 1 ? "" : "s")), fact(number(index.tokens), "tokens")],
-        results.extract && fact(number(results.extract.rows), keepsAll ? "candidates, with those seen once" : "candidates"),
+        results.extract && fact(number(results.extract.rows), "candidates"),
       ),
       !index.tagged && element("p", { class: "warning" }, "The words have no classes, so the candidates are any words side by side, and a profile has no relations."),
     ],

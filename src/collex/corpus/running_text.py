@@ -1,0 +1,27 @@
+"""Tokens back to text."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+
+from collex.core.arrays import Ints, joined_by_owner, ranges, shifted
+from collex.corpus.batch import FORM, Batch
+
+
+def running_text(batch: Batch, starts: Ints, stops: Ints) -> pl.Series:
+    """Stretches of tokens as text. Punctuation clings even where the file does not say so."""
+    owners, positions = ranges(starts, stops - starts)
+    words = batch.types[batch.tokens.take(positions)].select(pl.coalesce("surface", FORM)).to_series()
+    glued = words.is_in(["(", "["]).to_numpy() | shifted(words.is_in(["", *",.;:!?)]"]).to_numpy(), 1)
+    if batch.glued is not None:
+        glued |= batch.glued.take(positions)
+    spaced = words + pl.Series([" ", ""]).gather(glued.astype(np.intp))
+    return joined_by_owner(spaced, owners, len(starts), "").str.strip_chars(" ")
+
+
+def sentence_bounds(batch: Batch, positions: Ints) -> tuple[Ints, Ints]:
+    """Where the sentence of each of these tokens starts, and where the next one does."""
+    sentences = batch.sentences_at(positions)
+    starts = batch.sentence_starts.take(sentences)
+    return starts, starts + batch.sentence_sizes.take(sentences)
