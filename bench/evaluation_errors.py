@@ -53,7 +53,7 @@ def glossaries(data: Path, runs: int) -> str:
     outcomes, spreads = {size: [] for size in GLOSSARY_SIZES}, []
     for name in ACTER:
         gold, random = data / "gold" / f"acter-{name}.tsv", np.random.default_rng(0)
-        table = collex.extract(data / "corpora" / "acter" / name, lang=name[-2:])
+        table = collex.extract(data / "corpora" / "acter" / name, lang=name[-2:], min_freq=2)
         whole = collex.evaluate(table, gold=gold, complete=True).study.whole
         entries = entries_of(list_rows(gold, None)).drop_nulls().unique(maintain_order=True)
         pairs = matches(

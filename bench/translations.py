@@ -84,7 +84,7 @@ def figures(data: Path, lang: str) -> list[float]:
     gold = gold.group_by("source", maintain_order=True).agg("target")
     texts = pl.concat_list("candidate", "headword", listed_texts(pl.col("variants")))
     rows = (
-        pl.DataFrame(collex.extract(memory))
+        pl.DataFrame(collex.extract(memory, min_freq=2))
         .select("translation", "certainty", "f", source=texts)
         .explode("source")
     )

@@ -171,5 +171,5 @@ def small_corpus(tmp_path):
         "<b>/SYM heat/NN pumps/NNS hum/VBP",
     ]
     corpus.write_text("\n".join(sentences), "utf-8")
-    collex.write_table(collex.extract(corpus, pattern="terms", length=2, format="wordtag", lang="en"), table)
+    collex.write_table(collex.extract(corpus, min_freq=2, length=2, format="wordtag", lang="en"), table)
     return corpus, table

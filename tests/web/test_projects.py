@@ -146,10 +146,7 @@ def test_a_failure_names_its_control_and_a_crashed_worker_is_replaced(tmp_path, 
         each for each in psutil.Process().children() if str(client.folder) in " ".join(each.cmdline())
     )
     worker.kill()
-    assert (
-        client.finished()["results"]["extract"]["command"]
-        == "collex extract index -o terms.parquet"
-    )
+    assert client.finished()["results"]["extract"]["command"] == "collex extract index -o terms.parquet"
     client("start", step="extract", options={"min_freq": -1})
     assert client.finished()["job"]["error"] == "“Least frequency” must be at least 0, not -1."
     assert client("queue")["cards"]  # the earlier table stays
