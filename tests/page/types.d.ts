@@ -162,6 +162,7 @@ interface Card {
   supplements?: string;
   abbreviation?: string;
   stands_for?: string;
+  definition?: string;
   examples?: string;
   kind?: string;
   translation?: string;

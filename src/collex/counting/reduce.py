@@ -25,7 +25,7 @@ from collex.counting.streams import (
     Stream,
     group_totals,
 )
-from collex.patterns.occurrences import Spellings, key_texts
+from collex.patterns.occurrences import DEFINED, Spellings, key_texts
 from collex.running.scratch import IntTable, Scratch, Stored, load_parts
 
 MOST_VARIANTS = 20
@@ -58,7 +58,7 @@ def reduce(
     f = groups.sum(partial.f)
     sums = {name: group_totals(groups, name, values) for name, values in partial.sums.items()}
     is_listed = sums.pop(LISTED, f) > 0
-    passing = np.flatnonzero((f >= request.min_freq) & is_listed)
+    passing = np.flatnonzero(((f >= request.min_freq) | (sums.get(DEFINED, 0) > 0)) & is_listed)
     own_keys = keys.take(passing, axis=1)
     counts = {"f": f, "docs": _document_counts(partial, groups), **sums}
     rows = pl.DataFrame(

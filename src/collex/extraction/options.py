@@ -55,7 +55,7 @@ class Filters(Options):
     title = "Filters, which change no score"
     min_freq: int | None = option(
         None,
-        "Keep candidates that occur at least so often. "
+        "Keep candidates that occur at least so often, and all terms that the text defines. "
         f"Default: 2, but 1 for the terms of a text under {SHORT_TEXT_TOKENS:,} tokens.",
         typed_as=int,
         at_least=0,

@@ -124,13 +124,24 @@ class FileWords:
 
 @dataclass(frozen=True)
 class Definitions:
-    """How a sentence defines a term.
+    """How a text defines a term.
 
-    A wording is a whole sentence on a line of its own, the surest first. X is the term with any article and
-    quotes, … is the explanation, a slash stands between words that may replace each other, and _ is a space.
+    Each wording has a line of its own. A slash stands between words that may replace each other, _ is a
+    space, ? follows what may be missing, + is one or two words, and * is up to 12. X is the term with any
+    article and quotes. Outside a list of definitions, "X" needs quotes, and X! needs quotes or capitals.
     """
 
-    wordings: str = ""
+    # The words up to the explanation, in a definition that makes X a term.
+    defining: str = ""
+    # The words that make X the term for what stands before them.
+    naming: str = ""
+    # What opens a list of definitions: the first words of a heading, and any words of a sentence.
+    headings: Words = ()
+    introductions: Words = ()
+    # The words up to the explanation in such a list, beside "X:" and a line with X alone.
+    entries: str = ""
+    # Whole sentences that may say what X is, but make it no term, the surest first. … is the explanation.
+    describing: str = ""
     indefinite_articles: Words = ()
     definite_articles: Words = ()
     # *The* with one plain word is no X. A word with more letters than this is taken to be a compound.

@@ -93,6 +93,15 @@ def abbreviated(abbreviated_f: Expr) -> Expr:
 
 
 @measure(
+    "1 if the text defines it, else 0",
+    "Its author has said that it is a term.",
+    part=True,
+)
+def defined(defined_f: Expr) -> Expr:
+    return (defined_f > 0).cast(pl.Float64)
+
+
+@measure(
     "the share of its occurrences that are no name",
     "Names are rare and fixed, but no terms.",
     part=True,

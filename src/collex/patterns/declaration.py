@@ -81,6 +81,9 @@ class Learned(Protocol):
     def tokens(self) -> int:
         """How many it has learned from."""
 
+    def definitions(self) -> pl.DataFrame:
+        """Each `candidate` that the corpus defines, with its `definition` and that one's `document`."""
+
     def sources_of(self, key: str) -> set[str]:
         """Words of which each occurrence of a candidate has one, in a form or lemma or as a part of it."""
 

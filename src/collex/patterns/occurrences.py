@@ -19,6 +19,8 @@ SPACE, NOTHING, HYPHEN = 0, 1, 2
 JOINTS = pl.Series([" ", "", "-", " "])
 # The one piece of evidence that is a set of bits, so that a key gets their union and not their sum.
 NEIGHBOUR_CLASSES = "neighbour_classes"
+# Evidence that the text defines a candidate, which then passes any cut-off.
+DEFINED = "defined_f"
 
 
 @dataclass(frozen=True)

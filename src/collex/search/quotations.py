@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import numpy as np
 import polars as pl
 
 from collex.corpus import Corpus
 from collex.corpus.batch import Batch
-from collex.corpus.running_text import running_text, sentence_bounds
 from collex.languages import Language
+from collex.patterns.definitions import descriptions_in
 from collex.running import Runner
-from collex.search.definitions import definition_rank
 from collex.search.examples import best_examples, ranked_hits, with_document_names, with_sentences
 from collex.search.hits import Search, excerpt
 
-_MOST_TOKENS_BESIDE = 8  # a term that is defined stands so near the start or the end of its sentence
 _EXAMPLES_KEPT = 2  # the best may be the definition
 
 
@@ -24,13 +21,8 @@ def _first_of_each_candidate(hits: pl.DataFrame) -> pl.DataFrame:
 
 def _defining_hits(hits: pl.DataFrame, batch: Batch, language: Language) -> pl.DataFrame:
     """The hits whose sentence defines them, with their `rank` as a definition."""
-    first, stop = hits["first"].to_numpy(), hits["last"].to_numpy() + 1
-    start, end = sentence_bounds(batch, first)
-    at_edge = np.flatnonzero(np.minimum(first - start, end - stop) <= _MOST_TOKENS_BESIDE)
-    bounds = {"left": (start, first), "match": (first, stop), "right": (stop, end)}
-    parts = {name: running_text(batch, a.take(at_edge), b.take(at_edge)) for name, (a, b) in bounds.items()}
-    ranks = pl.DataFrame(parts).with_columns(rank=definition_rank(language))["rank"]
-    return hits[at_edge].with_columns(ranks).drop_nulls("rank")
+    described = descriptions_in(batch, language)
+    return hits.drop("rank").join(described, on=["first", "last"], maintain_order="left")
 
 
 def _best_definitions(hits: pl.DataFrame) -> pl.DataFrame:
@@ -68,6 +60,10 @@ def quotations(corpus: Corpus, search: Search, runner: Runner, given: pl.DataFra
             _best_definitions(defining),
         ]
     chosen, best, defining = kept
+    defining = defining.select("candidate", "text", "document")
+    if learned := search.query.learned:  # it has read whole lists, where an excerpt has only sentences
+        stated = learned.definitions().select("candidate", text="definition", document="document")
+        defining = _first_of_each_candidate(pl.concat([stated, defining]))
     others = best.join(defining, on=["candidate", "text"], how="anti", maintain_order="left")
     examples = _first_of_each_candidate(pl.concat([chosen, others, best]))
     return examples.select("candidate", example="text", example_source="document").join(

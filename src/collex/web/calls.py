@@ -9,11 +9,11 @@ from pathlib import Path
 from collex.core.errors import CollexError
 from collex.core.paths import readable
 from collex.files.temporary import temporary_folder
-from collex.tables import load_table
 from collex.termbases.reading import read_termbase
 from collex.web.forms import arguments_from_form
 from collex.web.opened import OpenProject
 from collex.web.projects import entries
+from collex.web.projects.erasing import has_quotations
 from collex.web.projects.facts import automatic_options, index_facts, pipeline_offers
 from collex.web.projects.project import DOCUMENTS, FINDINGS, LISTS, REPORT, SAMPLE, SHOWN_FINDINGS, Json
 from collex.web.projects.uploads import file_named, files_in
@@ -213,7 +213,7 @@ class Calls:
         chosen = {} if verb == "subcorpora" else arguments_from_form(verb, options, project)
         if verb == "export":
             if self._results.has_removed_text("extract") and (
-                chosen.get("unvetted") or "examples" in load_table(project.folder / project.table).columns
+                chosen.get("unvetted") or has_quotations(project.folder / project.table)
             ):
                 raise _removed_text_error()
             chosen = ({} if chosen.get("unvetted") else {"labels": [project.store]}) | chosen

@@ -21,7 +21,7 @@ from collex.tables import load_table
 from collex.web.judging.evidence import evidence_from
 from collex.web.judging.workbench import Workbench
 from collex.web.projects import entries
-from collex.web.projects.erasing import erase_removed_text
+from collex.web.projects.erasing import drop_quotations, erase_removed_text
 from collex.web.projects.migration import upgrade
 from collex.web.projects.project import CACHE, HIDDEN, INDEX, Project
 from collex.web.projects.results import Results
@@ -117,8 +117,8 @@ class OpenProject:
             lines = evidence_from(Concordancer(project.folder / INDEX, table, Reading(), Resources()))
         elif self.results.has_removed_text("index"):  # perhaps by hand
             self.results.forget_removed_examples()
-        if "examples" in table.columns and self.results.has_removed_text("extract"):
-            table.drop_in_place("examples")
+        if self.results.has_removed_text("extract"):
+            drop_quotations(table)
         store = self._table_files.enter_context(Store(project.folder / project.store, write=True))
         measure = table.settings.get("ranked_by")
         bench = Workbench(

@@ -22,6 +22,7 @@ from collex.patterns.declaration import Pattern, PatternOptions, Query, Ranking,
 from collex.patterns.occurrences import Occurrences
 from collex.patterns.terms.candidates import FLAGS
 from collex.patterns.terms.columns import OF_WORDS, add_term_columns
+from collex.patterns.terms.defined import with_defined_occurrences, with_defined_terms, with_definitions
 from collex.patterns.terms.learning import candidates_in, learned_usage
 from collex.patterns.terms.usage import Usage
 from collex.running import Runner
@@ -43,6 +44,7 @@ _RANKING = Ranking(
         "coordination": 1.3,
         "sufficiency": 1.1,
         "abbreviated": 1.0,
+        "defined": 3.0,
         "common_noun": 0.5,
         "lower_case": 0.8,
         "nouniness": 1.1,
@@ -93,17 +95,24 @@ class TermOptions(PatternOptions):
 
 
 def _learn(corpus: Corpus, query: Query, runner: Runner) -> Usage:
-    return learned_usage(corpus.beginning(runner, limits.TOKENS_TO_LEARN_FROM), query.language)
+    batch, language = corpus.beginning(runner, limits.TOKENS_TO_LEARN_FROM), query.language
+    usage = learned_usage(batch, language)
+
+    def by_grammar(part: Batch) -> Iterator[Occurrences]:
+        return candidates_in(part, language, usage).occurrences(_lengths(language), ["NOUN"])
+
+    return with_defined_terms(usage, batch, language, by_grammar)
 
 
 def _terms(batch: Batch, query: Query) -> Iterator[Occurrences]:
+    usage, classes = query.learned or Usage(), [name.upper() for name in query.options.classes]
     parse = batch.parse if query.with_parse else None
-    candidates = candidates_in(batch, query.language, query.learned or Usage(), parse)
-    return candidates.occurrences(query.lengths, [name.upper() for name in query.options.classes])
+    found = candidates_in(batch, query.language, usage, parse).occurrences(query.lengths, classes)
+    return with_defined_occurrences(found, batch, usage) if "NOUN" in classes else found
 
 
 def _add_term_columns(rows: pl.DataFrame, query: Query) -> pl.DataFrame:
-    return add_term_columns(rows, query.language, query.learned)
+    return with_definitions(add_term_columns(rows, query.language, query.learned), query.learned)
 
 
 def _lengths(language: Language) -> tuple[int, ...]:

@@ -13,7 +13,7 @@ from collex.core.arrays import Ints, Mask, next_mark
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, Parse, feature, has_class
 from collex.corpus.lexicon import EMPTY, WordIds
 from collex.languages import Language
-from collex.patterns.occurrences import Occurrences, Spellings, in_text_order
+from collex.patterns.occurrences import DEFINED, Occurrences, Spellings, in_text_order
 from collex.patterns.terms.abbreviations import DefinedAbbreviations, definitions
 from collex.patterns.terms.capitals import ACRONYM, PRINTED
 from collex.patterns.terms.headwords import INFLECTED, PRINTED_LEMMA, TermHeadwords
@@ -33,6 +33,7 @@ FLAGS = (
     "adjectival_f",
     "verbal_f",
     "disjoint_f",
+    DEFINED,
 )
 Notes = tuple[Ints, WordIds]
 

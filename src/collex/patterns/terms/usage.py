@@ -30,6 +30,17 @@ class LongForm(NamedTuple):
     headword: str  # the abbreviation itself, if the long form is in another language
 
 
+class DefinedTerm(NamedTuple):
+    """A term that the corpus defines."""
+
+    words: tuple[str, ...]  # a single word as it was written, or else stems
+    key: tuple[str, ...]
+    headword: str | None  # None where it is printed as any other candidate
+    definition: str
+    document: str
+    is_anywhere: bool  # whether its words count even where they are no candidate
+
+
 @dataclass(frozen=True, eq=False)
 class Usage:
     """What a corpus has shown of its words, all of which are keys. An empty one corrects nothing.
@@ -50,6 +61,8 @@ class Usage:
         topic: For each `stretch` of letters, the `ratio` of its rates here and in general language.
         uses: For each `word`, the share of its occurrences in each of the `USES`.
         long_forms: By abbreviation.
+        defined: The terms that it defines, in the order in which their definitions are preferred.
+        stems: For each form of a word in a longer one of those, the word that stands for all its forms.
         tokens: How many all this was learned from.
     """
 
@@ -68,7 +81,15 @@ class Usage:
     topic: pl.DataFrame = field(default_factory=_TOPIC_SCHEMA.to_frame)
     uses: pl.DataFrame = field(default_factory=_USES_SCHEMA.to_frame)
     long_forms: Mapping[str, LongForm] = field(default_factory=dict)
+    defined: tuple[DefinedTerm, ...] = ()
+    stems: Mapping[str, str] = field(default_factory=dict)
     tokens: int = 0
+
+    def definitions(self) -> pl.DataFrame:
+        """Each `candidate` that is defined, with its `headword`, its `definition` and its `document`."""
+        rows = [(" ".join(each.key), each.headword, each.definition, each.document) for each in self.defined]
+        schema = dict.fromkeys(["candidate", "headword", "definition", "document"], pl.String)
+        return pl.DataFrame(rows, schema, orient="row").unique("candidate", keep="first", maintain_order=True)
 
     def sources_of(self, key: str) -> set[str]:
         """Words of which each occurrence of a candidate has one, in a form or lemma or as a part of it."""
@@ -76,6 +97,8 @@ class Usage:
         words = {last, *(short for short, long in self.long_forms.items() if " ".join(long.key) == key)}
         words |= {pair.rpartition(" ")[2] for pair, whole in self.joined.items() if whole in words}
         words |= {rarer for rarer, commoner in self.respelled.items() if commoner.endswith(tuple(words))}
+        ends = {term.words[-1] for term in self.defined if " ".join(term.key) == key}
+        words |= ends | {form for form, stem in self.stems.items() if stem in ends}
         keys = pl.col("noun_lemma", "adjective_lemma", "usual")
         words |= set(self.forms.filter(pl.any_horizontal(keys.str.contains_any(list(words))))["form_key"])
         return {word.lower() for word in words}

@@ -11,7 +11,7 @@ from collex.web.judging.listing import ListedTexts
 
 Json = dict[str, Any]
 
-_TEXT_COLUMNS = ("form", "variants", "supplements", "abbreviation", "stands_for", "examples")
+_TEXT_COLUMNS = ("form", "variants", "supplements", "abbreviation", "stands_for", "definition", "examples")
 _TRANSLATION_COLUMNS = (TRANSLATION, "translations", "known_translation")
 _OTHER_CLASSES = {"ADJ": "adjective", "VERB": "verb"}
 

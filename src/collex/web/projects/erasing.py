@@ -24,6 +24,20 @@ from collex.web.projects.project import (
 from collex.web.projects.results import Results
 from collex.web.projects.uploads import files_in, set_aside_if_edited
 
+_QUOTING_COLUMNS = {"examples", "definition"}  # of a table of candidates
+
+
+def has_quotations(path: Path) -> bool:
+    """Whether a project's table holds sentences of its documents."""
+    names = _QUOTING_COLUMNS.intersection(pl.read_parquet_schema(path))
+    return bool(names) and any(column.count() for column in pl.read_parquet(path, columns=list(names)))
+
+
+def drop_quotations(table: pl.DataFrame) -> None:
+    """Take the documents' sentences out of a table, in place."""
+    for name in _QUOTING_COLUMNS.intersection(table.columns):
+        table.drop_in_place(name)
+
 
 def erase_removed_text(results: Results) -> list[Path]:
     """Leave only the table's candidates, which are still judged. Gives the edited files that were set aside.
@@ -52,16 +66,16 @@ def erase_removed_text(results: Results) -> list[Path]:
 
 
 def _erase_from_table(results: Results) -> Path | None:
-    """Drop its examples, or with the last document its rows: the decisions need a table to be exported."""
+    """Drop what it quotes, or with the last document its rows: the decisions need a table to be exported."""
     path, before = results.project.folder / TABLE, results.identity("extract")
     if not before:
         return None
     if not results.documents():
         table = load_table(path)
         table = with_settings(table.clear(), table.settings)
-    elif results.has_removed_text("extract") and "examples" in pl.read_parquet_schema(path):
+    elif results.has_removed_text("extract") and has_quotations(path):
         table = load_table(path)
-        table.drop_in_place("examples")
+        drop_quotations(table)
     else:
         return None
     set_aside = set_aside_if_edited(path)

@@ -155,7 +155,7 @@ export function showCard(card, origin) {
     factRow("Kind", card.kind),
     factRow("Abbreviation", card.abbreviation),
     factRow("Stands for", card.stands_for),
-    Object.entries(named).map(([name, text]) => [element("dt", {}, name), element("dd", {}, String(text))]),
+    Object.entries({ ...(card.definition && { definition: card.definition }), ...named }).map(([name, text]) => [element("dt", {}, name), element("dd", {}, String(text))]),
   );
   showEvidence(card);
 }
