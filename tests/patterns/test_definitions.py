@@ -1,5 +1,6 @@
 """Where a text defines its terms, and what becomes of them."""
 
+import csv
 import re
 
 import numpy as np
@@ -219,6 +220,14 @@ def test_defined_terms_lead_as_they_were_defined_though_rare_or_long_or_like_nam
     glossary = collex.export(table, unvetted=True, top=3, corpus=folder / "rules.txt")
     assert sorted(glossary.select("term", "f", "definition").rows()) == DEFINITIONS
     assert set(glossary["definition_source"]) == {"rules.txt"}
+
+
+def test_a_definition_stays_text_in_a_spreadsheet(folder, tmp_path):
+    collex.write_table(collex.extract(folder / "rules.txt", lang="en"), tmp_path / "terms.tsv")
+    with (tmp_path / "terms.tsv").open(encoding="utf-8", newline="") as file:
+        cells = {row["definition"] for row in csv.DictReader(file, delimiter="\t")}
+    assert cells == {"", *(definition for *_, definition in DEFINITIONS)}
+    assert leading(collex.read_table(tmp_path / "terms.tsv")) == DEFINITIONS
 
 
 def test_a_subcorpus_of_an_index_has_its_own_definitions_and_their_lines(folder):

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 
 COUNTS = ("length", "f", "f1", "f2", "N", "docs", "n_supplements")
 TEXTS = ("candidate", "headword", "form", "variants", "supplements", "examples")
+QUOTATIONS = ("examples", "definition")  # which hold sentences of the corpus
 LABELS = ("label", "b.TP")
 DESIGN = "collex_sample"
 LEARNED = "learned"
@@ -36,7 +37,7 @@ def is_text(name: str) -> bool:
 
 def is_for_people(names: Collection[str]) -> bool:
     """Whether these columns are of a sample sheet, a glossary or running text, and not only of counts."""
-    return "candidate" not in names or not {DESIGN, "term", "examples"}.isdisjoint(names)
+    return "candidate" not in names or not {DESIGN, "term", *QUOTATIONS}.isdisjoint(names)
 
 
 def usual_name(name: str | None) -> str | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -86,8 +85,7 @@ def _statements(sentences: Sentences, language: Language) -> Iterator[tuple[Site
     stated = _stated_sites(sentences, language.definitions.defining, language)
     by_term = {site.terms[-1][0]: site for site in [*stated, *listed_sites(sentences, language)]}
     sites = [site for _, site in sorted(by_term.items())]
-    for (before, site), after in zip(pairwise([None, *sites]), [*sites[1:], None], strict=False):
-        assert site is not None
+    for before, site, after in zip([None, *sites], sites, [*sites[1:], None], strict=False):
         is_own_start = site.start == site.stop or (before and before.sentence is site.sentence)
         start = site.start if is_own_start else site.sentence.body_start
         stop = _end_of_definition(site, sentences, after)

@@ -19,6 +19,7 @@ from collex.languages.rules import rules_of
 from collex.languages.same_term import is_acronym
 from collex.patterns.definitions import definitions_in
 from collex.patterns.occurrences import DEFINED, Occurrences, Spellings, in_text_order
+from collex.patterns.stretches import sequence_starts
 from collex.patterns.terms.usage import DefinedTerm, Usage, among
 
 _PLACES_TO_LEARN_FROM = 20  # of a term's occurrences, which show its key and its capitals
@@ -29,9 +30,9 @@ Words = tuple[str, ...]
 
 
 def _numbered(batch: Batch, text: pl.Expr, numbers: Mapping[str, int]) -> Ints:
-    numbered = (
-        text.replace_strict(numbers, default=_NONE, return_dtype=pl.Int32) if numbers else pl.lit(_NONE)
-    )
+    if not numbers:
+        return np.full(len(batch), _NONE, dtype=np.int32)
+    numbered = text.replace_strict(numbers, default=_NONE, return_dtype=pl.Int32)
     return batch.of_types(numbered).take(batch.tokens)
 
 
@@ -42,35 +43,17 @@ def _places(batch: Batch, terms: Sequence[Words], stems: Mapping[str, str]) -> p
     """
     singles = _numbered(batch, FORM, {words[0]: term for term, words in enumerate(terms) if len(words) == 1})
     first = np.flatnonzero(singles != _NONE)
-    found = [(first, first, singles.take(first))]
+    found = [pl.DataFrame({"first": first, "term": singles.take(first), "last": first})]
     numbers = {stem: number for number, stem in enumerate(dict.fromkeys(stems.values()))}
     tokens = _numbered(batch, FORM_KEY, {form: numbers[stem] for form, stem in stems.items()})
-    # A trie: a state is the words so far, and a step is a state with one more word.
-    steps: dict[int, int] = {}
-    complete = {}
-    for term, words in enumerate(terms):
-        if len(words) > 1:
-            state = 0
-            for word in words:
-                state = steps.setdefault(state * len(numbers) + numbers[word], len(steps) + 1)
-            complete[state] = term
-    known = np.array(sorted(steps), dtype=np.int64)
-    next_states = np.array([steps[each] for each in known.tolist()], dtype=np.int64)
-    term_of = np.array([complete.get(state, _NONE) for state in range(len(steps) + 1)])
-    first = last = np.flatnonzero(tokens != _NONE)
-    states = np.zeros(len(first), dtype=np.int64)
-    goes_on = np.append((tokens != _NONE) & ~batch.opens_sentence, False)
-    while len(first) and steps:
-        taken = states * len(numbers) + tokens.take(last)
-        at = np.searchsorted(known, taken).clip(max=len(known) - 1)
-        fits = known.take(at) == taken
-        first, last, states = first[fits], last[fits], next_states.take(at[fits])
-        is_whole = term_of.take(states) != _NONE
-        found.append((first[is_whole], last[is_whole], term_of.take(states[is_whole])))
-        fits = goes_on.take(last + 1)
-        first, last, states = first[fits], last[fits] + 1, states[fits]
-    columns = [np.concatenate(each, dtype=np.int64) for each in zip(*found, strict=True)]
-    return pl.DataFrame(columns, ["first", "last", "term"], orient="col").sort("first", "last")
+    for length in {len(words) for words in terms} - {1}:
+        slots = [str(slot) for slot in range(length)]
+        own = [(term, *map(numbers.get, words)) for term, words in enumerate(terms) if len(words) == length]
+        first = sequence_starts(batch, *[tokens != _NONE] * length)
+        here = pl.DataFrame({"first": first} | {slot: tokens.take(first + int(slot)) for slot in slots})
+        wanted = pl.DataFrame(own, dict.fromkeys(["term", *slots], pl.Int32), orient="row")
+        found.append(here.join(wanted, on=slots).select("first", "term", last=pl.col("first") + length - 1))
+    return pl.concat(each.cast(pl.Int64) for each in found).sort("first", "last")
 
 
 def _rows_at(places: pl.DataFrame, found: Occurrences) -> pl.DataFrame:
@@ -280,7 +263,9 @@ def with_defined_occurrences(
 
 
 def with_definitions(rows: pl.DataFrame, usage: Usage) -> pl.DataFrame:
-    """The rows with a `definition`. A defined term is printed as it was defined, and is no name."""
+    """The rows with any `definition`. A defined term is printed as it was defined, and is no name."""
+    if not usage.defined:
+        return rows
     defined = usage.definitions().select("candidate", "definition", as_defined="headword")
     rows = rows.join(defined, on="candidate", how="left", maintain_order="left")
     is_defined = pl.col("definition").is_not_null()

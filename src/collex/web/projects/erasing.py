@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from collex.core.columns import QUOTATIONS
 from collex.core.table import with_settings
 from collex.corpus.indexing.shards import keep_only_files
 from collex.files.access import sidecar_of
@@ -24,18 +25,15 @@ from collex.web.projects.project import (
 from collex.web.projects.results import Results
 from collex.web.projects.uploads import files_in, set_aside_if_edited
 
-_QUOTING_COLUMNS = {"examples", "definition"}  # of a table of candidates
-
 
 def has_quotations(path: Path) -> bool:
     """Whether a project's table holds sentences of its documents."""
-    names = _QUOTING_COLUMNS.intersection(pl.read_parquet_schema(path))
-    return bool(names) and any(column.count() for column in pl.read_parquet(path, columns=list(names)))
+    return not {*QUOTATIONS}.isdisjoint(pl.read_parquet_schema(path))
 
 
 def drop_quotations(table: pl.DataFrame) -> None:
     """Take the documents' sentences out of a table, in place."""
-    for name in _QUOTING_COLUMNS.intersection(table.columns):
+    for name in {*QUOTATIONS} & {*table.columns}:
         table.drop_in_place(name)
 
 
