@@ -124,7 +124,7 @@ def test_a_removed_document_is_quoted_nowhere(filled):
 
 
 def test_a_removed_document_leaves_the_disk_at_once_and_the_results_can_be_made_again(filled):
-    table = collex.extract(filled.folder / "index", min_freq=1, examples=1)
+    table = collex.extract(filled.folder / "index", examples=1).with_columns(definition="examples")
     collex.write_table(table, filled.folder / "terms.parquet")
     (filled.folder / "index" / STORED_PROFILES).write_text("secret", "utf-8")  # only a large index has them
     filled("draw", id="s", size=len(table), of_all=True)
@@ -212,7 +212,7 @@ def test_an_index_that_no_job_finished_may_hold_any_document(filled):
 
 
 def test_a_table_that_was_made_by_hand_is_kept_but_not_explained(filled):
-    table = collex.extract(filled.folder / "index", min_freq=1, examples=1)
+    table = collex.extract(filled.folder / "index", examples=1).with_columns(definition="examples")
     collex.write_table(table, filled.folder / "terms.parquet", overwrite=True)
     state = filled("state")
     assert state["outdated"] == {} and "extract" not in state["results"]

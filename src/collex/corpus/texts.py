@@ -29,7 +29,7 @@ _SHAPE_OF_A_PATH = regex.compile(
 class Texts:
     """Strings as a corpus, each of them a document. A plain list will do if they are clearly no paths.
 
-        collex.extract(collex.Texts(["The heat pump feeds the tank."]), lang="en", min_freq=1)
+        collex.extract(collex.Texts(["The heat pump feeds the tank."]), lang="en")
 
     Args:
         texts: A string, or any number of them. Empty ones, None and NaN are passed over.
