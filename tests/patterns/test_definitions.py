@@ -227,7 +227,7 @@ def test_a_definition_stays_text_in_a_spreadsheet(folder, tmp_path):
     with (tmp_path / "terms.tsv").open(encoding="utf-8", newline="") as file:
         cells = {row["definition"] for row in csv.DictReader(file, delimiter="\t")}
     assert cells == {"", *(definition for *_, definition in DEFINITIONS)}
-    assert leading(collex.read_table(tmp_path / "terms.tsv")) == DEFINITIONS
+    assert leading(collex.load_table(tmp_path / "terms.tsv")) == DEFINITIONS
 
 
 def test_a_subcorpus_of_an_index_has_its_own_definitions_and_their_lines(folder):
