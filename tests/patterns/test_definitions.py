@@ -125,6 +125,10 @@ def test_an_explicit_wording_comes_before_a_plain_one():
         ),
         ("en", "Glossary\nTerm\nMeaning\nFlue\nA duct for smoke.\nSump\nA pit for oil.", "Flue|Sump"),
         ("de", "Fähren sind Schiffe, die Ufer verbinden.\nHalter ist, wer ein Tier hält.", "Fähren|Halter"),
+        ("en", "Definitions\npiping means pipes and valves.", "piping"),
+        ("en", "Definitions\nCARS FOR HIRE: includes any taxi.", "CARS FOR HIRE"),
+        ("en", "Here ''flood'' means rising water.", "flood"),
+        ("de", "Ein Raub liegt vor, wenn jemand Gewalt anwendet.", "Raub"),
         ("de", "Abfälle im Sinne dieses Gesetzes sind alle Stoffe.", "Abfälle"),
         ("de", 'Im Sinne dieser Verordnung\n1. ist "Lager" ein Raum;\n2. Kran: ein Hebezeug.', "Lager|Kran"),
         ("de", 'Die Firma (nachfolgend "Käufer" genannt) zahlt.', "Käufer"),
@@ -170,6 +174,11 @@ def test_a_definition_runs_on_into_its_list_and_no_further():
 def test_definitions_in_one_sentence_each_get_their_part():
     found = defined("en", "Here 'Port' means a quay; 'Ship' means a boat.")
     assert found == {"Port": "Here ' Port ' means a quay", "Ship": "' Ship ' means a boat."}
+
+
+def test_a_short_name_is_defined_by_its_own_clause():
+    found = defined("en", "The fee is due; the house at the mill (the 'Site') is shut.")
+    assert found == {"Site": "the house at the mill (the ' Site ')"}
 
 
 def test_a_list_ends_at_the_next_numbered_heading():
@@ -220,6 +229,12 @@ def test_defined_terms_lead_as_they_were_defined_though_rare_or_long_or_like_nam
     glossary = collex.export(table, unvetted=True, top=3, corpus=folder / "rules.txt")
     assert sorted(glossary.select("term", "f", "definition").rows()) == DEFINITIONS
     assert set(glossary["definition_source"]) == {"rules.txt"}
+
+
+def test_a_defined_term_without_capitals_of_its_own_gets_its_usual_headword():
+    text = "Definitions\n\nSTORAGE TANKS FOR HIRE: any tank that is let.\n\nFlues: the ducts for smoke."
+    table = collex.extract(collex.Texts([text + " We clean the flues."]), lang="en")
+    assert set(table.drop_nulls("definition")["headword"]) == {"storage tanks for hire", "flue"}
 
 
 def test_a_definition_stays_text_in_a_spreadsheet(folder, tmp_path):

@@ -18,15 +18,7 @@ from collex.patterns.definitions.wordings import SET_OFF, Site, Wording, site_of
 
 _LONGEST_DEFINITION = 250  # tokens
 _SCHEMA = pl.Schema(
-    {
-        "first": int,
-        "last": int,
-        "start": int,
-        "stop": int,
-        "is_quoted": bool,
-        "is_listed": bool,
-        "is_short_name": bool,
-    }
+    dict.fromkeys(["first", "last", "start", "stop"], int) | {"is_quoted": bool, "is_short_name": bool}
 )
 
 
@@ -100,6 +92,7 @@ def _short_names(sentences: Sentences, language: Language) -> Iterator[tuple[Sit
     for _, site in sorted(found.items()):
         sentence: Sentence = site.sentence
         start = before.stop if before and before.sentence is sentence else sentence.body_start
+        start = max([start, *(each for each in sentence.clause_starts if each < site.start)])
         if start < site.start and any(sentences.are("noun", *site.terms[0])):
             yield site, start, site.stop
         before = site
@@ -108,12 +101,12 @@ def _short_names(sentences: Sentences, language: Language) -> Iterator[tuple[Sit
 def definitions_in(batch: Batch, language: Language) -> pl.DataFrame:
     """A row for each term that the text defines, the fullest kind of definition first.
 
-    It has the `first` and `last` token of the term, whether that `is_quoted` or `is_listed`, the
-    `text` of its definition, and whether it `is_short_name` for what precedes it: *(the "Buyer")*.
+    It has the `first` and `last` token of the term, whether that `is_quoted`, the `text` of its
+    definition, and whether it `is_short_name` for what precedes it: *(the "Buyer")*.
     """
     sentences = Sentences(batch)
     rows = [
-        (first, after - 1, start, stop, site.is_quoted, site.is_listed, kind is _short_names)
+        (first, after - 1, start, stop, site.is_quoted, kind is _short_names)
         for kind in (_statements, _short_names)
         for site, start, stop in kind(sentences, language)
         for first, after in site.terms
@@ -123,7 +116,7 @@ def definitions_in(batch: Batch, language: Language) -> pl.DataFrame:
     found = pl.DataFrame(rows, _SCHEMA, orient="row")
     starts, stops = found["start"].to_numpy(), found["stop"].to_numpy()
     cuts = np.minimum(stops, starts + _LONGEST_DEFINITION)
-    texts = running_text(batch, starts, cuts).str.replace(r"^[,;:] *", "").str.replace(r" ?[,;]$", "")
+    texts = running_text(batch, starts, cuts).str.replace(r"^[,;:) ]+", "").str.replace(r" ?[,;]$", "")
     texts += pl.Series(["", " …"]).gather((cuts < stops).astype(np.intp))
     return found.drop("start", "stop").with_columns(text=texts)
 

@@ -87,14 +87,9 @@ class _ListReader:
     def _opening(self, wordings: list[Wording], sentence: Sentence) -> Site | None:
         for wording in wordings:
             for site in (site_of(match, sentence) for match in wording.matches(sentence)):
-                # Its place may set a term off, but not where little else shows a definition.
-                has_capital = site.terms[0][0] == site.start and sentence.body[0].isupper()
-                may_be_plain = wording.term != QUOTED or has_capital
-                if (
-                    site.start == sentence.body_start
-                    and (site.is_quoted or may_be_plain)
-                    and self._is_term(site)
-                ):
+                # The start of an entry stands in for quotes, but not after an article.
+                is_set_off = site.is_quoted or wording.term != QUOTED or site.terms[0][0] == site.start
+                if site.start == sentence.body_start and is_set_off and self._is_term(site):
                     return site
         return None
 
@@ -162,5 +157,5 @@ def listed_sites(sentences: Sentences, language: Language) -> Iterator[Site]:
     for number in sorted({number for found in sentences.with_cues(ways) for number in found.tolist()}):
         if number >= read_to and _opens_list(sentences[number], language):
             for site in reader.entries_after(sentences[number]):
-                yield site._replace(is_listed=True)
+                yield site
                 read_to = site.sentence.number

@@ -43,6 +43,11 @@ class Sentence(NamedTuple):
         """The position of the first token after its marker."""
         return self.position(len(self.marker))
 
+    @property
+    def clause_starts(self) -> list[int]:
+        """The positions of the tokens that follow a semicolon."""
+        return [self.position(match.end()) for match in regex.finditer(" ; ", self.line)]
+
     def position(self, offset: int) -> int:
         """The position in the batch of the token that starts at this offset of the line."""
         return self.start + self.line.count(" ", 0, offset)

@@ -15,7 +15,7 @@ from collex.patterns.definitions.sentences import Cues, Sentence
 ANY, SET_OFF, QUOTED = "X", "X!", '"X"'  # the term in a wording
 _EXPLANATION, _GAP, _PHRASE = "…", "*", "+"
 _QUOTES = ('"', "'", "“", "”", "„", "‘", "«", "»", "‹", "›", "``", "''")
-_QUOTE = f"(?:{'|'.join(_QUOTES)}) "
+_QUOTE = f"(?>' ' |{' |'.join(_QUOTES)} )"
 _IN_QUOTES = rf"{_QUOTE}(?P<quoted>(?:(?![\"“”„«»;:?!] )[^ ]+ ){{1,8}}?)(?:[,.] )?{_QUOTE}"
 _WORDS = r"(?:(?![\"“”„«»;:?!,.()/–—-] |(?<!s )' )[^ ]+ ){1,7}?"
 _ASIDE = r"\( [^()]*\) "
@@ -30,7 +30,6 @@ class Site(NamedTuple):
     is_quoted: bool
     start: int  # of the words that fit
     stop: int
-    is_listed: bool = False
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -79,7 +78,7 @@ class Wording:
         if word == _PHRASE:
             return r"(?:[^ ,]+ ){1,2}"
         if word == _GAP:
-            return r"(?:[^ ]+ ){0,12}?"
+            return r"(?:[^ :]+ ){0,12}?"
         return any_of(word.removesuffix("?").split("/")) + "?" * word.endswith("?")
 
     @cached_property

@@ -44,7 +44,7 @@ _RANKING = Ranking(
         "coordination": 1.3,
         "sufficiency": 1.1,
         "abbreviated": 1.0,
-        "defined": 3.0,
+        "defined": 4.0,
         "common_noun": 0.5,
         "lower_case": 0.8,
         "nouniness": 1.1,

@@ -42,7 +42,7 @@ def _places(batch: Batch, terms: Sequence[Words], stems: Mapping[str, str]) -> p
     A single word must be spelled just so. The words of a longer term are `stems`, and may inflect.
     """
     singles = _numbered(batch, FORM, {words[0]: term for term, words in enumerate(terms) if len(words) == 1})
-    first = np.flatnonzero(singles != _NONE)
+    first: Ints = np.flatnonzero(singles != _NONE)
     found = [pl.DataFrame({"first": first, "term": singles.take(first), "last": first})]
     numbers = {stem: number for number, stem in enumerate(dict.fromkeys(stems.values()))}
     tokens = _numbered(batch, FORM_KEY, {form: numbers[stem] for form, stem in stems.items()})
@@ -121,10 +121,12 @@ def _printed(written: str, is_quoted: bool, inside: list[str], language: Languag
     `inside` are its occurrences that open no sentence.
     """
     alike = Counter(each for each in inside if each.lower() == written.lower())
-    if is_quoted and not written.isupper():
+    if written[0].islower() or (is_quoted and not written.isupper()):
         return written
     if alike:
         return min(alike, key=lambda each: (-alike[each], each))
+    if written.isupper() and " " in written:
+        return written.lower()
     keeps_capital = language.casing.capitalised_nouns or not written[1:].islower()
     return written if keeps_capital or any(each[0].isupper() for each in inside) else written.lower()
 
@@ -173,13 +175,12 @@ def with_defined_terms(
             continue
         headword = _printed(written, site["is_quoted"], inside, language)
         has_capitals = not headword.islower() and not language.casing.capitalised_nouns
-        is_set_off = site["is_quoted"] or site["is_listed"] or has_capitals
         terms.setdefault(
             words,
             DefinedTerm(
                 words,
                 key or _own_key(own, language, noun_lemmas),
-                headword if not key or (is_set_off and not is_acronym(headword)) else None,
+                headword if not key or (has_capitals and not is_acronym(headword)) else None,
                 site["text"],
                 names[site["document"]],
                 is_anywhere=len(words) > 1 or not key,
@@ -263,7 +264,7 @@ def with_defined_occurrences(
 
 
 def with_definitions(rows: pl.DataFrame, usage: Usage) -> pl.DataFrame:
-    """The rows with any `definition`. A defined term is printed as it was defined, and is no name."""
+    """The rows with any `definition`. A defined term is no name, and keeps its capitals and number."""
     if not usage.defined:
         return rows
     defined = usage.definitions().select("candidate", "definition", as_defined="headword")
