@@ -13,8 +13,8 @@ from collex.corpus.running_text import running_text
 from collex.languages import Language
 from collex.languages.writing import Definitions
 from collex.patterns.definitions.lists import listed_sites, may_be_term
-from collex.patterns.definitions.sentences import Sentence, Sentences
-from collex.patterns.definitions.wordings import SET_OFF, Site, Wording, site_of, wordings_in
+from collex.patterns.definitions.sentences import SentenceLine, Sentences
+from collex.patterns.definitions.wordings import SET_OFF, DefiningWording, Site, site_of, wordings_in
 
 _LONGEST_DEFINITION = 250  # tokens
 _SCHEMA = pl.Schema(
@@ -23,8 +23,8 @@ _SCHEMA = pl.Schema(
 
 
 def _matches(
-    sentences: Sentences, wordings: list[Wording]
-) -> Iterator[tuple[Wording, regex.Match[str], Site]]:
+    sentences: Sentences, wordings: list[DefiningWording]
+) -> Iterator[tuple[DefiningWording, regex.Match[str], Site]]:
     for wording, numbers in zip(wordings, sentences.with_cues([each.cues for each in wordings]), strict=True):
         for sentence in map(sentences.__getitem__, numbers.tolist()):
             for match in wording.matches(sentence):
@@ -90,7 +90,7 @@ def _short_names(sentences: Sentences, language: Language) -> Iterator[tuple[Sit
     before: Site | None = None
     found = {site.terms[0]: site for site in _stated_sites(sentences, language.definitions.naming, language)}
     for _, site in sorted(found.items()):
-        sentence: Sentence = site.sentence
+        sentence: SentenceLine = site.sentence
         start = before.stop if before and before.sentence is sentence else sentence.body_start
         start = max([start, *(each for each in sentence.clause_starts if each < site.start)])
         if start < site.start and any(sentences.are("noun", *site.terms[0])):

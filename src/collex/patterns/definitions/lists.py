@@ -8,11 +8,11 @@ from functools import cache
 import regex
 
 from collex.languages import Language, file_words
-from collex.patterns.definitions.sentences import Sentence, Sentences
+from collex.patterns.definitions.sentences import SentenceLine, Sentences
 from collex.patterns.definitions.wordings import (
     QUOTED,
+    DefiningWording,
     Site,
-    Wording,
     any_of,
     cue_among,
     site_of,
@@ -41,7 +41,7 @@ def _openers(language: Language) -> tuple[regex.Pattern[str], regex.Pattern[str]
     return heading, regex.compile(rf"(?i)(?<![^ ]){any_of(traits.introductions)}")
 
 
-def _opens_list(sentence: Sentence, language: Language) -> bool:
+def _opens_list(sentence: SentenceLine, language: Language) -> bool:
     heading, introduction = _openers(language)
     size, has_full_stop = sentence.stop - sentence.body_start, sentence.ends_with(".")
     if size <= (_LONGEST_WITH_FULL_STOP if has_full_stop else _LONGEST_HEADING) and heading.search(
@@ -53,16 +53,16 @@ def _opens_list(sentence: Sentence, language: Language) -> bool:
     return is_plain and bool(introduction.search(sentence.line))
 
 
-def _stands_alone(sentence: Sentence) -> bool:
+def _stands_alone(sentence: SentenceLine) -> bool:
     """Whether it is like a heading or a cell: short, and without a mark at its end."""
     return 0 < sentence.stop - sentence.body_start <= _LONGEST_HEADING and not sentence.ends_with(_STOPS)
 
 
-def _is_item(sentence: Sentence) -> bool:
+def _is_item(sentence: SentenceLine) -> bool:
     return not sentence.body[:1].isupper() or bool(sentence.marker and not sentence.marker[0].isdigit())
 
 
-def _explains(sentence: Sentence, sentences: Sentences) -> bool:
+def _explains(sentence: SentenceLine, sentences: Sentences) -> bool:
     """Whether it is a phrase, as a dictionary's explanations are. After a mere heading comes a clause."""
     start, stop = sentence.body_start, sentence.stop
     if stop - start < _SHORTEST_EXPLANATION or sentence.marker or sentences.are("pronoun", start, stop)[0]:
@@ -78,13 +78,13 @@ class _ListReader:
         self._sentences, traits = sentences, language.definitions
         self._statements = wordings_in(traits.defining, language, is_in_list=True)
         self._entries = [*wordings_in(traits.entries, language), *wordings_in(_ENTRIES, language)]
-        self._alone = Wording("X", language, is_whole_sentence=True)
+        self._alone = DefiningWording("X", language, is_whole_sentence=True)
         self._above_terms = set(file_words("term"))  # in a table, whose next cell is a heading too
 
     def _is_term(self, site: Site) -> bool:
         return site.is_quoted or may_be_term(self._sentences, *site.terms[0])
 
-    def _opening(self, wordings: list[Wording], sentence: Sentence) -> Site | None:
+    def _opening(self, wordings: list[DefiningWording], sentence: SentenceLine) -> Site | None:
         for wording in wordings:
             for site in (site_of(match, sentence) for match in wording.matches(sentence)):
                 # The start of an entry stands in for quotes, but not after an article.
@@ -93,7 +93,7 @@ class _ListReader:
                     return site
         return None
 
-    def _in_one_sentence(self, sentence: Sentence) -> Site | None:
+    def _in_one_sentence(self, sentence: SentenceLine) -> Site | None:
         """An entry whose `start` is that of its explanation, unless it is a whole statement."""
         if statement := self._opening(self._statements, sentence):
             return statement
@@ -103,7 +103,7 @@ class _ListReader:
             return entry._replace(start=entry.stop)
         return None
 
-    def _above_explanation(self, sentence: Sentence) -> Site | None:
+    def _above_explanation(self, sentence: SentenceLine) -> Site | None:
         """An entry whose term has a line or a cell to itself."""
         following = self._sentences.after(sentence)
         if not (following and _stands_alone(sentence) and _explains(following, self._sentences)):
@@ -112,7 +112,7 @@ class _ListReader:
         sites = (site_of(match, sentence) for match in self._alone.matches(closed))
         return next((site._replace(start=sentence.stop) for site in sites if self._is_term(site)), None)
 
-    def entries_after(self, opener: Sentence) -> Iterator[Site]:
+    def entries_after(self, opener: SentenceLine) -> Iterator[Site]:
         """The entries of the list that this sentence opens."""
         patience, previous, has_entries = _PATIENCE, opener, False
         has_lines, may_open_entry, follows_term = True, True, False
@@ -140,11 +140,11 @@ class _ListReader:
             previous, follows_term = sentence, bool(entry and entry.start == sentence.stop)
 
 
-def _is_bullet(sentence: Sentence) -> bool:
+def _is_bullet(sentence: SentenceLine) -> bool:
     return bool(sentence.marker) and not any(map(str.isalnum, sentence.marker))
 
 
-def _is_numbered_heading(sentence: Sentence) -> bool:
+def _is_numbered_heading(sentence: SentenceLine) -> bool:
     return _stands_alone(sentence) and any(map(str.isdigit, sentence.line)) and not sentence.body[0].islower()
 
 

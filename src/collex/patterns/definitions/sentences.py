@@ -24,7 +24,7 @@ _FINITE = has_role("finite") | (feature("VerbForm") == "Fin")
 Cues = Sequence[Collection[str]]
 
 
-class Sentence(NamedTuple):
+class SentenceLine(NamedTuple):
     """One sentence of a batch."""
 
     number: int
@@ -62,22 +62,22 @@ class Sentences:
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
-        self._made: dict[int, Sentence] = {}
+        self._made: dict[int, SentenceLine] = {}
 
     @cached_property
     def _forms(self) -> list[str]:
         plain = FORM.str.replace_all(" ", "\xa0").str.replace_all("’", "'").replace("", "\xa0")
         return self.batch.types.select(plain).to_series().to_list()
 
-    def __getitem__(self, number: int) -> Sentence:
+    def __getitem__(self, number: int) -> SentenceLine:
         if number not in self._made:
             start = int(self.batch.sentence_starts[number])
             stop = start + int(self.batch.sentence_sizes[number])
             line = " ".join([self._forms[each] for each in self.batch.tokens[start:stop].tolist()]) + " "
-            self._made[number] = Sentence(number, start, stop, line, _MARKERS.match(line)[0])
+            self._made[number] = SentenceLine(number, start, stop, line, _MARKERS.match(line)[0])
         return self._made[number]
 
-    def after(self, sentence: Sentence) -> Sentence | None:
+    def after(self, sentence: SentenceLine) -> SentenceLine | None:
         """The next one in the same document."""
         is_last = sentence.stop == len(self.batch) or sentence.stop in self._document_starts
         return None if is_last else self[sentence.number + 1]

@@ -1,4 +1,4 @@
-"""A language's wordings of definitions as regular expressions over `Sentence.line`."""
+"""A language's wordings of definitions as regular expressions over `SentenceLine.line`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 
 from collex.languages import Language
-from collex.patterns.definitions.sentences import Cues, Sentence
+from collex.patterns.definitions.sentences import Cues, SentenceLine
 
 ANY, SET_OFF, QUOTED = "X", "X!", '"X"'  # the term in a wording
 _EXPLANATION, _GAP, _PHRASE = "…", "*", "+"
@@ -25,7 +25,7 @@ _FEWEST_WORDS, _MOST_WORDS = 4, 50  # of the explanation in a description
 class Site(NamedTuple):
     """A place where a wording fits. All numbers are positions of tokens."""
 
-    sentence: Sentence
+    sentence: SentenceLine
     terms: list[tuple[int, int]]  # the start and stop of each, as a text may define synonyms at once
     is_quoted: bool
     start: int  # of the words that fit
@@ -45,7 +45,7 @@ def cue_among(words: Iterable[str]) -> set[str]:
 
 
 @dataclass(frozen=True)
-class Wording:
+class DefiningWording:
     """A line of `Definitions`, which says what its signs mean."""
 
     text: str
@@ -91,13 +91,13 @@ class Wording:
         start = rf"(?:\G|(?<![^ ])(?={_QUOTE}))" if words[0] == self.term else "(?<![^ ])"
         return regex.compile(f"(?i){start}{inner}")
 
-    def matches(self, sentence: Sentence) -> Iterator[regex.Match[str]]:
+    def matches(self, sentence: SentenceLine) -> Iterator[regex.Match[str]]:
         """Where it fits in a sentence."""
         matches: Iterator[regex.Match[str]] = self._expression.finditer(sentence.line, len(sentence.marker))
         return matches
 
 
-def site_of(match: regex.Match[str], sentence: Sentence) -> Site:
+def site_of(match: regex.Match[str], sentence: SentenceLine) -> Site:
     """What a wording's match says, in tokens."""
     spans = sorted(match.spans("plain") + match.spans("quoted"))
     terms = [(sentence.position(start), sentence.position(stop)) for start, stop in spans]
@@ -108,6 +108,8 @@ def site_of(match: regex.Match[str], sentence: Sentence) -> Site:
 @cache
 def wordings_in(
     lines: str, language: Language, *, is_whole_sentence: bool = False, is_in_list: bool = False
-) -> list[Wording]:
+) -> list[DefiningWording]:
     """The wordings of a field of `Definitions`."""
-    return [Wording(line, language, is_whole_sentence, is_in_list) for line in lines.strip().splitlines()]
+    return [
+        DefiningWording(line, language, is_whole_sentence, is_in_list) for line in lines.strip().splitlines()
+    ]
