@@ -1,7 +1,6 @@
-"""Time collex beside its peers, and on corpora of over 100 million tokens.
+"""Time every command and action, and collex beside its peers and on corpora of over 100 million tokens.
 
-python bench/speed DATA WORK [--only peers,large,scaling,lookup,application,memories] [--small] [--beside
-COMMIT]
+python bench/speed DATA WORK [--only commands,peers,large,scaling,lookup,memories] [--beside COMMIT]
 
 WORK is a folder for about 12 GB of inputs, which a second run finds there.
 The peers come with `pip install ".[bench]"`. `--beside` compares this checkout with a commit, and no more.
@@ -11,16 +10,15 @@ import argparse
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+import everyday
 import inputs
 import large_memories
 import lookups
-import page
 import polars as pl
-from measuring import COLLEX, Cost, header, measured, repeated, row, typical
+from measuring import COLLEX, Cost, header, made, measured, repeated, row, typical
 from polars.testing import assert_frame_equal
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -29,21 +27,12 @@ TRIPLES, CHUNKS = "--pattern pnv --measure lsm", "--pattern chunks --measure lpm
 PEERS = {"counter": "Counter with association-measures", "gensim": "gensim Phrases", "nltk": "NLTK"}
 
 
-def made(name: str, write: Callable[[Path], object]) -> Path:
-    path, draft = WORK / name, WORK / f"draft-{name}"
-    if not path.exists():
-        shutil.rmtree(draft, ignore_errors=True)
-        write(draft)
-        draft.rename(path)
-    return path
-
-
 def tokenised(copies: int) -> Path:
     def write(path: Path) -> None:
         data = inputs.unpacked(CORPORA, "bench.txt")
         inputs.write_tokenised(data, copies, path) if copies > 1 else path.write_bytes(data)
 
-    return made(f"bench-{copies}.txt", write)
+    return made(WORK / f"bench-{copies}.txt", write)
 
 
 def conllu(copies: int, *names: str) -> Path:
@@ -51,7 +40,7 @@ def conllu(copies: int, *names: str) -> Path:
         data = inputs.unpacked(CORPORA, *(f"{name}.conllu" for name in names))
         inputs.write_tagged(data, copies, path, word=1, lemma=2, tag=4)
 
-    return made(f"{'-'.join(names)}-{copies}.conllu", write)
+    return made(WORK / f"{'-'.join(names)}-{copies}.conllu", write)
 
 
 def beginning(corpus: Path, per_mille: int) -> Path:
@@ -62,19 +51,19 @@ def beginning(corpus: Path, per_mille: int) -> Path:
             data = file.read(corpus.stat().st_size * per_mille // 1000)
         path.write_bytes(data[: data.rindex(b"\n\n") + 2])
 
-    return made(f"{corpus.stem}-{per_mille}.conllu", write)
+    return made(WORK / f"{corpus.stem}-{per_mille}.conllu", write)
 
 
 def vertical(copies: int) -> Path:
     def write(path: Path) -> None:
         inputs.write_tagged(inputs.unpacked(CORPORA, "medline.vrt"), copies, path, word=0, lemma=2, tag=1)
 
-    return made(f"medline-{copies}.vrt", write)
+    return made(WORK / f"medline-{copies}.vrt", write)
 
 
 def documents(count: int) -> Path:
     return made(
-        f"files-{count}",
+        WORK / f"files-{count}",
         lambda path: inputs.write_documents(inputs.unpacked(CORPORA, "medline.vrt"), count, path),
     )
 
@@ -148,14 +137,8 @@ def lookup() -> None:
     lookups.report(corpora, code_of(lookups.WITHOUT_LOOKUP), WORK)
 
 
-def application() -> None:
-    def write(project: Path) -> None:
-        project.mkdir()
-        measured(*COLLEX, "index", conllu(13, "gesetze", "novels"), "-o", project / "index")
-        first_million = ("--min-freq", 1, "--top", 1_000_000)
-        measured(*COLLEX, "extract", project / "index", *first_million, "-o", project / "terms.parquet")
-
-    page.report(made("project", write))
+def commands() -> None:
+    everyday.report(CORPORA, WORK / "everyday", SIZES, JOBS)
 
 
 def memories() -> None:
@@ -194,7 +177,7 @@ def beside(commit: str) -> None:
         row(name, own, theirs, *(f"{ratio:.2f}" for ratio in ratios))
 
 
-PARTS = {part.__name__: part for part in (peers, large, scaling, lookup, application, memories)}
+PARTS = {part.__name__: part for part in (commands, peers, large, scaling, lookup, memories)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
@@ -203,9 +186,15 @@ if __name__ == "__main__":
     parser.add_argument("--only", default=",".join(PARTS))
     parser.add_argument("--beside", metavar="COMMIT")
     parser.add_argument("--small", action="store_true", help="lookup on 1M and 10M tokens, not 10M and 100M")
+    for name, usual, known in (
+        ("--sizes", everyday.USUAL_SIZES, everyday.SIZES),
+        ("--jobs", everyday.USUAL_JOBS, everyday.JOBS),
+    ):
+        text = f"for commands: {', '.join(known)}. The last runs only if it is named"
+        parser.add_argument(name, nargs="+", choices=known, default=list(usual), metavar="NAME", help=text)
     arguments = parser.parse_args()
     CORPORA, WORK = arguments.data / "corpora", arguments.work
-    SMALL = arguments.small
+    SMALL, SIZES, JOBS = arguments.small, arguments.sizes, arguments.jobs
     WORK.mkdir(parents=True, exist_ok=True)
     if arguments.beside:
         beside(arguments.beside)

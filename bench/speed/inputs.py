@@ -5,13 +5,17 @@ same frequency, so its combinations are new, and gives every word seen once a ne
 """
 
 import lzma
+import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from string import ascii_lowercase
 
 import polars as pl
 
 UNCHANGED_RANKS = 200
+PAGE_CHARACTERS = 3_000
+SENTENCES_IN_PARAGRAPH, DOCUMENTS_IN_FILE, WORDS_IN_SHORT_TEXT = 4, 10, 8
 
 
 def unpacked(corpora: Path, *names: str) -> bytes:
@@ -62,3 +66,54 @@ def write_documents(data: bytes, count: int, folder: Path) -> None:
     folder.mkdir()
     for number, document in enumerate(data.split(b"</text>\n")[:count]):
         (folder / f"{number}.vrt").write_bytes(document + b"</text>\n")
+
+
+def write_page(source: Path, path: Path) -> None:
+    """About a page of running text, in whole lines."""
+    prose = "\n".join(line for line in source.read_text("utf-8").splitlines() if len(line) > 200)
+    path.write_text(prose[: prose.index("\n", PAGE_CHARACTERS)], "utf-8")
+
+
+def first_documents(conllu: bytes, tokens: int) -> bytes:
+    """Whole documents, until they have so many tokens."""
+    [last] = islice(re.finditer(rb"\n\d+\t", conllu), tokens - 1, tokens)
+    return conllu[: conllu.index(b"# newdoc", last.start())]
+
+
+def _raw_tokens(conllu: bytes) -> pl.DataFrame:
+    """The columns of `_copies`, with each token's `document` and the `space` that follows it in raw text."""
+    lines = pl.Series("line", [conllu.decode()]).str.split("\n").explode().to_frame()
+    line, cells = pl.col("line"), pl.col("line").str.split("\t").list
+    ends_paragraph = (line == "").shift(-1) & ((line == "").cum_sum() % SENTENCES_IN_PARAGRAPH == 0)
+    space = pl.when(line.str.ends_with("SpaceAfter=No")).then(pl.lit("")).otherwise(pl.lit(" "))
+    lines = lines.with_columns(
+        document=line.str.starts_with("# newdoc").cum_sum(),
+        space=pl.when(ends_paragraph).then(pl.lit("\n\n")).otherwise(space),
+    )
+    return lines.filter(line.str.contains(r"^\d+\t")).select(
+        "document", "space", word=cells.get(1), lemma=cells.get(2), tag=cells.get(4)
+    )
+
+
+def write_raw_files(conllu: bytes, folder: Path) -> None:
+    """A parsed corpus as it was written, in files of a few documents."""
+    folder.mkdir()
+    files = _raw_tokens(conllu).group_by(pl.col("document") // DOCUMENTS_IN_FILE)
+    for number, text in files.agg(pl.concat_str("word", "space").str.join()).iter_rows():
+        (folder / f"{number:04}.txt").write_text(text, "utf-8")
+
+
+def write_raw_copies(conllu: bytes, copies: int, path: Path) -> None:
+    """Copies of a parsed corpus as one file of raw text."""
+    tokens = _raw_tokens(conllu)
+    with path.open("wb") as file:
+        for copy in _copies(tokens.select("word", "lemma", "tag"), copies):
+            file.write((copy["word"] + tokens["space"]).str.join().item().encode())
+
+
+def short_texts(corpora: Path, count: int) -> list[str]:
+    """Distinct runs of words from ACTER's English texts."""
+    paths, size = sorted((corpora / "acter").glob("*-en/*")), WORDS_IN_SHORT_TEXT
+    words = [word for path in paths for word in path.read_text("utf-8").split() if word.isalpha()]
+    runs = (" ".join(words[start : start + size]) + "." for start in range(0, len(words), size // 2))
+    return list(islice(dict.fromkeys(runs), count))

@@ -1,12 +1,14 @@
 """What a command costs, and tables of such figures."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import astuple, dataclass
+from pathlib import Path
 from statistics import median
 
 import psutil
@@ -52,6 +54,16 @@ def typical(costs: Iterable[Cost]) -> Cost:
 
 def repeated(runs: int, *command: object) -> Cost:
     return typical(measured(*command) for _ in range(runs))
+
+
+def made(path: Path, write: Callable[[Path], object]) -> Path:
+    """An input, which is written unless an earlier run has finished it."""
+    if not path.exists():
+        draft = path.with_name(f"draft-{path.name}")
+        shutil.rmtree(draft, ignore_errors=True)
+        write(draft)
+        draft.rename(path)
+    return path
 
 
 def header(*names: str) -> None:

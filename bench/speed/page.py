@@ -1,15 +1,20 @@
-"""How quickly the browser application answers a key or a click, on a large index and a long table."""
+"""How quickly the browser application answers a key or a click."""
 
+import os
 import shutil
 import subprocess
+import tempfile
 import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from measuring import COLLEX, header, row
+from measuring import COLLEX
 
-LIMIT = 0.3  # seconds
-WORDS = ("Anspruch", "Haus", "stellen", "Recht", "groß", "Antrag", "Zeit")
+WORDS = ("power", "energy", "use", "large", "wind")
+WORDS_OF_A_PAGE = ("turbine", "wind")
 # From the event to the first frame in which the condition holds, by the page's own clock.
 TIMER = """() => {
   const note = (event) => (window.acted = event.timeStamp);
@@ -33,47 +38,39 @@ def timed(page, action, watched: str) -> float:
     return seconds
 
 
-def judging(page) -> dict[str, list[float]]:
+def judging(page, is_large: bool) -> dict[str, list[float]]:
     def press(key):
         return lambda: page.keyboard.press(key)
 
     def click(selector):
         return lambda: page.click(selector)
 
-    times = {"A decision, until the next card": [timed(page, press(key), "#term") for key in "aarar" * 4]}
-    times["A decision, until it is saved"] = [timed(page, press(key), ".stats") for key in "aarar" * 4]
+    times = {"A decision, until the next card": [timed(page, press(key), "#term") for key in "aarar" * 2]}
+    times["A decision, until it is saved"] = [timed(page, press(key), ".stats") for key in "aarar" * 2]
     times["Undo"] = [timed(page, press("u"), ".stats") for _ in range(5)]
     times["Opening the list"] = [timed(page, press("2"), "#range")]
-    times["The list's next page"] = [timed(page, press("PageDown"), "#range") for _ in range(5)]
+    if is_large:
+        times["The list's next page"] = [timed(page, press("PageDown"), "#range") for _ in range(5)]
     times["Sorting it"] = [
-        timed(page, click(f"th button:text('{name}')"), "#rows")
-        for name in ("frequency", "term", "documents", "rank")
+        timed(page, click(f"th button:text('{name}')"), "#rows") for name in ("term", "frequency", "rank")
     ]
     times["Accepting a page of 100, and undoing that"] = [
         timed(page, action, "#rows") for action in (click("#bulk .accepted"), press("u")) * 2
     ]
     page.focus("#filters [name=search]")
-    times["A letter in its search"] = [timed(page, press(letter), "#range") for letter in "recht"]
+    times["A letter in its search"] = [
+        timed(page, press(letter), "#range") for letter in ("wind" if is_large else "w")
+    ]
     page.keyboard.press("Escape")
     times["The preview of an export"] = [timed(page, press("5"), "#preview")]
     return times
 
 
-def looking_up(page) -> dict[str, list[float]]:
-    times = {
-        name: []
-        for name in (
-            "A profile",
-            "A collocate's examples",
-            "A tick",
-            "A word's lines",
-            "Their next page",
-            "Back",
-        )
-    }
+def looking_up(page, is_large: bool) -> dict[str, list[float]]:
+    times = defaultdict(list)
     page.click("#areas [data-area=words]")
     page.wait_for_timeout(5000)  # the user types, and the workers start
-    for word in WORDS:
+    for word in WORDS if is_large else WORDS_OF_A_PAGE:
         page.click("#bar a:text('Profile')")
         page.fill("[name=q]", word)
         times["A profile"].append(timed(page, lambda: page.keyboard.press("Enter"), "#word-result"))
@@ -84,47 +81,94 @@ def looking_up(page) -> dict[str, list[float]]:
         times["A word's lines"].append(
             timed(page, page.locator("#bar a:text('Lines')").click, "#word-result")
         )
-        times["Their next page"].append(
-            timed(page, page.locator("#word-result a:text('Next')").first.click, "#word-result")
-        )
+        if is_large:
+            times["Their next page"].append(
+                timed(page, page.locator("#word-result a:text('Next')").first.click, "#word-result")
+            )
         times["Back"].append(
             timed(page, lambda: page.evaluate("acted = performance.now(), history.back()"), "#word-result")
+        )
+        times["Similar words"].append(
+            timed(page, page.locator("#bar a:text('Similar')").click, "#word-result")
         )
     return times
 
 
-def report(project: Path) -> None:
-    """For a project that has its index and its table. Its labels and entries are dropped first."""
-    from playwright.sync_api import sync_playwright
+def waited(page, action: Callable[[], object], shown: str) -> list[float]:
+    """The seconds from an action until an element is in view, for work that takes a while."""
+    start = time.perf_counter()
+    action()
+    page.wait_for_selector(shown)
+    return [time.perf_counter() - start]
 
-    for name in ("terms.labels.db", "entries.json"):
-        (project / name).unlink(missing_ok=True)
-    command = [*COLLEX, "app", project, "--no-browser", "--port", "0"]
-    with (
-        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
-        sync_playwright() as playwright,
-    ):
+
+def finishing(page, termbase: Path) -> Iterator[tuple[str, list[float]]]:
+    page.click("#areas [data-area=terms]")
+    page.keyboard.press("5")
+    start = time.perf_counter()
+    with page.expect_download():
+        page.get_by_role("button", name="Excel workbook").click()
+    yield "Exporting the glossary", [time.perf_counter() - start]
+    page.keyboard.press("3")
+    yield (
+        "Drawing a sample",
+        waited(page, page.locator("#draw button").first.click, "#origin:text('at random')"),
+    )
+    page.evaluate("location.hash = 'termbase'")
+    yield (
+        "Marking a termbase's terms, and checking it",
+        waited(page, lambda: page.set_input_files("#termbase input", termbase), "#findings > *"),
+    )
+    page.wait_for_selector("#job", state="hidden")
+    page.evaluate("location.hash = 'trust'")
+    yield "The report", waited(page, page.locator("#known-lists button").first.click, "#report iframe")
+
+
+@contextmanager
+def served(folder: Path) -> Iterator[str]:
+    """The address of the application on a folder."""
+    command = [*COLLEX, "app", folder, "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-            page.set_default_timeout(300_000)
-            address, start = server.stdout.readline().strip(), time.perf_counter()
-            page.goto(address)
-            page.wait_for_selector("#card:visible")
-            opened, size = time.perf_counter() - start, page.inner_text("#progress progress + p")
-            page.wait_for_selector("#evidence li")
-            print(
-                f"\n{size}. The first card took {opened:.1f} s, and its lines "
-                f"{time.perf_counter() - start:.1f} s."
-            )
-            page.evaluate(TIMER)
-            header("Action", "Times", "Median", "Slowest", f"Slowest, as a share of {LIMIT} s")
-            for name, times in (judging(page) | looking_up(page)).items():
-                row(
-                    name,
-                    len(times),
-                    f"{median(times):.3f} s",
-                    f"{max(times):.3f} s",
-                    f"{max(times) / LIMIT:.2f}",
-                )
+            yield server.stdout.readline().strip()
         finally:
             server.terminate()
+
+
+def _times(page, project: Path, termbase: Path, document: Path | None) -> Iterator[tuple[str, list[float]]]:
+    start = time.perf_counter()
+    with served(project) as address:
+        yield "Starting the server", [time.perf_counter() - start]
+        [opened] = waited(page, lambda: page.goto(address), "#card:visible")
+        [more] = waited(page, lambda: None, "#evidence li")
+        yield from {
+            "Opening the project, until the first card": [opened],
+            "Until its lines": [opened + more],
+        }.items()
+        page.evaluate(TIMER)
+        yield from judging(page, is_large=not document).items()
+        yield from looking_up(page, is_large=not document).items()
+        yield from finishing(page, termbase)
+    if document:
+        with served(project.with_name("projects")) as address:
+            page.goto(address)
+            drop = page.locator("#start input[type=file]").first.set_input_files
+            yield (
+                "Dropping the file, until the first card's lines",
+                waited(page, lambda: drop(document), "#evidence li"),
+            )
+
+
+def actions(project: Path, termbase: Path, document: Path | None) -> Iterator[tuple[str, str]]:
+    """Each action with its times, in a copy of a project that has an index and a table.
+
+    `document` is its one file, if it is so small that some actions are not offered.
+    """
+    from playwright.sync_api import sync_playwright
+
+    with tempfile.TemporaryDirectory(dir=project.parent) as folder, sync_playwright() as playwright:
+        copy = shutil.copytree(project, Path(folder, "project"), copy_function=os.link)
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_default_timeout(float(os.environ.get("PAGE_TIMEOUT", 600_000)))
+        for name, times in _times(page, copy, termbase, document):
+            yield name, f"{median(times):.2f}{f' ({max(times):.2f})' * (len(times) > 1)} s"

@@ -1,8 +1,9 @@
-"""The bigrams of a tokenised file with f ≥ 3, scored and written to Parquet, as each peer's users would.
+"""Scored bigrams with f ≥ 3, or counted noun chunks, written to Parquet as each peer's users would.
 
-python bench/speed/peers.py nltk|gensim|counter CORPUS OUTPUT
+python bench/speed/peers.py nltk|gensim|counter|noun_chunks CORPUS OUTPUT
 """
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -53,6 +54,17 @@ def counter(path: str) -> pl.DataFrame:
     return table.with_columns(score=measures.log_likelihood(cells).to_numpy()).sort("score", descending=True)
 
 
+def noun_chunks(folder: str) -> pl.DataFrame:
+    """Of a folder of raw English text, on all cores."""
+    import spacy
+
+    nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+    texts = (text for path in sorted(Path(folder).iterdir()) for text in path.read_text("utf-8").split("\n\n"))
+    docs = nlp.pipe(texts, n_process=len(os.sched_getaffinity(0)))
+    counts = Counter(chunk.lemma_.lower() for doc in docs for chunk in doc.noun_chunks)
+    return pl.DataFrame(counts.most_common(), ["chunk", "f"], orient="row")
+
+
 if __name__ == "__main__":
     peer, corpus, output = sys.argv[1:]
-    {"nltk": nltk, "gensim": gensim, "counter": counter}[peer](corpus).write_parquet(output)
+    {each.__name__: each for each in (nltk, gensim, counter, noun_chunks)}[peer](corpus).write_parquet(output)
