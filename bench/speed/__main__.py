@@ -190,7 +190,7 @@ if __name__ == "__main__":
         ("--sizes", everyday.USUAL_SIZES, everyday.SIZES),
         ("--jobs", everyday.USUAL_JOBS, everyday.JOBS),
     ):
-        text = f"for commands: {', '.join(known)}. The last runs only if it is named"
+        text = f"for commands: {', '.join(usual)}; and only if named, {', '.join(set(known) - set(usual))}"
         parser.add_argument(name, nargs="+", choices=known, default=list(usual), metavar="NAME", help=text)
     arguments = parser.parse_args()
     CORPORA, WORK = arguments.data / "corpora", arguments.work

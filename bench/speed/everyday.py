@@ -1,10 +1,10 @@
-"""Every command and every action of the page, on one page of text, on 2M tokens and on ten times that."""
+"""Every command and every action of the page, on one page of raw text, on 2M tokens and on ten times that."""
 
 import csv
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,20 +15,21 @@ from measuring import COLLEX, Cost, header, made, measured, row
 
 USUAL_SIZES = ("page", "2M", "20M")
 SIZES = (*USUAL_SIZES, "100M")
-_RAW_SIZES = ("page", "2M")  # the larger ones are parsed already, which saves many minutes
+_SMALL_SIZES = ("page", "2M")
 _WORDS = {"page": ("turbine", "wind turbine")}
 _USUAL_WORDS = ("government", "prime minister")
-_GOLD_TERMS = 200
-_SMALL_FILES = 20_000
+_TOKENS_IN_COPY, _GOLD_TERMS, _SMALL_FILES = 2_000_000, 200, 20_000
+_PARTS_FOR_SPACY = 10  # it reads one of them
 
-# In their order. Each may use what an earlier one has left, and `Setting.fill` makes what is missing.
+# In their order. Each may use what an earlier one has left, and `Setting` makes what is missing.
 COMMANDS = {
     "help": "--help",
+    "index": "index {corpus} -o {new_index}",
+    "index-one-file": "index {one_file} -o {out}.idx",
     "extract-uncached": "extract {corpus} -o {out}.parquet",
     "extract-cached": "extract {corpus} -o {out}.parquet",
-    "index": "index {corpus} -o {new_index}",
     "extract-index": "extract {index} -o {new_table}",
-    "extract-index-again": "extract {index} -o {out}.parquet",
+    "extract-million": "extract {index} --min-freq 1 --top 1000000 -o {new_long_table}",
     "extract-collocations": "extract {index} --pattern verb_object -o {out}.parquet",
     "kwic": "kwic {index} {phrase}",
     "kwic-table": "kwic {index} {phrase} --table {table}",
@@ -48,47 +49,72 @@ COMMANDS = {
     "languages": "languages",
     "cache": "cache",
 }
-_WITHOUT_CORPUS = ("help", "estimate", "measures", "languages", "cache")
-USUAL_JOBS = (*COMMANDS, "spacy", "small-files", "app")
-JOBS = (*USUAL_JOBS, "index-100M-raw")
+JOBS = (*COMMANDS, "spacy", "app", "small-files")
+USUAL_JOBS = tuple(job for job in JOBS if job != "index-one-file")
+_UNCACHED = ("index", "index-one-file", "extract-uncached")
+_ONLY_AT = {
+    **dict.fromkeys(("help", "estimate", "measures", "languages", "cache"), ("page",)),
+    **dict.fromkeys(("extract-uncached", "extract-cached"), _SMALL_SIZES),  # a larger corpus gets an index
+    "extract-million": ("20M", "100M"),
+    "spacy": ("2M",),
+}
 
 
 @dataclass
 class Setting:
-    """One size's corpus, and a project folder with all that is made from it."""
+    """One size's corpus, and all that is made from it. `COMMANDS` name its methods."""
 
     size: str
     corpora: Path
     folder: Path
 
     def __post_init__(self) -> None:
-        self.project, self.outputs = self.folder / "project", self.folder / "outputs"
-        self.project.mkdir(parents=True, exist_ok=True)
+        self.outputs = self.folder / "outputs"
+        self.folder.mkdir(parents=True, exist_ok=True)
 
     def corpus(self) -> Path:
         if self.size == "page":
             source = self.corpora / "acter" / "wind-en" / "wind_en_04.txt"
             return made(self.folder / "page.txt", lambda path: inputs.write_page(source, path))
-        if self.size == "2M":
-            return made(self.folder / "texts", lambda path: inputs.write_raw_files(self._english(), path))
-        copies = int(self.size.removesuffix("M")) // 2
+        return made(self.folder / "texts", self._write_texts)
+
+    def _write_texts(self, folder: Path) -> None:
+        english = inputs.first_documents(inputs.unpacked(self.corpora, "english.conllu"), _TOKENS_IN_COPY)
+        inputs.write_raw_files(english, int(self.size.removesuffix("M")) * 10**6 // _TOKENS_IN_COPY, folder)
+
+    def one_file(self) -> Path:
+        files = sorted(self.corpus().glob("*")) or [self.corpus()]
         return made(
-            self.folder / "corpus.conllu",
-            lambda path: inputs.write_tagged(self._english(), copies, path, word=1, lemma=2, tag=4),
+            self.folder / "all.txt", lambda path: path.write_bytes(b"".join(map(Path.read_bytes, files)))
         )
 
-    def _english(self) -> bytes:
-        return inputs.first_documents(inputs.unpacked(self.corpora, "english.conllu"), tokens=2_000_000)
+    def _result(self, name: str, job: str) -> Path:
+        if not (self.folder / name).exists():
+            self.run(job)
+        return self.folder / name
 
     def index(self) -> Path:
-        if not (self.project / "index").exists():
-            self.run("index")
-        return self.project / "index"
+        return self._result("index", "index")
 
     def table(self) -> Path:
-        if not (self.project / "terms.parquet").exists():
-            self.run("extract-index")
-        return self.project / "terms.parquet"
+        return self._result("terms.parquet", "extract-index")
+
+    def long_table(self) -> Path:
+        return self._result("million.parquet", "extract-million")
+
+    def new_index(self) -> Path:
+        self.new_table()
+        self.new_long_table()
+        shutil.rmtree(self.folder / "index", ignore_errors=True)
+        return self.folder / "index"
+
+    def new_table(self) -> Path:
+        (path := self.folder / "terms.parquet").unlink(missing_ok=True)
+        return path
+
+    def new_long_table(self) -> Path:
+        (path := self.folder / "million.parquet").unlink(missing_ok=True)
+        return path
 
     def _judged(self) -> pl.DataFrame:
         """The best terms, every other one of which counts as true."""
@@ -104,30 +130,44 @@ class Setting:
         self._judged().write_csv(path := self.folder / "labels.csv")
         return path
 
-    def _removed(self, name: str) -> Path:
-        """A place in the project, cleared together with the table, which depends on all else."""
-        (self.project / "terms.parquet").unlink(missing_ok=True)
-        shutil.rmtree(self.project / name, ignore_errors=True)
-        return self.project / name
-
-    def fill(self, argument: str) -> str:
+    def _filled(self, argument: str) -> str:
         word, phrase = _WORDS.get(self.size, _USUAL_WORDS)
-        name = argument.partition("{")[2].partition("}")[0]
         known = {"out": self.outputs / "out", "word": word, "phrase": phrase}
         known["cql"] = f'[upos="ADJ|NOUN"] [lemma="{word}"]'
-        makers: dict[str, Callable[[], Path]] = {
-            "new_index": lambda: self._removed("index"),
-            "new_table": lambda: self._removed("terms.parquet"),
-        }
-        if not name or name in known:
-            return argument.format(**known)
-        return str((makers.get(name) or getattr(self, name))())
+        name = argument.partition("{")[2].partition("}")[0]
+        return argument.format(**known) if not name or name in known else str(getattr(self, name)())
 
     def run(self, job: str) -> Cost:
-        arguments = [self.fill(each) for each in COMMANDS[job].split()]
+        arguments = [self._filled(each) for each in COMMANDS[job].split()]
         shutil.rmtree(self.outputs, ignore_errors=True)
         self.outputs.mkdir()
+        _use_cache(self.folder / "cache", emptied=job in _UNCACHED)
         return measured(*COLLEX, *arguments)
+
+    def spacy(self) -> Cost:
+        """Noun chunks of a part of the files, with all but the start-up multiplied to the whole corpus."""
+        files = sorted(self.corpus().iterdir())
+        part, peers = files[::_PARTS_FOR_SPACY], Path(__file__).with_name("peers.py")
+        costs = []
+        for own in ([], part):
+            (listing := self.folder / "spacy-files.txt").write_text(
+                "".join(f"{each}\n" for each in own), "utf-8"
+            )
+            costs.append(
+                measured(sys.executable, peers, "noun_chunks", listing, self.folder / "spacy.parquet")
+            )
+        start, taken = costs
+        times = sum(each.stat().st_size for each in files) / sum(each.stat().st_size for each in part)
+        return Cost(
+            start.seconds + times * (taken.seconds - start.seconds),
+            taken.gigabytes,
+            start.cpu_seconds + times * (taken.cpu_seconds - start.cpu_seconds),
+        )
+
+    def actions(self) -> Iterator[tuple[str, str]]:
+        table = self.table() if self.size in _SMALL_SIZES else self.long_table()
+        _use_cache(self.folder / "cache")
+        return page.actions(self.index(), table, self.gold(), self.corpus() if self.size == "page" else None)
 
 
 @dataclass
@@ -157,23 +197,6 @@ def _use_cache(folder: Path, emptied: bool = False) -> None:
         shutil.rmtree(folder / "tagged", ignore_errors=True)
 
 
-def _commands(setting: Setting, jobs: list[str]) -> Iterator[tuple[str, Cost]]:
-    is_raw, cache = setting.size in _RAW_SIZES, setting.folder.with_name("cache")
-    for job in (job for job in COMMANDS if job in jobs):
-        if (job in _WITHOUT_CORPUS and setting.size != "page") or (job == "extract-cached" and not is_raw):
-            continue
-        _use_cache(cache / setting.size, emptied=job == "extract-uncached")
-        yield job, setting.run(job)
-    if "spacy" in jobs and setting.size == "2M":
-        peers = Path(__file__).with_name("peers.py")
-        yield (
-            "spacy",
-            measured(
-                sys.executable, peers, "noun_chunks", setting.corpus(), setting.folder / "spacy.parquet"
-            ),
-        )
-
-
 def _small_files(corpora: Path, work: Path) -> None:
     """The same short texts as a file each, and as the rows of one table."""
 
@@ -190,22 +213,10 @@ def _small_files(corpora: Path, work: Path) -> None:
     for state in ("not cached", "cached"):
         costs, outputs = [], [folder / "files.parquet", folder / "table.parquet"]
         for name, output in zip(("files", "table.csv"), outputs, strict=True):
-            _use_cache(work / "cache" / name, emptied=state == "not cached")
+            _use_cache(folder / f"cache-{name}", emptied=state == "not cached")
             costs.append(measured(*COLLEX, "extract", folder / name, "--lang", "en", "-o", output))
         assert pl.read_parquet(outputs[0]).equals(pl.read_parquet(outputs[1])), "the results differ"
         row(state, *map(_cell, costs))
-
-
-def _index_of_raw_text(corpora: Path, work: Path) -> None:
-    def write(path: Path) -> None:
-        english = inputs.first_documents(inputs.unpacked(corpora, "english.conllu"), tokens=2_000_000)
-        inputs.write_raw_copies(english, 50, path)
-
-    corpus, index = made(work / "100M.txt", write), work / "100M-raw.idx"
-    shutil.rmtree(index, ignore_errors=True)
-    _use_cache(work / "cache" / "100M-raw", emptied=True)
-    header("Indexing raw text in one file", "Time", "Memory")
-    row("100M tokens", measured(*COLLEX, "index", corpus, "-o", index))
 
 
 def report(corpora: Path, work: Path, sizes: list[str], jobs: list[str]) -> None:
@@ -214,17 +225,14 @@ def report(corpora: Path, work: Path, sizes: list[str], jobs: list[str]) -> None
     work.mkdir(exist_ok=True)
     for size in sizes:
         setting = Setting(size, corpora, work / size)
-        for job, cost in _commands(setting, jobs):
-            commands.add(job, size, _cell(cost))
-        if "app" in jobs:
-            _use_cache(work / "cache" / size)
-            setting.index()
-            documents = setting.corpus() if size == "page" else None
-            for action, cell in page.actions(setting.project, setting.gold(), documents):
-                actions.add(action, size, cell)
+        wanted = [job for job in JOBS if job in jobs and size in _ONLY_AT.get(job, SIZES)]
+        for job in (job for job in wanted if job in COMMANDS):
+            commands.add(job, size, _cell(setting.run(job)))
+        if "spacy" in wanted:
+            commands.add("spacy", size, _cell(setting.spacy()))
+        for action, cell in setting.actions() if "app" in wanted else ():
+            actions.add(action, size, cell)
     commands.show("Time (CPU time), memory", sizes)
     actions.show("Median (slowest)", sizes)
     if "small-files" in jobs:
         _small_files(corpora, work)
-    if "index-100M-raw" in jobs:
-        _index_of_raw_text(corpora, work)

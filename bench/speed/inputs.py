@@ -95,20 +95,14 @@ def _raw_tokens(conllu: bytes) -> pl.DataFrame:
     )
 
 
-def write_raw_files(conllu: bytes, folder: Path) -> None:
-    """A parsed corpus as it was written, in files of a few documents."""
+def write_raw_files(conllu: bytes, copies: int, folder: Path) -> None:
+    """Copies of a parsed corpus as it was written, in files of a few documents."""
     folder.mkdir()
-    files = _raw_tokens(conllu).group_by(pl.col("document") // DOCUMENTS_IN_FILE)
-    for number, text in files.agg(pl.concat_str("word", "space").str.join()).iter_rows():
-        (folder / f"{number:04}.txt").write_text(text, "utf-8")
-
-
-def write_raw_copies(conllu: bytes, copies: int, path: Path) -> None:
-    """Copies of a parsed corpus as one file of raw text."""
     tokens = _raw_tokens(conllu)
-    with path.open("wb") as file:
-        for copy in _copies(tokens.select("word", "lemma", "tag"), copies):
-            file.write((copy["word"] + tokens["space"]).str.join().item().encode())
+    for copy, words in enumerate(_copies(tokens.select("word", "lemma", "tag"), copies)):
+        files = tokens.with_columns(words["word"]).group_by(pl.col("document") // DOCUMENTS_IN_FILE)
+        for number, text in files.agg(pl.concat_str("word", "space").str.join()).iter_rows():
+            (folder / f"{copy:02}-{number:04}.txt").write_text(text, "utf-8")
 
 
 def short_texts(corpora: Path, count: int) -> list[str]:

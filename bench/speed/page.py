@@ -15,6 +15,7 @@ from measuring import COLLEX
 
 WORDS = ("power", "energy", "use", "large", "wind")
 WORDS_OF_A_PAGE = ("turbine", "wind")
+_MOST_MILLISECONDS = 240_000
 # From the event to the first frame in which the condition holds, by the page's own clock.
 TIMER = """() => {
   const note = (event) => (window.acted = event.timeStamp);
@@ -141,10 +142,8 @@ def _times(page, project: Path, termbase: Path, document: Path | None) -> Iterat
         yield "Starting the server", [time.perf_counter() - start]
         [opened] = waited(page, lambda: page.goto(address), "#card:visible")
         [more] = waited(page, lambda: None, "#evidence li")
-        yield from {
-            "Opening the project, until the first card": [opened],
-            "Until its lines": [opened + more],
-        }.items()
+        yield "Opening the project, until the first card", [opened]
+        yield "Until its lines", [opened + more]
         page.evaluate(TIMER)
         yield from judging(page, is_large=not document).items()
         yield from looking_up(page, is_large=not document).items()
@@ -159,16 +158,18 @@ def _times(page, project: Path, termbase: Path, document: Path | None) -> Iterat
             )
 
 
-def actions(project: Path, termbase: Path, document: Path | None) -> Iterator[tuple[str, str]]:
-    """Each action with its times, in a copy of a project that has an index and a table.
+def actions(index: Path, table: Path, termbase: Path, document: Path | None) -> Iterator[tuple[str, str]]:
+    """Each action with its times, in a new project with this index and table.
 
     `document` is its one file, if it is so small that some actions are not offered.
     """
     from playwright.sync_api import sync_playwright
 
-    with tempfile.TemporaryDirectory(dir=project.parent) as folder, sync_playwright() as playwright:
-        copy = shutil.copytree(project, Path(folder, "project"), copy_function=os.link)
+    with tempfile.TemporaryDirectory(dir=index.parent) as folder, sync_playwright() as playwright:
+        project = Path(folder, "project")
+        shutil.copytree(index, project / "index", copy_function=os.link)
+        shutil.copy(table, project / "terms.parquet")
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_default_timeout(float(os.environ.get("PAGE_TIMEOUT", 600_000)))
-        for name, times in _times(page, copy, termbase, document):
+        page.set_default_timeout(_MOST_MILLISECONDS)
+        for name, times in _times(page, project, termbase, document):
             yield name, f"{median(times):.2f}{f' ({max(times):.2f})' * (len(times) > 1)} s"

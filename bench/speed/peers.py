@@ -54,13 +54,14 @@ def counter(path: str) -> pl.DataFrame:
     return table.with_columns(score=measures.log_likelihood(cells).to_numpy()).sort("score", descending=True)
 
 
-def noun_chunks(folder: str) -> pl.DataFrame:
-    """Of a folder of raw English text, on all cores."""
+def noun_chunks(listing: str) -> pl.DataFrame:
+    """Of the raw English files that are listed a line each, on all cores."""
     import spacy
 
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
-    texts = (text for path in sorted(Path(folder).iterdir()) for text in path.read_text("utf-8").split("\n\n"))
-    docs = nlp.pipe(texts, n_process=len(os.sched_getaffinity(0)))
+    paths = map(Path, Path(listing).read_text("utf-8").splitlines())
+    texts = (text for path in paths for text in path.read_text("utf-8").split("\n\n"))
+    docs = nlp.pipe(texts, n_process=os.cpu_count(), batch_size=64)
     counts = Counter(chunk.lemma_.lower() for doc in docs for chunk in doc.noun_chunks)
     return pl.DataFrame(counts.most_common(), ["chunk", "f"], orient="row")
 
