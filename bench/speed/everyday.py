@@ -38,6 +38,7 @@ COMMANDS = {
     "similar": "similar {index} {word}",
     "score": "score {table} --labels {labels} -o {out}.parquet",
     "evaluate": "evaluate {table} --gold {gold}",
+    "report-uncached": "evaluate {table} --gold {gold} -o {out}.html",
     "report": "evaluate {table} --gold {gold} -o {out}.html",
     "sample": "sample {table} --size 20 -o {out}.xlsx",
     "estimate": "estimate --hits 31 --sample 965 --population 6435",
@@ -51,9 +52,9 @@ COMMANDS = {
 }
 JOBS = (*COMMANDS, "spacy", "app", "small-files")
 USUAL_JOBS = tuple(job for job in JOBS if job != "index-one-file")
-_UNCACHED = ("index", "index-one-file", "extract-uncached")
+_UNCACHED = ("index", "index-one-file", "extract-uncached", "report-uncached")
 _ONLY_AT = {
-    **dict.fromkeys(("help", "estimate", "measures", "languages", "cache"), ("page",)),
+    **dict.fromkeys(("help", "report-uncached", "estimate", "measures", "languages", "cache"), ("page",)),
     **dict.fromkeys(("extract-uncached", "extract-cached"), _SMALL_SIZES),  # a larger corpus gets an index
     "extract-million": ("20M", "100M"),
     "spacy": ("2M",),
@@ -194,7 +195,7 @@ def _cell(cost: Cost) -> str:
 def _use_cache(folder: Path, emptied: bool = False) -> None:
     os.environ["COLLEX_CACHE"] = str(folder)
     if emptied:
-        shutil.rmtree(folder / "tagged", ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _small_files(corpora: Path, work: Path) -> None:

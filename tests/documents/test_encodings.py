@@ -155,15 +155,18 @@ def test_the_guess_for_a_table_is_said(tmp_path, cli):
 
 
 @pytest.mark.parametrize(("name", "text"), [("a.txt", "Die alte Tür"), ("a.vrt", "alte\tADJA\nTür\tNN\n")])
-def test_a_file_is_judged_once(tmp_path, monkeypatch, name, text):
+@pytest.mark.parametrize(("encoding", "times"), [("cp1252", 1), ("utf-8-sig", 1), ("utf-8", 0)])
+def test_chardet_judges_a_file_once_unless_it_is_plain_utf8(
+    tmp_path, monkeypatch, name, text, encoding, times
+):
     import chardet
 
     judged, detect = [], chardet.detect
     monkeypatch.setattr(
         chardet, "detect", lambda data, **options: judged.append(data) or detect(data, **options)
     )
-    assert counts(saved(tmp_path, text, name), "adjn", lang="de") == {"alt tür": 1}
-    assert judged == [text.encode()]
+    assert counts(saved(tmp_path, text, name, encoding), "adjn", lang="de") == {"alt tür": 1}
+    assert judged == [text.encode(encoding)] * times
 
 
 @pytest.mark.parametrize(("lang", "encoding"), [("de", "mac-roman"), ("pl", "iso8859-2"), ("ru", "koi8-r")])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import re
 from dataclasses import dataclass
 
 from collex.core.errors import CollexError
@@ -14,6 +15,8 @@ from collex.languages import UNKNOWN, Language
 _DECLARING = ("text/html", "text/xml")  # what chardet calls a file whose declaration it has read
 # Plain ASCII can look like the first two, and nobody saves text in EBCDIC.
 _NEVER = ("utf-7", "hz", "cp1140", "cp273", "cp424", "cp500", "cp875", "cp1026")
+_CONTROL_BYTE = re.compile(rb"[\0-\x08\x0e-\x1f]")
+_MAY_DECLARE, _BYTES_WITH_DECLARATION = re.compile(rb"(?i)charset|coding"), 4096
 
 
 class NotText(CollexError):
@@ -47,6 +50,8 @@ def encoding_of(
     they declare as HTML or XML, else in the Windows code page of `language`. That last is a guess. If
     another encoding gives more real words, it is taken where chardet agrees, and else `CollexError` asks.
     """
+    if not named and _is_plain_utf8(data):
+        return Encoding("utf-8")
     import chardet
 
     found = chardet.detect(
@@ -85,6 +90,19 @@ def encoding_of(
             encoding=rival.encoding,
         )
     return Encoding(guess, guessed=True)
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    """Whether there is nothing to ask chardet, which takes a while to load and to name a text's language."""
+    if data.startswith((codecs.BOM_UTF8, b"%PDF-")) or _CONTROL_BYTE.search(data):
+        return False
+    if _MAY_DECLARE.search(data, endpos=_BYTES_WITH_DECLARATION):
+        return False
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def text_of(data: bytes, path: PathLike, encoding: Encoding) -> str:
