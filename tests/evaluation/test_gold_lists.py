@@ -24,7 +24,7 @@ REASONS = {
 def table(tmp_path):
     (tmp_path / "texts").mkdir()
     (tmp_path / "texts" / "a.txt").write_text(TEXT, encoding="utf-8")
-    return collex.extract(tmp_path / "texts", lang="en", known=["compressor"])
+    return collex.extract(tmp_path / "texts", lang="en", min_freq=2, known=["compressor"])
 
 
 def reasons(result):
