@@ -128,6 +128,8 @@ def test_an_explicit_wording_comes_before_a_plain_one():
         ("en", "Definitions\npiping means pipes and valves.", "piping"),
         ("en", "Definitions\nCARS FOR HIRE: includes any taxi.", "CARS FOR HIRE"),
         ("en", "Here ''flood'' means rising water.", "flood"),
+        ("de", "Wirt im Sinne dieses Gesetzes ist, wer Gäste aufnimmt.", "Wirt"),
+        ("de", "Die Frist läuft; als Werktag gilt jeder Tag außer Sonntag.", "Werktag"),
         ("de", "Ein Raub liegt vor, wenn jemand Gewalt anwendet.", "Raub"),
         ("de", "Abfälle im Sinne dieses Gesetzes sind alle Stoffe.", "Abfälle"),
         ("de", 'Im Sinne dieser Verordnung\n1. ist "Lager" ein Raum;\n2. Kran: ein Hebezeug.', "Lager|Kran"),
@@ -156,6 +158,8 @@ def test_a_definition_makes_a_term(lang, text, terms):
         ("en", "Definitions\nClaims\nYou must tell us at once."),
         ("en", "Definitions\n\nNote: this is in another document."),
         ("en", "Definitions\nFlue\nSump\nA duct for smoke.\nA pit for oil."),
+        ("en", 'Her "plans" for the house were by no means cheap.'),
+        ("de", "Für Ärzte als Zeugen gelten die folgenden Regeln."),
         ("de", "Versichert sind Schäden, die ein Sturm verursacht."),
     ],
 )
@@ -235,6 +239,12 @@ def test_a_defined_term_without_capitals_of_its_own_gets_its_usual_headword():
     text = "Definitions\n\nSTORAGE TANKS FOR HIRE: any tank that is let.\n\nFlues: the ducts for smoke."
     table = collex.extract(collex.Texts([text + " We clean the flues."]), lang="en")
     assert set(table.drop_nulls("definition")["headword"]) == {"storage tanks for hire", "flue"}
+
+
+def test_words_in_brackets_are_a_term_if_the_text_uses_them():
+    text = 'Ann rents a shed (the "Store"). She sings a song ("Old River"). She locks the Store.'
+    table = collex.extract(collex.Texts([text]), lang="en")
+    assert table.drop_nulls("definition")["headword"].to_list() == ["Store"]
 
 
 def test_a_definition_stays_text_in_a_spreadsheet(folder, tmp_path):

@@ -127,8 +127,9 @@ class Definitions:
     """How a text defines a term.
 
     Each wording has a line of its own. A slash stands between words that may replace each other, _ is a
-    space, ? follows what may be missing, + is one or two words, and * is up to 12. X is the term with any
-    article and quotes. Outside a list of definitions, "X" needs quotes, and X! needs quotes or capitals.
+    space, ? follows what may be missing, + is one or two words, and * is up to 12. ^ is the start of a
+    clause. X is the term with any article and quotes. Outside a list of definitions, "X" needs quotes, and
+    X! needs quotes or capitals.
     """
 
     # The words up to the explanation, in a definition that makes X a term.

@@ -74,7 +74,10 @@ def _end_of_definition(site: Site, sentences: Sentences, next_site: Site | None)
 
 def _statements(sentences: Sentences, language: Language) -> Iterator[tuple[Site, int, int]]:
     """Each site that an explanation follows, with the start and stop of its text."""
-    stated = _stated_sites(sentences, language.definitions.defining, language)
+    # The last of those that start alike wins, and *Kaufmann im Sinne dieses Gesetzes* is too long.
+    stated = sorted(
+        _stated_sites(sentences, language.definitions.defining, language), key=lambda site: -site.terms[-1][1]
+    )
     by_term = {site.terms[-1][0]: site for site in [*stated, *listed_sites(sentences, language)]}
     sites = [site for _, site in sorted(by_term.items())]
     for before, site, after in zip([None, *sites], sites, [*sites[1:], None], strict=False):

@@ -13,7 +13,7 @@ from collex.languages import Language
 from collex.patterns.definitions.sentences import Cues, SentenceLine
 
 ANY, SET_OFF, QUOTED = "X", "X!", '"X"'  # the term in a wording
-_EXPLANATION, _GAP, _PHRASE = "…", "*", "+"
+_EXPLANATION, _GAP, _PHRASE, _CLAUSE_START = "…", "*", "+", "^"
 _QUOTES = ('"', "'", "“", "”", "„", "‘", "«", "»", "‹", "›", "``", "''")
 _QUOTE = f"(?>' ' |{' |'.join(_QUOTES)} )"
 _IN_QUOTES = rf"{_QUOTE}(?P<quoted>(?:(?![\"“”„«»;:?!] )[^ ]+ ){{1,8}}?)(?:[,.] )?{_QUOTE}"
@@ -61,7 +61,7 @@ class DefiningWording:
     @cached_property
     def cues(self) -> Cues:
         """The words that a sentence needs, to fit."""
-        signs = (ANY, SET_OFF, QUOTED, _EXPLANATION, _GAP, _PHRASE)
+        signs = (ANY, SET_OFF, QUOTED, _EXPLANATION, _GAP, _PHRASE, _CLAUSE_START)
         places = [word.split("/") for word in self.text.split() if word not in signs and word[-1] != "?"]
         return [*map(cue_among, places), *[_QUOTES] * (self.term == QUOTED)]
 
@@ -77,6 +77,8 @@ class DefiningWording:
             return rf"(?P<explanation>(?:[^ ]+ ){{{_FEWEST_WORDS},{_MOST_WORDS}}}?)"
         if word == _PHRASE:
             return r"(?:[^ ,]+ ){1,2}"
+        if word == _CLAUSE_START:
+            return r"(?:\G|(?<=[,;:] ))"
         if word == _GAP:
             return r"(?:[^ :]+ ){0,12}?"
         return any_of(word.removesuffix("?").split("/")) + "?" * word.endswith("?")

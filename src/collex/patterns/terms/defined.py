@@ -169,8 +169,8 @@ def with_defined_terms(
     terms: dict[Words, DefinedTerm] = {}
     for site, words, own, inside in zip(sites.iter_rows(named=True), sought, lowered, spellings, strict=True):
         written, key = site["written"], keys.get(numbers[words])
-        # A word in brackets that never comes again may be a gloss or a quotation.
-        is_used = len(inside) > 1 or not written.islower()
+        # Words in brackets that never come again, with the same capitals, are a gloss or a quotation.
+        is_used = sum(written.isupper() or each[0] == written[0] for each in inside) > 1
         if site["is_short_name"] and (not is_used or _is_short_for_name(written, site["text"], language)):
             continue
         headword = _printed(written, site["is_quoted"], inside, language)
