@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
@@ -172,6 +173,8 @@ class Runner:
         # Unlike multiprocessing, loky does not run the user's script again in each worker.
         from loky import ProcessPoolExecutor
 
+        # loky replaces a worker that has grown by 300 MB, as one does in some ten million tokens.
+        warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while", module="loky")
         self._cleanup.enter_context(_no_imports_from_current_folder())
         pool = ProcessPoolExecutor(
             processes, initializer=_start_worker_process, initargs=(os.getpid(),), env=_ONE_THREAD
