@@ -35,6 +35,8 @@ _PLURAL = feature("Number") == "Plur"
 _AS_NOUN = {"upos": pl.lit("NOUN"), "role": pl.lit(""), "lemma_key": FORM_KEY}
 _AS_ADJECTIVE = {"upos": pl.lit("ADJ"), "role": pl.lit("")}
 _LEAST_AGREEING = 2
+# *Fig.*, *z.B.*, *(a)*, *a)*, *-ausgang*, *iii*
+_NO_WORD = r"^\p{L}+\.$|^\p{Ll}+\.(?:\p{L}+\.)+$|^[(-]\w|^\w{1,3}\)$|^[ivx]{2,4}$"
 # The symbols of units, which are the same in most languages, but not those that are words: *as*, *min*.
 _UNIT = FORM.str.contains(
     r"^(?:[kcdmµμn]?[mglL][²³23]?|mcg|[mµμnp](?:mol|M)|[kMGT]?(?:Wh?|Hz|Pa)|[km]?V|mA|[kMGT]B|kJ|k?N|kcal|dB|ppm|°[CF])"
@@ -261,7 +263,7 @@ def retag_by_majority(words: Words, language: Language, usage: Usage) -> Words:
 def without_function_words(words: Words, grammar: NounPhrases) -> Words:
     """The words, with those that only point, count or end a set phrase no longer nouns or adjectives."""
     listed = among(FORM_KEY, grammar.function_words) | among(LEMMA_KEY, grammar.function_words)
-    listed |= FORM.str.contains(r"^\p{L}+\.$|^[(-]\w|^[ivx]{2,4}$")  # *Fig.*, *(a)*, *-ausgang*, *iii*
+    listed |= FORM.str.contains(_NO_WORD)
     is_member = (NOMINAL | ADJECTIVE) & ~pl.col("is_acronym")
     words = words.with_columns(upos=pl.when(is_member & listed).then(pl.lit("DET")).otherwise("upos"))
     in_phrase = np.zeros(len(words), dtype=bool)

@@ -19,6 +19,7 @@ _N = pl.col("n")
 _LEAST_CAPITALISED, _LEAST_IF_INFLECTED = 0.7, 0.9  # the label of a menu is inflected in lower case
 _MOST_DETERMINED = 0.25
 _LEAST_OCCURRENCES, _LONGEST_COMMAND = 2, 12
+_LEAST_CODE_SHARE = 1 / 500  # of the words of a text that has commands
 
 
 def _noun_counts(words: Words, language: Language) -> pl.DataFrame:
@@ -57,8 +58,17 @@ def _noun_counts(words: Words, language: Language) -> pl.DataFrame:
     )
 
 
+def _has_code(words: Words) -> bool:
+    """Whether a text has many paths, options or lines of code. Any leaflet has an address."""
+    is_code = (CODE | (PLACE == CapitalContext.CODE)) & ~FORM.str.contains(r"@|://|^www\.")
+    return bool(words.where(is_code).sum() > _LEAST_CODE_SHARE * len(words))
+
+
 def learned_names(words: Words, language: Language) -> frozenset[str]:
-    """The lemmas of names and commands. A command is in no dictionary, never inflects and has no article."""
+    """The lemmas of names and commands. A command is in no dictionary, never inflects and has no article.
+
+    All that is true of drugs and diseases too, so only a text with code has commands.
+    """
     rules, facts = rules_of(language), _noun_counts(words, language)
     telling, capitalised, proper = pl.col("telling"), pl.col("capitalised"), 2 * pl.col("proper") > _N
     as_head = _N - pl.col("modifies")
@@ -80,7 +90,9 @@ def learned_names(words: Words, language: Language) -> frozenset[str]:
         mostly = (capitalised >= least * telling) & (capitalised > 0)
         by_capitals = (mostly & (proper | (capitalised > 1))) | ((telling == 0) & proper & is_strange)
     is_cited = (bare & (pl.col("cited") > 0)) | ((pl.col("cited") > 1) & (4 * pl.col("cited") >= _N))
-    is_command = (may_be_command & is_strange & bool(language)) | is_cited
+    has_code = _has_code(words)
+    is_command = may_be_command & is_strange & (bool(language) and (has_code or always_articles))
+    is_command |= is_cited & has_code
     return frozenset(facts.filter(by_capitals | is_command)["lemma_key"])
 
 
@@ -109,21 +121,24 @@ class NamedStretches:
         self._is_name = words.where(IS_NAME)
         plain = words.where((NOMINAL | ADJECTIVE) & ~PRINTED.str.contains(r"(?:^|-)\p{Lu}[^-]*$"))
         titled = words.where(PRINTED.str.contains(r"^\p{Lu}.*\p{Ll}") & ~ACRONYM)
+        # Where all nouns have a capital, theirs tells nothing: *Stand der Technik*.
+        telling = titled & words.where(ADJECTIVE | (not language.casing.capitalised_nouns))
         named = (
             IS_NAME | ACRONYM | (PRINTED.str.contains(r"\p{Lu}") & (not language.casing.capitalised_nouns))
         )
-        self._names, self._plain, self._titled = (
-            np.append(0, np.cumsum(mask, dtype=np.int32)) for mask in (words.where(named), plain, titled)
+        self._names, self._plain, self._titled, self._telling = (
+            np.append(0, np.cumsum(mask, dtype=np.int32))
+            for mask in (words.where(named), plain, titled, telling)
         )
 
     def are_names(self, starts: Ints, length: int) -> Mask:
         """Which stretches have a name as their head, or capitals throughout: *Free Software Foundation*."""
-        plain, titled = (
-            each.take(starts + length) - each.take(starts) for each in (self._plain, self._titled)
+        plain, titled, telling = (
+            each.take(starts + length) - each.take(starts)
+            for each in (self._plain, self._titled, self._telling)
         )
-        return np.asarray(
-            self._is_name.take(self._phrases.heads(starts, length)) | ((plain == 0) & (titled > 1))
-        )
+        has_capitals = (plain == 0) & (titled > 1) & (telling > 0)
+        return np.asarray(self._is_name.take(self._phrases.heads(starts, length)) | has_capitals)
 
     def have_names(self, starts: Ints, length: int) -> Mask:
         """Which stretches hold a name, an acronym or any capital: *Debian package*, *IP address*."""
