@@ -1,7 +1,5 @@
 """Terms are whole phrases, without the marks and numbers around them, and in the form of a dictionary."""
 
-import math
-
 import pytest
 from corpora import saved
 
@@ -54,12 +52,6 @@ def rows(folder, text, lang, column="f"):
 )
 def test_a_term_ends_with_its_phrase_however_that_is_bracketed(tmp_path, lang, text, wanted):
     assert set(rows(tmp_path, text, lang)) == set(wanted.split(", "))
-
-
-def test_the_bracketing_of_a_compound_is_only_evidence(tmp_path):
-    found = rows(tmp_path, "old/ADJ/3 fuel/NOUN/3 hose/NOUN/0", "en", "connectedness")
-    assert found["old fuel"] == pytest.approx(math.log(0.5 / 1.5))
-    assert found["fuel hose"] == found["old fuel hose"] == found["fuel"] == 0
 
 
 def test_a_row_has_the_mean_uses_of_its_words(tmp_path):

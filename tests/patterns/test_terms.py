@@ -268,17 +268,6 @@ def test_a_fused_article_is_one_word_as_it_is_in_raw_text(tmp_path):
         }
 
 
-def test_a_string_that_is_mostly_one_term_is_that_term_everywhere(tmp_path):
-    french = "le/DET mot/NOUN de/ADP passe/NOUN\n" * 3 + "le/DET mot/NOUN de/ADP passe/VERB/passer\n" * 2
-    french += "il/PRON passe/VERB/passer\n" * 9
-    found = counts(treebank(tmp_path, french), "terms", lang="fr")
-    assert (found["mot de passe"], found["passe"]) == (5, 5)
-    italian = (
-        "il/DET file/NOUN system/NOUN\n" * 3 + "il/DET file/NOUN/fila system/NOUN\nil/DET file/X system/ADJ"
-    )
-    assert counts(treebank(tmp_path, italian), "terms", lang="it", length=2) == {"file system": 5}
-
-
 NAMES = """We install Debian on the server. The kernel of Debian is free.
 A user may run dpkg to add a package.
 Then dpkg reads the package. The Free Software Foundation wrote the compiler. Edit /etc/fstab with care.

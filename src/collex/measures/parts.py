@@ -131,15 +131,6 @@ def nouniness(adjectival_f: Expr, verbal_f: Expr, f: Expr) -> Expr:
 
 
 @measure(
-    "ln((occurrences in which the parse joins its words + ½) / (f + ½)); 0 without a parse",
-    "The words of a fragment each belong to a word outside it.",
-    part=True,
-)
-def connectedness(disjoint_f: Expr, f: Expr) -> Expr:
-    return ((f - disjoint_f + 0.5) / (f + 0.5)).log()
-
-
-@measure(
     "ln of how many times commoner its least topical word is in the corpus than in general language; "
     "tripled for a single word",
     "Each word of a term belongs to the subject, and a rare compound shows that by its parts.",
@@ -186,8 +177,8 @@ def coordination(coordinated: Expr) -> Expr:
 
 
 @measure(
-    "− the share of its words' uses before a link such as of",
-    "Words such as kind, lack or result say nothing without their complement.",
+    "− the share of its words' uses before a number, or a link such as of",
+    "Words such as kind, lack or section say nothing without their complement.",
     part=True,
 )
 def sufficiency(complemented: Expr) -> Expr:

@@ -33,7 +33,6 @@ _RANKING = Ranking(
     {
         "variety": 1.1,
         "wholeness": 0.6,
-        "connectedness": 0.5,
         "closure": 0.9,
         "specificity": 0.45,
         "obscurity": 0.45,

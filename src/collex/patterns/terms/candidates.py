@@ -19,7 +19,6 @@ from collex.patterns.terms.capitals import ACRONYM, PRINTED
 from collex.patterns.terms.headwords import INFLECTED, PRINTED_LEMMA, TermHeadwords
 from collex.patterns.terms.names import NamedStretches
 from collex.patterns.terms.phrases import CLITIC, Phrases, phrases_in, single_words
-from collex.patterns.terms.trees import are_disjoint
 from collex.patterns.terms.usage import Usage, looked_up
 from collex.patterns.terms.words import ADJECTIVE, Words
 
@@ -32,7 +31,6 @@ FLAGS = (
     "verb_f",
     "adjectival_f",
     "verbal_f",
-    "disjoint_f",
     DEFINED,
 )
 Notes = tuple[Ints, WordIds]
@@ -138,7 +136,6 @@ class Candidates:
                 plural_f=lambda: words.where(INFLECTED).take(heads),
                 adjectival_f=lambda: self._adjectives.take(starts) & ~self._are_verbal(first, last),
                 verbal_f=lambda: self._are_verbal(first, last),
-                disjoint_f=lambda: are_disjoint(first, last, self.parse if length > 1 else None),
             ),
             notes=self._notes(starts, length),
         )

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from enum import IntEnum
 
 import numpy as np
 import polars as pl
 
-from collex.core.arrays import Ints, Mask, shifted
+from collex.core.arrays import Ints, Mask, mask_at, shifted
 from collex.corpus.batch import FORM, FORM_KEY, has_class
 from collex.languages import Language
 from collex.languages.rules import rules_of
 from collex.languages.same_term import is_acronym
-from collex.patterns.terms.words import NOMINAL, Words
+from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
 
 
 class CapitalContext(IntEnum):
@@ -66,6 +67,38 @@ def places_of(words: Words, language: Language) -> Ints:
     signs = in_sentence(words.where(FORM.is_in(list("={}|\\$`")) | CODE))
     is_code = (in_sentence(prompt) > 0) | ((signs > 1) & (2 * signs >= in_sentence(lettered)))
     return np.where(is_code, np.int8(CapitalContext.CODE), places)
+
+
+def _pairs(words: Words, which: Mask) -> pl.DataFrame:
+    """The `row` of each of these words, with a `pair` for each noun or adjective beside it."""
+    member, found = words.where(NOMINAL | ADJECTIVE), []
+    for side, beside in ((-1, words.after), (1, words.before)):
+        rows = np.flatnonzero(which & beside(member))
+        own, other = (words.types["form_key"].gather(words.tokens.take(at)) for at in (rows, rows + side))
+        found.append(pl.DataFrame({"row": rows, "pair": own + f" {side} " + other}))
+    return pl.concat(found)
+
+
+def acronyms_by_neighbour(words: Words) -> dict[str, bool]:
+    """For a word that a line of capitals leaves in doubt, whether it is an acronym beside each neighbour."""
+    is_shouted = PLACE == CapitalContext.SHOUTED
+    is_in_doubt = (is_shouted.any() & (LIKE_ACRONYM & ~is_shouted).any()).over("form_key")
+    pairs = _pairs(words, words.where(is_in_doubt & ~is_shouted))
+    pairs = pairs.with_columns(is_acronym=words.where(LIKE_ACRONYM).take(pairs["row"].to_numpy()))
+    return dict(pairs.group_by("pair").agg(ACRONYM.mean() > 0.5).iter_rows())
+
+
+def with_shouted_words_decided(words: Words, acronyms: Mapping[str, bool]) -> Words:
+    """*HEARING AIDS* has no acronym if the text has *hearing aids*, and *CAT TOOL* has if *CAT tool*."""
+    if not acronyms:
+        return words
+    pairs = _pairs(words, words.where(LIKE_ACRONYM & (PLACE == CapitalContext.SHOUTED)))
+    verdicts = pairs["pair"].replace_strict(acronyms, default=None)
+    for rows, place in ((verdicts, CapitalContext.TELLING), (~verdicts, CapitalContext.SHOUTED_WORD)):
+        words = words.changed(
+            mask_at(pairs["row"].filter(rows).to_numpy(), len(words)), place=pl.lit(place, pl.Int8)
+        )
+    return words
 
 
 def _known(types: pl.DataFrame, which: pl.Expr, language: Language) -> pl.Expr:

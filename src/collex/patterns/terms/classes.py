@@ -1,45 +1,31 @@
-"""Word classes as terms need them. A string that is mostly tagged as one term is that term everywhere."""
+"""Word classes as terms need them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from enum import IntEnum
 
 import numpy as np
 import polars as pl
 
 from collex.core.arrays import Ints, Mask
-from collex.core.keys import mix, tie_hash
 from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Parse, feature, has_class, has_role
 from collex.languages import Language
 from collex.languages.grammar import NounPhrases
 from collex.languages.rules import rules_of
 from collex.patterns.terms.capitals import CAPITALISED, LIKE_ACRONYM, PLACE, CapitalContext, places_of
-from collex.patterns.terms.usage import CONTEXT_SCHEMA, Usage, among
+from collex.patterns.terms.usage import Usage, among
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
-
-
-class CoarseClass(IntEnum):
-    """The classes among which a majority of occurrences may decide."""
-
-    OTHER = 0
-    NOUN = 1
-    ADJECTIVE = 2
-    ACRONYM = 3
-    UNDECIDED = 4  # between a noun and an acronym, in a line of capitals
-
 
 _VERB = has_class("VERB") & FORM.str.contains(r"\p{L}")
 _PARTICIPLE = _VERB & (has_role("participle") | (feature("VerbForm") == "Part"))
 _PLURAL = feature("Number") == "Plur"
 _AS_NOUN = {"upos": pl.lit("NOUN"), "role": pl.lit(""), "lemma_key": FORM_KEY}
 _AS_ADJECTIVE = {"upos": pl.lit("ADJ"), "role": pl.lit("")}
-_LEAST_AGREEING = 2
 # *Fig.*, *z.B.*, *(a)*, *a)*, *-ausgang*, *iii*
 _NO_WORD = r"^\p{L}+\.$|^\p{Ll}+\.(?:\p{L}+\.)+$|^[(-]\w|^\w{1,3}\)$|^[ivx]{2,4}$"
 # The symbols of units, which are the same in most languages, but not those that are words: *as*, *min*.
-_UNIT = FORM.str.contains(
-    r"^(?:[kcdmµμn]?[mglL][²³23]?|mcg|[mµμnp](?:mol|M)|[kMGT]?(?:Wh?|Hz|Pa)|[km]?V|mA|[kMGT]B|kJ|k?N|kcal|dB|ppm|°[CF])"
+_UNIT = (
+    r"(?:[kcdmµμn]?[mglL][²³23]?|mcg|[mµμnp](?:mol|M)|[kMGT]?(?:Wh?|Hz|Pa)|[km]?V|mA|[kMGT]B|kJ|k?N|kcal|dB|ppm|°[CF])"
     r"(?:/[\p{L}²³\d]{1,4})*$"
 )
 
@@ -160,63 +146,6 @@ def _modifiers(words: Words, grammar: NounPhrases) -> Mask:
     return np.asarray(found & words.before(member))
 
 
-def _readings(words: Words) -> Ints:
-    short = (
-        pl.when(PLACE == CapitalContext.SHOUTED).then(CoarseClass.UNDECIDED).otherwise(CoarseClass.ACRONYM)
-    )
-    reading = (
-        pl.when(LIKE_ACRONYM)
-        .then(short)
-        .when(NOMINAL)
-        .then(CoarseClass.NOUN)
-        .when(ADJECTIVE)
-        .then(CoarseClass.ADJECTIVE)
-    )
-    return words.of_types(reading.otherwise(CoarseClass.OTHER).cast(pl.Int8)).take(words.tokens)
-
-
-def _contexts(words: Words, grammar: NounPhrases, wanted: Mask) -> pl.DataFrame:
-    """Each wanted word's `row`, with a hash of it and a noun or adjective beside it as `context`."""
-    hashes = tie_hash(words.types["form_key"])
-    member = words.where(NOMINAL | ADJECTIVE)
-    link = words.where(among(FORM_KEY, (*grammar.linking_words, *grammar.attaching_words)))
-    found = []
-    for side, beside in ((-1, words.after), (1, words.before)):
-        for distance, fits in ((1, beside(member)), (2, beside(link & beside(member)))):
-            rows = np.flatnonzero(wanted & fits)
-            context = np.full(len(rows), side + 2, dtype=np.uint64)
-            for step in range(distance + 1):
-                context = mix(context ^ hashes.take(words.tokens.take(rows + side * step)))
-            found.append(pl.DataFrame({"row": rows, "context": context}))
-    return pl.concat(found)
-
-
-def _may_be_misread(words: Words) -> Mask:
-    return words.where(
-        FORM.str.contains(r"^\p{L}{2}") & ~has_class("ADP", "DET", "PRON", "CCONJ", "SCONJ", "PART")
-    )
-
-
-def usual_readings(words: Words, grammar: NounPhrases) -> pl.DataFrame:
-    """Each `context` in which most occurrences of a word are read alike, but not all, with that `reading`."""
-    readings, reading, n = _readings(words), pl.col("reading"), pl.col("n")
-    of_types = np.zeros(len(words.types), dtype=np.int8)
-    of_types[words.tokens] = readings
-    varies = words.with_columns(reading=pl.Series(of_types)).where(reading.n_unique().over("form_key") > 1)
-    found = _contexts(words, grammar, varies & _may_be_misread(words))
-    counts = (
-        found.with_columns(reading=readings.take(found["row"])).group_by("context", "reading").agg(n=pl.len())
-    )
-    votes = n.filter(reading != CoarseClass.UNDECIDED).sum().over("context")
-    has_undecided = (reading == CoarseClass.UNDECIDED).any().over("context")
-    return counts.filter(
-        pl.len().over("context") > 1,
-        2 * n > votes,
-        (n >= _LEAST_AGREEING) | has_undecided,
-        ~reading.is_in([CoarseClass.OTHER, CoarseClass.UNDECIDED]),
-    ).select(CONTEXT_SCHEMA.names())
-
-
 def stray_verbs(words: Words, language: Language) -> frozenset[str]:
     """The verb forms that were tagged as nouns or adjectives. Pipelines have seen few imperatives."""
     if not language.word_forms.infinitive:
@@ -231,33 +160,10 @@ def stray_verbs(words: Words, language: Language) -> frozenset[str]:
     return frozenset([*filter(rules.is_verb_form, openers), *anywhere])
 
 
-def retag_by_majority(words: Words, language: Language, usage: Usage) -> Words:
-    """The words with the classes that they mostly have in the corpus beside the same neighbours.
-
-    The column `outvoted` marks those whose own tag was another.
-    """
-    assert language.noun_phrases is not None
+def retag_stray_verbs(words: Words, usage: Usage) -> Words:
+    """The words, with the corpus's `stray_verbs` as verbs."""
     is_stray = among(FORM_KEY, usage.stray_verbs) & (NOMINAL | ADJECTIVE)
-    words = words.with_columns(
-        upos=pl.when(is_stray).then(pl.lit("VERB")).otherwise("upos"), outvoted=pl.lit(False)
-    )
-    if usage.contexts.is_empty():
-        return words
-    found = _contexts(words, language.noun_phrases, _may_be_misread(words)).join(usage.contexts, on="context")
-    own = _readings(words)
-    usual = own.copy()
-    found = found.sort("reading", descending=True)  # of two sides that differ, that of the noun wins
-    usual[found["row"].to_numpy()] = found["reading"].to_numpy()
-    is_undecided = own == CoarseClass.UNDECIDED
-    is_word = ~is_undecided & (own != CoarseClass.ACRONYM) & (usual != own)
-    return (
-        words.changed(is_word & (usual == CoarseClass.NOUN), **_AS_NOUN, outvoted=pl.lit(True))
-        .changed(is_word & (usual == CoarseClass.ADJECTIVE), **_AS_ADJECTIVE, outvoted=pl.lit(True))
-        .changed(is_undecided & (usual == CoarseClass.ACRONYM), place=pl.lit(CapitalContext.TELLING, pl.Int8))
-        .changed(
-            is_undecided & (usual < CoarseClass.ACRONYM), place=pl.lit(CapitalContext.SHOUTED_WORD, pl.Int8)
-        )
-    )
+    return words.with_columns(upos=pl.when(is_stray).then(pl.lit("VERB")).otherwise("upos"))
 
 
 def without_function_words(words: Words, grammar: NounPhrases) -> Words:
@@ -279,6 +185,7 @@ def without_function_words(words: Words, grammar: NounPhrases) -> Words:
 def _units_and_markers(words: Words) -> Mask:
     """The *mg* of *20 mg tablets*, and the *aa* of *aa)*. *MW* is a word where no number precedes it."""
     is_counted = words.after(words.where(FORM.str.contains(r"^[\d.,/–-]*\d$")))
-    units = words.where(_UNIT) & (is_counted | words.where(FORM.str.contains(r"^\p{Ll}[\p{Ll}/²³]+$")))
+    is_no_word = FORM.str.contains(r"^\p{Ll}[\p{Ll}/²³]+$|^\d.*\p{L}{2}")
+    units = words.where(FORM.str.contains(rf"^[\d.,]*{_UNIT}")) & (is_counted | words.where(is_no_word))
     markers = words.opens & words.where(FORM.str.len_chars() < 4) & words.before(words.where(FORM == ")"))
     return np.asarray(units | markers)

@@ -13,7 +13,7 @@ from collex.languages import Language
 from collex.languages.rules import rules_of
 from collex.patterns.terms import classes, headwords, keys, names, variants
 from collex.patterns.terms.candidates import Candidates
-from collex.patterns.terms.capitals import ACRONYM
+from collex.patterns.terms.capitals import ACRONYM, acronyms_by_neighbour, with_shouted_words_decided
 from collex.patterns.terms.forms import learned_forms
 from collex.patterns.terms.joining import whole_words
 from collex.patterns.terms.phrases import counters, lettered_nouns
@@ -33,6 +33,10 @@ def _retagged_words(batch: Batch, language: Language, parse: Parse | None = None
     return classes.retag_by_parse(words, language, parse) if parse else words
 
 
+def _corrected(words: Words, usage: Usage) -> Words:
+    return with_shouted_words_decided(classes.retag_stray_verbs(words, usage), usage.acronyms_beside)
+
+
 def _with_lemmas(words: Words, language: Language, usage: Usage) -> Words:
     assert language.noun_phrases is not None
     words = keys.with_keys(words.without_unused_types(), language, usage)
@@ -46,7 +50,7 @@ def _with_names_and_spellings(words: Words, language: Language, usage: Usage) ->
 
 def candidates_in(batch: Batch, language: Language, usage: Usage, parse: Parse | None = None) -> Candidates:
     """The candidates of a batch, whose words are corrected by what the corpus has shown."""
-    words = classes.retag_by_majority(_retagged_words(batch, language, parse), language, usage)
+    words = _corrected(_retagged_words(batch, language, parse), usage)
     words = _with_names_and_spellings(_with_lemmas(words, language, usage), language, usage)
     return Candidates(batch, variants.with_one_spacing(words, usage), language, usage, parse)
 
@@ -58,8 +62,8 @@ def learned_usage(batch: Batch, language: Language) -> Usage:
     """
     assert language.noun_phrases is not None
     words = _retagged_words(batch, language)
-    usage = Usage(classes.usual_readings(words, language.noun_phrases), classes.stray_verbs(words, language))
-    words = classes.retag_by_majority(words, language, usage)
+    usage = Usage(acronyms_by_neighbour(words), classes.stray_verbs(words, language))
+    words = _corrected(words, usage)
     usage = replace(usage, forms=learned_forms(words, language))
     words = _with_lemmas(words, language, usage)
     usage = replace(

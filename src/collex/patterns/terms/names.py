@@ -19,6 +19,7 @@ _N = pl.col("n")
 _LEAST_CAPITALISED, _LEAST_IF_INFLECTED = 0.7, 0.9  # the label of a menu is inflected in lower case
 _MOST_DETERMINED = 0.25
 _LEAST_OCCURRENCES, _LONGEST_COMMAND = 2, 12
+_REFERENCE = FORM.str.contains(r"[/.].*\d{3}|\d{3}.*[/.]")  # to a standard or law: *ISO/IEC-27001*
 _LEAST_CODE_SHARE = 1 / 500  # of the words of a text that has commands
 
 
@@ -108,6 +109,7 @@ def with_names(words: Words, usage: Usage) -> Words:
     by_tag = is_new & has_class("PROPN") & PRINTED.str.contains(r"^\p{Lu}\p{Ll}")
     return words.with_columns(
         is_name=CODE
+        | _REFERENCE
         | (PLACE == CapitalContext.CODE)
         | (NOMINAL & ~ACRONYM & (among(LEMMA_KEY, usage.names) | by_tag))
     )

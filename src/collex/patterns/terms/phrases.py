@@ -223,8 +223,7 @@ def _numbered(words: Words, opens: Mask, parse: Parse | None) -> Ints:
     runs = np.cumsum(opens, dtype=np.intp)
     if parse is None:
         return runs
-    misread = words.where(pl.col("outvoted"))  # and so misparsed
-    edges = phrase_edges(words, runs, parse) & ~misread & ~shifted(misread | words.bound, -1)
+    edges = phrase_edges(words, runs, parse) & ~shifted(words.bound, -1)
     return np.cumsum(opens | edges, dtype=np.intp)
 
 

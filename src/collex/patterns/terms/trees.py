@@ -30,13 +30,3 @@ def phrase_edges(words: Words, runs: Ints, parse: Parse) -> Mask:
         ancestors = parse.heads.take(ancestors)
         tops = np.where(run_of_token.take(ancestors) == runs, ancestors, tops)
     return np.asarray(tops != shifted(tops, -1, -1))
-
-
-def are_disjoint(first: Ints, last: Ints, parse: Parse | None) -> Mask:
-    """The stretches in which several tokens have their head outside, as *last heat* in *last heat wave*."""
-    if parse is None:
-        return np.zeros(len(first), dtype=bool)
-    stretches, positions = ranges(first, last - first + 1)
-    heads = parse.heads.take(positions)
-    leaves = (heads < first.take(stretches)) | (heads > last.take(stretches)) | (heads == positions)
-    return np.asarray(np.bincount(stretches[leaves], minlength=len(first)) > 1)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import polars as pl
 
-CONTEXT_SCHEMA = pl.Schema({"context": pl.UInt64, "reading": pl.Int8})
 _TOPIC_SCHEMA = pl.Schema({"stretch": pl.String, "ratio": pl.Float64})
 USES = ("complemented", "modifying", "coordinated", "repeated")
 _USES_SCHEMA = pl.Schema({"word": pl.String} | dict.fromkeys(USES, pl.Float64))
@@ -46,7 +45,7 @@ class Usage:
     """What a corpus has shown of its words, all of which are keys. An empty one corrects nothing.
 
     Attributes:
-        contexts: How a word is mostly read beside a neighbour, where its tags differ.
+        acronyms_beside: For a word and its neighbour, whether it is an acronym there.
         stray_verbs: Verb forms that the tagger takes for nouns, mostly at the start of a sentence.
         forms: What is known of each form.
         homographs: Acronyms that are an ordinary word too.
@@ -66,7 +65,7 @@ class Usage:
         tokens: How many all this was learned from.
     """
 
-    contexts: pl.DataFrame = field(default_factory=CONTEXT_SCHEMA.to_frame)
+    acronyms_beside: Mapping[str, bool] = field(default_factory=dict)
     stray_verbs: frozenset[str] = frozenset()
     forms: pl.DataFrame = field(default_factory=FORM_SCHEMA.to_frame)
     homographs: frozenset[str] = frozenset()

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from collex.core.arrays import Ints, Mask, shifted
-from collex.corpus.batch import FORM_KEY, LEMMA_KEY, Batch, has_class
+from collex.corpus.batch import FORM, FORM_KEY, LEMMA_KEY, Batch, has_class
 from collex.languages import Language
 from collex.languages.frequencies import as_listed, rare_frequencies, word_list_of, zipf_frequencies
 from collex.patterns.terms.usage import USES, among
@@ -43,7 +43,7 @@ def word_uses(words: Words, batch: Batch, language: Language) -> pl.DataFrame:
     links = words.where(among(FORM_KEY, (*grammar.linking_words, *grammar.attaching_words)))
     conjunctions, nouns = words.where(has_class("CCONJ")), words.where(NOMINAL)
     uses = {
-        "complemented": words.before(links),
+        "complemented": words.before(links | words.where(FORM.str.contains(r"^\d"))),
         "modifying": (words.before if grammar.head == "last" else words.after)(nouns) | words.after(links),
         "coordinated": words.before(conjunctions) | words.after(conjunctions),
         "repeated": _repeated(words, words.where(content), batch.documents_at(words.first)),
