@@ -6,6 +6,7 @@ occurrences of a relation, counted by key, are held against those that collex fi
 
 import logging
 import sys
+import tempfile
 from pathlib import Path
 
 import polars as pl
@@ -18,6 +19,7 @@ TREEBANKS = {
     "de": "samples/de_gsd-ud-test.conllu",
     "nl": "treebanks/nl_alpino.conllu.xz",
 }
+GSD_REVIEWS = 301  # the rest of that file is news from TIGER, on which spaCy's German pipelines were trained
 RELATIONS = ("verb_object", "subject_verb", "adjn")
 
 
@@ -41,19 +43,32 @@ def f1(found: pl.DataFrame, gold: pl.DataFrame) -> float:
     return 2 * shared / (found["f"].sum() + gold["f"].sum())
 
 
-def table_lines(treebank: Path, lang: str, models: list[str | None]):
+def test_files(data: Path, work: Path):
+    """The name, language and path of each."""
+    sentences = (data / TREEBANKS["de"]).read_text("utf-8").split("\n\n")
+    (reviews := work / "reviews.conllu").write_text("\n\n".join(sentences[:GSD_REVIEWS]) + "\n\n", "utf-8")
+    return [
+        ("English EWT", "en", data / TREEBANKS["en"]),
+        ("German GSD", "de", data / TREEBANKS["de"]),
+        ("German GSD, reviews", "de", reviews),
+        ("Dutch Alpino", "nl", data / TREEBANKS["nl"]),
+    ]
+
+
+def table_lines(name: str, treebank: Path, lang: str, models: list[str | None]):
     texts, gold = collex.Texts([raw_text(treebank)]), [counts(treebank, each, lang) for each in RELATIONS]
     for model in models:
         scores = [
             f1(counts(texts, each, lang, model), own) for each, own in zip(RELATIONS, gold, strict=True)
         ]
         cells = " | ".join(f"{score:.3f}".removeprefix("0") for score in scores)
-        yield f"| {lang} | {Path(model).name if model else 'collex'} | {cells} |"
+        yield f"| {name} | {f'`{Path(model).name}`' if model else 'collex'} | {cells} |"
 
 
 if __name__ == "__main__":
     logging.getLogger("collex").setLevel(logging.ERROR)
-    print(f"| Language | Parser | {' | '.join(f'`{each}`' for each in RELATIONS)} |\n|---|---|--:|--:|--:|")
-    for code, name in TREEBANKS.items():
-        pipelines = [each for each in sys.argv[2:] if Path(each).name.startswith(f"{code}_")]
-        print("\n".join(table_lines(Path(sys.argv[1], name), code, [None, *pipelines])))
+    print(f"| Test file | Parser | {' | '.join(f'`{each}`' for each in RELATIONS)} |\n|---|---|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for title, code, path in test_files(Path(sys.argv[1]), Path(scratch)):
+            pipelines = [each for each in sys.argv[2:] if Path(each).name.startswith(f"{code}_")]
+            print("\n".join(table_lines(title, path, code, [None, *pipelines])))
