@@ -14,8 +14,9 @@ from collex.tables import read_labels
 
 # The formulas as docs/ranking.md publishes them. A change of weights is a change for users.
 FORMULAS = {
-    "terms": "1.4 variety + 0.4 wholeness + 1.15 closure + 0.7 specificity + 0.25 topicality "
-    "+ 0.9 recurrence + 1 abbreviated + 0.5 common_noun + 0.5 lower_case + 1.4 nouniness",
+    "terms": "1.1 variety + 0.6 wholeness + 0.9 closure + 0.45 specificity "
+    "+ 0.45 obscurity + 0.1 topicality + 0.8 recurrence + 1 burstiness + 1.2 classifying + 1.3 coordination "
+    "+ 1.1 sufficiency + 1 abbreviated + 4 defined + 0.5 common_noun + 0.8 lower_case + 1.1 nouniness",
     "noun phrases": "1.4 variety + 0.5 wholeness + 1.1 closure + 0.7 specificity + 0.9 recurrence "
     "+ 0.9 abbreviated + 1.5 common_noun",
     "adjectives": "1.1 spread + 0.65 gradability + 1 indefiniteness + 0.2 selectiveness",
@@ -69,7 +70,7 @@ def test_each_pattern_has_the_published_weights():
 
 def test_a_score_does_not_depend_on_the_other_lengths(corpus):
     alone, among = (collex.extract(corpus, length=length, lang="de") for length in (2, None))
-    assert among.settings["lengths"] == [1, 2, 3, 4]
+    assert among.settings["lengths"] == [1, 2, 3, 4, 5]
     assert alone["combined"].to_list() == among.filter(length=2)["combined"].to_list()
 
 

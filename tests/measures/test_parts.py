@@ -27,7 +27,7 @@ def naive_parts(corpus):
     for sentence in (sentence for document in corpus for sentence in document):
         classes = ["edge", *(token[2] for token in sentence), "edge"]
         for start in range(len(sentence)):
-            for end in range(start + 1, min(start + 4, len(sentence)) + 1):
+            for end in range(start + 1, min(start + 5, len(sentence)) + 1):
                 *inner, last = tokens = sentence[start:end]
                 if re.fullmatch("(ADJ )*((NOUN|PROPN) )+", "".join(f"{token[2]} " for token in tokens)):
                     key = (*(token[token[2] == "ADJ"].lower() for token in inner), last[1].lower())

@@ -16,8 +16,8 @@ from corpora import counts, saved
         ("an/DT out-of-state/JJ bank/NN", {"out of state bank"}, {"out-of-state bank"}),
         ("the/DT rolling/VBG stock/NN", {"rolling stock"}, set()),
         ("in/IN activated/VBN cells/NNS", {"activated cell"}, set()),
-        ("by/IN running/VBG tests/NNS", set(), set()),
-        ("has/VBZ activated/VBN cells/NNS", set(), set()),
+        ("we/PRP learn/VBP by/IN reading/VBG books/NNS", set(), set()),
+        ("it/PRP has/VBZ activated/VBN cells/NNS", set(), set()),
     ],
 )
 def test_participles_and_of_phrases(tmp_path, text, terms, chunks):

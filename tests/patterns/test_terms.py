@@ -32,7 +32,7 @@ def treebank(folder, text):
     return saved(folder, "\n".join(lines) + "\n")
 
 
-ACRONYMS = """Many patients with AIDS need care. The shop sells hearing aids. We gave first aid to him.
+ACRONYMS = """Many patients with AIDS need care. The shop sells new hearing aids. We gave first aid to him.
 The server has more RAM than before. A ram stood in the field. The RAM is cheap.
 We use a CAT tool at work. The cat sleeps."""
 
@@ -44,7 +44,7 @@ def test_an_acronym_is_a_word_of_its_own():
 
 
 def test_in_a_line_of_capitals_the_neighbours_decide():
-    found = by_headword(terms(ACRONYMS + "\n\nHEARING AIDS\n\nTHE NEW CAT TOOL\n\nKeep the HEAT PUMP dry."))
+    found = by_headword(terms(ACRONYMS + "\n\nTHE BEST HEARING AIDS\n\nTHE NEW CAT TOOL\n\nKeep the HEAT PUMP dry."))
     assert (found["hearing aid"], found["AIDS"], found["CAT tool"], found["heat pump"]) == (2, 1, 2, 1)
 
 
