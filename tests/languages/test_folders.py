@@ -84,7 +84,7 @@ def test_codes_and_names_give_one_language(code, names):
 
 def test_a_language_without_a_folder_has_a_name_and_no_traits():
     swahili = language_named("sw")
-    assert (swahili.name, swahili.noun_phrases, swahili.tagger) == ("Swahili", None, None)
+    assert (swahili.name, swahili.noun_phrases, swahili.has_parser) == ("Swahili", None, False)
     assert language_named(None) is language_named("und") is UNKNOWN
     with pytest.raises(collex.CollexError, match="'Germish' is no language"):
         language_named("Germish")

@@ -116,6 +116,8 @@ def test_an_explicit_wording_comes_before_a_plain_one():
     [
         ("en", '1.2 "Site" or "Premises" shall mean the land.', "Site|Premises"),
         ("en", "In this Act, 'vessel' includes a raft.", "vessel"),
+        ("en", "“Dock” – shall mean the quay.", "Dock"),
+        ("en", 'The ships ("the Fleet") sail from a port ("The Hook").', "Fleet|The Hook"),
         ("en", "Working Day means any day but Sunday.", "Working Day"),
         ("en", 'Ann Smith (the "Tenant") rents a flat (hereinafter called the "Flat").', "Tenant|Flat"),
         (
@@ -160,6 +162,8 @@ def test_a_definition_makes_a_term(lang, text, terms):
         ("en", "Definitions\nFlue\nSump\nA duct for smoke.\nA pit for oil."),
         ("en", 'Her "plans" for the house were by no means cheap.'),
         ("de", "Für Ärzte als Zeugen gelten die folgenden Regeln."),
+        ("nl", "Onder brand wordt niet verstaan het schroeien."),
+        ("nl", "Onder brand verstaan wij niet het schroeien."),
         ("de", "Versichert sind Schäden, die ein Sturm verursacht."),
     ],
 )
@@ -180,6 +184,11 @@ def test_definitions_in_one_sentence_each_get_their_part():
     assert found == {"Port": "Here ' Port ' means a quay", "Ship": "' Ship ' means a boat."}
 
 
+def test_an_entry_that_repeats_its_term_is_one_definition():
+    text = "Definitions\n'Port' – as used here, the term 'Port' means a quay."
+    assert defined("en", text)["Port"].endswith("means a quay.")
+
+
 def test_a_short_name_is_defined_by_its_own_clause():
     found = defined("en", "The fee is due; the house at the mill (the 'Site') is shut.")
     assert found == {"Site": "the house at the mill (the ' Site ')"}
@@ -188,6 +197,32 @@ def test_a_short_name_is_defined_by_its_own_clause():
 def test_a_list_ends_at_the_next_numbered_heading():
     text = "Definitions\nflue: a duct for smoke.\nArticle 2 – Payment\nNote: the fee is due at once."
     assert defined("en", text) == {"flue": "a duct for smoke."}
+
+
+@pytest.mark.parametrize("footer", ["Form 7243-01", "Page {} of 9", "Acme Ltd\nInitials:\nSecret\n- {} -"])
+def test_a_list_goes_on_over_the_end_of_a_page(footer):
+    entries = ["flue: a duct for smoke.", "sump: a pit for oil.", "berth: a place at the quay."]
+    pages = [f"{entry}\n{footer.format(number)}" for number, entry in enumerate(entries, 1)]
+    assert list(defined("en", "\n".join(["Definitions", *pages]))) == ["flue", "sump", "berth"]
+
+
+def test_a_line_that_is_numbered_like_the_entries_is_one():
+    text = (
+        "Definitions\n1.1 Flue\nA duct for smoke.\n1.2 Term\nThe term is one year.\n2.1 Fees\nA sum for rent."
+    )
+    assert list(defined("en", text)) == ["Flue", "Term"]
+
+
+def test_a_definition_that_only_points_elsewhere_comes_last():
+    text = 'Ann rents a shed (the "Store").\n\n"Store" has the meaning given above.\n\nShe locks the Store.'
+    table = collex.extract(collex.Texts([text]), lang="en").drop_nulls("definition")
+    assert table["definition"].to_list() == ['Ann rents a shed (the "Store")']
+
+
+def test_a_term_that_is_defined_in_the_plural_gets_its_usual_number():
+    text = 'Ann rents two sheds (the "Stores"). She locks each Store, and cleans each Store. '
+    text += "The keys of a Store are hers, and so is the rent for the Stores."
+    assert collex.extract(collex.Texts([text]), lang="en").drop_nulls("definition")["headword"][0] == "Store"
 
 
 RULES = """"Storage Charges" means:

@@ -44,7 +44,9 @@ def test_an_acronym_is_a_word_of_its_own():
 
 
 def test_in_a_line_of_capitals_the_neighbours_decide():
-    found = by_headword(terms(ACRONYMS + "\n\nTHE BEST HEARING AIDS\n\nTHE NEW CAT TOOL\n\nKeep the HEAT PUMP dry."))
+    found = by_headword(
+        terms(ACRONYMS + "\n\nTHE BEST HEARING AIDS\n\nTHE NEW CAT TOOL\n\nKeep the HEAT PUMP dry.")
+    )
     assert (found["hearing aid"], found["AIDS"], found["CAT tool"], found["heat pump"]) == (2, 1, 2, 1)
 
 

@@ -141,6 +141,10 @@ class Definitions:
     introductions: Words = ()
     # The words up to the explanation in such a list, beside "X:" and a line with X alone.
     entries: str = ""
+    # Words in or right after a wording that make it say what X is not.
+    negations: Words = ()
+    # Words with which a definition only says where the term is defined. Any other definition is preferred.
+    pointers: Words = ()
     # Whole sentences that may say what X is, but make it no term, the surest first. … is the explanation.
     describing: str = ""
     indefinite_articles: Words = ()

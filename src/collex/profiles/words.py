@@ -194,7 +194,8 @@ def meanings_of(source: Scan, typed: str, pos: str | None) -> list[Word]:
     def with_frequency(word: Word) -> Word:
         is_counted = word.pos in classes and not word.is_reflexive  # by its reading
         f = word.f if is_counted else frequency(word, source)
-        return replace(word, f=f, others=tuple(each for each in others if each is not word))
+        names = [each for each in offered if (word.pos, each.pos) == ("NOUN", "PROPN")]  # *the Buyer*
+        return replace(word, f=f, others=tuple(each for each in (*others, *names) if each is not word))
 
     return list(map(with_frequency, words))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 import numpy as np
 import polars as pl
@@ -16,7 +17,7 @@ from collex.patterns.definitions.lists import listed_sites, may_be_term
 from collex.patterns.definitions.sentences import SentenceLine, Sentences
 from collex.patterns.definitions.wordings import SET_OFF, DefiningWording, Site, site_of, wordings_in
 
-_LONGEST_DEFINITION = 250  # tokens
+_LONGEST_DEFINITION, _LONGEST_POINTER = 250, 20  # tokens
 _SCHEMA = pl.Schema(
     dict.fromkeys(["first", "last", "start", "stop"], int) | {"is_quoted": bool, "is_short_name": bool}
 )
@@ -40,6 +41,8 @@ def _has_capitals(words: list[str], sentences: Sentences, language: Language) ->
 
 def _stated_sites(sentences: Sentences, lines: str, language: Language) -> Iterator[Site]:
     for wording, match, site in _matches(sentences, wordings_in(lines, language)):
+        if _is_denied(site, language.definitions):
+            continue
         if site.is_quoted:
             yield site
         else:
@@ -48,6 +51,10 @@ def _stated_sites(sentences: Sentences, lines: str, language: Language) -> Itera
             is_set_off = wording.term != SET_OFF or _has_capitals(words, sentences, language)
             if is_phrase and is_set_off and not _has_remark(words, language.definitions):
                 yield site
+
+
+def _is_denied(site: Site, traits: Definitions) -> bool:
+    return any(word in traits.negations for word in site.sentence.words(site.terms[-1][1], site.stop + 1))
 
 
 def _has_remark(words: list[str], traits: Definitions) -> bool:
@@ -72,6 +79,13 @@ def _end_of_definition(site: Site, sentences: Sentences, next_site: Site | None)
     return stop
 
 
+def _is_restated(site: Site, after: Site | None) -> bool:
+    """*"Work" – as used herein, the term "Work" means …* is one definition."""
+    if after is None or after.sentence is not site.sentence:
+        return False
+    return site.sentence.words(*site.terms[0]) == site.sentence.words(*after.terms[0])
+
+
 def _statements(sentences: Sentences, language: Language) -> Iterator[tuple[Site, int, int]]:
     """Each site that an explanation follows, with the start and stop of its text."""
     # The last of those that start alike wins, and *Kaufmann im Sinne dieses Gesetzes* is too long.
@@ -80,6 +94,7 @@ def _statements(sentences: Sentences, language: Language) -> Iterator[tuple[Site
     )
     by_term = {site.terms[-1][0]: site for site in [*stated, *listed_sites(sentences, language)]}
     sites = [site for _, site in sorted(by_term.items())]
+    sites = [site for site, after in zip_longest(sites, sites[1:]) if not _is_restated(site, after)]
     for before, site, after in zip([None, *sites], sites, [*sites[1:], None], strict=False):
         is_own_start = site.start == site.stop or (before and before.sentence is site.sentence)
         start = site.start if is_own_start else site.sentence.body_start
@@ -96,7 +111,7 @@ def _short_names(sentences: Sentences, language: Language) -> Iterator[tuple[Sit
         sentence: SentenceLine = site.sentence
         start = before.stop if before and before.sentence is sentence else sentence.body_start
         start = max([start, *(each for each in sentence.clause_starts if each < site.start)])
-        if start < site.start and any(sentences.are("noun", *site.terms[0])):
+        if any(sentences.are("noun", start, site.start)) and any(sentences.are("noun", *site.terms[0])):
             yield site, start, site.stop
         before = site
 
@@ -121,7 +136,10 @@ def definitions_in(batch: Batch, language: Language) -> pl.DataFrame:
     cuts = np.minimum(stops, starts + _LONGEST_DEFINITION)
     texts = running_text(batch, starts, cuts).str.replace(r"^[,;:) ]+", "").str.replace(r" ?[,;]$", "")
     texts += pl.Series(["", " …"]).gather((cuts < stops).astype(np.intp))
-    return found.drop("start", "stop").with_columns(text=texts)
+    pointers = (texts.str.contains(words.replace("_", " ")) for words in language.definitions.pointers)
+    only_points = pl.Series(stops - starts <= _LONGEST_POINTER) & pl.any_horizontal(False, *pointers)
+    found = found.drop("start", "stop").with_columns(text=texts)
+    return found.sort(only_points, maintain_order=True)
 
 
 def _is_mere_mention(match: regex.Match[str], traits: Definitions) -> bool:

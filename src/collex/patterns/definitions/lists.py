@@ -25,6 +25,7 @@ _SHORTEST_EXPLANATION = 4
 # A list ends after so many sentences without an entry. Items do not count, and a heading counts as several.
 _PATIENCE, _PER_HEADING = 10, 5
 _STOPS = ".;:,?!"
+_NUMBERED_HEADING = regex.compile(r"(?=.*[\p{L}§])(?:[\p{L}§.]+ )?\d{1,3}(?:\.\d+)*\p{Ll}?\.? \D*")
 
 
 def may_be_term(sentences: Sentences, start: int, stop: int) -> bool:
@@ -99,41 +100,51 @@ class _ListReader:
             return statement
         entry = self._opening(self._entries, sentence)
         # *Article 2 – Scope* is a heading.
-        if entry and (entry.is_quoted or not _is_numbered_heading(sentence)):
+        if entry and (entry.is_quoted or not _is_line_with_number(sentence)):
             return entry._replace(start=entry.stop)
         return None
 
-    def _above_explanation(self, sentence: SentenceLine) -> Site | None:
+    def _above_explanation(self, sentence: SentenceLine, is_numbered_alike: bool) -> Site | None:
         """An entry whose term has a line or a cell to itself."""
         following = self._sentences.after(sentence)
-        if not (following and _stands_alone(sentence) and _explains(following, self._sentences)):
+        if not (following and _stands_alone(sentence)):
+            return None
+        if not (is_numbered_alike or _explains(following, self._sentences)):
             return None
         closed = sentence._replace(line=sentence.line + ". ")
         sites = (site_of(match, sentence) for match in self._alone.matches(closed))
         return next((site._replace(start=sentence.stop) for site in sites if self._is_term(site)), None)
 
+    def _is_page_margin(self, sentence: SentenceLine) -> bool:
+        """Whether it recurs with what follows it, as *Initials:* does in a footer."""
+        return bool(self._sentences.recurring[sentence.number : sentence.number + 2].all())
+
     def entries_after(self, opener: SentenceLine) -> Iterator[Site]:
         """The entries of the list that this sentence opens."""
         patience, previous, has_entries = _PATIENCE, opener, False
         has_lines, may_open_entry, follows_term = True, True, False
+        section = ""  # the 1. of entries that are numbered 1.1, 1.2 and so on
         while patience > 0 and (sentence := self._sentences.after(previous)):
             if previous is opener and sentence.line.strip().isdigit():
                 return  # a page number, in a table of contents
+            is_numbered_alike = bool(section) and _section_of(sentence) == section
             is_inside_entry = has_entries and has_lines and (follows_term or _is_bullet(sentence))
             entry = None if is_inside_entry else self._in_one_sentence(sentence)
             if entry and not has_entries:
                 has_lines = False  # a list keeps its layout, so a line of its own will be the next heading
-            elif not (entry or is_inside_entry) and has_lines and may_open_entry:
-                entry = self._above_explanation(sentence)
+            elif not (entry or is_inside_entry) and has_lines and (may_open_entry or is_numbered_alike):
+                entry = self._above_explanation(sentence, is_numbered_alike)
             is_heading = _stands_alone(sentence) and not _is_item(sentence)
             cells = (each.body.strip().lower() for each in (previous, sentence))
             heads_column = not has_entries and not self._above_terms.isdisjoint(cells)
-            if entry and not heads_column:
+            if entry and not heads_column and not self._is_page_margin(sentence):
                 yield entry
-                patience, has_entries = _PATIENCE, True
-            elif has_entries and _is_numbered_heading(sentence) and previous.ends_with("."):
+                patience, has_entries, section = _PATIENCE, True, _section_of(sentence)
+            elif (
+                has_entries and _opens_section(sentence) and previous.ends_with(".") and not is_numbered_alike
+            ):
                 return
-            elif not (heads_column or follows_term):
+            elif not (heads_column or follows_term or self._sentences.recurring[sentence.number]):
                 patience -= _PER_HEADING if is_heading else not (has_entries and _is_item(sentence))
             # Of several lines in a row, as a PDF may give a column, none is known to go with what follows.
             may_open_entry = heads_column or not is_heading or follows_term
@@ -144,7 +155,16 @@ def _is_bullet(sentence: SentenceLine) -> bool:
     return bool(sentence.marker) and not any(map(str.isalnum, sentence.marker))
 
 
-def _is_numbered_heading(sentence: SentenceLine) -> bool:
+def _section_of(sentence: SentenceLine) -> str:
+    return match[1] if (match := regex.match(r"([\d.]+\.)\d+ ", sentence.marker)) else ""
+
+
+def _opens_section(sentence: SentenceLine) -> bool:
+    """*2 Cover* and *Article 2* do, but not what ends a page: *Form 7243*, *Page 2 of 9*, *- 2 -*."""
+    return _is_line_with_number(sentence) and bool(_NUMBERED_HEADING.fullmatch(sentence.line))
+
+
+def _is_line_with_number(sentence: SentenceLine) -> bool:
     return _stands_alone(sentence) and any(map(str.isdigit, sentence.line)) and not sentence.body[0].islower()
 
 

@@ -18,6 +18,7 @@ _MARKERS = regex.compile(
     rf"(?:(?:\( {COUNTER} \)|{COUNTER} (?:° ?\.?|[.)])|{LIST_MARKER.pattern}|[\d.]+°?|[{BULLETS}*–—-]) )*"
 )
 _BITS = 64
+_FEWEST_PAGES = 3
 _FINITE = has_role("finite") | (feature("VerbForm") == "Fin")
 
 # Words of which a sentence must have one, for each of several places.
@@ -51,6 +52,10 @@ class SentenceLine(NamedTuple):
     def position(self, offset: int) -> int:
         """The position in the batch of the token that starts at this offset of the line."""
         return self.start + self.line.count(" ", 0, offset)
+
+    def words(self, start: int, stop: int) -> list[str]:
+        """Its tokens between two positions in the batch."""
+        return self.line.split(" ")[start - self.start : stop - self.start]
 
     def ends_with(self, marks: str) -> bool:
         """Whether its last token is one of these characters."""
@@ -101,6 +106,15 @@ class Sentences:
         )
         wanted = (np.uint64(sum({bit_of[frozenset(words)] for words in cues})) for cues in ways)
         return [np.flatnonzero(present & each == each) for each in wanted]
+
+    @cached_property
+    def recurring(self) -> Mask:
+        """Which sentences a document repeats but for their numbers, as it does the header of a page."""
+        batch, without_digits = self.batch, FORM.str.replace_all(r"\d+", "").hash()
+        sums = np.add.reduceat(batch.of_types(without_digits).take(batch.tokens), batch.sentence_starts)
+        sums += batch.documents_at(batch.sentence_starts).astype(np.uint64)
+        _, alike, counts = np.unique(sums, return_inverse=True, return_counts=True)
+        return np.asarray(counts.take(alike) >= _FEWEST_PAGES)
 
     @cached_property
     def capitalised_inside(self) -> set[str]:

@@ -16,7 +16,7 @@ ANY, SET_OFF, QUOTED = "X", "X!", '"X"'  # the term in a wording
 _EXPLANATION, _GAP, _PHRASE, _CLAUSE_START = "…", "*", "+", "^"
 _QUOTES = ('"', "'", "“", "”", "„", "‘", "«", "»", "‹", "›", "``", "''")
 _QUOTE = f"(?>' ' |{' |'.join(_QUOTES)} )"
-_IN_QUOTES = rf"{_QUOTE}(?P<quoted>(?:(?![\"“”„«»;:?!] )[^ ]+ ){{1,8}}?)(?:[,.] )?{_QUOTE}"
+_QUOTED_WORDS = r"(?P<quoted>(?:(?![\"“”„«»;:?!] )[^ ]+ ){1,8}?)(?:[,.] )?"
 _WORDS = r"(?:(?![\"“”„«»;:?!,.()/–—-] |(?<!s )' )[^ ]+ ){1,7}?"
 _ASIDE = r"\( [^()]*\) "
 _FEWEST_WORDS, _MOST_WORDS = 4, 50  # of the explanation in a description
@@ -69,10 +69,11 @@ class DefiningWording:
         traits = self.language.definitions
         if word == self.term:
             article = any_of((*traits.indefinite_articles, *traits.definite_articles))
+            quoted = f"{_QUOTE}(?-i:{article})?{_QUOTED_WORDS}{_QUOTE}"  # *"the Site"*, but *"The Hague"*
             joint = f"(?:[,/] )?{any_of(self.language.writing.conjunctions)}?{article}?"
             plain = f"(?P<plain>{_WORDS})(?:/ (?P<plain>{_WORDS}))*"
             plain += "(?!)" if word == QUOTED and not self.is_in_list else ""
-            return f"(?P<article>{article})?(?:{_IN_QUOTES}|{plain})(?:{joint}{_IN_QUOTES})*(?:{_ASIDE})?"
+            return f"(?P<article>{article})?(?:{quoted}|{plain})(?:{joint}{quoted})*(?:{_ASIDE})?"
         if word == _EXPLANATION:
             return rf"(?P<explanation>(?:[^ ]+ ){{{_FEWEST_WORDS},{_MOST_WORDS}}}?)"
         if word == _PHRASE:

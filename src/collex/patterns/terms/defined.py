@@ -123,12 +123,19 @@ def _printed(written: str, is_quoted: bool, inside: list[str], language: Languag
     alike = Counter(each for each in inside if each.lower() == written.lower())
     if written[0].islower() or (is_quoted and not written.isupper()):
         return written
+    if written.isupper() and " " in written and all(map(str.isupper, alike)):
+        return written.lower()
     if alike:
         return min(alike, key=lambda each: (-alike[each], each))
-    if written.isupper() and " " in written:
-        return written.lower()
     keeps_capital = language.casing.capitalised_nouns or not written[1:].islower()
     return written if keeps_capital or any(each[0].isupper() for each in inside) else written.lower()
+
+
+def _in_usual_number(headword: str, key: Words | None, inside: list[str]) -> str:
+    """*Vessel* for *Vessels*, if the text has that more often."""
+    singular = headword[: len(" ".join(key or ()))]
+    is_commoner = inside.count(singular) > inside.count(headword)
+    return singular if is_commoner and tuple(singular.lower().split()) == key else headword
 
 
 def _is_short_for_name(written: str, definition: str, language: Language) -> bool:
@@ -157,7 +164,7 @@ def with_defined_terms(
         pl.int_range(pl.len()).over("term") < _PLACES_TO_LEARN_FROM
     )
     keys = _grammars_keys(places, batch, find)
-    spellings = _spellings_inside_sentences(batch, lowered, places, [numbers[each] for each in sought])
+    spellings = _spellings_inside_sentences(batch, lowered, places, [numbers[each] for each in sought], keys)
     noun_lemmas = dict(
         usage.forms.filter(among(FORM_KEY, tuple(words[0] for words in lowered)))
         .select("form_key", "noun_lemma")
@@ -174,6 +181,7 @@ def with_defined_terms(
         if site["is_short_name"] and (not is_used or _is_short_for_name(written, site["text"], language)):
             continue
         headword = _printed(written, site["is_quoted"], inside, language)
+        headword = _in_usual_number(headword, key, inside)
         has_capitals = not headword.islower() and not language.casing.capitalised_nouns
         terms.setdefault(
             words,
@@ -190,7 +198,7 @@ def with_defined_terms(
 
 
 def _spellings_inside_sentences(
-    batch: Batch, lowered: list[Words], places: pl.DataFrame, terms: list[int]
+    batch: Batch, lowered: list[Words], places: pl.DataFrame, terms: list[int], keys: Mapping[int, Words]
 ) -> list[list[str]]:
     """For each definition, how its term is written after another word of a sentence."""
     first, stop = places["first"].to_numpy(), places["last"].to_numpy() + 1
@@ -198,14 +206,15 @@ def _spellings_inside_sentences(
     follows_word = np.append(False, is_word[:-1]) & ~batch.opens_sentence
     inside = places.with_columns(text=running_text(batch, first, stop)).filter(follows_word.take(first))
     of_terms = dict(inside.group_by("term").agg("text").iter_rows())
-    singles = among(FORM_KEY, tuple(words[0] for words in lowered if len(words) == 1))
+    forms = [sorted({words[0], keys.get(term, words)[0]}) for words, term in zip(lowered, terms, strict=True)]
+    singles = among(FORM_KEY, tuple(form for own in forms for form in own))
     used = batch.types.with_columns(n=np.bincount(batch.tokens[follows_word], minlength=len(batch.types)))
     of_words: dict[str, list[str]] = defaultdict(list)
     for form_key, form, count in used.filter(singles).select("form_key", "form", "n").iter_rows():
         of_words[form_key] += [form] * count
     return [
-        of_words[words[0]] if len(words) == 1 else of_terms.get(term, [])
-        for words, term in zip(lowered, terms, strict=True)
+        [each for form in own for each in of_words[form]] if len(words) == 1 else of_terms.get(term, [])
+        for words, term, own in zip(lowered, terms, forms, strict=True)
     ]
 
 
