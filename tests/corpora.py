@@ -32,12 +32,28 @@ def universal(text):
     return [[[token(item) for item in line.split()] for line in text.strip().splitlines()]]
 
 
-def conllu(corpus):
+def _phrase_heads(sentence):
+    """A parse in which each adjective and noun hangs on the last word of its run."""
+    heads, head = [], len(sentence)
+    members = [token[2] in ("ADJ", "NOUN", "PROPN") for token in sentence]
+    for number in range(len(sentence), 0, -1):
+        if all(members[number - 1 : number + 1]) and number < len(sentence):
+            heads.append([str(head), "amod" if sentence[number - 1][2] == "ADJ" else "compound"])
+        else:
+            heads.append([str(len(sentence)), "dep"] if heads else ["0", "root"])
+            head = number
+    return heads[::-1]
+
+
+def conllu(corpus, with_phrases=False):
+    """`with_phrases` adds a plain parse, so that no parser reads words that make no sentence."""
     lines = []
     for number, document in enumerate(corpus):
         lines.append(f"# newdoc id = d{number}")
         for sentence in document:
-            lines += ["\t".join([str(n), *token, *"_____"]) for n, token in enumerate(sentence, 1)] + [""]
+            heads = _phrase_heads(sentence) if with_phrases else ["__"] * len(sentence)
+            rows = enumerate(zip(sentence, heads, strict=True), 1)
+            lines += ["\t".join([str(n), *token, "_", *head, *"__"]) for n, (token, head) in rows] + [""]
     return "\n".join(lines) + "\n"
 
 

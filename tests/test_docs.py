@@ -161,8 +161,9 @@ def test_the_terminologists_how_to(follow):
 def test_the_translators_how_to(follow):
     assert follow("translator").count("Quellpaket") >= 3
     terms = collex.load_table("terms.xlsx")
-    [package] = terms.filter("known").rows(named=True)
-    assert (package["headword"], package["known_translation"]) == ("package", "Paket")
+    known = terms.filter("known").select("headword", "known_translation").rows()
+    assert dict(known) == {"package": "Paket", "bug": "Defekt"}
+    [package] = terms.filter(headword="package").rows(named=True)
     assert package["translation"] != "Quellpaket"  # though most of its units have that
     accepted = terms.head(5).select("headword", "translation").rows()
     assert ("source package", "Quellpaket") in accepted

@@ -128,7 +128,7 @@ CASES = {
 @given(corpus=random_corpora, min_freq=st.integers(1, 2), block_size=st.sampled_from([600, 10**6]))
 def test_rows_equal_the_naive_ones(tmp_path_factory, case, corpus, min_freq, block_size):
     find, options = CASES[case]
-    path = saved(tmp_path_factory.mktemp("c"), conllu(corpus))
+    path = saved(tmp_path_factory.mktemp("c"), conllu(corpus, with_phrases=case == "terms"))
     columns = ["form", "f", "f1", "f2", "N", "docs", *options["measures"]]
     options = options | {"measures": ["frequency", *options["measures"]], "block_size": block_size}
     expected = {

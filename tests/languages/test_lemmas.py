@@ -68,10 +68,11 @@ def test_the_same_tokens_and_tags_give_the_same_tables_as_raw_text_and_as_a_tagg
     raw = saved(tmp_path, text[:80_000], "raw.txt")
     [document] = read_documents(raw, language=language)
     tokens = tagger_for(language, None).tag([without_foreign_sentences(document.text, language).text])
-    lines = tokens.group_by("sentence", maintain_order=True).agg(
-        pl.format("{}/{}", "form", "xpos").str.join(" ")
-    )
-    tagged = saved(tmp_path, "\n".join(lines[:, 1]), "tagged.pos")
+    number, blank = pl.int_range(1, pl.len() + 1).over("sentence"), pl.lit("_")
+    columns = [number, "form", blank, "upos", "xpos", pl.col("features").fill_null("_"), *[blank] * 4]
+    rows = tokens.select("sentence", row=pl.concat_str(columns, separator="\t") + "\n")
+    sentences = rows.group_by("sentence", maintain_order=True).agg(pl.col("row").str.join(""))
+    tagged = saved(tmp_path, "\n".join(sentences["row"]))
     for options in PATTERNS:
         one, other = (
             collex.extract(corpus, lang=code, min_freq=1, **options)
@@ -92,7 +93,7 @@ def test_old_and_new_spelling_and_an_unlisted_compound_share_their_keys(tmp_path
 def test_a_tagged_file_gets_its_lemmas_without_the_taggers_model(tmp_path):
     path = saved(tmp_path, "de/LID(bep) nationale/ADJ(prenom) lidstaten/N(soort,mv,basis)\n", "a.pos")
     program = (
-        "import sys, collex; table = collex.extract(sys.argv[1], 'adjn', min_freq=1); "
+        "import sys, collex; table = collex.extract(sys.argv[1], 'adjn', pairing='adjacent', min_freq=1); "
         "print(table['candidate'][0], 'onnxruntime' in sys.modules)"
     )
     found = subprocess.check_output([sys.executable, "-c", program, path], text=True)

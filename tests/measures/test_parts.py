@@ -58,7 +58,7 @@ def naive_parts(corpus):
 @settings(max_examples=15)
 @given(corpus=random_corpora, block_size=st.sampled_from([600, 10**6]))
 def test_a_noun_phrases_parts_equal_the_naive_ones(tmp_path_factory, corpus, block_size):
-    path = saved(tmp_path_factory.mktemp("c"), conllu(corpus))
+    path = saved(tmp_path_factory.mktemp("c"), conllu(corpus, with_phrases=True))
     found = counts(path, "terms", PARTS[:4], measures="combined", lang="de", block_size=block_size)
     assert found == naive_parts(corpus)
 

@@ -356,7 +356,7 @@ def test_a_long_line_is_cut_between_words():
 
 
 def test_the_pages_open_their_lines_by_keyboard_and_fit_a_phone(tmp_path, browser):
-    path = in_english(tmp_path, STRONG.replace("tea", "<i>" + "tea" * 20))
+    path = saved(tmp_path, conllu(universal(STRONG.replace("tea", "<i>" + "tea" * 20)), with_phrases=True))
     results = {
         "one": collex.profile(path, "strong", lang="en", measure="frequency"),
         "two": collex.profile(path, "strong", versus="powerful", lang="en"),

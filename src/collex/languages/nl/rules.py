@@ -65,7 +65,9 @@ class Dutch(Rules):
         if head.endswith("s"):
             is_plural = entry == head[:-1] or (entry != head and re.search("(e[lmnr]?|eur|or|um)s$", head))
             return word[:-1] if is_plural else word
-        if role == "plural" and head.endswith(("a", "i")):  # criteria, musici
+        if head.endswith(("a", "i")) and (
+            role == "plural" or entry.endswith(("um", "us"))
+        ):  # criteria, musici
             return start + (entry or head)
         if not head.endswith(("en", "ën")) or head.endswith(("een", "oen")):
             return word

@@ -21,8 +21,8 @@ _PARTICIPLE = _VERB & (has_role("participle") | (feature("VerbForm") == "Part"))
 _PLURAL = feature("Number") == "Plur"
 _AS_NOUN = {"upos": pl.lit("NOUN"), "role": pl.lit(""), "lemma_key": FORM_KEY}
 _AS_ADJECTIVE = {"upos": pl.lit("ADJ"), "role": pl.lit("")}
-# *Fig.*, *z.B.*, *(a)*, *a)*, *-ausgang*, *iii*
-_NO_WORD = r"^\p{L}+\.$|^\p{Ll}+\.(?:\p{L}+\.)+$|^[(-]\w|^\w{1,3}\)$|^[ivx]{2,4}$"
+# *Fig.*, *z.B.*, *(a)*, *a)*, *-ausgang*, *iii*, and a section's number: *90a*
+_NO_WORD = r"^\p{L}+\.$|^\p{Ll}+\.(?:\p{L}+\.)+$|^[(-]\w|^\w{1,3}\)$|^[ivx]{2,4}$|^\d+\p{Ll}$"
 # The symbols of units, which are the same in most languages, but not those that are words: *as*, *min*.
 _UNIT = (
     r"(?:[kcdmµμn]?[mglL][²³23]?|mcg|[mµμnp](?:mol|M)|[kMGT]?(?:Wh?|Hz|Pa)|[km]?V|mA|[kMGT]B|kJ|k?N|kcal|dB|ppm|°[CF])"

@@ -132,10 +132,10 @@ def _printed(written: str, is_quoted: bool, inside: list[str], language: Languag
 
 
 def _in_usual_number(headword: str, key: Words | None, inside: list[str]) -> str:
-    """*Vessel* for *Vessels*, if the text has that more often."""
+    """*Vessel* for *Vessels*, if the text has that as often."""
     singular = headword[: len(" ".join(key or ()))]
-    is_commoner = inside.count(singular) > inside.count(headword)
-    return singular if is_commoner and tuple(singular.lower().split()) == key else headword
+    is_usual = inside.count(singular) >= max(inside.count(headword), 1)
+    return singular if is_usual and tuple(singular.lower().split()) == key else headword
 
 
 def _is_short_for_name(written: str, definition: str, language: Language) -> bool:

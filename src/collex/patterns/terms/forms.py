@@ -10,6 +10,7 @@ from collex.corpus.batch import FORM, FORM_KEY, feature, has_class, has_role
 from collex.languages import Language
 from collex.languages.lemmas import lemma_of
 from collex.languages.rules import rules_of
+from collex.languages.same_term import plain_spelling
 from collex.patterns.terms.capitals import LIKE_ACRONYM, PLACE, CapitalContext
 from collex.patterns.terms.usage import FORM_SCHEMA, among, looked_up
 from collex.patterns.terms.words import ADJECTIVE, NOMINAL, Words
@@ -155,7 +156,12 @@ def _with_hidden_letters(forms: pl.DataFrame, language: Language) -> pl.DataFram
     twins = forms.filter("has_lower_case", FORM_KEY.str.contains("[^ -~]"), typed != FORM_KEY)
     twins = twins.with_columns(pl.col("usual").fill_null(FORM_KEY), form_key=typed)
     twins = twins.join(forms.filter(~pl.col("has_lower_case")), on="form_key", how="semi").sort(pl.all())
-    # *SUR* is no *sûr*.
-    words = frozenset(filter(rules_of(language).dictionary.__contains__, twins["form_key"]))
+    # *SUR* is no *sûr*. The dictionary has *Fuss* too, but only as another spelling of *Fuß*.
+    words = frozenset(
+        key
+        for key, usual in twins.select("form_key", "usual").iter_rows()
+        if key in rules_of(language).dictionary
+        and plain_spelling(key, language) != plain_spelling(usual.lower(), language)
+    )
     twins = twins.filter(~among(FORM_KEY, words))
     return pl.concat([twins, forms]).unique("form_key", keep="first", maintain_order=True)
