@@ -33,14 +33,15 @@ def universal(text):
 
 
 def _phrase_heads(sentence):
-    """A parse in which each adjective and noun hangs on the last word of its run."""
-    heads, head = [], len(sentence)
-    members = [token[2] in ("ADJ", "NOUN", "PROPN") for token in sentence]
-    for number in range(len(sentence), 0, -1):
-        if all(members[number - 1 : number + 1]) and number < len(sentence):
-            heads.append([str(head), "amod" if sentence[number - 1][2] == "ADJ" else "compound"])
+    """A parse in which each word of a stretch like ADJ* NOUN* hangs on the stretch's last."""
+    last, nominal = len(sentence), ("NOUN", "PROPN")
+    heads, head = [["0", "root"]], last
+    for number in range(last - 1, 0, -1):
+        own, following = sentence[number - 1][2], sentence[number][2]
+        if (own in nominal and following in nominal) or (own == "ADJ" and following in ("ADJ", *nominal)):
+            heads.append([str(head), "amod" if own == "ADJ" else "compound"])
         else:
-            heads.append([str(len(sentence)), "dep"] if heads else ["0", "root"])
+            heads.append([str(last), "dep"])
             head = number
     return heads[::-1]
 
