@@ -151,6 +151,7 @@ def _times(page, project: Path, termbase: Path, document: Path | None) -> Iterat
     if document:
         with served(project.with_name("projects")) as address:
             page.goto(address)
+            page.wait_for_selector("#start:visible")
             drop = page.locator("#start input[type=file]").first.set_input_files
             yield (
                 "Dropping the file, until the first card's lines",

@@ -119,7 +119,7 @@ def is_acronym_in_context(types: pl.DataFrame, language: Language) -> pl.Expr:
         pl.when(PLACE == CapitalContext.SHOUTED_WORD)
         .then(True)
         .when(PLACE == CapitalContext.SHOUTED)
-        .then(usually_not)
+        .then(usually_not | is_stressed)
         .otherwise(is_stressed)
     )
     return LIKE_ACRONYM & ~(in_capitals & (is_word | is_function_word))
