@@ -20,6 +20,7 @@ _BITS, _MORE, _MOST_BYTES = 7, 128, 5
 _ESCAPES = {"\\": "\\\\", "\t": "\\t", "\n": "\\n"}
 _MEANT = {escaped: plain for plain, escaped in _ESCAPES.items()}
 _NULL = "\\0"
+_LINES_FOR_A_SEARCH = 2_000  # so many are read in the time that one binary search takes
 
 
 @dataclass(frozen=True)
@@ -162,6 +163,10 @@ class Lines(_Records):
 
     def rows_of(self, texts: Collection[str]) -> Ints:
         """In sorted lines of one cell, the rows of those texts that are there."""
+        if len(texts) * _LINES_FOR_A_SEARCH > len(self):
+            lines = pl.Series([self._data.all().tobytes()]).cast(pl.String).str.split("\n")[0][:-1]
+            wanted = [_as_line(text).encode(errors="replace").decode() for text in texts]
+            return lines.is_in(wanted).arg_true().to_numpy().astype(np.intp)
         rows, every_row = [], range(len(self))
         for line in (_as_line(text).encode(errors="replace") for text in texts):
             row = bisect_left(every_row, line, key=self._line)
