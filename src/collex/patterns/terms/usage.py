@@ -99,8 +99,10 @@ class Usage:
         ends = {term.words[-1] for term in self.defined if " ".join(term.key) == key}
         words |= ends | {form for form, stem in self.stems.items() if stem in ends}
         keys = pl.col("noun_lemma", "adjective_lemma", "usual")
-        words |= set(self.forms.filter(pl.any_horizontal(keys.str.contains_any(list(words))))["form_key"])
-        return {word.lower() for word in words}
+        forms = self.forms.filter(pl.any_horizontal(keys.str.contains_any(list(words))))["form_key"]
+        words = {word.lower() for word in words}
+        # Whatever has *mass-produced* has *mass* too, and each further word lets more sentences through.
+        return words | set(forms.filter(~forms.str.contains_any(list(words))).str.to_lowercase())
 
 
 def among(column: pl.Expr, words: frozenset[str] | tuple[str, ...]) -> pl.Expr:
