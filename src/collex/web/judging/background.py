@@ -33,7 +33,6 @@ class Trainer:
         self._learner = learner
         self._news: dict[str, bool | None] = {}
         self._passed_over = 0
-        self.routine.wake()
 
     def tell(self, labels: dict[str, bool | None], passed_over: int) -> None:
         """`passed_over` is how many unlabelled candidates the page will not serve."""
@@ -43,7 +42,7 @@ class Trainer:
         self.routine.wake()
 
     def _work(self) -> None:
-        _ = self._learner.model  # built while the page loads
+        _ = self._learner.model  # built before the first decision, if there is time
         with self._lock:
             news, self._news = self._news, {}
         self._learner.teach(news)
@@ -77,6 +76,7 @@ class Concordances:
         self._examples: dict[str, Example | None] = {}
         self._wanted: list[str] = []
         self._to_keep: set[str] = set()
+        self.has_lines = threading.Event()
 
     def lines(self, keys: list[str], upcoming: Callable[[int], Iterable[str]]) -> dict[str, Lines]:
         """Those that are ready. The others are looked for."""
@@ -100,7 +100,8 @@ class Concordances:
 
     def _work(self) -> None:
         lacking = [key for key in dict.fromkeys(self._wanted) if key not in self._cache]
-        found: dict[str, Lines] = {key: [] for key in lacking[: 2 * self._ahead]}
+        at_once = 2 * self._ahead if self._cache else 1  # the first card waits for no other
+        found: dict[str, Lines] = {key: [] for key in lacking[:at_once]}
         with self._lock:
             keys = list({*found, *islice(self._to_keep, 2 * self._ahead)})
         # Examples first, so that a card that shows its lines can be accepted even if the corpus then goes.
@@ -117,6 +118,7 @@ class Concordances:
                 found[line.pop("candidate")].append(line)
             with self._lock:
                 self._cache = dict([*self._cache.items(), *found.items()][-_CANDIDATES_CACHED:])
+            self.has_lines.set()
         with self._lock:
             self._to_keep.difference_update(keys)  # the corpus has none for those that are left
             if self._to_keep or len(found) < len(lacking):

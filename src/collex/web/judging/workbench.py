@@ -36,6 +36,7 @@ CALLS = (
 )
 CARDS_AT_ONCE = 50
 ROWS_PER_PAGE = 100
+_SECONDS_FOR_FIRST_LINES = 3
 _SENT_TEXTS = {"id", "candidate", "decision", "drawn", "form", "note", "shown"}
 _SENT_OR_NULL = {"sample", "replaces", TRANSLATION}
 _OPEN, _ACCEPTED, _REJECTED, _SKIPPED = range(len(DECISIONS))
@@ -106,7 +107,10 @@ class Workbench:
         threading.Thread(target=self._prepare_views, daemon=True).start()
 
     def _prepare_views(self) -> None:
-        """On a long table, the first click on each would wait a second or two for this."""
+        """On a long table, the first click on each would wait for this. The first card's lines go before."""
+        if self._concordances:
+            self._concordances.has_lines.wait(_SECONDS_FOR_FIRST_LINES)
+        self._trainer.routine.wake()
         self._listing.prepare()
         _ = self.matcher.fingerprint
 
