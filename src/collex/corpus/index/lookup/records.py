@@ -166,7 +166,7 @@ class Lines(_Records):
         if len(texts) * _LINES_FOR_A_SEARCH > len(self):
             lines = pl.Series([self._data.all().tobytes()]).cast(pl.String).str.split("\n")[0][:-1]
             wanted = [_as_line(text).encode(errors="replace").decode() for text in texts]
-            return lines.is_in(wanted).arg_true().to_numpy().astype(np.intp)
+            return np.flatnonzero(lines.is_in(wanted).to_numpy())
         rows, every_row = [], range(len(self))
         for line in (_as_line(text).encode(errors="replace") for text in texts):
             row = bisect_left(every_row, line, key=self._line)
