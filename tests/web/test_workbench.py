@@ -86,7 +86,7 @@ def test_a_slow_corpus_never_holds_up_judging(bench_of, pairs):
     done.set()
     lines = eventually(lambda: bench.call("lines", {"keys": [second["key"]]})["lines"])
     assert [line["match"] for line in lines[second["key"]]] == [second["key"]]
-    assert second["key"] in scans[0]
+    assert scans[0] == [first["key"]] and second["key"] in scans[1]
 
 
 def test_lines_come_from_each_document_in_turn_and_repeats_stand_once():

@@ -29,7 +29,9 @@ def attributes(syntax: Syntax) -> Pairs:
         adjectives = np.flatnonzero(batch.where(has_class("ADJ")) | is_participle)
         firsts = first_conjuncts(syntax, adjectives)
         nouns = syntax.parse.heads.take(firsts)
-        found = syntax.depends_as(*syntax.labels.adjective).take(firsts) & syntax.is_noun.take(nouns)
+        # The tags decide, where a parser that has not seen them takes *light rain* for two nouns.
+        modifies = syntax.depends_as(*syntax.labels.adjective, "compound")
+        found = modifies.take(firsts) & syntax.is_noun.take(nouns)
         # What stands before the article only counts or points: *tous les regards*.
         found &= ~(syntax.stand_before(batch.where(has_class("DET"))).take(adjectives) & (adjectives < nouns))
         return Pairs(adjectives, nouns)[found]

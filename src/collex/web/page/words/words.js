@@ -102,6 +102,7 @@ async function show() {
   const query = (parameters().get("q") ?? "").trim();
   const given = withSubcorpus(valuesOf(fieldsOf(view.verb, ["where"]), parameters()), parameters().getAll("where"));
   showControls(view, query, given);
+  $("word-result").removeAttribute("aria-busy");
   if (project.has_corpus) {
     const keys = loadKeys().then((isNew) => isNew && address === location.hash && showControls(view, form.q.value, given));
     if (view.needsKeys) await keys;
@@ -112,7 +113,7 @@ async function show() {
   const question = { verb: view.verb, query, options: { ...view.options?.(), ...given } };
   $("word-result").setAttribute("aria-busy", "true");
   const [answer] = await Promise.all([ask(question), loadTicks()]);
-  if (!answer) return;
+  if (!answer || address !== location.hash) return;
   $("word-result").removeAttribute("aria-busy");
   showAnswer(view, question, answer);
   restorePlace();
