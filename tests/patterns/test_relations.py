@@ -112,3 +112,8 @@ def test_a_profile_scores_a_triple_by_the_headword_against_the_rest(tmp_path):
     [row] = groups["In a prepositional phrase with a verb"].rows(named=True)
     assert (row["collocate"], row["f"], row["f1"], row["f2"]) == ("in treten", 2, 3, 3)
     assert row["log_dice"] == pytest.approx(13.415037)  # 14 + log2(4 / 6)
+
+
+def test_an_adjective_may_stand_before_the_article_where_adjectives_come_first(tmp_path):
+    path = parsed(tmp_path, "büyük/büyük/ADJ/_/3/amod bir/bir/DET/_/3/det ev/ev/NOUN/_/0/root")
+    assert counts(path, "adjn", lang="tr") == {"büyük ev": 1}

@@ -32,8 +32,10 @@ def attributes(syntax: Syntax) -> Pairs:
         # The tags decide, where a parser that has not seen them takes *light rain* for two nouns.
         modifies = syntax.depends_as(*syntax.labels.adjective, "compound")
         found = modifies.take(firsts) & syntax.is_noun.take(nouns)
-        # What stands before the article only counts or points: *tous les regards*.
-        found &= ~(syntax.stand_before(batch.where(has_class("DET"))).take(adjectives) & (adjectives < nouns))
+        # Where adjectives follow, one before the article only counts or points: *tous les regards*.
+        if _grammar(syntax).adjectives == "after":
+            before_article = syntax.stand_before(batch.where(has_class("DET"))).take(adjectives)
+            found &= ~(before_article & (adjectives < nouns))
         return Pairs(adjectives, nouns)[found]
     is_adjective = batch.where(has_class("ADJ") & ~has_role("predicative"))
     adjectives, grammar = np.flatnonzero(is_adjective), _grammar(syntax)
