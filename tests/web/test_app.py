@@ -238,7 +238,10 @@ def test_a_job_is_cancelled_and_resumed_and_outlives_a_killed_server(serve, visi
     server = serve(home, verb="app")
     page = visit(server)
     job, process = page.locator("#job"), psutil.Process(server.process.pid)
-    page.get_by_role("button", name="Try a sample corpus").click()
+    # The parser must be busy for long enough to be stopped twice.
+    text = "\n\n".join(f"The heat pump warms house {number} in the winter." for number in range(150_000))
+    page.wait_for_selector("#start:visible")
+    page.set_input_files("#start input >> nth=0", [file("pumps.txt", text)])
     expect(job).to_contain_text("Reading the documents: tagging")
     workers = process.children(recursive=True)
     job.get_by_role("button", name="Cancel").click()
@@ -255,12 +258,19 @@ def test_a_job_is_cancelled_and_resumed_and_outlives_a_killed_server(serve, visi
     restarted = serve(home, verb="app", port=server.port)
     page.reload()
     expect(page.locator("body")).to_contain_text("open the address that collex printed")
-    expect(visit(restarted).locator("#projects")).to_contain_text("Python reference")
+    expect(visit(restarted).locator("#projects")).to_contain_text("pumps")
     expect(page.locator("#areas")).to_be_visible()  # the old tab has followed
     expect(page.locator("#job")).to_be_hidden()
     go(page, "Terms")
     expect(page.locator("#evidence mark").first).to_be_visible()
     assert not list(home.rglob(".collex-*"))
+
+
+def test_the_sample_corpus_opens_on_a_card(serve, visit, home):
+    page = visit(serve(home, verb="app"))
+    page.get_by_role("button", name="Try a sample corpus").click()
+    expect(page.locator("#evidence mark").first).to_be_visible()
+    expect(page.locator("header")).to_contain_text("Python reference")
 
 
 def is_at_work(process):

@@ -11,7 +11,8 @@ FOLDERS = {"": 1, "Law; policy": 2, "Law; policy/a,b": 4, "1990-1999": 8, "x; ye
 
 
 def search(page, tab, word):
-    page.locator("#bar").get_by_role("link", name=tab).click()
+    (link := page.locator("#bar").get_by_role("link", name=tab)).click()
+    expect(link).to_have_attribute("aria-current", "page")  # until then, the form is the last view's
     page.fill("[name=q]", word)
     page.keyboard.press("Enter")
 
