@@ -14,7 +14,7 @@ from collex.labels.store import new_id
 from collex.running import Resources
 from collex.search import sentence_samples
 from collex.search.concordancer import Concordancer
-from collex.web.judging.background import vary_lines
+from collex.web.judging.background import Concordances, vary_lines
 from collex.web.judging.evidence import Evidence, evidence_from
 
 
@@ -87,6 +87,22 @@ def test_a_slow_corpus_never_holds_up_judging(bench_of, pairs):
     lines = eventually(lambda: bench.call("lines", {"keys": [second["key"]]})["lines"])
     assert [line["match"] for line in lines[second["key"]]] == [second["key"]]
     assert scans[0] == [first["key"]] and second["key"] in scans[1]
+
+
+@pytest.mark.parametrize("is_current", [True, False])
+def test_an_example_is_kept_only_while_its_corpus_is_current(is_current):
+    def lines(keys, limit):
+        return pl.DataFrame({"candidate": keys, "match": keys, "left": "", "right": "", "document": "d"})
+
+    def examples(keys):
+        return pl.DataFrame({"candidate": keys, "examples": "A secret pump."})
+
+    kept = {}
+    concordances = Concordances(Evidence(lines, examples, is_current=lambda: is_current), kept.update)
+    eventually(lambda: concordances.lines(["pump"], lambda count: []))
+    concordances.keep_examples(["pump"])
+    concordances.routine.close()
+    assert list(kept) == ["pump"] * is_current
 
 
 def test_lines_come_from_each_document_in_turn_and_repeats_stand_once():

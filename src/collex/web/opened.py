@@ -115,6 +115,10 @@ class OpenProject:
         lines = None
         if self.has_corpus:
             lines = evidence_from(Concordancer(project.folder / INDEX, table, Reading(), Resources()))
+            index = self.results.identity("index")
+            lines = lines._replace(
+                is_current=lambda: self.has_corpus and self.results.identity("index") == index
+            )
         elif self.results.has_removed_text("index"):  # perhaps by hand
             self.results.forget_removed_examples()
         if self.results.has_removed_text("extract"):

@@ -71,7 +71,8 @@ class Concordances:
     ) -> None:
         self._lock = threading.Lock()
         self.routine = Routine(self._work)
-        (self._find_lines, self._find_examples, self._ahead), self._keep = evidence, keep
+        self._find_lines, self._find_examples, self._ahead, self._is_current = evidence
+        self._keep = keep
         self._cache: dict[str, Lines] = {}
         self._examples: dict[str, Example | None] = {}
         self._wanted: list[str] = []
@@ -95,7 +96,9 @@ class Concordances:
             self._to_keep -= ready.keys()
             if keys and self._to_keep:
                 self.routine.wake()
-        if found := {key: example for key, example in ready.items() if example}:
+        found = {key: example for key, example in ready.items() if example}
+        # A search may end after a document's examples were erased, and must not bring one back.
+        if found and self._is_current():
             self._keep(found)
 
     def _work(self) -> None:

@@ -16,6 +16,7 @@ class Evidence(NamedTuple):
     lines: Callable[[list[str], int], pl.DataFrame]
     examples: Callable[[list[str]], pl.DataFrame] | None = None
     ahead: int = 300  # the cards to search for at once, since one scan serves them all
+    is_current: Callable[[], bool] = lambda: True  # False once a document of the corpus may have been removed
 
 
 def evidence_from(concordancer: Concordancer) -> Evidence:
