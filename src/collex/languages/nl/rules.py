@@ -65,9 +65,8 @@ class Dutch(Rules):
         if head.endswith("s"):
             is_plural = entry == head[:-1] or (entry != head and re.search("(e[lmnr]?|eur|or|um)s$", head))
             return word[:-1] if is_plural else word
-        if head.endswith(("a", "i")) and (
-            role == "plural" or entry.endswith(("um", "us"))
-        ):  # criteria, musici
+        # *criteria*, *musici*: the dictionary's Latin singular counts even if the tag is not plural.
+        if head.endswith(("a", "i")) and (role == "plural" or entry.endswith(("um", "us"))):
             return start + (entry or head)
         if not head.endswith(("en", "ën")) or head.endswith(("een", "oen")):
             return word

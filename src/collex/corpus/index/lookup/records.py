@@ -163,12 +163,12 @@ class Lines(_Records):
 
     def rows_of(self, texts: Collection[str]) -> Ints:
         """In sorted lines of one cell, the rows of those texts that are there."""
-        if len(texts) * _LINES_FOR_A_SEARCH > len(self):
+        wanted = [_as_line(text).encode(errors="replace") for text in texts]
+        if len(wanted) * _LINES_FOR_A_SEARCH > len(self):
             lines = pl.Series([self._data.all().tobytes()]).cast(pl.String).str.split("\n")[0][:-1]
-            wanted = [_as_line(text).encode(errors="replace").decode() for text in texts]
-            return np.flatnonzero(lines.is_in(wanted).to_numpy())
+            return np.flatnonzero(lines.is_in([line.decode() for line in wanted]).to_numpy())
         rows, every_row = [], range(len(self))
-        for line in (_as_line(text).encode(errors="replace") for text in texts):
+        for line in wanted:
             row = bisect_left(every_row, line, key=self._line)
             if row < len(self) and self._line(row) == line:
                 rows.append(row)
