@@ -169,7 +169,8 @@ def test_the_translators_how_to(follow):
     assert ("source package", "Quellpaket") in accepted
     assert [(unit.source, unit.target) for unit in tbx.tbxfile.parsefile("glossary.tbx").units] == accepted
     lines = Path("glossary.txt").read_text("utf-8-sig").splitlines()
-    assert {pair for pair in accepted if pair[1]} <= {tuple(line.split("\t")[:2]) for line in lines}
+    written = {tuple(line.split("\t")[:2]) for line in lines}
+    assert {(term, translation or "") for term, translation in accepted} <= written
     findings = pl.read_excel("findings.xlsx").select("term", "finding").rows()
     assert {("bug", "other translation"), ("saddle", "unused")} <= set(findings)
 
