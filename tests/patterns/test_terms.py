@@ -374,6 +374,7 @@ def test_headwords_in_hard_places(lang, text, wanted):
     ("lang", "text", "headword"),
     [
         ("fr", "les/DET nouveaux/ADJ/nouveau appareils/NOUN/appareil", "nouvel appareil"),
+        ("es", "alteraciones/NOUN/alteración sanguíneas/PROPN/sanguíneo", "alteración sanguínea"),
         ("pl", f"nazwę/NOUN/nazwa/Case=Acc zmiennej/ADJ/zmienny/{GEN}Sing", "nazwa zmiennej"),
         ("pl", f"cukrzycę/NOUN/cukrzyca/Case=Acc typu/NOUN/typ/{GEN}Sing 2/NUM", "cukrzyca typu 2"),
         ("pl", "dolną/ADJ/dolny postać/NOUN/postać/Case=Acc|Gender=Masc", "dolna postać"),

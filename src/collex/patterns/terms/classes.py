@@ -91,7 +91,7 @@ def _retag_missed_adjectives(words: Words, language: Language) -> Words:
         lemma = rules.dictionary.entry(form)
         return lemma not in ("", form) and lemma[:3] == form[:3] and not rules.is_infinitive(lemma)
 
-    may_agree = nouns & words.after(nouns) & (~plural | words.after(plural))
+    may_agree = words.where(NOMINAL) & words.after(nouns) & (~plural | words.after(plural))
     may_agree &= ~words.where(CAPITALISED | feature("Case").str.contains("Gen"))
     return words.changed(_forms_with(words, may_agree, is_inflected), **_AS_ADJECTIVE)
 
